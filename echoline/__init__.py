@@ -1,0 +1,1 @@
+"""Where did this text come from?"""

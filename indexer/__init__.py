@@ -1,0 +1,1 @@
+"""Files to text, text to words and codes, words to a segment."""

@@ -1,0 +1,49 @@
+"""The part that each Unicode character plays in a word."""
+
+import unicodedata
+from functools import cache
+
+import numpy as np
+
+from ..kernel import Bytes
+
+OTHER, LETTER, MARK, UNSPACED, INVISIBLE = range(5)
+
+# Scripts written without spaces, where each letter stands as a word.
+_UNSPACED_RANGES = (
+    (0x0E00, 0x0EFF),  # Thai, Lao
+    (0x1000, 0x109F),  # Myanmar
+    (0x1780, 0x17FF),  # Khmer
+    (0x3005, 0x30FF),  # iteration marks, hiragana, katakana
+    (0x31F0, 0x9FFF),  # Han
+    (0xF900, 0xFAFF),  # Han, compatibility forms
+    (0xFF66, 0xFF9F),  # half-width katakana
+)
+_INVISIBLE_RANGES = (
+    (0x034F, 0x034F),  # grapheme joiner
+    (0x115F, 0x1160),  # Hangul fillers
+    (0x3164, 0x3164),
+    (0xFE00, 0xFE0F),  # variation selectors
+    (0xE0000, 0xE01EF),  # tags, further variation selectors
+)
+_HAN_PLANES = slice(0x20000, 0x40000)
+
+
+@cache
+def character_classes() -> Bytes:
+    """The class of every code point."""
+    by_group = {"L": LETTER, "N": LETTER, "M": MARK}
+    classes = np.zeros(0x110000, np.uint8)
+    classes[: _HAN_PLANES.start] = [
+        INVISIBLE if category == "Cf" else by_group.get(category[0], OTHER)
+        for category in map(unicodedata.category, map(chr, range(_HAN_PLANES.start)))
+    ]
+    classes[_HAN_PLANES] = UNSPACED
+    for first, last in _UNSPACED_RANGES:
+        script = classes[first : last + 1]
+        script[script == LETTER] = UNSPACED
+    for first, last in _INVISIBLE_RANGES:
+        classes[first : last + 1] = INVISIBLE
+    # Raised digits mark footnotes, and these modifier letters are typed as apostrophes.
+    classes[[ord(character) for character in "⁰¹²³⁴⁵⁶⁷⁸⁹ʹʻʼʽ"]] = OTHER
+    return classes

@@ -1,0 +1,62 @@
+"""What depends on the language: its detection, its stemmer and its stop list."""
+
+from functools import cache
+from importlib import resources
+from threading import Lock
+from typing import Any
+
+import Stemmer
+
+from .normalisation import fold
+
+UNDETERMINED = "und"
+
+# ISO 639 codes that Snowball stems. Bosnian and Croatian share Serbian's rules.
+_STEMMED = ["ar", "ca", "cs", "da", "de", "el", "en", "eo", "es", "et", "eu", "fa", "fi", "fr", "ga", "hi", "hu", "hy", "id", "it", "lt", "ne", "nl", "no", "pl", "pt", "ro", "ru", "sr", "sv", "ta", "tr"]
+_STEMMED_AS = {"bs": "sr", "hr": "sr", "grc": "el"}
+_UNSTEMMED = ["af", "bg", "bn", "cy", "he", "is", "ja", "ka", "km", "ko", "la", "lo", "lv", "mk", "my", "sk", "sl", "sq", "sw", "th", "tl", "uk", "ur", "vi", "zh"]
+LANGUAGES = tuple(sorted([*_STEMMED, *_STEMMED_AS, *_UNSTEMMED]))
+
+_SAMPLE_CHARS = 200  # taken from each of three places, since front matter misleads
+_loading = Lock()
+
+
+def detect_language(text: str) -> str:
+    """The ISO 639 code of the language that a text is most likely in."""
+    if len(text) > 3 * _SAMPLE_CHARS:
+        places = (len(text) * sixth // 6 - _SAMPLE_CHARS // 2 for sixth in (1, 3, 5))
+        text = " ".join(text[place : place + _SAMPLE_CHARS] for place in places)
+    if not any(map(str.isalpha, text)):
+        return UNDETERMINED
+    with _loading:
+        identifier = _identifier()
+    return str(identifier.classify(text.lower())[0])
+
+
+@cache
+def _identifier() -> Any:
+    # Loading the model takes most of a second, which a search of a warehouse never needs.
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    identifier.set_languages(list(LANGUAGES))
+    return identifier
+
+
+def stem_words(words: list[str], language: str) -> list[str]:
+    """Stem lower-case words. In a language without a stemmer, each is its own stem."""
+    language = _STEMMED_AS.get(language, language)
+    if language not in _STEMMED:
+        return words
+    # A stemmer holds state, so threads cannot share one. Its cache is no use on distinct words.
+    stems: list[str] = Stemmer.Stemmer(language, 0).stemWords(words)
+    return [stem or word for stem, word in zip(stems, words, strict=True)]
+
+
+@cache
+def stop_terms(language: str) -> frozenset[str]:
+    """The terms of a language that say nothing of a text's subject."""
+    listed = resources.files(__package__) / "stopwords" / f"{language}.txt"
+    if not listed.is_file():
+        return stop_terms(_STEMMED_AS[language]) if language in _STEMMED_AS else frozenset()
+    return frozenset(map(fold, listed.read_text("utf-8").split()))

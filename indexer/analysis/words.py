@@ -1,0 +1,109 @@
+"""Cut texts into words, keeping where each one stands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from ..kernel import Bytes, Ints, kernel
+from .characters import INVISIBLE, LETTER, MARK, UNSPACED, character_classes
+
+_SPACE, _TAB, _LF, _CR = (ord(character) for character in " \t\n\r")
+_HYPHEN, _SOFT_HYPHEN, _UNICODE_HYPHEN = 0x2D, 0xAD, 0x2010
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """The words of some texts, one text after another."""
+
+    spellings: list[str]  # each distinct word, with A to Z in lower case
+    ids: Ints  # per word, its place in `spellings`
+    starts: Ints  # per word, in code points from the start of its text
+    ends: Ints
+    bounds: Ints  # text i has words bounds[i] to bounds[i + 1]
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+def split_words(texts: Sequence[str]) -> Words:
+    """A word is a run of letters, marks and digits, or one letter of an unspaced script.
+
+    Invisible characters inside a word, and a hyphen that breaks it over two lines, are stepped over.
+    """
+    encoded = [text.encode("utf-8", "replace") for text in texts]
+    text_bounds = np.cumsum([0, *map(len, encoded)])
+    utf8 = np.frombuffer(b"".join(encoded), np.uint8)
+    letters, cuts, starts, ends, bounds = _scan(utf8, text_bounds, character_classes())
+    words = pa.StringArray.from_buffers(len(starts), pa.py_buffer(cuts), pa.py_buffer(letters))
+    distinct = words.dictionary_encode()
+    ids = np.frombuffer(distinct.indices.buffers()[1] or b"", np.int32, len(starts))
+    return Words(distinct.dictionary.to_pylist(), ids, starts, ends, bounds)
+
+
+@kernel
+def _decode(utf8: Bytes, at: int) -> tuple[int, int]:
+    """The code point at a byte of valid UTF-8, and its size in bytes."""
+    point = int(np.int64(utf8[at]))
+    if point < 0x80:
+        return point, 1
+    size = 2 if point < 0xE0 else 3 if point < 0xF0 else 4
+    point &= 0xFF >> (size + 1)
+    for byte in range(at + 1, at + size):
+        point = point << 6 | utf8[byte] & 0x3F
+    return point, size
+
+
+@kernel
+def _line_break(utf8: Bytes, at: int, stop: int, classes: Bytes) -> int:
+    """The size of the blank from `at`, if it holds one line end and a letter follows; else 0."""
+    end, line_ends = at, 0
+    while end < stop and utf8[end] in (_SPACE, _TAB, _LF, _CR):
+        line_ends += utf8[end] == _LF or (
+            utf8[end] == _CR and end + 1 < stop and utf8[end + 1] != _LF
+        )
+        end += 1
+    if line_ends != 1 or end == stop:
+        return 0
+    point, _ = _decode(utf8, end)
+    # "Anglo-Saxon" and "1914-18" keep their hyphens wherever the line ends.
+    return end - at if point >= ord("a") and classes[point] == LETTER else 0
+
+
+@kernel
+def _scan(utf8: Bytes, text_bounds: Ints, classes: Bytes) -> tuple[Bytes, Ints, Ints, Ints, Ints]:
+    most = len(utf8) // 2 + len(text_bounds)
+    letters = np.empty(len(utf8), np.uint8)
+    cuts = np.empty(most + 1, np.int32)
+    starts, ends = np.empty(most, np.int32), np.empty(most, np.int32)
+    bounds = np.zeros(len(text_bounds), np.int64)
+    words = written = 0
+    for text in range(len(text_bounds) - 1):
+        at, stop, char = int(text_bounds[text]), int(text_bounds[text + 1]), 0
+        inside = 0  # the class of the letter that opened the current word, if any
+        while at < stop:
+            point, size = _decode(utf8, at)
+            kind = int(classes[point])
+            if kind in (LETTER, UNSPACED) or (kind == MARK and inside):
+                if kind == UNSPACED or (kind == LETTER and inside != LETTER):
+                    cuts[words], starts[words] = written, char
+                    words += 1
+                    inside = kind
+                for byte in utf8[at : at + size]:
+                    letters[written] = byte + 32 if ord("A") <= byte <= ord("Z") else byte
+                    written += 1
+                ends[words - 1] = char + 1
+            else:
+                blank = 0
+                if inside == LETTER and point in (_HYPHEN, _SOFT_HYPHEN, _UNICODE_HYPHEN):
+                    blank = _line_break(utf8, at + size, stop, classes)
+                if not blank and kind != INVISIBLE:
+                    inside = 0
+                at += blank
+                char += blank
+            at += size
+            char += 1
+        bounds[text + 1] = words
+    cuts[words] = written
+    return letters[:written], cuts[: words + 1], starts[:words].copy(), ends[:words].copy(), bounds

@@ -1,0 +1,35 @@
+"""How hot loops are compiled, and the array types that they take."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
+Hashes = NDArray[np.uint64]
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile a loop that checks no bounds: its caller vouches for the arrays."""
+    return _compiled(function, boundscheck=False)
+
+
+def checked_kernel(function: Function) -> Function:
+    """Compile a loop that follows positions read from disk, where damage must not be a crash."""
+    return _compiled(function, boundscheck=True)
+
+
+def _compiled(function: Function, boundscheck: bool) -> Function:
+    compiled = numba.njit(nogil=True, boundscheck=boundscheck, error_model="numpy")(function)
+    # With nowhere to write a cache, each process compiles for itself.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return cast(Function, compiled)

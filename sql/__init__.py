@@ -1,0 +1,1 @@
+"""Every view and macro that a user can call, as `.sql` files."""

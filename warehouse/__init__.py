@@ -1,0 +1,1 @@
+"""The stored format: immutable Parquet segments under one manifest."""
