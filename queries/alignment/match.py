@@ -1,0 +1,27 @@
+"""What the detector takes and gives. Positions count words, and ends are exclusive."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Kind = Literal["verbatim", "edited", "summary"]
+
+
+class Box(NamedTuple):
+    """A stretch of the query, and a stretch of the source."""
+
+    query_start: int
+    query_end: int
+    source_start: int
+    source_end: int
+
+
+@dataclass(frozen=True)
+class Match:
+    """A passage of the query, and where in the source it comes from."""
+
+    query_start: int
+    query_end: int
+    source_start: int
+    source_end: int
+    kind: Kind
+    score: float  # the evidence for reuse, in nats
