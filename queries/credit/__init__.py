@@ -1,0 +1,6 @@
+"""How a query gives credit: quotations, citations and reference lists."""
+
+from .credit import Credit
+from .references import reference_lists
+
+__all__ = ["Credit", "reference_lists"]
