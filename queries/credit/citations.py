@@ -56,7 +56,11 @@ _PAGES = re.compile(_NUMBERS)
 _SAME_WORK = re.compile(r"(?i)(?:idem|id|ivi|ebd|ebenda|isto|исто|tamże|там же|ό\.π)\b")
 
 _BRACKETS = re.compile(r"[(\[（]([^()\[\]（）]{1,300})[)\]）]")
-_LATIN = re.compile(r"b(?<=\b[Ii]b)[ií]d(?:em)?\b|cit(?:(?<=[Oo]p\. cit)|(?<=[Ll]oc\. cit))\b")
+# Each pattern for the whole text opens with a fixed character or set, which lets the search skip.
+_LATIN = (
+    re.compile(r"b(?<=\b[Ii]b)[ií]d(?:em)?\b"),
+    re.compile(r"cit(?:(?<=[Oo]p\. cit)|(?<=[Ll]oc\. cit))\b"),
+)
 _TEX = re.compile(r"\\(?:[a-z]{0,5}[Cc]ite[a-z]{0,6}\*?(?:\[[^\[\]]{0,60}\]){0,2}|footnote)\{")
 _TEX_KEYS = re.compile(r"[^{}]{0,300}\}?")
 _CLOSING = r"""[.,;:!?…"'”“’»«)]"""
@@ -79,8 +83,8 @@ def citations(text: str) -> Iterator[Citation]:
     for mark in _GLUED.finditer(text):
         if _is_footnote(text, mark):
             yield Citation(*mark.span())
-    for latin in _LATIN.finditer(text):
-        yield Citation(latin.start() - (latin[0][0] == "b"), latin.end())
+    for pattern in _LATIN:
+        yield from (Citation(latin.start() - 1, latin.end()) for latin in pattern.finditer(text))
     for command in _TEX.finditer(text):
         keys = _TEX_KEYS.match(text, command.end()) or command
         yield Citation(command.start(), keys.end(), command[0].startswith(("\\citet", "\\text")))

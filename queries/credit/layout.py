@@ -55,11 +55,11 @@ def paragraphs(text: str) -> list[Paragraph]:
     return found
 
 
-def sentence_stops(text: str) -> list[int]:
-    """The offsets of the marks that end sentences."""
+def sentence_stops(text: str, paragraph: Paragraph) -> list[int]:
+    """The offsets of the marks that end a paragraph's sentences."""
     return [
         at
-        for stop in _STOP.finditer(text)
+        for stop in _STOP.finditer(text, paragraph.start, paragraph.end)
         if not (stop[1] or "").islower()
         and not _ABBREVIATION.search(text, max((at := stop.start()) - 4, 0), at)
     ]

@@ -27,12 +27,12 @@ _NAME_OR_TITLE = re.compile(r'[NI][NI&Ew-]{0,8}[.,:(-][NIY"(U]|[NI]{1,6}U|"[NI]|
 # A date is a field of its own, unlike "in 1850", "on 3 May, 1850" or "as is known (Orlov, 1850)".
 _DATE = re.compile(
     r"""(?:[.():"]|(?<!wN)(?<![w&]N9)(?<![w&]9N)(?<![wY])(?<!\(N)(?<!\(NE),)
-        9?[NI]{0,3}Y(?:-Y)?(?![-w&]|\)[w&]|,[w&]{2})
-    | \A[NI]{2,4}Y | [wN],Y(?:\.?\Z|,P) | U""",
+        9?[NI]{0,3}Y(?:-Y)?(?![-w&N]|\)[w&]|,[w&]{2})
+    | \A[NI]{2,4}Y | I\.Y(?=N) | [wN],Y(?:\.?\Z|,P) | U""",
     re.VERBOSE,
 )
 _TITLE_IS_DUE = re.compile(r"(?:I\.|[.NIE]\(Y\)\.?|I\.,?Y\.)\Z")
-_UNFINISHED = tuple("w&,:(P-")
+_UNFINISHED = tuple("w&,(P-")
 _WORD = re.compile("[NIw&]")
 
 
@@ -93,7 +93,7 @@ def _continues(entry: str, line: str, form: str) -> bool:
     """Whether a line is the rest of a wrapped entry."""
     if "w" not in entry and _TITLE_IS_DUE.search(entry[-8:]):
         return True
-    if entry.endswith(_UNFINISHED) and not (entry[-1] == ":" and _reads_as_prose(form)):
+    if entry.endswith(_UNFINISHED) or (entry.endswith(":") and not _reads_as_prose(form)):
         return True
     if _AUTHOR.match(_shape(line)) or line.startswith("["):
         return False
@@ -105,7 +105,9 @@ def _continues(entry: str, line: str, form: str) -> bool:
 
 def _is_entry(entry: str) -> bool:
     date = _DATE.search(entry)
-    if not date or (not _AUTHOR.match(entry) and _reads_as_prose(entry)):
+    if not date or entry.endswith(_UNFINISHED):
+        return False
+    if not _AUTHOR.match(entry) and _reads_as_prose(entry):
         return False
     # Only the title may read as a sentence. It comes before the date, or straight after it.
     after = entry[date.end() :].lstrip(").,:").split(".")

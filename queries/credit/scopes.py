@@ -22,7 +22,10 @@ def cited_spans(text: str, paragraphs: list[Paragraph], quotations: list[Span]) 
     if not found:
         return
     starts = [paragraph.start for paragraph in paragraphs]
-    stops = sorted({-1, *sentence_stops(text), *(each.end - 1 for each in paragraphs), len(text)})
+    # Sentences are sought only where a citation stands, or ends the paragraph before.
+    near = {max(bisect_right(starts, each.start) - back, 0) for each in found for back in (1, 2)}
+    inner = (stop for number in near for stop in sentence_stops(text, paragraphs[number]))
+    stops = sorted({-1, *inner, *(each.end - 1 for each in paragraphs), len(text)})
     opens, closes = [start for start, _ in quotations], [end for _, end in quotations]
 
     def quotation_at(at: int) -> Span | None:

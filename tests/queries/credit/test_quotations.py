@@ -1,4 +1,5 @@
 import textwrap
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -184,5 +185,5 @@ def test_pieces_cover_the_passage_and_alternate(text, data):
     pieces = credit.split(start, end)
     assert [start, *(b for _, b in pieces)] == [*(a for a, _ in pieces), end]
     flags = [credit.quoted(*piece) for piece in pieces]
-    assert (True, True) not in zip(flags, flags[1:], strict=False)
+    assert (True, True) not in pairwise(flags)
     assert credit.cited(start, end) in (True, False)
