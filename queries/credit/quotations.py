@@ -17,7 +17,7 @@ _SINGLE = ("'", "‘", "’", "‚", "‛", "`")
 _DOUBLE = ('"', "“", "”", "„", "‟", "＂", "``", "''", ",,")
 _FAMILIES = (_SINGLE, _DOUBLE, ("«", "»"), ("‹", "›"), ("「", "」"), ("『", "』"))
 _FAMILY = {mark: family for family in _FAMILIES for mark in family}
-_ONLY_OPEN = frozenset(["„", "‚", "‟", "‛", "`", "``", ",,", "「", "『"])
+_ONLY_OPEN = frozenset(["„", "‚", "`", "``", ",,", "「", "『"])
 _ONLY_CLOSE = frozenset(["’", "」", "』"])
 _FACING_RIGHT = frozenset("“«‹")
 _FACING_LEFT = frozenset("”»›")
@@ -26,7 +26,7 @@ _FACING_LEFT = frozenset("”»›")
 _MARK = re.compile(
     r"""['‘’‚‛`"“”„‟＂«»‹›「」『』,](?:(?<=`)`|(?<=')'(?!')|(?<!\S,)(?<=,),(?=\w)|(?<!,))"""
 )
-_ELISION = re.compile(r"(?i:tis|twas|twere|twill|em|n|till?|cause|bout|s|t|\d\ds?)\b(?! \d)")
+_ELISION = re.compile(r"(?:[Tt](?:is|was|were|will)|em|n|till?|cause|bout|s|t|\d\ds?)\b(?! \d)")
 _POSSESSIVE_OR_MEASURE = re.compile(r"(?:(?<=[s\d])|(?<=in))['’]\s+\w|(?<=\d)[\"”']'?[\s-]+\w")
 _BEFORE_OPENING = frozenset("([{—–-/*_>")
 _AFTER_CLOSING = frozenset(".,;:!?)]}—–")

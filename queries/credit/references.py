@@ -12,7 +12,7 @@ from .settings import SETTINGS
 from .shapes import shape
 
 _MARKER = re.compile(r"(?:[-*•–·]\s+)?(?:\[[\w+^]{1,12}\]:?\s*|\(?\d{1,3}[.)]\s*|\d{1,3}\s+)?")
-# Titles in title case leave these in lower case, so they are no sign of prose.
+# These are in lower case in any entry, so they are no sign of prose.
 _ROLES = dict.fromkeys(["ed", "eds", "vol", "no", "edn", "trans"], "&")
 
 # These read shapes: see `shapes` for the letters.
