@@ -1,0 +1,47 @@
+"""Changes to documents, each made in one commit."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .draft import revise
+from .manifest import SegmentEntry
+from .schema import DOCUMENTS
+from .segment import Segment
+from .writer import Writer
+
+
+def add(writer: Writer, entry: SegmentEntry) -> None:
+    """Commit a new segment. Its documents replace any others of the same names."""
+    names = Segment(writer.root, entry).column(DOCUMENTS, "name").to_pylist()
+    put, drop = _revisions(writer, names, {})
+    writer.commit([*put, entry], drop)
+
+
+def amend(
+    writer: Writer, removed: Collection[str], updated: Mapping[str, Mapping[str, Any]] = {}
+) -> None:
+    """Remove some documents, and set fields of others, all by name."""
+    if removed or updated:
+        writer.commit(*_revisions(writer, removed, updated))
+
+
+def _revisions(
+    writer: Writer, removed: Collection[str], updated: Mapping[str, Mapping[str, Any]]
+) -> tuple[list[SegmentEntry], list[str]]:
+    gone, renewed = pa.array(removed, pa.string()), pa.array(list(updated), pa.string())
+    put, drop = [], []
+    for segment in writer.segments:
+        names = segment.column(DOCUMENTS, "name")
+        is_gone, is_renewed = pc.is_in(names, gone), pc.is_in(names, renewed)
+        if is_gone.true_count == len(names):
+            drop.append(segment.entry.id)
+        elif is_gone.true_count or is_renewed.true_count:
+            old = segment.read(DOCUMENTS)
+            rows = [{**row, **updated[row["name"]]} for row in old.filter(is_renewed).to_pylist()]
+            kept = old.filter(pc.invert(pc.or_(is_gone, is_renewed)))
+            new = pa.concat_tables([kept, pa.Table.from_pylist(rows, old.schema)])
+            put.append(revise(segment, new.sort_by("slot").cast(DOCUMENTS.schema)))
+    return put, drop

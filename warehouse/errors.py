@@ -1,0 +1,27 @@
+"""Failures that a user can act on. Each message names the thing, the cause and the way out."""
+
+from pathlib import Path
+
+
+class EcholineError(Exception):
+    """Base of every failure that echoline reports on purpose."""
+
+
+class WarehouseError(EcholineError):
+    """The warehouse cannot be opened or written."""
+
+
+class DamageError(WarehouseError):
+    """A stored file is not what was written."""
+
+    def __init__(self, file: Path, cause: str) -> None:
+        super().__init__(f"{file} is damaged ({cause}). Run `echoline verify` to see what it held.")
+        self.file, self.cause = file, cause
+
+
+class UsageError(EcholineError, ValueError):
+    """An argument makes no sense."""
+
+
+class SqlError(EcholineError):
+    """DuckDB refused a statement."""

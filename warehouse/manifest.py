@@ -1,0 +1,87 @@
+"""The manifest: one numbered JSON file that says which segments make up the warehouse."""
+
+import hashlib
+import json
+import os
+import re
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from .errors import WarehouseError
+from .schema import FORMAT
+
+_NAME = re.compile(r"manifest-(\d{10})\.json")
+
+
+@dataclass(frozen=True)
+class FileEntry:
+    name: str
+    bytes: int
+    sha256: str
+
+
+@dataclass(frozen=True)
+class SegmentEntry:
+    id: str
+    analysis: str  # the rules and library versions that made its words and stems
+    languages: list[str]
+    documents: int  # live ones, as are `words` and `chars`
+    words: int
+    chars: int
+    tokens: int  # all that it was built with: a token per word, and a separator per document
+    files: dict[str, FileEntry]  # by table
+
+    @property
+    def removed(self) -> int:
+        """Tokens of documents that no query sees, and that are still in its files."""
+        return self.tokens - self.words - self.documents
+
+
+@dataclass(frozen=True)
+class Manifest:
+    number: int
+    segments: tuple[SegmentEntry, ...] = ()
+
+    def to_json(self) -> bytes:
+        segments = [asdict(segment) for segment in self.segments]
+        content = {"format": FORMAT, "sha256": _checksum(segments), "segments": segments}
+        return json.dumps(content, indent=1).encode()
+
+
+def manifest_path(root: Path, number: int) -> Path:
+    return root / f"manifest-{number:010}.json"
+
+
+def manifest_numbers(root: Path) -> list[int]:
+    """The manifests in a folder, oldest first. The last one is the warehouse."""
+    names = os.listdir(root) if root.is_dir() else []  # noqa: PTH208
+    return sorted(int(match[1]) for match in map(_NAME.fullmatch, names) if match)
+
+
+def read_manifest(root: Path, number: int) -> Manifest:
+    path = manifest_path(root, number)
+    try:
+        content = json.loads(path.read_bytes())
+        if content["format"] > FORMAT:
+            raise WarehouseError(
+                f"{root} is a warehouse of format {content['format']}, and this echoline reads "
+                f"format {FORMAT}. Upgrade echoline to open it."
+            )
+        if content["sha256"] != _checksum(content["segments"]):
+            raise ValueError("wrong checksum")
+        return Manifest(number, tuple(map(_segment, content["segments"])))
+    except (ValueError, KeyError, TypeError) as error:
+        raise WarehouseError(
+            f"{path} is damaged. Restore the warehouse from a backup, or index its texts anew: "
+            "they are in segments/*/texts.parquet."
+        ) from error
+
+
+def _segment(fields: dict[str, Any]) -> SegmentEntry:
+    files = {table: FileEntry(**file) for table, file in fields["files"].items()}
+    return SegmentEntry(**{**fields, "files": files})
+
+
+def _checksum(segments: list[dict[str, Any]]) -> str:
+    return hashlib.sha256(json.dumps(segments, sort_keys=True).encode()).hexdigest()

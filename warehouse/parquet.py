@@ -1,0 +1,65 @@
+"""Parquet files whose mapped columns are raw arrays that a kernel can read in place."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from . import disk
+from .manifest import FileEntry
+from .schema import Table
+
+_ONE_PAGE = 2**31 - 1
+
+
+def write_table(path: Path, table: Table, row_groups: Iterable[pa.Table]) -> FileEntry:
+    """Write a table. One with mapped columns must come as a single row group."""
+    leaves = [column.path for column in _parquet_schema(table)]
+    paging = {"max_rows_per_page": _ONE_PAGE, "data_page_size": _ONE_PAGE} if table.mapped else {}
+    with (
+        disk.create(path) as file,
+        pq.ParquetWriter(
+            file,
+            table.schema,
+            compression={leaf: "none" if leaf in table.mapped else "zstd" for leaf in leaves},
+            use_dictionary=["segment", "language", "length", "lcp"],
+            write_statistics=["doc_id"],
+            write_page_checksum=True,
+            **paging,
+        ) as writer,
+    ):
+        for rows in row_groups:
+            writer.write_table(rows, row_group_size=_ONE_PAGE if table.mapped else None)
+    return FileEntry(path.name, path.stat().st_size, disk.checksum(path))
+
+
+def map_columns(path: Path, table: Table) -> dict[str, NDArray[Any]]:
+    """A table's mapped columns, as read-only arrays over the file.
+
+    They are not aligned, so pass them to kernels: numpy copies such an array to search it.
+    """
+    with pa.memory_map(str(path)) as file:
+        content = file.read_buffer()
+    footer = pq.read_metadata(pa.BufferReader(content))
+    if footer.num_row_groups != 1:
+        raise ValueError("not one row group")
+    arrays = {}
+    for name in table.mapped:
+        dtype = np.dtype(str(table.schema.field(name).type))
+        chunk = footer.row_group(0).column(table.schema.get_field_index(name))
+        size = footer.num_rows * dtype.itemsize
+        start = chunk.data_page_offset + chunk.total_compressed_size - size if size else 0
+        if chunk.compression != "UNCOMPRESSED" or chunk.has_dictionary_page:
+            raise ValueError(f"{name} is not stored raw")
+        arrays[name] = np.frombuffer(content, dtype, footer.num_rows, start)
+    return arrays
+
+
+def _parquet_schema(table: Table) -> Any:
+    sink = pa.BufferOutputStream()
+    pq.write_metadata(table.schema, sink)
+    return pq.read_metadata(pa.BufferReader(sink.getvalue())).schema

@@ -1,0 +1,89 @@
+"""The tables of a segment. docs/format.md explains each column."""
+
+from dataclasses import dataclass
+from hashlib import blake2b, sha256
+
+import pyarrow as pa
+
+FORMAT = 1
+
+# The token after each document. It is the vocabulary's first row, and matches nothing.
+SEPARATOR = 0
+# A phrase entry is the high bits of the phrase's hash above this many bits of position.
+POSITION_BITS = 28
+# Documents count their distinct n-grams up to this n.
+LONGEST_NGRAM = 32
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    schema: pa.Schema
+    mapped: tuple[str, ...] = ()  # columns stored raw, which kernels read in place
+
+
+def _table(name: str, /, mapped: tuple[str, ...] = (), **types: pa.DataType) -> Table:
+    fields = [pa.field(column, kind, column not in mapped) for column, kind in types.items()]
+    return Table(name, pa.schema(fields), mapped)
+
+
+# The one table that later commits replace: it lists only the documents that are still live.
+DOCUMENTS = _table(
+    "documents",
+    segment=pa.string(),
+    slot=pa.uint32(),
+    doc_id=pa.int64(),
+    name=pa.string(),
+    path=pa.string(),
+    author=pa.string(),
+    metadata=pa.map_(pa.string(), pa.string()),
+    language=pa.string(),
+    chars=pa.int64(),
+    words=pa.int64(),
+    pages=pa.list_(pa.int64()),
+    indexed_at=pa.timestamp("us"),
+    digest=pa.string(),
+    stamp=pa.string(),
+)
+TEXTS = _table(
+    "texts", segment=pa.string(), doc_id=pa.int64(), name=pa.string(), text=pa.large_string()
+)
+CODES = _table(
+    "codes", segment=pa.string(), doc_id=pa.int64(), wordlen=pa.large_string(), t9=pa.large_string()
+)
+EXTENTS = _table(
+    "extents",
+    start=pa.uint32(),
+    doc_id=pa.int64(),
+    word_repeats=pa.list_(pa.uint32()),
+    wordlen_repeats=pa.list_(pa.uint32()),
+)
+VOCABULARY = _table(
+    "vocabulary",
+    mapped=("term_hash", "term_rank", "stem_hash"),
+    term_hash=pa.uint64(),
+    term_rank=pa.uint32(),
+    stem_hash=pa.uint64(),
+    word=pa.string(),
+    term=pa.string(),
+    stem=pa.string(),
+    language=pa.string(),
+    length=pa.uint32(),
+    is_content=pa.bool_(),
+)
+TOKENS = _table("tokens", mapped=("token",), token=pa.uint32())
+PHRASES = _table("phrases", mapped=("entry",), entry=pa.uint64())
+SUFFIXES = _table("suffixes", mapped=("position",), position=pa.uint32(), lcp=pa.uint32())
+WORDLEN = _table("wordlen", mapped=("position",), position=pa.uint32())
+
+TABLES = (DOCUMENTS, TEXTS, CODES, EXTENTS, VOCABULARY, TOKENS, PHRASES, SUFFIXES, WORDLEN)
+
+
+def doc_id(name: str) -> int:
+    """A document's id follows from its name, so that no order of indexing can change it."""
+    return int.from_bytes(blake2b(name.encode(), digest_size=8).digest()) >> 1
+
+
+def digest(text: str) -> str:
+    """What tells a changed text from one that was only saved again."""
+    return sha256(text.encode()).hexdigest()[:32]
