@@ -2,6 +2,15 @@
 
 from .languages import detect_language
 from .lexicon import Analysed, Analysis, Lexicon, Stems
-from .words import Words, split_words
+from .words import Words, split_words, word_offsets
 
-__all__ = ["Analysed", "Analysis", "Lexicon", "Stems", "Words", "detect_language", "split_words"]
+__all__ = [
+    "Analysed",
+    "Analysis",
+    "Lexicon",
+    "Stems",
+    "Words",
+    "detect_language",
+    "split_words",
+    "word_offsets",
+]

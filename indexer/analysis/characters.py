@@ -7,7 +7,7 @@ import numpy as np
 
 from ..kernel import Bytes
 
-OTHER, LETTER, MARK, UNSPACED, INVISIBLE = range(5)
+OTHER, LETTER, UNSPACED, MARK, INVISIBLE = range(5)
 
 # Scripts written without spaces, where each letter stands as a word.
 _UNSPACED_RANGES = (

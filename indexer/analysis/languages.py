@@ -12,9 +12,12 @@ from .normalisation import fold
 UNDETERMINED = "und"
 
 # ISO 639 codes that Snowball stems. Bosnian and Croatian share Serbian's rules.
-_STEMMED = ["ar", "ca", "cs", "da", "de", "el", "en", "eo", "es", "et", "eu", "fa", "fi", "fr", "ga", "hi", "hu", "hy", "id", "it", "lt", "ne", "nl", "no", "pl", "pt", "ro", "ru", "sr", "sv", "ta", "tr"]
+_STEMMED = (
+    "ar ca cs da de el en eo es et eu fa fi fr ga hi hu hy id it lt ne nl no pl pt ro ru sr sv "
+    "ta tr"
+).split()
 _STEMMED_AS = {"bs": "sr", "hr": "sr", "grc": "el"}
-_UNSTEMMED = ["af", "bg", "bn", "cy", "he", "is", "ja", "ka", "km", "ko", "la", "lo", "lv", "mk", "my", "sk", "sl", "sq", "sw", "th", "tl", "uk", "ur", "vi", "zh"]
+_UNSTEMMED = "af bg bn cy he is ja ka km ko la lo lv mk my sk sl sq sw th tl uk ur vi zh".split()
 LANGUAGES = tuple(sorted([*_STEMMED, *_STEMMED_AS, *_UNSTEMMED]))
 
 _SAMPLE_CHARS = 200  # taken from each of three places, since front matter misleads

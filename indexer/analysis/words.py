@@ -30,16 +30,26 @@ class Words:
 def split_words(texts: Sequence[str]) -> Words:
     """A word is a run of letters, marks and digits, or one letter of an unspaced script.
 
-    Invisible characters inside a word, and a hyphen that breaks it over two lines, are stepped over.
+    Invisible characters in a word, and a hyphen that breaks it over two lines, are stepped over.
     """
-    encoded = [text.encode("utf-8", "replace") for text in texts]
-    text_bounds = np.cumsum([0, *map(len, encoded)])
-    utf8 = np.frombuffer(b"".join(encoded), np.uint8)
-    letters, cuts, starts, ends, bounds = _scan(utf8, text_bounds, character_classes())
+    letters, cuts, starts, ends, bounds = _scanned(texts)
     words = pa.StringArray.from_buffers(len(starts), pa.py_buffer(cuts), pa.py_buffer(letters))
     distinct = words.dictionary_encode()
     ids = np.frombuffer(distinct.indices.buffers()[1] or b"", np.int32, len(starts))
     return Words(distinct.dictionary.to_pylist(), ids, starts, ends, bounds)
+
+
+def word_offsets(text: str) -> tuple[Ints, Ints]:
+    """Where each word of a text starts and ends."""
+    return _scanned([text])[2:4]
+
+
+def _scanned(texts: Sequence[str]) -> tuple[Bytes, Ints, Ints, Ints, Ints]:
+    encoded = [text.encode("utf-8", "replace") for text in texts]
+    text_bounds = np.cumsum([0, *map(len, encoded)])
+    if text_bounds[-1] >= 2**31:
+        raise ValueError("over 2 GB of text at once")
+    return _scan(np.frombuffer(b"".join(encoded), np.uint8), text_bounds, character_classes())
 
 
 @kernel
@@ -83,16 +93,20 @@ def _scan(utf8: Bytes, text_bounds: Ints, classes: Bytes) -> tuple[Bytes, Ints, 
         at, stop, char = int(text_bounds[text]), int(text_bounds[text + 1]), 0
         inside = 0  # the class of the letter that opened the current word, if any
         while at < stop:
-            point, size = _decode(utf8, at)
+            point, size = int(np.int64(utf8[at])), 1
+            if point >= 0x80:
+                point, size = _decode(utf8, at)
             kind = int(classes[point])
-            if kind in (LETTER, UNSPACED) or (kind == MARK and inside):
+            if LETTER <= kind <= UNSPACED or (kind == MARK and inside):
                 if kind == UNSPACED or (kind == LETTER and inside != LETTER):
                     cuts[words], starts[words] = written, char
                     words += 1
                     inside = kind
-                for byte in utf8[at : at + size]:
-                    letters[written] = byte + 32 if ord("A") <= byte <= ord("Z") else byte
-                    written += 1
+                letters[written] = utf8[at] + 32 * ((point >= ord("A")) & (point <= ord("Z")))
+                if size > 1:
+                    for byte in range(1, size):
+                        letters[written + byte] = utf8[at + byte]
+                written += size
                 ends[words - 1] = char + 1
             else:
                 blank = 0

@@ -1,0 +1,124 @@
+"""Find the files that some paths stand for, and give each its name."""
+
+import os
+import stat
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from ..warehouse.errors import EcholineError
+from ..warehouse.writer import LOCK_FILE
+
+StrPath = str | os.PathLike[str]
+STDIN = "-"
+
+
+class InputError(EcholineError):
+    """One input cannot be used. The others still can."""
+
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(name, cause)
+        self.name, self.cause = name, cause
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.cause}"
+
+    @classmethod
+    def from_system(cls, name: str, error: OSError) -> "InputError":
+        return cls(name, (error.strerror or str(error)).lower())
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    name: str  # the document's name
+    location: str  # where to open it
+    path: str | None  # the same with links resolved, by which a file is known as itself
+    relative: str  # its path under the folder that was given
+    size: int = 0
+    stamp: str | None = None  # differs after any edit; None where that cannot be promised
+
+
+def find_files(
+    paths: Iterable[StrPath], prefix: str | None = None, ignore: Sequence[str] = ()
+) -> Iterator[File | InputError]:
+    """Each file once, with folders walked in order of name. Hidden entries are left out."""
+    seen: dict[str, File] = {}
+    for path in paths:
+        for file in _find(os.fspath(path), prefix, ignore):
+            if isinstance(file, InputError) or (first := seen.setdefault(file.name, file)) is file:
+                yield file
+            elif first.path != file.path:
+                yield InputError(
+                    storable(file.location), f"{storable(first.location)} is also named {file.name}"
+                )
+
+
+def absolute(path: StrPath) -> str:
+    """Links stay unresolved: a name is the path as its user knows it."""
+    return os.path.abspath(path)  # noqa: PTH100
+
+
+def storable(path: str) -> str:
+    """A path as valid Unicode, whatever bytes the file system holds."""
+    return path if path.isascii() else os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
+def matches(name: str, globs: Iterable[str]) -> bool:
+    """Whether a glob fits a name, or some of the consecutive folders and file in it."""
+    name = f"/{name.replace(os.sep, '/')}/"
+    return any(
+        fnmatchcase(name, f"*/{_bare(glob)}/*") or f"/{_bare(glob)}/" in name for glob in globs
+    )
+
+
+def _bare(glob: str) -> str:
+    return glob.replace(os.sep, "/").removeprefix("./").strip("/")
+
+
+def _find(path: str, prefix: str | None, ignore: Sequence[str]) -> Iterator[File | InputError]:
+    if path == STDIN:
+        yield File(prefix or STDIN, STDIN, None, STDIN)
+        return
+    top = absolute(path)
+    # Globs about the folders above this one must spell them out.
+    whole = [absolute(glob) for glob in ignore if os.sep in glob.replace("/", os.sep)]
+    walked: set[str] = set()
+
+    def visit(location: str, real: str, relative: str) -> Iterator[File | InputError]:
+        shown = relative or Path(location).name
+        if ignore and (matches(shown, ignore) or matches(location, whole)):
+            return
+        name = storable(location if prefix is None else f"{prefix.rstrip('/')}/{shown}")
+        try:
+            status = os.stat(location)  # noqa: PTH116
+            if stat.S_ISDIR(status.st_mode):
+                yield from walk(location, real, relative)
+            elif stat.S_ISREG(status.st_mode) or not relative:
+                yield File(name, location, storable(real), storable(shown), *_stamp(status))
+        except OSError as error:
+            yield InputError.from_system(storable(location), error)
+
+    def walk(folder: str, real: str, relative: str) -> Iterator[File | InputError]:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        if real in walked or any(entry.name == LOCK_FILE for entry in entries):
+            return  # a link back to a folder above, or a warehouse
+        walked.add(real)
+        for entry in entries:
+            if not entry.name.startswith("."):
+                inner = real.rstrip(os.sep) + os.sep + entry.name
+                inner = os.path.realpath(inner) if entry.is_symlink() else inner
+                yield from visit(entry.path, inner, f"{relative}/{entry.name}".lstrip("/"))
+        walked.remove(real)
+
+    yield from visit(top, os.path.realpath(top), "")
+
+
+def _stamp(status: os.stat_result) -> tuple[int, str | None]:
+    """The change time shows an edit even if the size is kept and the other time is set back."""
+    # A second edit within one tick of the file system's clock would leave the same times.
+    tick = 20_000_000 if status.st_mtime_ns % 10**9 else 2 * 10**9
+    settled = abs(time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns)) > tick
+    stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return status.st_size, stamp if settled and stat.S_ISREG(status.st_mode) else None

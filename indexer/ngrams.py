@@ -1,0 +1,50 @@
+"""N-grams of every n, read off a suffix array and its common prefixes."""
+
+import numpy as np
+import pyarrow as pa
+
+from ..warehouse.schema import LONGEST_NGRAM, SEPARATOR
+from .kernel import Hashes, Ints, kernel
+from .suffix_array import common_prefixes, suffix_array
+
+
+def ngram_ids(sequences: list[Ints] | list[Hashes], n: int) -> list[Ints]:
+    """Number the n-grams of some sequences, equal ones alike: an id for each place one starts."""
+    sizes = [len(sequence) for sequence in sequences]
+    ranks = np.unique(np.concatenate(sequences), return_inverse=True)[1] + 1
+    symbols = np.insert(ranks, np.cumsum(sizes), SEPARATOR)
+    order = suffix_array(symbols)
+    ids = np.empty(len(symbols), np.int64)
+    ids[order] = np.cumsum(common_prefixes(symbols, order) < n) - 1
+    starts = np.cumsum([0, *(size + 1 for size in sizes)])
+    return [ids[at : at + max(0, size - n + 1)] for at, size in zip(starts, sizes, strict=False)]
+
+
+def count_repeats(order: Ints, lcp: Ints, starts: Ints) -> pa.ListArray:
+    """Per document, for n from 1: how many of its n-grams repeat an earlier one of its own.
+
+    That gives the size of its dictionary for any n, without reading it. Final zeros are left out.
+    """
+    slots = np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))[order]
+    longest = _longest_repeats(slots, lcp, len(starts) - 1)
+    at_least = longest[:, :0:-1].cumsum(axis=1, dtype=np.uint32)[:, ::-1]
+    offsets = np.concatenate([[0], np.count_nonzero(at_least, axis=1).cumsum()])
+    return pa.ListArray.from_arrays(offsets.astype(np.int32), at_least[at_least > 0])
+
+
+@kernel
+def _longest_repeats(slots: Ints, lcp: Ints, documents: int) -> Ints:
+    """Tally each suffix by what it shares with the one before it from the same document."""
+    tally = np.zeros((documents, LONGEST_NGRAM + 1), np.uint32)
+    previous = np.full(documents, -1, np.int32)
+    # For each n, the rank at which the current n-gram began.
+    began = np.zeros(LONGEST_NGRAM, np.int32)
+    for rank in range(len(slots)):
+        slot, depth, shared = slots[rank], lcp[rank], 0
+        since = previous[slot]
+        for n in range(LONGEST_NGRAM):
+            began[n] = rank if n >= depth else began[n]
+            shared += began[n] <= since
+        tally[slot, shared] += 1
+        previous[slot] = rank
+    return tally

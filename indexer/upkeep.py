@@ -1,0 +1,110 @@
+"""Upkeep that needs only the warehouse: remove, merge, repair. Segments are rebuilt from texts."""
+
+import os
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from ..warehouse import changes
+from ..warehouse.errors import DamageError
+from ..warehouse.integrity import Damage, inspect, salvage
+from ..warehouse.manifest import SegmentEntry
+from ..warehouse.schema import DOCUMENTS, TEXTS, digest
+from ..warehouse.segment import Segment
+from ..warehouse.writer import Writer
+from .document import Document
+from .files import absolute, storable
+from .plan import Failure, IndexReport
+from .version import analysis_version
+from .workers import map_in_order
+
+
+def is_stale(entry: SegmentEntry) -> bool:
+    """Whether a query would now be analysed by other rules than this segment's documents were."""
+    return entry.analysis != analysis_version()
+
+
+def remove(writer: Writer, targets: Sequence[str]) -> IndexReport:
+    """A target is a name or a folder of names, as stored or as a path from the current folder."""
+    names = sorted(n for s in writer.segments for n in s.column(DOCUMENTS, "name").to_pylist())
+    report, gone = IndexReport(), set[str]()
+    for target in targets:
+        found = _at(names, target) or _at(names, storable(absolute(target))) if target else []
+        if not found:
+            report.failures.append(Failure(target, "is no document's name or folder"))
+        gone.update(found)
+    changes.amend(writer, gone)
+    report.removed, report.actions = len(gone), [("remove", name) for name in sorted(gone)]
+    return report
+
+
+def _at(names: list[str], target: str) -> list[str]:
+    stem = target.rstrip("/" + os.sep)
+    bounds = [(stem + mark, stem + chr(ord(mark) + 1)) for mark in {"/", os.sep}]
+    return [
+        name
+        for low, high in [(target, target + "\0"), *bounds]
+        for name in names[bisect_left(names, low) : bisect_left(names, high)]
+    ]
+
+
+def repair(writer: Writer, accept_loss: bool, jobs: int | None) -> list[Damage]:
+    damages = list(filter(None, map_in_order(inspect, writer.segments, jobs)))
+    broken = {damage.segment for damage in damages}
+    segments = {segment.entry.id: segment for segment in writer.segments}
+    taken = {name for damage in damages if not damage.lost_labels for name in damage.documents}
+    for sound in segments.keys() - broken:
+        taken.update(segments[sound].column(DOCUMENTS, "name").to_pylist())
+    # Newest first: without its list, a segment also gives back versions that later ones replaced.
+    for damage in reversed(damages):
+        if damage.is_lossless or accept_loss:
+            kept = [
+                _document(row, text)
+                for row, text in salvage(segments[damage.segment])
+                if text is not None and not (damage.lost_labels and row["name"] in taken)
+            ]
+            taken.update(document.name for document in kept)
+            writer.commit([_build(writer.root, kept)] if kept else [], [damage.segment])
+    return damages
+
+
+def merge(writer: Writer, groups: Sequence[Sequence[SegmentEntry]], jobs: int | None) -> None:
+    """Replace each group by one segment, and each stale segment too."""
+    planned = {entry.id for group in groups for entry in group}
+    stale = [[e] for e in writer.manifest.segments if is_stale(e) and e.id not in planned]
+
+    def work(group: Sequence[SegmentEntry]) -> tuple[SegmentEntry, list[str]]:
+        segments = [Segment(writer.root, entry) for entry in group]
+        return rebuild(writer.root, segments), [entry.id for entry in group]
+
+    with closing(map_in_order(work, [*groups, *stale], jobs)) as merged:
+        for entry, replaced in merged:
+            writer.commit([entry], replaced)
+
+
+def rebuild(root: Path, segments: Sequence[Segment]) -> SegmentEntry:
+    """Write the live documents of some segments as a new one under `root`."""
+    return _build(root, [document for segment in segments for document in _documents(segment)])
+
+
+def _documents(segment: Segment) -> Iterator[Document]:
+    for row in segment.read(DOCUMENTS).to_pylist():
+        text = segment.value(TEXTS, "text", row["slot"])
+        # Damage must not be copied into a file with a fresh checksum.
+        if digest(text) != row["digest"]:
+            raise DamageError(segment.path(TEXTS), f"the text of {row['name']} has changed")
+        yield _document(row, text)
+
+
+def _document(row: dict[str, Any], text: str) -> Document:
+    carried = {field.name: row[field.name] for field in fields(Document) if field.name in row}
+    return Document(**{**carried, "text": text, "metadata": dict(row.get("metadata", ()))})
+
+
+def _build(root: Path, documents: list[Document]) -> SegmentEntry:
+    from .build import build_segment  # numba is imported only if there is work
+
+    return build_segment(root, documents)
