@@ -1,1 +1,23 @@
-"""The command line."""
+"""The command line: a thin skin on the public API."""
+
+import click
+
+from . import keeping, searching, sql
+from .group import Commands
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="echoline")
+def main() -> None:
+    """Where did this text come from?
+
+    Index your sources once, then check any text against them:
+
+    \b
+      echoline index library/
+      echoline check essay.txt
+    """
+
+
+for command in (*keeping.COMMANDS, *searching.COMMANDS, sql.sql):
+    main.add_command(command)

@@ -1,0 +1,67 @@
+"""Write findings in the format asked for."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import echoline
+
+from .group import ABOVE_LIMIT, fail
+from .output import plain, progress_bar, write_records
+from .text import Names, percent
+
+_CSV_COLUMNS = (
+    "query similarity similarity_unquoted source kind score words quoted cited same_author "
+    "query_start query_end query_line query_page source_start source_end source_line source_page "
+    "query_text source_text also_in searched"
+).split()
+
+
+def write_findings(
+    findings: Iterable["echoline.Finding"],
+    short: Names,
+    *,
+    form: str,
+    output: str | None,
+    details: bool,
+    fail_above: float | None,
+    ranked: bool,
+    by_pair: bool,
+) -> None:
+    findings = _held_to(fail_above, findings)
+    if ranked or form == "table":
+        with progress_bar("Checking"):
+            findings = sorted(findings, key=lambda finding: (-finding.similarity, finding.query))
+    if form == "table":
+        from .terminal import show_findings
+
+        show_findings(list(findings), short, details, by_pair)
+    elif form == "pan":
+        from .pan import write_pan
+
+        write_pan(findings, Path(output or ""), by_pair)
+    else:
+        write_records(
+            form, _CSV_COLUMNS, map(plain, findings) if form == "jsonl" else _rows(findings)
+        )
+
+
+def _held_to(
+    limit: float | None, findings: Iterable["echoline.Finding"]
+) -> Iterator["echoline.Finding"]:
+    for finding in findings:
+        if limit is not None and finding.similarity_unquoted > limit:
+            share = percent(finding.similarity_unquoted)
+            fail(f"{finding.query}: {share} is reused and not quoted.", status=ABOVE_LIMIT)
+        yield finding
+
+
+def _rows(findings: Iterable["echoline.Finding"]) -> Iterator[dict[str, Any]]:
+    """A row per passage. A query without any still has a row, which says what was searched."""
+    for finding in findings:
+        shared = {**vars(finding), "words": None, "searched": str(finding.searched)}
+        for passage in finding.passages:
+            others = "; ".join(dict.fromkeys(place.source for place in passage.also_in))
+            yield {**shared, **vars(passage), "also_in": others}
+        if not finding.passages:
+            yield shared

@@ -1,0 +1,58 @@
+"""What every command shares: failures as one line each, and the exit status."""
+
+import io
+import logging
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
+
+import click
+
+import echoline
+
+from .text import printable
+
+FAILED, WRONG_USAGE, ABOVE_LIMIT = 1, 2, 3
+
+Item = TypeVar("Item")
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                # Windows would write a pipe in a code page that lacks most letters.
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        logging.basicConfig(format="%(message)s")
+        try:
+            super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except OSError as error:
+            fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        except echoline.UsageError as error:
+            say(str(error))
+            ctx.exit(WRONG_USAGE)
+        except echoline.EcholineError as error:
+            fail(*str(error).splitlines() if isinstance(error, echoline.SqlError) else [str(error)])
+        ctx.exit(min(ctx.meta.get("statuses", [0])))
+
+
+def say(message: str) -> None:
+    click.echo(printable(message), err=True)
+
+
+def fail(*lines: str, status: int = FAILED) -> None:
+    """Report a failure and carry on. Of several statuses, the lowest is the command's."""
+    for line in lines:
+        say(line)
+    click.get_current_context().meta.setdefault("statuses", []).append(status)
+
+
+def readable(items: Iterable["Item | echoline.InputError"]) -> Iterator[Item]:
+    """Pass on the inputs that could be read, and report the others."""
+    for item in items:
+        if isinstance(item, echoline.InputError):
+            fail(str(item))
+        else:
+            yield item

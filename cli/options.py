@@ -1,0 +1,112 @@
+"""The options that several commands take."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def apply(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+def formats(*more: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--format",
+        "form",
+        type=click.Choice(["table", "jsonl", "csv", *more], case_sensitive=False),
+        default="table",
+        show_default=True,
+        help="A table is for people; the others are for programs.",
+    )
+
+
+class Share(click.ParamType):  # type: ignore[type-arg]
+    name = "share"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        text = str(value).strip().replace(",", ".")
+        share = click.FLOAT(text.removesuffix("%"), param, ctx) / (100 if text.endswith("%") else 1)
+        if not 0 <= share <= 1:
+            self.fail(f"{value} is not a share. Write 0.2 or 20%.", param, ctx)
+        return float(share)
+
+
+def key_values(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    for pair in pairs:
+        if pair.find("=") < 1:
+            raise click.BadParameter(f"{pair!r} is not of the form KEY=VALUE.")
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+warehouse = click.option(
+    "-w",
+    "--warehouse",
+    "root",
+    metavar="DIR",
+    envvar="ECHOLINE_WAREHOUSE",
+    help="The warehouse.  [default: $ECHOLINE_WAREHOUSE, else ./echoline-data]",
+)
+jobs = click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="Cores to use.  [default: all]"
+)
+wait = click.option(
+    "--wait",
+    type=click.FloatRange(min=0),
+    default=0,
+    metavar="SECONDS",
+    help="Wait this long for another writer to finish.",
+)
+authors = together(
+    click.option("--author", metavar="NAME", help="Who wrote these files."),
+    click.option(
+        "--author-from-folder", is_flag=True, help="Each file's folder is named after its author."
+    ),
+    click.option(
+        "--author-pattern",
+        metavar="REGEX",
+        help="Find the author in the file's name, as the pattern's first group.",
+    ),
+)
+selection = together(
+    click.option("--where", metavar="SQL", help="Search only the `documents` that meet this."),
+    click.option(
+        "--exclude", multiple=True, metavar="GLOB", help="Leave out the sources of such a name."
+    ),
+    click.option("--exclude-own", is_flag=True, help="Leave out the works of the query's author."),
+    authors,
+)
+detection = together(
+    click.option(
+        "--min-words",
+        type=int,
+        default=10,
+        show_default=True,
+        metavar="N",
+        help="The shortest passage to report.",
+    ),
+    click.option(
+        "--template",
+        "templates",
+        multiple=True,
+        metavar="FILE",
+        help="Text that everyone was given. It is neither searched nor counted.",
+    ),
+    click.option("--keep-references", is_flag=True, help="Search and count reference lists too."),
+    click.option(
+        "--method",
+        type=click.Choice(["align", "t9"]),
+        default="align",
+        show_default=True,
+        help="The detector. t9 is that of Basile's thesis.",
+    ),
+)

@@ -1,0 +1,133 @@
+"""Records as a table, JSON lines or CSV."""
+
+import csv
+import dataclasses
+import datetime
+import decimal
+import json
+import math
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from .text import UNPRINTABLE, one_line, printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+Record = Mapping[str, Any]
+
+# A spreadsheet runs a cell that starts with one of these.
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_PIPE_WIDTH = 100
+
+
+def write_records(form: str, columns: Sequence[str], records: Iterable[Record]) -> None:
+    """Write for a program: a JSON object per record, or some of its fields as CSV."""
+    if form == "jsonl":
+        for record in records:
+            sys.stdout.write(_json(record) + "\n")
+    else:
+        sheet = csv.writer(sys.stdout, lineterminator="\n")
+        sheet.writerow(map(_cell, columns))
+        sheet.writerows([_cell(record.get(column)) for column in columns] for record in records)
+
+
+def write_one(form: str, record: Record, for_people: str) -> None:
+    if form == "table":
+        print(for_people)
+    else:
+        write_records(form, list(record), [record])
+
+
+def write_table(
+    columns: Sequence[str], rows: Iterable[Sequence[Any]], right: Iterable[str] = ()
+) -> None:
+    """Write for people. Numbers, and the columns named in `right`, are set to the right."""
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
+    rows = list(rows)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for place, column in enumerate(columns):
+        is_number = column in right or any(_is_number(row[place]) for row in rows)
+        table.add_column(
+            Text(printable(column)), justify="right" if is_number else "left", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*(Text(_shown(value)) for value in row))
+    # A pipe has no edge at which a name would have to be folded.
+    console(width=None if sys.stdout.isatty() else 10_000).print(table)
+
+
+def console(width: int | None = None) -> "Console":
+    """A console that takes no text for markup."""
+    from rich.console import Console
+
+    width = width or (None if sys.stdout.isatty() else _PIPE_WIDTH)
+    return Console(markup=False, highlight=False, emoji=False, width=width)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A function to call with the work done and the work in all. Only a terminal shows a bar."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn
+
+    columns = SpinnerColumn(), *Progress.get_default_columns()
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total or None)
+
+
+def plain(value: Any) -> Any:
+    """A value as the lists, dictionaries, numbers and strings that JSON has."""
+    if value is None or isinstance(value, str | int):
+        return value
+    if dataclasses.is_dataclass(value):
+        return plain(vars(value))
+    if isinstance(value, Mapping) or hasattr(value, "_asdict"):
+        items = (value if isinstance(value, Mapping) else value._asdict()).items()
+        return {str(key): plain(item) for key, item in items}
+    if isinstance(value, list | tuple):
+        return list(map(plain, value))
+    if isinstance(value, decimal.Decimal):
+        return int(value) if value.as_tuple().exponent == 0 else float(value)
+    if isinstance(value, float):
+        return value if math.isfinite(value) else str(value)
+    return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
+
+
+def _json(value: Any) -> str:
+    line = json.dumps(plain(value), ensure_ascii=False)
+    return UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
+
+
+def _cell(value: Any) -> Any:
+    value = plain(value)
+    if isinstance(value, list | dict | bool):
+        return _json(value)
+    if not isinstance(value, str):
+        return value
+    # A CSV is often shown with `cat`, so of the control codes only blanks pass.
+    value = UNPRINTABLE.sub(lambda c: c[0] if c[0] in "\t\n\r" else printable(c[0]), value)
+    is_formula = value.startswith(_FORMULA_STARTS) or value.lstrip().startswith("=")
+    return "'" + value if is_formula else value
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float | decimal.Decimal) and not isinstance(value, bool)
+
+
+def _shown(value: Any) -> str:
+    value = plain(value)
+    if isinstance(value, float):
+        return f"{value:.1f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+    return one_line(value) if isinstance(value, str) else "NULL" if value is None else _json(value)

@@ -1,0 +1,145 @@
+"""The commands that ask where a text came from."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import click
+
+import echoline
+
+from . import options
+from .findings import write_findings
+from .group import readable
+from .keeping import tell_failures
+from .output import plain, progress_bar, write_records, write_table
+from .text import Names
+
+_METHODS = ["phrases", "wordlen", "wordlen-jaccard", "jaccard"]
+_reporting = options.together(
+    click.option(
+        "--fail-above",
+        type=options.Share(),
+        help="Exit with status 3 if more than this share of a query is reused and not quoted.",
+    ),
+    click.option("--details", is_flag=True, help="Show the passages, even of many queries."),
+    options.formats("pan"),
+    click.option("--output", metavar="DIR", help="Where --format pan writes its XML files."),
+)
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@options.warehouse
+@click.option("-k", type=click.IntRange(min=1), default=10, show_default=True, help="How many.")
+@click.option("--method", type=click.Choice(_METHODS), default="phrases", show_default=True)
+@click.option(
+    "-n", "--n", type=int, help="The length of the n-grams, for the methods that use them."
+)
+@options.selection
+@options.jobs
+@options.formats()
+def sources(files: tuple[str, ...], root: str | None, form: str, **given: Any) -> None:
+    """Rank the documents that a text may have drawn on."""
+    queries = _queries(files, given)
+    with echoline.open(root) as store:
+        ranked = (one for found in store.sources_many(queries, **given) for one in found)
+        if form != "table":
+            write_records(form, ["query", "rank", "source", "score"], map(plain, ranked))
+            return
+        short = _names(files, store)
+        rows = [(short(one.query), one.rank, short(one.source), one.score) for one in ranked]
+        if rows:
+            write_table(["query", "rank", "source", "score"], rows)
+        else:
+            print("No source was found in the warehouse. The web was not searched.")
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@options.warehouse
+@click.option(
+    "--against", multiple=True, metavar="PATH", help="Search these files, not a warehouse."
+)
+@click.option("--peers", is_flag=True, help="Also hold each query against the other queries.")
+@options.detection
+@options.selection
+@options.jobs
+@_reporting
+def check(
+    files: tuple[str, ...], root: str | None, against: tuple[str, ...], peers: bool, **given: Any
+) -> None:
+    """Find the passages that a text takes from the warehouse."""
+    reporting, queries = _take_reporting(given), _queries(files, given)
+    given["template"] = _template(given.pop("templates"))
+    with ExitStack() as stack:
+        # A class can be checked against itself before there is any warehouse.
+        if against or (peers and not root and not echoline.exists()):
+            store = stack.enter_context(echoline.temporary(", ".join(against)))
+            with progress_bar("Indexing") as progress:
+                tell_failures(store.index(*against, jobs=given["jobs"], progress=progress))
+        else:
+            store = stack.enter_context(echoline.open(root))
+        findings = store.check_many(queries, peers=peers, **given)
+        write_findings(findings, _names(files, store), ranked=peers, by_pair=False, **reporting)
+
+
+@click.command()
+@click.argument("files", metavar="[QUERY SOURCE]", nargs=-1)
+@click.option("--pairs", metavar="FILE.tsv", help="A table with `query` and `source` columns.")
+@options.detection
+@options.jobs
+@_reporting
+def compare(files: tuple[str, ...], pairs: str | None, **given: Any) -> None:
+    """Find the passages that one text takes from another, with no warehouse."""
+    if len(files) != (0 if pairs else 2):
+        raise click.UsageError("Give a QUERY and a SOURCE, or --pairs FILE.tsv.")
+    reporting = _take_reporting(given)
+    given["template"] = _template(given.pop("templates"))
+    listed = readable(echoline.read_pairs(pairs)) if pairs else _every_pair(*files)
+    findings = echoline.compare_many(listed, **given)
+    write_findings(
+        findings, _names([pairs] if pairs else files), ranked=False, by_pair=True, **reporting
+    )
+
+
+def _queries(files: Sequence[str], given: dict[str, Any]) -> Iterator["echoline.Document"]:
+    fields = ("author", "author_from_folder", "author_pattern")
+    labels = echoline.Labels(**{name: given.pop(name) for name in fields})
+    return readable(echoline.read_documents(files, labels))
+
+
+def _every_pair(
+    query: str, source: str
+) -> Iterator[tuple["echoline.Document", "echoline.Document"]]:
+    sources = list(readable(echoline.read_documents([source])))
+    for one in readable(echoline.read_documents([query])):
+        # Within a folder a file is not its own source, but a file given twice is meant so.
+        yield from (
+            (one, other) for other in sources if len(sources) == 1 or other.name != one.name
+        )
+
+
+def _template(paths: Sequence[str]) -> str | None:
+    """An unreadable template stops the command, since every figure would be too high."""
+    texts = []
+    for document in echoline.read_documents(paths):
+        if isinstance(document, echoline.InputError):
+            raise document
+        texts.append(document.text)
+    return "\n\n".join(texts) or None
+
+
+def _take_reporting(given: dict[str, Any]) -> dict[str, Any]:
+    if (given["form"] == "pan") != bool(given["output"]):
+        raise click.UsageError("--format pan and --output DIR go together.")
+    return {name: given.pop(name) for name in ("form", "output", "details", "fail_above")}
+
+
+def _names(files: Sequence[str], store: "echoline.Warehouse | None" = None) -> Names:
+    folders = [str(Path(file).absolute().parent) for file in files if file != "-"]
+    return Names([*folders, store.common_folder() if store else None])
+
+
+COMMANDS = (sources, check, compare)

@@ -1,0 +1,129 @@
+"""Findings for a person at a terminal."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+import echoline
+
+from .output import console, write_table
+from .text import Names, counted, one_line, percent, printable
+
+_COLOURS = ("red", "blue", "magenta", "green", "cyan", "yellow")
+_EXCERPT_CHARS = 600  # a longer passage shows its two ends
+_NAMED_OTHERS = 3
+_LEFT_OUT = {"template": "the template", "references": "the reference list"}
+
+
+def show_findings(
+    findings: Sequence["echoline.Finding"], short: Names, details: bool, by_pair: bool
+) -> None:
+    if not findings:
+        return
+    screen = console()
+    if len(findings) > 1:
+        _show_overview(findings, short, by_pair)
+    if len(findings) == 1 or details:
+        for finding in findings:
+            screen.print(end="\n" * (len(findings) > 1))
+            _show_finding(screen, finding, short)
+    screen.print()
+    screen.print(printable(_searched(findings, short, by_pair)), style="dim", soft_wrap=True)
+    if any(finding.passages for finding in findings):
+        more = " --details shows the passages." * (len(findings) > 1 and not details)
+        screen.print(f"Similarity is evidence to read, not a verdict.{more}", style="dim")
+
+
+def _searched(findings: Sequence["echoline.Finding"], short: Names, by_pair: bool) -> str:
+    if by_pair and len(findings) > 1:
+        return "Each query was held against its own source only. The web was not searched."
+    least = min((finding.searched for finding in findings), key=lambda one: one.documents)
+    return str(replace(least, what=short(least.what)) if by_pair else least)
+
+
+def _show_overview(findings: Sequence["echoline.Finding"], short: Names, by_pair: bool) -> None:
+    def main_source(finding: "echoline.Finding") -> str:
+        if by_pair:
+            return short(finding.searched.what)
+        first, others = finding.sources[:1], len(finding.sources) - 1
+        return "".join(short(one.source) + f" and {others} more" * bool(others) for one in first)
+
+    rows = [
+        (
+            short(finding.query),
+            percent(finding.similarity),
+            percent(finding.similarity_unquoted),
+            len(finding.passages),
+            finding.words,
+            sum(span.words for span in finding.left_out),
+            main_source(finding),
+        )
+        for finding in findings
+    ]
+    columns = ["query", "similarity", "unquoted", "passages", "words", "left out", "source"]
+    write_table(columns, rows, right=["similarity", "unquoted"])
+
+
+def _show_finding(screen: Console, finding: "echoline.Finding", short: Names) -> None:
+    verdict = f"{percent(finding.similarity)} similar, of {counted(finding.words, 'word')}"
+    if finding.passages:
+        verdict += f"; {percent(finding.similarity_unquoted)} without the quotations"
+    screen.print(Text.assemble((short(finding.query), "bold"), f": {verdict}"), soft_wrap=True)
+    colours = {one.source: _COLOURS[n % len(_COLOURS)] for n, one in enumerate(finding.sources)}
+    for one in finding.sources:
+        line = Text.assemble(f"{percent(one.share):>6}  ", (short(one.source), colours[one.source]))
+        screen.print(line, soft_wrap=True)
+    for reason, what in _LEFT_OUT.items():
+        if words := sum(span.words for span in finding.left_out if span.reason == reason):
+            screen.print(f"Left out: {counted(words, 'word')} of {what}.")
+    for number, passage in enumerate(finding.passages, 1):
+        screen.print()
+        _show_passage(screen, number, passage, colours[passage.source], short)
+
+
+def _show_passage(
+    screen: Console, number: int, passage: "echoline.Passage", colour: str, short: Names
+) -> None:
+    credit = {
+        (False, False): "neither quoted nor cited",
+        (False, True): "cited, but not quoted",
+        (True, False): "quoted, but not cited",
+        (True, True): "quoted and cited",
+    }[passage.quoted, passage.cited]
+    own = ", from the author's own work" * passage.same_author
+    heading = Text.assemble(
+        (f"{number}. ", "bold"),
+        (short(passage.source), f"bold {colour}"),
+        f": {passage.kind}, {counted(passage.words, 'word')}, {credit}{own}",
+    )
+    screen.print(heading, soft_wrap=True)
+    sides = Table.grid(padding=(0, 2))
+    sides.add_column(style="dim", no_wrap=True, min_width=20)
+    sides.add_column(overflow="fold")
+    in_query, in_source = passage.kept_words()
+    for side, line, page, text, kept in (
+        ("query", passage.query_line, passage.query_page, passage.query_text, in_query),
+        ("source", passage.source_line, passage.source_page, passage.source_text, in_source),
+    ):
+        where = f"page {page}" if page else f"line {line}"
+        sides.add_row(f"   {side}, {where}", _excerpt(text, kept, colour))
+    if others := list(dict.fromkeys(short(place.source) for place in passage.also_in)):
+        more = f" and {len(others) - _NAMED_OTHERS:,} more" * (len(others) > _NAMED_OTHERS)
+        sides.add_row("   also in", Text(", ".join(others[:_NAMED_OTHERS]) + more))
+    screen.print(sides)
+
+
+def _excerpt(text: str, kept: list[tuple[int, int]], colour: str) -> Text:
+    shown, at = Text(), 0
+    for start, end in kept:
+        shown.append(one_line(text[at:start])).append(one_line(text[start:end]), colour)
+        at = end
+    shown.append(one_line(text[at:]))
+    if len(shown) <= _EXCERPT_CHARS:
+        return shown
+    return Text.assemble(
+        shown[: _EXCERPT_CHARS // 2], (" […] ", "dim"), shown[-_EXCERPT_CHARS // 3 :]
+    )

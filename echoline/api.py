@@ -1,0 +1,40 @@
+"""The public names."""
+
+from .comparing import compare, compare_many, read_pairs
+from .indexer.document import Document
+from .indexer.files import InputError
+from .indexer.labels import Labels
+from .indexer.plan import IndexReport
+from .indexer.reading import read_documents, read_one
+from .opening import exists, open, temporary
+from .results import Candidate, Finding, Passage
+from .store import Compaction, Status, Warehouse
+from .warehouse.errors import DamageError, EcholineError, SqlError, UsageError, WarehouseError
+from .warehouse.integrity import Damage
+
+__all__ = [
+    "Candidate",
+    "Compaction",
+    "Damage",
+    "DamageError",
+    "Document",
+    "EcholineError",
+    "Finding",
+    "IndexReport",
+    "InputError",
+    "Labels",
+    "Passage",
+    "SqlError",
+    "Status",
+    "UsageError",
+    "Warehouse",
+    "WarehouseError",
+    "compare",
+    "compare_many",
+    "exists",
+    "open",
+    "read_documents",
+    "read_one",
+    "read_pairs",
+    "temporary",
+]

@@ -1,0 +1,41 @@
+"""The keyword arguments that several calls share."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from .indexer.document import Document
+
+Query = str | Document
+
+
+class Detection(TypedDict, total=False):
+    """Each is passed on to the SQL macro's parameter of the same name."""
+
+    min_words: int
+    template: str | None  # text that every query was given, such as the assignment
+    method: str
+    keep_references: bool
+
+
+class Selection(TypedDict, total=False):
+    where: str | None  # a SQL condition on the view `documents`
+    exclude: Sequence[str]  # globs of names
+    exclude_own: bool  # leave out the documents by the query's author
+
+
+class CheckOptions(Detection, Selection, total=False):
+    pass
+
+
+def as_document(query: Query, name: str) -> Document:
+    document = Document(name, query) if isinstance(query, str) else query
+    if not isinstance(document, Document):
+        raise TypeError(f"Expected a text or a Document, not {query!r}. See echoline.read_one.")
+    return document
+
+
+def named_arguments(options: Detection) -> str:
+    """The options as SQL, with their values left to parameters of the same names."""
+    if unknown := options.keys() - Detection.__optional_keys__:
+        raise TypeError(f"Unexpected keyword argument {min(unknown)!r}.")
+    return "".join(f", {name} := ${name}" for name in options)

@@ -1,0 +1,77 @@
+"""A pinned snapshot, with the SQL session over it."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from .indexer.build import build_segment
+from .indexer.document import Document
+from .indexer.run import batches
+from .indexer.upkeep import is_stale, rebuild
+from .queries.corpus import Corpus
+from .queries.session import Session
+from .warehouse.merging import MergePolicy
+from .warehouse.schema import doc_id
+from .warehouse.segment import Segment
+from .warehouse.snapshot import Snapshot
+
+_log = logging.getLogger("echoline")
+
+
+class Reader:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._snapshot: Snapshot | None = None
+        self._scratch = TemporaryDirectory(prefix="echoline-", ignore_cleanup_errors=True)
+        self.session = Session(Corpus([]), spill=Path(self._scratch.name, "spill"))
+
+    def pin(self) -> None:
+        """Show the latest commit in the session, unless one is pinned already."""
+        if self._snapshot is None:
+            snapshot = Snapshot(self._root)
+            try:
+                self.session.show(Corpus.of(map(self._searchable, snapshot.segments)))
+            except BaseException:
+                snapshot.close()
+                raise
+            self._snapshot = snapshot
+
+    def release(self) -> None:
+        """Let go of the snapshot, so that a writer may erase its files."""
+        if self._snapshot:
+            self.session.corpus = Corpus([])
+            self._snapshot.close()
+            self._snapshot = None
+
+    @contextmanager
+    def with_peers(self, peers: Sequence[Document]) -> Iterator[Session]:
+        """A session that also sees some documents, in place of any stored versions of them."""
+        corpus = self.session.corpus
+        paths = [peer.path for peer in peers if peer.path]
+        superseded = [*corpus.ids_where("path", paths), *(doc_id(peer.name) for peer in peers)]
+        with TemporaryDirectory(dir=self._scratch.name, ignore_cleanup_errors=True) as folder:
+            root = Path(folder)
+            built = (Segment(root, build_segment(root, b)) for b in batches(peers, MergePolicy()))
+            parts = [*corpus.scope(None, superseded), *Corpus.of(built).parts]
+            with closing(Session(Corpus(parts), spill=root / "spill")) as session:
+                yield session
+
+    def close(self) -> None:
+        self.release()
+        self.session.close()
+        self._scratch.cleanup()
+
+    def _searchable(self, segment: Segment) -> Segment:
+        """A segment that was analysed by other rules is analysed anew, for this session only."""
+        segment.check_sizes()
+        if not is_stale(segment.entry):
+            return segment
+        _log.warning(
+            "Analysing a segment anew, since it was made with %s. "
+            "Run `echoline compact` to do this once and for all.",
+            segment.entry.analysis,
+        )
+        scratch = Path(self._scratch.name)
+        return Segment(scratch, rebuild(scratch, [segment]))

@@ -1,0 +1,107 @@
+"""What a search returns. The fields are those of the JSON records; docs/findings.md has each."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+Kind = Literal["verbatim", "edited", "summary"]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    query: str
+    rank: int
+    source: str
+    score: float
+    doc_id: int
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where some text stands in the query and in one source, in code points."""
+
+    query_start: int
+    query_end: int
+    source: str
+    source_start: int
+    source_end: int
+    kind: Kind
+    score: float
+
+
+@dataclass(frozen=True)
+class Passage(Place):
+    quoted: bool
+    cited: bool
+    also_in: list[Place]
+    same_author: bool
+    words: int
+    counted_words: int  # those that no better passage has counted already
+    query_line: int
+    source_line: int
+    query_page: int | None
+    source_page: int | None
+    query_text: str
+    source_text: str
+    doc_id: int | None
+
+    def kept_words(self) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+        """The stretches of `query_text` and of `source_text` that the other one has too."""
+        from .queries.passages.kept import kept_stretches
+
+        return kept_stretches(self.query_text, self.source_text)
+
+
+@dataclass(frozen=True)
+class Share:
+    source: str
+    share: float
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    reason: Literal["template", "references"]
+    start: int
+    end: int
+    words: int
+
+
+@dataclass(frozen=True)
+class Searched:
+    what: str
+    documents: int
+    words: int
+    web: bool = False
+
+    def __str__(self) -> str:
+        documents = f"{self.documents:,} document{'s' * (self.documents != 1)}"
+        return f"Searched {self.what}: {documents}, {self.words:,} words. The web was not searched."
+
+
+@dataclass(frozen=True)
+class Finding:
+    query: str
+    similarity: float
+    similarity_unquoted: float
+    passages: list[Passage]
+    sources: list[Share]
+    words: int  # the query's words, less those left out
+    left_out: list[LeftOut]
+    searched: Searched
+
+    @classmethod
+    def from_row(cls, query: str, searched: str, row: dict[str, Any]) -> Self:
+        """From a row of the SQL macro `finding` or `comparison`."""
+        passages = [
+            Passage(**{**passage, "also_in": [Place(**place) for place in passage["also_in"]]})
+            for passage in row["passages"]
+        ]
+        return cls(
+            query,
+            row["similarity"],
+            row["similarity_unquoted"],
+            passages,
+            [Share(**share) for share in row["sources"]],
+            row["words"],
+            [LeftOut(**span) for span in row["left_out"]],
+            Searched(searched, **row["searched"]),
+        )

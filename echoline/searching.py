@@ -1,0 +1,90 @@
+"""Run the search macros for queries, over the documents that a user's options select."""
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any
+
+from .indexer.document import Document
+from .indexer.files import InputError, matches
+from .options import Detection, named_arguments
+from .queries.session import Session
+from .results import Candidate, Finding
+from .warehouse.errors import UsageError
+from .warehouse.schema import doc_id
+
+
+class Search:
+    """The selection is worked out once, and then serves many queries from any thread."""
+
+    def __init__(
+        self,
+        session: Session,
+        description: str,
+        peers: Collection[int] = (),
+        *,
+        where: str | None = None,
+        exclude: Sequence[str] = (),
+        exclude_own: bool = False,
+    ) -> None:
+        self._session, self._peers, self._exclude_own = session, peers, exclude_own
+        self._among: list[int] | None = None
+        self._excluded: list[int] = []
+        if where:
+            # On lines of its own, a comment in the condition cannot swallow the bracket.
+            chosen = session.records(f"SELECT doc_id FROM documents WHERE (\n{where}\n)", {})
+            self._among = [*(row["doc_id"] for row in chosen), *peers]
+            description += f", where {where}"
+        if globs := [exclude] if isinstance(exclude, str) else list(exclude):
+            columns = (
+                session.corpus.column(name).to_pylist() for name in ("doc_id", "name", "path")
+            )
+            self._excluded = [
+                excluded
+                for excluded, name, path in zip(*columns, strict=True)
+                if matches(name, globs) or (path and matches(path, map(_anchored, globs)))
+            ]
+            description += f", excluding {', '.join(globs)}"
+        self._description = description + ", excluding the author's own" * exclude_own
+
+    def sources(self, query: Document, k: int, method: str, n: int | None) -> list[Candidate]:
+        if k < 1:
+            raise UsageError(f"k must be at least 1, not {k}.")
+        rows = self._session.records(
+            "FROM sources($text, $k, $method, $n, $among, $excluding)",
+            {**self._scope(self.with_author(query)), "k": k, "method": method, "n": n},
+        )
+        return [Candidate(query.name, **row) for row in rows]
+
+    def check(self, query: Document, options: Detection) -> Finding:
+        query = self.with_author(query)
+        (row,) = self._session.records(
+            "FROM finding($text, among := $among, excluding := $excluding, author := $author, "
+            f"pages := $pages {named_arguments(options)})",
+            {**self._scope(query), "author": query.author, "pages": query.pages, **options},
+        )
+        return Finding.from_row(query.name, self._description, row)
+
+    def with_author(self, query: Document) -> Document:
+        """A file that is in the warehouse has the author that it was given there."""
+        stored = (self._session.corpus.document(same) for same in self._itself(query))
+        authors = sorted(document.author for document in stored if document.author)
+        return replace(query, author=authors[0]) if authors and not query.author else query
+
+    def _scope(self, query: Document) -> dict[str, Any]:
+        excluding = [*self._excluded, *self._itself(query)]
+        if self._exclude_own:
+            if not query.author:
+                raise InputError(query.name, "has no author, so no work can be left out as its own")
+            excluding += self._session.corpus.ids_by(query.author)
+        return {"text": query.text, "among": self._among, "excluding": excluding or None}
+
+    def _itself(self, query: Document) -> list[int]:
+        corpus = self._session.corpus
+        named = [doc_id(query.name)] if doc_id(query.name) in self._peers else []
+        return [*named, *(corpus.ids_where("path", [query.path]) if query.path else ())]
+
+
+def _anchored(glob: str) -> str:
+    """A glob with a folder in it may be meant from the current one, as a shell would take it."""
+    return os.path.realpath(glob) if "/" in glob.replace(os.sep, "/") else glob

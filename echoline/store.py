@@ -1,0 +1,266 @@
+"""The warehouse, as a Python program uses it."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, Any, Self, Unpack, cast
+
+import pyarrow.compute as pc
+
+from .indexer import run, upkeep
+from .indexer.document import Document
+from .indexer.files import StrPath
+from .indexer.labels import Labels
+from .indexer.plan import IndexOptions, IndexReport, Plan
+from .indexer.workers import map_in_order
+from .options import CheckOptions, Detection, Query, Selection, as_document
+from .results import Candidate, Finding
+from .warehouse import writer
+from .warehouse.errors import WarehouseError
+from .warehouse.integrity import Damage, inspect
+from .warehouse.merging import MergePolicy
+from .warehouse.schema import FORMAT, doc_id
+from .warehouse.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    import duckdb
+    import pyarrow as pa
+
+    from .reader import Reader
+    from .searching import Search
+
+_STREAMED_ROWS = 2048
+
+
+@dataclass(frozen=True)
+class Status:
+    documents: int
+    words: int
+    segments: int
+    bytes: int
+    chars: int
+    languages: list[str]
+    format: int
+    path: str
+
+
+@dataclass(frozen=True)
+class Compaction:
+    segments_before: int
+    segments: int
+    pinned_files: int  # old files that a reader still holds; the next writer erases them
+
+
+class Warehouse:
+    """Queries see one snapshot, from the first of them until `refresh` or a write of its own."""
+
+    def __init__(self, root: Path, wait: float = 0) -> None:
+        self.root, self.wait = root, wait
+        self.policy = MergePolicy()
+        self.description = f"the warehouse {root}"  # how findings say what was searched
+        self._opened: Reader | None = None
+        self._opening = Lock()
+
+    def index(
+        self,
+        *paths: StrPath,
+        prefix: str | None = None,
+        prune: bool = False,
+        ignore: Sequence[str] = (),
+        labels: Labels | None = None,
+        dry_run: bool = False,
+        jobs: int | None = None,
+        progress: run.Progress | None = None,
+    ) -> IndexReport:
+        """Add the new and changed documents in some files and folders."""
+        globs = [ignore] if isinstance(ignore, str) else ignore
+        options = IndexOptions(prefix, prune, globs, labels or Labels())
+        if dry_run:
+            with Snapshot(self.root) as snapshot:
+                return Plan(snapshot.segments, paths, options).rehearse()
+        with self._writing() as current:
+            return run.index(current, paths, options, self.policy, jobs, progress)
+
+    def remove(self, *names: StrPath) -> IndexReport:
+        """Drop documents, each given by its name or by a folder that holds it."""
+        with self._writing() as current:
+            return upkeep.remove(current, [os.fspath(name) for name in names])
+
+    def compact(self, jobs: int | None = None) -> Compaction:
+        """Merge small segments, and erase every trace of the removed documents."""
+        with self._writing() as current:
+            before = len(current.segments)
+            upkeep.merge(current, self.policy.thorough(current.manifest.segments), jobs)
+            return Compaction(before, len(current.segments), current.sweep())
+
+    def status(self) -> Status:
+        with Snapshot(self.root) as snapshot:
+            segments = snapshot.manifest.segments
+        return Status(
+            documents=sum(segment.documents for segment in segments),
+            words=sum(segment.words for segment in segments),
+            segments=len(segments),
+            bytes=sum(file.bytes for segment in segments for file in segment.files.values()),
+            chars=sum(segment.chars for segment in segments),
+            languages=sorted({language for segment in segments for language in segment.languages}),
+            format=FORMAT,
+            path=str(self.root),
+        )
+
+    def common_folder(self) -> str | None:
+        """The deepest folder that holds every document that is named by its path."""
+        names = self._reader().session.corpus.column("name")
+        paths = names.filter(pc.match_substring_regex(names, r"^(/|\\\\|\w:\\)"))
+        first, last = pc.min_max(paths).as_py().values()
+        return str(Path(os.path.commonprefix([first, last]) + "_").parent) if first else None
+
+    def verify(self, jobs: int | None = None) -> list[Damage]:
+        """Hold every file to its checksum. An empty list means that every byte is sound."""
+        with Snapshot(self.root) as snapshot:
+            return list(filter(None, map_in_order(inspect, snapshot.segments, jobs)))
+
+    def repair(self, *, accept_loss: bool = False, jobs: int | None = None) -> list[Damage]:
+        """Rebuild damaged segments from their stored texts, and return what was found.
+
+        One that would lose texts or labels stays as it is, unless `accept_loss` is set.
+        """
+        with self._writing() as current:
+            return upkeep.repair(current, accept_loss, jobs)
+
+    def sources(
+        self,
+        query: Query,
+        k: int = 10,
+        *,
+        method: str = "phrases",
+        n: int | None = None,
+        **selection: Unpack[Selection],
+    ) -> list[Candidate]:
+        """The documents that a text is most likely to have drawn on, best first."""
+        return self._search(selection).sources(as_document(query, "query"), k, method, n)
+
+    def sources_many(
+        self,
+        queries: Iterable[Query],
+        k: int = 10,
+        *,
+        method: str = "phrases",
+        n: int | None = None,
+        jobs: int | None = None,
+        **selection: Unpack[Selection],
+    ) -> Iterator[list[Candidate]]:
+        search = self._search(selection)
+        return map_in_order(
+            lambda query: search.sources(query, k, method, n), _documents(queries), jobs, backlog=8
+        )
+
+    def check(self, query: Query, **options: Unpack[CheckOptions]) -> Finding:
+        """The passages of a text that come from the warehouse's documents."""
+        selection, detection = _parted(options)
+        return self._search(selection).check(as_document(query, "query"), detection)
+
+    def check_many(
+        self,
+        queries: Iterable[Query],
+        *,
+        peers: bool = False,
+        jobs: int | None = None,
+        **options: Unpack[CheckOptions],
+    ) -> Iterator[Finding]:
+        """A finding per query, in order. With `peers`, each is also held against the others."""
+        from .searching import Search
+
+        selection, detection = _parted(options)
+        documents: Iterable[Document] = _documents(queries)
+        with ExitStack() as stack:
+            if peers:
+                documents = list(map(self._search({}).with_author, documents))
+                session = stack.enter_context(self._reader().with_peers(documents))
+                described = " and ".join(filter(None, [self.description, "the other queries"]))
+                ids = {doc_id(document.name) for document in documents}
+                search = Search(session, described, ids, **selection)
+            else:
+                search = self._search(selection)
+            yield from map_in_order(
+                lambda q: search.check(q, detection), documents, jobs, backlog=8
+            )
+
+    def sql(
+        self, query: str, params: Mapping[str, Any] | Sequence[Any] | None = None
+    ) -> "duckdb.DuckDBPyRelation":
+        """Run SQL over the views and macros. A statement without a result gives None."""
+        from .queries.guard import refuse_writes_into
+
+        refuse_writes_into(
+            self.root, query, params.values() if isinstance(params, Mapping) else params or ()
+        )
+        session = self._reader().session
+        with session.explained():
+            return session.connection.sql(query, params=params)
+
+    @contextmanager
+    def stream(
+        self, query: str, params: Mapping[str, Any] | Sequence[Any] | None = None
+    ) -> Iterator["pa.RecordBatchReader | None"]:
+        """The same a batch of rows at a time, with failures on the way as echoline's own errors."""
+        relation = self.sql(query, params)
+        with self._reader().session.explained():
+            yield None if relation is None else relation.to_arrow_reader(_STREAMED_ROWS)
+
+    def refresh(self) -> None:
+        """Move on to the latest commit, which may be another process's."""
+        if self._opened:
+            self._opened.release()
+            self._reader()
+
+    def close(self) -> None:
+        if self._opened:
+            self._opened.close()
+            self._opened = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _reader(self) -> "Reader":
+        # Only queries need DuckDB and numba.
+        from .reader import Reader
+
+        with self._opening:
+            self._opened = self._opened or Reader(self.root)
+            self._opened.pin()
+            return self._opened
+
+    def _search(self, selection: Selection) -> "Search":
+        from .searching import Search
+
+        return Search(self._reader().session, self.description, **selection)
+
+    @contextmanager
+    def _writing(self) -> Iterator[writer.Writer]:
+        with writer.writing(self.root, self.wait) as current:
+            if self._opened:
+                self._opened.release()
+            try:
+                yield current
+            finally:
+                # A relation made earlier must see the new commit, and not an empty warehouse.
+                with suppress(WarehouseError):
+                    self.refresh()
+
+
+def _documents(queries: Iterable[Query]) -> Iterator[Document]:
+    return (as_document(query, f"query {number}") for number, query in enumerate(queries, 1))
+
+
+def _parted(options: CheckOptions) -> tuple[Selection, Detection]:
+    selection = {
+        name: value for name, value in options.items() if name in Selection.__optional_keys__
+    }
+    rest = {name: value for name, value in options.items() if name not in selection}
+    return cast(Selection, selection), cast(Detection, rest)

@@ -1,0 +1,101 @@
+"""The segments that a session reads, and the part of them that one query searches."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..indexer.kernel import Flags, Ints
+from ..warehouse.errors import UsageError
+from ..warehouse.schema import DOCUMENTS, doc_id
+from ..warehouse.segment import Segment
+from .documents import StoredDocument, same_author
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A segment, with the documents in it that a query may see."""
+
+    segment: Segment
+    searched: Flags  # by slot
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return bool(self.searched.all())
+
+    @cached_property
+    def words(self) -> int:
+        return int((np.diff(self.segment.starts) - 1)[self.searched].sum())
+
+    def column(self, name: str) -> pa.Array:
+        values = self.segment.column(DOCUMENTS, name)
+        seen = self.searched[self.segment.array(DOCUMENTS, "slot")]
+        return values if seen.all() else values.filter(seen)
+
+    def identify(self, slots: Ints) -> dict[str, object]:
+        """The columns by which a result names its documents."""
+        return {"doc_id": self.segment.doc_ids[slots], "name": self.segment.field("name", slots)}
+
+
+class Corpus:
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self.parts = list(parts)
+        # A view reads a document a block at a time, and a batch meets the same sources again.
+        self.stored = lru_cache(maxsize=16)(StoredDocument)
+
+    @classmethod
+    def of(cls, segments: Iterable[Segment]) -> "Corpus":
+        return cls([Part(segment, segment.rows >= 0) for segment in segments])
+
+    def part(self, segment_id: str) -> Part:
+        return next(part for part in self.parts if part.segment.entry.id == segment_id)
+
+    def column(self, name: str) -> pa.ChunkedArray:
+        """One column of the documents table, for all that can be seen."""
+        return pa.chunked_array(
+            [part.column(name) for part in self.parts], DOCUMENTS.schema.field(name).type
+        )
+
+    def ids_where(self, name: str, values: Sequence[str]) -> list[int]:
+        """The documents that have one of some values in a column of text."""
+        chosen = pc.is_in(self.column(name), pa.array(values, pa.string()))
+        ids: list[int] = self.column("doc_id").filter(chosen).to_pylist()
+        return ids
+
+    def ids_by(self, author: str) -> list[int]:
+        known = self.column("author").unique().drop_null().to_pylist()
+        return self.ids_where("author", [other for other in known if same_author(author, other)])
+
+    def scope(self, among: Iterable[int] | None, excluding: Iterable[int] | None) -> list[Part]:
+        """What a query searches. It answers as would a warehouse that held nothing else."""
+        parts = self.parts
+        for doc_ids, invert in ((among, False), (excluding, True)):
+            if doc_ids is not None:
+                ids = np.fromiter((i for i in doc_ids if i is not None), np.int64)
+                parts = [
+                    Part(p.segment, p.searched & np.isin(p.segment.doc_ids, ids, invert=invert))
+                    for p in parts
+                ]
+        return parts
+
+    def document(self, doc_id: int) -> StoredDocument:
+        for part in self.parts:
+            slot = int(np.searchsorted(part.segment.doc_ids, doc_id))
+            if doc_id in part.segment.doc_ids[slot : slot + 1] and part.searched[slot]:
+                return self.stored(part.segment, slot)
+        raise UsageError(f"No document has the doc_id {doc_id}.")
+
+    def named(self, name: str) -> StoredDocument:
+        """The document of this name, or the only one whose name ends in these folders and file."""
+        names = self.column("name")
+        slashed = pc.replace_substring(names, "\\", "/")
+        endings = names.filter(pc.ends_with(slashed, "/" + name.replace("\\", "/")))
+        found = names.filter(pc.equal(names, name)).to_pylist() or sorted(endings.to_pylist())
+        if not found:
+            raise UsageError(f"No document is named {name}. The view `documents` lists the names.")
+        if len(found) > 1:
+            raise UsageError(f"{name} could be {found[0]} or {found[1]}. Give more of the name.")
+        return self.document(doc_id(found[0]))

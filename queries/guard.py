@@ -1,0 +1,33 @@
+"""Keep a mistyped statement from writing over the warehouse, which DuckDB would allow."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from pathlib import Path
+
+import duckdb
+
+from ..warehouse.errors import UsageError
+
+_WRITING = {"copy", "export", "attach"}
+_BEFORE_TARGET = {"to", "database", "attach", "exists"}
+
+
+def refuse_writes_into(root: Path, query: str, parameters: Iterable[object] = ()) -> None:
+    """Check the paths that COPY, EXPORT and ATTACH name. It guards against slips, not attacks."""
+    utf8 = query.encode()
+    starts = [start for start, _ in duckdb.tokenize(query)]
+    tokens = [utf8[a:b].decode().strip() for a, b in pairwise([*starts, len(utf8)])]
+    if _WRITING.isdisjoint(token.lower() for token in tokens):
+        return
+    for before, token in pairwise(tokens):
+        if before.lower() in _BEFORE_TARGET:
+            # A target that is not spelled out is a parameter.
+            targets = [_unquoted(token)] if token[0] not in "$?(" else map(str, parameters)
+            for target in targets:
+                if Path(target).expanduser().resolve().is_relative_to(root.resolve()):
+                    raise UsageError(f"{target} is inside the warehouse. Write somewhere else.")
+
+
+def _unquoted(token: str) -> str:
+    quote = token[0]
+    return token[1 : token.rindex(quote)].replace(quote * 2, quote) if quote in "'\"" else token

@@ -1,0 +1,106 @@
+"""Look n-grams up in a segment's suffix arrays: that of its words, or that of their lengths."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ...indexer.analysis import Analysis
+from ...indexer.kernel import Flags, Hashes, Ints, checked_kernel
+from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY, WORDLEN
+from ...warehouse.segment import Segment
+from .search import hash_ranges, slot_at
+
+Unit = Literal["word", "wordlen"]
+_UNKNOWN = -1
+
+
+@dataclass(frozen=True, eq=False)
+class SuffixIndex:
+    """A suffix array, with a query spelled in its symbols."""
+
+    segment: Segment
+    order: Ints
+    symbol_of: Ints  # by row of the vocabulary
+    query: Ints
+
+    @classmethod
+    def of_terms(cls, segment: Segment, terms: Hashes) -> "SuffixIndex":
+        ranks = segment.mapped(VOCABULARY, "term_rank")
+        firsts, ends = hash_ranges(segment.mapped(VOCABULARY, "term_hash"), terms, terms)
+        query = np.full(len(terms), _UNKNOWN)
+        query[firsts < ends] = ranks[firsts[firsts < ends]]
+        return cls(segment, segment.mapped(SUFFIXES, "position"), ranks, query)
+
+    @classmethod
+    def of(cls, segment: Segment, query: Analysis, unit: Unit) -> "SuffixIndex":
+        if unit == "word":
+            return cls.of_terms(segment, query.terms)
+        order, lengths = segment.mapped(WORDLEN, "position"), segment.array(VOCABULARY, "length")
+        return cls(segment, order, lengths, query.lengths.astype(np.int64))
+
+    def ranges(self, places: Ints, n: int) -> tuple[Ints, Ints]:
+        """The ranks of the suffixes that start with the query's n-gram at each place."""
+        tokens = self.segment.mapped(TOKENS, "token")
+        return _ranges(tokens, self.symbol_of, self.order, self.query, places, n)
+
+    def postings(self, places: Ints, n: int, searched: Flags) -> tuple[Ints, Ints, Ints, Ints]:
+        """A row per n-gram and document: index into `places`, slot, occurrences, first word."""
+        return _postings(self.order, *self.ranges(places, n), self.segment.starts, searched)
+
+
+@checked_kernel
+def _ranges(
+    tokens: Ints, symbol_of: Ints, order: Ints, query: Ints, places: Ints, n: int
+) -> tuple[Ints, Ints]:
+    firsts, ends = np.zeros(len(places), np.int64), np.zeros(len(places), np.int64)
+    for i, place in enumerate(places):
+        known = 0
+        while known < n and query[place + known] != _UNKNOWN:
+            known += 1
+        if known < n:
+            continue
+        low, high = 0, len(order)
+        # The first search also learns how far the second needs to go.
+        for past in range(2):
+            first_greater, matched = high, False
+            while low < high:
+                middle = (low + high) // 2
+                start, step, difference = np.int64(order[middle]), 0, 0
+                # A separator is less than any word, so no comparison leaves its document.
+                while step < n and difference == 0:
+                    difference = np.int64(symbol_of[tokens[start + step]]) - query[place + step]
+                    step += 1
+                matched |= difference == 0
+                first_greater = middle if difference > 0 else first_greater
+                low, high = (middle + 1, high) if difference < past else (low, middle)
+            ends[i], high = low, first_greater
+            if not past:
+                firsts[i] = low
+                if not matched:
+                    break
+    return firsts, ends
+
+
+@checked_kernel
+def _postings(
+    order: Ints, firsts: Ints, ends: Ints, starts: Ints, searched: Flags
+) -> tuple[Ints, Ints, Ints, Ints]:
+    most = 0
+    for gram in range(len(firsts)):
+        most += min(ends[gram] - firsts[gram], len(searched))
+    grams, slots = np.empty(most, np.int32), np.empty(most, np.int32)
+    counts, words = np.empty(most, np.int32), np.empty(most, np.int32)
+    row_of, rows = np.full(len(searched), -1, np.int64), 0
+    for gram in range(len(firsts)):
+        first_row = rows
+        for rank in range(firsts[gram], ends[gram]):
+            slot = slot_at(starts, np.int64(order[rank]))
+            if searched[slot]:
+                word = order[rank] - starts[slot]
+                if row_of[slot] < first_row:
+                    grams[rows], slots[rows], counts[rows], words[rows] = gram, slot, 0, word
+                    row_of[slot], rows = rows, rows + 1
+                counts[row_of[slot]] += 1
+                words[row_of[slot]] = min(words[row_of[slot]], word)
+    return grams[:rows], slots[:rows], counts[:rows], words[:rows]

@@ -1,0 +1,126 @@
+"""A private in-memory DuckDB, with views over one corpus and the kernels as functions."""
+
+import glob
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from importlib import import_module, resources
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+
+from ..warehouse.errors import EcholineError, SqlError, WarehouseError
+from ..warehouse.schema import CODES, DOCUMENTS, TEXTS, Table
+from .corpus import Corpus
+from .udf import FUNCTIONS, Function, Rows
+
+# The modules that offer functions, and the scripts that build on them, in order.
+_MODULES = ("measures", "views", "exact", "retrieval.functions", "passages.functions")
+_SCRIPTS = ("views", "measures", "exact", "sources", "passages")
+
+
+class Session:
+    def __init__(self, corpus: Corpus, spill: Path | None) -> None:
+        self.connection = duckdb.connect(
+            config={
+                # Nothing may reach the network unasked.
+                "autoinstall_known_extensions": False,
+                "autoload_known_extensions": False,
+                "temp_directory": str(spill or ""),
+            }
+        )
+        self._failures: dict[str, EcholineError] = {}
+        self._threads = threading.local()
+        for module in _MODULES:
+            import_module(f".{module}", __package__)
+        for function in FUNCTIONS:
+            function.register(self.connection, self._call)
+        self.show(corpus)
+        scripts = resources.files("echoline.sql")
+        for script in _SCRIPTS:
+            self.connection.execute((scripts / f"{script}.sql").read_text("utf-8"))
+
+    def show(self, corpus: Corpus) -> None:
+        """Point the views and functions at a corpus. The user's own tables stay."""
+        self.corpus = corpus
+        with self.explained():
+            for table in (DOCUMENTS, TEXTS, CODES):
+                self._show_files(table)
+        ids = [part.segment.entry.id for part in corpus.parts]
+        unseen = [part.segment.doc_ids[~part.searched] for part in corpus.parts]
+        tokens = [part.segment.entry.tokens for part in corpus.parts]
+        self._load(
+            "_segments", segment=pa.array(ids, pa.string()), tokens=pa.array(tokens, pa.int64())
+        )
+        self._load(
+            "_removed",
+            segment=pa.array(ids, pa.string()).take(
+                np.repeat(np.arange(len(ids)), [len(u) for u in unseen])
+            ),
+            doc_id=np.concatenate([np.empty(0, np.int64), *unseen]),
+        )
+
+    def records(self, query: str, parameters: Mapping[str, object]) -> list[dict[str, Any]]:
+        """Run one of the product's own queries, from any thread."""
+        if not hasattr(self._threads, "cursor"):
+            self._threads.cursor = self.connection.cursor()
+        with self.explained():
+            result = self._threads.cursor.execute(query, parameters)
+            names = [column[0] for column in result.description]
+            return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        """DuckDB wraps what a function raises in a traceback. Raise the original instead."""
+        try:
+            yield
+        except (duckdb.Error, pa.ArrowException, OSError) as error:
+            for message, failure in list(self._failures.items()):
+                if message in str(error):
+                    raise failure from None
+            if "KeyboardInterrupt" in str(error):
+                raise KeyboardInterrupt from None
+            if isinstance(error, BrokenPipeError):
+                raise
+            raise SqlError(str(error)) from error
+
+    def close(self) -> None:
+        self.connection.close()
+        self.corpus = Corpus([])
+
+    def _call(self, function: Function, arguments: Sequence[object]) -> object:
+        try:
+            result = function.call(*[self.corpus][: function.reads_corpus], *arguments)
+            return list(result) if isinstance(function.returns, Rows) else result
+        except (EcholineError, IndexError) as error:
+            failure = error if isinstance(error, EcholineError) else _STRAY_POSITION
+            if failure is not error and not function.reads_corpus:
+                raise
+            self._failures[str(failure)] = failure
+            raise failure from error
+
+    def _show_files(self, table: Table) -> None:
+        # DuckDB takes every path for a glob, and no file at all for an error.
+        paths = [glob.escape(str(part.segment.path(table))) for part in self.corpus.parts]
+        if paths:
+            files = duckdb.ConstantExpression(paths)
+            rows = f"read_parquet({files}, hive_partitioning = false)"
+        else:
+            rows = f"_no_{table.name}"
+            self._load(
+                rows, **dict(zip(table.schema.names, table.schema.empty_table(), strict=True))
+            )
+        self.connection.execute(f"CREATE OR REPLACE VIEW _stored_{table.name} AS FROM {rows}")
+
+    def _load(self, name: str, /, **columns: object) -> None:
+        self.connection.register("_loading", pa.table(columns))
+        self.connection.execute(f"CREATE OR REPLACE TABLE {name} AS FROM _loading")
+        self.connection.unregister("_loading")
+
+
+_STRAY_POSITION = WarehouseError(
+    "An index points outside its segment. Run `echoline verify` to find the damaged file."
+)

@@ -1,0 +1,75 @@
+-- Passages that a text shares with its sources, and what they add up to.
+
+CREATE MACRO _document(text, name, author, pages) AS
+{'text': text, 'name': name, 'author': author, 'pages': pages};
+
+CREATE MACRO _settings(method, min_words, template, keep_references) AS
+{'method': method, 'min_words': min_words, 'template': template, 'keep_references': keep_references};
+
+-- Each word of the query is among the `counted_words` of one passage at most, so shares add up.
+CREATE MACRO _share(passages, words) AS
+coalesce(list_sum([p.counted_words FOR p IN passages]) / nullif(words, 0), 0);
+
+CREATE MACRO _summed(found) AS {
+    'similarity': _share(found.passages, found.words),
+    'similarity_unquoted': _share([q FOR q IN found.passages IF NOT q.quoted], found.words),
+    'passages': found.passages,
+    'sources': [
+        {'source': ranked.source, 'share': -ranked.minus_share}
+        FOR ranked IN list_sort([
+            {
+                'minus_share': -_share([q FOR q IN found.passages IF q.source = s], found.words),
+                'source': s
+            }
+            FOR s IN list_distinct([q.source FOR q IN found.passages])
+        ])
+    ],
+    'words': found.words,
+    'left_out': found.left_out,
+    'searched': found.searched
+};
+
+-- One row: a text held against the warehouse.
+CREATE MACRO finding(
+    text, among := NULL, template := NULL, min_words := 10, method := 'align', excluding := NULL,
+    keep_references := false, author := NULL, pages := NULL
+) AS TABLE
+SELECT unnest(_summed(found))
+FROM (
+    SELECT _check(
+        _document(text, NULL, author, pages),
+        _settings(method, min_words, template, keep_references),
+        among,
+        excluding,
+        -- The thesis's first step: the ten nearest documents by word lengths.
+        (
+            SELECT list(doc_id) FROM sources(
+                if(method = 't9', text, NULL), 10, 'wordlen', among := among, excluding := excluding
+            )
+        )
+    ) AS found
+)
+WHERE found IS NOT NULL;
+
+-- A row per passage of that finding.
+CREATE MACRO passages(
+    text, among := NULL, template := NULL, min_words := 10, method := 'align', excluding := NULL,
+    keep_references := false, author := NULL
+) AS TABLE
+SELECT unnest(passages, max_depth := 2)
+FROM finding(text, among, template, min_words, method, excluding, keep_references, author);
+
+-- One row: a text held against another.
+CREATE MACRO comparison(
+    query, source, template := NULL, min_words := 10, method := 'align', keep_references := false,
+    source_name := 'source', query_pages := NULL, source_pages := NULL
+) AS TABLE
+SELECT unnest(_summed(found))
+FROM (
+    SELECT _compare(
+        _document(query, NULL, NULL, query_pages),
+        _document(source, source_name, NULL, source_pages),
+        _settings(method, min_words, template, keep_references)
+    ) AS found
+)
+WHERE found IS NOT NULL;
