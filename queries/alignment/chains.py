@@ -1,100 +1,164 @@
 """The likeliest account of the query: each word is the writer's own, or drawn from the source."""
 
+from math import log
+
 import numpy as np
 
-from ...indexer.kernel import Flags, Floats, Ints, kernel
+from ...indexer.analysis.hashing import hash_pairs
+from ...indexer.kernel import Floats, Hashes, Ints, kernel
+from .hits import Hits
+from .match import Box
+from .pair import Pair
+from .postings import Postings, postings
+from .settings import SETTINGS
+
+_NEAREST = 2  # places of a common word that are tried on each side of the best chain
+
+
+def chain(pair: Pair, region: Box) -> Hits:
+    """The hits of the best set of chains in a region."""
+    here = slice(region.query_start, region.query_end)
+    ours = pair.query.stems(pair.language).hashes[here]
+    theirs = pair.source.stems(pair.language).hashes[region.source_start : region.source_end]
+    stems, phrases = postings(ours, theirs), postings(_phrases(ours), _phrases(theirs))
+
+    # What the two texts say often elsewhere is their topic, and no surprise.
+    uses = _other_uses(stems)
+    chance = np.exp(-pair.rarity[here]) + SETTINGS.topic_weight * uses / (len(ours) + len(theirs))
+    habit = _other_uses(phrases) / (_previous(uses) + SETTINGS.phrase_doubt)
+    surprises = -np.log(chance)
+    stems.in_source[pair.skipped[here]] = 0
+
+    steps = np.arange(SETTINGS.reach, -SETTINGS.reach - 1, -1)
+    words, places, gains = decode(
+        stems,
+        phrases,
+        surprises,
+        -np.log(chance + habit) - SETTINGS.follow,
+        SETTINGS.step + np.log1p(abs(steps - SETTINGS.stride) / SETTINGS.stride),
+        SETTINGS.miss,
+        SETTINGS.leap + log(len(theirs)),
+        SETTINGS.entry,
+        SETTINGS.most_places,
+    )
+    return Hits(words + region.query_start, places + region.source_start, surprises[words], gains)
+
+
+def _phrases(stems: Hashes) -> Hashes:
+    """Per word, the hash of the two stems that end there."""
+    return np.concatenate((stems[:1], hash_pairs(stems[:-1], stems[1:])))
+
+
+def _previous(counts: Ints) -> Ints:
+    return np.concatenate((counts[:1], counts[:-1]))
+
+
+def _other_uses(keys: Postings) -> Ints:
+    """Uses in both texts, apart from the two that a hit would compare."""
+    return np.maximum(keys.in_query + keys.in_source - 2, 0)
 
 
 @kernel
 def decode(
-    places: Ints,
-    first: Ints,
-    counts: Ints,
-    pair_places: Ints,
-    pair_first: Ints,
-    pair_counts: Ints,
-    surprise: Floats,
-    follow: Floats,
-    skipped: Flags,
-    steps: Floats,
+    stems: Postings,
+    phrases: Postings,
+    surprises: Floats,
+    follow_gains: Floats,
+    step_costs: Floats,
     miss: float,
     leap: float,
     entry: float,
     most: int,
-    block: int,
-) -> tuple[Ints, Floats]:
-    reach = len(steps) // 2
-    # Scores are kept as if every word so far had been charged a miss, so that none needs ageing.
-    value = np.full(len(places) + 2 * reach, -np.inf)
-    holder = np.zeros(len(value), np.int32)
-    block_value = np.full(len(places) // block + 3, -np.inf)
-    block_holder = np.zeros(len(block_value), np.int32)
+) -> tuple[Ints, Ints, Floats]:
+    """Viterbi over hits only. Gives the words, places and gains of the best path.
+
+    `step_costs` runs from the longest step forward to the longest step back. Every score has been
+    credited `miss` for each word so far, so that a waiting chain needs no update to fall behind.
+    """
     size = 1
-    for i in range(len(first)):
-        size += counts[i] if counts[i] <= most else 4 + min(most, pair_counts[i])
-    hits = np.empty((size, 4), np.int32)
-    scores = np.empty(size)
-    hits[0, 0] = hits[0, 1] = -2
-    n = 1
-    own, own_hit = 0.0, 0
-    lead, lead_place = -np.inf, 0
-    floor = 0
-    for i in range(len(first)):
-        if skipped[i]:
-            own += 1e3
-        row = n
-        if not skipped[i]:
-            a, b = first[i], first[i] + counts[i]
-            if counts[i] > most:
-                lo, hi = a, b
-                while lo < hi:
-                    mid = (lo + hi) // 2
-                    if places[mid] <= lead_place:
-                        lo = mid + 1
-                    else:
-                        hi = mid
-                a, b = max(a, lo - 2), min(b, lo + 2)
-                for k in range(pair_counts[i] if pair_counts[i] <= most else 1):
-                    hits[n, 1] = pair_places[pair_first[i] + k]
-                    n += 1
-            for k in range(a, b):
-                hits[n, 1] = places[k]
-                n += 1
-        for h in range(row, n):
-            j = hits[h, 1]
-            best, back, opens = own - entry, own_hit, 1
-            for k in range(j // block, j // block + 3):
-                if block_value[k] - leap > best:
-                    best, back, opens = block_value[k] - leap, block_holder[k], 0
-            for k in range(len(steps)):
-                if value[j + k] + steps[k] > best:
-                    best, back, opens = value[j + k] + steps[k], holder[j + k], 0
-            best += surprise[i]
-            k = j + reach - 1
-            if hits[holder[k], 0] == i - 1 and value[k] + follow[i] > best:
-                best, back, opens = value[k] + follow[i], holder[k], 0
-            hits[h, 0], hits[h, 2], hits[h, 3] = i, back, opens
-            scores[h] = best + miss
-        own += miss
-        for h in range(row, n):
-            j, score = hits[h, 1], scores[h]
-            if score > value[j + reach]:
-                value[j + reach], holder[j + reach] = score, h
-            if score > block_value[j // block + 1]:
-                block_value[j // block + 1], block_holder[j // block + 1] = score, h
-            if score > lead:
-                lead, lead_place = score, j
-            if score > own:
-                own, own_hit = score, h
-    path = np.empty((len(first), 3), np.int32)
-    gains = np.empty(len(first))
-    at, h = len(first), own_hit
-    while h:
-        at -= 1
-        i, back = hits[h, 0], hits[h, 2]
-        path[at, 0], path[at, 1], path[at, 2] = i, hits[h, 1], hits[h, 3]
-        gains[at] = (
-            surprise[i] if hits[h, 3] else scores[h] - scores[back] - miss * (i - hits[back, 0])
-        )
-        h = back
-    return path[at:], gains[at:]
+    for word in range(len(surprises)):
+        count = stems.in_source[word]
+        size += count if count <= most else 2 * _NEAREST + min(most, phrases.in_source[word])
+    # Hit 0 stands for the start. A hit that opens a chain keeps the negative of its predecessor.
+    words, places = np.empty(size, np.int32), np.empty(size, np.int32)
+    before, scores = np.empty(size, np.int32), np.empty(size, np.float64)
+    words[0], places[0], scores[0] = -2, -2, -np.inf
+
+    # Per source position, padded by the reach: its best hit so far, that hit's score, its last hit.
+    reach = len(step_costs) // 2
+    best_at = np.zeros(len(stems.places) + 2 * reach, np.int32)
+    score_at = np.full(len(best_at), -np.inf)
+    last_at = np.zeros(len(best_at), np.int32)
+
+    own_score, own_hit, lead, stop = 0.0, 0, 0, 1
+    for word in range(len(surprises)):
+        start = stop
+        stop = _try_places(stems, phrases, word, places[lead], most, places, start)
+        for hit in range(start, stop):
+            place = places[hit]
+            score, previous = own_score - entry, -own_hit
+            if scores[lead] - leap > score:
+                score, previous = scores[lead] - leap, lead
+            for step in range(len(step_costs)):
+                if score_at[place + step] - step_costs[step] > score:
+                    score, previous = (
+                        score_at[place + step] - step_costs[step],
+                        best_at[place + step],
+                    )
+            score += surprises[word]
+            neighbour = last_at[place + reach - 1]
+            if words[neighbour] == word - 1 and scores[neighbour] + follow_gains[word] > score:
+                score, previous = scores[neighbour] + follow_gains[word], neighbour
+            words[hit], before[hit], scores[hit] = word, previous, score + miss
+        own_score += miss
+        for hit in range(start, stop):
+            at = places[hit] + reach
+            last_at[at] = hit
+            if scores[hit] > score_at[at]:
+                best_at[at], score_at[at] = hit, scores[hit]
+            if scores[hit] > scores[lead]:
+                lead = hit
+            if scores[hit] > own_score:
+                own_score, own_hit = scores[hit], hit
+
+    path_words, path_places = np.empty(len(surprises), np.int64), np.empty(len(surprises), np.int64)
+    gains = np.empty(len(surprises), np.float64)
+    first, hit = len(surprises), own_hit
+    while hit:
+        first -= 1
+        word, previous = words[hit], before[hit]
+        path_words[first], path_places[first] = word, places[hit]
+        if previous > 0:
+            gains[first] = scores[hit] - scores[previous] - miss * (word - words[previous])
+        else:
+            gains[first] = surprises[word] - entry
+        hit = abs(previous)
+    return path_words[first:], path_places[first:], gains[first:]
+
+
+@kernel
+def _try_places(
+    stems: Postings, phrases: Postings, word: int, near: int, most: int, tried: Ints, stop: int
+) -> int:
+    """Write from `stop` on the places where a word may come from, and return the new stop.
+
+    A common word is tried where it ends the same phrase, and around the place `near`.
+    """
+    first, last = stems.first[word], stems.first[word] + stems.in_source[word]
+    if last - first > most:
+        low, high = first, last
+        while low < high:
+            middle = (low + high) // 2
+            if stems.places[middle] <= near:
+                low = middle + 1
+            else:
+                high = middle
+        first, last = max(first, low - _NEAREST), min(last, low + _NEAREST)
+        count = phrases.in_source[word]
+        for at in range(count if count <= most else 1):
+            tried[stop] = phrases.places[phrases.first[word] + at]
+            stop += 1
+    for at in range(first, last):
+        tried[stop] = stems.places[at]
+        stop += 1
+    return stop

@@ -1,16 +1,22 @@
 """From two texts to their matches."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from math import log
 
 import numpy as np
 
 from ...indexer.analysis import Analysed
-from ...indexer.analysis.hashing import hash_pairs
 from ...indexer.kernel import Flags
-from .chains import decode
+from .chains import chain
+from .copies import copy_of, verbatim
 from .match import Box, Match
-from .postings import postings
+from .pair import Pair
+from .rarity import rarities
+from .regions import regions
+from .rewrites import rewrites
 from .runs import exact_runs
+from .settings import SETTINGS
 
 
 def align(
@@ -23,40 +29,51 @@ def align(
     searched_words: int | None = None,
     skipped: Flags | None = None,
 ) -> list[Match]:
-    """The passages of the query that come from the source, in the query's order."""
-    if not len(query) or not len(source):
+    """The passages of the query that come from the source, in order and without overlap.
+
+    `language` is the source's. With `hints`, only the text around them is compared.
+    `searched_words` is the size of everything searched: the more, the more chance can do.
+    Query words marked in `skipped` give no evidence, and no match holds one.
+    """
+    if min_words < 1:
+        raise ValueError(f"min_words must be at least 1, not {min_words}.")
+    skipped = np.zeros(len(query), np.bool_) if skipped is None else np.array(skipped, np.bool_)
+    if skipped.shape != (len(query),):
+        raise ValueError(f"skipped needs one flag for each of the query's {len(query)} words.")
+    if len(query) < min_words or not len(source):
         return []
-    skipped = np.zeros(len(query), np.bool_) if skipped is None else skipped
-    ours, theirs = query.stems(language), source.stems(language)
-    words = postings(ours.hashes, theirs.hashes)
-    pairs = postings(*(hash_pairs(np.roll(s.hashes, 1), s.hashes) for s in (ours, theirs)))
-    chance = 2 * (words.in_query + words.in_source - 2).clip(0) / (len(query) + len(source))
-    surprise = -np.log(chance + np.where(ours.is_content, 2e-4, 1e-2))
-    steps = np.log(0.15 / (2 + abs(np.arange(49) - 22)))
-    path, gains = decode(
-        *words[:3], *pairs[:3], surprise, surprise - 1.5, skipped, steps, 0.7, 13.0, 25.0, 16, 256
-    )
-    runs = exact_runs(query.terms, source.terms, skipped, min_words)
-    found = [
-        Match(*run, "verbatim", float(surprise[run[0] : run[1]].sum()))
-        for run in runs
-        if ours.is_content[run[0] : run[1]].sum() >= 5
-    ]
-    cuts = np.flatnonzero(path[:, 2])[1:]
-    for hits, gain in zip(np.split(path, cuts), np.split(gains, cuts), strict=True):
-        if gain.sum() < 50 + 2 * np.log(searched_words or len(source)):
+
+    chances = len(query) * max(len(source), searched_words or 0)
+    threshold = SETTINGS.threshold + SETTINGS.growth * log(chances)
+    pair = Pair(query, source, language, skipped, rarities(query, language), min_words, threshold)
+    whole = Box(0, len(query), 0, len(source))
+    return _search(pair, [whole] if hints is None else regions(hints, whole))
+
+
+def _search(pair: Pair, boxes: list[Box]) -> list[Match]:
+    runs = (run for box in boxes for run in exact_runs(pair, box))
+    copies = _without_overlap(pair, [copy for run in runs if (copy := copy_of(pair, run))])
+    copy_ids = np.zeros(len(pair.query), np.int32)
+    for number, copy in enumerate(copies, 1):
+        copy_ids[copy.query_start : copy.query_end] = number
+    rewritten = [match for box in boxes for match in rewrites(pair, chain(pair, box), copy_ids)]
+    return _without_overlap(pair, copies + rewritten)
+
+
+def _without_overlap(pair: Pair, matches: list[Match]) -> list[Match]:
+    """Longer matches go first. Of a copy that one overlaps, the rest may still stand."""
+    taken = np.zeros(len(pair.query), np.bool_)
+    kept = []
+    for match in sorted(matches, key=lambda match: match.query_start - match.query_end):
+        # What was taken is no shorter than this match, so it can only cover the ends.
+        free = np.flatnonzero(~taken[match.query_start : match.query_end])
+        if len(free) < pair.min_words:
             continue
-        a, b = int(hits[0, 0]), int(hits[-1, 0]) + 1
-        if b - a >= min_words and not any(
-            r[1] - r[0] > 0.9 * (b - a) and r[0] < b and a < r[1] for r in runs
-        ):
-            c, d = int(hits[:, 1].min()), int(hits[:, 1].max()) + 1
-            found.append(
-                Match(a, b, c, d, "summary" if d - c > 2 * (b - a) else "edited", float(gain.sum()))
-            )
-    taken, kept = np.zeros(len(query), np.bool_), []
-    for match in sorted(found, key=lambda m: m.query_start - m.query_end):
-        if not taken[match.query_start : match.query_end].any():
-            taken[match.query_start : match.query_end] = True
-            kept.append(match)
-    return sorted(kept, key=lambda m: m.query_start)
+        start, end = match.query_start + int(free[0]), match.query_start + int(free[-1]) + 1
+        if match.kind == "verbatim":
+            match = verbatim(pair, start, end, match.source_start - match.query_start)
+        elif 2 * len(free) < match.query_end - match.query_start:
+            continue
+        kept.append(replace(match, query_start=start, query_end=end))
+        taken[start:end] = True
+    return sorted(kept, key=lambda match: match.query_start)

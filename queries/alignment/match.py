@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Kind = Literal["verbatim", "edited", "summary"]
+Span = tuple[int, int]
 
 
 class Box(NamedTuple):

@@ -19,7 +19,12 @@ class Postings(NamedTuple):
 
 
 def postings(query: Hashes, source: Hashes) -> Postings:
-    return Postings(*_postings(query, source))
+    return Postings(*_postings(plain(query), plain(source)))
+
+
+def plain(keys: Hashes) -> Hashes:
+    """A plain array, copied only if need be: a kernel is compiled anew for each other layout."""
+    return np.require(keys, np.uint64, ["C", "W", "A"])
 
 
 @kernel

@@ -5,23 +5,29 @@ import numpy as np
 from ...indexer.analysis.hashing import hash_pairs
 from ...indexer.kernel import Flags, Hashes, Ints, kernel
 from .match import Box
-from .postings import postings
+from .pair import Pair
+from .postings import Postings, plain, postings
 
-_LONGEST_SEED = 8  # words
+_LONGEST_SEED = 16  # words
 _MOST_TRIED = 32  # places of one seed; bounds the work on text that repeats itself
 
 
-def exact_runs(query: Hashes, source: Hashes, skipped: Flags, shortest: int) -> list[Box]:
-    """Runs that cover all shared stretches of `shortest` words. Neighbours may overlap."""
-    seed = min(shortest, _LONGEST_SEED)
-    if min(len(query), len(source)) < shortest:
+def exact_runs(pair: Pair, region: Box) -> list[Box]:
+    """Runs that cover every shared stretch of `min_words` in a region. Neighbours may overlap."""
+    here = slice(region.query_start, region.query_end)
+    ours = pair.query.terms[here]
+    theirs = pair.source.terms[region.source_start : region.source_end]
+    if min(len(ours), len(theirs)) < pair.min_words:
         return []
-    found = postings(_grams(query, seed), _grams(source, seed))
-    runs = _runs(query, source, skipped, found.places, found.first, found.in_source, shortest)
-    return [Box(*run) for run in runs.tolist()]
+    size = min(pair.min_words, _LONGEST_SEED)
+    seeds = postings(_grams(ours, size), _grams(theirs, size))
+    runs = _extend(plain(ours), plain(theirs), pair.skipped[here], seeds, pair.min_words)
+    corner = (region.query_start, region.query_start, region.source_start, region.source_start)
+    return [Box(*run) for run in (runs + corner).tolist()]
 
 
 def _grams(terms: Hashes, size: int) -> Hashes:
+    """The hash of each stretch of `size` terms, by doubling."""
     grams, length = terms, 1
     while length < size:
         step = min(length, size - length)
@@ -31,44 +37,33 @@ def _grams(terms: Hashes, size: int) -> Hashes:
 
 
 @kernel
-def _runs(
-    query: Hashes,
-    source: Hashes,
-    skipped: Flags,
-    places: Ints,
-    first: Ints,
-    counts: Ints,
-    shortest: int,
-) -> Ints:
-    runs = np.empty((len(first), 4), np.int32)
-    found = at = covered = 0
-    while at < len(first):
-        start = end = shift = 0
-        for place in places[first[at] : first[at] + min(counts[at], _MOST_TRIED)]:
-            a, b, offset = at, at, place - at
-            while (
-                b < min(len(query), len(source) - offset)
-                and query[b] == source[b + offset]
-                and not skipped[b]
-            ):
-                b += 1
-            while (
-                b > covered
-                and a > max(0, -offset)
-                and query[a - 1] == source[a - 1 + offset]
-                and not skipped[a - 1]
-            ):
-                a -= 1
-            if b > max(at, covered) and b - a > end - start:
-                start, end, shift = a, b, offset
-        at += 1
-        if end - start >= shortest:
-            while found and runs[found - 1, 0] >= start:
+def _extend(query: Hashes, source: Hashes, skipped: Flags, seeds: Postings, shortest: int) -> Ints:
+    """From left to right, take the longest run through each seed that no run holds yet."""
+    runs = np.empty((len(seeds.first), 4), np.int32)
+    found = seed = covered = 0
+    while seed < len(seeds.first):
+        best_start = best_end = best_shift = 0
+        for tried in range(min(seeds.in_source[seed], _MOST_TRIED)):
+            shift = seeds.places[seeds.first[seed] + tried] - seed
+            start = end = seed
+            stop = min(len(query), len(source) - shift)
+            while end < stop and query[end] == source[end + shift] and not skipped[end]:
+                end += 1
+            if end <= max(seed, covered):
+                continue
+            while start > max(0, -shift) and query[start - 1] == source[start - 1 + shift]:
+                if skipped[start - 1]:
+                    break
+                start -= 1
+            if end - start > best_end - best_start:
+                best_start, best_end, best_shift = start, end, shift
+        seed += 1
+        if best_end - best_start >= shortest:
+            while found and runs[found - 1, 0] >= best_start:
                 found -= 1
-            runs[found, 0], runs[found, 1] = start, end
-            runs[found, 2], runs[found, 3] = start + shift, end + shift
+            runs[found, 0], runs[found, 1] = best_start, best_end
+            runs[found, 2], runs[found, 3] = best_start + best_shift, best_end + best_shift
             found += 1
-            covered = end
-            # The first seed that reaches past this run.
-            at = max(at, end - (len(query) - len(first)))
+            covered = best_end
+            seed = max(seed, covered - (len(query) - len(seeds.first)))
     return runs[:found]

@@ -1,0 +1,61 @@
+"""The detector's tuned numbers. Evidence and costs are in nats: natural logarithms of odds."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Settings:
+    # How unlikely a word is in a writer's own text.
+    stop_rarity: float = 4.6  # nats, for a stop word
+    base_rarity: float = 3.0  # nats, for any other word before its letters are counted
+    letter_rarity: float = 0.9  # nats per letter
+    top_rarity: float = 9.0  # nats, at most
+    topic_weight: float = 1.25  # times a word's frequency in the two texts, added to its chance
+    phrase_doubt: int = 10  # uses added to a word's when judging what tends to follow it
+
+    # What a chain pays to go from one hit to the next.
+    miss: float = 0.45  # nats per query word between them
+    follow: float = 1.5  # nats, if they are neighbours in both texts
+    step: float = 2.6  # nats, to go `stride` words on in the source; more for any other step
+    stride: int = 2  # words
+    reach: int = 24  # words, the longest step
+    leap: float = 4.5  # nats to go anywhere, on top of the logarithm of the source's length
+    entry: float = 25.0  # nats to start a chain
+    most_places: int = 16  # a word with more places in the source is only tried at a few
+    hint_margin: int = 600  # words compared around a hint, enough to show the topic
+
+    # Where a passage starts and ends. Shares of words: hits alone, hits that follow another.
+    own_shares: tuple[float, float] = (0.04, 0.02)
+    loose_shares: tuple[float, float] = (0.18, 0.1)
+    close_shares: tuple[float, float] = (0.2, 0.45)
+    exact_shares: tuple[float, float] = (0.01, 0.97)
+    telling: float = 5.0  # nats of surprise, below which a hit alone counts as none
+    switch: float = 6.0  # nats to change between those four where a sentence starts
+    mid_sentence: float = 8.0  # nats more, anywhere else
+    longest_gap: int = 100  # words without a hit that a passage may hold
+    place_gap: float = 24.0  # mean spacings of hits; a wider gap in the source parts two passages
+
+    # What is reported.
+    threshold: float = 32.0  # nats that an edited passage or a summary needs, and on top:
+    growth: float = 2.0  # times the logarithm of the query's words times the words searched
+    crumbs: float = 20.0  # nats; less than this beside a copy does not make it edited
+    edited_ratio: float = 1.5  # how far its lengths may differ, for copies to be one edited piece
+
+    # What makes a summary.
+    summary_ratio: float = 1.5  # least length in the source, in lengths of the summary
+    summary_gap: float = 10.0  # widest gap in the source, in lengths of the summary
+    summary_copied: float = 0.5  # largest share of its hits that lie in copies
+    spot_gap: int = 18  # words; a wider gap in the source parts two spots
+    least_spots: int = 3
+    spot_hits: int = 55  # most hits in the spot of an average hit
+    summary_margin: float = 2.0  # mean spacings of spots, added at each end in the source
+
+    # What tells a copy from a stock phrase: the rarity of its distinct words.
+    plain_rarity: float = 4.0  # nats of each word that count for nothing
+    sentence_rarity: float = 9.0  # nats that a whole sentence needs
+    fragment_rarity: float = 25.0  # nats that any other run needs
+    run_words: int = 10  # words; asking for shorter passages lowers both in proportion
+    overhang: int = 2  # words by which chance may carry a run past whole sentences
+
+
+SETTINGS = Settings()
