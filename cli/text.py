@@ -33,7 +33,7 @@ class Names:
 
     def __init__(self, folders: Iterable[str | None]) -> None:
         paths = [PurePath(os.path.abspath(folder)).parts for folder in folders if folder]  # noqa: PTH100
-        shared = os.path.commonprefix(paths)  # noqa: RUF071
+        shared = os.path.commonprefix(paths)
         self._base = PurePath(*shared) if len(shared) > 1 else None
 
     def __call__(self, name: str) -> str:

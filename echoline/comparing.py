@@ -1,7 +1,7 @@
 """Hold given texts against each other, with no warehouse."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -33,28 +33,10 @@ def compare_many(
 ) -> Iterator[Finding]:
     """A finding per pair of query and source, in order."""
     session = _session()
-    statement = f"""
-        SELECT found.*
-        FROM (SELECT unnest($pairs, max_depth := 2)) AS pair, comparison(
-            pair.query, pair.source, source_name := pair.name,
-            query_pages := pair.query_pages, source_pages := pair.source_pages
-            {named_arguments(options)}
-        ) AS found
-        ORDER BY pair.number
-    """
+    statement = f"FROM _comparisons($pairs {named_arguments(options)})"
 
     def compared(batch: list[Pair]) -> list[Finding]:
-        given = [
-            {
-                "number": number,
-                "query": query.text,
-                "source": source.text,
-                "name": source.name,
-                "query_pages": query.pages,
-                "source_pages": source.pages,
-            }
-            for number, (query, source) in enumerate(batch)
-        ]
+        given = [{"query": _struct(query), "source": _struct(source)} for query, source in batch]
         rows = session.records(statement, {"pairs": given, **options})
         return [
             Finding.from_row(query.name, source.name, row)
@@ -68,15 +50,20 @@ def compare_many(
 def read_pairs(path: StrPath) -> Iterator[Pair | InputError]:
     """The pairs that a table lists in its columns `query` and `source`, relative to itself."""
     folder = Path() if path == STDIN else Path(path).parent
+    read = lru_cache(maxsize=4)(read_one)  # a query tends to fill several rows
     for row in read_sheet(path, ["query"], ["source"]):
         try:
             if "query" not in row or "source" not in row:
                 raise InputError(
                     str(path), f"a row lacks its query or source: {', '.join(row.values())}"
                 )
-            yield read_one(folder / row["query"]), read_one(folder / row["source"])
+            yield read(folder / row["query"]), read(folder / row["source"])
         except InputError as error:
             yield error
+
+
+def _struct(document: Document) -> dict[str, object]:
+    return {name: getattr(document, name) for name in ("text", "name", "author", "pages")}
 
 
 def _batches(pairs: Iterable[tuple[Query, Query]]) -> Iterator[list[Pair]]:

@@ -75,7 +75,7 @@ class Plan:
         self.removals = sorted({n for p in paths if options.prune for n in self._gone_from(p)})
         self.report.removed = len(self.removals)
         self.report.actions += [("remove", name) for name in self.removals]
-        self._check_label_rows()
+        self._check_labels()
         self.total_bytes = sum(file.size for file in self._files if not self._is_untouched(file))
         self.read_bytes = 0
 
@@ -160,8 +160,15 @@ class Plan:
             return []
         return gone
 
-    def _check_label_rows(self) -> None:
+    def _check_labels(self) -> None:
         labels = self._options.labels
+        if labels.author_pattern:
+            missed = [f.name for f in self._files if not labels.of(f.name, f.location)[0]]
+            if missed:
+                self.report.notes.append(
+                    f"The author pattern misses {len(missed)} of {len(self._files)} files, "
+                    f"such as {missed[0]}."
+                )
         if rows := labels.row_keys():
             unused = rows - {labels.row_key(f.name, storable(f.location)) for f in self._files}
             if unused:

@@ -12,6 +12,7 @@ from ..indexer.kernel import Hashes, Ints
 from ..warehouse.errors import DamageError
 from ..warehouse.schema import DOCUMENTS, TEXTS, TOKENS, VOCABULARY
 from ..warehouse.segment import Segment
+from .credit import Credit, reference_lists
 
 
 class StoredDocument:
@@ -103,6 +104,14 @@ class GivenDocument(Analysis):
     @cached_property
     def language(self) -> str:
         return detect_language(self.text)
+
+    @cached_property
+    def credit(self) -> Credit:
+        return Credit(self)
+
+    @cached_property
+    def reference_lists(self) -> list[tuple[int, int]]:
+        return reference_lists(self.text)
 
 
 Source = StoredDocument | GivenDocument

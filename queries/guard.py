@@ -24,8 +24,11 @@ def refuse_writes_into(root: Path, query: str, parameters: Iterable[object] = ()
             # A target that is not spelled out is a parameter.
             targets = [_unquoted(token)] if token[0] not in "$?(" else map(str, parameters)
             for target in targets:
-                if Path(target).expanduser().resolve().is_relative_to(root.resolve()):
+                path = Path(target).expanduser().resolve()
+                if path.is_relative_to(root.resolve()):
                     raise UsageError(f"{target} is inside the warehouse. Write somewhere else.")
+                if "overwrite" in map(str.lower, tokens) and root.resolve().is_relative_to(path):
+                    raise UsageError(f"OVERWRITE would empty {target}, which holds the warehouse.")
 
 
 def _unquoted(token: str) -> str:

@@ -59,17 +59,24 @@ CREATE MACRO passages(
 SELECT unnest(passages, max_depth := 2)
 FROM finding(text, among, template, min_words, method, excluding, keep_references, author);
 
--- One row: a text held against another.
-CREATE MACRO comparison(
-    query, source, template := NULL, min_words := 10, method := 'align', keep_references := false,
-    source_name := 'source', query_pages := NULL, source_pages := NULL
+-- A row for each of a list of pairs, which is cheaper than a lateral join on their texts.
+CREATE MACRO _comparisons(
+    pairs, template := NULL, min_words := 10, method := 'align', keep_references := false
 ) AS TABLE
 SELECT unnest(_summed(found))
 FROM (
-    SELECT _compare(
-        _document(query, NULL, NULL, query_pages),
-        _document(source, source_name, NULL, source_pages),
-        _settings(method, min_words, template, keep_references)
-    ) AS found
+    SELECT _compare(_pair.query, _pair.source, _given) AS found
+    FROM (
+        SELECT unnest(pairs) AS _pair, _settings(method, min_words, template, keep_references) AS _given
+    )
 )
 WHERE found IS NOT NULL;
+
+-- One row: a text held against another.
+CREATE MACRO comparison(
+    query, source, template := NULL, min_words := 10, method := 'align', keep_references := false
+) AS TABLE
+FROM _comparisons(
+    [{'query': _document(query, NULL, NULL, NULL), 'source': _document(source, 'source', NULL, NULL)}],
+    template, min_words, method, keep_references
+);

@@ -20,7 +20,7 @@ _STEMMED_AS = {"bs": "sr", "hr": "sr", "grc": "el"}
 _UNSTEMMED = "af bg bn cy he is ja ka km ko la lo lv mk my sk sl sq sw th tl uk ur vi zh".split()
 LANGUAGES = tuple(sorted([*_STEMMED, *_STEMMED_AS, *_UNSTEMMED]))
 
-_SAMPLE_CHARS = 200  # taken from each of three places, since front matter misleads
+_SAMPLE_CHARS = 150  # taken from each of three places, since front matter misleads
 _loading = Lock()
 
 

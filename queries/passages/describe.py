@@ -9,7 +9,6 @@ import pyarrow as pa
 
 from ...indexer.analysis import Analysed
 from ...indexer.kernel import Ints
-from ..credit import Credit
 from ..documents import GivenDocument, same_author
 from ..udf import FLAG, INTEGER, REAL, TEXT
 from .choice import Passage
@@ -48,7 +47,7 @@ def describe(query: GivenDocument, chosen: list[Passage], min_words: int) -> lis
     """A record per passage, in the query's order. `chosen` comes best first."""
     if not chosen:
         return []
-    credit, line_ends = Credit(query), cache(_line_ends)
+    credit, line_ends = query.credit, cache(_line_ends)
     pieces = [
         piece
         for passage in chosen

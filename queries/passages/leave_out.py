@@ -5,16 +5,16 @@ import numpy as np
 from ...indexer.analysis import Analysis
 from ...indexer.kernel import Flags, Ints
 from ...indexer.ngrams import ngram_ids
-from ..credit import reference_lists
+from ..documents import GivenDocument
 
 # Fewer words in a row than this may be the writer's own, though the template has them too.
 _TEMPLATE_RUN = 6
 
 
-def left_out(query: Analysis, template: str | None, keep_references: bool) -> dict[str, Flags]:
+def left_out(query: GivenDocument, template: str | None, keep_references: bool) -> dict[str, Flags]:
     """For each reason, the words that it leaves out. No word has two reasons."""
     in_template = _in_template(query, template) if template else np.zeros(len(query), np.bool_)
-    spans = np.array([] if keep_references else reference_lists(query.text), np.int64).reshape(
+    spans = np.array([] if keep_references else query.reference_lists, np.int64).reshape(
         -1, 2
     )
     in_references = covered(len(query), *np.searchsorted(query.starts, spans).T)
