@@ -1,4 +1,13 @@
+from itertools import count
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+import echoline
+from echoline import Document
+from echoline.indexer.build import build_segment
+from echoline.warehouse.writer import writing
+from support import write
 
 settings.register_profile(
     "seeded",
@@ -8,3 +17,51 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path, monkeypatch):
+    """No test can reach a real warehouse through the defaults."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("ECHOLINE_WAREHOUSE", raising=False)
+
+
+@pytest.fixture
+def store(tmp_path):
+    """An empty warehouse, at the place where commands look by default."""
+    with echoline.open(tmp_path / "echoline-data", create=True) as warehouse:
+        yield warehouse
+
+
+@pytest.fixture
+def stocked(store, tmp_path):
+    """A function that indexes some texts under the prefix `lib`, and returns the warehouse."""
+
+    def stock(files, **options):
+        report = store.index(write(tmp_path / "lib", files), prefix="lib", **options)
+        assert not report.failures
+        return store
+
+    return stock
+
+
+@pytest.fixture(scope="session")
+def scratch_store(tmp_path_factory):
+    """For property tests: a function that refills one warehouse, a segment per list of texts."""
+    with echoline.open(tmp_path_factory.mktemp("scratch"), create=True) as warehouse:
+
+        def refill(*segments, language="en"):
+            numbers = count()
+            with writing(warehouse.root) as writer:
+                built = [
+                    build_segment(
+                        writer.root,
+                        [Document(f"d{next(numbers)}", text, language=language) for text in texts],
+                    )
+                    for texts in segments
+                ]
+                writer.commit(built, [segment.entry.id for segment in writer.segments])
+            warehouse.refresh()
+            return warehouse
+
+        yield refill

@@ -1,0 +1,60 @@
+from bisect import bisect_left, bisect_right
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from echoline.indexer.analysis import Analysis
+from echoline.queries.corpus import Corpus
+from echoline.queries.retrieval.phrases import _link
+from echoline.queries.retrieval.runs import exact_runs
+from echoline.queries.retrieval.search import hash_ranges
+from echoline.warehouse.snapshot import Snapshot
+from support import grams, small_corpora, small_texts
+
+hashes = st.integers(0, 2**64 - 1) | st.sampled_from([0, 1, 2**63, 2**64 - 1])
+
+
+@given(st.lists(hashes, max_size=200).map(sorted), st.lists(st.tuples(hashes, hashes).map(sorted)))
+def test_hash_ranges_are_those_of_bisection(stored, bounds):
+    bounds += [[value, value] for value in stored]
+    lowest, highest = np.array(bounds, np.uint64).reshape(-1, 2).T.copy()
+    firsts, ends = hash_ranges(np.array(stored, np.uint64), lowest, highest)
+    assert firsts.tolist() == [bisect_left(stored, low) for low, _ in bounds]
+    assert ends.tolist() == [bisect_right(stored, high) for _, high in bounds]
+
+
+@settings(max_examples=30)
+@given(small_corpora, small_texts, st.integers(1, 6))
+def test_exact_runs_are_all_the_shared_ngrams(scratch_store, texts, query, n):
+    with Snapshot(scratch_store(texts).root) as snapshot:
+        (runs,) = exact_runs(Analysis(query), Corpus.of(snapshot.segments).parts, n)
+        names = runs.part.identify(runs.slots)["name"].to_pylist()
+    assert sorted(zip(names, runs.places, runs.positions, strict=True)) == [
+        (f"d{number}", place, grams(text.split(), n).index(gram))
+        for number, text in enumerate(texts)
+        for place, gram in enumerate(grams(query.split(), n))
+        if gram in grams(text.split(), n)
+    ]
+
+
+@given(st.sets(st.tuples(st.integers(0, 1), st.integers(0, 30), st.integers(0, 30))).map(sorted))
+def test_each_hit_joins_the_latest_one_within_reach(hits):
+    chains, chain_of, news = [], {}, {}
+    for hit in hits:
+        near = [h for h in chain_of if h[0] == hit[0] and hit[1] - h[1] <= 5]
+        joined = [h for h in near if abs(hit[2] - h[2]) <= 5]
+        if not joined:
+            chains.append([])
+        chain = chain_of[joined[-1]] if joined else chains[-1]
+        news[hit] = all(h[1] != hit[1] and h[2] != hit[2] for h in near if chain_of[h] is chain)
+        chain.append(hit)
+        chain_of[hit] = chain
+    slots, totals, boxes = _link(
+        *np.array(hits, int).reshape(-1, 3).T.copy(), np.ones(len(hits)), 5
+    )
+    assert slots.tolist() == [chain[0][0] for chain in chains]
+    assert totals.tolist() == [sum(map(news.get, chain)) for chain in chains]
+    assert boxes.tolist() == [
+        [c[0][1], c[-1][1] + 1, min(h[2] for h in c), max(h[2] for h in c) + 1] for c in chains
+    ]
