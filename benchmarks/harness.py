@@ -1,0 +1,71 @@
+"""What the benchmarks share: running echoline as a user would, and printing a table."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ECHOLINE = [sys.executable, "-m", "echoline"]
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+
+
+@dataclass(frozen=True)
+class Run:
+    records: list[dict[str, Any]]
+    seconds: float
+    cpu_seconds: float
+    peak_mb: float
+
+
+def echoline(*arguments: object) -> Run:
+    """Run one command as a process of its own, start-up included."""
+    command = [*ECHOLINE, *map(str, arguments), "--format", "jsonl"]
+    with tempfile.TemporaryFile() as output:
+        started = time.perf_counter()
+        process = subprocess.Popen(command, stdout=output)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            sys.exit(f"Failed: {' '.join(command[2:8])}")
+        output.seek(0)
+        records = list(map(json.loads, output))
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Run(records, seconds, usage.ru_utime + usage.ru_stime, peak / 1e6)
+
+
+@contextmanager
+def workspace() -> Iterator[Path]:
+    """A scratch folder. The kernels are compiled by then, so that no figure includes it."""
+    with tempfile.TemporaryDirectory(prefix="echoline-benchmark-") as folder:
+        warm, essay = Path(folder, "warm"), EXAMPLES / "essay.txt"
+        echoline("index", "-w", warm, EXAMPLES)
+        for method in ("align", "t9"):
+            echoline("check", "-w", warm, essay, "--method", method)
+        echoline("sources", "-w", warm, essay, "--method", "jaccard")
+        echoline("compare", essay, EXAMPLES / "library")
+        yield Path(folder)
+
+
+def parser(description: str | None) -> argparse.ArgumentParser:
+    arguments = argparse.ArgumentParser(description=description)
+    arguments.add_argument("data", type=Path, help="the folder that holds the unpacked corpora")
+    return arguments
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """As Markdown, a row as soon as it is known."""
+    print()
+    for row in (columns, ["---"] * len(columns)):
+        print("|", " | ".join(row), "|")
+    for cells in rows:
+        shown = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
+        print("|", " | ".join(shown), "|", flush=True)
