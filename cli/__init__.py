@@ -2,7 +2,7 @@
 
 import click
 
-from . import keeping, searching, sql
+from . import attribution, information, intrinsic, keeping, searching, sql
 from .group import Commands
 
 
@@ -19,5 +19,6 @@ def main() -> None:
     """
 
 
-for command in (*keeping.COMMANDS, *searching.COMMANDS, sql.sql):
-    main.add_command(command)
+for module in (keeping, searching, sql, attribution, intrinsic, information):
+    for command in module.COMMANDS:
+        main.add_command(command)

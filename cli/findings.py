@@ -4,17 +4,38 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+import click
+
 import echoline
 
+from . import options
 from .group import ABOVE_LIMIT, fail
 from .output import plain, progress_bar, write_records
 from .text import Names, percent
 
 _CSV_COLUMNS = (
     "query similarity similarity_unquoted source kind score words quoted cited same_author "
+    "disguised "
     "query_start query_end query_line query_page source_start source_end source_line source_page "
     "query_text source_text also_in searched"
 ).split()
+
+reporting_options = options.together(
+    click.option(
+        "--fail-above",
+        type=options.Share(),
+        help="Exit with status 3 if more than this share of a query is reused and not quoted.",
+    ),
+    click.option("--details", is_flag=True, help="Show the passages, even of many queries."),
+    options.formats("pan"),
+    click.option("--output", metavar="DIR", help="Where --format pan writes its XML files."),
+)
+
+
+def take_reporting(given: dict[str, Any]) -> dict[str, Any]:
+    if (given["form"] == "pan") != bool(given["output"]):
+        raise click.UsageError("--format pan and --output DIR go together.")
+    return {name: given.pop(name) for name in ("form", "output", "details", "fail_above")}
 
 
 def write_findings(

@@ -92,7 +92,8 @@ def plain(value: Any) -> Any:
     if value is None or isinstance(value, str | int):
         return value
     if dataclasses.is_dataclass(value):
-        return plain(vars(value))
+        shown = (field.name for field in dataclasses.fields(value) if field.repr)
+        return {name: plain(getattr(value, name)) for name in shown}
     if isinstance(value, Mapping) or hasattr(value, "_asdict"):
         items = (value if isinstance(value, Mapping) else value._asdict()).items()
         return {str(key): plain(item) for key, item in items}

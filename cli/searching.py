@@ -9,24 +9,14 @@ import click
 
 import echoline
 
-from . import options
-from .findings import write_findings
+from . import inputs, options
+from .findings import reporting_options, take_reporting, write_findings
 from .group import readable
 from .keeping import tell_failures
 from .output import plain, progress_bar, write_records, write_table
 from .text import Names
 
-_METHODS = ["phrases", "wordlen", "wordlen-jaccard", "jaccard"]
-_reporting = options.together(
-    click.option(
-        "--fail-above",
-        type=options.Share(),
-        help="Exit with status 3 if more than this share of a query is reused and not quoted.",
-    ),
-    click.option("--details", is_flag=True, help="Show the passages, even of many queries."),
-    options.formats("pan"),
-    click.option("--output", metavar="DIR", help="Where --format pan writes its XML files."),
-)
+_METHODS = ["phrases", "wordlen", "wordlen-jaccard", "jaccard", "match-length"]
 
 
 @click.command()
@@ -38,6 +28,7 @@ _reporting = options.together(
     "-n", "--n", type=int, help="The length of the n-grams, for the methods that use them."
 )
 @options.selection
+@inputs.reading
 @options.jobs
 @options.formats()
 def sources(files: tuple[str, ...], root: str | None, form: str, **given: Any) -> None:
@@ -65,14 +56,15 @@ def sources(files: tuple[str, ...], root: str | None, form: str, **given: Any) -
 @click.option("--peers", is_flag=True, help="Also hold each query against the other queries.")
 @options.detection
 @options.selection
+@inputs.reading
 @options.jobs
-@_reporting
+@reporting_options
 def check(
     files: tuple[str, ...], root: str | None, against: tuple[str, ...], peers: bool, **given: Any
 ) -> None:
     """Find the passages that a text takes from the warehouse."""
-    reporting, queries = _take_reporting(given), _queries(files, given)
-    given["template"] = _template(given.pop("templates"))
+    reporting, queries = take_reporting(given), _queries(files, given)
+    given["template"] = inputs.template(given.pop("templates"))
     with ExitStack() as stack:
         # A class can be checked against itself before there is any warehouse.
         if against or (peers and not root and not echoline.exists()):
@@ -89,14 +81,15 @@ def check(
 @click.argument("files", metavar="[QUERY SOURCE]", nargs=-1)
 @click.option("--pairs", metavar="FILE.tsv", help="A table with `query` and `source` columns.")
 @options.detection
+@inputs.reading
 @options.jobs
-@_reporting
+@reporting_options
 def compare(files: tuple[str, ...], pairs: str | None, **given: Any) -> None:
     """Find the passages that one text takes from another, with no warehouse."""
     if len(files) != (0 if pairs else 2):
         raise click.UsageError("Give a QUERY and a SOURCE, or --pairs FILE.tsv.")
-    reporting = _take_reporting(given)
-    given["template"] = _template(given.pop("templates"))
+    reporting = take_reporting(given)
+    given["template"] = inputs.template(given.pop("templates"))
     listed = readable(echoline.read_pairs(pairs)) if pairs else _every_pair(*files)
     findings = echoline.compare_many(listed, **given)
     write_findings(
@@ -107,34 +100,18 @@ def compare(files: tuple[str, ...], pairs: str | None, **given: Any) -> None:
 def _queries(files: Sequence[str], given: dict[str, Any]) -> Iterator["echoline.Document"]:
     fields = ("author", "author_from_folder", "author_pattern")
     labels = echoline.Labels(**{name: given.pop(name) for name in fields})
-    return readable(echoline.read_documents(files, labels))
+    return inputs.read(files, labels)
 
 
 def _every_pair(
     query: str, source: str
 ) -> Iterator[tuple["echoline.Document", "echoline.Document"]]:
-    sources = list(readable(echoline.read_documents([source])))
-    for one in readable(echoline.read_documents([query])):
+    sources = list(inputs.read([source]))
+    for one in inputs.read([query]):
         # Within a folder a file is not its own source, but a file given twice is meant so.
         yield from (
             (one, other) for other in sources if len(sources) == 1 or other.name != one.name
         )
-
-
-def _template(paths: Sequence[str]) -> str | None:
-    """An unreadable template stops the command, since every figure would be too high."""
-    texts = []
-    for document in echoline.read_documents(paths):
-        if isinstance(document, echoline.InputError):
-            raise document
-        texts.append(document.text)
-    return "\n\n".join(texts) or None
-
-
-def _take_reporting(given: dict[str, Any]) -> dict[str, Any]:
-    if (given["form"] == "pan") != bool(given["output"]):
-        raise click.UsageError("--format pan and --output DIR go together.")
-    return {name: given.pop(name) for name in ("form", "output", "details", "fail_above")}
 
 
 def _names(files: Sequence[str], store: "echoline.Warehouse | None" = None) -> Names:

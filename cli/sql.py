@@ -44,3 +44,6 @@ def _distinct(names: list[str]) -> list[str]:
             name += "_"
         distinct.append(name)
     return distinct
+
+
+COMMANDS = (sql,)

@@ -93,11 +93,12 @@ def _show_passage(
         (True, False): "quoted, but not cited",
         (True, True): "quoted and cited",
     }[passage.quoted, passage.cited]
-    own = ", from the author's own work" * passage.same_author
+    notes = ", from the author's own work" * passage.same_author
+    notes += f", disguised with {' and '.join(passage.disguises)}" * passage.disguised
     heading = Text.assemble(
         (f"{number}. ", "bold"),
         (short(passage.source), f"bold {colour}"),
-        f": {passage.kind}, {counted(passage.words, 'word')}, {credit}{own}",
+        f": {passage.kind}, {counted(passage.words, 'word')}, {credit}{notes}",
     )
     screen.print(heading, soft_wrap=True)
     sides = Table.grid(padding=(0, 2))

@@ -5,6 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .api import *  # noqa: F403
+    from .attribution import *  # noqa: F403
+    from .information import *  # noqa: F403
+    from .reports import *  # noqa: F403
+    from .style_changes import *  # noqa: F403
 
 
 def __getattr__(name: str) -> Any:

@@ -1,14 +1,18 @@
 """The public names."""
 
+from .attribution import *  # noqa: F403
 from .comparing import compare, compare_many, read_pairs
 from .indexer.document import Document
 from .indexer.files import InputError
 from .indexer.labels import Labels
 from .indexer.plan import IndexReport
 from .indexer.reading import read_documents, read_one
+from .information import *  # noqa: F403
 from .opening import exists, open, temporary
+from .reports import *  # noqa: F403
 from .results import Candidate, Finding, Passage
 from .store import Compaction, Status, Warehouse
+from .style_changes import *  # noqa: F403
 from .warehouse.errors import DamageError, EcholineError, SqlError, UsageError, WarehouseError
 from .warehouse.integrity import Damage
 

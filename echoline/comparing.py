@@ -1,9 +1,9 @@
 """Hold given texts against each other, with no warehouse."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from .indexer.document import Document
 from .indexer.files import STDIN, InputError, StrPath
@@ -12,9 +12,7 @@ from .indexer.sheets import read_sheet
 from .indexer.workers import map_in_order
 from .options import Detection, Query, as_document, named_arguments
 from .results import Finding
-
-if TYPE_CHECKING:
-    from .queries.session import Session
+from .standalone import standalone_session
 
 Pair = tuple[Document, Document]
 
@@ -32,14 +30,14 @@ def compare_many(
     pairs: Iterable[tuple[Query, Query]], *, jobs: int | None = None, **options: Unpack[Detection]
 ) -> Iterator[Finding]:
     """A finding per pair of query and source, in order."""
-    session = _session()
+    session = standalone_session()
     statement = f"FROM _comparisons($pairs {named_arguments(options)})"
 
     def compared(batch: list[Pair]) -> list[Finding]:
         given = [{"query": _struct(query), "source": _struct(source)} for query, source in batch]
         rows = session.records(statement, {"pairs": given, **options})
         return [
-            Finding.from_row(query.name, source.name, row)
+            Finding.from_row(query, source.name, options, row)
             for (query, source), row in zip(batch, rows, strict=True)
         ]
 
@@ -77,11 +75,3 @@ def _batches(pairs: Iterable[tuple[Query, Query]]) -> Iterator[list[Pair]]:
             batch, size = [], 0
     if batch:
         yield batch
-
-
-@cache
-def _session() -> "Session":
-    from .queries.corpus import Corpus
-    from .queries.session import Session
-
-    return Session(Corpus([]), spill=None)

@@ -1,7 +1,10 @@
 """What a search returns. The fields are those of the JSON records; docs/findings.md has each."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self
+
+from .indexer.document import Document
 
 Kind = Literal["verbatim", "edited", "summary"]
 
@@ -34,6 +37,8 @@ class Passage(Place):
     cited: bool
     also_in: list[Place]
     same_author: bool
+    disguised: bool
+    disguises: list[str]
     words: int
     counted_words: int  # those that no better passage has counted already
     query_line: int
@@ -87,16 +92,21 @@ class Finding:
     words: int  # the query's words, less those left out
     left_out: list[LeftOut]
     searched: Searched
+    # For reports, and in no record: the query's text, and the options that were given.
+    text: str = field(repr=False, compare=False)
+    settings: Mapping[str, object] = field(repr=False, compare=False)
 
     @classmethod
-    def from_row(cls, query: str, searched: str, row: dict[str, Any]) -> Self:
+    def from_row(
+        cls, query: Document, searched: str, settings: Mapping[str, object], row: dict[str, Any]
+    ) -> Self:
         """From a row of the SQL macro `finding` or `comparison`."""
         passages = [
             Passage(**{**passage, "also_in": [Place(**place) for place in passage["also_in"]]})
             for passage in row["passages"]
         ]
         return cls(
-            query,
+            query.name,
             row["similarity"],
             row["similarity_unquoted"],
             passages,
@@ -104,4 +114,6 @@ class Finding:
             row["words"],
             [LeftOut(**span) for span in row["left_out"]],
             Searched(searched, **row["searched"]),
+            query.text,
+            settings,
         )

@@ -63,7 +63,7 @@ class Search:
             f"pages := $pages {named_arguments(options)})",
             {**self._scope(query), "author": query.author, "pages": query.pages, **options},
         )
-        return Finding.from_row(query.name, self._description, row)
+        return Finding.from_row(query, self._description, options, row)
 
     def with_author(self, query: Document) -> Document:
         """A file that is in the warehouse has the author that it was given there."""

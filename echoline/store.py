@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
+    from .queries.session import Session
     from .reader import Reader
     from .searching import Search
 
@@ -112,7 +113,7 @@ class Warehouse:
 
     def common_folder(self) -> str | None:
         """The deepest folder that holds every document that is named by its path."""
-        names = self._reader().session.corpus.column("name")
+        names = self.session.corpus.column("name")
         paths = names.filter(pc.match_substring_regex(names, r"^(/|\\\\|\w:\\)"))
         first, last = pc.min_max(paths).as_py().values()
         return str(Path(os.path.commonprefix([first, last]) + "_").parent) if first else None
@@ -197,7 +198,7 @@ class Warehouse:
         refuse_writes_into(
             self.root, query, params.values() if isinstance(params, Mapping) else params or ()
         )
-        session = self._reader().session
+        session = self.session
         with session.explained():
             return session.connection.sql(query, params=params)
 
@@ -207,7 +208,7 @@ class Warehouse:
     ) -> Iterator["pa.RecordBatchReader | None"]:
         """The same a batch of rows at a time, with failures on the way as echoline's own errors."""
         relation = self.sql(query, params)
-        with self._reader().session.explained():
+        with self.session.explained():
             yield None if relation is None else relation.to_arrow_reader(_STREAMED_ROWS)
 
     def refresh(self) -> None:
@@ -227,6 +228,11 @@ class Warehouse:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def session(self) -> "Session":
+        """For the package's own modules: the session in which they run their macros."""
+        return self._reader().session
+
     def _reader(self) -> "Reader":
         # Only queries need DuckDB and numba.
         from .reader import Reader
@@ -239,7 +245,7 @@ class Warehouse:
     def _search(self, selection: Selection) -> "Search":
         from .searching import Search
 
-        return Search(self._reader().session, self.description, **selection)
+        return Search(self.session, self.description, **selection)
 
     @contextmanager
     def _writing(self) -> Iterator[writer.Writer]:

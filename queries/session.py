@@ -18,8 +18,14 @@ from .corpus import Corpus
 from .udf import FUNCTIONS, Function, Rows
 
 # The modules that offer functions, and the scripts that build on them, in order.
-_MODULES = ("measures", "views", "exact", "retrieval.functions", "passages.functions")
-_SCRIPTS = ("views", "measures", "exact", "sources", "passages")
+_MODULES = (
+    *("measures", "views", "exact"),
+    *(f"{method}.functions" for method in "retrieval passages units pairs".split()),
+    *(f"{method}.functions" for method in "authorship intrinsic information".split()),
+)
+_SCRIPTS = (
+    "views measures exact units sources passages pairs authorship intrinsic information".split()
+)
 
 
 class Session:

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from ...indexer.analysis import Analysed
+from ...indexer.analysis.disguise import disguises
 from ...indexer.kernel import Ints
 from ..documents import GivenDocument, same_author
 from ..udf import FLAG, INTEGER, REAL, TEXT
@@ -30,6 +31,8 @@ PASSAGE = pa.struct(
         "cited": FLAG,
         "also_in": pa.list_(pa.struct(_PLACE)),
         "same_author": FLAG,
+        "disguised": FLAG,
+        "disguises": pa.list_(TEXT),
         "words": INTEGER,
         "counted_words": INTEGER,
         "query_line": INTEGER,
@@ -75,6 +78,8 @@ def describe(query: GivenDocument, chosen: list[Passage], min_words: int) -> lis
             record[f"{side}_text"] = text.text[at : place[f"{side}_end"]]
             record[f"{side}_line"] = 1 + int(np.searchsorted(line_ends(text), at))
             record[f"{side}_page"] = bisect_right(text.pages, at) or None
+        record["disguises"] = disguises(record["query_text"])
+        record["disguised"] = bool(record["disguises"])
         records.append(record)
     return sorted(records, key=lambda record: (record["query_start"], record["source"]))
 

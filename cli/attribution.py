@@ -1,0 +1,5 @@
+"""Who wrote a text."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

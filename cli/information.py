@@ -1,0 +1,5 @@
+"""Entropy, keywords and concepts."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

@@ -1,0 +1,5 @@
+"""Changes of style within one text."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

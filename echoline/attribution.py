@@ -1,0 +1,3 @@
+"""Who wrote a text."""
+
+__all__: list[str] = []

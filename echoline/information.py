@@ -1,0 +1,3 @@
+"""Entropy, keywords and concepts."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Self-contained HTML pages."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Changes of style within one text."""
+
+__all__: list[str] = []

@@ -1,0 +1,1 @@
+"""These methods as SQL functions."""

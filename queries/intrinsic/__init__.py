@@ -1,0 +1,1 @@
+"""Changes of style within one text."""

@@ -1,0 +1,1 @@
+"""Veljković's similarity of sentences, paragraphs and chapters."""

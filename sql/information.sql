@@ -1,0 +1,1 @@
+-- Entropy, divergence, keywords and concepts.
