@@ -10,36 +10,38 @@ from .hits import Hits
 from .match import Box
 from .pair import Pair
 from .postings import Postings, postings
-from .settings import SETTINGS
+from .rarity import rarities
 
 _NEAREST = 2  # places of a common word that are tried on each side of the best chain
 
 
 def chain(pair: Pair, region: Box) -> Hits:
     """The hits of the best set of chains in a region."""
-    here = slice(region.query_start, region.query_end)
-    ours = pair.query.stems(pair.language).hashes[here]
-    theirs = pair.source.stems(pair.language).hashes[region.source_start : region.source_end]
+    settings = pair.settings
+    ours = pair.query.stems(pair.language).hashes[region.in_query]
+    theirs = pair.source.stems(pair.language).hashes[region.in_source]
     stems, phrases = postings(ours, theirs), postings(_phrases(ours), _phrases(theirs))
 
     # What the two texts say often elsewhere is their topic, and no surprise.
     uses = _other_uses(stems)
-    chance = np.exp(-pair.rarity[here]) + SETTINGS.topic_weight * uses / (len(ours) + len(theirs))
-    habit = _other_uses(phrases) / (_previous(uses) + SETTINGS.phrase_doubt)
+    chance = np.exp(-rarities(pair, region.in_query)) + settings.topic_weight * uses / (
+        len(ours) + len(theirs)
+    )
+    habit = _other_uses(phrases) / (_previous(uses) + settings.phrase_doubt)
     surprises = -np.log(chance)
-    stems.in_source[pair.skipped[here]] = 0
+    stems.in_source[pair.skipped[region.in_query]] = 0
 
-    steps = np.arange(SETTINGS.reach, -SETTINGS.reach - 1, -1)
+    drifts = abs(np.arange(-settings.reach, settings.reach + 1))
     words, places, gains = decode(
         stems,
         phrases,
         surprises,
-        -np.log(chance + habit) - SETTINGS.follow,
-        SETTINGS.step + np.log1p(abs(steps - SETTINGS.stride) / SETTINGS.stride),
-        SETTINGS.miss,
-        SETTINGS.leap + log(len(theirs)),
-        SETTINGS.entry,
-        SETTINGS.most_places,
+        -np.log(chance + habit) - settings.follow,
+        settings.step + np.log1p(drifts / settings.drift),
+        settings.miss,
+        settings.leap + log(len(theirs) + settings.leap_words),
+        settings.entry,
+        settings.most_places,
     )
     return Hits(words + region.query_start, places + region.source_start, surprises[words], gains)
 
@@ -72,8 +74,9 @@ def decode(
 ) -> tuple[Ints, Ints, Floats]:
     """Viterbi over hits only. Gives the words, places and gains of the best path.
 
-    `step_costs` runs from the longest step forward to the longest step back. Every score has been
-    credited `miss` for each word so far, so that a waiting chain needs no update to fall behind.
+    A hit's diagonal is its place less its word. `step_costs` is by the change of diagonal, with no
+    change in the middle. Every score is credited `miss` for each word so far, so that a waiting
+    chain needs no update to fall behind.
     """
     size = 1
     for word in range(len(surprises)):
@@ -84,9 +87,9 @@ def decode(
     before, scores = np.empty(size, np.int32), np.empty(size, np.float64)
     words[0], places[0], scores[0] = -2, -2, -np.inf
 
-    # Per source position, padded by the reach: its best hit so far, that hit's score, its last hit.
+    # Per diagonal, padded by the reach: its best hit so far, that hit's score, its last hit.
     reach = len(step_costs) // 2
-    best_at = np.zeros(len(stems.places) + 2 * reach, np.int32)
+    best_at = np.zeros(len(stems.places) + len(surprises) + 2 * reach, np.int32)
     score_at = np.full(len(best_at), -np.inf)
     last_at = np.zeros(len(best_at), np.int32)
 
@@ -95,24 +98,24 @@ def decode(
         start = stop
         stop = _try_places(stems, phrases, word, places[lead], most, places, start)
         for hit in range(start, stop):
-            place = places[hit]
+            diagonal = places[hit] + len(surprises) - word
             score, previous = own_score - entry, -own_hit
             if scores[lead] - leap > score:
                 score, previous = scores[lead] - leap, lead
             for step in range(len(step_costs)):
-                if score_at[place + step] - step_costs[step] > score:
+                if score_at[diagonal + step] - step_costs[step] > score:
                     score, previous = (
-                        score_at[place + step] - step_costs[step],
-                        best_at[place + step],
+                        score_at[diagonal + step] - step_costs[step],
+                        best_at[diagonal + step],
                     )
             score += surprises[word]
-            neighbour = last_at[place + reach - 1]
+            neighbour = last_at[diagonal + reach]
             if words[neighbour] == word - 1 and scores[neighbour] + follow_gains[word] > score:
                 score, previous = scores[neighbour] + follow_gains[word], neighbour
             words[hit], before[hit], scores[hit] = word, previous, score + miss
         own_score += miss
         for hit in range(start, stop):
-            at = places[hit] + reach
+            at = places[hit] + len(surprises) - word + reach
             last_at[at] = hit
             if scores[hit] > score_at[at]:
                 best_at[at], score_at[at] = hit, scores[hit]

@@ -12,11 +12,10 @@ from .chains import chain
 from .copies import copy_of, verbatim
 from .match import Box, Match
 from .pair import Pair
-from .rarity import rarities
-from .regions import regions
+from .regions import outgrown, regions
 from .rewrites import rewrites
 from .runs import exact_runs
-from .settings import SETTINGS
+from .settings import SETTINGS, TRANSLATED
 
 
 def align(
@@ -45,9 +44,23 @@ def align(
 
     chances = len(query) * max(len(source), searched_words or 0)
     threshold = SETTINGS.threshold + SETTINGS.growth * log(chances)
-    pair = Pair(query, source, language, skipped, rarities(query, language), min_words, threshold)
+    pair = Pair(query, source, language, skipped, min_words, threshold, SETTINGS)
+
     whole = Box(0, len(query), 0, len(source))
-    return _search(pair, [whole] if hints is None else regions(hints, whole))
+    hints = [whole] if hints is None else list(hints)
+    while True:
+        boxes = regions(hints, whole)
+        matches = _search(pair, boxes)
+        if not (further := outgrown(matches, boxes, whole)):
+            return matches
+        hints += further
+
+
+def _is_foreign(pair: Pair, box: Box) -> bool:
+    """Whether the query lacks the stop words that the source has."""
+    ours = 1 - pair.query.stems(pair.language).is_content[box.in_query].mean()
+    theirs = 1 - pair.source.stems(pair.language).is_content[box.in_source].mean()
+    return bool(ours < SETTINGS.foreign_share * theirs)
 
 
 def _search(pair: Pair, boxes: list[Box]) -> list[Match]:
@@ -56,7 +69,12 @@ def _search(pair: Pair, boxes: list[Box]) -> list[Match]:
     copy_ids = np.zeros(len(pair.query), np.int32)
     for number, copy in enumerate(copies, 1):
         copy_ids[copy.query_start : copy.query_end] = number
-    rewritten = [match for box in boxes for match in rewrites(pair, chain(pair, box), copy_ids)]
+    rewritten: list[Match] = []
+    for box in boxes:
+        rewritten += rewrites(pair, chain(pair, box), copy_ids)
+        if _is_foreign(pair, box):
+            translated = replace(pair, settings=TRANSLATED)
+            rewritten += rewrites(translated, chain(translated, box), copy_ids)
     return _without_overlap(pair, copies + rewritten)
 
 

@@ -15,6 +15,14 @@ class Box(NamedTuple):
     source_start: int
     source_end: int
 
+    @property
+    def in_query(self) -> slice:
+        return slice(self.query_start, self.query_end)
+
+    @property
+    def in_source(self) -> slice:
+        return slice(self.source_start, self.source_end)
+
 
 @dataclass(frozen=True)
 class Match:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from ...indexer.analysis import Analysed
-from ...indexer.kernel import Flags, Floats
+from ...indexer.kernel import Flags
+from .settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -12,6 +13,6 @@ class Pair:
     source: Analysed
     language: str
     skipped: Flags  # per query word
-    rarity: Floats  # per query word, in nats
     min_words: int
     threshold: float  # nats
+    settings: Settings

@@ -2,23 +2,22 @@
 
 import numpy as np
 
-from ...indexer.analysis import Analysed
 from ...indexer.kernel import Floats
-from .settings import SETTINGS
+from .pair import Pair
 
 # A Han character or a Hangul syllable says about as much as three letters.
 _FIRST_SYLLABIC, _LAST_SYLLABIC, _SYLLABLE_LETTERS = 0x3400, 0xD7FF, 3
 
 
-def rarities(text: Analysed, language: str) -> Floats:
-    """Per word, in nats. In every language, long words are rarer than short ones."""
-    letters = text.ends - text.starts
-    if not text.text.isascii():
-        initials = np.frombuffer(text.text.encode("utf-32-le", "replace"), np.uint32)[text.starts]
+def rarities(pair: Pair, words: slice) -> Floats:
+    """Per word of a stretch of the query, in nats. In every language, long words are the rarer."""
+    query, settings = pair.query, pair.settings
+    starts, ends = query.starts[words], query.ends[words]
+    letters, text = ends - starts, query.text[starts[0] : ends[-1]]
+    if not text.isascii():
+        initials = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)[starts - starts[0]]
         letters[(initials >= _FIRST_SYLLABIC) & (initials <= _LAST_SYLLABIC)] *= _SYLLABLE_LETTERS
-    by_length = SETTINGS.base_rarity + SETTINGS.letter_rarity * letters
-    return np.where(
-        text.stems(language).is_content,
-        np.minimum(by_length, SETTINGS.top_rarity),
-        SETTINGS.stop_rarity,
+    by_length = np.minimum(
+        settings.base_rarity + settings.letter_rarity * letters, settings.top_rarity
     )
+    return np.where(query.stems(pair.language).is_content[words], by_length, settings.stop_rarity)

@@ -8,13 +8,15 @@ from ...indexer.kernel import Ints
 from .hits import Hits
 from .match import Match, Span
 from .pair import Pair
-from .settings import SETTINGS
 from .stretches import query_stretches, source_extent
 
 
 def rewrites(pair: Pair, hits: Hits, copy_ids: Ints) -> Iterator[Match]:
     """`copy_ids` has, per query word, the number from 1 of the copy that holds it, or else 0."""
-    for group in hits.split(np.diff(hits.words) > SETTINGS.longest_gap):
+    if not len(hits):
+        return
+    crosses_skipped = np.logical_or.reduceat(pair.skipped[: hits.words[-1] + 1], hits.words)[:-1]
+    for group in hits.split(crosses_skipped | (np.diff(hits.words) > pair.settings.longest_gap)):
         for span, inside in _passages(pair, group, copy_ids):
             if summary := _summary(pair, span, inside, copy_ids):
                 yield summary
@@ -31,29 +33,43 @@ def _passages(pair: Pair, hits: Hits, copy_ids: Ints) -> Iterator[tuple[Span, Hi
     """The stretches of the query that are long enough, sure enough, and more than copies."""
     if hits.score < pair.threshold:
         return
-    for start, end in query_stretches(pair, hits):
+    for start, end in _bridged(pair, query_stretches(pair, hits), hits):
         inside = hits.between(start, end)
         is_enough = end - start >= pair.min_words and inside.score >= pair.threshold
-        if is_enough and not _is_copied(inside, copy_ids):
+        if is_enough and not _is_copied(pair, inside, copy_ids):
             yield (start, end), inside
 
 
-def _is_copied(hits: Hits, copy_ids: Ints) -> bool:
+def _bridged(pair: Pair, stretches: list[Span], hits: Hits) -> list[Span]:
+    """Close the gaps of a passage that is much reordered: its shortest scraps make no chain."""
+    leaps = np.count_nonzero(abs(np.diff(hits.places - hits.words)) > pair.settings.reach)
+    joined = stretches[:1]
+    for start, end in stretches[1:]:
+        if start - joined[-1][1] <= pair.settings.bridge * leaps:
+            start, _ = joined.pop()
+        joined.append((start, end))
+    return joined
+
+
+def _is_copied(pair: Pair, hits: Hits, copy_ids: Ints) -> bool:
     """Whether the hits are one copy, or several that do not make up one piece of the source."""
     ids = copy_ids[hits.words]
     rest = (part for part in hits.split(np.diff(ids) != 0) if not copy_ids[part.words[0]])
-    if not ids.any() or any(part.score >= SETTINGS.crumbs for part in rest):
+    if not ids.any() or any(part.score >= pair.settings.crumbs for part in rest):
         return False
     copied = hits[ids > 0]
     shorter, longer = sorted((np.ptp(copied.words), np.ptp(copied.places)))
     is_one = copy_ids[copied.words[0]] == copy_ids[copied.words[-1]]
-    return bool(is_one or longer > SETTINGS.edited_ratio * shorter)
+    return bool(is_one or longer > pair.settings.edited_ratio * shorter)
 
 
 def _by_place(pair: Pair, hits: Hits) -> list[Hits]:
     """Cut where the hits move to another place in the source, after dropping the stray ones."""
-    # Sparse hits leave wide gaps in the source, so a gap is measured by their spacing.
-    labels = hits.clusters(SETTINGS.place_gap * (np.ptp(hits.words) + 1) / len(hits))
+    # Sparse hits leave wide gaps in the source, and so does a long passage that is reordered.
+    length = np.ptp(hits.words) + 1
+    labels = hits.clusters(
+        length * max(pair.settings.place_gap / len(hits), pair.settings.place_share)
+    )
     weights = np.bincount(labels, hits.surprises)
     kept = weights[labels] >= min(weights.max(), pair.threshold)
     return hits[kept].split(np.diff(labels[kept]) != 0)
@@ -66,19 +82,19 @@ def _edited(pair: Pair, span: Span, hits: Hits) -> Match:
 def _summary(pair: Pair, span: Span, hits: Hits, copy_ids: Ints) -> Match | None:
     """A summary rewords a little from each of several spots in a much longer stretch."""
     length = span[1] - span[0]
-    areas = hits.clusters(SETTINGS.summary_gap * length)
+    areas = hits.clusters(pair.settings.summary_gap * length)
     hits = hits[areas == np.bincount(areas).argmax()]
-    spots = np.bincount(hits.clusters(SETTINGS.spot_gap))
+    spots = np.bincount(hits.clusters(pair.settings.spot_gap))
     first, stop = int(hits.places.min()), int(hits.places.max()) + 1
     if (
-        len(spots) < SETTINGS.least_spots
-        or np.average(spots, weights=spots) > SETTINGS.spot_hits
-        or stop - first < SETTINGS.summary_ratio * length
-        or np.mean(copy_ids[hits.words] > 0) > SETTINGS.summary_copied
+        len(spots) < pair.settings.least_spots
+        or np.average(spots, weights=spots) > pair.settings.spot_hits
+        or stop - first < pair.settings.summary_ratio * length
+        or np.mean(copy_ids[hits.words] > 0) > pair.settings.summary_copied
         or hits.score < pair.threshold
     ):
         return None
     # The spots are a sample of what was summarised, which reaches past the outermost ones.
-    margin = int(SETTINGS.summary_margin * (stop - first) / (len(spots) - 1))
+    margin = int(pair.settings.summary_margin * (stop - first) / (len(spots) - 1))
     first, stop = max(0, first - margin), min(len(pair.source), stop + margin)
     return Match(*span, first, stop, "summary", hits.score)

@@ -14,14 +14,13 @@ _MOST_TRIED = 32  # places of one seed; bounds the work on text that repeats its
 
 def exact_runs(pair: Pair, region: Box) -> list[Box]:
     """Runs that cover every shared stretch of `min_words` in a region. Neighbours may overlap."""
-    here = slice(region.query_start, region.query_end)
-    ours = pair.query.terms[here]
-    theirs = pair.source.terms[region.source_start : region.source_end]
+    ours = pair.query.terms[region.in_query]
+    theirs = pair.source.terms[region.in_source]
     if min(len(ours), len(theirs)) < pair.min_words:
         return []
     size = min(pair.min_words, _LONGEST_SEED)
     seeds = postings(_grams(ours, size), _grams(theirs, size))
-    runs = _extend(plain(ours), plain(theirs), pair.skipped[here], seeds, pair.min_words)
+    runs = _extend(plain(ours), plain(theirs), pair.skipped[region.in_query], seeds, pair.min_words)
     corner = (region.query_start, region.query_start, region.source_start, region.source_start)
     return [Box(*run) for run in (runs + corner).tolist()]
 

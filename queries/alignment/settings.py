@@ -1,6 +1,6 @@
 """The detector's tuned numbers. Evidence and costs are in nats: natural logarithms of odds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -16,10 +16,11 @@ class Settings:
     # What a chain pays to go from one hit to the next.
     miss: float = 0.45  # nats per query word between them
     follow: float = 1.5  # nats, if they are neighbours in both texts
-    step: float = 2.6  # nats, to go `stride` words on in the source; more for any other step
-    stride: int = 2  # words
-    reach: int = 24  # words, the longest step
-    leap: float = 4.5  # nats to go anywhere, on top of the logarithm of the source's length
+    step: float = 2.65  # nats, if they are equally far apart in both; more the more that differs
+    drift: float = 2.0  # words of difference at which a step is half as likely
+    reach: int = 24  # words, the largest difference in a step
+    leap: float = 2.0  # nats to go anywhere, on top of the logarithm of the source's length
+    leap_words: int = 8000  # added to that length, as a short source is no likelier to be leapt in
     entry: float = 25.0  # nats to start a chain
     most_places: int = 16  # a word with more places in the source is only tried at a few
     hint_margin: int = 600  # words compared around a hint, enough to show the topic
@@ -33,7 +34,9 @@ class Settings:
     switch: float = 6.0  # nats to change between those four where a sentence starts
     mid_sentence: float = 8.0  # nats more, anywhere else
     longest_gap: int = 100  # words without a hit that a passage may hold
+    bridge: float = 2.0  # words per leap in a passage, the widest gap in it that is closed
     place_gap: float = 24.0  # mean spacings of hits; a wider gap in the source parts two passages
+    place_share: float = 0.15  # of the passage's length, which that gap must also exceed
 
     # What is reported.
     threshold: float = 32.0  # nats that an edited passage or a summary needs, and on top:
@@ -57,5 +60,23 @@ class Settings:
     run_words: int = 10  # words; asking for shorter passages lowers both in proportion
     overhang: int = 2  # words by which chance may carry a run past whole sentences
 
+    # A query is in another language when it has less than this share of the source's stop words.
+    foreign_share: float = 0.4
+
 
 SETTINGS = Settings()
+
+# A translation keeps only names, numbers and untranslated terms: few hits, but in order.
+TRANSLATED = replace(
+    SETTINGS,
+    base_rarity=7.0,
+    top_rarity=10.0,
+    miss=0.05,
+    step=5.3,
+    drift=4.0,
+    reach=40,
+    leap=8.0,
+    own_shares=(0.004, 0.001),
+    loose_shares=(0.03, 0.01),
+    longest_gap=400,
+)

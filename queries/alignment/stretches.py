@@ -8,31 +8,31 @@ from ...indexer.kernel import Flags, Floats, Ints, kernel
 from .hits import Hits
 from .match import Span
 from .pair import Pair
-from .settings import SETTINGS
 
 UNSHARED, ALONE, FOLLOWS, SKIPPED = range(4)
 _MARGIN = 40  # words; further than a passage could extend without a hit
 
 
 def query_stretches(pair: Pair, hits: Hits) -> list[Span]:
-    return _stretches(pair.query, pair.language, hits.words, _marks(hits), pair.skipped)
+    return _stretches(pair, pair.query, hits.words, _marks(pair, hits), pair.skipped)
 
 
 def source_extent(pair: Pair, hits: Hits) -> Span:
     """From the first stretch of the source that the hits draw on to the last."""
-    found = _stretches(pair.source, pair.language, hits.places, _marks(hits), None)
+    found = _stretches(pair, pair.source, hits.places, _marks(pair, hits), None)
     if not found:
         return int(hits.places.min()), int(hits.places.max()) + 1
     return found[0][0], found[-1][1]
 
 
-def _marks(hits: Hits) -> Ints:
-    return np.where(hits.follow(), FOLLOWS, ALONE * (hits.surprises > SETTINGS.telling))
+def _marks(pair: Pair, hits: Hits) -> Ints:
+    return np.where(hits.follow(), FOLLOWS, ALONE * (hits.surprises > pair.settings.telling))
 
 
 def _stretches(
-    text: Analysed, language: str, positions: Ints, marks: Ints, skipped: Flags | None
+    pair: Pair, text: Analysed, positions: Ints, marks: Ints, skipped: Flags | None
 ) -> list[Span]:
+    settings = pair.settings
     first = max(0, int(positions.min()) - _MARGIN)
     stop = min(len(text), int(positions.max()) + 1 + _MARGIN)
     seen = np.zeros(stop - first, np.int64)
@@ -40,12 +40,12 @@ def _stretches(
     if skipped is not None:
         seen[skipped[first:stop]] = SKIPPED
 
-    switch_costs = np.full(len(seen) + 1, SETTINGS.switch + SETTINGS.mid_sentence)
-    switch_costs[sentence_starts(text, language, first, stop) - first] = SETTINGS.switch
-    switch_costs[-1] = SETTINGS.switch
+    switch_costs = np.full(len(seen) + 1, settings.switch + settings.mid_sentence)
+    switch_costs[sentence_starts(text, pair.language, first, stop) - first] = settings.switch
+    switch_costs[-1] = settings.switch
 
     alone, follows = np.transpose(
-        [SETTINGS.own_shares, SETTINGS.loose_shares, SETTINGS.close_shares, SETTINGS.exact_shares]
+        [settings.own_shares, settings.loose_shares, settings.close_shares, settings.exact_shares]
     )
     only_own = np.where(np.arange(len(alone)), -np.inf, 0)
     likelihoods = np.array([np.log(1 - alone - follows), np.log(alone), np.log(follows), only_own])

@@ -10,6 +10,9 @@ from ..documents import Source
 
 _UNCLAIMED = -1
 
+# The ends of edited passages are inexact, so a little more of the same text is not a new passage.
+_LEAST_NEW_SHARE = 0.2
+
 
 @dataclass(frozen=True, eq=False)
 class Passage:
@@ -22,14 +25,23 @@ def choose(found: Iterable[Passage], query_words: int, min_words: int) -> list[P
     """The passages to report, best first. They may overlap, if each has enough of its own."""
     chosen: list[Passage] = []
     owners = np.full(query_words, _UNCLAIMED)
+    listed: set[tuple[int, str]] = set()
     for passage in sorted(
         found, key=lambda p: (-p.match.score, p.source.name, p.match.query_start)
     ):
         claims = owners[passage.match.query_start : passage.match.query_end]
         free = claims == _UNCLAIMED
-        if free.sum() >= min(len(claims), max(min_words, len(claims) / 5)):
+        share = 0 if passage.match.kind == "verbatim" else _LEAST_NEW_SHARE
+        if free.all() or free.sum() >= max(min_words, share * len(claims)):
             claims[free] = len(chosen)
             chosen.append(passage)
-        else:
-            chosen[int(np.bincount(claims[~free]).argmax())].also_in.append(passage)
+            continue
+        # It is listed with each passage that it mostly holds, and with the one that holds most of it.
+        rivals, shared = np.unique(claims[~free], return_counts=True)
+        for rival, words in zip(rivals.tolist(), shared.tolist(), strict=True):
+            match = chosen[rival].match
+            is_alike = words == shared.max() or 2 * words >= match.query_end - match.query_start
+            if is_alike and (rival, passage.source.name) not in listed:
+                listed.add((rival, passage.source.name))
+                chosen[rival].also_in.append(passage)
     return chosen
