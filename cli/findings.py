@@ -9,7 +9,7 @@ import click
 import echoline
 
 from . import options
-from .group import ABOVE_LIMIT, fail
+from .group import ABOVE_LIMIT, fail, say
 from .output import plain, progress_bar, write_records
 from .text import Names, percent
 
@@ -20,6 +20,20 @@ _CSV_COLUMNS = (
     "query_text source_text also_in searched"
 ).split()
 
+
+def _report_file(_: click.Context, __: click.Parameter, path: str | None) -> str | None:
+    """A place that will be refused is refused before the work, not after it."""
+    if path is not None:
+        from ..reports.page import destination
+
+        destination(path)
+    return path
+
+
+# The command receives `html`, a path or None, and ends with `write_page(page, html)`.
+html_option = click.option(
+    "--html", metavar="FILE", callback=_report_file, help="Also write a report, as one HTML page."
+)
 reporting_options = options.together(
     click.option(
         "--fail-above",
@@ -30,6 +44,11 @@ reporting_options = options.together(
     options.formats("pan"),
     click.option("--output", metavar="DIR", help="Where --format pan writes its XML files."),
 )
+
+
+def write_page(page: "echoline.Page", path: str) -> None:
+    page.save(path)
+    say(f"Wrote the report to {path}.")
 
 
 def take_reporting(given: dict[str, Any]) -> dict[str, Any]:

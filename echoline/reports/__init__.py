@@ -1,3 +1,5 @@
 """Self-contained HTML pages."""
 
-__all__: list[str] = []
+from .page import Page
+
+__all__ = ["Page"]
