@@ -1,49 +1,71 @@
 """The `sql` command."""
 
-from itertools import islice
+import sys
+from pathlib import Path
 
 import click
 
 import echoline
 
 from . import options
-from .group import say
-from .output import write_records, write_table
-
-_TABLE_ROWS = 1000
+from .statements import FILE_FORMATS, run_script
 
 
 @click.command()
-@click.argument("query")
+@click.argument("query", required=False)
 @options.warehouse
+@click.option("-f", "--file", metavar="FILE", help="Run the statements in a file.")
+@click.option(
+    "--param",
+    "params",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=options.key_values,
+    help="The value of $NAME.",
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the result to a .csv, .jsonl or .parquet file.",
+)
+@click.option("--export-views", is_flag=True, help="Print a script for any other DuckDB.")
 @options.formats()
-def sql(query: str, root: str | None, form: str) -> None:
-    """Run SQL over the warehouse's views and macros."""
-    with echoline.open(root) as store, store.stream(query) as batches:
-        if batches is None:
+def sql(
+    query: str | None,
+    root: str | None,
+    file: str | None,
+    params: dict[str, str],
+    output: Path | None,
+    export_views: bool,
+    form: str,
+) -> None:
+    """Run SQL over the warehouse. With no QUERY, read it from a pipe or open a shell."""
+    if (query is not None) + (file is not None) + export_views > 1:
+        raise click.UsageError("Give only one of QUERY, --file and --export-views.")
+    with echoline.open(root) as store:
+        if export_views:
+            print(store.export_views())
             return
-        columns = _distinct(batches.schema.names)
-        rows = (
-            row
-            for batch in batches
-            for row in zip(*(c.to_pylist(maps_as_pydicts="lossy") for c in batch), strict=True)
-        )
-        if form != "table":
-            write_records(form, columns, (dict(zip(columns, row, strict=True)) for row in rows))
+        if output:
+            _check_output(output, store.root)
+        if query is None and file is None and not output and sys.stdin.isatty():
+            from .shell import shell
+
+            shell(store, params, form)
             return
-        write_table(columns, islice(rows, _TABLE_ROWS))
-        if next(rows, None):
-            say(f"These are the first {_TABLE_ROWS:,} rows. --format csv or jsonl gives them all.")
+        if query is None or query == "-" or (query.lower().endswith(".sql") and " " not in query):
+            query = echoline.read_one(file or query or "-").text
+        run_script(store, query, params, form, output)
 
 
-def _distinct(names: list[str]) -> list[str]:
-    """A join can give two columns one name, and a record would keep only the second."""
-    distinct: list[str] = []
-    for name in names:
-        while name in distinct:
-            name += "_"
-        distinct.append(name)
-    return distinct
+def _check_output(output: Path, root: Path) -> None:
+    if output.suffix.lower() not in FILE_FORMATS:
+        raise click.UsageError(f"--output must end in one of {', '.join(FILE_FORMATS)}.")
+    if output.resolve().is_relative_to(root.resolve()):
+        raise click.UsageError(f"{output} is inside the warehouse. Write somewhere else.")
+    if not output.parent.is_dir():
+        raise click.UsageError(f"There is no folder {output.parent}.")
 
 
 COMMANDS = (sql,)

@@ -9,6 +9,7 @@ from .indexer.plan import IndexReport
 from .indexer.reading import read_documents, read_one
 from .information import *  # noqa: F403
 from .opening import exists, open, temporary
+from .pairing import Pair, Pairing
 from .reports import *  # noqa: F403
 from .results import Candidate, Finding, Passage
 from .store import Compaction, Status, Warehouse
@@ -27,6 +28,8 @@ __all__ = [
     "IndexReport",
     "InputError",
     "Labels",
+    "Pair",
+    "Pairing",
     "Passage",
     "SqlError",
     "Status",

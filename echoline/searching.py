@@ -3,13 +3,15 @@
 import os
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from .indexer.document import Document
 from .indexer.files import InputError, matches
 from .options import Detection, named_arguments
+from .pairing import Pair, Pairing, Template
 from .queries.session import Session
-from .results import Candidate, Finding
+from .results import Candidate, Finding, Searched
 from .warehouse.errors import UsageError
 from .warehouse.schema import doc_id
 
@@ -64,6 +66,35 @@ class Search:
             {**self._scope(query), "author": query.author, "pages": query.pages, **options},
         )
         return Finding.from_row(query, self._description, options, row)
+
+    def pairs(self, options: Detection, jobs: int | None) -> Pairing:
+        scope = {"among": self._among, "excluding": self._excluded}
+        selected = "among := $among, excluding := $excluding"
+        rows = self._session.records(
+            f"FROM _pairs({selected}, jobs := $jobs {named_arguments(options)})",
+            {**scope, "jobs": jobs, **options},
+        )
+        length = (
+            Detection(min_words=options["min_words"]) if "min_words" in options else Detection()
+        )
+        common = self._session.records(
+            f"FROM templates({selected} {named_arguments(length)})", {**scope, **length}
+        )
+        parts = self._session.corpus.scope(self._among, self._excluded)
+        documents = sum(int(part.searched.sum()) for part in parts)
+        searched = Searched(self._description, documents, sum(part.words for part in parts))
+
+        @cache
+        def query(name: str) -> Document:
+            stored = self._session.corpus.document(doc_id(name))
+            return Document(name, stored.text, pages=stored.pages, author=stored.author)
+
+        for row in rows:
+            row["findings"] = [
+                Finding.from_row(query(one["query"]), one["source"], options, one["found"])
+                for one in row["findings"]
+            ]
+        return Pairing([Pair(**row) for row in rows], [Template(**row) for row in common], searched)
 
     def with_author(self, query: Document) -> Document:
         """A file that is in the warehouse has the author that it was given there."""

@@ -17,6 +17,7 @@ from .indexer.labels import Labels
 from .indexer.plan import IndexOptions, IndexReport, Plan
 from .indexer.workers import map_in_order
 from .options import CheckOptions, Detection, Query, Selection, as_document
+from .pairing import Pairing
 from .results import Candidate, Finding
 from .warehouse import writer
 from .warehouse.errors import WarehouseError
@@ -189,16 +190,32 @@ class Warehouse:
                 lambda q: search.check(q, detection), documents, jobs, backlog=8
             )
 
+    def pairs(
+        self,
+        *,
+        min_words: int = 10,
+        template: str | None = None,
+        keep_references: bool = False,
+        where: str | None = None,
+        exclude: Sequence[str] = (),
+        jobs: int | None = None,
+    ) -> Pairing:
+        """Every pair of documents that share text, and the clusters that they form."""
+        options = Detection(min_words=min_words, template=template, keep_references=keep_references)
+        return self._search({"where": where, "exclude": exclude}).pairs(options, jobs)
+
     def sql(
         self, query: str, params: Mapping[str, Any] | Sequence[Any] | None = None
     ) -> "duckdb.DuckDBPyRelation":
         """Run SQL over the views and macros. A statement without a result gives None."""
+        from .queries.catalogue import describe
         from .queries.guard import refuse_writes_into
 
         refuse_writes_into(
             self.root, query, params.values() if isinstance(params, Mapping) else params or ()
         )
         session = self.session
+        describe(session)
         with session.explained():
             return session.connection.sql(query, params=params)
 
@@ -210,6 +227,18 @@ class Warehouse:
         relation = self.sql(query, params)
         with self.session.explained():
             yield None if relation is None else relation.to_arrow_reader(_STREAMED_ROWS)
+
+    def statements(self, script: str) -> list[tuple[str, set[str]]]:
+        """Each statement of a script, with the names of its parameters."""
+        with self.session.explained():
+            parsed = self.session.connection.extract_statements(script)
+        return [(one.query, set(one.named_parameters)) for one in parsed]
+
+    def export_views(self) -> str:
+        """A script that gives any DuckDB the views that need no kernel, as of this snapshot."""
+        from .queries.catalogue import plain_views
+
+        return plain_views(self.session)
 
     def refresh(self) -> None:
         """Move on to the latest commit, which may be another process's."""

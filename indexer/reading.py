@@ -72,7 +72,9 @@ def _bytes(file: File) -> bytes:
 def _decode(file: File, content: bytes) -> str:
     found = chardet.detect(content, max_bytes=MAX_DOCUMENT_BYTES, prefer_superset=True)
     # The detector names no encoding for a picture, but neither for ASCII rich in control codes.
-    is_plain = found["mime_type"] == "application/octet-stream" and content.count(0) < len(content) / 10
+    is_plain = (
+        found["mime_type"] == "application/octet-stream" and content.count(0) < len(content) / 10
+    )
     if not found["encoding"] and not (is_plain and content.isascii()):
         raise InputError(file.name, f"is not text, but {found['mime_type']}")
     return content.decode(found["encoding"] or "ascii", "replace")

@@ -30,6 +30,16 @@ class Part:
     def words(self) -> int:
         return int((np.diff(self.segment.starts) - 1)[self.searched].sum())
 
+    def narrowed(self, doc_ids: Ints, is_kept: bool) -> "Part":
+        """Only these documents, or all but these."""
+        stored = self.segment.doc_ids
+        slots = np.searchsorted(stored, doc_ids).clip(max=len(stored) - 1)
+        named = np.zeros(len(stored), np.bool_)
+        named[slots[stored[slots] == doc_ids]] = True
+        if not is_kept and not named.any():
+            return self
+        return Part(self.segment, self.searched & (named == is_kept))
+
     def column(self, name: str) -> pa.Array:
         values = self.segment.column(DOCUMENTS, name)
         seen = self.searched[self.segment.array(DOCUMENTS, "slot")]
@@ -72,13 +82,10 @@ class Corpus:
     def scope(self, among: Iterable[int] | None, excluding: Iterable[int] | None) -> list[Part]:
         """What a query searches. It answers as would a warehouse that held nothing else."""
         parts = self.parts
-        for doc_ids, invert in ((among, False), (excluding, True)):
+        for doc_ids, is_kept in ((among, True), (excluding, False)):
             if doc_ids is not None:
                 ids = np.fromiter((i for i in doc_ids if i is not None), np.int64)
-                parts = [
-                    Part(p.segment, p.searched & np.isin(p.segment.doc_ids, ids, invert=invert))
-                    for p in parts
-                ]
+                parts = [part.narrowed(ids, is_kept) for part in parts]
         return parts
 
     def document(self, doc_id: int) -> StoredDocument:

@@ -23,9 +23,13 @@ _MODULES = (
     *(f"{method}.functions" for method in "retrieval passages units pairs".split()),
     *(f"{method}.functions" for method in "authorship intrinsic information".split()),
 )
-_SCRIPTS = (
+SCRIPTS = (
     "views measures exact units sources passages pairs authorship intrinsic information".split()
 )
+
+
+def script(name: str) -> str:
+    return (resources.files("echoline.sql") / f"{name}.sql").read_text("utf-8")
 
 
 class Session:
@@ -40,14 +44,14 @@ class Session:
         )
         self._failures: dict[str, EcholineError] = {}
         self._threads = threading.local()
+        self.is_described = False
         for module in _MODULES:
             import_module(f".{module}", __package__)
         for function in FUNCTIONS:
             function.register(self.connection, self._call)
         self.show(corpus)
-        scripts = resources.files("echoline.sql")
-        for script in _SCRIPTS:
-            self.connection.execute((scripts / f"{script}.sql").read_text("utf-8"))
+        for name in SCRIPTS:
+            self.connection.execute(script(name))
 
     def show(self, corpus: Corpus) -> None:
         """Point the views and functions at a corpus. The user's own tables stay."""
@@ -58,10 +62,10 @@ class Session:
         ids = [part.segment.entry.id for part in corpus.parts]
         unseen = [part.segment.doc_ids[~part.searched] for part in corpus.parts]
         tokens = [part.segment.entry.tokens for part in corpus.parts]
-        self._load(
+        self.load(
             "_segments", segment=pa.array(ids, pa.string()), tokens=pa.array(tokens, pa.int64())
         )
-        self._load(
+        self.load(
             "_removed",
             segment=pa.array(ids, pa.string()).take(
                 np.repeat(np.arange(len(ids)), [len(u) for u in unseen])
@@ -116,12 +120,13 @@ class Session:
             rows = f"read_parquet({files}, hive_partitioning = false)"
         else:
             rows = f"_no_{table.name}"
-            self._load(
+            self.load(
                 rows, **dict(zip(table.schema.names, table.schema.empty_table(), strict=True))
             )
         self.connection.execute(f"CREATE OR REPLACE VIEW _stored_{table.name} AS FROM {rows}")
 
-    def _load(self, name: str, /, **columns: object) -> None:
+    def load(self, name: str, /, **columns: object) -> None:
+        """Make a small table from Arrow or numpy columns."""
         self.connection.register("_loading", pa.table(columns))
         self.connection.execute(f"CREATE OR REPLACE TABLE {name} AS FROM _loading")
         self.connection.unregister("_loading")

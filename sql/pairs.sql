@@ -1,1 +1,46 @@
 -- Every document against every other.
+
+CREATE MACRO _pairs(
+    min_words := 10, among := NULL, template := NULL, excluding := NULL, keep_references := false,
+    jobs := NULL
+) AS TABLE
+WITH links AS (
+    SELECT
+        unnest(
+            _links(_settings('align', min_words, template, keep_references), among, excluding, jobs),
+            max_depth := 2
+        )
+),
+sides AS (
+    SELECT *, _share(found.passages, found.words) AS share, query < source AS is_from_a FROM links
+),
+joined AS (
+    SELECT
+        least(query, source) AS a,
+        greatest(query, source) AS b,
+        -- A summary is found from its own side only. The other's share is then what it covers.
+        coalesce(max(share) FILTER (is_from_a), max(source_share)) AS a_share,
+        coalesce(max(share) FILTER (NOT is_from_a), max(source_share)) AS b_share,
+        component,
+        same_author,
+        list({'query': query, 'source': source, 'found': _summed(found)} ORDER BY query) AS findings
+    FROM sides
+    GROUP BY a, b, component, same_author
+),
+peaks AS (SELECT *, max(greatest(a_share, b_share)) OVER (PARTITION BY component) AS peak FROM joined)
+SELECT
+    a, b, a_share, b_share, dense_rank() OVER (ORDER BY peak DESC, component) AS cluster,
+    same_author, findings
+FROM peaks
+ORDER BY greatest(a_share, b_share) DESC, a, b;
+
+-- Every two documents that share passages, with the share of each, and their cluster.
+CREATE MACRO pairs(
+    min_words := 10, among := NULL, template := NULL, excluding := NULL, keep_references := false
+) AS TABLE
+SELECT * EXCLUDE findings FROM _pairs(min_words, among, template, excluding, keep_references);
+
+-- The text that over half of the documents hold, and at least ten. `pairs` leaves it out.
+CREATE MACRO templates(min_words := 10, among := NULL, excluding := NULL) AS TABLE
+FROM (SELECT unnest(_templates(min_words, among, excluding), recursive := true))
+ORDER BY documents DESC, words DESC, text;

@@ -29,7 +29,7 @@ CREATE MACRO _summed(found) AS {
     'searched': found.searched
 };
 
--- One row: a text held against the warehouse.
+-- One row: the finding of a text against the warehouse, as `check` gives it.
 CREATE MACRO finding(
     text, among := NULL, template := NULL, min_words := 10, method := 'align', excluding := NULL,
     keep_references := false, author := NULL, pages := NULL
@@ -51,7 +51,7 @@ FROM (
 )
 WHERE found IS NOT NULL;
 
--- A row per passage of that finding.
+-- The passages that a text takes from the warehouse, a row each.
 CREATE MACRO passages(
     text, among := NULL, template := NULL, min_words := 10, method := 'align', excluding := NULL,
     keep_references := false, author := NULL
@@ -72,7 +72,7 @@ FROM (
 )
 WHERE found IS NOT NULL;
 
--- One row: a text held against another.
+-- One row: the finding of one text against another, as `compare` gives it.
 CREATE MACRO comparison(
     query, source, template := NULL, min_words := 10, method := 'align', keep_references := false
 ) AS TABLE

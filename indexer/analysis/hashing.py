@@ -22,6 +22,16 @@ def hash_pairs(first: Hashes, second: Hashes) -> Hashes:
     return (first * _GOLDEN_RATIO + second) * _GOLDEN_RATIO
 
 
+def hash_grams(terms: Hashes, size: int) -> Hashes:
+    """The hash of each stretch of `size` terms, by doubling."""
+    grams, length = terms, 1
+    while length < size:
+        step = min(length, size - length)
+        grams = hash_pairs(grams[:-step] ^ grams[:-step] >> _HALF, grams[step:])
+        length += step
+    return grams
+
+
 @kernel
 def _hash_each(utf8: Bytes, count: int) -> Hashes:
     hashes = np.empty(count, np.uint64)

@@ -11,12 +11,14 @@ from ..documents import GivenDocument
 _TEMPLATE_RUN = 6
 
 
-def left_out(query: GivenDocument, template: str | None, keep_references: bool) -> dict[str, Flags]:
+def left_out(
+    query: GivenDocument, template: str | None, keep_references: bool, common: Flags | None
+) -> dict[str, Flags]:
     """For each reason, the words that it leaves out. No word has two reasons."""
     in_template = _in_template(query, template) if template else np.zeros(len(query), np.bool_)
-    spans = np.array([] if keep_references else query.reference_lists, np.int64).reshape(
-        -1, 2
-    )
+    if common is not None:
+        in_template |= common
+    spans = np.array([] if keep_references else query.reference_lists, np.int64).reshape(-1, 2)
     in_references = covered(len(query), *np.searchsorted(query.starts, spans).T)
     return {"template": in_template, "references": in_references & ~in_template}
 

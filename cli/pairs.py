@@ -1,0 +1,81 @@
+"""The `pairs` command."""
+
+import textwrap
+from contextlib import ExitStack
+from typing import Any
+
+import click
+
+import echoline
+
+from . import inputs, options
+from .group import say
+from .keeping import tell_failures
+from .output import plain, progress_bar, write_records, write_table
+from .text import Names, counted, one_line, percent, printable
+
+_COLUMNS = ["a", "b", "a_share", "b_share", "cluster", "same_author"]
+_SHOWN_TEMPLATES = 10
+
+
+@click.command()
+@click.argument("paths", metavar="[PATH]...", nargs=-1)
+@options.warehouse
+@click.option("--min-words", type=int, default=10, metavar="N", help="The shortest passage.")
+@click.option("--template", "templates", multiple=True, metavar="FILE", help="Text to leave out.")
+@click.option("--keep-references", is_flag=True, help="Search and count reference lists too.")
+@click.option("--where", metavar="SQL", help="Only the `documents` that meet this.")
+@click.option(
+    "--exclude", multiple=True, metavar="GLOB", help="Leave out documents of such a name."
+)
+@inputs.reading
+@options.jobs
+@options.formats()
+def pairs(
+    paths: tuple[str, ...], root: str | None, templates: tuple[str, ...], form: str, **given: Any
+) -> None:
+    """Hold everything against everything, in some folders or in the warehouse."""
+    template = inputs.template(templates)
+    with ExitStack() as stack:
+        store = stack.enter_context(
+            echoline.temporary(", ".join(paths)) if paths else echoline.open(root)
+        )
+        with progress_bar("Comparing") as progress:
+            if paths:
+                tell_failures(store.index(*paths, jobs=given["jobs"], progress=progress))
+                progress(0, 0)
+            found = store.pairs(template=template, **given)
+        short = Names([store.common_folder()])
+    if form == "table":
+        _show(found, short)
+    else:
+        write_records(form, _COLUMNS, map(plain, found.pairs))
+        for line in _about_templates(found):
+            say(line)
+
+
+def _show(found: "echoline.Pairing", short: Names) -> None:
+    if found.pairs:
+        rows = [
+            (short(one.a), percent(one.a_share), short(one.b), percent(one.b_share), one.cluster)
+            for one in found.pairs
+        ]
+        write_table(["a", "of a", "b", "of b", "cluster"], rows, right=["of a", "of b"])
+        print("\n`echoline compare A B` shows a pair's passages. Nothing tells who took from whom.")
+    else:
+        print("No two documents share a passage.")
+    for line in (*_about_templates(found), str(found.searched)):
+        print(printable(line))
+
+
+def _about_templates(found: "echoline.Pairing") -> list[str]:
+    lines = [
+        f"Left out as a template, {counted(one.words, 'word')} in {one.documents:,} documents: "
+        + textwrap.shorten(one_line(one.text), 120, placeholder=" …")
+        for one in found.templates[:_SHOWN_TEMPLATES]
+    ]
+    more = len(found.templates) - len(lines)
+    return lines + [f"The SQL macro `templates()` lists {more:,} more."] * bool(more)
+
+
+COMMANDS = (pairs,)

@@ -1,0 +1,60 @@
+"""Find the text that most documents hold, such as an assignment or a licence."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...indexer.analysis.hashing import hash_grams
+from ...indexer.kernel import Flags, Hashes
+from ..documents import StoredDocument
+from ..passages.leave_out import covered
+
+
+@dataclass(frozen=True)
+class CommonSettings:
+    holders: int = 10  # the fewest documents; they must also be over half of all
+    run: int = 10  # words in a row, or `min_words` if that is less
+
+
+SETTINGS = CommonSettings()
+
+
+class CommonText:
+    def __init__(self, documents: Callable[[], Iterator[StoredDocument]], min_words: int) -> None:
+        """It walks the documents twice, and holds the n-grams of two of them at a time."""
+        self._n = min(min_words, SETTINGS.run)
+        # What over half of them hold, two neighbours hold, or else the last one.
+        grams, total = np.empty(0, np.uint64), 0
+        waiting: list[Hashes] = []
+        for document in documents():
+            before, grams, total = grams, self._grams_of(document), total + 1
+            if total % 2 == 0:
+                waiting.append(np.intersect1d(before, grams, assume_unique=True))
+        suspects = _distinct(np.concatenate([*waiting, grams]))
+        holders = np.zeros(len(suspects), np.int64)
+        if total >= SETTINGS.holders:
+            for document in documents():
+                grams = self._grams_of(document)
+                holders[np.searchsorted(suspects, grams[_is_in(grams, suspects)])] += 1
+        self._grams = suspects[holders >= max(SETTINGS.holders, total // 2 + 1)]
+
+    def __bool__(self) -> bool:
+        return len(self._grams) > 0
+
+    def words_in(self, terms: Hashes) -> Flags:
+        places = np.flatnonzero(_is_in(hash_grams(terms, self._n), self._grams))
+        return covered(len(terms), places, places + self._n)
+
+    def _grams_of(self, document: StoredDocument) -> Hashes:
+        return _distinct(hash_grams(document.terms, self._n))
+
+
+def _distinct(hashes: Hashes) -> Hashes:
+    """Sorting is several times faster than the hash table of `np.unique`."""
+    hashes = np.sort(hashes)
+    return hashes[np.diff(hashes, prepend=~hashes[:1]) != 0]
+
+
+def _is_in(hashes: Hashes, ascending: Hashes) -> Flags:
+    return np.searchsorted(ascending, hashes) < np.searchsorted(ascending, hashes, "right")
