@@ -13,12 +13,12 @@ from harness import parser, print_table, workspace
 DOCUMENTS, NIGHTS, PER_NIGHT, WORDS = 50_000, 365, 20, 300
 
 
-def pieces(sources: Path) -> Iterator[str]:
-    """The corpus, cut into documents of an essay's length."""
+def pieces(sources: Path, size: int = WORDS, per_file: int | None = None) -> Iterator[str]:
+    """The corpus, cut into documents of some number of words."""
     for file in sorted(sources.iterdir()):
         words = echoline.read_one(file).text.split()
-        for start in range(0, len(words) - WORDS, WORDS):
-            yield " ".join(words[start : start + WORDS])
+        for start in range(0, len(words) - size, size)[:per_file]:
+            yield " ".join(words[start : start + size])
 
 
 def add_files(folder: Path, texts: Iterator[str], count: int) -> None:

@@ -13,6 +13,7 @@ from .group import say
 from .output import write_records, write_table
 
 if TYPE_CHECKING:
+    import duckdb
     import pyarrow as pa
 
 _TABLE_ROWS = 1000
@@ -29,7 +30,8 @@ def run_script(
 ) -> None:
     """Show each statement's rows as they come. With `output`, the last one's go there."""
     statements = store.statements(script)
-    for number, (query, names) in enumerate(statements, 1):
+    for number, statement in enumerate(statements, 1):
+        query, names = statement.query, set(statement.named_parameters)
         if missing := names - params.keys():
             raise echoline.UsageError(
                 f"${min(missing)} has no value. Give --param {min(missing)}=…"
@@ -41,8 +43,13 @@ def run_script(
                         f"The last statement has no rows to write to {output}."
                     )
                 _save(batches, output)
-            elif batches is not None:
+            elif batches is not None and not _is_receipt(statement, batches):
                 _show(batches, form)
+
+
+def _is_receipt(statement: "duckdb.Statement", batches: "pa.RecordBatchReader") -> bool:
+    """DuckDB answers a statement that writes with a count, which would spoil a script's output."""
+    return bool(statement.type.name != "SELECT" and batches.schema.names == ["Count"])
 
 
 def _show(batches: "pa.RecordBatchReader", form: str) -> None:

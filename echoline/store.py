@@ -228,11 +228,10 @@ class Warehouse:
         with self.session.explained():
             yield None if relation is None else relation.to_arrow_reader(_STREAMED_ROWS)
 
-    def statements(self, script: str) -> list[tuple[str, set[str]]]:
-        """Each statement of a script, with the names of its parameters."""
+    def statements(self, script: str) -> list["duckdb.Statement"]:
+        """The statements of a script, each with its `query`, `type` and `named_parameters`."""
         with self.session.explained():
-            parsed = self.session.connection.extract_statements(script)
-        return [(one.query, set(one.named_parameters)) for one in parsed]
+            return self.session.connection.extract_statements(script)
 
     def export_views(self) -> str:
         """A script that gives any DuckDB the views that need no kernel, as of this snapshot."""

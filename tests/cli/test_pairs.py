@@ -33,7 +33,7 @@ def test_the_command_and_the_macro_agree_on_a_warehouse(stocked):
     store = stocked(CLASS)
     assert records("pairs", "--jobs", 1) == records("sql", "FROM pairs()")
     assert len(records("pairs", "--exclude", "bo", "--where", "name < 'lib/d'")) == 1
-    assert len(records("pairs", "--min-words", 16)) == 2
+    assert len(records("pairs", "--min-words", 40)) == 2
     first = store.pairs().pairs[0]
     assert [(f.query, f.similarity) for f in first.findings] == [("lib/ann", 0.5), ("lib/bo", 1)]
 
