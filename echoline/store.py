@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
@@ -226,7 +226,12 @@ class Warehouse:
         """The same a batch of rows at a time, with failures on the way as echoline's own errors."""
         relation = self.sql(query, params)
         with self.session.explained():
-            yield None if relation is None else relation.to_arrow_reader(_STREAMED_ROWS)
+            if relation is None:
+                yield None
+                return
+            # DuckDB starts no query on a connection that still has a result open.
+            with closing(relation.to_arrow_reader(_STREAMED_ROWS)) as batches:
+                yield batches
 
     def statements(self, script: str) -> list["duckdb.Statement"]:
         """The statements of a script, each with its `query`, `type` and `named_parameters`."""

@@ -53,7 +53,8 @@ class CommonText:
 def _distinct(hashes: Hashes) -> Hashes:
     """Sorting is several times faster than the hash table of `np.unique`."""
     hashes = np.sort(hashes)
-    return hashes[np.diff(hashes, prepend=~hashes[:1]) != 0]
+    is_first: Flags = np.diff(hashes, prepend=~hashes[:1]) != 0
+    return hashes[is_first]
 
 
 def _is_in(hashes: Hashes, ascending: Hashes) -> Flags:

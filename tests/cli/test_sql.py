@@ -85,12 +85,14 @@ def test_the_shell(library, tmp_path, monkeypatch, capsys):
     def typed(keys):
         with create_pipe_input() as pipe, create_app_session(pipe, DummyOutput()):
             pipe.send_text(keys + "\x04")
-            shell(library, {}, "csv")
+            shell(library, {}, "table")
         return capsys.readouterr()
 
-    shown = typed("SELECT oops;\rSELECT 'never\x03SELECT 6 *\r7 AS n;\r.help tokens\r")
+    shown = typed(
+        "SELECT oops;\rSELECT 'never\x03FROM range(10000000);\rSELECT 6 *\r7 AS n;\r.help tokens\r"
+    )
     assert "oops" in shown.err and "Interrupted" in shown.err
-    assert "n\n42\n" in shown.out and "False for a stop word" in shown.out
+    assert "\n42\n" in shown.out and "False for a stop word" in shown.out
     (history,) = tmp_path.rglob("history")
     assert "+7 AS n;" in history.read_text()
     assert sys.platform == "win32" or history.stat().st_mode & 0o077 == 0
