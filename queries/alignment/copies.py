@@ -11,20 +11,24 @@ from .rarity import rarities
 
 def copy_of(pair: Pair, run: Box) -> Match | None:
     """The verbatim match that a run stands for, if it says enough to be one."""
-    _, distinct = np.unique(pair.query.terms[run.in_query], return_index=True)
-    rarity = np.maximum(
-        rarities(pair, run.in_query)[distinct] - pair.settings.plain_rarity, 0
-    ).sum()
-    rarity /= min(1, pair.min_words / pair.settings.run_words)
-    if rarity < pair.settings.sentence_rarity:
+    settings, shift = pair.settings, run.source_start - run.query_start
+    _, firsts = np.unique(pair.query.terms[run.in_query], return_index=True)
+    distinct = rarities(pair, run.in_query)[firsts]
+    rarity = np.maximum(distinct - settings.plain_rarity, 0).sum()
+    rarity /= min(1, pair.min_words / settings.run_words)
+    # However plain its words, a long run is as sure as any edited passage.
+    is_sure = (
+        rarity >= settings.fragment_rarity
+        or np.sum(distinct - settings.follow) >= pair.threshold
+        or run.query_end - run.query_start >= settings.sure_words
+    )
+    if not is_sure and rarity < settings.sentence_rarity:
         return None
     sentences = _whole_sentences(pair, pair.query, run.query_start, run.query_end)
     if sentences and sentences[1] - sentences[0] >= pair.min_words:
-        return verbatim(pair, *sentences, run.source_start - run.query_start)
-    if rarity >= pair.settings.fragment_rarity or _whole_sentences(
-        pair, pair.source, run.source_start, run.source_end
-    ):
-        return verbatim(pair, run.query_start, run.query_end, run.source_start - run.query_start)
+        return verbatim(pair, *sentences, shift)
+    if is_sure or _whole_sentences(pair, pair.source, run.source_start, run.source_end):
+        return verbatim(pair, run.query_start, run.query_end, shift)
     return None
 
 

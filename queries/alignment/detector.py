@@ -7,8 +7,7 @@ from math import log
 import numpy as np
 
 from ...indexer.analysis import Analysed
-from ...indexer.kernel import Flags
-from .chains import chain
+from ...indexer.kernel import Flags, Ints
 from .copies import copy_of, verbatim
 from .match import Box, Match
 from .pair import Pair
@@ -42,7 +41,7 @@ def align(
     if len(query) < min_words or not len(source):
         return []
 
-    chances = len(query) * max(len(source), searched_words or 0)
+    chances = max(SETTINGS.least_pairs, len(query) * max(len(source), searched_words or 0))
     threshold = SETTINGS.threshold + SETTINGS.growth * log(chances)
     pair = Pair(query, source, language, skipped, min_words, threshold, SETTINGS)
 
@@ -56,26 +55,37 @@ def align(
         hints += further
 
 
+def _search(pair: Pair, boxes: list[Box]) -> list[Match]:
+    runs = (run for box in boxes for run in exact_runs(pair, box))
+    copies = _without_overlap(pair, [copy for run in runs if (copy := copy_of(pair, run))])
+    copy_ids = _owners(pair, copies)
+    found = copies + [match for box in boxes for match in rewrites(pair, box, copy_ids)]
+
+    if foreign := [box for box in boxes if _is_foreign(pair, box)]:
+        min_words = max(pair.min_words, SETTINGS.translated_words)
+        sparse, owners = (
+            replace(pair, settings=TRANSLATED, min_words=min_words),
+            _owners(pair, found),
+        )
+        translations = (match for box in foreign for match in rewrites(sparse, box, copy_ids))
+        # What is mostly found already is text taken as it stood, and its ends are known better.
+        found += [m for m in translations if np.mean(owners[m.query_start : m.query_end] > 0) < 0.5]
+    return _without_overlap(pair, found)
+
+
+def _owners(pair: Pair, matches: list[Match]) -> Ints:
+    """Per query word, the number from 1 of a match that holds it, or else 0."""
+    owners = np.zeros(len(pair.query), np.int32)
+    for number, match in enumerate(matches, 1):
+        owners[match.query_start : match.query_end] = number
+    return owners
+
+
 def _is_foreign(pair: Pair, box: Box) -> bool:
     """Whether the query lacks the stop words that the source has."""
     ours = 1 - pair.query.stems(pair.language).is_content[box.in_query].mean()
     theirs = 1 - pair.source.stems(pair.language).is_content[box.in_source].mean()
     return bool(ours < SETTINGS.foreign_share * theirs)
-
-
-def _search(pair: Pair, boxes: list[Box]) -> list[Match]:
-    runs = (run for box in boxes for run in exact_runs(pair, box))
-    copies = _without_overlap(pair, [copy for run in runs if (copy := copy_of(pair, run))])
-    copy_ids = np.zeros(len(pair.query), np.int32)
-    for number, copy in enumerate(copies, 1):
-        copy_ids[copy.query_start : copy.query_end] = number
-    rewritten: list[Match] = []
-    for box in boxes:
-        rewritten += rewrites(pair, chain(pair, box), copy_ids)
-        if _is_foreign(pair, box):
-            translated = replace(pair, settings=TRANSLATED)
-            rewritten += rewrites(translated, chain(translated, box), copy_ids)
-    return _without_overlap(pair, copies + rewritten)
 
 
 def _without_overlap(pair: Pair, matches: list[Match]) -> list[Match]:

@@ -5,15 +5,15 @@ import numpy as np
 from ...indexer.kernel import Floats
 from .pair import Pair
 
-# A Han character or a Hangul syllable says about as much as three letters.
-_FIRST_SYLLABIC, _LAST_SYLLABIC, _SYLLABLE_LETTERS = 0x3400, 0xD7FF, 3
+# A Han character or a Hangul syllable says as much as a few letters.
+_FIRST_SYLLABIC, _LAST_SYLLABIC, _SYLLABLE_LETTERS = 0x3400, 0xD7FF, 2.5
 
 
 def rarities(pair: Pair, words: slice) -> Floats:
     """Per word of a stretch of the query, in nats. In every language, long words are the rarer."""
     query, settings = pair.query, pair.settings
     starts, ends = query.starts[words], query.ends[words]
-    letters, text = ends - starts, query.text[starts[0] : ends[-1]]
+    letters, text = (ends - starts).astype(np.float64), query.text[starts[0] : ends[-1]]
     if not text.isascii():
         initials = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)[starts - starts[0]]
         letters[(initials >= _FIRST_SYLLABIC) & (initials <= _LAST_SYLLABIC)] *= _SYLLABLE_LETTERS

@@ -16,7 +16,7 @@ def regions(hints: Sequence[Box], whole: Box) -> list[Box]:
 
 
 def outgrown(matches: Sequence[Match], boxes: Sequence[Box], whole: Box) -> list[Box]:
-    """Wider hints for the matches that come so near the edge of their region that they may go on."""
+    """Wider hints for matches that come so near the edge of their region that they may go on."""
     wider = []
     for match in matches:
         box = Box(match.query_start, match.query_end, match.source_start, match.source_end)

@@ -1,18 +1,20 @@
-"""From hits to the passages that are edited or summarised."""
+"""The passages of a region that are edited or summarised."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from ...indexer.kernel import Ints
+from .chains import chain
 from .hits import Hits
-from .match import Match, Span
+from .match import Box, Match, Span
 from .pair import Pair
 from .stretches import query_stretches, source_extent
 
 
-def rewrites(pair: Pair, hits: Hits, copy_ids: Ints) -> Iterator[Match]:
+def rewrites(pair: Pair, region: Box, copy_ids: Ints) -> Iterator[Match]:
     """`copy_ids` has, per query word, the number from 1 of the copy that holds it, or else 0."""
+    hits = chain(pair, region)
     if not len(hits):
         return
     crosses_skipped = np.logical_or.reduceat(pair.skipped[: hits.words[-1] + 1], hits.words)[:-1]
@@ -41,11 +43,13 @@ def _passages(pair: Pair, hits: Hits, copy_ids: Ints) -> Iterator[tuple[Span, Hi
 
 
 def _bridged(pair: Pair, stretches: list[Span], hits: Hits) -> list[Span]:
-    """Close the gaps of a passage that is much reordered: its shortest scraps make no chain."""
-    leaps = np.count_nonzero(abs(np.diff(hits.places - hits.words)) > pair.settings.reach)
+    """Close gaps where a passage is much reordered: its shortest scraps make no chain."""
+    settings = pair.settings
+    turns = hits.words[1:][np.diff(hits.places) < -settings.reach]
     joined = stretches[:1]
     for start, end in stretches[1:]:
-        if start - joined[-1][1] <= pair.settings.bridge * leaps:
+        around = np.searchsorted(turns, (start - settings.turn_words, start + settings.turn_words))
+        if start - joined[-1][1] <= settings.bridge * np.ptp(around):
             start, _ = joined.pop()
         joined.append((start, end))
     return joined

@@ -34,13 +34,15 @@ class Settings:
     switch: float = 6.0  # nats to change between those four where a sentence starts
     mid_sentence: float = 8.0  # nats more, anywhere else
     longest_gap: int = 100  # words without a hit that a passage may hold
-    bridge: float = 2.0  # words per leap in a passage, the widest gap in it that is closed
+    bridge: float = 4.0  # words of gap that are closed, per leap back in the source nearby
+    turn_words: int = 2000  # words of the query, on either side, that count as nearby
     place_gap: float = 24.0  # mean spacings of hits; a wider gap in the source parts two passages
     place_share: float = 0.15  # of the passage's length, which that gap must also exceed
 
     # What is reported.
     threshold: float = 32.0  # nats that an edited passage or a summary needs, and on top:
     growth: float = 2.0  # times the logarithm of the query's words times the words searched
+    least_pairs: int = 100_000  # that product is taken to be no smaller
     crumbs: float = 20.0  # nats; less than this beside a copy does not make it edited
     edited_ratio: float = 1.5  # how far its lengths may differ, for copies to be one edited piece
 
@@ -57,11 +59,13 @@ class Settings:
     plain_rarity: float = 4.0  # nats of each word that count for nothing
     sentence_rarity: float = 9.0  # nats that a whole sentence needs
     fragment_rarity: float = 25.0  # nats that any other run needs
+    sure_words: int = 100  # a run this long is a copy, however few its distinct words
     run_words: int = 10  # words; asking for shorter passages lowers both in proportion
     overhang: int = 2  # words by which chance may carry a run past whole sentences
 
     # A query is in another language when it has less than this share of the source's stop words.
     foreign_share: float = 0.4
+    translated_words: int = 50  # the shortest passage that is taken for a translation
 
 
 SETTINGS = Settings()

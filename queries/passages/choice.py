@@ -36,7 +36,7 @@ def choose(found: Iterable[Passage], query_words: int, min_words: int) -> list[P
             claims[free] = len(chosen)
             chosen.append(passage)
             continue
-        # It is listed with each passage that it mostly holds, and with the one that holds most of it.
+        # It is listed with each passage that it mostly holds, and with the one holding most of it.
         rivals, shared = np.unique(claims[~free], return_counts=True)
         for rival, words in zip(rivals.tolist(), shared.tolist(), strict=True):
             match = chosen[rival].match
