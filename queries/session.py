@@ -1,6 +1,7 @@
 """A private in-memory DuckDB, with views over one corpus and the kernels as functions."""
 
 import glob
+import re
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -26,6 +27,9 @@ _MODULES = (
 SCRIPTS = (
     "views measures exact units sources passages pairs authorship intrinsic information".split()
 )
+
+# How DuckDB reports Ctrl-C, in its own code and in one of our functions.
+_INTERRUPTED = re.compile(r"^Query interrupted|KeyboardInterrupt:|^INTERRUPT Error")
 
 
 def script(name: str) -> str:
@@ -87,13 +91,13 @@ class Session:
         """DuckDB wraps what a function raises in a traceback. Raise the original instead."""
         try:
             yield
-        except (duckdb.Error, pa.ArrowException, OSError) as error:
+        except (duckdb.Error, pa.ArrowException, OSError, RuntimeError) as error:
+            if _INTERRUPTED.search(str(error)):
+                raise KeyboardInterrupt from None
             for message, failure in list(self._failures.items()):
                 if message in str(error):
                     raise failure from None
-            if "KeyboardInterrupt" in str(error):
-                raise KeyboardInterrupt from None
-            if isinstance(error, BrokenPipeError):
+            if isinstance(error, BrokenPipeError | RuntimeError):
                 raise
             raise SqlError(str(error)) from error
 
