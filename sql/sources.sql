@@ -1,32 +1,46 @@
+-- Ranking of sources. Inner columns start with `_`, so that none hides a column given as `k`.
+
 -- Documents by how likely a text is to have drawn on them.
 CREATE MACRO sources(
-    text, k := 10, method := 'phrases', n := NULL, among := NULL, excluding := NULL
+    text, k := 10, method := 'phrases', n := NULL, among := NULL, excluding := NULL,
+    unit := 'sentence', weight := 'poly', power := 2, synonyms := NULL, stop_words := NULL
 ) AS TABLE
-WITH chains AS (
-    SELECT unnest(_phrase_chains(text, among, excluding), recursive := true)
-    WHERE method = 'phrases'
-),
-overlap AS (
-    SELECT unnest(_ngram_overlap(
-        text,
-        CASE
-            WHEN method = 'jaccard' THEN 'word'
-            WHEN method IN ('wordlen', 'wordlen-jaccard') THEN 'wordlen'
-            ELSE error('method must be phrases, wordlen, wordlen-jaccard or jaccard.')
-        END,
-        coalesce(n, CASE method WHEN 'wordlen' THEN 8 WHEN 'wordlen-jaccard' THEN 12 ELSE 5 END),
-        among,
-        excluding
-    )) AS o
-    WHERE method <> 'phrases'
-),
-scored AS (
-    -- Squared, one dense passage outweighs the many chance chains of a long book.
-    SELECT doc_id, name, sum(weight ** 2) AS score FROM chains GROUP BY doc_id, name
-    UNION ALL
-    SELECT o.doc_id, o.name, if(method = 'wordlen', 1 - _distance(o), _jaccard(o)) FROM overlap
+SELECT _rank AS rank, _name AS source, _score AS score, _doc_id AS doc_id
+FROM (
+    SELECT *, row_number() OVER (ORDER BY _score DESC, _name) AS _rank
+    FROM (
+        -- Squared, one dense passage outweighs the many chance chains of a long book.
+        SELECT _chain.doc_id, _chain.name, sum(_chain.weight ** 2)
+        FROM (
+            SELECT unnest(_phrase_chains(text, among, excluding)) AS _chain
+            WHERE method = 'phrases'
+        )
+        GROUP BY 1, 2
+        UNION ALL
+        SELECT _o.doc_id, _o.name, if(method = 'wordlen', 1 - _distance(_o), _jaccard(_o))
+        FROM (
+            SELECT unnest(_ngram_overlap(
+                text,
+                CASE
+                    WHEN method = 'jaccard' THEN 'word'
+                    WHEN method IN ('wordlen', 'wordlen-jaccard') THEN 'wordlen'
+                    ELSE error(
+                        'method must be phrases, wordlen, wordlen-jaccard, jaccard or match-length.'
+                    )
+                END,
+                coalesce(n, CASE method WHEN 'wordlen' THEN 8 WHEN 'jaccard' THEN 5 ELSE 12 END),
+                among,
+                excluding
+            )) AS _o
+            WHERE method NOT IN ('phrases', 'match-length')
+        )
+        UNION ALL
+        SELECT unnest(
+            _unit_sources(text, unit, weight, power, n, synonyms, stop_words, among, excluding),
+            recursive := true
+        )
+        WHERE method = 'match-length'
+    ) AS _scored(_doc_id, _name, _score)
+    QUALIFY _rank <= if(k < 0, error('k must be at least 0.'), k)
 )
-SELECT row_number() OVER (ORDER BY score DESC, name) AS rank, name AS source, score, doc_id
-FROM scored
-QUALIFY rank <= k
-ORDER BY rank;
+ORDER BY _rank;

@@ -1,1 +1,29 @@
 -- Veljković's similarity of sentences, paragraphs and chapters.
+
+-- Each sentence, paragraph or chapter of a text, scored from 0 to 1 by the runs of stems that it
+-- shares with a stored one.
+CREATE MACRO unit_scores(
+    text, unit := 'sentence', weight := 'poly', aggregate := 'best', power := 2, n := 1,
+    synonyms := NULL, stop_words := NULL, among := NULL, excluding := NULL
+) AS TABLE
+SELECT unnest(
+    _unit_scores(aggregate, text, unit, weight, power, n, synonyms, stop_words, among, excluding),
+    recursive := true
+);
+
+-- The mean of `unit_scores` over the uncited units of a text, or NULL if it has none.
+CREATE MACRO document_score(
+    text, unit := 'sentence', weight := 'poly', aggregate := 'best', power := 2, n := 1,
+    synonyms := NULL, stop_words := NULL, among := NULL, excluding := NULL
+) AS
+list_avg([
+    _unit.score
+    FOR _unit IN _unit_scores(
+        aggregate, text, unit, weight, power, n, synonyms, stop_words, among, excluding
+    )
+    IF _unit.counted
+]);
+
+-- The Dice coefficient of two texts' sets of stems, without stop words.
+CREATE MACRO dice(a, b, language := NULL, synonyms := NULL, stop_words := NULL) AS
+_dice(a, b, language, synonyms, stop_words);

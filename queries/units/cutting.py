@@ -1,0 +1,75 @@
+"""Cut texts into units: sentences, paragraphs or chapters."""
+
+import re
+from collections.abc import Iterable
+from threading import Lock
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ...indexer.analysis import Analysed
+from ...indexer.analysis.sentences import sentence_starts
+from ...indexer.kernel import Flags, Ints
+from ...warehouse.schema import TOKENS
+from ...warehouse.segment import Segment
+from ..credit.layout import paragraphs
+from ..documents import StoredDocument
+
+UNITS = ("sentence", "paragraph", "chapter")
+
+_DIVISIONS = (
+    "chapter part book glava poglavlje deo knjiga глава поглавље део књига часть книга capitolo "
+    "parte libro chapitre partie livre kapitel teil buch capítulo rozdział κεφάλαιο caput liber"
+).split()
+_NUMBER = r"(?:\d{1,3}|[IVXLC]{1,8})"
+_HEADING = re.compile(
+    rf"""(?:\A|(?<=[\n\r]))[ \t]*(?:
+        \#{{1,2}}[ \t]+\S[^\r\n]*
+      | (?=[^\sa-zа-џα-ω])(?i:{"|".join(_DIVISIONS)})[ \t]+
+        (?:{_NUMBER}\b(?![ \t]*[a-zа-џα-ω,])[^\r\n]{{0,80}} | [\w-]+(?:[.:][^\r\n]{{0,80}})?)
+      | [IVXLC]{{1,8}}\.? | \d{{1,3}}\.
+      | 第[\d一二三四五六七八九十百]+[章回][^\r\n]{{0,40}}
+    )[ \t]*(?=[\r\n])""",
+    re.VERBOSE,
+)
+
+
+def unit_starts(text: Analysed, language: str, unit: str) -> Ints:
+    """The positions of the words that open a unit."""
+    if unit == "sentence":
+        return sentence_starts(text, language)
+    if unit == "paragraph":
+        offsets = [paragraph.start for paragraph in paragraphs(text.text)]
+    else:
+        offsets = [heading.start() for heading in _HEADING.finditer(text.text)]
+    words = np.unique(np.searchsorted(text.starts, [0, *offsets]))
+    return words[words < len(text)]
+
+
+class StoredUnits:
+    """The units of one segment. They are not stored, so a document is cut when first needed."""
+
+    def __init__(self, segment: Segment) -> None:
+        self._lock = Lock()
+        self._is_cut = np.zeros(len(segment.doc_ids), np.bool_)
+        # Each document's separator is a unit too, so that a unit ends where the next one starts.
+        self._starts: Ints = np.append(segment.starts[1:] - 1, len(segment.mapped(TOKENS, "token")))
+
+    def _cut(self, segment: Segment, unit: str, slots: Iterable[int]) -> Iterable[Ints]:
+        for slot in slots:
+            document = StoredDocument(segment, slot)
+            yield segment.starts[slot] + unit_starts(document, document.language, unit)
+
+    @classmethod
+    def starts(cls, segment: Segment, unit: str, wanted: Flags) -> Ints:
+        """The positions at which units start, in order, for at least the wanted slots."""
+        self = _KNOWN.setdefault(segment, {}).setdefault(unit, cls(segment))
+        with self._lock:
+            if slots := np.flatnonzero(wanted & ~self._is_cut).tolist():
+                found = self._cut(segment, unit, slots)
+                self._starts = np.sort(np.concatenate([self._starts, *found]))
+                self._is_cut |= wanted
+            return self._starts
+
+
+_KNOWN: WeakKeyDictionary[Segment, dict[str, StoredUnits]] = WeakKeyDictionary()

@@ -1,0 +1,217 @@
+"""Hold a query's units against all the units of one segment that share a stem with them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ...indexer.kernel import Flags, Floats, Hashes, Ints, checked_kernel, kernel
+from ...warehouse.schema import SEPARATOR, SUFFIXES, TOKENS, VOCABULARY
+from ...warehouse.segment import Segment
+from ..retrieval.search import hash_ranges
+from ..retrieval.suffixes import SuffixIndex
+from .cutting import StoredUnits
+from .query import QueryUnits
+from .wordlists import WordLists
+
+# Sums over documents are whole multiples of this, so that their order cannot change them.
+QUANTUM = 2.0**-36
+
+
+@dataclass(frozen=True, eq=False)
+class Similarities:
+    # By distinct unit of the query.
+    best: Floats
+    number: Ints  # of the document that has the best unit, or -1
+    first: Ints  # that unit's words
+    end: Ints
+    total: Ints  # over all units, in quanta
+    # By slot: the sum over the query's units of their best similarity in that document.
+    by_slot: Floats
+
+
+def similarities(query: QueryUnits, segment: Segment, numbers: Ints, counted: Ints) -> Similarities:
+    """`numbers` has -1 for a slot to leave out; `counted`, how often each unit enters `by_slot`."""
+    tokens = segment.mapped(TOKENS, "token")
+    is_content = _content(segment, query.lists)
+    stems = query.lists.merged(np.array(segment.mapped(VOCABULARY, "stem_hash")))
+    symbol_of = _symbols(query, segment, stems, is_content)
+    hits, symbols, follows = _hits(
+        _positions(segment, symbol_of >= 0), tokens, symbol_of, is_content, segment.starts, numbers
+    )
+    if query.measure.shortest > 1:
+        # Lone stems weigh nothing, and are nearly all of the hits.
+        follows &= np.isin(_pairs(query, symbols), _pairs(query, query.symbols))
+        kept = follows | np.roll(follows, -1)
+        hits, symbols, follows = hits[kept], symbols[kept], follows[kept]
+
+    has_hits = np.diff(np.searchsorted(hits, segment.starts)) > 0
+    starts = StoredUnits.starts(segment, query.measure.unit, has_hits)
+    cuts = np.searchsorted(hits, starts)
+    met = np.flatnonzero(np.diff(cuts))
+    slots = np.searchsorted(segment.starts, starts[met], "right") - 1
+    sizes: Ints = np.zeros(len(met), np.int64)
+    if query.measure.weight == "dice":
+        kind_of = np.where(is_content, np.unique(stems, return_inverse=True)[1], -1)
+        sizes = _distinct_stems(tokens, kind_of, starts[met], starts[met + 1])
+        follows[:] = False
+
+    mine = query.places, query.cuts, query.owners, query.bounds, query.weights, query.wholes
+    theirs = symbols, follows, np.append(cuts[met], len(hits)), sizes, slots, numbers
+    best, winner, total, by_slot = _compare(*mine, counted, *theirs)
+    number, first, end = np.full((3, len(query)), -1)
+    won = winner[best > 0]
+    number[best > 0] = numbers[slots[won]]
+    first[best > 0] = starts[met[won]] - segment.starts[slots[won]]
+    end[best > 0] = starts[met[won] + 1] - segment.starts[slots[won]]
+    return Similarities(best, number, first, end, total, by_slot)
+
+
+def count_units(segment: Segment, unit: str, searched: Flags, lists: WordLists) -> int:
+    """The units that have a stem."""
+    starts = StoredUnits.starts(segment, unit, searched)[:-1]
+    is_content = _content(segment, lists)[segment.mapped(TOKENS, "token")]
+    filled = starts[np.logical_or.reduceat(is_content, starts)]
+    # A separator's unit runs on into the next document if that is not cut.
+    filled = filled[~np.isin(filled + 1, segment.starts)]
+    return int(searched[np.searchsorted(segment.starts, filled, "right") - 1].sum())
+
+
+def _content(segment: Segment, lists: WordLists) -> Flags:
+    terms = segment.mapped(VOCABULARY, "term_hash")
+    return lists.content(terms, segment.array(VOCABULARY, "is_content"))
+
+
+def _symbols(query: QueryUnits, segment: Segment, stems: Hashes, is_content: Flags) -> Ints:
+    """By row of the vocabulary: the query's symbol for it, or -1."""
+    firsts, ends = hash_ranges(query.stems, stems, stems)
+    rows = np.flatnonzero((firsts < ends) & is_content)
+    languages = segment.column(VOCABULARY, "language").take(rows)
+    rows = rows[pc.equal(languages, query.lists.language).to_numpy(zero_copy_only=False)]
+    symbol_of = np.full(len(stems), -1, np.int32)
+    symbol_of[rows] = firsts[rows]
+    return symbol_of
+
+
+def _positions(segment: Segment, wanted: Flags) -> Ints:
+    """Where the terms of some rows of the vocabulary stand, in order."""
+    order, ranks = segment.mapped(SUFFIXES, "position"), segment.mapped(VOCABULARY, "term_rank")
+    terms = np.unique(ranks[wanted]).astype(np.int64)
+    ranges = SuffixIndex(segment, order, ranks, terms).ranges(np.arange(len(terms)), 1)
+    return np.sort(np.concatenate([order[:0], *(order[a:b] for a, b in zip(*ranges, strict=True))]))
+
+
+def _pairs(query: QueryUnits, symbols: Ints) -> Ints:
+    """A number for each symbol together with the one before it."""
+    return np.roll(symbols, 1).astype(np.int64) * (len(query.stems) + 1) + symbols
+
+
+@checked_kernel
+def _hits(
+    positions: Ints, tokens: Ints, symbol_of: Ints, is_content: Flags, starts: Ints, numbers: Ints
+) -> tuple[Ints, Ints, Flags]:
+    """The positions that count, their symbols, and whether only stop words lie since the last."""
+    hits, symbols = np.empty(len(positions), np.int64), np.empty(len(positions), np.int32)
+    follows, count, slot = np.empty(len(positions), np.bool_), 0, 0
+    for position in positions:
+        while starts[slot + 1] <= position:
+            slot += 1
+        if numbers[slot] >= 0 and symbol_of[tokens[position]] >= 0:
+            before = np.int64(position) - 1
+            while before >= 0 and tokens[before] != SEPARATOR and not is_content[tokens[before]]:
+                before -= 1
+            hits[count], symbols[count] = position, symbol_of[tokens[position]]
+            follows[count] = count > 0 and hits[count - 1] == before
+            count += 1
+    return hits[:count], symbols[:count], follows[:count]
+
+
+@checked_kernel
+def _distinct_stems(tokens: Ints, kind_of: Ints, firsts: Ints, ends: Ints) -> Ints:
+    sizes, last_unit = np.zeros(len(firsts), np.int64), np.full(len(kind_of), -1, np.int64)
+    for unit in range(len(firsts)):
+        for position in range(firsts[unit], ends[unit]):
+            kind = kind_of[tokens[position]]
+            if kind >= 0 and last_unit[kind] != unit:
+                last_unit[kind] = unit
+                sizes[unit] += 1
+    return sizes
+
+
+@kernel
+def _compare(
+    places: Ints,
+    cuts: Ints,
+    owners: Ints,
+    bounds: Ints,
+    weights: Floats,
+    wholes: Floats,
+    counted: Ints,
+    symbols: Ints,
+    follows: Flags,
+    hit_cuts: Ints,
+    sizes: Ints,
+    slots: Ints,
+    numbers: Ints,
+) -> tuple[Floats, Ints, Ints, Floats]:
+    """Stored unit t has the hits from hit_cuts[t] on. If it has a size, the measure is Dice's."""
+    units = len(wholes)
+    best, winner = np.zeros(units), np.zeros(units, np.int64)
+    total, by_slot = np.zeros(units, np.int64), np.zeros(len(numbers))
+    # By place of the query: the last hit that met it, the match from there, and the unit's longest.
+    last_hit = np.full(len(owners), -1, np.int32)
+    run, longest = np.zeros(len(owners), np.int32), np.zeros(len(owners), np.int32)
+    # By unit of the query: against the current stored unit, then against the current document.
+    matched, has_run = np.zeros(units, np.int32), np.zeros(units, np.bool_)
+    best_here, total_here = np.zeros(units), np.zeros(units)
+    touched, touched_here, count_here = np.empty(units, np.int32), np.empty(units, np.int32), 0
+    for theirs in range(len(slots)):
+        first, end, slot, count = hit_cuts[theirs], hit_cuts[theirs + 1], slots[theirs], 0
+        for hit in range(end - 1, first - 1, -1):
+            goes_on = hit + 1 < end and follows[hit + 1]
+            for at in range(cuts[symbols[hit]], cuts[symbols[hit] + 1]):
+                place = places[at]
+                mine, length = owners[place], 1
+                if goes_on and last_hit[place + 1] == hit + 1:
+                    length, has_run[mine] = run[place + 1] + 1, True
+                if last_hit[place] < first:
+                    if not matched[mine]:
+                        touched[count] = mine
+                        count += 1
+                    matched[mine] += 1
+                    longest[place] = 0
+                last_hit[place], run[place] = hit, length
+                longest[place] = max(longest[place], length)
+
+        for mine in touched[:count]:
+            start = bounds[mine]
+            weight = matched[mine] * weights[start + 1]
+            if has_run[mine]:
+                weight, place = 0.0, start
+                while place < bounds[mine + 1]:
+                    length = longest[place] if last_hit[place] >= first else 0
+                    weight += weights[start + length]
+                    place += max(1, length)
+            matched[mine], has_run[mine] = 0, False
+            if sizes[theirs]:
+                score = 2 * weight / (wholes[mine] + sizes[theirs])
+            else:
+                score = min(1.0, weight / wholes[mine])
+            total_here[mine] += score
+            if score > best_here[mine]:
+                if not best_here[mine]:
+                    touched_here[count_here] = mine
+                    count_here += 1
+                best_here[mine] = score
+                if score > best[mine] or (
+                    score == best[mine] and numbers[slot] < numbers[slots[winner[mine]]]
+                ):
+                    best[mine], winner[mine] = score, theirs
+
+        if theirs + 1 == len(slots) or slots[theirs + 1] != slot:
+            for mine in touched_here[:count_here]:
+                by_slot[slot] += counted[mine] * best_here[mine]
+                total[mine] += round(total_here[mine] / QUANTUM)
+                best_here[mine] = total_here[mine] = 0
+            count_here = 0
+    return best, winner, total, by_slot
