@@ -23,7 +23,7 @@ def sentence_starts(text: Analysed, language: str, first: int = 0, stop: int | N
     A blank line ends a sentence. A single line end does not, since it may be a hard wrap.
     """
     stop = len(text) if stop is None else min(stop, len(text))
-    found = [np.empty(0, np.int64)]
+    found: list[Ints] = [np.empty(0, np.int64)]
     for start in range(first, stop, _PIECE):
         end = min(start + _PIECE, stop)
         opening = _split(text, language, max(0, start - _CONTEXT), min(len(text), end + _CONTEXT))
