@@ -22,8 +22,8 @@ Hints = tuple[Part, Ints, Ints]  # a segment, slots in it, and a box for each
 class CandidateSettings:
     small_search: int = 50_000  # words on both sides of all pairs, up to which all are aligned
     # The more pairs of words a search has, the heavier the chains that chance makes.
-    free_pairs: float = 1e8  # pairs of words, up to which every chain is followed
-    growth: float = 1.25  # weight that a chain needs for each factor e beyond those
+    free_pairs: float = 1e6  # pairs of words, up to which every chain is followed
+    growth: float = 1.0  # weight that a chain needs for each factor e beyond those
     grain: int = 128  # words; exact runs this close in both texts make one hint
 
 
