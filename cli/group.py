@@ -24,6 +24,7 @@ class Commands(click.Group):
                 # Windows would write a pipe in a code page that lacks most letters.
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         logging.basicConfig(format="%(message)s")
+        logging.getLogger("echoline").setLevel(logging.INFO)
         try:
             super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):

@@ -59,10 +59,10 @@ def sql(
         run_script(store, query, params, form, output)
 
 
-def _check_output(output: Path, root: Path) -> None:
+def _check_output(output: Path, root: Path | str) -> None:
     if output.suffix.lower() not in FILE_FORMATS:
         raise click.UsageError(f"--output must end in one of {', '.join(FILE_FORMATS)}.")
-    if output.resolve().is_relative_to(root.resolve()):
+    if isinstance(root, Path) and output.resolve().is_relative_to(root.resolve()):
         raise click.UsageError(f"{output} is inside the warehouse. Write somewhere else.")
     if not output.parent.is_dir():
         raise click.UsageError(f"There is no folder {output.parent}.")

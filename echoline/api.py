@@ -14,11 +14,19 @@ from .reports import *  # noqa: F403
 from .results import Candidate, Finding, Passage
 from .store import Compaction, Status, Warehouse
 from .style_changes import *  # noqa: F403
-from .warehouse.errors import DamageError, EcholineError, SqlError, UsageError, WarehouseError
+from .warehouse.errors import (
+    ClusterError,
+    DamageError,
+    EcholineError,
+    SqlError,
+    UsageError,
+    WarehouseError,
+)
 from .warehouse.integrity import Damage
 
 __all__ = [
     "Candidate",
+    "ClusterError",
     "Compaction",
     "Damage",
     "DamageError",

@@ -9,8 +9,9 @@ from tempfile import TemporaryDirectory
 from .indexer.files import StrPath, absolute
 from .store import Warehouse
 from .warehouse import writer
-from .warehouse.manifest import manifest_numbers
+from .warehouse.errors import UsageError
 from .warehouse.snapshot import Snapshot
+from .warehouse.storage import Root, storage
 
 
 def open(path: StrPath | None = None, *, create: bool = False, wait: float = 0) -> Warehouse:
@@ -27,7 +28,7 @@ def open(path: StrPath | None = None, *, create: bool = False, wait: float = 0) 
 
 def exists(path: StrPath | None = None) -> bool:
     """Whether there is a warehouse where `open` would look."""
-    return bool(manifest_numbers(_located(path)))
+    return bool(storage(_located(path)).numbers())
 
 
 @contextmanager
@@ -38,6 +39,9 @@ def temporary(description: str = "a temporary warehouse") -> Iterator[Warehouse]
         yield warehouse
 
 
-def _located(path: StrPath | None) -> Path:
+def _located(path: StrPath | None) -> Root:
     given = path or os.environ.get("ECHOLINE_WAREHOUSE") or "echoline-data"
-    return Path(absolute(Path(given).expanduser()))
+    scheme, is_url, rest = os.fspath(given).partition("://")
+    if is_url and scheme.lower() != "s3":
+        raise UsageError(f"A warehouse is a folder or an s3:// URL, not {scheme}://.")
+    return f"s3://{rest.rstrip('/')}" if is_url else Path(absolute(Path(given).expanduser()))

@@ -16,12 +16,13 @@ from .warehouse.merging import MergePolicy
 from .warehouse.schema import doc_id
 from .warehouse.segment import Segment
 from .warehouse.snapshot import Snapshot
+from .warehouse.storage import Root
 
 _log = logging.getLogger("echoline")
 
 
 class Reader:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Root) -> None:
         self._root = root
         self._snapshot: Snapshot | None = None
         self._scratch = TemporaryDirectory(prefix="echoline-", ignore_cleanup_errors=True)

@@ -67,12 +67,13 @@ class Search:
         )
         return Finding.from_row(query, self._description, options, row)
 
-    def pairs(self, options: Detection, jobs: int | None) -> Pairing:
+    def pairs(self, options: Detection, jobs: int | None, scheduler: str | None) -> Pairing:
         scope = {"among": self._among, "excluding": self._excluded}
         selected = "among := $among, excluding := $excluding"
         rows = self._session.records(
-            f"FROM _pairs({selected}, jobs := $jobs {named_arguments(options)})",
-            {**scope, "jobs": jobs, **options},
+            f"FROM _pairs({selected}, jobs := $jobs, scheduler := $scheduler"
+            f"{named_arguments(options)})",
+            {**scope, "jobs": jobs, "scheduler": scheduler, **options},
         )
         length = (
             Detection(min_words=options["min_words"]) if "min_words" in options else Detection()

@@ -25,6 +25,7 @@ from .warehouse.integrity import Damage, inspect
 from .warehouse.merging import MergePolicy
 from .warehouse.schema import FORMAT, doc_id
 from .warehouse.snapshot import Snapshot
+from .warehouse.storage import Root
 
 if TYPE_CHECKING:
     import duckdb
@@ -59,7 +60,7 @@ class Compaction:
 class Warehouse:
     """Queries see one snapshot, from the first of them until `refresh` or a write of its own."""
 
-    def __init__(self, root: Path, wait: float = 0) -> None:
+    def __init__(self, root: Root, wait: float = 0) -> None:
         self.root, self.wait = root, wait
         self.policy = MergePolicy()
         self.description = f"the warehouse {root}"  # how findings say what was searched
@@ -95,7 +96,8 @@ class Warehouse:
         """Merge small segments, and erase every trace of the removed documents."""
         with self._writing() as current:
             before = len(current.segments)
-            upkeep.merge(current, self.policy.thorough(current.manifest.segments), jobs)
+            while not upkeep.merge(current, self.policy.thorough(current.manifest.segments), jobs):
+                pass  # another writer has changed the segments
             return Compaction(before, len(current.segments), current.sweep())
 
     def status(self) -> Status:
@@ -202,7 +204,7 @@ class Warehouse:
     ) -> Pairing:
         """Every pair of documents that share text, and the clusters that they form."""
         options = Detection(min_words=min_words, template=template, keep_references=keep_references)
-        return self._search({"where": where, "exclude": exclude}).pairs(options, jobs)
+        return self._search({"where": where, "exclude": exclude}).pairs(options, jobs, None)
 
     def sql(
         self, query: str, params: Mapping[str, Any] | Sequence[Any] | None = None

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +10,7 @@ import pyarrow as pa
 from ..warehouse import schema
 from ..warehouse.draft import Draft
 from ..warehouse.manifest import SegmentEntry
+from ..warehouse.storage import Root
 from .analysis import codes, detect_language
 from .document import Document
 from .kernel import Hashes
@@ -23,7 +23,7 @@ from .vocabulary import Tokenised, tokenise
 _ROW_GROUP_CHARS = 128_000  # about this much is unpacked in order to read one document
 
 
-def build_segment(root: Path, documents: Sequence[Document]) -> SegmentEntry:
+def build_segment(root: Root, documents: Sequence[Document]) -> SegmentEntry:
     """Write a segment under a warehouse's folder. It is for the caller to commit it."""
     # In order of id, a filter on it can skip the other row groups.
     documents = sorted(documents, key=lambda document: schema.doc_id(document.name))

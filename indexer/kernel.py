@@ -1,11 +1,13 @@
 """How hot loops are compiled, and the array types that they take."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
@@ -15,6 +17,23 @@ Bytes = NDArray[np.uint8]
 Hashes = NDArray[np.uint64]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _CompilationNotice(event.Listener):  # type: ignore[misc]
+    """Says once why a first run is slow."""
+
+    is_due = True
+
+    def on_start(self, _: object) -> None:
+        if self.is_due:
+            self.is_due = False
+            logging.getLogger("echoline").info("Compiling kernels. Later runs will start sooner.")
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+event.register("numba:compile", _CompilationNotice())
 
 
 def kernel(function: Function) -> Function:

@@ -5,15 +5,15 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 
 from ..warehouse import changes
-from ..warehouse.errors import DamageError
+from ..warehouse.errors import DamageError, WarehouseError
 from ..warehouse.integrity import Damage, inspect, salvage
 from ..warehouse.manifest import SegmentEntry
 from ..warehouse.schema import DOCUMENTS, TEXTS, digest
 from ..warehouse.segment import Segment
+from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .document import Document
 from .files import absolute, storable
@@ -67,25 +67,27 @@ def repair(writer: Writer, accept_loss: bool, jobs: int | None) -> list[Damage]:
                 if text is not None and not (damage.lost_labels and row["name"] in taken)
             ]
             taken.update(document.name for document in kept)
-            writer.commit([_build(writer.root, kept)] if kept else [], [damage.segment])
+            rebuilt = [_build(writer.root, kept)] if kept else []
+            if not changes.swap(writer, [segments[damage.segment].entry], rebuilt):
+                raise WarehouseError("Another writer changed the segment. Repair it again.")
     return damages
 
 
-def merge(writer: Writer, groups: Sequence[Sequence[SegmentEntry]], jobs: int | None) -> None:
-    """Replace each group by one segment, and each stale segment too."""
+def merge(writer: Writer, groups: Sequence[Sequence[SegmentEntry]], jobs: int | None) -> bool:
+    """Replace each group by one segment, and each stale segment too. Say if all were replaced."""
     planned = {entry.id for group in groups for entry in group}
     stale = [[e] for e in writer.manifest.segments if is_stale(e) and e.id not in planned]
 
-    def work(group: Sequence[SegmentEntry]) -> tuple[SegmentEntry, list[str]]:
+    def work(group: Sequence[SegmentEntry]) -> tuple[SegmentEntry, Sequence[SegmentEntry]]:
         segments = [Segment(writer.root, entry) for entry in group]
-        return rebuild(writer.root, segments), [entry.id for entry in group]
+        return rebuild(writer.root, segments), group
 
     with closing(map_in_order(work, [*groups, *stale], jobs)) as merged:
-        for entry, replaced in merged:
-            writer.commit([entry], replaced)
+        swapped = [changes.swap(writer, group, [entry]) for entry, group in merged]
+    return all(swapped)
 
 
-def rebuild(root: Path, segments: Sequence[Segment]) -> SegmentEntry:
+def rebuild(root: Root, segments: Sequence[Segment]) -> SegmentEntry:
     """Write the live documents of some segments as a new one under `root`."""
     return _build(root, [document for segment in segments for document in _documents(segment)])
 
@@ -104,7 +106,7 @@ def _document(row: dict[str, Any], text: str) -> Document:
     return Document(**{**carried, "text": text, "metadata": dict(row.get("metadata", ()))})
 
 
-def _build(root: Path, documents: list[Document]) -> SegmentEntry:
+def _build(root: Root, documents: list[Document]) -> SegmentEntry:
     from .build import build_segment  # numba is imported only if there is work
 
     return build_segment(root, documents)

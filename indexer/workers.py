@@ -1,15 +1,19 @@
-"""Spread work over the cores, with a bounded amount of it in memory."""
+"""Spread work over the cores or a cluster, with a bounded amount of it in memory."""
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from typing import TypeVar
 
 from ..warehouse.errors import UsageError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+# A number of threads, None for one per core, or the address of a Dask scheduler.
+Workers = int | str | None
 
 
 def cores() -> int:
@@ -19,24 +23,35 @@ def cores() -> int:
 
 
 def map_in_order(
-    work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int | None, backlog: int = 0
+    work: Callable[[Task], Result], tasks: Iterable[Task], jobs: Workers, backlog: int = 0
 ) -> Generator[Result, None, None]:
-    """Like `map`. Threads are enough, since kernels, Arrow and DuckDB let go of the GIL.
-
-    At most `backlog` tasks wait beyond those that run. Closing the iterator waits for the running.
-    """
-    if jobs is not None and jobs < 1:
-        raise UsageError("jobs must be at least 1.")
-    jobs = jobs or cores()
-    pool = ThreadPoolExecutor(jobs)
+    """Like `map`, with at most `backlog` tasks waiting beyond those that run."""
     pending: deque[Future[Result]] = deque()
-    try:
+    with _executor(jobs, work) as (submit, slots):
         for task in tasks:
-            pending.append(pool.submit(work, task))
+            pending.append(submit(task))
             del task
-            while pending and (len(pending) >= jobs + backlog or pending[0].done()):
+            while pending and (len(pending) >= slots + backlog or pending[0].done()):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+@contextmanager
+def _executor(
+    jobs: Workers, work: Callable[[Task], Result]
+) -> Iterator[tuple[Callable[[Task], Future[Result]], int]]:
+    if isinstance(jobs, str):
+        from .cluster import on_cluster  # its libraries are an extra
+
+        with on_cluster(jobs, work) as cluster:
+            yield cluster
+        return
+    if jobs is not None and jobs < 1:
+        raise UsageError("jobs must be at least 1.")
+    # Threads are enough, since kernels, Arrow and DuckDB let go of the GIL.
+    pool = ThreadPoolExecutor(slots := jobs or cores())
+    try:
+        yield partial(pool.submit, work), slots
     finally:
         pool.shutdown(cancel_futures=True)

@@ -56,6 +56,9 @@ class Corpus:
         # A view reads a document a block at a time, and a batch meets the same sources again.
         self.stored = lru_cache(maxsize=16)(StoredDocument)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Corpus, (self.parts,)
+
     @classmethod
     def of(cls, segments: Iterable[Segment]) -> "Corpus":
         return cls([Part(segment, segment.rows >= 0) for segment in segments])

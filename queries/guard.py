@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import duckdb
 
 from ..warehouse.errors import UsageError
+from ..warehouse.storage import Root
 
 _WRITING = {"copy", "export", "attach"}
 _BEFORE_TARGET = {"to", "database", "attach", "exists"}
 
 
-def refuse_writes_into(root: Path, query: str, parameters: Iterable[object] = ()) -> None:
+def refuse_writes_into(root: Root, query: str, parameters: Iterable[object] = ()) -> None:
     """Check the paths that COPY, EXPORT and ATTACH name. It guards against slips, not attacks."""
     utf8 = query.encode()
     starts = [start for start, _ in duckdb.tokenize(query)]
@@ -24,11 +25,17 @@ def refuse_writes_into(root: Path, query: str, parameters: Iterable[object] = ()
             # A target that is not spelled out is a parameter.
             targets = [_unquoted(token)] if token[0] not in "$?(" else map(str, parameters)
             for target in targets:
-                path = Path(target).expanduser().resolve()
-                if path.is_relative_to(root.resolve()):
+                if is_inside(target, root):
                     raise UsageError(f"{target} is inside the warehouse. Write somewhere else.")
-                if "overwrite" in map(str.lower, tokens) and root.resolve().is_relative_to(path):
+                if "overwrite" in map(str.lower, tokens) and is_inside(root, target):
                     raise UsageError(f"OVERWRITE would empty {target}, which holds the warehouse.")
+
+
+def is_inside(inner: Root, outer: Root) -> bool:
+    def resolved(place: Root) -> PurePath:
+        return PurePath(place) if "://" in str(place) else Path(place).expanduser().resolve()
+
+    return resolved(inner).is_relative_to(resolved(outer))
 
 
 def _unquoted(token: str) -> str:

@@ -57,6 +57,10 @@ class Session:
         for name in SCRIPTS:
             self.connection.execute(script(name))
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker on another machine opens a session of its own, on the same corpus."""
+        return Session, (self.corpus, None)
+
     def show(self, corpus: Corpus) -> None:
         """Point the views and functions at a corpus. The user's own tables stay."""
         self.corpus = corpus
@@ -117,8 +121,12 @@ class Session:
             raise failure from error
 
     def _show_files(self, table: Table) -> None:
+        for part in self.corpus.parts:
+            remote = part.segment.storage.filesystem
+            if remote and not self.connection.filesystem_is_registered("s3"):
+                self.connection.register_filesystem(remote)
         # DuckDB takes every path for a glob, and no file at all for an error.
-        paths = [glob.escape(str(part.segment.path(table))) for part in self.corpus.parts]
+        paths = [glob.escape(part.segment.path(table)) for part in self.corpus.parts]
         if paths:
             files = duckdb.ConstantExpression(paths)
             rows = f"read_parquet({files}, hive_partitioning = false)"

@@ -2,12 +2,15 @@
 
 CREATE MACRO _pairs(
     min_words := 10, among := NULL, template := NULL, excluding := NULL, keep_references := false,
-    jobs := NULL
+    jobs := NULL, scheduler := NULL
 ) AS TABLE
 WITH links AS (
     SELECT
         unnest(
-            _links(_settings('align', min_words, template, keep_references), among, excluding, jobs),
+            _links(
+                _settings('align', min_words, template, keep_references),
+                among, excluding, jobs, scheduler
+            ),
             max_depth := 2
         )
 ),

@@ -1,6 +1,6 @@
-"""Changes to documents, each made in one commit."""
+"""Changes, each made in one commit, and worked out anew if another writer comes first."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -16,16 +16,26 @@ from .writer import Writer
 def add(writer: Writer, entry: SegmentEntry) -> None:
     """Commit a new segment. Its documents replace any others of the same names."""
     names = Segment(writer.root, entry).column(DOCUMENTS, "name").to_pylist()
-    put, drop = _revisions(writer, names, {})
-    writer.commit([*put, entry], drop)
+    while True:
+        put, drop = _revisions(writer, names, {})
+        if writer.commit([*put, entry], drop):
+            return
+
+
+def swap(writer: Writer, old: Sequence[SegmentEntry], new: Sequence[SegmentEntry]) -> bool:
+    """Replace segments by rebuilt ones, unless another writer has changed them meanwhile."""
+    while all(entry in writer.manifest.segments for entry in old):
+        if writer.commit(new, [entry.id for entry in old]):
+            return True
+    return False
 
 
 def amend(
     writer: Writer, removed: Collection[str], updated: Mapping[str, Mapping[str, Any]] = {}
 ) -> None:
     """Remove some documents, and set fields of others, all by name."""
-    if removed or updated:
-        writer.commit(*_revisions(writer, removed, updated))
+    while (removed or updated) and not writer.commit(*_revisions(writer, removed, updated)):
+        pass
 
 
 def _revisions(

@@ -1,7 +1,5 @@
 """Failures that a user can act on. Each message names the thing, the cause and the way out."""
 
-from pathlib import Path
-
 
 class EcholineError(Exception):
     """Base of every failure that echoline reports on purpose."""
@@ -14,9 +12,12 @@ class WarehouseError(EcholineError):
 class DamageError(WarehouseError):
     """A stored file is not what was written."""
 
-    def __init__(self, file: Path, cause: str) -> None:
+    def __init__(self, file: str, cause: str) -> None:
         super().__init__(f"{file} is damaged ({cause}). Run `echoline verify` to see what it held.")
         self.file, self.cause = file, cause
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return DamageError, (self.file, self.cause)
 
 
 class UsageError(EcholineError, ValueError):
@@ -25,3 +26,7 @@ class UsageError(EcholineError, ValueError):
 
 class SqlError(EcholineError):
     """DuckDB refused a statement."""
+
+
+class ClusterError(EcholineError):
+    """The Dask cluster cannot do the work."""

@@ -1,11 +1,11 @@
 """Hold every stored file to its checksum, and say what a damaged segment can still give back."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from . import disk
 from .errors import DamageError
 from .schema import DOCUMENTS, TABLES, TEXTS, Table, digest
 from .segment import Segment
@@ -60,12 +60,12 @@ def salvage(segment: Segment) -> Iterator[tuple[dict[str, Any], str | None]]:
 
 
 def _fault(segment: Segment, table: Table) -> str | None:
-    path, written = segment.path(table), segment.entry.files[table.name]
+    key, written = segment.key(table), segment.entry.files[table.name]
     try:
-        if (size := path.stat().st_size) != written.bytes:
-            return f"{path.name} has {size:,} bytes, where {written.bytes:,} were written"
-        if disk.checksum(path) != written.sha256:
-            return f"{path.name} fails its checksum"
+        if (size := segment.storage.size(key)) != written.bytes:
+            return f"{written.name} has {size:,} bytes, where {written.bytes:,} were written"
+        with segment.storage.stream(key) as file:
+            checksum = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
     except FileNotFoundError:
-        return f"{path.name} is missing"
-    return None
+        return f"{written.name} is missing"
+    return None if checksum == written.sha256 else f"{written.name} fails its checksum"

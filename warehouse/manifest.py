@@ -2,16 +2,11 @@
 
 import hashlib
 import json
-import os
-import re
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any
 
 from .errors import WarehouseError
 from .schema import FORMAT
-
-_NAME = re.compile(r"manifest-(\d{10})\.json")
 
 
 @dataclass(frozen=True)
@@ -48,34 +43,23 @@ class Manifest:
         content = {"format": FORMAT, "sha256": _checksum(segments), "segments": segments}
         return json.dumps(content, indent=1).encode()
 
-
-def manifest_path(root: Path, number: int) -> Path:
-    return root / f"manifest-{number:010}.json"
-
-
-def manifest_numbers(root: Path) -> list[int]:
-    """The manifests in a folder, oldest first. The last one is the warehouse."""
-    names = os.listdir(root) if root.is_dir() else []  # noqa: PTH208
-    return sorted(int(match[1]) for match in map(_NAME.fullmatch, names) if match)
-
-
-def read_manifest(root: Path, number: int) -> Manifest:
-    path = manifest_path(root, number)
-    try:
-        content = json.loads(path.read_bytes())
-        if content["format"] > FORMAT:
+    @classmethod
+    def from_json(cls, number: int, content: bytes, address: str) -> "Manifest":
+        try:
+            fields = json.loads(content)
+            if fields["format"] > FORMAT:
+                raise WarehouseError(
+                    f"{address} is of warehouse format {fields['format']}, and this echoline reads "
+                    f"format {FORMAT}. Upgrade echoline to open it."
+                )
+            if fields["sha256"] != _checksum(fields["segments"]):
+                raise ValueError("wrong checksum")
+            return cls(number, tuple(map(_segment, fields["segments"])))
+        except (ValueError, KeyError, TypeError) as error:
             raise WarehouseError(
-                f"{root} is a warehouse of format {content['format']}, and this echoline reads "
-                f"format {FORMAT}. Upgrade echoline to open it."
-            )
-        if content["sha256"] != _checksum(content["segments"]):
-            raise ValueError("wrong checksum")
-        return Manifest(number, tuple(map(_segment, content["segments"])))
-    except (ValueError, KeyError, TypeError) as error:
-        raise WarehouseError(
-            f"{path} is damaged. Restore the warehouse from a backup, or index its texts anew: "
-            "they are in segments/*/texts.parquet."
-        ) from error
+                f"{address} is damaged. Restore the warehouse from a backup, or index its texts "
+                "anew: they are in segments/*/texts.parquet."
+            ) from error
 
 
 def _segment(fields: dict[str, Any]) -> SegmentEntry:

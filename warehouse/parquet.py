@@ -1,29 +1,30 @@
 """Parquet files whose mapped columns are raw arrays that a kernel can read in place."""
 
+import hashlib
 from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from . import disk
 from .manifest import FileEntry
 from .schema import Table
 
 _ONE_PAGE = 2**31 - 1
 
 
-def write_table(path: Path, table: Table, row_groups: Iterable[pa.Table]) -> FileEntry:
+def write_table(
+    file: BinaryIO, name: str, table: Table, row_groups: Iterable[pa.Table]
+) -> FileEntry:
     """Write a table. One with mapped columns must come as a single row group."""
     leaves = [column.path for column in _parquet_schema(table)]
     paging = {"max_rows_per_page": _ONE_PAGE, "data_page_size": _ONE_PAGE} if table.mapped else {}
+    sink = _Checksummed(file)
     with (
-        disk.create(path) as file,
         pq.ParquetWriter(
-            file,
+            sink,
             table.schema,
             compression={leaf: "none" if leaf in table.mapped else "zstd" for leaf in leaves},
             use_dictionary=["segment", "language", "length", "lcp"],
@@ -34,16 +35,14 @@ def write_table(path: Path, table: Table, row_groups: Iterable[pa.Table]) -> Fil
     ):
         for rows in row_groups:
             writer.write_table(rows, row_group_size=_ONE_PAGE if table.mapped else None)
-    return FileEntry(path.name, path.stat().st_size, disk.checksum(path))
+    return FileEntry(name, file.tell(), sink.checksum.hexdigest())
 
 
-def map_columns(path: Path, table: Table) -> dict[str, NDArray[Any]]:
+def map_columns(content: pa.Buffer, table: Table) -> dict[str, NDArray[Any]]:
     """A table's mapped columns, as read-only arrays over the file.
 
     They are not aligned, so pass them to kernels: numpy copies such an array to search it.
     """
-    with pa.memory_map(str(path)) as file:
-        content = file.read_buffer()
     footer = pq.read_metadata(pa.BufferReader(content))
     if footer.num_row_groups != 1:
         raise ValueError("not one row group")
@@ -57,6 +56,19 @@ def map_columns(path: Path, table: Table) -> dict[str, NDArray[Any]]:
             raise ValueError(f"{name} is not stored raw")
         arrays[name] = np.frombuffer(content, dtype, footer.num_rows, start)
     return arrays
+
+
+class _Checksummed:
+    """A file that hashes what is written to it."""
+
+    closed = False
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self.checksum = file, hashlib.sha256()
+
+    def write(self, content: bytes) -> int:
+        self.checksum.update(content)
+        return self._file.write(content)
 
 
 def _parquet_schema(table: Table) -> Any:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,35 +14,39 @@ from .errors import DamageError
 from .manifest import SegmentEntry
 from .parquet import map_columns
 from .schema import DOCUMENTS, EXTENTS, TABLES, TOKENS, Table
-
-
-def segment_folder(root: Path, segment_id: str) -> Path:
-    return root / "segments" / segment_id
+from .storage import Root, storage
+from .storage.base import file_key
 
 
 class Segment:
     """A batch of documents with its indexes. A document's `slot` is its place in the batch."""
 
-    def __init__(self, root: Path, entry: SegmentEntry) -> None:
-        self.entry = entry
-        self.folder = segment_folder(root, entry.id)
+    def __init__(self, root: Root, entry: SegmentEntry) -> None:
+        self.root, self.entry, self.storage = root, entry, storage(root)
         self._mapped: dict[str, dict[str, NDArray[Any]]] = {}
         self._columns: dict[tuple[str, str], pa.Array] = {}
         self._arrays: dict[tuple[str, str], NDArray[Any]] = {}
         self._footers: dict[str, tuple[pq.FileMetaData, NDArray[np.int64]]] = {}
         self._last_group: tuple[object, pa.ChunkedArray] = None, None
 
-    def path(self, table: Table) -> Path:
-        return self.folder / self.entry.files[table.name].name
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another machine gets the segment's address, and none of what was read from it."""
+        return Segment, (self.root, self.entry)
+
+    def key(self, table: Table) -> str:
+        return file_key(self.entry.id, self.entry.files[table.name].name)
+
+    def path(self, table: Table) -> str:
+        return self.storage.address(self.key(table))
 
     def check_sizes(self) -> None:
         """Refuse a segment with a missing or truncated file."""
         for table in TABLES:
             with self._reading(table):
-                pass
+                self._check_size(table, self.storage.size(self.key(table)))
 
     def read(self, table: Table, columns: list[str] | None = None) -> pa.Table:
-        with self._reading(table) as path, _open(path) as file:
+        with self._reading(table), self._open(table) as file:
             return file.read(columns, use_threads=False)
 
     def column(self, table: Table, name: str) -> pa.Array:
@@ -60,8 +63,8 @@ class Segment:
 
     def mapped(self, table: Table, name: str) -> NDArray[Any]:
         if table.name not in self._mapped:
-            with self._reading(table) as path:
-                self._mapped[table.name] = map_columns(path, table)
+            with self._reading(table):
+                self._mapped[table.name] = map_columns(self._map(table), table)
         return self._mapped[table.name][name]
 
     @cached_property
@@ -92,7 +95,7 @@ class Segment:
         group = int(np.searchsorted(firsts, slot, "right")) - 1
         key, values = self._last_group
         if key != (name, group):
-            with self._reading(table) as path, _open(path, footer) as file:
+            with self._reading(table), self._open(table, footer) as file:
                 values = file.read_row_group(group, [name], use_threads=False)[name]
             if len(values) > 1:  # a scan of short documents asks for its neighbours next
                 self._last_group = (name, group), values
@@ -100,31 +103,34 @@ class Segment:
 
     def _row_groups(self, table: Table) -> tuple[pq.FileMetaData, NDArray[np.int64]]:
         if table.name not in self._footers:
-            with self._reading(table) as path, _open(path) as file:
+            with self._reading(table), self._open(table) as file:
                 footer = file.metadata
             sizes = [footer.row_group(group).num_rows for group in range(footer.num_row_groups)]
             self._footers[table.name] = footer, np.cumsum([0, *sizes])
         return self._footers[table.name]
 
+    def _map(self, table: Table) -> pa.Buffer:
+        content = self.storage.map(self.key(table), self.entry.files[table.name])
+        self._check_size(table, len(content))
+        return content
+
+    def _open(self, table: Table, footer: pq.FileMetaData | None = None) -> pq.ParquetFile:
+        content = pa.BufferReader(self._map(table))
+        return pq.ParquetFile(
+            content, metadata=footer, page_checksum_verification=True, pre_buffer=False
+        )
+
+    def _check_size(self, table: Table, size: int) -> None:
+        if size != (written := self.entry.files[table.name].bytes):
+            raise DamageError(self.path(table), f"{size:,} bytes, where {written:,} were written")
+
     @contextmanager
-    def _reading(self, table: Table) -> Iterator[Path]:
-        path, written = self.path(table), self.entry.files[table.name].bytes
+    def _reading(self, table: Table) -> Iterator[None]:
         try:
-            if (size := path.stat().st_size) != written:
-                raise DamageError(path, f"{size:,} bytes, where {written:,} were written")
-            yield path
+            yield
         except FileNotFoundError as error:
-            raise DamageError(path, "the file is missing") from error
+            raise DamageError(self.path(table), "the file is missing") from error
         except (PermissionError, MemoryError):
             raise
         except (OSError, ValueError, KeyError, pa.ArrowException) as error:
-            raise DamageError(path, str(error).partition("\n")[0]) from error
-
-
-@contextmanager
-def _open(path: Path, footer: pq.FileMetaData | None = None) -> Iterator[pq.ParquetFile]:
-    # Given a name, pyarrow would take one with a colon for a URL.
-    with pa.OSFile(str(path)) as file:
-        yield pq.ParquetFile(
-            file, metadata=footer, page_checksum_verification=True, pre_buffer=False
-        )
+            raise DamageError(self.path(table), str(error).partition("\n")[0]) from error

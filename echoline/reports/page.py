@@ -35,7 +35,7 @@ from markupsafe import Markup
 
 from ..indexer.files import StrPath
 from ..warehouse.errors import UsageError
-from ..warehouse.manifest import manifest_numbers
+from ..warehouse.storage import storage
 from .wording import counted, percent, printable
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
 
 def _is_warehouse(folder: Path) -> bool:
     try:
-        return bool(manifest_numbers(folder))
+        return bool(storage(folder).numbers())
     except OSError:
         return False
 

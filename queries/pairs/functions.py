@@ -26,13 +26,14 @@ _LINK = rows(
 _TEMPLATE = rows(text=TEXT, words=INTEGER, documents=INTEGER)
 
 
-@sql_function("_links", SETTINGS, INTEGERS, INTEGERS, INTEGER, returns=_LINK, is_search=True)
+@sql_function("_links", SETTINGS, INTEGERS, INTEGERS, INTEGER, TEXT, returns=_LINK, is_search=True)
 def links(
     corpus: Corpus,
     settings: dict[str, Any],
     among: Ids = None,
     excluding: Ids = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
 ) -> Iterator[Columns]:
     """A row for each document and each other one in which it has passages."""
     corpus = Corpus(corpus.scope(among, excluding))
@@ -42,7 +43,8 @@ def links(
     for document in documents():
         by_path[document.field("path") or document.name].append(document.doc_id)
 
-    def search_from(stored: StoredDocument) -> tuple[str, int, list[dict[str, Any]]]:
+    def search_from(number: int) -> tuple[str, int, list[dict[str, Any]]]:
+        stored = corpus.document(number)
         query = GivenDocument(stored.text, stored.name, stored.author, stored.pages)
         search = Search(query, **settings, common=common.words_in(query.terms))
         scope = corpus.scope(None, by_path[stored.field("path") or stored.name])
@@ -53,7 +55,8 @@ def links(
                 found.append(_link(query, source, finding))
         return query.name, int((~search.skipped).sum()), found
 
-    searches = list(map_in_order(search_from, documents(), jobs, backlog=8))
+    ids = (document.doc_id for document in documents())
+    searches = list(map_in_order(search_from, ids, scheduler or jobs, backlog=32))
     counted = {name: words for name, words, _ in searches}
     found = [link for _, _, some in searches for link in some]
     for link, component in zip(found, _components(found), strict=True):

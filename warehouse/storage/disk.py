@@ -1,12 +1,13 @@
-"""Every step that changes the disk, each made durable before it returns."""
+"""Steps on the local disk. Those that add something make it durable before they return."""
 
-import hashlib
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+import pyarrow as pa
 
 
 @contextmanager
@@ -16,6 +17,13 @@ def create(path: Path) -> Iterator[BinaryIO]:
         yield file
         file.flush()
         os.fsync(file.fileno())
+
+
+def make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        sync_folder(folder.parent)
 
 
 def sync_folder(folder: Path) -> None:
@@ -28,15 +36,15 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def publish(draft: Path, path: Path, content: bytes) -> None:
-    """Make a file appear whole, or not at all."""
-    draft.unlink(missing_ok=True)
-    with create(draft) as file:
-        file.write(content)
-    draft.replace(path)
-    sync_folder(path.parent)
+def erase(file: Path) -> bool:
+    try:
+        file.unlink(missing_ok=True)
+    except PermissionError:  # Windows keeps a file that any program has open
+        return False
+    return True
 
 
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def mapped(path: Path) -> pa.Buffer:
+    """The mapping lasts as long as the buffer, and holds no file descriptor."""
+    with pa.memory_map(str(path)) as file:
+        return file.read_buffer()
