@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
 from typing import TypeVar
 
 from ..warehouse.errors import UsageError
@@ -52,6 +51,6 @@ def _executor(
     # Threads are enough, since kernels, Arrow and DuckDB let go of the GIL.
     pool = ThreadPoolExecutor(slots := jobs or cores())
     try:
-        yield partial(pool.submit, work), slots
+        yield (lambda task: pool.submit(work, task)), slots
     finally:
         pool.shutdown(cancel_futures=True)

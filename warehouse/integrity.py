@@ -65,7 +65,7 @@ def _fault(segment: Segment, table: Table) -> str | None:
         if (size := segment.storage.size(key)) != written.bytes:
             return f"{written.name} has {size:,} bytes, where {written.bytes:,} were written"
         with segment.storage.stream(key) as file:
-            checksum = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            checksum = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
     except FileNotFoundError:
         return f"{written.name} is missing"
     return None if checksum == written.sha256 else f"{written.name} fails its checksum"

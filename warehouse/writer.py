@@ -40,6 +40,9 @@ def writing(root: Root, wait: float = 0) -> Iterator["Writer"]:
 
 
 class Writer:
+    manifest: Manifest
+    segments: list[Segment]
+
     def __init__(self, root: Root) -> None:
         self.root = root
         self._catch_up()
