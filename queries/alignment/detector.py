@@ -11,7 +11,7 @@ from ...indexer.kernel import Flags, Ints
 from .copies import copy_of, verbatim
 from .match import Box, Match
 from .pair import Pair
-from .regions import outgrown, regions
+from .regions import regions
 from .rewrites import rewrites
 from .runs import exact_runs
 from .settings import SETTINGS, TRANSLATED
@@ -29,9 +29,11 @@ def align(
 ) -> list[Match]:
     """The passages of the query that come from the source, in order and without overlap.
 
-    `language` is the source's. With `hints`, only the text around them is compared.
-    `searched_words` is the size of everything searched: the more, the more chance can do.
-    Query words marked in `skipped` give no evidence, and no match holds one.
+    `language` is the source's. Query words marked in `skipped` give no evidence, and no match
+    holds one.
+
+    `hints` and `searched_words` only decide whether this is a source at all: around some hint
+    there must be a passage that chance would not give among that many words.
     """
     if min_words < 1:
         raise ValueError(f"min_words must be at least 1, not {min_words}.")
@@ -41,35 +43,36 @@ def align(
     if len(query) < min_words or not len(source):
         return []
 
-    chances = max(SETTINGS.least_pairs, len(query) * max(len(source), searched_words or 0))
-    threshold = SETTINGS.threshold + SETTINGS.growth * log(chances)
+    threshold = _threshold(len(query) * len(source))
     pair = Pair(query, source, language, skipped, min_words, threshold, SETTINGS)
-
+    convincing = _threshold(len(query) * max(len(source), searched_words or 0))
     whole = Box(0, len(query), 0, len(source))
-    hints = [whole] if hints is None else list(hints)
-    while True:
-        boxes = regions(hints, whole)
-        matches = _search(pair, boxes)
-        if not (further := outgrown(matches, boxes, whole)):
-            return matches
-        hints += further
+    for region in [whole] if hints is None else regions(hints, whole):
+        matches = _search(pair, region)
+        if any(match.kind == "verbatim" or match.score >= convincing for match in matches):
+            return matches if region == whole else _search(pair, whole)
+    return []
 
 
-def _search(pair: Pair, boxes: list[Box]) -> list[Match]:
-    runs = (run for box in boxes for run in exact_runs(pair, box))
-    copies = _without_overlap(pair, [copy for run in runs if (copy := copy_of(pair, run))])
+def _threshold(word_pairs: int) -> float:
+    return SETTINGS.threshold + SETTINGS.growth * log(max(SETTINGS.least_pairs, word_pairs))
+
+
+def _search(pair: Pair, region: Box) -> list[Match]:
+    copies = [copy for run in exact_runs(pair, region) if (copy := copy_of(pair, run))]
+    copies = _without_overlap(pair, copies)
     copy_ids = _owners(pair, copies)
-    found = copies + [match for box in boxes for match in rewrites(pair, box, copy_ids)]
-
-    if foreign := [box for box in boxes if _is_foreign(pair, box)]:
+    found = [*copies, *rewrites(pair, region, copy_ids)]
+    if _is_foreign(pair, region):
         min_words = max(pair.min_words, SETTINGS.translated_words)
-        sparse, owners = (
-            replace(pair, settings=TRANSLATED, min_words=min_words),
-            _owners(pair, found),
-        )
-        translations = (match for box in foreign for match in rewrites(sparse, box, copy_ids))
+        sparse = replace(pair, settings=TRANSLATED, min_words=min_words)
+        is_found = _owners(pair, found) > 0
         # What is mostly found already is text taken as it stood, and its ends are known better.
-        found += [m for m in translations if np.mean(owners[m.query_start : m.query_end] > 0) < 0.5]
+        found += [
+            match
+            for match in rewrites(sparse, region, copy_ids)
+            if is_found[match.query_start : match.query_end].mean() < 0.5
+        ]
     return _without_overlap(pair, found)
 
 

@@ -3,30 +3,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 
-from .match import Box, Match
+from .match import Box
 from .settings import SETTINGS
 
 
 def regions(hints: Sequence[Box], whole: Box) -> list[Box]:
     """Boxes around the hints, joined where they meet in both texts."""
-    padded = [_padded(hint, SETTINGS.hint_margin, whole) for hint in hints]
+    padded = [_padded(hint, whole) for hint in hints]
     padded = [box for box in padded if min(box[1] - box[0], box[3] - box[2]) > 0]
     found = [_hull(boxes) for in_query in _meeting(padded, 0) for boxes in _meeting(in_query, 2)]
     return [whole] if sum(map(_words, found)) >= _words(whole) else found
 
 
-def outgrown(matches: Sequence[Match], boxes: Sequence[Box], whole: Box) -> list[Box]:
-    """Wider hints for matches that come so near the edge of their region that they may go on."""
-    wider = []
-    for match in matches:
-        box = Box(match.query_start, match.query_end, match.source_start, match.source_end)
-        around = _padded(box, SETTINGS.hint_margin // 4, whole)
-        if not any(_hull([region, around]) == region for region in boxes):
-            wider.append(_padded(box, match.query_end - match.query_start, whole))
-    return wider
-
-
-def _padded(box: Box, margin: int, whole: Box) -> Box:
+def _padded(box: Box, whole: Box) -> Box:
+    margin = SETTINGS.hint_margin
     return Box(
         max(0, box.query_start - margin),
         min(whole.query_end, box.query_end + margin),

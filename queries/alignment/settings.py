@@ -41,7 +41,7 @@ class Settings:
 
     # What is reported.
     threshold: float = 32.0  # nats that an edited passage or a summary needs, and on top:
-    growth: float = 2.0  # times the logarithm of the query's words times the words searched
+    growth: float = 2.0  # times the logarithm of the product of the two sides' words
     least_pairs: int = 100_000  # that product is taken to be no smaller
     crumbs: float = 20.0  # nats; less than this beside a copy does not make it edited
     edited_ratio: float = 1.5  # how far its lengths may differ, for copies to be one edited piece

@@ -211,6 +211,14 @@ def test_one_small_hint_leads_to_the_whole_passage(share):
     assert matches(query, source, hints=[]) == []
 
 
+def test_a_source_once_known_is_compared_whole():
+    changed = A.replace("behind", "beside")
+    query, source = f"{B} {prose(1, 2000)} {changed}", f"{B} {prose(2, 2000)} {A}"
+    hinted = matches(query, source, hints=[Box(0, 2, 0, 2)], searched_words=10**15)
+    assert hinted == matches(query, source)
+    assert len(hinted) == 2
+
+
 def test_a_larger_search_asks_more_of_edited_text():
     query, source = amid(A.replace("behind", "beside"), 1), amid(A, 2)
     assert matches(query, source, searched_words=10**15) == []
