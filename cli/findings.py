@@ -41,6 +41,7 @@ reporting_options = options.together(
         help="Exit with status 3 if more than this share of a query is reused and not quoted.",
     ),
     click.option("--details", is_flag=True, help="Show the passages, even of many queries."),
+    html_option,
     options.formats("pan"),
     click.option("--output", metavar="DIR", help="Where --format pan writes its XML files."),
 )
@@ -54,7 +55,7 @@ def write_page(page: "echoline.Page", path: str) -> None:
 def take_reporting(given: dict[str, Any]) -> dict[str, Any]:
     if (given["form"] == "pan") != bool(given["output"]):
         raise click.UsageError("--format pan and --output DIR go together.")
-    return {name: given.pop(name) for name in ("form", "output", "details", "fail_above")}
+    return {name: given.pop(name) for name in ("form", "output", "details", "fail_above", "html")}
 
 
 def write_findings(
@@ -65,6 +66,7 @@ def write_findings(
     output: str | None,
     details: bool,
     fail_above: float | None,
+    html: str | None,
     ranked: bool,
     by_pair: bool,
 ) -> None:
@@ -72,6 +74,12 @@ def write_findings(
     if ranked or form == "table":
         with progress_bar("Checking"):
             findings = sorted(findings, key=lambda finding: (-finding.similarity, finding.query))
+    if html:
+        # First, so that a reader of the output who stops early does not cost the report.
+        with progress_bar("Checking"):
+            findings = list(findings)
+        if findings:
+            write_page(echoline.report(findings), html)
     if form == "table":
         from .terminal import show_findings
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Literal, Self
 
 from .indexer.document import Document
@@ -32,21 +33,37 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Passage(Place):
+class Piece(Place):
+    """What is known of a passage apart from the other passages."""
+
     quoted: bool
     cited: bool
-    also_in: list[Place]
     same_author: bool
-    disguised: bool
     disguises: list[str]
+    first_word: int
     words: int
-    counted_words: int  # those that no better passage has counted already
     query_line: int
     source_line: int
     query_page: int | None
     source_page: int | None
-    query_text: str
     source_text: str
+
+
+@dataclass(frozen=True)
+class Match:
+    """What the detector found in one source, whether or not a better source has the passage."""
+
+    whole: Piece
+    pieces: list[Piece]  # where it is cut at quotations; else empty
+    source_chars: int
+
+
+@dataclass(frozen=True)
+class Passage(Piece):
+    query_text: str
+    also_in: list[Place]
+    disguised: bool
+    counted_words: int  # those that no better passage has counted already
     doc_id: int | None
 
     def kept_words(self) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
@@ -92,15 +109,28 @@ class Finding:
     words: int  # the query's words, less those left out
     left_out: list[LeftOut]
     searched: Searched
-    # For reports, and in no record: the query's text, and the options that were given.
+    # For reports, and in no record: the query's text, the options that were given, every match
+    # (best first), and the time of the search.
     text: str = field(repr=False, compare=False)
     settings: Mapping[str, object] = field(repr=False, compare=False)
+    matches: list[Match] = field(repr=False, compare=False)
+    searched_at: datetime = field(repr=False, compare=False)
+
+    def _repr_html_(self) -> str:
+        from .reports import report
+
+        return report(self)._repr_html_()
 
     @classmethod
     def from_row(
         cls, query: Document, searched: str, settings: Mapping[str, object], row: dict[str, Any]
     ) -> Self:
         """From a row of the SQL macro `finding` or `comparison`."""
+        matches = [
+            Match(Piece(**one["whole"]), [Piece(**p) for p in one["pieces"]], one["source_chars"])
+            for passage in row["passages"]
+            for one in passage.pop("matches") or ()
+        ]
         passages = [
             Passage(**{**passage, "also_in": [Place(**place) for place in passage["also_in"]]})
             for passage in row["passages"]
@@ -116,4 +146,6 @@ class Finding:
             Searched(searched, **row["searched"]),
             query.text,
             settings,
+            matches,
+            datetime.now().astimezone(),
         )

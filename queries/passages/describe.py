@@ -1,6 +1,7 @@
 """Put chosen passages in the terms that users read: characters, lines, pages, quoted and cited."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -10,7 +11,7 @@ import pyarrow as pa
 from ...indexer.analysis import Analysed
 from ...indexer.analysis.disguise import disguises
 from ...indexer.kernel import Ints
-from ..documents import GivenDocument, same_author
+from ..documents import GivenDocument, Source, same_author
 from ..udf import FLAG, INTEGER, REAL, TEXT
 from .choice import Passage
 from .splitting import split_at_quotations
@@ -24,64 +25,116 @@ _PLACE = {
     "kind": TEXT,
     "score": REAL,
 }
+_PIECE = {
+    **_PLACE,
+    "quoted": FLAG,
+    "cited": FLAG,
+    "same_author": FLAG,
+    "disguises": pa.list_(TEXT),
+    "first_word": INTEGER,
+    "words": INTEGER,
+    "query_line": INTEGER,
+    "source_line": INTEGER,
+    "query_page": INTEGER,
+    "source_page": INTEGER,
+    "source_text": TEXT,
+}
+MATCH = pa.struct(
+    {"whole": pa.struct(_PIECE), "pieces": pa.list_(pa.struct(_PIECE)), "source_chars": INTEGER}
+)
 PASSAGE = pa.struct(
     {
-        **_PLACE,
-        "quoted": FLAG,
-        "cited": FLAG,
-        "also_in": pa.list_(pa.struct(_PLACE)),
-        "same_author": FLAG,
-        "disguised": FLAG,
-        "disguises": pa.list_(TEXT),
-        "words": INTEGER,
-        "counted_words": INTEGER,
-        "query_line": INTEGER,
-        "source_line": INTEGER,
-        "query_page": INTEGER,
-        "source_page": INTEGER,
+        **_PIECE,
         "query_text": TEXT,
-        "source_text": TEXT,
+        "also_in": pa.list_(pa.struct(_PLACE)),
+        "disguised": FLAG,
+        "counted_words": INTEGER,
         "doc_id": INTEGER,
+        "matches": pa.list_(MATCH),
     }
 )
 
 
 def describe(query: GivenDocument, chosen: list[Passage], min_words: int) -> list[dict[str, Any]]:
-    """A record per passage, in the query's order. `chosen` comes best first."""
-    if not chosen:
-        return []
-    credit, line_ends = query.credit, cache(_line_ends)
-    pieces = [
-        piece
-        for passage in chosen
-        for piece in split_at_quotations(query, passage, credit, min_words)
-    ]
-    quoted = {piece: credit.quoted(*_span(piece)) for piece in pieces}
-    uncounted, records = np.ones(len(query), np.bool_), []
-    # A word in two passages counts once, and as unquoted if either is.
-    for piece in sorted(pieces, key=quoted.__getitem__):
-        start, end = _span(piece)
-        place = _place(query, piece)
-        record = {
+    """A record per passage, in the query's order. `chosen` comes best first.
+
+    The first record also carries the `matches` of the whole finding.
+    """
+    describer = _Describer(query, min_words)
+    records = describer.passages(chosen)
+    if records:
+        found = dict.fromkeys(one for passage in chosen for one in (passage, *passage.also_in))
+        records[0]["matches"] = describer.matches(found)
+    return records
+
+
+class _Describer:
+    """Many sources may hold one stretch of the query, so what is known of each is remembered."""
+
+    def __init__(self, query: GivenDocument, min_words: int) -> None:
+        self._query = query
+        self._line_ends = cache(_line_ends)
+        self._in_query = cache(self._query_side)
+        self._split = cache(lambda one: split_at_quotations(query, one, query.credit, min_words))
+
+    def passages(self, chosen: list[Passage]) -> list[dict[str, Any]]:
+        """The report's assets/tally.js counts in the same way, and is tested against this."""
+        query = self._query
+        pieces = [(piece, self._piece(piece)) for one in chosen for piece in self._split(one)]
+        uncounted, records = np.ones(len(query), np.bool_), []
+        # A word in two passages counts once, and as unquoted if either is.
+        for piece, record in sorted(pieces, key=lambda both: both[1]["quoted"]):
+            start, end = _span(piece)
+            records.append(
+                {
+                    **record,
+                    "query_text": query.text[record["query_start"] : record["query_end"]],
+                    "also_in": [_place(query, other) for other in piece.also_in],
+                    "disguised": bool(record["disguises"]),
+                    "counted_words": int(uncounted[start:end].sum()),
+                    "doc_id": piece.source.doc_id,
+                }
+            )
+            uncounted[start:end] = False
+        return sorted(records, key=lambda record: (record["query_start"], record["source"]))
+
+    def matches(self, found: Iterable[Passage]) -> list[dict[str, Any]]:
+        """All that could become a passage if a source were left out, in the order of choice."""
+        return [
+            {
+                "whole": self._piece(one),
+                "pieces": [self._piece(piece) for piece in self._split(one) if piece is not one],
+                "source_chars": len(one.source.text),
+            }
+            for one in sorted(found, key=lambda p: (-p.match.score, p.source.name, _span(p)))
+        ]
+
+    def _piece(self, piece: Passage) -> dict[str, Any]:
+        place, source = _place(self._query, piece), piece.source
+        return {
             **place,
-            "quoted": quoted[piece],
-            "cited": credit.cited(start, end),
-            "also_in": [_place(query, other) for other in piece.also_in],
-            "same_author": same_author(query.author, piece.source.author),
-            "words": end - start,
-            "counted_words": int(uncounted[start:end].sum()),
-            "doc_id": piece.source.doc_id,
+            **self._in_query(*_span(piece)),
+            **self._line_and_page("source", source, place["source_start"]),
+            "same_author": same_author(self._query.author, source.author),
+            "source_text": source.text[place["source_start"] : place["source_end"]],
         }
-        uncounted[start:end] = False
-        for side, text in (("query", query), ("source", piece.source)):
-            at = place[f"{side}_start"]
-            record[f"{side}_text"] = text.text[at : place[f"{side}_end"]]
-            record[f"{side}_line"] = 1 + int(np.searchsorted(line_ends(text), at))
-            record[f"{side}_page"] = bisect_right(text.pages, at) or None
-        record["disguises"] = disguises(record["query_text"])
-        record["disguised"] = bool(record["disguises"])
-        records.append(record)
-    return sorted(records, key=lambda record: (record["query_start"], record["source"]))
+
+    def _query_side(self, start: int, end: int) -> dict[str, Any]:
+        query = self._query
+        return {
+            **self._line_and_page("query", query, int(query.starts[start])),
+            "quoted": query.credit.quoted(start, end),
+            "cited": query.credit.cited(start, end),
+            "disguises": disguises(query.text[query.starts[start] : query.ends[end - 1]]),
+            "first_word": start,
+            "words": end - start,
+        }
+
+    def _line_and_page(self, side: str, document: Source, at: int) -> dict[str, int | None]:
+        return {
+            f"{side}_line": 1 + int(np.searchsorted(self._line_ends(document), at)),
+            f"{side}_page": bisect_right(document.pages, at) or None,
+        }
 
 
 def _span(passage: Passage) -> tuple[int, int]:

@@ -1,0 +1,49 @@
+// The scripts of a page are joined into one module. Users' text only ever becomes text nodes.
+
+const DATA = JSON.parse(document.getElementById("data").textContent);
+
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children);
+  return made;
+}
+
+function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+/** A copy of a template: its `root`, and its elements by their data-slot. */
+function part(name) {
+  const { content } = document.getElementById(`${name}-part`);
+  const root = document.importNode(content.firstElementChild, true);
+  const slots = [...root.querySelectorAll("[data-slot]")].map((slot) => [slot.dataset.slot, slot]);
+  return { root, ...Object.fromEntries(slots) };
+}
+
+/** Set an element's text, and hide it if there is none. */
+function tell(slot, text) {
+  slot.textContent = text || "";
+  slot.hidden = !text;
+}
+
+function fill(slot, children) {
+  const all = new DocumentFragment();
+  for (const child of children) all.append(child);
+  slot.replaceChildren(all);
+}
+
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+const thousands = (number) => number.toLocaleString("en");
+const counted = (number, noun) => `${thousands(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+/** As the commands write it: halves go to the even number, and only nothing is 0%. */
+function percent(share) {
+  const exact = share * 100;
+  const rounded = exact % 1 === 0.5 ? 2 * Math.round(exact / 2) : Math.round(exact);
+  if (share > 0 && rounded === 0) return "<1%";
+  return share < 1 && rounded === 100 ? ">99%" : `${rounded}%`;
+}

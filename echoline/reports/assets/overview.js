@@ -1,0 +1,56 @@
+// Which view is on the screen. The address ends in its number, so the browser's Back button works.
+
+const overview = document.getElementById("overview");
+const heading = document.querySelector("h1");
+const title = heading.textContent;
+const opened = new Map(); // views keep their switches while another is shown
+const STEPS = { n: 1, ArrowRight: 1, p: -1, ArrowLeft: -1 };
+let current = null;
+let followedLink = null;
+
+function route() {
+  const view = DATA.views[overview ? location.hash.slice(1) - 1 : 0];
+  if (view && !opened.has(view)) opened.set(view, new FindingView(view, Boolean(overview)));
+  current = opened.get(view);
+  fill(document.getElementById("view"), current ? [current.slots.root] : []);
+  heading.firstChild.textContent = view ? view.name : title;
+  if (!overview) return;
+  overview.hidden = Boolean(view);
+  if (view) scrollTo(0, 0);
+  (view ? current.slots.back.firstChild : followedLink)?.focus();
+}
+
+function sortBy(header) {
+  const isNumber = header.matches(".number");
+  const isDescending = header.ariaSort ? header.ariaSort === "ascending" : isNumber;
+  for (const other of header.parentNode.children) other.ariaSort = null;
+  header.ariaSort = isDescending ? "descending" : "ascending";
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  const order = (a, b) => (isNumber ? a.dataset.value - b.dataset.value : compare(a.textContent.trim(), b.textContent.trim()));
+  const [body] = header.closest("table").tBodies;
+  const cells = [...body.rows].map((row) => row.cells[header.cellIndex]);
+  fill(body, cells.sort((a, b) => (isDescending ? order(b, a) : order(a, b))).map((cell) => cell.parentNode));
+}
+
+addEventListener("click", (event) => {
+  const header = event.target.closest(".sortable thead th");
+  if (header) sortBy(header);
+  // In a notebook's frame, a link would be resolved against the notebook's own address.
+  const link = event.target.closest('a[href^="#"]');
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  if (!current) followedLink = link;
+  location.hash = link.getAttribute("href").slice(1);
+});
+addEventListener("keydown", (event) => {
+  if (!current || event.ctrlKey || event.metaKey || event.altKey || event.target.type === "number") return;
+  const step = STEPS[event.key] ?? STEPS[event.key.toLowerCase()];
+  if (step) {
+    event.preventDefault();
+    current.step(step);
+  }
+  if (event.key === "Escape") current.choose(null);
+});
+addEventListener("beforeprint", () => current?.drawEverything());
+addEventListener("hashchange", route);
+route();

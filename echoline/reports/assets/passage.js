@@ -1,0 +1,77 @@
+// A passage beside its source, and the passages grouped by how they were credited.
+
+const CREDITS = [
+  { quoted: false, cited: false, name: "neither quoted nor cited", meaning: "No quotation marks, and no citation was recognised nearby. Read these first." },
+  { quoted: false, cited: true, name: "cited, but not quoted", meaning: "A source is cited nearby, but the wording is not marked as another's." },
+  { quoted: true, cited: false, name: "quoted, but not cited", meaning: "The wording is marked as another's, but no citation was recognised nearby." },
+  { quoted: true, cited: true, name: "quoted and cited", meaning: "Marked as a quotation, with a citation nearby. Whether that names the right source was not checked." },
+];
+const KINDS = { verbatim: "word for word", edited: "edited", summary: "summarised" };
+const NAMED_OTHERS = 5;
+const PAGEFUL = 40; // passages of a group that are drawn at a time
+
+const creditOf = (passage) => CREDITS[2 * passage.quoted + passage.cited];
+
+function passageCard(view, passage) {
+  const card = part("passage");
+  card.root.classList.add(passage.colour);
+  card.label.textContent = passage.label;
+  card.label.dataset.passages = passage.number;
+  card.label.title = "Show it in the text";
+  card.source.textContent = view.sources[passage.source].name;
+  card.here.textContent = passage.here;
+  card.there.textContent = passage.there;
+  const facts = [KINDS[passage.kind], counted(passage.words, "word"), passage.own && "the author's own work"];
+  card.tags.append(
+    element("span", passage.quoted || passage.cited ? "tag" : "tag alert", creditOf(passage).name),
+    ...facts.filter(Boolean).map((fact) => element("span", "tag", fact)),
+  );
+  const examples = passage.disguised.length ? `: ${passage.disguised.join(" ")}` : ".";
+  tell(card.disguised, passage.disguises.length && `⚠ Holds ${passage.disguises.join(" and ")}${examples}`);
+
+  const { excerpt, edits, rows } = DATA.comparisons[passage.comparison];
+  const here = editedRows(DATA.texts[view.text].slice(passage.start, passage.end), edits[0], rows[0], "ins");
+  const there = editedRows(excerpt, edits[1], rows[1], "del");
+  here.forEach((row, number) => card.sides.append(row, there[number]));
+
+  const others = alsoIn(passage).map((source) => view.sources[source].name);
+  const more = others.length > NAMED_OTHERS ? ` and ${thousands(others.length - NAMED_OTHERS)} more` : "";
+  tell(card.others, others.length && `Also in ${others.slice(0, NAMED_OTHERS).join(", ")}${more}.`);
+  return card.root;
+}
+
+/** Rows start at kept words, so no edit lies in two of them. */
+function editedRows(text, edits, starts, addedTag) {
+  let [at, next] = [0, 0];
+  return [...starts, text.length].map((end) => {
+    const row = element("p", "prose");
+    const keepTo = (stop) => stop > at && row.append(element("span", "kept", text.slice(at, stop)));
+    for (; edits[next]?.[0] < end; next++) {
+      const [start, stop, how] = edits[next];
+      const words = text.slice(start, stop);
+      keepTo(start);
+      row.append(how === "added" ? element(addedTag, "", words) : element("span", how, words));
+      at = stop;
+    }
+    keepTo(end);
+    at = Math.max(at, end);
+    row.dir = "auto";
+    return row;
+  });
+}
+
+function* creditGroups(view, passages, pageful = PAGEFUL) {
+  for (const credit of CREDITS) {
+    const members = passages.filter((passage) => creditOf(passage) === credit);
+    if (!members.length) continue;
+    const group = part("group");
+    group.title.textContent = `${counted(members.length, "passage")} ${credit.name}`;
+    group.meaning.textContent = credit.meaning;
+    group.more.onclick = () => {
+      for (const passage of members.splice(0, pageful)) group.passages.append(passageCard(view, passage));
+      group.more.hidden = !members.length;
+    };
+    group.more.onclick();
+    yield group.root;
+  }
+}
