@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 FOLDERS := cli indexer queries sql warehouse
 
-.PHONY: demo test lint types clean
+.PHONY: demo test axe lint types clean
 
 demo: $(VENV)/.installed
 	$(BIN)/echoline index -w build/demo examples/library --as library
@@ -11,7 +11,11 @@ demo: $(VENV)/.installed
 	$(BIN)/echoline sql -w build/demo "SELECT name, context FROM occurrences('the light')"
 
 test: $(VENV)/.installed-dev
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -rfEs
+
+# axe-core checks the accessibility of reports. Without it, that test is skipped.
+axe:
+	npm install --silent --no-save --ignore-scripts --prefix build/axe axe-core@4
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -9,6 +9,7 @@ import click
 import echoline
 
 from . import inputs, options
+from .findings import html_option, write_page
 from .group import say
 from .keeping import tell_failures
 from .output import plain, progress_bar, write_records, write_table
@@ -30,9 +31,15 @@ _SHOWN_TEMPLATES = 10
 )
 @inputs.reading
 @options.jobs
+@html_option
 @options.formats()
 def pairs(
-    paths: tuple[str, ...], root: str | None, templates: tuple[str, ...], form: str, **given: Any
+    paths: tuple[str, ...],
+    root: str | None,
+    templates: tuple[str, ...],
+    form: str,
+    html: str | None,
+    **given: Any,
 ) -> None:
     """Hold everything against everything, in some folders or in the warehouse."""
     template = inputs.template(templates)
@@ -46,6 +53,8 @@ def pairs(
                 progress(0, 0)
             found = store.pairs(template=template, **given)
         short = Names([store.common_folder()])
+    if html:
+        write_page(echoline.report(found), html)
     if form == "table":
         _show(found, short)
     else:

@@ -68,9 +68,10 @@ class Passage(Piece):
 
     def kept_words(self) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
         """The stretches of `query_text` and of `source_text` that the other one has too."""
-        from .queries.passages.kept import kept_stretches
+        from .queries.passages.kept import Comparison
 
-        return kept_stretches(self.query_text, self.source_text)
+        both = Comparison(self.query_text, self.source_text)
+        return both.kept(0), both.kept(1)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Self-contained HTML pages."""
 
+from .findings import report
 from .page import Page
 
-__all__ = ["Page"]
+__all__ = ["Page", "report"]

@@ -65,7 +65,9 @@ def _pairs_page(pairing: Pairing) -> Page:
     members: dict[int, dict[str, int | None]] = defaultdict(dict)
     for pair in pairing.pairs:
         for here, there in ((pair.a, pair.b), (pair.b, pair.a)):
-            members[pair.cluster].setdefault(here, views.get((here, there), views.get((there, here))))
+            members[pair.cluster].setdefault(
+                here, views.get((here, there), views.get((there, here)))
+            )
     shares = [max(pair.a_share, pair.b_share) for pair in pairing.pairs]
     return _page(
         "pairs.html",

@@ -9,10 +9,15 @@ from .wording import counted, printable
 
 _DEFAULT_MIN_WORDS = 10
 _METHODS = {"align": "alignment of words", "t9": "T9 codes, as in Basile's thesis"}
-# The folders of a path that starts at a root, at home or above the current folder. They may hold
-# spaces, so they reach to the last separator before the end of the clause.
 _FOLDERS = re.compile(
-    r"""(?<![^\s'"(=])(?:[A-Za-z]:|~|\.\.)?[/\\](?:(?:(?!, (?:[/\\~.]|\w:|where|excluding)|' ).)*[/\\](?=[^,']))?"""
+    r"""
+    (?<![^\s'"(=]) (?:[A-Za-z]:|~|\.\.)? [/\\] (?=\S) # from a root, from home, or from above
+    (?:
+        (?: (?! ,\ (?:[/\\~.]|\w:|where|excluding) | '\  ) . )*   # spaces too, within one clause
+        [/\\] (?=[^,'])                               # to the last separator that a name follows
+    )?
+    """,
+    re.VERBOSE,
 )
 
 

@@ -9,19 +9,14 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from ..indexer.analysis import Analysis
 from ..indexer.analysis.disguise import disguises
-from ..queries.alignment import Box
-from ..queries.passages.kept import edits, shared_runs
+from ..queries.passages.kept import Comparison, characters
 from ..results import Finding, Piece
 from .searched import min_words, searched_line
 
 Data = dict[str, Any]
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
-_SENTENCE_END = re.compile(r"[.!?;。]\W*$")
-_ROW_WORDS = 40  # the fewest in a row of a long passage, set beside its source
-_LEAST_ANCHOR = 6  # words of a shared run within which both sides may start a new row
 _SHOWN_DISGUISES = 8
 
 
@@ -96,33 +91,15 @@ def _comparison(query_text: str, source_text: str, is_verbatim: bool) -> Data:
     if is_verbatim:
         whole = [0, len(query_text), 0, len(source_text)]
         return {"excerpt": source_text, "edits": [[], []], "rows": [[], []], "runs": [whole]}
-    query, source = Analysis(query_text), Analysis(source_text)
-    runs = list(shared_runs(query, source))
-    rows, sides = _row_starts(query, source, runs), [(query, source), (source, query)]
-    shown: Data = {"excerpt": source_text, "edits": [], "rows": []}
-    for side, (text, other) in enumerate(sides):
+    both = Comparison(query_text, source_text)
+    query, source = both.texts
+    runs = [(*characters(query, a, b), *characters(source, c, d)) for a, b, c, d in both.runs]
+    edits, rows = [], []
+    for side, text in enumerate(both.texts):
         units = _units(text.text)
-        shown["edits"].append([(units(a), units(b), how) for a, b, how in edits(text, other)])
-        shown["rows"].append([units(int(text.starts[row[side]])) for row in rows])
-    shown["runs"] = [
-        [int(at) for at in (query.starts[a], query.ends[b - 1], source.starts[c], source.ends[d - 1])]
-        for a, b, c, d in runs
-    ]
-    return shown
-
-
-def _row_starts(query: Analysis, source: Analysis, runs: list[Box]) -> list[tuple[int, int]]:
-    """Words at which both texts begin the same sentence, so that long ones can be kept level."""
-    rows = [(0, 0)]
-    for start, end, source_start, _ in runs:
-        for word in range(max(start, 1), end if end - start >= _LEAST_ANCHOR else 0):
-            place = source_start + word - start
-            ahead, ahead_there = word - rows[-1][0], place - rows[-1][1]
-            # A sentence that was moved far would put all the rows after it out of step.
-            is_level = ahead >= _ROW_WORDS and 0 < ahead_there < 4 * ahead
-            if is_level and _SENTENCE_END.match(query.text[query.ends[word - 1] : query.starts[word]]):
-                rows.append((word, place))
-    return rows[1:]
+        edits.append([(units(start), units(end), how) for start, end, how in both.edits(side)])
+        rows.append([units(int(text.starts[words[side]])) for words in both.row_starts])
+    return {"excerpt": source_text, "edits": edits, "rows": rows, "runs": runs}
 
 
 def _disguised_words(text: str) -> list[str]:

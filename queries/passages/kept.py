@@ -1,5 +1,6 @@
 """Which words of a passage were kept from its source, for showing them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -18,34 +19,59 @@ Edit = tuple[int, int, Literal["changed", "added"]]
 
 # A shorter word counts only beside another kept one: alone, it is on both sides by chance.
 _TELLING_LENGTH = 5
+_ROW_WORDS = 40  # the fewest words of the query in a row
+_ROW_SLACK = 4  # a row of the source is at most so many times as long as the query's
+_LEAST_ANCHOR = 6  # words of a shared run within which a row may start
+_CLAUSE_END = re.compile(r"[.!?;。]")
 
 
-def kept_stretches(query_text: str, source_text: str) -> tuple[Stretches, Stretches]:
-    query, source = Analysis(query_text), Analysis(source_text)
-    in_query, in_source = (
-        [_characters(text, *words) for words in stretches(_kept(text, other))]
-        for text, other in ((query, source), (source, query))
-    )
-    return in_query, in_source
+class Comparison:
+    """A passage and its source, cut into rows that begin alike. Each pair is (query, source).
 
-
-def edits(text: Analysis, other: Analysis) -> list[Edit]:
-    """The stretches of characters that were not kept.
-
-    One is `added` if the other text has nothing in its place: its neighbours are adjacent there.
+    A long passage has most words somewhere, so outside the shared runs a word counts as kept only
+    if the other side has it in the same row.
     """
-    # Zero stands for the start and the end of a text.
-    here, there = ([0, *side.terms.tolist(), 0] for side in (text, other))
-    adjacent = set(pairwise(there))
-    return [
-        (*_characters(text, a, b), "added" if (here[a], here[b + 1]) in adjacent else "changed")
-        for a, b in stretches(~_kept(text, other))
-    ]
+
+    def __init__(self, query_text: str, source_text: str) -> None:
+        query, source = self.texts = Analysis(query_text), Analysis(source_text)
+        self.runs = list(_shared_runs(query, source))
+        self.row_starts = _row_starts(query, self.runs)
+        boxes = np.array(self.runs, np.int64).reshape(-1, 2, 2)
+        self._kept = [covered(len(text), *boxes[:, n].T) for n, text in enumerate(self.texts)]
+        for starts, ends in pairwise([(0, 0), *self.row_starts, (len(query), len(source))]):
+            here, there = map(slice, starts, ends)
+            self._kept[0][here] |= _kept(query, here, source.terms[there])
+            self._kept[1][there] |= _kept(source, there, query.terms[here])
+
+    def kept(self, side: int) -> Stretches:
+        """In characters."""
+        return [characters(self.texts[side], *words) for words in stretches(self._kept[side])]
+
+    def edits(self, side: int) -> list[Edit]:
+        """The rest. A stretch is `added` if its neighbours are adjacent on the other side."""
+        text = self.texts[side]
+        here, there = (_framed(self.texts[n].terms).tolist() for n in (side, 1 - side))
+        adjacent = set(pairwise(there))
+        return [
+            (*characters(text, a, b), "added" if (here[a], here[b + 1]) in adjacent else "changed")
+            for a, b in stretches(~self._kept[side])
+        ]
 
 
-def shared_runs(query: Analysis, source: Analysis) -> Iterator[Box]:
+def characters(text: Analysis, start: int, end: int) -> tuple[int, int]:
+    return int(text.starts[start]), int(text.ends[end - 1])
+
+
+def _kept(text: Analysis, row: slice, other: Hashes) -> Flags:
+    terms = text.terms[row]
+    paired = np.isin(_pairs(_framed(terms)), _pairs(_framed(other)))
+    telling = np.isin(terms, other) & (text.lengths[row] >= _TELLING_LENGTH)
+    return np.asarray(paired[:-1] | paired[1:] | telling)
+
+
+def _shared_runs(query: Analysis, source: Analysis) -> Iterator[Box]:
     """Runs of words that both have, in the query's order, made of triples that each has once."""
-    here, there = _triples(query), _triples(source)
+    here, there = (hash_pairs(_pairs(t.terms)[:-1], t.terms[2:]).tolist() for t in (query, source))
     uses = Counter(here + there)
     places = {triple: at for at, triple in enumerate(there) if uses[triple] == 2}
     run = None
@@ -62,19 +88,26 @@ def shared_runs(query: Analysis, source: Analysis) -> Iterator[Box]:
         yield run
 
 
-def _kept(text: Analysis, other: Analysis) -> Flags:
-    paired = np.flatnonzero(np.isin(_pairs(text), _pairs(other)))
-    telling = np.isin(text.terms, other.terms) & (text.lengths >= _TELLING_LENGTH)
-    return covered(len(text), paired, paired + 2) | telling
+def _row_starts(query: Analysis, runs: list[Box]) -> list[tuple[int, int]]:
+    """Words, after the first, at which both texts begin the same clause."""
+    rows = [(0, 0)]
+    for start, end, source_start, _ in runs:
+        for word in range(start, end) if end - start >= _LEAST_ANCHOR else ():
+            place = source_start + word - start
+            ahead, ahead_there = word - rows[-1][0], place - rows[-1][1]
+            # A sentence that was moved far would put all the rows after it out of step.
+            is_level = ahead >= _ROW_WORDS and 0 < ahead_there < _ROW_SLACK * ahead
+            if is_level and _CLAUSE_END.search(
+                query.text, query.ends[word - 1], query.starts[word]
+            ):
+                rows.append((word, place))
+    return rows[1:]
 
 
-def _pairs(text: Analysis) -> Hashes:
-    return hash_pairs(text.terms[:-1], text.terms[1:])
+def _framed(terms: Hashes) -> Hashes:
+    """With a zero for the start and the end, which are then neighbours like any word."""
+    return np.pad(terms, 1)
 
 
-def _triples(text: Analysis) -> list[int]:
-    return list(hash_pairs(_pairs(text)[:-1], text.terms[2:]).tolist())
-
-
-def _characters(text: Analysis, start: int, end: int) -> tuple[int, int]:
-    return int(text.starts[start]), int(text.ends[end - 1])
+def _pairs(terms: Hashes) -> Hashes:
+    return hash_pairs(terms[:-1], terms[1:])

@@ -29,6 +29,7 @@ function passageCard(view, passage) {
   const examples = passage.disguised.length ? `: ${passage.disguised.join(" ")}` : ".";
   tell(card.disguised, passage.disguises.length && `⚠ Holds ${passage.disguises.join(" and ")}${examples}`);
 
+  card.key.hidden = passage.kind === "verbatim";
   const { excerpt, edits, rows } = DATA.comparisons[passage.comparison];
   const here = editedRows(DATA.texts[view.text].slice(passage.start, passage.end), edits[0], rows[0], "ins");
   const there = editedRows(excerpt, edits[1], rows[1], "del");
@@ -45,7 +46,12 @@ function editedRows(text, edits, starts, addedTag) {
   let [at, next] = [0, 0];
   return [...starts, text.length].map((end) => {
     const row = element("p", "prose");
-    const keepTo = (stop) => stop > at && row.append(element("span", "kept", text.slice(at, stop)));
+    const keepTo = (stop) => {
+      const between = text.slice(at, stop);
+      const words = between.trim();
+      const before = between.indexOf(words);
+      row.append(between.slice(0, before), words && element("span", "kept", words), between.slice(before + words.length));
+    };
     for (; edits[next]?.[0] < end; next++) {
       const [start, stop, how] = edits[next];
       const words = text.slice(start, stop);

@@ -1,0 +1,56 @@
+"""A real browser. Where one is missing its tests are skipped, and in CI they fail."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from support import ROOT
+
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+
+
+def _missing(why):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(why)
+
+
+# Playwright runs an event loop, which must end before other tests start theirs.
+@pytest.fixture(scope="module")
+def browser():
+    names = filter(None, [os.environ.get("CHROMIUM"), *_BROWSERS])
+    program = next(filter(None, map(shutil.which, names)), None)
+    if not program:
+        _missing("The browser tests of reports need Chromium, on the PATH or in $CHROMIUM.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+
+
+@pytest.fixture(scope="session")
+def axe():
+    script = ROOT / "build/axe/node_modules/axe-core/axe.min.js"
+    if not script.exists():
+        _missing("The accessibility tests of reports need axe-core. Run `make axe`.")
+    return script.read_text("utf-8")
+
+
+@pytest.fixture
+def visit(browser):
+    """A function that opens a file. A request, a dialog or a console message fails the test."""
+    context, trouble, files = browser.new_context(offline=True), [], set()
+    context.on("request", lambda sent: sent.url.split("#")[0] in files or trouble.append(sent.url))
+    context.on("console", lambda message: trouble.append(message.text))
+    context.on("weberror", lambda error: trouble.append(error.error))
+    context.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+
+    def open_file(path="report.html", width=1280):
+        page, address = context.new_page(), Path(path).resolve().as_uri()
+        files.add(address)
+        page.set_viewport_size({"width": width, "height": 800})
+        page.goto(address)
+        return page
+
+    yield open_file
+    context.close()
+    assert trouble == []
