@@ -136,7 +136,7 @@ class FindingView {
       const members = passages.filter((passage) => creditOf(passage) === credit);
       return element("li", members.length ? "" : "none", element("b", "", thousands(members.length)), ` ${credit.name}`);
     });
-    fill(slots.credits, passages.length ? credits : [element("li", "", "No passage was found.")]);
+    fill(slots.credits, passages.length ? credits : [element("li", "", `No passage ${changes.length ? "is left" : "was found"}.`)]);
   }
 
   #drawSources() {
