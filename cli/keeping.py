@@ -6,7 +6,7 @@ import click
 
 import echoline
 
-from . import options
+from . import inputs, options
 from .group import fail, say
 from .output import plain, progress_bar, write_one
 from .text import counted, printable
@@ -36,6 +36,7 @@ _RUN_COUNTS = ("added", "changed", "unchanged", "removed", "failed")
     metavar="FILE.csv",
     help="Label documents from a table with a `file` column.",
 )
+@inputs.reading
 @options.jobs
 @options.wait
 @options.formats()
@@ -70,6 +71,7 @@ def index(
             dry_run=dry_run,
             jobs=jobs,
             progress=progress,
+            **inputs.given(),
         )
     tell_failures(report)
     counts = {name: getattr(report, name) for name in (*_RUN_COUNTS, "relabelled")}
@@ -85,12 +87,22 @@ def index(
 
 
 @click.command()
-@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+@click.argument("names", metavar="NAME...", nargs=-1)
+@click.option("--from", "listing", metavar="FILE", help="A list of names, one on each line.")
 @options.warehouse
 @options.wait
 @options.formats()
-def remove(names: tuple[str, ...], root: str | None, wait: float, form: str) -> None:
-    """Drop documents, by name or by folder."""
+def remove(
+    names: tuple[str, ...], listing: str | None, root: str | None, wait: float, form: str
+) -> None:
+    """Drop documents, by name, folder, archive or collection. `-` reads a list of names."""
+    from echoline.indexer.reading import read_text
+
+    if not names and not listing:
+        raise click.UsageError("Give a NAME, or --from FILE.")
+    lists = [path for path in (listing, "-" * ("-" in names)) if path]
+    listed = [line.strip() for path in lists for line in read_text(path).text.splitlines()]
+    names = (*(name for name in names if name != "-"), *filter(None, listed))
     with echoline.open(root, wait=wait) as store:
         report = store.remove(*names)
     tell_failures(report)

@@ -70,7 +70,9 @@ def check(
         if against or (peers and not root and not echoline.exists()):
             store = stack.enter_context(echoline.temporary(", ".join(against)))
             with progress_bar("Indexing") as progress:
-                tell_failures(store.index(*against, jobs=given["jobs"], progress=progress))
+                tell_failures(
+                    store.index(*against, jobs=given["jobs"], progress=progress, **inputs.given())
+                )
         else:
             store = stack.enter_context(echoline.open(root))
         findings = store.check_many(queries, peers=peers, **given)
@@ -90,7 +92,9 @@ def compare(files: tuple[str, ...], pairs: str | None, **given: Any) -> None:
         raise click.UsageError("Give a QUERY and a SOURCE, or --pairs FILE.tsv.")
     reporting = take_reporting(given)
     given["template"] = inputs.template(given.pop("templates"))
-    listed = readable(echoline.read_pairs(pairs)) if pairs else _every_pair(*files)
+    listed = (
+        readable(echoline.read_pairs(pairs, **inputs.given())) if pairs else _every_pair(*files)
+    )
     findings = echoline.compare_many(listed, **given)
     write_findings(
         findings, _names([pairs] if pairs else files), ranked=False, by_pair=True, **reporting

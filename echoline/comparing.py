@@ -45,10 +45,12 @@ def compare_many(
         yield from findings
 
 
-def read_pairs(path: StrPath) -> Iterator[Pair | InputError]:
+def read_pairs(path: StrPath, **reading: str | None) -> Iterator[Pair | InputError]:
     """The pairs that a table lists in its columns `query` and `source`, relative to itself."""
     folder = Path() if path == STDIN else Path(path).parent
-    read = lru_cache(maxsize=4)(read_one)  # a query tends to fill several rows
+    read = lru_cache(maxsize=4)(
+        lambda file: read_one(file, **reading)
+    )  # a query fills several rows
     for row in read_sheet(path, ["query"], ["source"]):
         try:
             if "query" not in row or "source" not in row:

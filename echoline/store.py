@@ -15,6 +15,7 @@ from .indexer.document import Document
 from .indexer.files import StrPath
 from .indexer.labels import Labels
 from .indexer.plan import IndexOptions, IndexReport, Plan
+from .indexer.reading import Reading
 from .indexer.workers import map_in_order
 from .options import CheckOptions, Detection, Query, Selection, as_document
 from .pairing import Pairing
@@ -74,21 +75,25 @@ class Warehouse:
         prune: bool = False,
         ignore: Sequence[str] = (),
         labels: Labels | None = None,
+        language: str | None = None,
+        text_column: str | None = None,
+        id_column: str | None = None,
         dry_run: bool = False,
         jobs: int | None = None,
         progress: run.Progress | None = None,
     ) -> IndexReport:
         """Add the new and changed documents in some files and folders."""
         globs = [ignore] if isinstance(ignore, str) else ignore
-        options = IndexOptions(prefix, prune, globs, labels or Labels())
+        reading = Reading(language, text_column, id_column, globs, prefix)
+        options = IndexOptions(reading, prune, labels or Labels())
         if dry_run:
             with Snapshot(self.root) as snapshot:
-                return Plan(snapshot.segments, paths, options).rehearse()
+                return Plan(snapshot.segments, paths, options, jobs).rehearse()
         with self._writing() as current:
             return run.index(current, paths, options, self.policy, jobs, progress)
 
     def remove(self, *names: StrPath) -> IndexReport:
-        """Drop documents, each given by its name or by a folder that holds it."""
+        """Drop documents, each given by its name or by a folder, archive or collection."""
         with self._writing() as current:
             return upkeep.remove(current, [os.fspath(name) for name in names])
 

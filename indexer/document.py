@@ -8,10 +8,12 @@ from datetime import datetime
 class Document:
     name: str
     text: str
-    path: str | None = None  # the file that it was read from, with links resolved
+    path: str | None = (
+        None  # the file that it was read from, with links resolved, and its place in it
+    )
     pages: list[int] = field(default_factory=list)  # the offset at which each page starts
     language: str | None = None  # None: detect it
     author: str | None = None
     metadata: dict[str, str] = field(default_factory=dict)
-    stamp: str | None = None  # the file's size and times when it was read
+    stamp: str | None = None  # the file's size and times when it was read; see parts.py
     indexed_at: datetime | None = None  # None: now. A merge keeps the original time

@@ -9,10 +9,12 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from ..warehouse.errors import EcholineError
-from ..warehouse.writer import LOCK_FILE
 
 StrPath = str | os.PathLike[str]
 STDIN = "-"
+
+# What systems and word processors leave beside documents, and do not show.
+_LITTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 class InputError(EcholineError):
@@ -38,6 +40,10 @@ class File:
     relative: str  # its path under the folder that was given
     size: int = 0
     stamp: str | None = None  # differs after any edit; None where that cannot be promised
+
+    def location_of(self, path: str | None) -> str:
+        """Where a document of this file lies, as its user knows it: in an archive, say."""
+        return storable(self.location) + (path or "").removeprefix(self.path or "")
 
 
 def find_files(
@@ -65,6 +71,10 @@ def storable(path: str) -> str:
     return path if path.isascii() else os.fsencode(path).decode("utf-8", "backslashreplace")
 
 
+def is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$")) or name in _LITTER
+
+
 def matches(name: str, globs: Iterable[str]) -> bool:
     """Whether a glob fits a name, or some of the consecutive folders and file in it."""
     name = f"/{name.replace(os.sep, '/')}/"
@@ -78,6 +88,8 @@ def _bare(glob: str) -> str:
 
 
 def _find(path: str, prefix: str | None, ignore: Sequence[str]) -> Iterator[File | InputError]:
+    from ..warehouse.writer import LOCK_FILE  # a parser's process has no use for Arrow
+
     if path == STDIN:
         yield File(prefix or STDIN, STDIN, None, STDIN)
         return
@@ -106,7 +118,7 @@ def _find(path: str, prefix: str | None, ignore: Sequence[str]) -> Iterator[File
             return  # a link back to a folder above, or a warehouse
         walked.add(real)
         for entry in entries:
-            if not entry.name.startswith("."):
+            if not is_hidden(entry.name):
                 inner = real.rstrip(os.sep) + os.sep + entry.name
                 inner = os.path.realpath(inner) if entry.is_symlink() else inner
                 yield from visit(entry.path, inner, f"{relative}/{entry.name}".lstrip("/"))

@@ -2,14 +2,15 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import starmap
 from pathlib import PurePath
 from unicodedata import normalize
 
 from ..warehouse.errors import UsageError
-from .files import InputError, StrPath, absolute
+from .files import File, InputError, StrPath, absolute
 from .sheets import read_sheet
 
 _FILE_COLUMN = ("file", "path", "filename", "file name", "document", "name")
@@ -50,8 +51,24 @@ class Labels:
         ]
         return max(filter(self._rows.__contains__, endings), key=len, default=None)
 
-    def row_keys(self) -> set[str]:
-        return set(self._rows)
+    def come_from(self, file: File) -> bool:
+        """The table of labels may lie among the documents, and is not one of them."""
+        return self.metadata_file is not None and file.path == os.path.realpath(self.metadata_file)
+
+    def misses(self, locations: Mapping[str, str]) -> Iterator[str]:
+        """Notes on the labels that fit nothing, given the location of each name in a run."""
+        if self.author_pattern:
+            missed = [name for name in locations if not self.of(name, locations[name])[0]]
+            if missed:
+                yield (
+                    f"The author pattern misses {len(missed)} of {len(locations)} files, "
+                    f"such as {missed[0]}."
+                )
+        if self._rows and (unused := self._rows.keys() - starmap(self.row_key, locations.items())):
+            yield (
+                f"{len(unused)} of {len(self._rows)} rows of {self.metadata_file} name no file of "
+                f"this run, such as {min(unused)}."
+            )
 
     def _author_in(self, location: str) -> str | None:
         if self.author_from_folder:

@@ -1,25 +1,27 @@
 """Hold the files on disk against the warehouse, and decide what an index run must do."""
 
 import os
-from collections import deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 from ..warehouse.schema import DOCUMENTS, digest
 from ..warehouse.segment import Segment
 from .document import Document
-from .files import STDIN, File, InputError, StrPath, absolute, find_files, storable
+from .files import STDIN, File, InputError, StrPath, absolute, find_files, matches, storable
 from .labels import Labels
-from .reading import read_document
+from .parts import Ledger, Sending, is_spared, sendings, stamp_of
+from .reading import Reading, read_files
+from .reading.documents import Unfinished
 
 
 @dataclass(frozen=True)
 class IndexOptions:
-    prefix: str | None = None  # name documents PREFIX/their path under the folder
-    prune: bool = False  # drop the documents whose files are gone
-    ignore: Sequence[str] = ()  # globs of files and folders to pass over
+    reading: Reading = field(default_factory=Reading)
+    prune: bool = False  # drop the documents that are gone from their folders and files
     labels: Labels = field(default_factory=Labels)
 
 
@@ -50,135 +52,247 @@ class _Stored(NamedTuple):
     path: str | None
     stamp: str | None
     digest: str
+    language: str | None
     author: str | None
     metadata: list[tuple[str, str]]
 
 
+# What can become of a document. If several files hold it, the first of these is what is reported.
+_VERBS = ("add", "change", "relabel", "keep")
+
+
 class Plan:
-    """Walk `documents()` first: the updates and the report are complete only after it."""
+    """Walk `documents()` first: the updates, removals and report are complete only after it."""
 
     def __init__(
-        self, segments: Sequence[Segment], paths: Sequence[StrPath], options: IndexOptions
+        self,
+        segments: Sequence[Segment],
+        paths: Sequence[StrPath],
+        options: IndexOptions,
+        jobs: int | None = None,
     ) -> None:
         self.report = IndexReport()
-        self.updates: dict[
-            str, dict[str, Any]
-        ] = {}  # new fields for documents that keep their text
-        self._options = options
-        self._stored = _stored_documents(segments)
+        self.updates: dict[str, dict[str, Any]] = {}  # for documents that keep their text
+        self.removals: list[str] = []
+        self._paths, self._options, self._jobs = paths, options, jobs
+        self._stored = _stored_documents(segments)  # kept as it will be after the run
+        self._ledger = Ledger({name: stored.stamp for name, stored in self._stored.items()})
+        self._verbs: dict[str, str] = {}
+        self._locations: dict[str, str] = {}  # by which labels are found
+        self._failures: dict[str, list[Failure]] = defaultdict(list)  # by file
         self._files: list[File] = []
-        for file in find_files(paths, options.prefix, options.ignore):
+        for file in find_files(paths, options.reading.prefix, options.reading.ignore):
             if isinstance(file, InputError):
-                self._fail(file)
-            else:
+                self.report.failures.append(Failure(file.name, file.cause))
+            elif not options.labels.come_from(file):
                 self._files.append(file)
-        self.removals = sorted({n for p in paths if options.prune for n in self._gone_from(p)})
-        self.report.removed = len(self.removals)
-        self.report.actions += [("remove", name) for name in self.removals]
-        self._check_labels()
-        self.total_bytes = sum(file.size for file in self._files if not self._is_untouched(file))
+        self._sendings = {file.name: self._sending(file) for file in self._files}
+        self._untouched = {file.name for file in self._files if self._is_untouched(file)}
+        self.total_bytes = sum(f.size for f in self._files if f.name not in self._untouched)
         self.read_bytes = 0
 
     def documents(self) -> Iterator[Document]:
-        """Read the new and touched files, and yield those whose text is not in the warehouse."""
+        """Read the new and touched files, and yield the texts that are not in the warehouse."""
         for file in self._files:
-            if self._is_untouched(file):
-                self._keep(file)
-                continue
-            self.read_bytes += file.size
-            try:
-                document = read_document(file)
-            except InputError as error:
-                self._fail(error)
-                continue
-            if file.name == STDIN:  # under one name, each piped text would replace the last
-                file = replace(file, name=f"stdin-{digest(document.text)[:12]}")
-            stored = self._stored.get(file.name)
-            if stored and stored.digest == digest(document.text):
-                self._keep(file)
-                continue
-            self.report.added += stored is None
-            self.report.changed += stored is not None
-            self.report.actions.append(("change" if stored else "add", file.name))
-            author, metadata = self._labels(file)
-            yield replace(document, name=file.name, author=author, metadata=metadata)
+            if file.name in self._untouched:
+                self._keep_unread(file)
+        yield from self._read([file for file in self._files if file.name not in self._untouched])
+        if self._options.prune:
+            yield from self._prune()
+        self._sum_up()
 
     def rehearse(self) -> IndexReport:
         deque(self.documents(), maxlen=0)
         return self.report
 
+    def _sending(self, file: File) -> Sending:
+        """Other options find other documents in the same file."""
+        reading = self._options.reading
+        asked = digest(ascii((reading.text_column, reading.id_column, list(reading.ignore))))
+        return Sending(file.name, file.path, f"{file.stamp or uuid4().hex} {asked[:8]}")
+
     def _is_untouched(self, file: File) -> bool:
-        stored = self._stored.get(file.name)
-        return bool(
-            stored and file.stamp and (stored.path, stored.stamp) == (file.path, file.stamp)
+        if stored := self._stored.get(file.name):
+            is_same = (stored.path, stored.stamp) == (file.path, file.stamp)
+            return bool(file.stamp) and is_same and self._has_the_language(stored)
+        return bool(self._ledger.receipt(self._sendings[file.name])) and all(
+            self._has_the_language(self._stored[name]) for name in self._given_by(file)
         )
 
-    def _labels(self, file: File) -> tuple[str | None, dict[str, str]]:
+    def _has_the_language(self, stored: _Stored) -> bool:
+        return self._options.reading.language in (None, stored.language)
+
+    def _given_by(self, file: File) -> Iterator[str]:
+        """The documents that have their text from an archive or a collection as it is now."""
+        now, held = self._sendings[file.name], self._ledger.held[file.name]
+        return (name for name in held if sendings(self._stored[name].stamp)[-1][:3] == now[:3])
+
+    def _keep_unread(self, file: File) -> None:
+        receipt = self._ledger.receipt(self._sendings[file.name])
+        for name in self._given_by(file) if receipt else [file.name]:
+            stored = self._stored[name]
+            self._keep(name, self._labelled(name, file, stored))
+        if receipt:
+            self._failures[file.name] = [Failure(*failure) for failure in receipt.failures]
+
+    def _read(self, files: list[File]) -> Iterator[Document]:
+        parts, last, is_final, done = 0, "", True, self.read_bytes
+        for file in files:
+            self._failures.pop(file.name, None)
+        for file, read in read_files(files, self._options.reading, self._jobs):
+            if isinstance(read, InputError):
+                self._failures[file.name].append(Failure(read.name, read.cause))
+                is_final &= not isinstance(read, Unfinished)
+            elif read:
+                self.read_bytes = min(self.read_bytes + len(read.text), done + file.size)
+                if read.name != file.name and file.path:
+                    parts, last = parts + 1, read.name
+                if document := self._take(file, read):
+                    yield document
+            else:
+                if parts and is_final:
+                    self._sign(file, last, parts)
+                self.read_bytes = done = min(done + file.size, self.total_bytes)
+                parts, is_final = 0, True
+
+    def _take(self, file: File, document: Document) -> Document | None:
+        """Decide about one document, and return it if its text must be indexed."""
+        name, text = document.name, digest(document.text)
+        if file.name == STDIN:  # under one name, each piped text would replace the last
+            name = f"stdin-{text[:12]}"
+        stored, stamp, keeps_labels = self._stored.get(name), file.stamp, True
+        if document.name != file.name and file.name != STDIN:
+            now, history = self._sendings[file.name], sendings(stored.stamp if stored else None)
+            if stored and any(sent.name == now.name and sent.digest == text for sent in history):
+                # An old file, read again, still holds the record that a later one replaced.
+                again = (now._replace(digest=text) if s.name == now.name else s for s in history)
+                self._update(name, stored._replace(stamp=stamp_of(*again)))
+                return None
+            replaced = stored.digest if stored else None
+            earlier = [
+                s._replace(digest=s.digest or replaced) for s in history if s.name != now.name
+            ]
+            stamp = stamp_of(*earlier, now)
+            keeps_labels = not history or history[-1].name == now.name
+        new = _Stored(document.path, stamp, text, document.language, document.author, [])
+        old = stored if stored and keeps_labels else new
+        metadata = [*(dict(old.metadata) | document.metadata).items()]
+        new = self._labelled(
+            name, file, new._replace(author=new.author or old.author, metadata=metadata)
+        )
+        if stored and stored.digest == text and self._has_the_language(stored):
+            self._keep(name, new._replace(language=stored.language))
+            return None
+        self._note(name, "change" if stored else "add")
+        self._stored[name] = new
+        self.updates.pop(name, None)
+        return replace(
+            document, name=name, stamp=stamp, author=new.author, metadata=dict(new.metadata)
+        )
+
+    def _labelled(self, name: str, file: File, stored: _Stored) -> _Stored:
         """Labels from earlier runs stay, unless this one gives others."""
-        author, metadata = self._options.labels.of(file.name, storable(file.location))
-        if stored := self._stored.get(file.name):
-            return author or stored.author, {**dict(stored.metadata), **metadata}
-        return author, metadata
+        self._locations[name] = file.location_of(stored.path)
+        author, metadata = self._options.labels.of(name, self._locations[name])
+        merged = [*(dict(stored.metadata) | metadata).items()]
+        return stored._replace(author=author or stored.author, metadata=merged)
 
-    def _keep(self, file: File) -> None:
-        stored = self._stored[file.name]
-        author, metadata = self._labels(file)
-        relabelled = (author, metadata) != (stored.author, dict(stored.metadata))
-        self.report.unchanged += 1
-        if relabelled:
-            self.report.relabelled += 1
-            self.report.actions.append(("relabel", file.name))
-        if relabelled or (file.path, file.stamp) != (stored.path, stored.stamp):
-            fields = {
-                "path": file.path,
-                "stamp": file.stamp,
-                "author": author,
-                "metadata": metadata,
+    def _keep(self, name: str, new: _Stored) -> None:
+        old = self._stored[name]
+        is_same = (new.author, dict(new.metadata)) == (old.author, dict(old.metadata))
+        self._note(name, "keep" if is_same else "relabel")
+        self._update(name, new)
+
+    def _update(self, name: str, new: _Stored) -> None:
+        if new != self._stored[name]:
+            self._stored[name] = new
+            self.updates[name] = {
+                f: getattr(new, f) for f in ("path", "stamp", "author", "metadata")
             }
-            self.updates[file.name] = fields
 
-    def _gone_from(self, path: StrPath) -> list[str]:
-        folder, prefix = Path(absolute(path)), self._options.prefix
+    def _note(self, name: str, verb: str) -> None:
+        self._verbs[name] = min(self._verbs.get(name, verb), verb, key=_VERBS.index)
+
+    def _sign(self, file: File, name: str, documents: int) -> None:
+        """Updates are committed last, so a file counts as read only once all of it is in."""
+        stored, failures = self._stored[name], tuple(self._failures[file.name])
+        signed = (
+            sent._replace(documents=documents, failures=failures)
+            if sent.name == file.name
+            else sent
+            for sent in sendings(stored.stamp)
+        )
+        self._update(name, stored._replace(stamp=stamp_of(*signed)))
+
+    def _prune(self) -> Iterator[Document]:
+        origins = {
+            name: sent[-1][:2] if (sent := sendings(stored.stamp)) else (name, stored.path)
+            for name, stored in self._stored.items()
+        }
+        missing = {file for p in self._paths for file in self._gone_from(p, set(origins.values()))}
+        gone = [name for name, file in origins.items() if file in missing or self._has_left(name)]
+        # A record whose latest file is gone may still be in an earlier one.
+        earlier = {sent.name for name in gone for sent in sendings(self._stored[name].stamp)[:-1]}
+        for name in gone:
+            del self._stored[name]
+            self._verbs.pop(name, None)
+            self.updates.pop(name, None)
+        yield from self._read([file for file in self._files if file.name in earlier and file.path])
+        self._verbs.update((name, "change") for name in gone if name in self._stored)
+        self.removals = sorted(name for name in gone if name not in self._stored)
+
+    def _has_left(self, name: str) -> bool:
+        """Whether a document's archive or collection is still there, but without it."""
+        for sent in sendings(self._stored[name].stamp)[-1:]:
+            now = self._sendings.get(sent.name)
+            if now and sent.path and now.path == sent.path and now.stamp != sent.stamp:
+                failed = (failure.name for failure in self._failures[sent.name])
+                inside = name.removeprefix(sent.name)
+                is_ignored = inside[:1] == "/" and matches(inside, self._options.reading.ignore)
+                return not is_ignored and not is_spared(name, sent.name, failed)
+        return False
+
+    def _gone_from(
+        self, path: StrPath, files: set[tuple[str, str | None]]
+    ) -> list[tuple[str, str | None]]:
+        """Of some files, each given by its name and path, those that a folder no longer holds."""
+        folder, prefix = Path(absolute(path)), self._options.reading.prefix
         if not folder.is_dir():
             if not folder.exists() and os.fspath(path) != STDIN:
                 self.report.notes.append(f"Nothing was pruned from {folder}, since it is missing.")
             return []
         here = _inside(storable(str(folder)))
         start, real = f"{prefix.rstrip('/')}/" if prefix else here, _inside(str(folder.resolve()))
-        found = {file.name for file in self._files}
         gone = [
-            name
-            for name, stored in self._stored.items()
-            if name.startswith(start) and name not in found
+            (name, file)
+            for name, file in files
+            if name.startswith(start) and name not in self._sendings
             # Another folder may have been indexed under the same prefix.
-            if not prefix or (stored.path or "").startswith(storable(real))
+            if not prefix or (file or "").startswith(storable(real))
             if _is_missing(folder / name.removeprefix(start))
         ]
         if gone and not any(storable(file.location).startswith(here) for file in self._files):
             cause = "holds no files, as if its disk were not mounted, so nothing was pruned"
-            self._fail(InputError(str(folder), f"{cause}. `echoline remove` drops a whole folder."))
+            self.report.failures.append(
+                Failure(str(folder), f"{cause}. `echoline remove` drops a whole folder.")
+            )
             return []
         return gone
 
-    def _check_labels(self) -> None:
-        labels = self._options.labels
-        if labels.author_pattern:
-            missed = [f.name for f in self._files if not labels.of(f.name, f.location)[0]]
-            if missed:
-                self.report.notes.append(
-                    f"The author pattern misses {len(missed)} of {len(self._files)} files, "
-                    f"such as {missed[0]}."
-                )
-        if rows := labels.row_keys():
-            unused = rows - {labels.row_key(f.name, storable(f.location)) for f in self._files}
-            if unused:
-                self.report.notes.append(
-                    f"{len(unused)} of {len(rows)} rows of {labels.metadata_file} name no file of "
-                    f"this run, such as {min(unused)}."
-                )
-
-    def _fail(self, error: InputError) -> None:
-        self.report.failures.append(Failure(error.name, error.cause))
+    def _sum_up(self) -> None:
+        report, counts = self.report, Counter(self._verbs.values())
+        report.added, report.changed, report.removed = (
+            counts["add"],
+            counts["change"],
+            len(self.removals),
+        )
+        report.unchanged, report.relabelled = counts["keep"] + counts["relabel"], counts["relabel"]
+        report.actions = [("remove", name) for name in self.removals]
+        report.actions += [(verb, name) for name, verb in self._verbs.items() if verb != "keep"]
+        report.failures += [
+            failure for file in self._files for failure in self._failures[file.name]
+        ]
+        report.notes += self._options.labels.misses(self._locations)
 
 
 def _stored_documents(segments: Sequence[Segment]) -> dict[str, _Stored]:

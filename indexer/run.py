@@ -28,7 +28,7 @@ def index(
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> IndexReport:
-    plan = Plan(writer.segments, paths, options)
+    plan = Plan(writer.segments, paths, options, jobs)
 
     def build(batch: tuple[list[Document], int]) -> tuple[SegmentEntry, int]:
         # A run with nothing new never pays for importing numba.
@@ -50,14 +50,14 @@ def index(
 
 
 def batches(documents: Iterable[Document], policy: MergePolicy) -> Iterator[list[Document]]:
-    """Documents, a segment's worth at a time."""
-    batch: list[Document] = []
+    """Documents, a segment's worth at a time. A later one replaces another of its name."""
+    batch: dict[str, Document] = {}
     size, started = 0, time.monotonic()
     for document in documents:
-        batch.append(document)
+        batch[document.name] = document
         size += policy.weight(len(document.text))
         if size >= policy.segment_chars or time.monotonic() - started > _BATCH_SECONDS:
-            yield batch
-            batch, size, started = [], 0, time.monotonic()
+            yield list(batch.values())
+            batch, size, started = {}, 0, time.monotonic()
     if batch:
-        yield batch
+        yield list(batch.values())

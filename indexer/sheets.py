@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator, Sequence
 
 from .files import InputError, StrPath
-from .reading import read_one
+from .reading import read_text
 
 _SEPARATORS = "\t,;|"
 
@@ -15,7 +15,7 @@ def read_sheet(path: StrPath, *required: Sequence[str]) -> list[dict[str, str]]:
 
     Each required column is given as the names that it may go by, and comes back under the first.
     """
-    sheet = read_one(path)
+    sheet = read_text(path)
     try:
         for separator in _SEPARATORS:
             rows = _rows(sheet.text, separator)

@@ -1,7 +1,7 @@
 """Upkeep that needs only the warehouse: remove, merge, repair. Segments are rebuilt from texts."""
 
 import os
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import fields
@@ -17,6 +17,7 @@ from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .document import Document
 from .files import absolute, storable
+from .parts import sendings
 from .plan import Failure, IndexReport
 from .version import analysis_version
 from .workers import map_in_order
@@ -28,11 +29,25 @@ def is_stale(entry: SegmentEntry) -> bool:
 
 
 def remove(writer: Writer, targets: Sequence[str]) -> IndexReport:
-    """A target is a name or a folder of names, as stored or as a path from the current folder."""
-    names = sorted(n for s in writer.segments for n in s.column(DOCUMENTS, "name").to_pylist())
+    """A target is a name, a folder or a collection, as stored or as a path from here."""
+    listed = [segment.read(DOCUMENTS, ["name", "stamp"]).to_pydict() for segment in writer.segments]
+    names = sorted(name for listing in listed for name in listing["name"])
+    parts = sorted(
+        name
+        for listing in listed
+        for name, stamp in zip(listing["name"], listing["stamp"], strict=True)
+        if sendings(stamp)
+    )
+
+    def at(target: str) -> list[str]:
+        stem = target.rstrip("/" + os.sep)
+        within = [name for mark in {"/", os.sep} for name in _starting(names, stem + mark)]
+        exact = names[bisect_left(names, target) : bisect_right(names, target)]
+        return exact or within + _starting(parts, f"{stem}#")
+
     report, gone = IndexReport(), set[str]()
     for target in targets:
-        found = _at(names, target) or _at(names, storable(absolute(target))) if target else []
+        found = at(target) or at(storable(absolute(target))) if target else []
         if not found:
             report.failures.append(Failure(target, "is no document's name or folder"))
         gone.update(found)
@@ -41,14 +56,9 @@ def remove(writer: Writer, targets: Sequence[str]) -> IndexReport:
     return report
 
 
-def _at(names: list[str], target: str) -> list[str]:
-    stem = target.rstrip("/" + os.sep)
-    bounds = [(stem + mark, stem + chr(ord(mark) + 1)) for mark in {"/", os.sep}]
-    return [
-        name
-        for low, high in [(target, target + "\0"), *bounds]
-        for name in names[bisect_left(names, low) : bisect_left(names, high)]
-    ]
+def _starting(names: list[str], start: str) -> list[str]:
+    after = start[:-1] + chr(ord(start[-1]) + 1)
+    return names[bisect_left(names, start) : bisect_left(names, after)]
 
 
 def repair(writer: Writer, accept_loss: bool, jobs: int | None) -> list[Damage]:

@@ -26,6 +26,11 @@ _INVISIBLE_RANGES = (
     (0xFE00, 0xFE0F),  # variation selectors
     (0xE0000, 0xE01EF),  # tags, further variation selectors
 )
+# The same for a regular expression, with those format characters that are in use.
+INVISIBLE_PATTERN = (
+    "\xad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff\ufff9-\ufffb"
+    + "".join(f"{chr(first)}-{chr(last)}" for first, last in _INVISIBLE_RANGES)
+)
 _HAN_PLANES = slice(0x20000, 0x40000)
 
 
@@ -44,6 +49,7 @@ def character_classes() -> Bytes:
         script[script == LETTER] = UNSPACED
     for first, last in _INVISIBLE_RANGES:
         classes[first : last + 1] = INVISIBLE
+    classes[0xFF9E:0xFFA0] = MARK  # the voicing marks of half-width katakana
     # Raised digits mark footnotes, and these modifier letters are typed as apostrophes.
     classes[[ord(character) for character in "⁰¹²³⁴⁵⁶⁷⁸⁹ʹʻʼʽ"]] = OTHER
     return classes

@@ -7,7 +7,11 @@ from typing import Any
 
 import Stemmer
 
-from .normalisation import fold
+from ...warehouse.errors import UsageError
+from .disguise import disguises
+from .endings import greek_stem, latin_stem
+from .normalisation import fold, undisguise
+from .words import split_words
 
 UNDETERMINED = "und"
 
@@ -16,12 +20,24 @@ _STEMMED = (
     "ar ca cs da de el en eo es et eu fa fi fr ga hi hu hy id it lt ne nl no pl pt ro ru sr sv "
     "ta tr"
 ).split()
-_STEMMED_AS = {"bs": "sr", "hr": "sr", "grc": "el"}
-_UNSTEMMED = "af bg bn cy he is ja ka km ko la lo lv mk my sk sl sq sw th tl uk ur vi zh".split()
-LANGUAGES = tuple(sorted([*_STEMMED, *_STEMMED_AS, *_UNSTEMMED]))
+_STEMMED_AS = {"bs": "sr", "hr": "sr"}
+_OWN_STEMMERS = {"grc": greek_stem, "la": latin_stem}
+_UNSTEMMED = "af bg bn cy he is ja ka km ko lo lv mk my sk sl sq sw th tl uk ur vi zh".split()
+LANGUAGES = tuple(sorted([*_STEMMED, *_STEMMED_AS, *_OWN_STEMMERS, *_UNSTEMMED]))
 
 _SAMPLE_CHARS = 150  # taken from each of three places, since front matter misleads
 _loading = Lock()
+
+
+def language_code(given: str) -> str:
+    """The code of a language as a user may write it: `it`, `IT`, `sr-Latn`, `en_GB`."""
+    code = given.strip().lower().replace("_", "-").partition("-")[0]
+    if not (code.isascii() and code.isalpha() and len(code) == 2) and code not in (
+        *LANGUAGES,
+        UNDETERMINED,
+    ):
+        raise UsageError(f"{given!r} is not a language code. Give one such as en, it, sr or grc.")
+    return code
 
 
 def detect_language(text: str) -> str:
@@ -31,6 +47,9 @@ def detect_language(text: str) -> str:
         text = " ".join(text[place : place + _SAMPLE_CHARS] for place in places)
     if not any(map(str.isalpha, text)):
         return UNDETERMINED
+    if not text.isascii() and disguises(text):
+        words = split_words([text])
+        text = " ".join(undisguise(words.spellings[word]) for word in words.ids)
     with _loading:
         identifier = _identifier()
     return str(identifier.classify(text.lower())[0])
@@ -48,6 +67,8 @@ def _identifier() -> Any:
 
 def stem_words(words: list[str], language: str) -> list[str]:
     """Stem lower-case words. In a language without a stemmer, each is its own stem."""
+    if language in _OWN_STEMMERS:
+        return list(map(_OWN_STEMMERS[language], words))
     language = _STEMMED_AS.get(language, language)
     if language not in _STEMMED:
         return words

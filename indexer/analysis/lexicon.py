@@ -18,7 +18,7 @@ class Lexicon:
 
     def __init__(self, spellings: list[str]) -> None:
         self.words = list(map(lower, spellings))
-        self._plain = list(map(undisguise, self.words))
+        self._plain = list(map(undisguise, spellings))
         self.terms = list(map(fold, self._plain))
 
     def lengths(self) -> Ints:

@@ -1,15 +1,8 @@
 """Reduce a word to what matters for matching. No step depends on the language."""
 
-import re
 import unicodedata
 
-# Cyrillic and Greek letters that pass for Latin ones, in either case.
-_CYRILLIC_TWINS, _THEIR_LATIN = "авекмнорстухіјѕԁԛԝһ", "abekmhopctyxijsdqwh"
-_GREEK_TWINS, _THEIR_LATIN_TOO = "αβεζηικμνορτυχϲ", "abezhikmvoptyxc"
-_TO_LATIN = str.maketrans(_CYRILLIC_TWINS + _GREEK_TWINS, _THEIR_LATIN + _THEIR_LATIN_TOO)
-_TO_CYRILLIC = str.maketrans(_THEIR_LATIN[:14], _CYRILLIC_TWINS[:14])
-_TO_GREEK = str.maketrans(_THEIR_LATIN_TOO[:14], _GREEK_TWINS[:14])
-_LATIN, _CYRILLIC, _GREEK = re.compile("[a-z]"), re.compile("[а-ԯ]"), re.compile("[ά-ϲἀ-ῷ]")
+from .alphabets import ALPHABETS, alphabets_in, could_be_in, decomposed, respelled
 
 _ACCENTS = (
     *range(0x0300, 0x0370),  # Latin, Greek and Cyrillic diacritics
@@ -34,19 +27,14 @@ def lower(spelling: str) -> str:
     return spelling if spelling.isascii() else unicodedata.normalize("NFC", spelling.lower())
 
 
-def undisguise(word: str) -> str:
-    """Spell a lower-case word without ligatures or styled letters, and in one alphabet."""
-    if word.isascii():
-        return word
-    word = unicodedata.normalize("NFKC", word).lower()
-    if not _LATIN.search(word):
-        return word
-    in_latin = word.translate(_TO_LATIN)
-    if _CYRILLIC.search(in_latin):
-        return word.translate(_TO_CYRILLIC)
-    if _GREEK.search(in_latin):
-        return word.translate(_TO_GREEK)
-    return in_latin
+def undisguise(spelling: str) -> str:
+    """Spell a word in lower case, without ligatures or styled letters, and in one alphabet."""
+    if spelling.isascii():
+        return spelling
+    word = decomposed(spelling)
+    if alphabets_in(word).bit_count() > 1 and (possible := could_be_in(word)):
+        return respelled(spelling, next(one for one in ALPHABETS if one & possible))
+    return unicodedata.normalize("NFC", word)
 
 
 def fold(word: str) -> str:

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from ..kernel import Bytes, Ints, kernel
 from .characters import INVISIBLE, LETTER, MARK, UNSPACED, character_classes
+from .neighbours import respell
 
 _SPACE, _TAB, _LF, _CR = (ord(character) for character in " \t\n\r")
 _HYPHEN, _SOFT_HYPHEN, _UNICODE_HYPHEN = 0x2D, 0xAD, 0x2010
@@ -36,7 +37,7 @@ def split_words(texts: Sequence[str]) -> Words:
     words = pa.StringArray.from_buffers(len(starts), pa.py_buffer(cuts), pa.py_buffer(letters))
     distinct = words.dictionary_encode()
     ids = np.frombuffer(distinct.indices.buffers()[1] or b"", np.int32, len(starts))
-    return Words(distinct.dictionary.to_pylist(), ids, starts, ends, bounds)
+    return Words(*respell(distinct.dictionary, ids, bounds), starts, ends, bounds)
 
 
 def word_offsets(text: str) -> tuple[Ints, Ints]:

@@ -1,7 +1,7 @@
 import pytest
 
 from echoline import InputError, read_one
-from echoline.indexer import reading
+from echoline.indexer.reading.settings import LIMITS
 from support import A, write
 
 WESTERN = f"“{A}” – so the café’s owner said.\r\n"
@@ -32,6 +32,6 @@ def test_what_is_not_text_is_refused(content):
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):
     with (tmp_path / "huge.txt").open("wb") as file:
-        file.truncate(reading.MAX_DOCUMENT_BYTES + 1)
+        file.truncate(LIMITS.text_bytes + 1)
     with pytest.raises(InputError, match="over the limit of 200 MB"):
         read_one("huge.txt")

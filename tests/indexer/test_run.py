@@ -5,7 +5,7 @@ import pytest
 
 import echoline
 from echoline import Labels
-from echoline.indexer import plan
+from echoline.indexer.reading import documents
 from echoline.warehouse.merging import MergePolicy
 from support import A, B, fingerprint, prose, write
 
@@ -25,8 +25,10 @@ def settle():
 
 @pytest.fixture
 def files_read(monkeypatch):
-    names, read = [], plan.read_document
-    monkeypatch.setattr(plan, "read_document", lambda file: names.append(file.name) or read(file))
+    names, unpack = [], documents.unpack
+    monkeypatch.setattr(
+        documents, "unpack", lambda file, how: names.append(file.name) or unpack(file, how)
+    )
     return names
 
 

@@ -1,0 +1,127 @@
+"""The documents in some files, in order, with parsers at work on several at once."""
+
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..document import Document
+from ..files import File, InputError, StrPath, absolute, find_files, storable
+from ..workers import cores
+from . import isolation
+from .plain import decode
+from .settings import LIMITS, Reading, Unreadable
+from .unpacking import Unparsed, opened, unpack, whole
+
+if TYPE_CHECKING:
+    from ..labels import Labels
+
+Read = Document | InputError
+
+
+class Unfinished(InputError):
+    """A failure that may not happen again."""
+
+
+def read_documents(
+    paths: Iterable[StrPath],
+    labels: "Labels | None" = None,
+    *,
+    language: str | None = None,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    jobs: int | None = None,
+) -> Iterator[Read]:
+    """The documents in some files and folders, with a failure in place of each unreadable one."""
+    paths, reading = list(paths), Reading(language, text_column, id_column)
+    found = list(find_files(paths))
+    if paths and not found:
+        yield InputError(", ".join(storable(absolute(path)) for path in paths), "holds no files")
+    yield from (error for error in found if isinstance(error, InputError))
+    files = [f for f in found if isinstance(f, File) and not (labels and labels.come_from(f))]
+    last = None
+    for file, read in read_files(files, reading, jobs):
+        if isinstance(read, Document) and labels:
+            author, metadata = labels.of(read.name, file.location_of(read.path))
+            yield replace(read, author=author or read.author, metadata=read.metadata | metadata)
+        elif read is not None:
+            yield read
+        elif file is not last:
+            yield InputError(file.name, "holds no documents")
+        last = file
+
+
+def read_one(
+    path: StrPath,
+    *,
+    language: str | None = None,
+    text_column: str | None = None,
+    id_column: str | None = None,
+) -> Document:
+    """The document in one file."""
+    if Path(path).is_dir():
+        raise InputError(storable(absolute(path)), "is a folder, where one file is needed")
+    found = read_documents([path], language=language, text_column=text_column, id_column=id_column)
+    document = next(found)
+    if isinstance(document, InputError):
+        raise document
+    if next(found, None):
+        raise InputError(storable(absolute(path)), "holds several documents, where one is needed")
+    return document
+
+
+def read_text(path: StrPath) -> Document:
+    """A file as plain text, whatever its extension: a table of labels, a list of names."""
+    if Path(path).is_dir():
+        raise InputError(storable(absolute(path)), "is a folder, where one file is needed")
+    for file in find_files([path]):
+        if isinstance(file, InputError):
+            raise file
+        try:
+            with opened(file) as (stream, size):
+                return Document(file.name, decode(whole(stream, size, LIMITS.text_bytes)))
+        except OSError as error:
+            raise InputError.from_system(file.name, error) from error
+        except Unreadable as error:
+            raise InputError(file.name, str(error)) from error
+    raise InputError(storable(absolute(path)), "is not a file")
+
+
+def read_files(
+    files: Iterable[File], reading: Reading, jobs: int | None = None
+) -> Generator[tuple[File, Read | None], None, None]:
+    """What each file holds, and then None for its end."""
+    jobs = jobs or cores()
+    pool = ThreadPoolExecutor(jobs)
+    waiting: deque[tuple[File, Read | Future[Read] | None]] = deque()
+
+    def ready(ahead: int) -> Iterator[tuple[File, Read | None]]:
+        while waiting and (len(waiting) > ahead or not isinstance(waiting[0][1], Future)):
+            file, read = waiting.popleft()
+            yield file, read.result() if isinstance(read, Future) else read
+
+    try:
+        for file in files:
+            with closing(unpack(file, reading)) as contents:
+                for found in contents:
+                    read = pool.submit(_parsed, found) if isinstance(found, Unparsed) else found
+                    waiting.append((file, read))
+                    yield from ready(2 * jobs)
+            waiting.append((file, None))
+            yield from ready(2 * jobs)
+        yield from ready(0)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _parsed(found: Unparsed) -> Read:
+    try:
+        text, pages = isolation.parse(found.kind, found.content)
+    except isolation.Stopped as error:
+        return Unfinished(found.document.name, str(error))
+    except Unreadable as error:
+        return InputError(found.document.name, str(error))
+    return replace(found.document, text=text, pages=list(pages))

@@ -1,0 +1,1 @@
+"""A module per format, whose `read` takes bytes. They run only in a parser's process."""

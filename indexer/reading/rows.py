@@ -1,0 +1,97 @@
+"""Collections: a document per row, with the other columns as its metadata."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import IO, Any
+
+from ..document import Document
+from ..files import InputError
+from . import tables
+from .plain import well_formed
+from .settings import LIMITS, Reading, Unreadable, too_large
+
+_TEXT_COLUMNS = ("text", "content", "body")
+_MOST_FAILURES = 20  # bad rows that are named one by one
+
+
+def documents(
+    kind: str, stream: IO[bytes], file: Document, reading: Reading, prefix: str | None
+) -> Iterator[Document | InputError]:
+    """Of the rows that share an id only the last counts, so a first pass finds that one."""
+    wanted = (reading.text_column,) if reading.text_column else _TEXT_COLUMNS
+    last: dict[str, int] = {}
+    faults, bad = [], 0
+    for number, (where, row) in enumerate(tables.rows(kind, stream, wanted), 1):
+        try:
+            last[_fields(row, wanted, reading.id_column)[0] or f"\0{number}"] = number
+        except Unreadable as error:
+            bad += 1
+            if bad <= _MOST_FAILURES:
+                faults.append(f"{where} {error}")
+    if bad and not last:
+        raise Unreadable(faults[0])
+    if bad > len(faults):
+        faults.append(f"{bad - len(faults):,} more rows cannot be read")
+    yield from (InputError(file.name, fault) for fault in faults)
+
+    counted = set(last.values())
+    for number, (_, row) in enumerate(tables.rows(kind, stream, wanted), 1):
+        if number not in counted:
+            continue
+        key, text, rest = _fields(row, wanted, reading.id_column)
+        metadata = {well_formed(name): cell for name in rest if (cell := _cell(rest[name]))}
+        # Row numbers mean nothing in tomorrow's file, and must not pass for the ids of other rows.
+        start = prefix.rstrip("/") if prefix and key else file.name
+        key = key or (f"row-{number}" if str(number) in last else str(number))
+        yield replace(
+            file,
+            name=f"{start}#{key}",
+            path=file.path and f"{file.path}#{key}",
+            text=well_formed(text),
+            author=metadata.get(_column(metadata, ("author",)) or ""),
+            metadata=metadata,
+        )
+
+
+def _fields(
+    row: tables.Row, wanted: tuple[str, ...], id_column: str | None
+) -> tuple[str | None, str, dict[str, Any]]:
+    if isinstance(row, Unreadable):
+        raise row
+    rest = dict(row)
+    text_name, id_name = _column(row, wanted), _column(row, (id_column or "id",))
+    if text_name is None:
+        raise Unreadable(tables.lacks(wanted[0], row, "--text-column"))
+    if id_name is None and id_column:
+        raise Unreadable(tables.lacks(id_column, row, "--id-column"))
+    text, key = rest.pop(text_name), None if id_name is None else _cell(row[id_name])
+    rest.pop(id_name or "", None)
+    if not isinstance(text, str):
+        raise Unreadable(f"has no text in `{text_name}`, but {_cell(text)[:30] or 'nothing'}")
+    if len(text) > LIMITS.text_bytes:
+        raise too_large(LIMITS.text_bytes)
+    if key == "":
+        raise Unreadable(f"has an empty `{id_name}`")
+    return key, text, rest
+
+
+def _column(row: Mapping[str, Any], names: tuple[str, ...]) -> str | None:
+    for name in names:
+        if name in row:
+            return name
+        for column in row:
+            if column.strip().casefold() == name.casefold():
+                return column
+    return None
+
+
+def _cell(value: Any) -> str:
+    """A value as text. The id 7 is the same whether it came as 7, 7.0 or "7"."""
+    if value is None or isinstance(value, bytes) or value != value:
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, bool | list | dict):
+        value = json.dumps(value, ensure_ascii=False, default=str)
+    return well_formed(str(value).strip())

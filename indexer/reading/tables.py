@@ -1,0 +1,116 @@
+"""The rows of CSV, JSONL and Parquet files, streamed."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator
+from itertools import chain, count, islice
+from typing import IO, Any
+
+from .plain import decoding
+from .settings import LIMITS, MB, Unreadable, damaged, too_large
+
+SEPARATORS = ",\t;|"
+
+Row = dict[str, Any] | Unreadable
+Rows = Iterator[tuple[str, Row]]  # each with where it stands, as a user would look for it
+
+_HEADER_WITHIN = 30  # lines, since a title may stand above it
+
+
+def rows(kind: str, stream: IO[bytes], text_columns: tuple[str, ...]) -> Rows:
+    if kind == "parquet":
+        yield from _parquet(stream)
+        return
+    with decoding(stream) as text:
+        yield from _json(_lines(text)) if kind == "jsonl" else _csv(_lines(text), text_columns)
+
+
+def lacks(column: str, columns: Iterable[str], option: str) -> str:
+    present = ", ".join(name[:30] for name in islice(columns, 12)) or "none"
+    return f"has no column `{column}` (it has: {present}). Name one with {option}."
+
+
+def _lines(text: IO[str]) -> Iterator[str]:
+    while line := text.readline(LIMITS.text_bytes + 1):
+        if len(line) > LIMITS.text_bytes:
+            raise Unreadable(f"has a line that {too_large(LIMITS.text_bytes)}")
+        yield line
+
+
+def _json(lines: Iterator[str]) -> Rows:
+    for number, line in enumerate(lines, 1):
+        if not line.strip("\ufeff\x1a \t\r\n"):
+            continue
+        try:
+            # Files that were joined end to end have a byte-order mark at each seam.
+            row = json.loads(line.lstrip("\ufeff"), strict=False)
+        except (ValueError, RecursionError):
+            row = None
+        refusal = Unreadable("is not a JSON object. A collection has one whole object per line.")
+        yield f"line {number}", row if isinstance(row, dict) else refusal
+
+
+def _csv(lines: Iterator[str], text_columns: tuple[str, ...]) -> Rows:
+    csv.field_size_limit(max(csv.field_size_limit(), LIMITS.text_bytes))
+    head = list(islice(lines, _HEADER_WITHIN))
+    if not "".join(head).strip():
+        return
+    at, separator, header = _header(head, text_columns)
+    named = [name for name in header if name]
+    if len(set(named)) < len(named):
+        raise Unreadable(f"has two columns named `{max(named, key=named.count)}`")
+    # Strict, or a stray quotation mark would swallow the rows after it unnoticed.
+    reader = csv.reader(
+        chain(head[at + 1 :], lines), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    while True:
+        where = f"line {at + 2 + reader.line_num}"
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            yield where, Unreadable(f"is not valid CSV ({error}). Double the quotes in a cell.")
+            continue
+        if any(map(str.strip, cells[len(header) :])):
+            yield where, Unreadable("has more cells than the header. Put its text in quotes.")
+        elif cells != header and any(cell.strip("\x1a \t") for cell in cells):
+            pairs = zip(header, chain(cells, [None] * len(header)), strict=False)
+            yield where, {name: cell for name, cell in pairs if name}
+
+
+def _header(head: list[str], text_columns: tuple[str, ...]) -> tuple[int, str, list[str]]:
+    """The first line that names the text's column, cut by the separator that gives most cells."""
+    wanted, seen = {name.casefold() for name in text_columns}, []
+    for at, line in enumerate(head):
+        cuts = [(separator, _cells(line, separator)) for separator in SEPARATORS]
+        cuts.sort(key=lambda cut: -len(cut[1]))
+        for separator, cells in cuts:
+            if wanted.intersection(map(str.casefold, cells)):
+                return at, separator, cells
+        seen.append(cuts[0][1])
+    columns = next((cells for cells in seen if len(cells) > 1), seen[0])
+    raise Unreadable(lacks(text_columns[0], columns, "--text-column"))
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    reader = csv.reader(io.StringIO(line, newline=""), delimiter=separator, skipinitialspace=True)
+    return [cell.strip() for cell in next(reader, [])]
+
+
+def _parquet(stream: IO[bytes]) -> Rows:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    numbers = count(1)
+    try:
+        table = pq.ParquetFile(stream, buffer_size=MB, pre_buffer=False)
+        for group in range(table.num_row_groups):
+            stored = table.metadata.row_group(group)
+            batch_rows = 1 + min(255, 8 * MB * stored.num_rows // (stored.total_byte_size + 1))
+            for batch in table.iter_batches(batch_rows, [group], use_threads=False):
+                for row in batch.to_pylist():
+                    yield f"row {next(numbers)}", row
+    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise damaged("Parquet", error) from error

@@ -1,0 +1,172 @@
+"""Open a file down to its documents, through archives and collections. Nothing is written out."""
+
+import gzip
+import io
+import sys
+import zlib
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from shutil import copyfileobj
+from tempfile import SpooledTemporaryFile
+from typing import IO, NamedTuple
+from zipfile import BadZipFile, ZipFile
+
+from ..document import Document
+from ..files import STDIN, File, InputError, is_hidden, matches
+from . import kinds, rows, zips
+from .plain import decode
+from .settings import LIMITS, MB, Reading, Unreadable, damaged, too_large
+
+
+class Unparsed(NamedTuple):
+    """A document whose text a parser has yet to get out of its content."""
+
+    document: Document
+    kind: str
+    content: bytes
+
+
+Found = Document | Unparsed | InputError
+
+
+@dataclass(frozen=True)
+class _Place:
+    name: str
+    path: str | None
+    file_name: str  # whose extension counts
+    size: int
+    depth: int = 0
+    prefix: str | None = None
+
+
+def unpack(file: File, reading: Reading) -> Generator[Found, None, None]:
+    place = _Place(file.name, file.path, file.relative, file.size, prefix=reading.prefix)
+    try:
+        with opened(file) as (stream, size):
+            yield from _Unpacking(reading, size).contents(replace(place, size=size), stream)
+    except OSError as error:
+        yield InputError.from_system(file.name, error)
+
+
+@contextmanager
+def opened(file: File) -> Iterator[tuple[IO[bytes], int]]:
+    """A stream that can be read twice, and its size."""
+    if file.size:
+        with Path(file.location).open("rb") as stream:
+            yield stream, file.size
+        return
+    with SpooledTemporaryFile(LIMITS.text_bytes) as copy:
+        if file.location == STDIN:
+            copyfileobj(sys.stdin.buffer, copy)
+        else:
+            with Path(file.location).open("rb") as pipe:
+                copy.write(pipe.read(LIMITS.file_bytes + 1))
+        size = copy.tell()
+        copy.seek(0)
+        yield copy, size
+
+
+def whole(stream: IO[bytes], size: int, limit: int) -> bytes:
+    if size > limit:
+        raise too_large(limit)
+    stream.seek(0)
+    return stream.read(size)
+
+
+class _Unpacking:
+    """One file. The archives within it share its allowance."""
+
+    def __init__(self, reading: Reading, size: int) -> None:
+        self._reading = reading
+        in_proportion = max(LIMITS.text_bytes, LIMITS.archive_ratio * size)
+        self._allowed = self._left = min(LIMITS.archive_bytes, in_proportion)
+
+    def contents(self, place: _Place, stream: IO[bytes]) -> Iterator[Found]:
+        try:
+            yield from self._contents(place, stream)
+        except Unreadable as error:
+            yield InputError(place.name, str(error))
+        except (BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
+            yield InputError(place.name, str(damaged("an archive", error)))
+
+    def _contents(self, place: _Place, stream: IO[bytes]) -> Iterator[Found]:
+        head = stream.read(kinds.HEAD_BYTES)
+        kind = kinds.kind_of(place.file_name, head)
+        if kind == "text" and place.file_name == STDIN and self._reading.text_column:
+            kind = "jsonl" if head.lstrip().startswith(b"{") else "csv"
+        if place.depth and kind in ("zip", "parquet"):
+            # These are read out of order, and a packed stream can go back only by starting over.
+            stream = io.BytesIO(whole(stream, place.size, LIMITS.file_bytes))
+        if kind == "zip":
+            with zips.archive(stream) as archive:
+                kind = kinds.kind_of_zip(archive.namelist())
+                if kind == "zip":
+                    yield from self._members(place, archive)
+                    return
+        document = Document(place.name, "", place.path, language=self._reading.language)
+        if kind == "gzip":
+            yield from self._gunzipped(place, stream)
+        elif kind in kinds.COLLECTIONS:
+            yield from rows.documents(kind, stream, document, self._reading, place.prefix)
+        elif kind in kinds.PARSED:
+            yield Unparsed(document, kind, whole(stream, place.size, LIMITS.file_bytes))
+        else:
+            yield replace(document, text=decode(whole(stream, place.size, LIMITS.text_bytes)))
+
+    def _members(self, place: _Place, archive: ZipFile) -> Iterator[Found]:
+        members = sorted(
+            (
+                (zips.name_of(member), member)
+                for member in archive.infolist()
+                if not member.is_dir()
+            ),
+            key=lambda named: named[0],
+        )
+        if len(members) > LIMITS.archive_members:
+            raise Unreadable(f"holds over {LIMITS.archive_members:,} files. Unpack it first.")
+        wanted = [
+            (name, member)
+            for name, member in members
+            if not any(map(is_hidden, name.split("/"))) and not matches(name, self._reading.ignore)
+        ]
+        self._spend(place, sum(member.file_size for _, member in wanted))
+        previous = None
+        for name, member in wanted:
+            path = place.path and f"{place.path}/{name}"
+            inner = _Place(f"{place.name}/{name}", path, name, member.file_size, place.depth + 1)
+            try:
+                if name == previous:
+                    raise Unreadable("is in the archive twice, and only the first was read")
+                with zips.opened(archive, member) as stream:
+                    yield from self.contents(inner, stream)
+            except Unreadable as error:
+                yield InputError(inner.name, str(error))
+            previous = name
+
+    def _gunzipped(self, place: _Place, stream: IO[bytes]) -> Iterator[Found]:
+        stream.seek(0)
+        with gzip.open(stream) as unpacked:
+            # Its trailer gives the size only up to 4 GB, and may lie.
+            while chunk := unpacked.read(MB):
+                self._spend(place, len(chunk))
+            name = (
+                place.file_name[:-3] if place.file_name[-3:].lower() == ".gz" else place.file_name
+            )
+            inner = replace(place, file_name=name, size=unpacked.tell(), depth=place.depth + 1)
+            unpacked.seek(0)
+            yield from self._contents(inner, unpacked)  # type: ignore[arg-type]
+
+    def _spend(self, place: _Place, size: int) -> None:
+        if place.depth >= LIMITS.archive_depth:
+            raise Unreadable(
+                f"is past the limit of {LIMITS.archive_depth} archives within each other. "
+                "Unpack it first."
+            )
+        if size > self._left:
+            raise Unreadable(
+                f"unpacks to over {self._allowed // MB:,} MB, the limit for an archive of its "
+                "size. Unpack it first."
+            )
+        self._left -= size
