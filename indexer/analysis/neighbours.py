@@ -3,54 +3,53 @@
 Only the nearest telling word on each side counts, so a copy reads the same in any surroundings.
 """
 
+import re
 from functools import lru_cache
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from ..kernel import Ints
-from .alphabets import CYRILLIC, GREEK, LATIN, TWINS, respelled
+from .alphabets import CYRILLIC, GREEK, LATIN, NEAR_TWINS, TWINS, respelled
 from .normalisation import fold, undisguise
 
-# Per alphabet, its letters and those that could stand for them. A to Z come in lower case.
+_LATIN, _CYRILLIC, _GREEK, _ACCENTS = "a-zÀ-ɏ", "Ѐ-ԯ", "Ά-Ͽἀ-ῼ", "\u0300-\u036f"
+_FOREIGN = re.compile(f"[{_CYRILLIC}{_GREEK}]")
+# Words of an alphabet's letters, and of those that could stand for them. A to Z are in lower case.
 _COULD_BE = {
-    LATIN: rf"\p{{Latin}}{TWINS}",
-    CYRILLIC: r"\p{Cyrillic}abcehjkmoptxyοΑΒΕΗΚΜΟΡΤΧ",
-    GREEK: r"\p{Greek}abehikmoptvxyzаеорхАВЕКМНОРТХ",
+    LATIN: f"[{_LATIN}{TWINS}{_ACCENTS}]+|(?=.*[a-z])[{_LATIN}{TWINS}{NEAR_TWINS}{_ACCENTS}]+",
+    CYRILLIC: f"[{_CYRILLIC}abcehjkmoptxyοΑΒΕΗΚΜΟΡΤΧ{_ACCENTS}]+",
+    # Of the small Latin letters only o looks Greek.
+    GREEK: f"(?![a-np-z]+$)[{_GREEK}abehikmoptvxyzаеорхАВЕКМНОРТХ{_ACCENTS}]+",
 }
-_FOREIGN = r"[\p{Cyrillic}\p{Greek}]"
+_PATTERNS = [(alphabet, re.compile(pattern)) for alphabet, pattern in _COULD_BE.items()]
 # Roman numerals and the variables of formulas stand in texts of every alphabet.
-_SYMBOL = "^(?:[ivx]+|[bhkmtvz])$"
+_SYMBOL = re.compile("[ivx]+|[bhkmtz]")
 
 
-def respell(distinct: pa.StringArray, ids: Ints, bounds: Ints) -> tuple[list[str], Ints]:
-    """The spellings and each word's place among them, given a dictionary of the words."""
-    spellings: list[str] = distinct.to_pylist()
-
-    def matching(pattern: str) -> Ints:
-        return np.asarray(pc.match_substring_regex(distinct, pattern)).astype(np.uint8)
-
-    is_foreign = matching(_FOREIGN)
-    if not is_foreign.any():
+def respell(spellings: list[str], ids: Ints, bounds: Ints) -> tuple[list[str], Ints]:
+    """The distinct spellings, and each word's place among them, as `Words` has them."""
+    foreign = [at for at, s in enumerate(spellings) if not s.isascii() and _FOREIGN.search(s)]
+    if not foreign:
         return spellings, ids
-    could_be = np.zeros(len(spellings), np.uint8)
-    for alphabet, letters in _COULD_BE.items():
-        could_be[matching(rf"^[{letters}\p{{Mn}}]+$") > 0] |= alphabet
-    could_be[matching(_SYMBOL) > 0] = 0
-    could_be[matching("^[a-np-z]+$") > 0] &= LATIN | CYRILLIC  # of the small letters, only o looks Greek
-
-    places, respellings = {spelling: at for at, spelling in enumerate(spellings)}, ids.copy()
+    could_be = np.full(len(spellings), -1, np.int8)  # worked out only where it is needed
+    places, ids = {spelling: at for at, spelling in enumerate(spellings)}, ids.copy()
+    is_foreign = np.zeros(len(spellings), np.bool_)
+    is_foreign[foreign] = True
     for text in np.unique(np.searchsorted(bounds, np.flatnonzero(is_foreign[ids]), "right")):
-        words = respellings[bounds[text - 1] : bounds[text]]
+        words = ids[bounds[text - 1] : bounds[text]]
+        new = np.unique(words[could_be[words] < 0])
+        could_be[new] = [_could_be(spellings[at]) for at in new.tolist()]
         doubtful, alphabets = _between_neighbours(could_be[words])
-        cases, case_of = np.unique(
-            words[doubtful].astype(np.int64) * 8 + alphabets, return_inverse=True
-        )
-        chosen = (_spelled(spellings[case // 8], case % 8) for case in cases.tolist())
-        new_ids = [places.setdefault(spelling, len(places)) for spelling in chosen]
-        words[doubtful] = np.array(new_ids, np.int32)[case_of]
-    return list(places), respellings
+        cases = zip(words[doubtful].tolist(), alphabets.tolist(), strict=True)
+        chosen = (_spelled(spellings[at], alphabet) for at, alphabet in cases)
+        words[doubtful] = [places.setdefault(spelling, len(places)) for spelling in chosen]
+    return list(places), ids
+
+
+def _could_be(spelling: str) -> int:
+    if _SYMBOL.fullmatch(spelling):
+        return 0
+    return sum(alphabet for alphabet, pattern in _PATTERNS if pattern.fullmatch(spelling))
 
 
 def _between_neighbours(could_be: Ints) -> tuple[Ints, Ints]:
@@ -59,8 +58,8 @@ def _between_neighbours(could_be: Ints) -> tuple[Ints, Ints]:
     telling, doubtful = np.flatnonzero(choices == 1), np.flatnonzero(choices > 1)
     if not len(telling):
         return telling, telling
-    after = np.searchsorted(telling, doubtful)
-    before, after = telling.take(after - 1, mode="clip"), telling.take(after, mode="clip")
+    following = np.searchsorted(telling, doubtful)
+    before, after = (telling.take(at, mode="clip") for at in (following - 1, following))
     agreed = could_be[before] & could_be[after] & could_be[doubtful]
     return doubtful[agreed > 0], agreed[agreed > 0]
 

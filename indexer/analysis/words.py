@@ -37,7 +37,7 @@ def split_words(texts: Sequence[str]) -> Words:
     words = pa.StringArray.from_buffers(len(starts), pa.py_buffer(cuts), pa.py_buffer(letters))
     distinct = words.dictionary_encode()
     ids = np.frombuffer(distinct.indices.buffers()[1] or b"", np.int32, len(starts))
-    return Words(*respell(distinct.dictionary, ids, bounds), starts, ends, bounds)
+    return Words(*respell(distinct.dictionary.to_pylist(), ids, bounds), starts, ends, bounds)
 
 
 def word_offsets(text: str) -> tuple[Ints, Ints]:

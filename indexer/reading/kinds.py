@@ -59,7 +59,7 @@ _NOT_READ = frozenset(
 _OPENINGS = {
     "html": re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b"),
     "tei": re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<[?!][^>]*>\s*)*<TEI\b"),
-    "latex": re.compile(rb"(?:%.*\n|\s)*\\documentclass\b"),
+    "latex": re.compile(rb"(?:[%\\].*\n|\s)*?\\documentclass\b"),
 }
 
 

@@ -110,7 +110,14 @@ def main():
         )
         for name in ("hyphens", "scan"):
             quiet = ["--no-sandbox", "--disable-background-networking", "--no-pdf-header-footer"]
-            call("chromium", "--headless", *quiet, f"--user-data-dir={folder}/browser", f"--print-to-pdf={SAVED / name}.pdf", f"{name}.html")
+            call(
+                "chromium",
+                "--headless",
+                *quiet,
+                f"--user-data-dir={folder}/browser",
+                f"--print-to-pdf={SAVED / name}.pdf",
+                f"{name}.html",
+            )
 
 
 if __name__ == "__main__":

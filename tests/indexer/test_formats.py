@@ -37,7 +37,8 @@ def pdf(*pages, turned=False):
     for page in pages:
         drawn = turn + "".join(f"BT /F 10 Tf {x} {y} Td ({text}) Tj ET\n" for x, y, text in page)
         objects += [
-            f"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents {len(objects) + 2} 0 R>>",
+            "<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>"
+            f"/Contents {len(objects) + 2} 0 R>>",
             f"<</Length {len(drawn)}>>stream\n{drawn}\nendstream",
         ]
     body = "".join(f"{n} 0 obj\n{one}\nendobj\n" for n, one in enumerate(objects, 1))
@@ -73,7 +74,9 @@ def test_the_extension_may_be_in_upper_case_or_missing(essay):
 @pytest.mark.parametrize("form", ["docx", "odt", "rtf"])
 def test_text_in_corners_is_read_once_and_deleted_text_never(form):
     text = flowing(SAVED / f"corners.{form}")
-    assert [text.count(prose(seed, 10)) for seed in ("footnote", "table", "box", "inserted")] == [1] * 4
+    assert [text.count(prose(seed, 10)) for seed in ("footnote", "table", "box", "inserted")] == [
+        1
+    ] * 4
     assert "Before¹ and after." in text
     assert not any(gone in text for gone in (prose("deleted", 10), prose("comment", 10), "Running"))
 
@@ -113,7 +116,11 @@ def test_text_that_recurs_on_two_pages_is_not_lost_as_a_running_head():
 @pytest.mark.parametrize(
     ("name", "content", "text"),
     [
-        ("a.html", "<title>t</title><style>p{}</style><p>o<b>a</b>r<script>x</script><p>s&amp;", "oar\n\ns&"),
+        (
+            "a.html",
+            "<title>t</title><style>p{}</style><p>o<b>a</b>r<script>x</script><p>s&amp;",
+            "oar\n\ns&",
+        ),
         ("a.html", "<p>o<span hidden>x</span>a<!-- c -->r</p></body></html>net", "oar\n\nnet"),
         ("a.html", "<font>" * 500 + "oar", "oar"),
         ("a.html", '<meta charset="windows-1251"><p>вёсла'.encode("cp1251"), "вёсла"),
@@ -126,8 +133,10 @@ def test_text_that_recurs_on_two_pages_is_not_lost_as_a_running_head():
         ("a.xml", "<r><a>oar</a><a>n<i>e</i>t</a></r>", "oar\n\nnet"),
         (
             "a.xml",
-            """<!DOCTYPE TEI [<!ENTITY n "net">]><TEI><teiHeader>head</teiHeader><text><body><p>boat-
-            <lb break="no"/>house <choice><sic>ore</sic> <corr>oar</corr></choice> &n;<note>so</note>
+            """<!DOCTYPE TEI [<!ENTITY n "net">]><TEI><teiHeader>head</teiHeader>
+            <text><body><p>boat-
+            <lb break="no"/>house <choice><sic>ore</sic> <corr>oar</corr></choice>
+            &n;<note>so</note>
             </p></body></text></TEI>""",
             "boathouse oar net¹\n\nso",
         ),
@@ -176,7 +185,9 @@ def test_what_cannot_be_read_is_refused_with_its_cause(name, content, cause):
         text_of(name, content)
 
 
-@pytest.mark.parametrize(("fault", "cause"), [("os._exit(9)", "crashed"), ("time.sleep(99)", "was stopped")])
+@pytest.mark.parametrize(
+    ("fault", "cause"), [("os._exit(9)", "crashed"), ("time.sleep(99)", "was stopped")]
+)
 def test_a_parser_that_crashes_or_hangs_loses_one_file(monkeypatch, fault, cause):
     faulty = (
         f"import os, time, {isolation.__name__} as it\n"
@@ -185,7 +196,9 @@ def test_a_parser_that_crashes_or_hangs_loses_one_file(monkeypatch, fault, cause
     )
     monkeypatch.setattr(isolation, "_COMMAND", [sys.executable, "-c", faulty])
     monkeypatch.setattr(isolation, "_idle", [])
-    monkeypatch.setattr(isolation, "LIMITS", Limits(parser_seconds=10 if cause == "crashed" else 0.5))
+    monkeypatch.setattr(
+        isolation, "LIMITS", Limits(parser_seconds=10 if cause == "crashed" else 0.5)
+    )
     bad, good = read_documents([write("in", {"a.html": "bad", "b.html": "fine"})], jobs=1)
     isolation._end_all()
     assert cause in bad.cause and good.text == "good"

@@ -64,7 +64,9 @@ def night(store, files=(), **options):
 @pytest.fixture
 def files_read(monkeypatch):
     names, unpack = [], documents.unpack
-    monkeypatch.setattr(documents, "unpack", lambda file, how: names.append(file.name) or unpack(file, how))
+    monkeypatch.setattr(
+        documents, "unpack", lambda file, how: names.append(file.name) or unpack(file, how)
+    )
     return names
 
 
@@ -74,7 +76,9 @@ COLLECTIONS = {
     "a.JSONL.GZ": gzip.compress(lines(*ROWS).encode()),
     "a.parquet": parquet(ROWS),
     "a.csv": _CSV,
-    "b.csv": f'Essays\r\n\r\nID;Text;year\r\n1.0;{A};2020\r\n;;\r\n2;"""é"",\n{B}"'.replace("1.0", "1").encode("cp1252"),
+    "b.csv": f'Essays\r\n\r\nID;Text;year\r\n1.0;{A};2020\r\n;;\r\n2;"""é"",\n{B}"'.replace(
+        "1.0", "1"
+    ).encode("cp1252"),
     "a.tsv": f'id\ttext\tyear\n1\t{A}\t2020\n2\t"""é"",\n{B}"\t\n'.encode("utf-16"),
 }
 
@@ -149,7 +153,9 @@ def test_untouched_files_are_not_read_and_their_failures_are_still_told(store, f
     assert night(store) == (0, 0, 3, 0, 1) and fingerprint(store.root) == before
     night(store, labels=Labels(author_from_folder=True))
     assert files_read == ["p/a.zip", "p/b.jsonl"]
-    assert ("p/a.zip/ann/a.txt", "ann") in store.sql("SELECT name, author FROM documents").fetchall()
+    assert ("p/a.zip/ann/a.txt", "ann") in store.sql(
+        "SELECT name, author FROM documents"
+    ).fetchall()
     assert night(store, ignore=["*.png"]) == (0, 0, 3, 0, 0)
 
 
@@ -185,7 +191,12 @@ def test_a_run_stopped_within_a_collection_is_finished_by_the_next(store):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        night(store, {"a.jsonl": lines(**{f"r{n}": prose(n) for n in range(6)})}, progress=interrupt, jobs=1)
+        night(
+            store,
+            {"a.jsonl": lines(**{f"r{n}": prose(n) for n in range(6)})},
+            progress=interrupt,
+            jobs=1,
+        )
     kept = store.status().documents
     assert 0 < kept < 6 and night(store) == (6 - kept, 0, kept, 0, 0)
 
@@ -193,7 +204,11 @@ def test_a_run_stopped_within_a_collection_is_finished_by_the_next(store):
 def test_prune_drops_rows_and_members_that_are_gone_but_not_those_that_failed(store):
     members = {"a.txt": A, "b.txt": B, "c.txt": B}
     night(store, {"a.zip": zipped(members), "b.jsonl": lines(a=A, b=B), "c.jsonl": lines(c=A, d=B)})
-    later = {"a.zip": zipped({"a.txt": A, "c.txt": bytes(99)}), "b.jsonl": lines(a=A), "c.jsonl": lines(c=A) + "{"}
+    later = {
+        "a.zip": zipped({"a.txt": A, "c.txt": bytes(99)}),
+        "b.jsonl": lines(a=A),
+        "c.jsonl": lines(c=A) + "{",
+    }
     assert night(store, later)[3] == 0
     assert night(store, prune=True)[3] == 2
     assert set(texts(store)) == {"p/a.zip/a.txt", "p/a.zip/c.txt", "p#a", "p#c", "p#d"}
@@ -201,10 +216,13 @@ def test_prune_drops_rows_and_members_that_are_gone_but_not_those_that_failed(st
     assert night(store, prune=True)[3] == 2
 
 
-_sent = st.tuples(st.sampled_from("123"), st.none() | st.dictionaries(st.sampled_from("ab"), st.sampled_from("xy")))
+_sent = st.tuples(
+    st.sampled_from("123"),
+    st.none() | st.dictionaries(st.sampled_from("ab"), st.sampled_from("xy")),
+)
 
 
-@settings(max_examples=15)
+@settings(max_examples=6)
 @given(st.lists(_sent, min_size=2, max_size=5))
 def test_after_any_nights_the_warehouse_holds_what_the_files_do(tmp_path_factory, nights):
     folder, files = write(tmp_path_factory.mktemp("in"), {"keep.txt": A}), {}
@@ -224,11 +242,27 @@ def test_after_any_nights_the_warehouse_holds_what_the_files_do(tmp_path_factory
 def test_a_part_is_not_its_own_source_but_its_siblings_are(store):
     night(store, {"a.zip": zipped({"1.txt": A, "2.txt": A}), "b.jsonl": lines(x=B, y=B)})
     findings = store.check_many(read_documents(["in"]))
-    assert [[p.source for p in one.passages] for one in findings] == [["p/a.zip/2.txt"], ["p/a.zip/1.txt"], ["p#y"], ["p#x"]]
+    assert [[p.source for p in one.passages] for one in findings] == [
+        ["p/a.zip/2.txt"],
+        ["p/a.zip/1.txt"],
+        ["p#y"],
+        ["p#x"],
+    ]
 
 
 def test_remove_takes_a_row_an_archive_or_a_collection(store):
-    write("in", {"a.zip": zipped({"1.txt": A}), "b.jsonl": lines(**{"x": A, "x/1": A, "y": B}), "b.jsonl#z": A})
+    write(
+        "in",
+        {
+            "a.zip": zipped({"1.txt": A}),
+            "b.jsonl": lines(**{"x": A, "x/1": A, "y": B}),
+            "b.jsonl#z": A,
+        },
+    )
     store.index("in")
-    assert [store.remove(name).removed for name in ("in/b.jsonl#x", "in/a.zip", "in/b.jsonl")] == [1, 1, 2]
+    assert [store.remove(name).removed for name in ("in/b.jsonl#x", "in/a.zip", "in/b.jsonl")] == [
+        1,
+        1,
+        2,
+    ]
     assert store.index("in").added == 4

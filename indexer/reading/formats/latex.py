@@ -72,7 +72,7 @@ def read(content: bytes) -> Text:
             EnvironmentTextSpec("thebibliography", "\n\nReferences\n\n%(body)s"),
         ],
     )
-    converter = latex2text.LatexNodes2Text(setting)
+    converter = latex2text.LatexNodes2Text(setting, strict_latex_spaces=True)
     body = converter.latex_to_text(source, latex_context=_grammar())
     return Text(re.sub(r"\n\s*\n", "\n\n", "\n\n".join([body, *notes])).strip())
 

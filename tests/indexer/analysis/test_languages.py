@@ -1,5 +1,7 @@
 """Languages, alphabets and disguises, from the word to the finding."""
 
+# ruff: noqa: E501
+
 import unicodedata
 
 import pytest
@@ -30,7 +32,7 @@ TEXTS = {
     "sr": "Скелеџија је офарбао једанаест дрвених весала иза старе шупе, док је његова ћерка крпила мреже.",
     "th": "คนแจวเรือทาสีไม้พายสิบเอ็ดอันหลังโรงเรือเก่าขณะที่ลูกสาวของเขาซ่อมแหอยู่ริมแม่น้ำ",
     "zh": "摆渡人在歪斜的船屋后面给十一支木桨刷漆，他的女儿在河边修补渔网。",
-}  # fmt: skip
+}
 SERBIAN_LATIN = "Skeledžija je ofarbao jedanaest drvenih vesala iza stare šupe, dok je njegova ćerka krpila mreže."
 
 
@@ -76,7 +78,9 @@ def test_stop_words_in_every_spelling(language, words):
 
 @pytest.mark.parametrize("language", [None, "fi", "und"])
 def test_a_copy_is_found_whatever_language_either_side_is_taken_for(stocked, language):
-    sources = {f"{code}.txt": f"{prose(code)} {text} {prose(1, 20)}" for code, text in TEXTS.items()}
+    sources = {
+        f"{code}.txt": f"{prose(code)} {text} {prose(1, 20)}" for code, text in TEXTS.items()
+    }
     store = stocked({**sources, "thesis.txt": f"{TEXTS['de'][::-1] * 20} {A}"}, language=language)
     for name, text in {**TEXTS, "thesis": A}.items():
         (passage,) = store.check(f"{prose(2)}\n\n{text}\n\n{prose(3)}").passages
@@ -146,9 +150,13 @@ def test_half_width_katakana_match_the_usual_ones():
     assert terms("ｶﾞﾗｽ") == terms("ガラス")
 
 
-@given(st.lists(st.lists(st.sampled_from("cop сор с c fish жук λόγος το to 7".split())).map(" ".join)))
+@given(
+    st.lists(st.lists(st.sampled_from("cop сор с c fish жук λόγος το to 7".split())).map(" ".join))
+)
 def test_a_text_reads_alike_whatever_is_split_beside_it(texts):
     together = split_words(texts)
-    alone = [words.spellings[i] for text in texts for words in [split_words([text])] for i in words.ids]
+    alone = [
+        words.spellings[i] for text in texts for words in [split_words([text])] for i in words.ids
+    ]
     assert [together.spellings[i] for i in together.ids] == alone
     assert len(set(together.spellings)) == len(together.spellings)
