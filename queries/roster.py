@@ -1,12 +1,13 @@
 """Number the documents of a search in order of name, so that ties never depend on segments."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..indexer.kernel import Ints
+from ..warehouse.segment import Segment
 from .corpus import Part
 from .documents import StoredDocument
 
@@ -38,6 +39,14 @@ class Roster:
 
     def document(self, number: int) -> StoredDocument:
         return StoredDocument(self.parts[self.part_of[number]].segment, int(self.slot_of[number]))
+
+    def locate(self, places: Ints) -> Iterator[tuple[Segment, Ints, Ints]]:
+        """For places of number << 32 | word: each segment, which are in it, and their positions."""
+        parts = self.part_of[places >> 32]
+        for index, part in enumerate(self.parts):
+            rows = np.flatnonzero(parts == index)
+            starts = part.segment.starts[self.slot_of[places[rows] >> 32]]
+            yield part.segment, rows, starts + (places[rows] & 0xFFFFFFFF)
 
     def identify(self, numbers: Ints) -> dict[str, object]:
         """The columns that name some sources. They are NULL where the number is negative."""

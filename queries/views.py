@@ -4,44 +4,43 @@ Long documents come a block at a time, so that a scan's memory does not depend o
 """
 
 from collections.abc import Iterator
+from weakref import WeakKeyDictionary
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..indexer.kernel import Flags, Ints, checked_kernel
 from ..warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
+from ..warehouse.segment import Segment
 from .corpus import Corpus
 from .retrieval.search import slot_at
 from .udf import FLAG, INTEGER, TEXT, Columns, rows, sql_function
 
-_TOKEN = rows(
-    pos=INTEGER,
-    word=TEXT,
-    stem=TEXT,
-    start_char=INTEGER,
-    end_char=INTEGER,
-    term=TEXT,
-    is_content=FLAG,
-)
-_SUFFIX = rows(suffix_rank=INTEGER, doc_id=INTEGER, pos=INTEGER, lcp=INTEGER)
+_BLOCK = INTEGER, INTEGER, INTEGER  # doc_id, first word, words
+_RANKS: WeakKeyDictionary[Segment, Ints] = WeakKeyDictionary()
 
 
-@sql_function("_tokens", INTEGER, INTEGER, INTEGER, returns=_TOKEN)
-def tokens(corpus: Corpus, doc_id: int, first: int, size: int) -> Iterator[Columns]:
+@sql_function("_spellings", *_BLOCK, TEXT, returns=rows(spelling=TEXT))
+def spellings(corpus: Corpus, doc_id: int, first: int, size: int, form: str) -> Iterator[Columns]:
+    document = corpus.document(doc_id)
+    entries = np.array(document.tokens[first : first + size])
+    yield {"spelling": document.segment.column(VOCABULARY, form).take(entries)}
+
+
+@sql_function("_content", *_BLOCK, returns=pa.list_(FLAG))
+def content(corpus: Corpus, doc_id: int, first: int, size: int) -> Flags:
+    document = corpus.document(doc_id)
+    return document.segment.array(VOCABULARY, "is_content")[document.tokens[first : first + size]]
+
+
+@sql_function("_offsets", *_BLOCK, returns=rows(start_char=INTEGER, end_char=INTEGER))
+def offsets(corpus: Corpus, doc_id: int, first: int, size: int) -> Iterator[Columns]:
     document, block = corpus.document(doc_id), slice(first, first + size)
-    entries = np.array(document.tokens[block])
-    yield {
-        "pos": first + np.arange(len(entries)),
-        "start_char": document.starts[block],
-        "end_char": document.ends[block],
-        **{
-            name: document.segment.column(VOCABULARY, name).take(entries)
-            for name in ("word", "stem", "term", "is_content")
-        },
-    }
+    yield {"start_char": document.starts[block], "end_char": document.ends[block]}
 
 
-@sql_function("_phrases", INTEGER, INTEGER, INTEGER, returns=rows(phrase=TEXT))
+@sql_function("_phrases", *_BLOCK, returns=rows(phrase=TEXT))
 def phrases(corpus: Corpus, doc_id: int, first: int, size: int) -> Iterator[Columns]:
     """The dictionary stores a phrase as a hash and a position, so it is spelled from the tokens."""
     document = corpus.document(doc_id)
@@ -69,15 +68,18 @@ def stems(corpus: Corpus, segment_id: str) -> Iterator[Columns]:
     }
 
 
-@sql_function("_suffixes", TEXT, INTEGER, INTEGER, returns=_SUFFIX)
-def suffixes(corpus: Corpus, segment_id: str, first: int, size: int) -> Iterator[Columns]:
-    part = corpus.part(segment_id)
-    order, lcp = part.segment.mapped(SUFFIXES, "position"), part.segment.array(SUFFIXES, "lcp")
-    end = min(first + size, len(order))
-    ranks, slots, words, shared = _live_suffixes(
-        order, lcp, part.segment.starts, part.searched, min(first, end), end
-    ).T
-    yield {"suffix_rank": ranks, "doc_id": part.segment.doc_ids[slots], "pos": words, "lcp": shared}
+@sql_function("_suffixes", *_BLOCK, returns=rows(suffix_rank=INTEGER, pos=INTEGER, lcp=INTEGER))
+def suffixes(corpus: Corpus, doc_id: int, first: int, size: int) -> Iterator[Columns]:
+    document = corpus.document(doc_id)
+    segment, pos = document.segment, np.arange(first, min(first + size, len(document)))
+    order, lcp = segment.mapped(SUFFIXES, "position"), segment.array(SUFFIXES, "lcp")
+    if segment not in _RANKS:
+        rank_of = np.zeros(segment.starts[-1], np.int32)
+        rank_of[order] = np.arange(len(order), dtype=np.int32)
+        _RANKS[segment] = rank_of
+    ranks, part = _RANKS[segment][segment.starts[document.slot] + pos], corpus.part(segment.entry.id)
+    shared = lcp[ranks] if part.is_whole else _live_lcp(order, lcp, segment.starts, part.searched, ranks)
+    yield {"suffix_rank": ranks, "pos": pos, "lcp": shared}
 
 
 @checked_kernel
@@ -94,18 +96,11 @@ def _count_stems(tokens: Ints, stem_of: Ints, starts: Ints, searched: Flags) -> 
 
 
 @checked_kernel
-def _live_suffixes(
-    order: Ints, lcp: Ints, starts: Ints, searched: Flags, first: int, end: int
-) -> Ints:
-    """Rank, slot, word and LCP. Across removed suffixes, the LCP is the least on the way."""
-    found, count = np.empty((end - first, 4), np.int64), 0
-    for rank in range(first, end):
-        slot = slot_at(starts, np.int64(order[rank]))
-        if searched[slot]:
-            shared, before = lcp[rank], rank - 1
-            while shared and not searched[slot_at(starts, np.int64(order[before]))]:
-                shared, before = min(shared, lcp[before]), before - 1
-            found[count, 0], found[count, 1] = rank, slot
-            found[count, 2], found[count, 3] = order[rank] - starts[slot], shared
-            count += 1
-    return found[:count]
+def _live_lcp(order: Ints, lcp: Ints, starts: Ints, searched: Flags, ranks: Ints) -> Ints:
+    """Across removed suffixes, the LCP is the least on the way."""
+    shared = np.empty(len(ranks), np.int64)
+    for i, rank in enumerate(ranks):
+        shared[i], before = lcp[rank], rank - 1
+        while shared[i] and not searched[slot_at(starts, np.int64(order[before]))]:
+            shared[i], before = min(shared[i], lcp[before]), before - 1
+    return shared

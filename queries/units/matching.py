@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...indexer.kernel import Flags, Floats, Hashes, Ints, checked_kernel, kernel
@@ -40,9 +41,12 @@ def similarities(query: QueryUnits, segment: Segment, numbers: Ints, counted: In
         _positions(segment, symbol_of >= 0), tokens, symbol_of, is_content, segment.starts, numbers
     )
     if query.measure.shortest > 1:
-        # Lone stems weigh nothing, and are nearly all of the hits.
-        follows &= np.isin(_pairs(query, symbols), _pairs(query, query.symbols))
-        kept = follows | np.roll(follows, -1)
+        # Nearly all hits are in no run that could be long enough.
+        at = np.flatnonzero(follows)
+        wanted = _pairs(query, query.symbols, np.arange(1, len(query.symbols)))
+        follows[at] = np.asarray(pc.is_in(_pairs(query, symbols, at), wanted))
+        runs = np.cumsum(~follows)
+        kept = np.bincount(runs)[runs] >= query.measure.shortest
         hits, symbols, follows = hits[kept], symbols[kept], follows[kept]
 
     has_hits = np.diff(np.searchsorted(hits, segment.starts)) > 0
@@ -58,7 +62,7 @@ def similarities(query: QueryUnits, segment: Segment, numbers: Ints, counted: In
 
     mine = query.places, query.cuts, query.owners, query.bounds, query.weights, query.wholes
     theirs = symbols, follows, np.append(cuts[met], len(hits)), sizes, slots, numbers
-    best, winner, total, by_slot = _compare(*mine, counted, *theirs)
+    best, winner, total, by_slot = _compare(*mine, query.measure.shortest, counted, *theirs)
     number, first, end = np.full((3, len(query)), -1)
     won = winner[best > 0]
     number[best > 0] = numbers[slots[won]]
@@ -101,9 +105,9 @@ def _positions(segment: Segment, wanted: Flags) -> Ints:
     return np.sort(np.concatenate([order[:0], *(order[a:b] for a, b in zip(*ranges, strict=True))]))
 
 
-def _pairs(query: QueryUnits, symbols: Ints) -> Ints:
-    """A number for each symbol together with the one before it."""
-    return np.roll(symbols, 1).astype(np.int64) * (len(query.stems) + 1) + symbols
+def _pairs(query: QueryUnits, symbols: Ints, at: Ints) -> pa.Array:
+    """A number for some symbols, each together with the one before it."""
+    return pa.array(symbols[at - 1].astype(np.int64) * (len(query.stems) + 1) + symbols[at])
 
 
 @checked_kernel
@@ -146,6 +150,7 @@ def _compare(
     bounds: Ints,
     weights: Floats,
     wholes: Floats,
+    shortest: int,
     counted: Ints,
     symbols: Ints,
     follows: Flags,
@@ -191,7 +196,7 @@ def _compare(
                 while place < bounds[mine + 1]:
                     length = longest[place] if last_hit[place] >= first else 0
                     weight += weights[start + length]
-                    place += max(1, length)
+                    place += length if length >= shortest else 1
             matched[mine], has_run[mine] = 0, False
             if sizes[theirs]:
                 score = 2 * weight / (wholes[mine] + sizes[theirs])

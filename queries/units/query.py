@@ -21,7 +21,7 @@ class Measure:
     unit: str
     weight: str
     power: float  # of the polynomial weight
-    shortest: int  # stems in a row; a shorter match weighs nothing
+    shortest: int  # stems in a row; fewer are no match
     synonyms: str | None  # a file
     stop_words: str | None  # a file
 

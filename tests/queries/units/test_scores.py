@@ -29,7 +29,7 @@ def similarity(mine, theirs, weight, shortest):
         held = (n for n in range(len(mine) - at + 1) if (*mine[at : at + n],) in grams(theirs, n))
         length = max(held)
         total += WEIGHTS[weight](length) if length >= shortest else 0
-        at += max(1, length)
+        at += length if length >= shortest else 1
     return min(1, total / WEIGHTS[weight](len(mine))) if mine else 0
 
 

@@ -1,0 +1,136 @@
+"""Exact search as SQL functions. sql/exact.sql names their arguments, and orders their rows."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ...indexer.analysis import Analysis
+from ...indexer.ngrams import ngram_ids
+from ...warehouse.errors import UsageError
+from ..corpus import Corpus
+from ..retrieval.suffixes import SuffixIndex
+from ..roster import Roster
+from ..udf import INTEGER, INTEGERS, TEXT, Columns, rows, sql_function
+from .grams import as_lists, blocks, grams_between, holders, spell
+from .longest import longest_matches
+from .repeats import maximal_repeats
+
+Ids = list[int] | None
+_TEXTS = pa.list_(TEXT)
+_OFFSETS = {"start_char": INTEGER, "end_char": INTEGER}
+_COUNTS = {"documents": INTEGER, "occurrences": INTEGER}
+_OCCURRENCE = rows(name=TEXT, **_OFFSETS, context=TEXT, doc_id=INTEGER, pos=INTEGER)
+_SHARED = rows(ngram=TEXT, count_a=INTEGER, count_b=INTEGER, pos_a=INTEGER, pos_b=INTEGER)
+_BLOCK = rows(n=INTEGER, min_documents=INTEGER, among=INTEGERS, low=_TEXTS, high=_TEXTS)
+_NGRAM = rows(ngram=TEXT, **_COUNTS, doc_ids=INTEGERS)
+_REPEAT = rows(passage=TEXT, words=INTEGER, **_COUNTS, names=_TEXTS, name=TEXT, **_OFFSETS)
+_MATCH = rows(pos=INTEGER, word=TEXT, length=INTEGER, source=TEXT, doc_id=INTEGER, **_OFFSETS)
+
+
+@sql_function("_occurrences", TEXT, INTEGER, returns=_OCCURRENCE, is_search=True)
+def occurrences(corpus: Corpus, phrase: str, context_words: int) -> Iterator[Columns]:
+    _at_least(0, context_words=context_words)
+    context_words = min(context_words, 2**31)
+    terms = Analysis(phrase).terms
+    for part in corpus.parts if len(terms) else ():
+        index = SuffixIndex.of_terms(part.segment, terms)
+        (first,), (end,) = index.ranges(np.zeros(1, np.int64), len(terms))
+        positions = np.sort(index.order[first:end]).astype(np.int64)
+        slots = np.searchsorted(part.segment.starts, positions, "right") - 1
+        holders, cuts = np.unique(slots, return_index=True)
+        for slot, here in zip(holders.tolist(), np.split(positions, cuts[1:]), strict=False):
+            if part.searched[slot]:
+                document = corpus.stored(part.segment, slot)
+                words = here - part.segment.starts[slot]
+                lasts = words + len(terms) - 1
+                before = document.starts[np.maximum(words - context_words, 0)].tolist()
+                after = document.ends[np.minimum(lasts + context_words, len(document) - 1)].tolist()
+                yield {
+                    "name": [document.name] * len(words),
+                    "start_char": document.starts[words],
+                    "end_char": document.ends[lasts],
+                    "context": [document.text[a:b] for a, b in zip(before, after, strict=True)],
+                    "doc_id": np.full(len(words), document.doc_id),
+                    "pos": words,
+                }
+
+
+@sql_function("_shared_ngrams", TEXT, TEXT, INTEGER, returns=_SHARED, is_search=True)
+def shared_ngrams(corpus: Corpus, name_a: str, name_b: str, n: int) -> Iterator[Columns]:
+    _at_least(1, n=n)
+    a, b = corpus.named(name_a), corpus.named(name_b)
+    if n > min(len(a), len(b)):
+        return
+    (ids_a, pos_a, count_a), (ids_b, pos_b, count_b) = (
+        np.unique(ids, return_index=True, return_counts=True)
+        for ids in ngram_ids([a.terms, b.terms], n)
+    )
+    _, in_a, in_b = np.intersect1d(ids_a, ids_b, assume_unique=True, return_indices=True)
+    yield {
+        "ngram": spell(a.segment, a.segment.starts[a.slot] + pos_a[in_a], n),
+        "count_a": count_a[in_a],
+        "count_b": count_b[in_b],
+        "pos_a": pos_a[in_a],
+        "pos_b": pos_b[in_b],
+    }
+
+
+@sql_function("_ngram_blocks", INTEGER, INTEGER, INTEGERS, returns=_BLOCK, is_search=True)
+def ngram_blocks(
+    corpus: Corpus, n: int, min_documents: int, among: Ids = None
+) -> Iterator[Columns]:
+    _at_least(1, n=n, min_documents=min_documents)
+    for low, high in blocks(Roster(corpus.scope(among, None)), n):
+        block = {"n": n, "min_documents": min_documents, "among": among, "low": low, "high": high}
+        yield {name: [value] for name, value in block.items()}
+
+
+@sql_function("_ngrams", pa.struct(_BLOCK.schema), returns=_NGRAM, is_search=True)
+def ngrams(corpus: Corpus, block: dict[str, Any]) -> Iterator[Columns]:
+    roster = Roster(corpus.scope(block.pop("among"), None))
+    grams = grams_between(roster, **block)
+    documents, numbers = holders(grams.ids, grams.places >> 32)
+    doc_ids = as_lists(documents, pa.array(roster.doc_ids[numbers]))
+    occurrences, firsts = np.bincount(grams.ids), np.full(len(documents), 2**62)
+    np.minimum.at(firsts, grams.ids, grams.places)
+    for segment, here, positions in roster.locate(firsts):
+        yield {
+            "ngram": spell(segment, positions, block["n"]),
+            "documents": documents[here],
+            "occurrences": occurrences[here],
+            "doc_ids": doc_ids.take(here),
+        }
+
+
+@sql_function("_repeats", INTEGER, INTEGER, INTEGERS, returns=_REPEAT, is_search=True)
+def repeats(
+    corpus: Corpus, min_words: int, min_documents: int, among: Ids = None
+) -> Iterator[Columns]:
+    _at_least(1, min_words=min_words)
+    _at_least(2, min_documents=min_documents)
+    yield maximal_repeats(Roster(corpus.scope(among, None)), min_words, min_documents)
+
+
+@sql_function("_match_lengths", TEXT, INTEGERS, INTEGERS, returns=_MATCH, is_search=True)
+def match_lengths(
+    corpus: Corpus, text: str, among: Ids = None, excluding: Ids = None
+) -> Iterator[Columns]:
+    query, roster = Analysis(text), Roster(corpus.scope(among, excluding))
+    lengths, numbers = longest_matches(roster, query.terms)
+    pos = np.arange(len(query))
+    yield {
+        "pos": pos,
+        "word": pa.array(query.lexicon.words, TEXT).take(query.ids),
+        "length": lengths,
+        **roster.identify(numbers),
+        "start_char": query.starts,
+        "end_char": np.where(lengths, query.ends[pos + lengths - 1], query.starts),
+    }
+
+
+def _at_least(least: int, **arguments: int) -> None:
+    for name, value in arguments.items():
+        if value < least:
+            raise UsageError(f"{name} must be at least {least}, not {value}.")

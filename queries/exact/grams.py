@@ -1,0 +1,128 @@
+"""The n-grams of the whole warehouse, counted a block of the alphabet at a time.
+
+Every suffix array is in alphabetical order, so a block is one slice of each, and holds all the
+occurrences of its n-grams. Memory therefore follows the size of a block.
+"""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise, takewhile
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...indexer.kernel import Hashes, Ints, checked_kernel
+from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
+from ...warehouse.segment import Segment
+from ..retrieval.search import slot_at
+from ..roster import Roster
+
+Bound = list[str]  # the first terms of a suffix
+_MIXER, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
+
+
+@dataclass(frozen=True)
+class BlockSettings:
+    suffixes: int = 2**18  # in a block of short n-grams
+    fewest: int = 2**15  # suffixes in a block of long ones, whose text takes more room
+    opening: int = 8  # words that place an n-gram in its block, and sift out most long ones
+    samples: int = 16  # suffixes that are looked at per block, to find even bounds
+
+
+SETTINGS = BlockSettings()
+
+
+@dataclass(frozen=True, eq=False)
+class Grams:
+    """An entry per occurrence."""
+
+    ids: Ints  # of the n-gram, from 0 without gaps
+    places: Ints  # the document's number in the high 32 bits, and the word in the low
+
+
+def blocks(roster: Roster, n: int) -> list[tuple[Bound, Bound | None]]:
+    """Ranges that together hold each n-gram once. The last has no end."""
+    size = max(SETTINGS.fewest, SETTINGS.suffixes * SETTINGS.opening // max(n, SETTINGS.opening))
+    stride = max(1, size // SETTINGS.samples)
+    samples = sorted(
+        _opening(part.segment, n, position)
+        for part in roster.parts
+        for position in part.segment.mapped(SUFFIXES, "position")[stride::stride]
+    )
+    bounds: list[Bound] = [[], *samples[SETTINGS.samples :: SETTINGS.samples]]
+    return [*((low, high) for low, high in pairwise(bounds) if low != high), (bounds[-1], None)]
+
+
+def grams_between(
+    roster: Roster, n: int, min_documents: int, low: Bound, high: Bound | None
+) -> Grams:
+    """The occurrences of the n-grams of a block that enough documents hold."""
+    found = []
+    for part, numbers in zip(roster.parts, roster.numbers, strict=True):
+        order, key = part.segment.mapped(SUFFIXES, "position"), partial(_opening, part.segment, n)
+        end = len(order) if high is None else bisect_left(order, high, key=key)
+        inside = order[bisect_left(order, low, key=key) : end]
+        found.append(_places(inside, part.segment.starts, numbers, n))
+    places = np.concatenate([np.empty(0, np.int64), *found])
+    for width in sorted({min(n, SETTINGS.opening), n}):
+        hashes = np.empty(len(places), np.uint64)
+        for segment, rows, positions in roster.locate(places):
+            terms = segment.mapped(VOCABULARY, "term_hash")
+            hashes[rows] = _hashes(segment.mapped(TOKENS, "token"), terms, positions, width)
+        ids = pa.array(hashes).dictionary_encode().indices.to_numpy().astype(np.int64)
+        is_shared = holders(ids, places >> 32)[0] >= min_documents
+        ids, places = (is_shared.cumsum() - 1)[ids[is_shared[ids]]], places[is_shared[ids]]
+    return Grams(ids, places)
+
+
+def holders(ids: Ints, numbers: Ints) -> tuple[Ints, Ints]:
+    """For each id, how many documents it comes with; and those documents, id after id."""
+    pairs = np.sort(ids << 32 | numbers)
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+    return np.bincount(pairs >> 32), pairs & 0xFFFFFFFF
+
+
+def as_lists(sizes: Ints, values: pa.Array) -> pa.Array:
+    return pa.ListArray.from_arrays(np.append(0, sizes.cumsum()).astype(np.int32), values)
+
+
+def spell(segment: Segment, positions: Ints, n: int) -> pa.Array:
+    """The n-grams at some positions, as their words in lower case."""
+    if not len(positions):
+        return pa.array([], pa.string())
+    entries = segment.mapped(TOKENS, "token")[(positions[:, None] + np.arange(n)).ravel()]
+    words = segment.column(VOCABULARY, "word").take(entries)
+    return pc.binary_join(as_lists(np.full(len(positions), n), words), " ")
+
+
+def _opening(segment: Segment, n: int, position: int) -> Bound:
+    entries = segment.mapped(TOKENS, "token")[position : position + min(n, SETTINGS.opening)]
+    terms = segment.column(VOCABULARY, "term")
+    # The separator is row 0.
+    return [terms[entry].as_py() for entry in takewhile(bool, entries.tolist())]
+
+
+@checked_kernel
+def _places(positions: Ints, starts: Ints, numbers: Ints, n: int) -> Ints:
+    """Those of the suffixes that have n words, in a document that is searched."""
+    places, count = np.empty(len(positions), np.int64), 0
+    for position in positions:
+        slot = slot_at(starts, np.int64(position))
+        if numbers[slot] >= 0 and starts[slot + 1] - position > n:
+            places[count] = numbers[slot] << 32 | position - starts[slot]
+            count += 1
+    return places[:count]
+
+
+@checked_kernel
+def _hashes(tokens: Ints, terms: Hashes, positions: Ints, n: int) -> Hashes:
+    hashes = np.empty(len(positions), np.uint64)
+    for i, position in enumerate(positions):
+        state = np.uint64(0)
+        for at in range(position, position + n):
+            state = (state ^ terms[tokens[at]]) * _MIXER
+            state ^= state >> _HALF
+        hashes[i] = state
+    return hashes

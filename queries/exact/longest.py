@@ -1,0 +1,130 @@
+"""For each word of a query, the longest run from it that a stored document has too."""
+
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ...indexer.kernel import Hashes, Ints, checked_kernel
+from ...warehouse.schema import SUFFIXES, TOKENS
+from ..corpus import Part
+from ..retrieval.search import slot_at
+from ..retrieval.suffixes import SuffixIndex
+from ..roster import Roster
+
+_WORTH_KEEPING = 16  # words of a match; shorter ones are compared again
+_ORDERS: WeakKeyDictionary[Part, Ints] = WeakKeyDictionary()
+
+
+def longest_matches(roster: Roster, terms: Hashes) -> tuple[Ints, Ints]:
+    """The lengths, and for each the number of the first document that has it, or -1."""
+    best, holder = np.zeros(len(terms), np.int64), np.full(len(terms), -1)
+    _, places, which = np.unique(terms, return_index=True, return_inverse=True)
+    for part, numbers in zip(roster.parts, roster.numbers, strict=True):
+        order, tokens = _searched_order(part), part.segment.mapped(TOKENS, "token")
+        index = replace(SuffixIndex.of_terms(part.segment, terms), order=order)
+        firsts, ends = (ranks[which] for ranks in index.ranges(places, 1))
+        query = np.append(index.query, -1)
+        # Matches that were found, by diagonal: which one it is, and where in the query it ends.
+        known = np.full((1 << (2 * len(query)).bit_length(), 2), -1)
+        lengths = _longest(tokens, index.symbol_of, order, query, best, firsts, ends, known)
+        rows = np.flatnonzero((lengths > 0) & (lengths >= best))
+        rows = rows[np.argsort((ends - firsts)[rows])]
+        cuts, edges = np.unique(np.append(firsts[rows], ends[rows]), return_inverse=True)
+        least = _least_numbers(order, part.segment.starts, numbers, cuts, edges.reshape(2, -1))
+        wins = (lengths[rows] > best[rows]) | (least < holder[rows])
+        best[rows], holder[rows[wins]] = lengths[rows], least[wins]
+    return best, holder
+
+
+def _searched_order(part: Part) -> Ints:
+    order = part.segment.mapped(SUFFIXES, "position")
+    if not part.is_whole and part not in _ORDERS:
+        kept = order[np.repeat(part.searched, np.diff(part.segment.starts))[order]]
+        kept.flags.writeable = False  # as the mapped one is, so that kernels compile once
+        _ORDERS[part] = kept
+    return _ORDERS.get(part, order)
+
+
+@checked_kernel
+def _longest(
+    tokens: Ints, symbol_of: Ints, order: Ints, query: Ints, best: Ints, firsts: Ints, ends: Ints, known: Ints
+) -> Ints:
+    """The lengths, for a query that ends in -1.
+
+    `firsts` and `ends` come with the ranks of each word, and leave with those of its match, unless
+    that is shorter than the best so far.
+    """
+    lengths = np.zeros(len(best), np.int64)
+    for at in range(len(best)):
+        low, high, with_low, with_high = firsts[at] - 1, ends[at], 1, 1
+        while high - low > 1:
+            middle = (low + high) // 2
+            start, size = np.int64(order[middle]), min(with_low, with_high)
+            if symbol_of[tokens[start + size]] == query[at + size]:
+                size = _shared(tokens, symbol_of, query, at, start, size + 1, known)
+            if symbol_of[tokens[start + size]] < query[at + size]:
+                low, with_low = middle, size
+            else:
+                high, with_high = middle, size
+        lengths[at] = max(with_low, with_high) if firsts[at] < ends[at] else 0
+        if lengths[at] < max(2, best[at]):
+            continue
+        # Outwards from there, by doubling steps and then by halving ones.
+        for side in range(2):
+            edge, step, grows = high, 1, True
+            while step:
+                rank = edge + step - 1 if side else edge - step
+                reaches = firsts[at] <= rank < ends[at]
+                if reaches:
+                    start, size = np.int64(order[rank]), 1
+                    size = _shared(tokens, symbol_of, query, at, start, size, known)
+                    reaches = size == lengths[at]
+                edge, grows = rank + side if reaches else edge, grows and reaches
+                step = step * 2 if grows else step // 2
+            if side:
+                ends[at] = edge
+            else:
+                firsts[at] = edge
+    return lengths
+
+
+@checked_kernel
+def _shared(
+    tokens: Ints, symbol_of: Ints, query: Ints, at: int, start: np.int64, size: int, known: Ints
+) -> int:
+    """Extend a match of some size. A copied book is compared once, not once from every word."""
+    row = (start - at) & (len(known) - 1)
+    if known[row, 0] == start - at and known[row, 1] >= at:
+        return int(known[row, 1]) - at
+    while symbol_of[tokens[start + size]] == query[at + size]:
+        size += 1
+    if size >= _WORTH_KEEPING:
+        known[row, 0], known[row, 1] = start - at, at + size
+    return size
+
+
+@checked_kernel
+def _least_numbers(order: Ints, starts: Ints, numbers: Ints, cuts: Ints, edges: Ints) -> Ints:
+    """Range i runs from cuts[edges[0, i]] to cuts[edges[1, i]].
+
+    Ranges nest or are apart, and small ones come first, so each rank is read once at most.
+    """
+    floor = none = 2**62
+    for number in numbers:
+        floor = min(floor, number if number >= 0 else none)
+    least = np.full(edges.shape[1], none)
+    done_to, done_least = np.zeros(len(cuts), np.int64), np.zeros(len(cuts), np.int64)
+    for i in range(len(least)):
+        cut = edges[0, i]
+        while cut < edges[1, i]:
+            if done_to[cut]:
+                least[i], cut = min(least[i], done_least[cut]), done_to[cut]
+                continue
+            for rank in range(cuts[cut], cuts[cut + 1]):
+                if least[i] == floor:
+                    break
+                least[i] = min(least[i], numbers[slot_at(starts, np.int64(order[rank]))])
+            cut += 1
+        done_to[edges[0, i]], done_least[edges[0, i]] = cut, least[i]
+    return least
