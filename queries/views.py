@@ -77,8 +77,13 @@ def suffixes(corpus: Corpus, doc_id: int, first: int, size: int) -> Iterator[Col
         rank_of = np.zeros(segment.starts[-1], np.int32)
         rank_of[order] = np.arange(len(order), dtype=np.int32)
         _RANKS[segment] = rank_of
-    ranks, part = _RANKS[segment][segment.starts[document.slot] + pos], corpus.part(segment.entry.id)
-    shared = lcp[ranks] if part.is_whole else _live_lcp(order, lcp, segment.starts, part.searched, ranks)
+    ranks, part = (
+        _RANKS[segment][segment.starts[document.slot] + pos],
+        corpus.part(segment.entry.id),
+    )
+    shared = (
+        lcp[ranks] if part.is_whole else _live_lcp(order, lcp, segment.starts, part.searched, ranks)
+    )
     yield {"suffix_rank": ranks, "pos": pos, "lcp": shared}
 
 

@@ -2,8 +2,7 @@
 
 -- Every place where the words of a phrase stand in a row, whatever their case and punctuation.
 CREATE MACRO occurrences(phrase, context_words := 8) AS TABLE
-FROM (SELECT unnest(_occurrences(phrase, context_words), recursive := true))
-ORDER BY name, start_char;
+SELECT unnest(_occurrences(phrase, context_words), recursive := true);
 
 -- The word n-grams that two documents both have, with their counts, in the order of the first.
 CREATE MACRO shared_ngrams(name_a, name_b, n := 5) AS TABLE

@@ -32,7 +32,7 @@ FROM (
                 among,
                 excluding
             )) AS _o
-            WHERE method NOT IN ('phrases', 'match-length')
+            WHERE if(k < 0, error('k must be at least 0.'), method NOT IN ('phrases', 'match-length'))
         )
         UNION ALL
         SELECT unnest(
@@ -41,6 +41,6 @@ FROM (
         )
         WHERE method = 'match-length'
     ) AS _scored(_doc_id, _name, _score)
-    QUALIFY _rank <= if(k < 0, error('k must be at least 0.'), k)
+    QUALIFY _rank <= k
 )
 ORDER BY _rank;

@@ -1,33 +1,63 @@
 -- The views over a warehouse. `_stored_*` are its Parquet files, removed documents included.
 
+-- A row per document, with its name, labels and size.
 CREATE VIEW documents AS
 SELECT doc_id, name, author, language, chars, words, indexed_at, metadata, path, pages
 FROM _stored_documents ANTI JOIN _removed USING (segment, doc_id);
 
+-- Each document's text, as it was read.
 CREATE VIEW texts AS
 SELECT doc_id, text FROM _stored_texts ANTI JOIN _removed USING (segment, doc_id);
 
+-- Each document's word-length code and T9 code.
 CREATE VIEW codes AS
 SELECT doc_id, wordlen, t9 FROM _stored_codes ANTI JOIN _removed USING (segment, doc_id);
 
--- A function gets up to 2,048 rows at once, so it is asked for a bounded block per row.
-CREATE MACRO _block() AS 1024;
+-- Documents in blocks of 16,384 words. A function gets up to 2,048 rows at once, so rows without a
+-- size, for which it does nothing, space the blocks out. That bounds the memory of a scan.
+CREATE VIEW _blocks AS
+SELECT *, if(first % 16384 = 0, least(16384, words - first), NULL) AS size
+FROM (
+    SELECT segment, doc_id, words, unnest(range(0, words, 256)) AS first
+    FROM _stored_documents ANTI JOIN _removed USING (segment, doc_id)
+);
 
-CREATE VIEW _blocks AS SELECT doc_id, unnest(range(0, words, _block())) AS first FROM documents;
-
+-- A row per word of each document, with its stem and its place.
 CREATE VIEW tokens AS
-SELECT doc_id, unnest(_tokens(doc_id, first, _block()), recursive := true) FROM _blocks;
+SELECT
+    doc_id, first + i - 1 AS pos, words[i].spelling AS word, stems[i].spelling AS stem,
+    offsets[i].start_char AS start_char, offsets[i].end_char AS end_char,
+    terms[i].spelling AS term, content[i] AS is_content
+FROM (
+    -- Unlike an unnested list, one that is indexed is not made unless the query reads it.
+    SELECT *, unnest(generate_series(1, size)) AS i
+    FROM (
+        SELECT
+            doc_id, first, size,
+            _spellings(doc_id, first, size, 'word') AS words,
+            _spellings(doc_id, first, size, 'stem') AS stems,
+            _spellings(doc_id, first, size, 'term') AS terms,
+            _offsets(doc_id, first, size) AS offsets,
+            _content(doc_id, first, size) AS content
+        FROM _blocks
+    )
+);
 
+-- The pairs of neighbouring content stems in each document, by which `sources` finds it.
 CREATE VIEW phrases AS
 SELECT phrase, doc_id, count(*) AS occurrences
-FROM (SELECT doc_id, unnest(_phrases(doc_id, first, _block()), recursive := true) FROM _blocks)
+FROM (SELECT doc_id, unnest(_phrases(doc_id, first, size), recursive := true) FROM _blocks)
 GROUP BY doc_id, phrase;
 
+-- A row per stem, with its counts over the whole warehouse.
 CREATE VIEW vocabulary AS
 SELECT stem, sum(occurrences)::BIGINT AS occurrences, sum(documents)::BIGINT AS documents
 FROM (SELECT unnest(_stems(segment), recursive := true) FROM _segments)
 GROUP BY stem;
 
+-- The suffix arrays: a row per word, with the rank in its segment of the text that starts there.
 CREATE VIEW suffixes AS
-SELECT segment, unnest(_suffixes(segment, first, _block()), recursive := true)
-FROM (SELECT segment, unnest(range(0, tokens, _block())) AS first FROM _segments);
+SELECT segment, suffix_rank, doc_id, pos, lcp
+FROM (
+    SELECT segment, doc_id, unnest(_suffixes(doc_id, first, size), recursive := true) FROM _blocks
+);

@@ -1,14 +1,17 @@
-"""Exact search as SQL functions. sql/exact.sql names their arguments, and orders their rows."""
+"""Exact search as SQL functions. sql/exact.sql names their arguments."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from ...indexer.analysis import Analysis
+from ...indexer.kernel import Hashes, Ints
 from ...indexer.ngrams import ngram_ids
 from ...warehouse.errors import UsageError
+from ...warehouse.segment import Segment
 from ..corpus import Corpus
 from ..retrieval.suffixes import SuffixIndex
 from ..roster import Roster
@@ -34,27 +37,33 @@ def occurrences(corpus: Corpus, phrase: str, context_words: int) -> Iterator[Col
     _at_least(0, context_words=context_words)
     context_words = min(context_words, 2**31)
     terms = Analysis(phrase).terms
+    # A sort in SQL would take longer than the search for a rare phrase.
+    for name, segment, slot, words in sorted(_holders(corpus, terms), key=itemgetter(0)):
+        document, lasts = corpus.stored(segment, slot), words + len(terms) - 1
+        before = document.starts[np.maximum(words - context_words, 0)].tolist()
+        after = document.ends[np.minimum(lasts + context_words, len(document) - 1)].tolist()
+        yield {
+            "name": [name] * len(words),
+            "start_char": document.starts[words],
+            "end_char": document.ends[lasts],
+            "context": [document.text[a:b] for a, b in zip(before, after, strict=True)],
+            "doc_id": np.full(len(words), document.doc_id),
+            "pos": words,
+        }
+
+
+def _holders(corpus: Corpus, terms: Hashes) -> Iterator[tuple[str, Segment, int, Ints]]:
+    """Each document that has a phrase: its name, segment and slot, and the phrase's places."""
     for part in corpus.parts if len(terms) else ():
-        index = SuffixIndex.of_terms(part.segment, terms)
+        segment, index = part.segment, SuffixIndex.of_terms(part.segment, terms)
         (first,), (end,) = index.ranges(np.zeros(1, np.int64), len(terms))
-        positions = np.sort(index.order[first:end]).astype(np.int64)
-        slots = np.searchsorted(part.segment.starts, positions, "right") - 1
-        holders, cuts = np.unique(slots, return_index=True)
-        for slot, here in zip(holders.tolist(), np.split(positions, cuts[1:]), strict=False):
-            if part.searched[slot]:
-                document = corpus.stored(part.segment, slot)
-                words = here - part.segment.starts[slot]
-                lasts = words + len(terms) - 1
-                before = document.starts[np.maximum(words - context_words, 0)].tolist()
-                after = document.ends[np.minimum(lasts + context_words, len(document) - 1)].tolist()
-                yield {
-                    "name": [document.name] * len(words),
-                    "start_char": document.starts[words],
-                    "end_char": document.ends[lasts],
-                    "context": [document.text[a:b] for a, b in zip(before, after, strict=True)],
-                    "doc_id": np.full(len(words), document.doc_id),
-                    "pos": words,
-                }
+        if first < end:
+            positions = np.sort(index.order[first:end]).astype(np.int64)
+            cuts = np.searchsorted(positions, segment.starts)
+            slots = np.flatnonzero((cuts[:-1] < cuts[1:]) & part.searched)
+            for slot, name in zip(slots.tolist(), segment.field("name", slots), strict=True):
+                words = positions[cuts[slot] : cuts[slot + 1]] - segment.starts[slot]
+                yield name.as_py(), segment, slot, words
 
 
 @sql_function("_shared_ngrams", TEXT, TEXT, INTEGER, returns=_SHARED, is_search=True)

@@ -48,7 +48,14 @@ def _searched_order(part: Part) -> Ints:
 
 @checked_kernel
 def _longest(
-    tokens: Ints, symbol_of: Ints, order: Ints, query: Ints, best: Ints, firsts: Ints, ends: Ints, known: Ints
+    tokens: Ints,
+    symbol_of: Ints,
+    order: Ints,
+    query: Ints,
+    best: Ints,
+    firsts: Ints,
+    ends: Ints,
+    known: Ints,
 ) -> Ints:
     """The lengths, for a query that ends in -1.
 

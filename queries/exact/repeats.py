@@ -77,7 +77,9 @@ def _is_left_maximal(nodes: Ints, order: Ints) -> Ints:
     by_key = np.argsort(keys)
     ranks = rank_of[order[firsts] + 1]
     tails = by_key[np.searchsorted(keys[by_key], (lengths - 1) << 32 | ranks, "right") - 1]
-    grows = (lengths[tails] == lengths - 1) & (ranks < ends[tails]) & (documents[tails] == documents)
+    grows = (
+        (lengths[tails] == lengths - 1) & (ranks < ends[tails]) & (documents[tails] == documents)
+    )
     return np.delete(np.arange(len(nodes)), tails[grows])
 
 

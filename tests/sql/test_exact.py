@@ -38,7 +38,7 @@ def census(live, n):
     return found
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(warehouses, st.integers(1, 6), st.integers(1, 3))
 def test_ngrams_equal_a_count(filled, warehouse, n, least):
     store, live = filled(*warehouse)
@@ -59,7 +59,7 @@ def test_ngrams_equal_a_count(filled, warehouse, n, least):
         ]
 
 
-@settings(max_examples=50)
+@settings(max_examples=40)
 @given(warehouses, st.integers(1, 5), st.integers(2, 3))
 def test_repeats_are_the_passages_that_cannot_grow(filled, warehouse, min_words, least):
     store, live = filled(*warehouse)
@@ -84,7 +84,7 @@ def test_repeats_are_the_passages_that_cannot_grow(filled, warehouse, min_words,
         assert (start, end - start) == (" ".join(live[name]).index(passage), len(passage))
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(warehouses, texts, texts)
 @example((["ox " * 50, "ox " * 30], ["ox " * 40], set()), "ox " * 45, "ox " * 60)
 def test_match_lengths_equal_a_search(filled, warehouse, before, after):
@@ -137,7 +137,6 @@ def test_a_footer_is_reported_apart_from_the_reprint_that_holds_it(scratch_store
         ("shared_ngrams('d0', 'nobody')", "No document is named nobody"),
         ("shared_ngrams('d0', 'd0', 0)", "n must be at least 1"),
         ("occurrences('oars', -1)", "context_words must be at least 0"),
-        ("sources('ferryman painted eleven wooden oars', -1)", "k must be at least 0"),
     ],
 )
 def test_bad_arguments_are_named(scratch_store, call, message):

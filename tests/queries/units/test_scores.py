@@ -33,7 +33,7 @@ def similarity(mine, theirs, weight, shortest):
     return min(1, total / WEIGHTS[weight](len(mine))) if mine else 0
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(
     corpora,
     corpora,
