@@ -95,6 +95,7 @@ def _summary(pair: Pair, span: Span, hits: Hits, copy_ids: Ints) -> Match | None
         or np.average(spots, weights=spots) > pair.settings.spot_hits
         or stop - first < pair.settings.summary_ratio * length
         or np.mean(copy_ids[hits.words] > 0) > pair.settings.summary_copied
+        or spots.max() > pair.settings.spot_share * len(hits)
         or hits.score < pair.threshold
     ):
         return None

@@ -20,10 +20,10 @@ class Settings:
     drift: float = 2.0  # words of difference at which a step is half as likely
     reach: int = 24  # words, the largest difference in a step
     leap: float = 2.0  # nats to go anywhere, on top of the logarithm of the source's length
-    leap_words: int = 8000  # added to that length, as a short source is no likelier to be leapt in
+    leap_words: int = 8000  # words added to that length, or leaps in a short source come cheap
     entry: float = 25.0  # nats to start a chain
     most_places: int = 16  # a word with more places in the source is only tried at a few
-    hint_margin: int = 600  # words compared around a hint, enough to show the topic
+    hint_margin: int = 600  # words compared around a hint, on each side, to show the topic
 
     # Where a passage starts and ends. Shares of words: hits alone, hits that follow another.
     own_shares: tuple[float, float] = (0.04, 0.02)
@@ -48,10 +48,11 @@ class Settings:
 
     # What makes a summary.
     summary_ratio: float = 1.5  # least length in the source, in lengths of the summary
-    summary_gap: float = 10.0  # widest gap in the source, in lengths of the summary
+    summary_gap: float = 7.0  # widest gap in the source, in lengths of the summary
     summary_copied: float = 0.5  # largest share of its hits that lie in copies
     spot_gap: int = 18  # words; a wider gap in the source parts two spots
-    least_spots: int = 3
+    least_spots: int = 3  # in the source
+    spot_share: float = 0.8  # largest share of its hits in one spot
     spot_hits: int = 55  # most hits in the spot of an average hit
     summary_margin: float = 2.0  # mean spacings of spots, added at each end in the source
 
