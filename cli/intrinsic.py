@@ -1,5 +1,122 @@
 """Changes of style within one text."""
 
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
 import click
 
-COMMANDS: tuple[click.Command, ...] = ()
+import echoline
+
+from . import inputs, options
+from .findings import html_option, write_page
+from .group import say
+from .output import plain, progress_bar, write_records, write_table
+from .text import Names, counted, one_line, percent
+
+_CSV_COLUMNS = (
+    "query method judged similarity similarity_unquoted score words quoted cited "
+    "query_start query_end query_line query_page frequent_words missing_words query_text note"
+).split()
+_LEFT_OUT = {"references": "a reference list", "table": "a table or list"}
+_END_CHARS = 200  # a long passage shows so much of each end
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option(
+    "--method",
+    type=click.Choice(["interruption", "trigrams", "bcl"]),
+    default="interruption",
+    show_default=True,
+    help="The detector. trigrams and bcl are the sliding windows of Basile's thesis.",
+)
+@click.option(
+    "--threshold",
+    type=float,
+    help="Lower finds more, and errs more.  [default: a chance of 0.6; for a window, 2 deviations]",
+)
+@click.option("--details", is_flag=True, help="Show the passages, even of many texts.")
+@inputs.reading
+@options.jobs
+@options.formats()
+@html_option
+def intrinsic(
+    files: tuple[str, ...], details: bool, form: str, html: str | None, **given: Any
+) -> None:
+    """Find the passages in another style than the rest of a text, with no sources."""
+    short = Names(str(Path(file).absolute().parent) for file in files if file != "-")
+    findings: Iterable[echoline.StyleFinding] = echoline.intrinsic_many(inputs.read(files), **given)
+    if html or form == "table":
+        with progress_bar("Reading"):
+            findings = list(findings)
+    if form == "table":
+        _show(list(findings), short, details)
+    else:
+        told = _telling_unjudged(findings, short)
+        write_records(form, _CSV_COLUMNS, map(plain, told) if form == "jsonl" else _rows(told))
+    if html and findings:
+        write_page(echoline.style_report(findings), html)
+
+
+def _telling_unjudged(
+    findings: Iterable["echoline.StyleFinding"], short: Names
+) -> Iterator["echoline.StyleFinding"]:
+    """To a script that counts passages, such a text would look clean."""
+    for finding in findings:
+        if not finding.judged:
+            say(f"{short(finding.query)}: {finding.note}")
+        yield finding
+
+
+def _rows(findings: Iterable["echoline.StyleFinding"]) -> Iterator[dict[str, Any]]:
+    for finding in findings:
+        for passage in list(map(vars, finding.passages)) or [{"words": None}]:
+            yield {**vars(finding), **passage}
+
+
+def _show(findings: Sequence["echoline.StyleFinding"], short: Names, details: bool) -> None:
+    judged = [finding for finding in findings if finding.judged]
+    if len(judged) > 1:
+        rows = [
+            (short(one.query), percent(one.similarity), len(one.passages), one.words)
+            for one in judged
+        ]
+        write_table(["query", "other style", "passages", "words"], rows, right=["other style"])
+        print()
+    for finding in findings:
+        if not finding.judged:
+            print(f"{short(finding.query)}: {finding.note}")
+        elif len(judged) == 1 or (details and finding.passages):
+            _show_finding(finding, short)
+    if judged:
+        most = max(judged, key=lambda finding: len(finding.passages))
+        is_more = len(judged) > 1 and bool(most.passages) and not details
+        print(most.note + " --details shows the passages." * is_more)
+
+
+def _show_finding(finding: "echoline.StyleFinding", short: Names) -> None:
+    share, words = percent(finding.similarity), counted(finding.words, "word")
+    print(f"{short(finding.query)}: {share} in another style, of {words}")
+    for span in finding.left_out:
+        print(f"Left out: {counted(span.words, 'word')} of {_LEFT_OUT[span.reason]}.")
+    for number, passage in enumerate(finding.passages, 1):
+        where = f"page {passage.query_page}" if passage.query_page else f"line {passage.query_line}"
+        credit = ", quoted" * passage.quoted + ", cited" * passage.cited
+        size = counted(passage.words, "word")
+        print(f"\n{number}. {where}: {size}, score {passage.score:.2f}{credit}")
+        text = one_line(passage.query_text)
+        if len(text) > 3 * _END_CHARS:
+            text = f"{text[:_END_CHARS]} […] {text[-_END_CHARS:]}"
+        print(textwrap.indent(textwrap.fill(text, 77), "   "))
+        for label, telling in (
+            ("Far commoner here", passage.frequent_words),
+            ("Common elsewhere, absent here", passage.missing_words),
+        ):
+            if telling:
+                print(f"   {label}: {one_line(', '.join(telling))}")
+    print()
+
+
+COMMANDS = (intrinsic,)

@@ -1,1 +1,14 @@
-"""These methods as SQL functions."""
+"""The search for changes of style as a SQL function. sql/intrinsic.sql makes a finding of it."""
+
+from typing import Any
+
+from ..documents import GivenDocument
+from ..udf import INTEGERS, REAL, TEXT, sql_function
+from .finding import FOUND, find
+
+
+@sql_function("_style_changes", TEXT, TEXT, REAL, INTEGERS, returns=FOUND, is_search=True)
+def style_changes(
+    text: str, method: str, threshold: float | None = None, pages: list[int] | None = None
+) -> dict[str, Any]:
+    return find(GivenDocument(text, "query", None, pages or ()), method, threshold)

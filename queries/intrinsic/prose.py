@@ -1,0 +1,92 @@
+"""The part of a text whose style is judged, and what a method says of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...indexer.analysis.sentences import sentence_starts
+from ...indexer.kernel import Floats, Hashes, Ints
+from ..authorship.compression import code_points
+from ..documents import GivenDocument
+
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True)
+class Stretch:
+    start: int  # in words of the prose
+    end: int
+    score: float
+
+
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    places: Ints  # the points of the style curve, in characters
+    values: Floats
+    threshold: float
+    stretches: list[Stretch]
+    tables: Sequence[Stretch] = ()  # those that differ only in not being prose
+
+
+class Prose:
+    """A document's words, less its reference lists. Each array has an entry per word."""
+
+    def __init__(self, document: GivenDocument) -> None:
+        self.document = document
+        self._is_kept = np.ones(len(document), np.bool_)
+        self.references = [
+            (int(first), int(stop))
+            for first, stop in (document.starts.searchsorted(s) for s in document.reference_lists)
+            if first < stop
+        ]
+        for first, stop in self.references:
+            self._is_kept[first:stop] = False
+        self.positions = np.flatnonzero(self._is_kept)
+        self.starts, self.ends = document.starts[self._is_kept], document.ends[self._is_kept]
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @cached_property
+    def characters(self) -> NDArray[np.str_]:
+        return code_points(self.document.text).view("<U1")
+
+    def span(self, stretch: Stretch) -> tuple[int, int]:
+        """A stretch in words of the whole document."""
+        return int(self.positions[stretch.start]), int(self.positions[stretch.end - 1]) + 1
+
+    def stems(self) -> Hashes:
+        return self.document.stems(self.document.language).hashes[self._is_kept]
+
+    def marks(self) -> Hashes:
+        """A hash of the punctuation after each word, or 0. Blanks are layout, and do not count."""
+        mixed = self.characters.view(np.uint32) * _GOLDEN_RATIO
+        mixed ^= mixed >> np.uint64(32)
+        mixed[np.strings.isspace(self.characters)] = 0
+        sums = np.insert(mixed.cumsum(), 0, 0)
+        nexts = np.append(self.document.starts[1:], len(mixed))[self._is_kept]
+        return np.asarray(sums[nexts] - sums[self.ends])
+
+    def sentences(self, shortest: int, longest: int) -> Ints:
+        """The bounds of the sentences, with short ones joined to the next and long ones cut."""
+        starts = sentence_starts(self.document, self.document.language)
+        bounds = [0]
+        for end in [*self.positions.searchsorted(starts).tolist(), len(self)]:
+            start = bounds[-1]
+            if end - start >= shortest:
+                pieces = -(-(end - start) // longest)
+                bounds += [start + (end - start) * n // pieces for n in range(1, pieces + 1)]
+        bounds[-1] = len(self)
+        return np.array(bounds)
+
+    def plainness(self, starts: Ints, ends: Ints) -> Floats:
+        """Of each stretch, the share of words in lower case, over that share in the whole text."""
+        initials = self.characters[self.starts]
+        is_plain = np.strings.isalpha(initials) & ~np.strings.isupper(initials)
+        counts = np.insert(is_plain.cumsum(), 0, 0)
+        if not counts[-1]:
+            return np.ones(len(starts))
+        return np.asarray((counts[ends] - counts[starts]) / (ends - starts) / is_plain.mean())
