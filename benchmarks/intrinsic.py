@@ -160,14 +160,14 @@ def on_one_author(data: Path) -> Iterator[list[object]]:
         found, words = passages(run.records), sum(record["words"] for record in run.records)
         share = sum(passage["words"] for passage in found) / words
         flagged = len({passage["query"] for passage in found})
-        cost = f"{words:,}", f"{run.cpu_seconds:.1f}", f"{run.peak_mb:.0f}"
+        cost = f"{words:,}", f"{run.cpu_seconds:.1f}"
         yield [f"`{name}`", len(run.records), flagged, len(found), f"{share:.2%}", *cost]
 
 
 if __name__ == "__main__":
     data = parser(__doc__).parse_args().data.resolve()
     on_corpus(data / "intrinsic-dev")
-    columns = ["corpus", "texts", "flagged", "passages", "share", "words", "CPU seconds", "peak MB"]
+    columns = ["corpus", "texts", "flagged", "passages", "share", "words", "CPU seconds"]
     print_table(columns, on_one_author(data))
     english, long = english_books(data, 60, 120_000), english_books(data, 12, 600_000)
     serbian = [read_one(path).text for path in sorted(data.glob("serbian/novels/known/*/*"))]

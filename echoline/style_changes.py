@@ -66,9 +66,10 @@ def intrinsic(
 ) -> StyleFinding:
     """The passages of a text that are in another style than the rest: a reason to look, no more."""
     document = as_document(query, "query")
+    given = {name: getattr(document, name) for name in ("text", "pages", "language")}
     (row,) = standalone_session().records(
-        "FROM style_finding($text, $method, $threshold, $pages)",
-        {"text": document.text, "method": method, "threshold": threshold, "pages": document.pages},
+        "FROM style_finding($text, $method, $threshold, $pages, $language)",
+        {**given, "method": method, "threshold": threshold},
     )
     row["passages"] = [StylePassage(**passage) for passage in row["passages"]]
     row["left_out"] = [Unjudged(**span) for span in row["left_out"]]

@@ -4,7 +4,9 @@ CREATE MACRO _style_share(passages, words) AS
 coalesce(list_sum([p.words FOR p IN passages]) / nullif(words, 0), 0);
 
 -- One row: a text held against its own style, as `echoline intrinsic` gives it, with its curve.
-CREATE MACRO style_finding(text, method := 'interruption', threshold := NULL, pages := NULL) AS TABLE
+CREATE MACRO style_finding(
+    text, method := 'interruption', threshold := NULL, pages := NULL, language := NULL
+) AS TABLE
 SELECT
     _style_share(found.passages, found.words) AS similarity,
     _style_share([q FOR q IN found.passages IF NOT q.quoted], found.words) AS similarity_unquoted,
@@ -22,7 +24,7 @@ SELECT
     found.left_out AS left_out,
     found.level AS level,
     found.curve AS curve
-FROM (SELECT _style_changes(text, method, threshold, pages) AS found)
+FROM (SELECT _style_changes(text, method, threshold, pages, language) AS found)
 WHERE found IS NOT NULL;
 
 -- A row per passage in another style than the rest of a text: a reason to look, and no more.

@@ -169,6 +169,15 @@ def test_a_threshold_out_of_range_is_wrong_usage(essays):
         echoline.intrinsic(MIXED, method="guess")
 
 
+def test_a_given_language_is_used_in_place_of_the_detected_one(essays):
+    detected = records("intrinsic", essays / "own.txt", "--threshold", 1e-6)
+    assert (
+        records("intrinsic", essays / "own.txt", "--threshold", 1e-6, "--language", "fi")
+        != detected
+    )
+    assert records("intrinsic", essays / "mixed.txt", "--language", "xx")[0]["passages"]
+
+
 def test_the_report_draws_the_curve_and_keeps_text_as_text(essays):
     write(essays, {"mixed.txt": MIXED.replace(FOREIGN[:99], FOREIGN[:99] + "<script>\x1b[2J ")})
     assert "\x1b" not in run("intrinsic", essays, "--details", "--html", "style.html").stdout
