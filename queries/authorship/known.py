@@ -1,0 +1,176 @@
+"""The texts of known authorship that a method learns from."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+from unicodedata import normalize
+
+import numpy as np
+
+from ...indexer.kernel import Flags, Ints
+from ...warehouse.errors import UsageError
+from ..corpus import Corpus
+from .features import Piece, cut, evenly, tidy
+
+Held = tuple[int, ...]  # the numbers of the known documents that a method must not use
+
+_log = logging.getLogger("echoline")
+
+
+@dataclass(frozen=True)
+class Limits:
+    piece: int = 5000  # characters; texts are compared in pieces of about this size
+    smallest_piece: int = 600  # characters, to which pieces shrink where known text is scarce
+    pieces_each: int = 3  # they shrink until the median author has so many
+    known_pieces: int = 3000  # beyond this, the authors with the most text are sampled
+    query_pieces: int = 200  # likewise for a query
+    authors: int = 500
+    known_chars: int = 300_000_000
+    query_words: int = 100  # a shorter text is never decided
+    author_words: int = 500  # nor is a text given to an author of whom less is known
+
+
+LIMITS = Limits()
+
+
+class Label(NamedTuple):
+    author: str
+    name: str
+    doc_id: int
+    words: int
+    work: str | None
+
+
+class Pieces(NamedTuple):
+    pieces: list[Piece]
+    documents: Ints
+    authors: Ints
+
+    def kept(self, held: Held) -> Flags:
+        return ~np.isin(self.documents, held)
+
+
+class Known:
+    """Documents are numbered in order of author and name, and authors in order of name."""
+
+    def __init__(self, corpus: Corpus, among: Sequence[int] | None) -> None:
+        self.corpus = corpus
+        self.labels = _labels(Corpus(corpus.scope(among, None)))
+        self.authors = sorted({label.author for label in self.labels})
+        self.author_of = np.array([self.authors.index(label.author) for label in self.labels])
+        self._words = np.array([label.words for label in self.labels])
+        for author, words in zip(self.authors, self.words(()), strict=True):
+            if not words:
+                raise UsageError(f"The texts by {author} hold no words. Add some, or drop them.")
+            if words < LIMITS.author_words:
+                _log.warning(
+                    "Only %d words by %r are known. No text is given to an author with under %d.",
+                    *(words, author, LIMITS.author_words),
+                )
+        whole = [
+            tidy(corpus.document(label.doc_id).text) if label.words else "" for label in self.labels
+        ]
+        self._prints = np.array([hash(text) for text in whole])
+        self.texts = self._sampled(whole)
+        self.chars = np.array([len(text) for text in self.texts])
+        self._by_author = [
+            tuple(np.flatnonzero((self.author_of == author) & (self.chars > 0)).tolist())
+            for author in range(len(self.authors))
+        ]
+        typical = np.median(np.bincount(self.author_of, self.chars)) / LIMITS.pieces_each
+        self.piece = int(np.clip(typical, LIMITS.smallest_piece, LIMITS.piece))
+
+    def pieces(self, size: int | None = None) -> Pieces:
+        """A size of 0 leaves each document whole."""
+        size = self.piece if size is None else size or LIMITS.known_chars
+        parts = [(n, part) for n, text in enumerate(self.texts) for part in cut(text, size)]
+        documents = np.array([number for number, _ in parts])
+        return Pieces([Piece(part) for _, part in parts], documents, self.author_of[documents])
+
+    def held(self, text: str, doc_ids: Sequence[int]) -> Held:
+        """The documents that are a tidy text itself, and those that are asked for."""
+        asked = [n for n, label in enumerate(self.labels) if label.doc_id in doc_ids]
+        return tuple(sorted({*np.flatnonzero(self._prints == hash(text)).tolist(), *asked}))
+
+    def with_copies(self, documents: Sequence[int]) -> Held:
+        return tuple(np.flatnonzero(np.isin(self._prints, self._prints[list(documents)])).tolist())
+
+    def by_author(self, held: Held) -> list[Held]:
+        """Each author's documents that have text and may be used."""
+        documents = list(self._by_author)
+        for author in set(self.author_of[list(held)].tolist()):
+            documents[author] = tuple(n for n in documents[author] if n not in held)
+        return documents
+
+    def joined(self, documents: Held) -> str:
+        return "\n".join(self.texts[number] for number in documents)
+
+    def words(self, held: Held) -> Ints:
+        """By author."""
+        words = self._words.copy()
+        words[list(held)] = 0
+        return np.bincount(self.author_of, words).astype(np.int64)
+
+    def works(self) -> list[Held]:
+        """A document is a work of its own, unless its metadata names one among its author's."""
+        works: list[Held] = []
+        for documents in self.by_author(()):
+            named: dict[str | int, list[int]] = {}
+            for number in documents:
+                named.setdefault(self.labels[number].work or number, []).append(number)
+            works += map(tuple, named.values()) if len(named) > 1 else zip(documents)
+        return works
+
+    def _sampled(self, texts: list[str]) -> list[str]:
+        parts = [(n, part) for n, text in enumerate(texts) for part in cut(text, LIMITS.piece)]
+        if len(parts) <= LIMITS.known_pieces:
+            return texts
+        groups = [list(group) for _, group in groupby(parts, lambda p: self.author_of[p[0]])]
+        caps = np.arange(LIMITS.known_pieces + 1)
+        used = np.minimum.outer(caps, [len(group) for group in groups]).sum(axis=1)
+        cap = int(caps[used <= LIMITS.known_pieces][-1])
+        _log.warning(
+            "Using an even sample of the known texts: up to %d pieces by each author.", cap
+        )
+        kept: list[list[str]] = [[] for _ in texts]
+        for group in groups:
+            for number, part in evenly(group, cap):
+                kept[number].append(part)
+        return list(map("".join, kept))
+
+
+def _labels(corpus: Corpus) -> list[Label]:
+    columns = ("author", "name", "doc_id", "words", "metadata", "chars")
+    every = zip(*(corpus.column(name).to_pylist() for name in columns), strict=True)
+    rows = sorted((row for row in every if row[0]), key=lambda row: row[:2])
+    # Names that differ only in case or encoding are one author's, as they are in findings.
+    spelled: dict[str, str] = {}
+    labels = sorted(
+        Label(
+            spelled.setdefault(normalize("NFC", author).casefold(), author),
+            *(name, doc_id, words, dict(metadata or ()).get("work")),
+        )
+        for author, name, doc_id, words, metadata, _ in rows
+    )
+    _refuse_unfit(list(spelled.values()), sum(row[-1] for row in rows))
+    return labels
+
+
+def _refuse_unfit(authors: list[str], chars: int) -> None:
+    if not authors:
+        raise UsageError(
+            "No document has an author. Index with --author or --author-from-folder, "
+            "or give --known a folder with a folder per author."
+        )
+    if len(authors) == 1:
+        raise UsageError(
+            f"The only known author is {authors[0]}. Attribution chooses among at least two, "
+            "so add texts by others who could have written it."
+        )
+    if len(authors) > LIMITS.authors or chars > LIMITS.known_chars:
+        raise UsageError(
+            f"There are {len(authors):,} known authors with {chars:,} characters, and the limits "
+            f"are {LIMITS.authors} and {LIMITS.known_chars:,}. Choose among them with --where."
+        )
