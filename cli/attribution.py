@@ -106,11 +106,9 @@ def _write_answers(
         write_table(columns, (_row(answer, short) for answer in listed), right=["confidence"])
         print("\nAdd --details for the votes and the features.")
     if listed[0].method == "ensemble":
-        print(
-            "A likeness of style is evidence, not proof. Add --evaluate to test it on your texts."
-        )
+        print("A likeness of style is evidence, not proof. --evaluate tests it on your texts.")
     else:
-        print("This method always prefers someone, and its confidence is a margin, not a chance.")
+        print("This method never says “none of these”. Its confidence is a margin, not a chance.")
 
 
 def _warning_of_short(

@@ -21,7 +21,7 @@ class Veljkovic:
 class Majority:
     def __init__(self, known: Known, tuning: Tuning) -> None:
         self._known, self._voters = known, tuning.n or Veljkovic.voters
-        self._numbers = {label.doc_id: number for number, label in enumerate(known.labels)}
+        self._numbers = {known.labels[n].doc_id: n for own in known.by_author(()) for n in own}
 
     def __call__(self, text: str, held: Held, explain: bool) -> Opinion:
         sizes = np.array([len(own) for own in self._known.by_author(held)])

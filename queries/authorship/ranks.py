@@ -38,7 +38,7 @@ def votes(distances: Sequence[Floats], depth: int | None = None) -> Floats:
     indices = rank_indices(distances, depth)
     lowest, following = np.sort(indices)[:2]
     rivals = np.where(indices == lowest, following, lowest)
-    return (rivals - indices) / (rivals + indices)
+    return np.asarray((rivals - indices) / (rivals + indices))
 
 
 def posteriors(distances: Sequence[Floats], exponents: Floats | float) -> Floats:
@@ -52,5 +52,5 @@ def posteriors(distances: Sequence[Floats], exponents: Floats | float) -> Floats
     alphas = np.broadcast_to(exponents, len(ranks))
     logs = (ranks.size - ranks.shape[1]) * np.log1p(alphas)
     logs -= np.log1p(alphas[:, None] * others).sum(axis=1)
-    odds: Floats = np.exp(logs - logs.max())
-    return odds / odds.sum()
+    odds = np.exp(logs - logs.max())
+    return np.asarray(odds / odds.sum())
