@@ -1,5 +1,229 @@
 """Entropy, keywords and concepts."""
 
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
 import click
 
-COMMANDS: tuple[click.Command, ...] = ()
+import echoline
+
+from . import inputs, options
+from .findings import html_option, write_page
+from .group import fail, say
+from .output import plain, write_records, write_table
+from .text import Names
+
+Result = TypeVar("Result")
+
+_METHODS = "conditional bwt nsrps ziv-merhav match-length return-time lz77 lz78 block".split()
+_SYMBOLS = {"char": "character", "word": "word", "wordlen": "word"}
+_ENTROPY_COLUMNS = (
+    "document method bits_per_char bits_per_symbol unit symbols "
+    "reference cross_entropy divergence compared"
+).split()
+_KEYWORD_COLUMNS = (
+    "document rank word score occurrences entropy shuffled_entropy parts part_words".split()
+)
+_CONCEPT_COLUMNS = (
+    "document rank words loadings singular_value exponent shuffled_exponent "
+    "window_words min_count vocabulary dimensions"
+).split()
+
+_documents_in = options.together(
+    click.argument("files", metavar="FILE...", nargs=-1, required=True),
+    options.warehouse,
+    inputs.reading,
+)
+_results_out = options.together(options.formats(), html_option)
+_word_choice = options.together(
+    click.option("--language", metavar="CODE", help="Such as en or sr.  [default: detected]"),
+    click.option(
+        "--stop-word", "stop_words", multiple=True, metavar="WORD", help="Leave out this word too."
+    ),
+    click.option("--keep-stop-words", is_flag=True, help="Keep words such as `the` and `you`."),
+)
+
+
+def _number(*names: str, default: int | None = None, help: str) -> Callable[[Any], Any]:
+    return click.option(
+        *names,
+        type=click.IntRange(min=1),
+        metavar="N",
+        default=default,
+        show_default=True,
+        help=help,
+    )
+
+
+@click.command()
+@_documents_in
+@click.option(
+    "--against", multiple=True, metavar="FILE", help="Also give cross entropy and divergence."
+)
+@click.option("--whole", is_flag=True, help="Do not cut the two texts to the same length.")
+@click.option(
+    "--unit",
+    type=click.Choice(list(_SYMBOLS)),
+    default="char",
+    show_default=True,
+    help="Characters, words or word lengths.",
+)
+@click.option("--method", type=click.Choice(_METHODS), help="One estimator.  [default: all]")
+@_results_out
+def entropy(
+    files: tuple[str, ...],
+    root: str | None,
+    against: tuple[str, ...],
+    form: str,
+    html: str | None,
+    **given: Any,
+) -> None:
+    """Estimate a text's entropy, and its divergence from another.
+
+    A FILE may also be the name of a document in the warehouse.
+    """
+    references = list(_documents(against, root)) if against else [None]
+    curves = list(
+        _results(
+            partial(echoline.entropy, document, reference, convergence=bool(html), **given)
+            for document in _documents(files, root)
+            for reference in references
+        )
+    )
+    finals = [[one for one in curve if one.symbols == curve[-1].symbols] for curve in curves]
+    if form == "table":
+        _show_each(finals, _show_entropy)
+    else:
+        write_records(form, _ENTROPY_COLUMNS, (plain(one) for final in finals for one in final))
+    if html and curves:
+        write_page(echoline.entropy_report(*curves), html)
+
+
+@click.command()
+@_documents_in
+@_number("-k", default=20, help="How many keywords.")
+@_number("--parts", help="Cut the text into this many parts, not the most telling number.")
+@_word_choice
+@_results_out
+def keywords(
+    files: tuple[str, ...], root: str | None, form: str, html: str | None, **given: Any
+) -> None:
+    """List the words that carry a text.
+
+    A FILE may also be the name of a document in the warehouse.
+    """
+
+    def of(document: "echoline.Document") -> list["echoline.Keyword"]:
+        if not (found := echoline.keywords(document, **given)):
+            say(f"{document.name}: no word gathers in a part of it more than by chance.")
+        return found
+
+    lists = list(filter(None, _results(partial(of, one) for one in _documents(files, root))))
+    if form == "table":
+        _show_each(lists, _show_keywords)
+    else:
+        write_records(form, _KEYWORD_COLUMNS, (plain(one) for found in lists for one in found))
+    if html and lists:
+        write_page(echoline.keywords_report(*lists), html)
+
+
+@click.command()
+@_documents_in
+@_number("-k", default=10, help="How many concepts.")
+@_number("--words", "top_words", default=10, help="The words to show of each concept.")
+@_number("--window", "window_words", default=200, help="The words that attention spans.")
+@_number("--min-count", help="Leave out rarer words. By default it grows with the text.")
+@_number("--dimensions", help="The concepts that attention moves among. Likewise.")
+@_word_choice
+@_results_out
+def concepts(
+    files: tuple[str, ...], root: str | None, form: str, html: str | None, **given: Any
+) -> None:
+    """Find the groups of words that a text turns on, and its memory exponent.
+
+    A FILE may also be the name of a document in the warehouse.
+    """
+    spaces = list(
+        _results(partial(echoline.concepts, one, **given) for one in _documents(files, root))
+    )
+    if form == "table":
+        _show_each(spaces, _show_concepts)
+    else:
+        write_records(form, _CONCEPT_COLUMNS, _concept_records(spaces))
+    if html and spaces:
+        write_page(echoline.concepts_report(*spaces), html)
+
+
+def _documents(names: Sequence[str], root: str | None) -> Iterator["echoline.Document"]:
+    """A name that is no file or folder is looked up in the warehouse, if there is one."""
+    for name in names:
+        if name == "-" or os.path.lexists(name) or not (root or echoline.exists()):
+            yield from inputs.read([name])
+            continue
+        with echoline.open(root) as store:
+            try:
+                yield echoline.stored_document(store, name)
+            except echoline.UsageError as error:
+                fail(f"{name}: no such file. {error}")
+
+
+def _results(jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+    """A text that cannot be measured is reported, and the others still are."""
+    for job in jobs:
+        try:
+            yield job()
+        except echoline.InputError as error:
+            fail(str(error))
+
+
+def _concept_records(spaces: Iterable["echoline.ConceptSpace"]) -> Iterator[dict[str, Any]]:
+    for space in spaces:
+        if space.exponent is None:
+            say(f"{space.document}: {space.memory}")
+        for concept in space.concepts:
+            fields = {**vars(space), **vars(concept)}
+            yield {column: fields[column] for column in _CONCEPT_COLUMNS}
+
+
+def _show_each(results: Sequence[Result], show: Callable[[Result, Names], None]) -> None:
+    for number, result in enumerate(results):
+        print(end="\n" * bool(number))
+        show(result, Names([]))
+
+
+def _show_entropy(estimates: list["echoline.EntropyEstimate"], short: Names) -> None:
+    first = estimates[0]
+    symbol = _SYMBOLS[first.unit]
+    print(f"{short(first.document)}: {first.symbols:,} {symbol}s")
+    columns = {"bits per character": "bits_per_char", f"bits per {symbol}": "bits_per_symbol"}
+    if first.reference:
+        print(f"Against {short(first.reference)}, over {first.compared:,} {symbol}s")
+        columns |= {"cross entropy": "cross_entropy", "divergence": "divergence"}
+    figures = ([getattr(one, name) for name in columns.values()] for one in estimates)
+    rows = [
+        [one.method, *("" if bits is None else f"{bits:.3f}" for bits in row)]
+        for one, row in zip(estimates, figures, strict=True)
+    ]
+    write_table(["method", *columns], rows, right=columns)
+
+
+def _show_keywords(found: list["echoline.Keyword"], short: Names) -> None:
+    first = found[0]
+    print(f"{short(first.document)}: {first.parts:,} parts of {first.part_words:,} words")
+    rows = [(one.rank, one.word, f"{one.score:.5f}", one.occurrences) for one in found]
+    write_table(["rank", "word", "score", "occurrences"], rows, right=["score"])
+
+
+def _show_concepts(space: "echoline.ConceptSpace", short: Names) -> None:
+    print(
+        f"{short(space.document)}: {space.vocabulary:,} stems that occur {space.min_count} times "
+        f"or more, in {space.dimensions} dimensions"
+    )
+    rows = [(one.rank, one.singular_value, one.label) for one in space.concepts]
+    write_table(["rank", "weight", "words (− marks the opposite pole)"], rows)
+    print(space.memory)
+
+
+COMMANDS = (entropy, keywords, concepts)

@@ -40,7 +40,13 @@ class Reading:
 
     @property
     def step(self) -> int:
+        """Words from one window to the next."""
         return self.window // CONCEPTS.steps_per_window
+
+    @property
+    def dimensions(self) -> int:
+        """How many concepts span the attention vector, unless the user says."""
+        return min(CONCEPTS.dimensions_per_occurrence * self.min_count, CONCEPTS.max_dimensions)
 
     def shuffled(self) -> "Reading":
         return replace(self, ids=np.random.default_rng(0).permutation(self.ids))
@@ -55,7 +61,10 @@ class Reading:
 
     def concepts(self, dimensions: int) -> tuple[Floats, Floats]:
         """The largest singular values, and their vectors as columns, largest loading positive."""
-        values, vectors = np.linalg.eigh(self.connectivity()[2])
+        normalised = self.connectivity()[2]
+        # A word that only repeats itself in a burst would otherwise be a concept of its own.
+        np.fill_diagonal(normalised, 0)
+        values, vectors = np.linalg.eigh(normalised)
         largest = np.argsort(-abs(values), kind="stable")[:dimensions]
         vectors = vectors[:, largest]
         signs = np.sign(vectors[abs(vectors).argmax(axis=0), np.arange(len(largest))])
@@ -65,7 +74,8 @@ class Reading:
         """A row per step: the window's words in the space of the concepts, at unit length."""
         windows = _window_sums(self.ids, vectors, self.step, CONCEPTS.steps_per_window)
         lengths = np.linalg.norm(windows, axis=1, keepdims=True)
-        return np.divide(windows, lengths, out=windows, where=lengths > 0)
+        windows /= np.where(lengths > 0, lengths, 1)
+        return windows
 
     def lags(self) -> Ints:
         """In steps, evenly spaced on a logarithmic axis."""
@@ -81,12 +91,14 @@ def autocorrelation(attention: Floats, lags: Ints) -> Floats:
 
 
 def memory_exponent(lags: Ints, correlations: Floats) -> float | None:
-    """How steeply the correlation falls on logarithmic axes. None if the text is too short."""
+    """How steeply the correlation falls on logarithmic axes, if that can be told."""
     first, last = (windows * CONCEPTS.steps_per_window for windows in CONCEPTS.fitted_windows)
-    fitted = (first <= lags) & (lags <= last)
-    if lags[-1] < last or (correlations[fitted] <= 0).any():
+    fitted = (first <= lags) & (lags <= last) & np.logical_and.accumulate(correlations > 0)
+    lags, correlations = lags[fitted], correlations[fitted]
+    if lags.max(initial=0) < CONCEPTS.min_fitted_windows * CONCEPTS.steps_per_window:
         return None
-    return -float(np.polyfit(np.log(lags[fitted]), np.log(correlations[fitted]), 1)[0])
+    # The same noise moves the logarithm of a small correlation further, so it weighs less.
+    return -float(np.polyfit(np.log(lags), np.log(correlations), 1, w=correlations)[0])
 
 
 @kernel

@@ -127,11 +127,11 @@ def block_entropies(sample: Sample, longest: int) -> Iterator[tuple[int, float, 
 
 Estimator = Callable[[Sample], float]
 
-# The most accurate first.
+# The first is the most accurate, and the one that users see first.
 CROSS_ESTIMATORS: dict[str, Estimator] = {
     "conditional": conditional,
-    "nsrps": nsrps,
     "bwt": bwt,
+    "nsrps": nsrps,
     "ziv-merhav": ziv_merhav,
     "match-length": match_length,
     "return-time": return_time,

@@ -26,7 +26,7 @@ class Division:
 
 
 def divide(ids: Ints, counts: Ints, parts: int) -> Division:
-    frequencies, of_word = np.unique(counts, return_inverse=True)
+    frequencies, of_word = np.unique(counts.clip(1), return_inverse=True)
     size, longer = divmod(len(ids), parts)
     shuffled = (
         (parts - longer) * _expected_terms(frequencies, size, len(ids))

@@ -24,7 +24,6 @@ class KeywordSettings:
     min_words: int = 80  # a shorter text gets no keywords
     smallest_part: int = 20  # words
     parts_ratio: float = 2**0.5  # between the numbers of parts that are tried
-    spread_bins: int = 200  # stretches of text in which a keyword is counted, for plots
 
 
 @dataclass(frozen=True)
@@ -40,8 +39,11 @@ class ConceptSettings:
     steps_per_window: int = 4  # places at which the attention vector is taken
     longest_lag: float = 0.1  # as a share of the text
     lags_per_decade: int = 10
-    fitted_windows: tuple[int, int] = (1, 10)  # the lags over which the power law is fitted
-    strength_bins: int = 200  # stretches of text in which a concept's strength is averaged
+    # The lags, in windows, over which the power law is fitted. Below two, even a shuffled text has
+    # a falling correlation, since its concepts are made of whatever stood side by side.
+    fitted_windows: tuple[int, int] = (2, 20)
+    min_fitted_windows: int = 8  # a text whose longest lag is shorter gets no exponent
+    strength_bins: int = 100  # stretches of text in which a concept's strength is averaged
 
 
 ENTROPY, KEYWORDS, CONCEPTS = EntropySettings(), KeywordSettings(), ConceptSettings()

@@ -1,0 +1,188 @@
+"""Keywords and concepts, offered to SQL."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from ...indexer.kernel import Floats
+from ..udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, rows, sql_function
+from .concepts import Reading, autocorrelation, memory_exponent
+from .keywords import best_division, divide
+from .settings import CONCEPTS, KEYWORDS, within
+from .vocabulary import Vocabulary
+
+_TEXTS, _REALS = pa.list_(TEXT), pa.list_(REAL)
+_KEYWORD = rows(
+    word=TEXT,
+    score=REAL,
+    occurrences=INTEGER,
+    entropy=REAL,
+    shuffled_entropy=REAL,
+    parts=INTEGER,
+    part_words=INTEGER,
+    places=INTEGERS,
+)
+_CONCEPT = {
+    "rank": INTEGER,
+    "words": _TEXTS,
+    "loadings": _REALS,
+    "singular_value": REAL,
+    "strengths": _REALS,
+}
+_SPACE = rows(
+    concepts=pa.list_(pa.struct(_CONCEPT)),
+    places=INTEGERS,
+    exponent=REAL,
+    shuffled_exponent=REAL,
+    lags=INTEGERS,
+    correlations=_REALS,
+    shuffled_correlations=_REALS,
+    text_words=INTEGER,
+    window_words=INTEGER,
+    min_count=INTEGER,
+    vocabulary=INTEGER,
+    dimensions=INTEGER,
+)
+_CONNECTION = rows(word_a=TEXT, word_b=TEXT, together=INTEGER, expected=REAL, normalised=REAL)
+# The arguments that choose the words of `Reading`, as `_reading` takes them.
+_READING = (TEXT, INTEGER, FLAG, INTEGER, TEXT, _TEXTS)
+
+
+@sql_function(
+    "_keywords", TEXT, INTEGER, FLAG, INTEGER, TEXT, _TEXTS, returns=_KEYWORD, is_search=True
+)
+def keywords(
+    text: str,
+    k: int,
+    keep_stop_words: bool,
+    parts: int | None = None,
+    language: str | None = None,
+    stop_words: Sequence[str] = (),
+) -> Iterator[Columns]:
+    within("k", k, 1)
+    if parts is not None:
+        within("parts", parts, 2)
+    words = Vocabulary.of(text, language, stop_words, keep_stop_words=keep_stop_words)
+    if len(words.ids) < max(KEYWORDS.min_words, parts or 0):
+        return
+    found = (
+        divide(words.ids, words.counts, parts) if parts else best_division(words.ids, words.counts)
+    )
+    gathered = np.flatnonzero(words.is_content & (found.scores > 0))
+    # Words that fall alike differ by rounding alone. They keep the vocabulary's order.
+    best = gathered[np.argsort(-found.scores[gathered].round(12), kind="stable")[:k]]
+    by_word, ends = np.argsort(words.ids, kind="stable"), np.cumsum(words.counts)
+    yield {
+        "word": [words.names[word] for word in best],
+        "score": found.scores[best].round(12),
+        "occurrences": words.counts[best],
+        "entropy": found.observed[best],
+        "shuffled_entropy": found.shuffled[best],
+        "parts": [found.parts] * len(best),
+        "part_words": [len(words.ids) // found.parts] * len(best),
+        "places": [by_word[ends[word] - words.counts[word] : ends[word]] for word in best],
+    }
+
+
+@sql_function(
+    "_concept_space", INTEGER, INTEGER, *_READING, INTEGER, returns=_SPACE, is_search=True
+)
+def concept_space(
+    k: int,
+    words: int,
+    text: str,
+    window: int,
+    keep_stop_words: bool,
+    min_count: int | None = None,
+    language: str | None = None,
+    stop_words: Sequence[str] = (),
+    dimensions: int | None = None,
+) -> Iterator[Columns]:
+    within("k", k, 1)
+    within("words", words, 1)
+    if dimensions is not None:
+        within("dimensions", dimensions, 1, CONCEPTS.max_dimensions)
+    reading = _reading(text, window, keep_stop_words, min_count, language, stop_words)
+    if reading is None:
+        return
+    dimensions = dimensions or reading.dimensions
+    values, vectors = reading.concepts(dimensions)
+    attention, lags = reading.attention(vectors), reading.lags()
+    correlations = autocorrelation(attention, lags)
+    shuffled = reading.shuffled()
+    by_chance = autocorrelation(shuffled.attention(shuffled.concepts(dimensions)[1]), lags)
+
+    stretches = np.array_split(
+        np.arange(len(attention)), min(len(attention), CONCEPTS.strength_bins)
+    )
+    strengths = np.array([attention[steps, :k].mean(axis=0) for steps in stretches]).T
+    concepts = [
+        {
+            "rank": rank + 1,
+            **_loadings(vectors[:, rank], reading.names, words),
+            "singular_value": values[rank],
+            "strengths": along,
+        }
+        for rank, along in enumerate(strengths)
+    ]
+    space = {
+        "concepts": concepts,
+        "places": [int(steps.mean() * reading.step) + window // 2 for steps in stretches],
+        "exponent": memory_exponent(lags, correlations),
+        "shuffled_exponent": memory_exponent(lags, by_chance),
+        "lags": lags * reading.step,
+        "correlations": correlations,
+        "shuffled_correlations": by_chance,
+        "text_words": len(reading.ids),
+        "window_words": window,
+        "min_count": reading.min_count,
+        "vocabulary": len(reading.names),
+        "dimensions": len(values),
+    }
+    yield {name: [value] for name, value in space.items()}
+
+
+@sql_function("_connectivity", *_READING, returns=_CONNECTION, is_search=True)
+def connectivity(
+    text: str,
+    window: int,
+    keep_stop_words: bool,
+    min_count: int | None = None,
+    language: str | None = None,
+    stop_words: Sequence[str] = (),
+) -> Iterator[Columns]:
+    if reading := _reading(text, window, keep_stop_words, min_count, language, stop_words):
+        met, expected, normalised = reading.connectivity()
+        cells, names = np.triu_indices(len(met)), pa.array(reading.names, TEXT)
+        yield {
+            "word_a": names.take(cells[0]),
+            "word_b": names.take(cells[1]),
+            "together": met[cells],
+            "expected": expected[cells],
+            "normalised": normalised[cells],
+        }
+
+
+def _reading(
+    text: str,
+    window: int,
+    keep_stop_words: bool,
+    min_count: int | None,
+    language: str | None,
+    stop_words: Sequence[str],
+) -> Reading | None:
+    """None if the text is too short, or repeats fewer than two of its words."""
+    within("The window", window, *CONCEPTS.windows)
+    if min_count is not None:
+        within("min_count", min_count, 1)
+    words = Vocabulary.of(text, language, stop_words, keep_stop_words=keep_stop_words, stemmed=True)
+    if len(words.ids) < CONCEPTS.min_windows * window:
+        return None
+    reading = Reading.of(words, window, min_count)
+    return reading if len(reading.names) > 1 else None
+
+
+def _loadings(vector: Floats, names: list[str], words: int) -> dict[str, object]:
+    largest = np.argsort(-abs(vector), kind="stable")[:words]
+    return {"words": [names[word] for word in largest], "loadings": vector[largest]}
