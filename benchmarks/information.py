@@ -1,9 +1,11 @@
 """Entropy and divergence on Markov sources; keywords and concepts on books; and what they cost."""
 
-import time
+import os
+import subprocess
+import sys
 from bisect import bisect
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -118,7 +120,6 @@ def commands(data: Path) -> None:
 
 
 def growth(data: Path) -> None:
-    """Within one process, so that starting up does not hide how the work grows."""
     size = len(echoline.read_one(data / "books" / "moby-dick.txt").text)
     prose = ""
     for path in sorted((data / "pan09-dev" / "src").iterdir()):
@@ -126,26 +127,26 @@ def growth(data: Path) -> None:
             prose += echoline.read_one(path).text
     texts = {"prose": prose, "xxx": "x" * 10 * size, "x x x": "x " * 5 * size}
 
-    def seconds(measure: Callable[[str], object], text: str) -> float:
-        started = time.process_time()
-        with suppress(echoline.InputError):  # one word has no concepts; being told so is timed
-            measure(text)
-        return time.process_time() - started
-
     def costs() -> Iterator[list[object]]:
-        for measure in (echoline.entropy, echoline.keywords, echoline.concepts):
-            measure(prose[:50_000])
-            for kind, text in texts.items():
-                once, tenfold = (seconds(measure, text[:end]) for end in (size, 10 * size))
-                yield [
-                    measure.__name__,
-                    kind,
-                    f"{once:.2f}",
-                    f"{tenfold:.2f}",
-                    f"{tenfold / once:.1f}",
-                ]
+        for command, (kind, text) in product(("entropy", "keywords", "concepts"), texts.items()):
+            once, tenfold = (_seconds(command, text[:end]) for end in (size, 10 * size))
+            yield [command, kind, *(f"{n:.1f}" for n in (once, tenfold, tenfold / once))]
 
     print_table(["", "text", f"CPU s, {size:,} characters", "ten times as many", "ratio"], costs())
+
+
+def _seconds(command: str, text: str) -> float:
+    """One word has no keywords or concepts, and then it is the message that is timed."""
+    before = os.times()
+    run = subprocess.run(
+        [*harness.ECHOLINE, command, "-"], input=text.encode(), capture_output=True
+    )
+    if run.returncode and b"too short" not in run.stderr:
+        sys.exit(run.stderr.decode())
+    after = os.times()
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
 
 
 if __name__ == "__main__":

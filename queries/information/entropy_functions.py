@@ -63,7 +63,7 @@ def substitute_pair(text: str, pair: str, symbol: str) -> str:
     """One step of pair substitution: two characters become one, from left to right."""
     if (len(pair), len(symbol)) != (2, 1):
         raise UsageError(f"Give a pair of two characters and one symbol, not '{pair}', '{symbol}'.")
-    return _text(substitute(_symbols(text, "char").astype(np.int32), *map(ord, pair + symbol)))
+    return _text(substitute(_symbols(text, "char"), *map(ord, pair + symbol)))
 
 
 @sql_function("_match_lengths_of", TEXT, TEXT, TEXT, returns=INTEGERS)

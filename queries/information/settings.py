@@ -12,7 +12,7 @@ class EntropySettings:
     min_symbols: int = 250  # a shorter text gets no estimate
     longest_context: int = 16  # symbols that a prediction may look back on
     tuning_sample: int = 20_000  # places at which the weight of a context is tried out
-    substitutions: int = 256  # the most pairs that are replaced
+    substitutions: tuple[int, ...] = (0, 4, 16, 64, 256)  # the numbers of them that are tried
     paired_symbols: int = 256  # only this many of the text's commonest symbols are paired
     block_repeats: int = 10  # how often a block must occur on average, for its frequency to count
     returning_share: float = 0.9  # of the blocks must recur, for their return times to count

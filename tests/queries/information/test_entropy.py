@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 import echoline
 from echoline.queries.information.prediction import _count_segments
+from echoline.queries.information.sample import Sample
+from echoline.queries.information.substitution import substitutions
 from echoline.standalone import standalone_session
 from support import grams, prose
 
@@ -107,6 +109,20 @@ def test_a_symbol_is_predicted_from_the_others_of_its_segment(entries):
         others = symbols[is_known & (segments == segments[at]) & (np.arange(len(symbols)) != at)]
         assert shares[at] == pytest.approx(sum(others == symbol) / max(1, len(others)))
         assert support[at] == pytest.approx(len(others) / max(1, len(set(others))))
+
+
+@given(st.integers(0, 10**6), st.integers(1, 3), st.booleans())
+def test_each_substitution_is_of_the_references_commonest_pair(seed, letters, is_cross):
+    sample = Sample(*np.random.default_rng(seed).integers(letters, size=(1 + is_cross, 200)))
+    *_, found = substitutions(sample)
+    text = "".join(chr(symbol and symbol + 256) for symbol in sample.symbols.tolist())
+    for new in range(1, 257):
+        counts = Counter(grams(text.split("\0")[-2], 2))
+        pair = max(sorted(counts), key=counts.get)
+        if counts[pair] < 10:
+            break
+        text = text.replace("".join(pair), chr(new))
+    assert found.tolist() == list(map(ord, text))
 
 
 def test_a_divergence_matrix_is_one_query_that_a_short_document_does_not_stop(stocked):
