@@ -114,9 +114,9 @@ def commands(data: Path) -> None:
                 harness.echoline(name, data / "books" / "relativity.txt", *more)  # compiles
                 plain, drawn = (harness.echoline(name, book, *more, *end) for end in ((), html))
                 seconds = (f"{run.cpu_seconds:.1f}" for run in (plain, drawn))
-                yield [" ".join([name, *map(str, more[:1])]), *seconds, round(plain.peak_mb)]
+                yield [" ".join([name, *map(str, more[:1])]), *seconds]
 
-        print_table(["on Moby-Dick", "CPU s", "with --html", "peak MB"], costs())
+        print_table(["on Moby-Dick", "CPU s", "with --html"], costs())
 
 
 def growth(data: Path) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -38,7 +39,6 @@ _documents_in = options.together(
 )
 _results_out = options.together(options.formats(), html_option)
 _word_choice = options.together(
-    click.option("--language", metavar="CODE", help="Such as en or sr.  [default: detected]"),
     click.option(
         "--stop-word", "stop_words", multiple=True, metavar="WORD", help="Leave out this word too."
     ),
@@ -164,9 +164,11 @@ def _documents(names: Sequence[str], root: str | None) -> Iterator["echoline.Doc
             continue
         with echoline.open(root) as store:
             try:
-                yield echoline.stored_document(store, name)
+                stored = echoline.stored_document(store, name)
             except echoline.UsageError as error:
                 fail(f"{name}: no such file. {error}")
+                continue
+        yield replace(stored, language=inputs.given().get("language") or stored.language)
 
 
 def _results(jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:

@@ -91,7 +91,9 @@ class ConceptSpace:
         """The two exponents in a sentence, or why there is none."""
         if self.exponent is not None:
             shuffled = (
-                "none" if self.shuffled_exponent is None else f"{self.shuffled_exponent:z.2f}"
+                "none, as it falls to zero"
+                if self.shuffled_exponent is None
+                else f"{self.shuffled_exponent:z.2f}"
             )
             return f"Memory exponent: {self.exponent:z.2f} (shuffled: {shuffled})."
         needed = round(CONCEPTS.min_fitted_windows * self.window_words / CONCEPTS.longest_lag)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ...warehouse.errors import UsageError
 
-MAX_CHARS = 30_000_000  # the longest text that is measured, at about 70 bytes of memory each
+MAX_CHARS = 30_000_000  # the longest text that is measured
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,13 @@ def test_a_short_text_gets_a_message_and_the_others_are_measured(command):
     assert len(result.stdout.splitlines()) > 1
 
 
+def test_the_language_chooses_the_stop_words_of_files_and_stored_documents(stocked):
+    stocked({"stored.txt": "The " * 50 + prose(1, 300)})
+    for name in ("lib/stored.txt", "stored.txt"):
+        assert records("keywords", name, "--language", "it")[0]["word"] == "the"
+        assert "the" not in [one["word"] for one in records("keywords", name, "--language", "en")]
+
+
 def test_a_short_reference_is_named():
     result = run("entropy", "book.txt", "--against", "note.txt", "--html", "r.html", status=1)
     assert "note.txt: is too short for a reference" in result.stderr
