@@ -7,12 +7,13 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 import echoline
 import harness
 
 LONGER_PASSAGES = 25  # words
+_SETTLING_MS = 5000  # for the browser to finish starting
 _PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 _CLICK = "(selector) => document.querySelector(selector).click()"
 _STEPS = {
@@ -24,16 +25,24 @@ _STEPS = {
 }
 
 
-def timings(page: Page, report: Path) -> Iterator[tuple[str, float]]:
-    """Wall time from each action to the next painted frame."""
+def timings(browser: Browser, report: Path) -> Iterator[tuple[str, float, float]]:
+    """From each action to the next painted frame: wall time, and CPU time in the whole browser."""
+    page, session = browser.new_page(), browser.new_browser_cdp_session()
+
+    def cpu_seconds() -> float:
+        return sum(
+            one["cpuTime"] for one in session.send("SystemInfo.getProcessInfo")["processInfo"]
+        )
+
+    page.wait_for_timeout(_SETTLING_MS)
     for step, selector in {"open": None, **_STEPS}.items():
-        started = time.perf_counter()
+        spent, started = cpu_seconds(), time.perf_counter()
         page.evaluate(_CLICK, selector) if selector else page.goto(report.as_uri())
         page.evaluate(_PAINTED)
-        yield step, time.perf_counter() - started
+        yield step, time.perf_counter() - started, cpu_seconds() - spent
 
 
-def agreement(page: Page, corpus: Path, folder: Path, most: int) -> Iterator[tuple[object, ...]]:
+def agreement(page: Page, corpus: Path, folder: Path) -> Iterator[tuple[object, ...]]:
     """Each query's main source is switched off, and then its short passages."""
 
     def shown() -> float:
@@ -43,8 +52,8 @@ def agreement(page: Page, corpus: Path, folder: Path, most: int) -> Iterator[tup
     without_source, without_short = gaps.values()
     with echoline.open(folder / corpus.name, create=True) as store:
         # Students who copy one source also match each other, which makes for many overlaps.
-        store.index(corpus / "src", *[corpus / "susp"] * (corpus.name == "short-answers"))
-        for query in map(echoline.read_one, sorted((corpus / "susp").iterdir())[:most]):
+        store.index(corpus / "src", corpus / "susp")
+        for query in map(echoline.read_one, sorted((corpus / "susp").iterdir())):
             finding = store.check(query)
             if not finding.sources:
                 continue
@@ -58,17 +67,14 @@ def agreement(page: Page, corpus: Path, folder: Path, most: int) -> Iterator[tup
             anew = store.check(query, min_words=LONGER_PASSAGES)
             without_short.append(abs(shown() - anew.similarity))
     for switch, found in gaps.items():
-        yield corpus.name, switch, len(found), found.count(0), max(found, default=0.0)
+        yield switch, len(found), found.count(0), max(found, default=0.0)
 
 
 def main() -> None:
-    parser = harness.parser(__doc__)
-    parser.add_argument("--corpora", nargs="*", default=["short-answers", "pan09-dev"])
-    parser.add_argument("--queries", type=int, default=100, help="the most, of each corpus")
-    arguments = parser.parse_args()
+    data = harness.parser(__doc__).parse_args().data
     program = shutil.which(os.environ.get("CHROMIUM", "chromium")) or sys.exit("No Chromium.")
     with harness.workspace() as folder, sync_playwright() as playwright:
-        books = [arguments.data / f"books/origin-{year}.txt" for year in (1872, 1859)]
+        books = [data / f"books/origin-{year}.txt" for year in (1872, 1859)]
         report = folder / "origin.html"
         runs = [harness.echoline("compare", *books, *more) for more in ([], ["--html", report])]
         passages = len(runs[1].records[0]["passages"])
@@ -77,15 +83,11 @@ def main() -> None:
             f"{runs[1].cpu_seconds - runs[0].cpu_seconds:.1f} CPU seconds more with --html"
         )
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        harness.print_table(["step", "seconds", "CPU seconds"], timings(browser, report))
         page = browser.new_page()
-        harness.print_table(["step", "seconds"], timings(page, report))
         harness.print_table(
-            ["corpus", "switch", "queries", "equal", "largest gap"],
-            (
-                row
-                for name in arguments.corpora
-                for row in agreement(page, arguments.data / name, folder, arguments.queries)
-            ),
+            ["switch", "queries", "equal", "largest gap"],
+            agreement(page, data / "short-answers", folder),
         )
 
 
