@@ -88,7 +88,7 @@ def _bare(glob: str) -> str:
 
 
 def _find(path: str, prefix: str | None, ignore: Sequence[str]) -> Iterator[File | InputError]:
-    from ..warehouse.writer import LOCK_FILE  # a parser's process has no use for Arrow
+    from ..warehouse.storage import LOCK_FILE  # a parser's process has no use for Arrow
 
     if path == STDIN:
         yield File(prefix or STDIN, STDIN, None, STDIN)

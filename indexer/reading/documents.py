@@ -81,7 +81,7 @@ def read_text(path: StrPath) -> Document:
         if isinstance(file, InputError):
             raise file
         try:
-            with opened(file) as (stream, size):
+            with opened(file, LIMITS.text_bytes) as (stream, size):
                 return Document(file.name, decode(whole(stream, size, LIMITS.text_bytes)))
         except OSError as error:
             raise InputError.from_system(file.name, error) from error

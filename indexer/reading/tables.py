@@ -40,15 +40,33 @@ def _lines(text: IO[str]) -> Iterator[str]:
 
 def _json(lines: Iterator[str]) -> Rows:
     for number, line in enumerate(lines, 1):
+        if number == 1 and line.lstrip().startswith("["):
+            yield from _array(chain([line], lines))
+            return
         if not line.strip("\ufeff\x1a \t\r\n"):
             continue
         try:
             # Files that were joined end to end have a byte-order mark at each seam.
-            row = json.loads(line.lstrip("\ufeff"), strict=False)
+            row = json.loads(line.strip("\ufeff, \t\r\n"), strict=False)
         except (ValueError, RecursionError):
             row = None
         refusal = Unreadable("is not a JSON object. A collection has one whole object per line.")
         yield f"line {number}", row if isinstance(row, dict) else refusal
+
+
+def _array(lines: Iterator[str]) -> Rows:
+    """One JSON array cannot be streamed, so it has the limit of one document."""
+    whole = io.StringIO()
+    for line in lines:
+        whole.write(line)
+        if whole.tell() > LIMITS.text_bytes:
+            raise too_large(LIMITS.text_bytes)
+    try:
+        listed = json.loads(whole.getvalue(), strict=False)
+    except (ValueError, RecursionError) as error:
+        raise damaged("JSON", error) from error
+    for number, row in enumerate(listed, 1):
+        yield f"item {number}", row if isinstance(row, dict) else Unreadable("is not a JSON object")
 
 
 def _csv(lines: Iterator[str], text_columns: tuple[str, ...]) -> Rows:
@@ -60,19 +78,22 @@ def _csv(lines: Iterator[str], text_columns: tuple[str, ...]) -> Rows:
     named = [name for name in header if name]
     if len(set(named)) < len(named):
         raise Unreadable(f"has two columns named `{max(named, key=named.count)}`")
+    latest = ""
     # Strict, or a stray quotation mark would swallow the rows after it unnoticed.
-    reader = csv.reader(
-        chain(head[at + 1 :], lines), delimiter=separator, skipinitialspace=True, strict=True
-    )
+    body = ((latest := line) for line in chain(head[at + 1 :], lines))
+    reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
     while True:
-        where = f"line {at + 2 + reader.line_num}"
+        before = reader.line_num
+        where = f"line {at + 2 + before}"
         try:
             cells = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
-            yield where, Unreadable(f"is not valid CSV ({error}). Double the quotes in a cell.")
-            continue
+            if separator != "\t" or reader.line_num > before + 1:
+                yield where, Unreadable(f"is not valid CSV ({error}). Double the quotes in a cell.")
+                continue
+            cells = latest.rstrip("\r\n").split("\t")  # many tables with tabs quote nothing
         if any(map(str.strip, cells[len(header) :])):
             yield where, Unreadable("has more cells than the header. Put its text in quotes.")
         elif cells != header and any(cell.strip("\x1a \t") for cell in cells):

@@ -5,10 +5,9 @@ import io
 import sys
 import zlib
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
-from shutil import copyfileobj
 from tempfile import SpooledTemporaryFile
 from typing import IO, NamedTuple
 from zipfile import BadZipFile, ZipFile
@@ -43,26 +42,33 @@ class _Place:
 
 def unpack(file: File, reading: Reading) -> Generator[Found, None, None]:
     place = _Place(file.name, file.path, file.relative, file.size, prefix=reading.prefix)
+    limit = LIMITS.archive_bytes if reading.text_column else LIMITS.file_bytes
     try:
-        with opened(file) as (stream, size):
+        with opened(file, limit) as (stream, size):
             yield from _Unpacking(reading, size).contents(replace(place, size=size), stream)
     except OSError as error:
         yield InputError.from_system(file.name, error)
+    except Unreadable as error:
+        yield InputError(file.name, str(error))
 
 
 @contextmanager
-def opened(file: File) -> Iterator[tuple[IO[bytes], int]]:
-    """A stream that can be read twice, and its size."""
+def opened(file: File, limit: int) -> Iterator[tuple[IO[bytes], int]]:
+    """A stream that can be read twice, and its size. A pipe is copied, up to the limit."""
     if file.size:
         with Path(file.location).open("rb") as stream:
             yield stream, file.size
         return
-    with SpooledTemporaryFile(LIMITS.text_bytes) as copy:
-        if file.location == STDIN:
-            copyfileobj(sys.stdin.buffer, copy)
-        else:
-            with Path(file.location).open("rb") as pipe:
-                copy.write(pipe.read(LIMITS.file_bytes + 1))
+    with (
+        nullcontext(sys.stdin.buffer)
+        if file.location == STDIN
+        else Path(file.location).open("rb") as pipe,
+        SpooledTemporaryFile(LIMITS.text_bytes) as copy,
+    ):
+        while chunk := pipe.read(MB):
+            copy.write(chunk)
+            if copy.tell() > limit:
+                raise too_large(limit)
         size = copy.tell()
         copy.seek(0)
         yield copy, size

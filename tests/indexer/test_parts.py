@@ -74,6 +74,7 @@ _CSV = f'id,text,year\n1,{A},2020\n2,"""é"",\n{B}",\n'
 COLLECTIONS = {
     "a.jsonl": lines(*ROWS),
     "a.JSONL.GZ": gzip.compress(lines(*ROWS).encode()),
+    "a.json": json.dumps(ROWS, indent=2),
     "a.parquet": parquet(ROWS),
     "a.csv": _CSV,
     "b.csv": f'Essays\r\n\r\nID;Text;year\r\n1.0;{A};2020\r\n;;\r\n2;"""é"",\n{B}"'.replace(
@@ -96,6 +97,10 @@ def test_columns_can_be_named_and_rows_without_ids_are_numbered():
     assert read("a.jsonl", rows, text_column="essay")[0][0] == "#1"
     assert "(it has: key, essay). Name one with --text-column" in read("a.jsonl", rows)[0][1]
     assert "--id-column" in read("a.jsonl", rows, text_column="essay", id_column="no")[0][1]
+
+
+def test_a_table_with_tabs_need_not_quote():
+    assert read("a.tsv", 'id\ttext\na\t"Oars," she said.\n') == [("#a", '"Oars," she said.')]
 
 
 def test_a_late_accent_sets_the_encoding_of_a_long_table():
