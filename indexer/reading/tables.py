@@ -10,7 +10,7 @@ from typing import IO, Any
 from .plain import decoding
 from .settings import LIMITS, MB, Unreadable, damaged, too_large
 
-SEPARATORS = ",\t;|"
+_SEPARATORS = ",\t;|"
 
 Row = dict[str, Any] | Unreadable
 Rows = Iterator[tuple[str, Row]]  # each with where it stands, as a user would look for it
@@ -47,7 +47,7 @@ def _json(lines: Iterator[str]) -> Rows:
             continue
         try:
             # Files that were joined end to end have a byte-order mark at each seam.
-            row = json.loads(line.strip("\ufeff, \t\r\n"), strict=False)
+            row = json.loads(line.lstrip("\ufeff"), strict=False)
         except (ValueError, RecursionError):
             row = None
         refusal = Unreadable("is not a JSON object. A collection has one whole object per line.")
@@ -105,7 +105,7 @@ def _header(head: list[str], text_columns: tuple[str, ...]) -> tuple[int, str, l
     """The first line that names the text's column, cut by the separator that gives most cells."""
     wanted, seen = {name.casefold() for name in text_columns}, []
     for at, line in enumerate(head):
-        cuts = [(separator, _cells(line, separator)) for separator in SEPARATORS]
+        cuts = [(separator, _cells(line, separator)) for separator in _SEPARATORS]
         cuts.sort(key=lambda cut: -len(cut[1]))
         for separator, cells in cuts:
             if wanted.intersection(map(str.casefold, cells)):

@@ -155,10 +155,10 @@ def test_xml_entities_read_no_file_and_do_not_multiply(tmp_path):
     assert text_of("b.xml", f"{nested}<TEI><body>oar&b;</body></TEI>") == "oar"
 
 
-def _pictures_only():
+def _docx(body):
     content = io.BytesIO()
     with ZipFile(content, "w") as file:
-        file.writestr("word/document.xml", "<document><body><p/></body></document>")
+        file.writestr("word/document.xml", f"<document><body>{body}</body></document>")
         file.writestr("word/media/image1.png", "")
     return content.getvalue()
 
@@ -168,7 +168,8 @@ def _pictures_only():
     [
         ("a.pdf", (SAVED / "scan.pdf").read_bytes(), r"no text layer \(1 page of images\)"),
         ("a.pdf", (SAVED / "locked.pdf").read_bytes(), "is encrypted"),
-        ("a.docx", _pictures_only(), "holds pictures and no text"),
+        ("a.docx", _docx("<p/>"), "holds pictures and no text"),
+        ("a.docx", _docx("<altChunk/>"), "text in an embedded file"),
         ("a.doc", b"\xd0\xcf\x11\xe0" + bytes(99), "old Office format"),
         ("a.PPTX", b"PK\x03\x04", r"does not read \(\.pptx\)"),
         ("a.html", "<b>" * 5000 + A, "is damaged"),

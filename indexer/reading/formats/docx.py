@@ -5,6 +5,7 @@ from copy import deepcopy
 from zipfile import ZipFile
 
 from ..plain import Text
+from ..settings import Unreadable
 from ..zips import package, part
 from .markup import Element, Role, attribute, name, parse_xml, prose, roles
 from .offices import BLOCK_INDENT_POINTS, QUOTE_STYLE, unless_only_pictures
@@ -30,6 +31,8 @@ def read(content: bytes) -> Text:
     document = parse_xml(part(file, targets.get("officeDocument", "word/document.xml")))
     if name(document) != "document":
         raise ValueError(f"it holds a {name(document)}")
+    if document.find(".//{*}altChunk") is not None:
+        raise Unreadable("keeps text in an embedded file. Open it in Word and save it anew.")
     for kind in ("footnote", "endnote"):
         notes = {attribute(note, "id"): note for note in _tree(file, f"word/{kind}s.xml")}
         for mark in list(document.iter(f"{{*}}{kind}Reference")):

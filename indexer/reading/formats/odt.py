@@ -16,12 +16,13 @@ _ROLES = roles(
     line_break="line-break",
     space="s tab",
 )
+_MANIFEST = "META-INF/manifest.xml"
 _POINTS = {"pt": 1, "in": 72, "cm": 28.35, "mm": 2.835}
 
 
 def read(content: bytes) -> Text:
     file = package(content)
-    if b"encryption-data" in part(file, "META-INF/manifest.xml"):
+    if _MANIFEST in file.namelist() and b"encryption-data" in part(file, _MANIFEST):
         raise Unreadable("is encrypted. Save it without a password.")
     document = parse_xml(part(file, "content.xml"))
     body = document.find("{*}body/{*}text")
