@@ -1,19 +1,23 @@
 """Time exact search and the views on pan09-dev, in a warm session."""
 
 import random
+import re
 import resource
 import statistics
 import sys
 import time
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import echoline
 from harness import echoline as command
 from harness import parser, print_table, workspace
+from scoring import read_rows, recall_at_10
 
 PHRASES = 40
+QUERIES = 15  # the shortest that hold reused text
 
 
 def timed(store: echoline.Warehouse, query: str, *arguments: object) -> tuple[Any, float, float]:
@@ -24,13 +28,12 @@ def timed(store: echoline.Warehouse, query: str, *arguments: object) -> tuple[An
 
 
 def rare_phrases(store: echoline.Warehouse) -> Iterator[str]:
-    """Six words from a line of each of some documents."""
+    """Six words from anywhere in each of some documents."""
     pick = random.Random(1)
-    books = store.sql("SELECT doc_id FROM documents WHERE words > 1000 ORDER BY name").fetchall()
+    books = store.sql("SELECT doc_id FROM documents WHERE words > 2000 ORDER BY name").fetchall()
     for book in pick.sample(books, PHRASES):
         ((text,),) = store.sql("SELECT text FROM texts WHERE doc_id = $1", book).fetchall()
-        lines = (" ".join(line.split()[:6]) for line in text.splitlines() if len(line.split()) > 6)
-        yield pick.choice([line for line in lines if line in text and line.islower()])
+        yield pick.choice(re.findall(r"(?<= )(?:[^\W\d_]+ ){5}[^\W\d_]+(?= )", text))
 
 
 def phrase_search(store: echoline.Warehouse) -> Iterator[list[object]]:
@@ -85,6 +88,22 @@ def queries(store: echoline.Warehouse, corpus: Path) -> Iterator[list[object]]:
         yield [label, f"{row[0]:,}", f"{cpu:.2f}", f"{peak / 1e9:.1f}"]
 
 
+def recalls(store: echoline.Warehouse, corpus: Path) -> Iterator[list[object]]:
+    truth = read_rows(corpus / "truth.tsv")
+    files = sorted({corpus / case["query"] for case in truth}, key=lambda f: (f.stat().st_size, f))
+    files = files[:QUERIES]
+    cases = [case for case in truth if corpus / case["query"] in files]
+    for method, n in (("phrases", None), *(("match-length", n) for n in (1, 3, 4))):
+        started = time.process_time()
+        found = [
+            asdict(candidate)
+            for file in files
+            for candidate in store.sources(echoline.read_one(file), method=method, n=n)
+        ]
+        seconds = time.process_time() - started
+        yield [f"`{method}`", n or "", recall_at_10(cases, found), f"{seconds / len(files):.2f}"]
+
+
 def measure(corpus: Path, warehouse: Path) -> None:
     with echoline.open(warehouse) as store:
         print_table(
@@ -92,6 +111,7 @@ def measure(corpus: Path, warehouse: Path) -> None:
             phrase_search(store),
         )
         print_table(["query", "rows", "CPU seconds", "peak GB so far"], queries(store, corpus))
+        print_table(["method", "n", "recall at 10", "CPU seconds each"], recalls(store, corpus))
 
 
 if __name__ == "__main__":
