@@ -7,7 +7,7 @@ CREATE MACRO sources(
 ) AS TABLE
 SELECT _rank AS rank, _name AS source, _score AS score, _doc_id AS doc_id
 FROM (
-    SELECT *, row_number() OVER (ORDER BY _score DESC, _name) AS _rank
+    SELECT _doc_id, _name, _score, row_number() OVER (ORDER BY _score DESC, _name) AS _rank
     FROM (
         -- Squared, one dense passage outweighs the many chance chains of a long book.
         SELECT _chain.doc_id, _chain.name, sum(_chain.weight ** 2)
@@ -17,13 +17,16 @@ FROM (
         )
         GROUP BY 1, 2
         UNION ALL
-        SELECT _o.doc_id, _o.name, if(method = 'wordlen', 1 - _distance(_o), _jaccard(_o))
+        SELECT
+            _o.doc_id, _o.name,
+            CASE method WHEN 'wordlen' THEN 1 - _distance(_o) ELSE _jaccard(_o) END
         FROM (
             SELECT unnest(_ngram_overlap(
                 text,
-                CASE
-                    WHEN method = 'jaccard' THEN 'word'
-                    WHEN method IN ('wordlen', 'wordlen-jaccard') THEN 'wordlen'
+                CASE method
+                    WHEN 'jaccard' THEN 'word'
+                    WHEN 'wordlen' THEN 'wordlen'
+                    WHEN 'wordlen-jaccard' THEN 'wordlen'
                     ELSE error(
                         'method must be phrases, wordlen, wordlen-jaccard, jaccard or match-length.'
                     )
@@ -32,7 +35,10 @@ FROM (
                 among,
                 excluding
             )) AS _o
-            WHERE if(k < 0, error('k must be at least 0.'), method NOT IN ('phrases', 'match-length'))
+            WHERE CASE
+                WHEN k < 0 THEN error('k must be at least 0.')
+                ELSE method <> 'phrases' AND method <> 'match-length'
+            END
         )
         UNION ALL
         SELECT unnest(

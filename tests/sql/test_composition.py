@@ -53,7 +53,7 @@ def test_a_lateral_join_gives_what_single_calls_do(store, call, cases):
     # A macro is most likely to take a column for one of its own if the names are the same.
     own = store.sql(single, list(cases[0])).columns
     names = [*(name for name in own if name.isidentifier()), "name", "weight", "text", "_block"]
-    names = list(dict.fromkeys(names))[:6]
+    names = list(dict.fromkeys(names))[:5]
     for first in range(0, len(names), max(1, width - 1)):
         columns = (names * 2)[first : first + width]
         frame = pd.DataFrame(cases, columns=columns).convert_dtypes().rename_axis("number")

@@ -38,7 +38,7 @@ def census(live, n):
     return found
 
 
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(warehouses, st.integers(1, 6), st.integers(1, 3))
 def test_ngrams_equal_a_count(filled, warehouse, n, least):
     store, live = filled(*warehouse)

@@ -31,12 +31,12 @@ def test_an_empty_warehouse_has_the_same_columns(store, stocked, view, columns):
 
 
 def test_tokens_point_into_the_text_as_written(stocked):
-    text = "😀 Émile’s boats\r\nwere SAIL-\r\ning. " + prose(1, 3000)
+    text = "😀 Émile’s boats\r\nwere SAIL-\r\ning. " + prose(1, 17000)
     store = stocked({"a.txt": text})
     tokens = store.sql(
         "SELECT pos, word, stem, start_char, end_char FROM tokens ORDER BY pos"
     ).fetchall()
-    assert [token[0] for token in tokens] == list(range(3005))
+    assert [token[0] for token in tokens] == list(range(17005))
     assert [(word, stem, text[a:b]) for _, word, stem, a, b in (tokens[0], tokens[4])] == [
         ("émile", "emile", "Émile"),
         ("sailing", "sail", "SAIL-\r\ning"),
@@ -44,7 +44,7 @@ def test_tokens_point_into_the_text_as_written(stocked):
     assert all(text[a:b].lower() == word for _, word, _, a, b in tokens[5:])
     agree = "SELECT wordlen = wordlen_code(text), t9 = t9_code(text) FROM codes NATURAL JOIN texts"
     assert store.sql(agree).fetchall() == [(True, True)]
-    assert store.sql("SELECT sum(occurrences) FROM phrases").fetchall()[0] == (1502,)
+    assert store.sql("SELECT sum(occurrences) FROM phrases").fetchall()[0] == (8502,)
 
 
 @settings(max_examples=25)
