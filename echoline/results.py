@@ -129,8 +129,7 @@ class Finding:
         """From a row of the SQL macro `finding` or `comparison`."""
         matches = [
             Match(Piece(**one["whole"]), [Piece(**p) for p in one["pieces"]], one["source_chars"])
-            for passage in row["passages"]
-            for one in passage.pop("matches") or ()
+            for one in row["matches"]
         ]
         passages = [
             Passage(**{**passage, "also_in": [Place(**place) for place in passage["also_in"]]})

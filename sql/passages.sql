@@ -26,7 +26,8 @@ CREATE MACRO _summed(found) AS {
     ],
     'words': found.words,
     'left_out': found.left_out,
-    'searched': found.searched
+    'searched': found.searched,
+    'matches': found.matches
 };
 
 -- One row: the finding of a text against the warehouse, as `check` gives it.

@@ -13,7 +13,7 @@ from ...indexer.analysis.disguise import disguises
 from ...indexer.kernel import Ints
 from ..documents import GivenDocument, Source, same_author
 from ..udf import FLAG, INTEGER, REAL, TEXT
-from .choice import Passage
+from .choice import Passage, choose
 from .splitting import split_at_quotations
 
 _PLACE = {
@@ -50,22 +50,17 @@ PASSAGE = pa.struct(
         "disguised": FLAG,
         "counted_words": INTEGER,
         "doc_id": INTEGER,
-        "matches": pa.list_(MATCH),
     }
 )
 
 
-def describe(query: GivenDocument, chosen: list[Passage], min_words: int) -> list[dict[str, Any]]:
-    """A record per passage, in the query's order. `chosen` comes best first.
-
-    The first record also carries the `matches` of the whole finding.
-    """
+def describe(query: GivenDocument, found: list[Passage], min_words: int) -> dict[str, Any]:
+    """A record per passage, in the query's order, and one per match that they were chosen from."""
     describer = _Describer(query, min_words)
-    records = describer.passages(chosen)
-    if records:
-        found = dict.fromkeys(one for passage in chosen for one in (passage, *passage.also_in))
-        records[0]["matches"] = describer.matches(found)
-    return records
+    return {
+        "passages": describer.passages(choose(found, len(query), min_words)),
+        "matches": describer.matches(found),
+    }
 
 
 class _Describer:

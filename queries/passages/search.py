@@ -11,8 +11,8 @@ from ...warehouse.errors import UsageError
 from ..alignment import Box, align
 from ..documents import GivenDocument, Source
 from ..udf import FLAG, INTEGER, TEXT
-from .choice import Passage, choose
-from .describe import PASSAGE, describe
+from .choice import Passage
+from .describe import MATCH, PASSAGE, describe
 from .leave_out import left_out, stretches
 from .t9_matches import t9_matches
 
@@ -29,6 +29,7 @@ FOUND = pa.struct(
     {
         "words": INTEGER,
         "passages": pa.list_(PASSAGE),
+        "matches": pa.list_(MATCH),
         "left_out": pa.list_(_LEFT_OUT),
         "searched": pa.struct({"documents": INTEGER, "words": INTEGER}),
     }
@@ -66,9 +67,7 @@ class Search:
         )
         return {
             "words": len(query) - int(self.skipped.sum()),
-            "passages": describe(
-                query, choose(passages, len(query), self.min_words), self.min_words
-            ),
+            **describe(query, passages, self.min_words),
             "left_out": [
                 {"reason": why, "start": query.starts[a], "end": query.ends[b - 1], "words": b - a}
                 for (a, b), why in spans

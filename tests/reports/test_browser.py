@@ -111,7 +111,6 @@ def test_a_passage_falls_to_its_next_best_source(stocked, visit):
     assert figures(page) == before
 
 
-@pytest.mark.xfail(reason="`also_in` names a source once, and the page knows no more", strict=True)
 def test_a_passage_falls_to_every_match_of_the_next_source(stocked, visit):
     text = f"{A} {prose(1, 200)} {B}"
     store = stocked({"whole.txt": text, "parts.txt": f"{B} {prose(2, 600)} {A}"})
