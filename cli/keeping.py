@@ -38,6 +38,8 @@ _RUN_COUNTS = ("added", "changed", "unchanged", "removed", "failed")
 )
 @inputs.reading
 @options.jobs
+@options.scheduler
+@options.memory_limit
 @options.wait
 @options.formats()
 def index(
@@ -48,6 +50,8 @@ def index(
     dry_run: bool,
     ignore: tuple[str, ...],
     jobs: int | None,
+    scheduler: str | None,
+    memory_limit: str | None,
     wait: float,
     form: str,
     **labelling: Any,
@@ -59,7 +63,9 @@ def index(
     with (
         echoline.temporary()
         if is_rehearsal
-        else echoline.open(root, create=True, wait=wait) as store,
+        else echoline.open(
+            root, create=True, wait=wait, scheduler=scheduler, memory_limit=memory_limit
+        ) as store,
         progress_bar("Indexing") as progress,
     ):
         report = store.index(
@@ -114,11 +120,13 @@ def remove(
 @click.command()
 @options.warehouse
 @options.jobs
+@options.scheduler
+@options.memory_limit
 @options.wait
 @options.formats()
-def compact(root: str | None, jobs: int | None, wait: float, form: str) -> None:
+def compact(root: str | None, jobs: int | None, form: str, **opening: Any) -> None:
     """Merge segments, and erase what was removed."""
-    with echoline.open(root, wait=wait) as store, progress_bar("Compacting"):
+    with echoline.open(root, **opening) as store, progress_bar("Compacting"):
         done = store.compact(jobs)
     if done.pinned_files:
         say(

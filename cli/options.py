@@ -59,6 +59,8 @@ warehouse = click.option(
 jobs = click.option(
     "--jobs", type=click.IntRange(min=1), metavar="N", help="Cores to use.  [default: all]"
 )
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
+memory_limit = click.option("--memory-limit", metavar="SIZE", help="Stay under this, such as 1GB.")
 wait = click.option(
     "--wait",
     type=click.FloatRange(min=0),

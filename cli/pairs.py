@@ -32,6 +32,7 @@ _SHOWN_TEMPLATES = 10
 @inputs.reading
 @options.jobs
 @html_option
+@options.scheduler
 @options.formats()
 def pairs(
     paths: tuple[str, ...],
@@ -51,6 +52,7 @@ def pairs(
             if paths:
                 tell_failures(store.index(*paths, jobs=given["jobs"], progress=progress))
                 progress(0, 0)
+            store.scheduler = given.pop("scheduler")
             found = store.pairs(template=template, **given)
         short = Names([store.common_folder()])
     if html:

@@ -30,11 +30,12 @@ _METHODS = ["phrases", "wordlen", "wordlen-jaccard", "jaccard", "match-length"]
 @options.selection
 @inputs.reading
 @options.jobs
+@options.scheduler
 @options.formats()
 def sources(files: tuple[str, ...], root: str | None, form: str, **given: Any) -> None:
     """Rank the documents that a text may have drawn on."""
     queries = _queries(files, given)
-    with echoline.open(root) as store:
+    with echoline.open(root, scheduler=given.pop("scheduler")) as store:
         ranked = (one for found in store.sources_many(queries, **given) for one in found)
         if form != "table":
             write_records(form, ["query", "rank", "source", "score"], map(plain, ranked))
@@ -58,6 +59,7 @@ def sources(files: tuple[str, ...], root: str | None, form: str, **given: Any) -
 @options.selection
 @inputs.reading
 @options.jobs
+@options.scheduler
 @reporting_options
 def check(
     files: tuple[str, ...], root: str | None, against: tuple[str, ...], peers: bool, **given: Any
@@ -75,6 +77,7 @@ def check(
                 )
         else:
             store = stack.enter_context(echoline.open(root))
+        store.scheduler = given.pop("scheduler")
         findings = store.check_many(queries, peers=peers, **given)
         write_findings(findings, _names(files, store), ranked=peers, by_pair=False, **reporting)
 

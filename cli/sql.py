@@ -30,6 +30,7 @@ from .statements import FILE_FORMATS, run_script
     help="Write the result to a .csv, .jsonl or .parquet file.",
 )
 @click.option("--export-views", is_flag=True, help="Print a script for any other DuckDB.")
+@options.memory_limit
 @options.formats()
 def sql(
     query: str | None,
@@ -38,12 +39,13 @@ def sql(
     params: dict[str, str],
     output: Path | None,
     export_views: bool,
+    memory_limit: str | None,
     form: str,
 ) -> None:
     """Run SQL over the warehouse. With no QUERY, read it from a pipe or open a shell."""
     if (query is not None) + (file is not None) + export_views > 1:
         raise click.UsageError("Give only one of QUERY, --file and --export-views.")
-    with echoline.open(root) as store:
+    with echoline.open(root, memory_limit=memory_limit) as store:
         if export_views:
             print(store.export_views())
             return

@@ -12,18 +12,27 @@ from .warehouse import writer
 from .warehouse.errors import UsageError
 from .warehouse.snapshot import Snapshot
 from .warehouse.storage import Root, storage
+from .warehouse.units import parse_bytes
 
 
-def open(path: StrPath | None = None, *, create: bool = False, wait: float = 0) -> Warehouse:
+def open(
+    path: StrPath | None = None,
+    *,
+    create: bool = False,
+    wait: float = 0,
+    scheduler: str | None = None,
+    memory_limit: str | None = None,
+) -> Warehouse:
     """Open the warehouse at `path`, else at `$ECHOLINE_WAREHOUSE`, else at `./echoline-data`.
 
-    A call that writes waits up to `wait` seconds for another writer to finish.
+    A call that writes waits up to `wait` seconds for another writer to finish. With the address
+    of a Dask `scheduler`, its workers build the segments and search for batches of queries.
     """
-    root = _located(path)
+    root, limit = _located(path), parse_bytes(memory_limit) if memory_limit else None
     if create:
         writer.create(root)
     Snapshot(root).close()
-    return Warehouse(root, wait)
+    return Warehouse(root, wait, scheduler, limit)
 
 
 def exists(path: StrPath | None = None) -> bool:

@@ -22,11 +22,14 @@ _log = logging.getLogger("echoline")
 
 
 class Reader:
-    def __init__(self, root: Root) -> None:
+    def __init__(self, root: Root, memory_limit: int | None) -> None:
         self._root = root
         self._snapshot: Snapshot | None = None
         self._scratch = TemporaryDirectory(prefix="echoline-", ignore_cleanup_errors=True)
         self.session = Session(Corpus([]), spill=Path(self._scratch.name, "spill"))
+        if memory_limit:
+            # DuckDB spills past its half. The other is for the libraries and the kernels.
+            self.session.connection.execute(f"SET memory_limit = '{memory_limit // 2}B'")
 
     def pin(self) -> None:
         """Show the latest commit in the session, unless one is pinned already."""

@@ -14,6 +14,7 @@ from .indexer import run, upkeep
 from .indexer.document import Document
 from .indexer.files import StrPath
 from .indexer.labels import Labels
+from .indexer.memory import within
 from .indexer.plan import IndexOptions, IndexReport, Plan
 from .indexer.reading import Reading
 from .indexer.workers import map_in_order
@@ -61,8 +62,15 @@ class Compaction:
 class Warehouse:
     """Queries see one snapshot, from the first of them until `refresh` or a write of its own."""
 
-    def __init__(self, root: Root, wait: float = 0) -> None:
-        self.root, self.wait = root, wait
+    def __init__(
+        self, root: Root, wait: float, scheduler: str | None, memory_limit: int | None
+    ) -> None:
+        self.root, self.wait, self.scheduler, self.memory_limit = (
+            root,
+            wait,
+            scheduler,
+            memory_limit,
+        )
         self.policy = MergePolicy()
         self.description = f"the warehouse {root}"  # how findings say what was searched
         self._opened: Reader | None = None
@@ -89,8 +97,9 @@ class Warehouse:
         if dry_run:
             with Snapshot(self.root) as snapshot:
                 return Plan(snapshot.segments, paths, options, jobs).rehearse()
+        policy, jobs = within(self.memory_limit, self.policy, jobs)
         with self._writing() as current:
-            return run.index(current, paths, options, self.policy, jobs, progress)
+            return run.index(current, paths, options, policy, jobs, self.scheduler, progress)
 
     def remove(self, *names: StrPath) -> IndexReport:
         """Drop documents, each given by its name or by a folder, archive or collection."""
@@ -99,9 +108,12 @@ class Warehouse:
 
     def compact(self, jobs: int | None = None) -> Compaction:
         """Merge small segments, and erase every trace of the removed documents."""
+        policy, jobs = within(self.memory_limit, self.policy, jobs)
         with self._writing() as current:
             before = len(current.segments)
-            while not upkeep.merge(current, self.policy.thorough(current.manifest.segments), jobs):
+            while not upkeep.merge(
+                current, policy.thorough(current.manifest.segments), self.scheduler or jobs
+            ):
                 pass  # another writer has changed the segments
             return Compaction(before, len(current.segments), current.sweep())
 
@@ -163,7 +175,10 @@ class Warehouse:
     ) -> Iterator[list[Candidate]]:
         search = self._search(selection)
         return map_in_order(
-            lambda query: search.sources(query, k, method, n), _documents(queries), jobs, backlog=8
+            lambda query: search.sources(query, k, method, n),
+            _documents(queries),
+            self.scheduler or jobs,
+            backlog=8,
         )
 
     def check(self, query: Query, **options: Unpack[CheckOptions]) -> Finding:
@@ -194,7 +209,7 @@ class Warehouse:
             else:
                 search = self._search(selection)
             yield from map_in_order(
-                lambda q: search.check(q, detection), documents, jobs, backlog=8
+                lambda q: search.check(q, detection), documents, self.scheduler or jobs, backlog=8
             )
 
     def pairs(
@@ -209,7 +224,9 @@ class Warehouse:
     ) -> Pairing:
         """Every pair of documents that share text, and the clusters that they form."""
         options = Detection(min_words=min_words, template=template, keep_references=keep_references)
-        return self._search({"where": where, "exclude": exclude}).pairs(options, jobs, None)
+        return self._search({"where": where, "exclude": exclude}).pairs(
+            options, jobs, self.scheduler
+        )
 
     def sql(
         self, query: str, params: Mapping[str, Any] | Sequence[Any] | None = None
@@ -278,7 +295,7 @@ class Warehouse:
         from .reader import Reader
 
         with self._opening:
-            self._opened = self._opened or Reader(self.root)
+            self._opened = self._opened or Reader(self.root, self.memory_limit)
             self._opened.pin()
             return self._opened
 

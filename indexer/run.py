@@ -3,10 +3,13 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 
 from ..warehouse import changes
 from ..warehouse.manifest import SegmentEntry
 from ..warehouse.merging import MergePolicy
+from ..warehouse.snapshot import latest_number
+from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .document import Document
 from .files import StrPath
@@ -26,27 +29,30 @@ def index(
     options: IndexOptions,
     policy: MergePolicy,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> IndexReport:
     plan = Plan(writer.segments, paths, options, jobs)
 
-    def build(batch: tuple[list[Document], int]) -> tuple[SegmentEntry, int]:
-        # A run with nothing new never pays for importing numba.
-        from .build import build_segment
-
-        return build_segment(writer.root, batch[0]), batch[1]
-
     if progress:
         progress(0, plan.total_bytes)
     work = ((batch, plan.read_bytes) for batch in batches(plan.documents(), policy))
-    with closing(map_in_order(build, work, jobs)) as built:
+    with closing(map_in_order(partial(_build, writer.root), work, scheduler or jobs)) as built:
         for entry, done in built:
             changes.add(writer, entry)
             if progress:
                 progress(done, plan.total_bytes)
     changes.amend(writer, plan.removals, plan.updates)
-    merge(writer, policy.tiered(writer.manifest.segments), jobs)
+    merge(writer, policy.tiered(writer.manifest.segments), scheduler or jobs)
     return plan.report
+
+
+def _build(root: Root, task: tuple[list[Document], int]) -> tuple[SegmentEntry, int]:
+    from .build import build_segment  # a run with nothing new never pays for importing numba
+
+    latest_number(root)  # a worker that cannot see the warehouse must not write to its own disk
+    documents, done = task
+    return build_segment(root, documents), done
 
 
 def batches(documents: Iterable[Document], policy: MergePolicy) -> Iterator[list[Document]]:

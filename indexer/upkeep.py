@@ -20,7 +20,7 @@ from .files import absolute, storable
 from .parts import sendings
 from .plan import Failure, IndexReport
 from .version import analysis_version
-from .workers import map_in_order
+from .workers import Workers, map_in_order
 
 
 def is_stale(entry: SegmentEntry) -> bool:
@@ -83,14 +83,15 @@ def repair(writer: Writer, accept_loss: bool, jobs: int | None) -> list[Damage]:
     return damages
 
 
-def merge(writer: Writer, groups: Sequence[Sequence[SegmentEntry]], jobs: int | None) -> bool:
+def merge(writer: Writer, groups: Sequence[Sequence[SegmentEntry]], jobs: Workers) -> bool:
     """Replace each group by one segment, and each stale segment too. Say if all were replaced."""
+    root = writer.root
     planned = {entry.id for group in groups for entry in group}
     stale = [[e] for e in writer.manifest.segments if is_stale(e) and e.id not in planned]
 
     def work(group: Sequence[SegmentEntry]) -> tuple[SegmentEntry, Sequence[SegmentEntry]]:
-        segments = [Segment(writer.root, entry) for entry in group]
-        return rebuild(writer.root, segments), group
+        segments = [Segment(root, entry) for entry in group]
+        return rebuild(root, segments), group
 
     with closing(map_in_order(work, [*groups, *stale], jobs)) as merged:
         swapped = [changes.swap(writer, group, [entry]) for entry, group in merged]

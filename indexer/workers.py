@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
 from ..warehouse.errors import UsageError
@@ -26,8 +26,11 @@ def map_in_order(
 ) -> Generator[Result, None, None]:
     """Like `map`, with at most `backlog` tasks waiting beyond those that run."""
     pending: deque[Future[Result]] = deque()
-    with _executor(jobs, work) as (submit, slots):
+    with ExitStack() as stack:
+        submit = None
         for task in tasks:
+            if not submit:  # a night with nothing new needs no cluster
+                submit, slots = stack.enter_context(_executor(jobs, work))
             pending.append(submit(task))
             del task
             while pending and (len(pending) >= slots + backlog or pending[0].done()):

@@ -1,0 +1,124 @@
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import echoline
+from echoline import Document, UsageError, WarehouseError
+from echoline.indexer import upkeep
+from echoline.indexer.build import build_segment
+from echoline.warehouse import changes
+from echoline.warehouse.manifest import Manifest
+from echoline.warehouse.storage import storage
+from echoline.warehouse.writer import writing
+from support import A, B, prose, records, run, write
+
+FILES = {"a.txt": f"{prose(1)} {A}", "b.txt": B}
+
+
+def texts(url):
+    with echoline.open(url) as store:
+        return dict(store.sql("SELECT name, text FROM documents NATURAL JOIN texts").fetchall())
+
+
+def add(writer, name, text):
+    changes.add(writer, build_segment(writer.root, [Document(name, text)]))
+
+
+def test_a_bucket_answers_as_a_folder_does(url, s3):
+    answers = []
+    for root in (url, "local"):
+        run("index", write("in", FILES), "-w", root)
+        (finding,) = records("check", "-", "-w", root, stdin=f"{B} {A}")
+        tokens = records("sql", "FROM tokens ORDER BY ALL", "-w", root)
+        answers.append((finding["passages"], tokens, records("verify", "-w", root)[0]["sound"]))
+    assert answers[0] == answers[1] and len(answers[0][0]) == 2
+    secret = os.environ["AWS_SECRET_ACCESS_KEY"].encode()
+    assert not any(secret in content for content in s3.cat(s3.find(url)).values())
+    with echoline.open(url) as store, pytest.raises(UsageError, match="inside the warehouse"):
+        store.sql(f"COPY documents TO '{url}/segments/x.csv'")
+
+
+def test_the_store_refuses_the_second_write_of_a_manifest(url, monkeypatch):
+    with echoline.open(url, create=True) as store:
+        store.index(write("in", FILES))
+    # As when both writers have looked, and neither has written yet.
+    monkeypatch.setattr(storage(url), "numbers", lambda: [0])
+    assert not storage(url).publish(Manifest(1))
+    assert len(storage(url).manifest(1).segments) == 1
+
+
+def test_an_overtaken_writer_thinks_again(url):
+    echoline.open(url, create=True).close()
+    with writing(url) as one, writing(url) as other:
+        add(one, "x", A), add(one, "y", A), add(other, "x", B), add(one, "z", B)
+        assert texts(url) == {"x": B, "y": A, "z": B}
+        # A merge of what another writer has since removed must not bring it back.
+        planned = list(one.manifest.segments)
+        changes.amend(other, ["y"])
+        assert not upkeep.merge(one, [planned], jobs=1)
+    assert texts(url) == {"x": B, "z": B}
+
+
+def test_racing_writers_lose_nothing(url):
+    def nights(writer):
+        with echoline.open(url, create=True) as store:
+            for night in range(4):
+                store.index(
+                    write(f"{writer}{night}", {"t": prose(night)}), prefix=f"{writer}{night}"
+                )
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(nights, "ab"))
+    assert texts(url) == {f"{writer}{n}/t": prose(n) for writer in "ab" for n in range(4)}
+
+
+def test_old_files_stay_for_readers_and_then_go(url, s3, monkeypatch, tmp_path):
+    monkeypatch.setenv("ECHOLINE_CACHE", str(tmp_path / "cache"))
+    with echoline.open(url, create=True) as store, echoline.open(url) as reader:
+        store.index(write("in", FILES), prefix="p")
+        s3.pipe_file(f"{url}/segments/notes.txt", b"mine")
+        reader.sources(A), store.remove("p/a.txt")
+        assert store.compact().pinned_files > 0
+        assert reader.check(A).similarity == 1
+        monkeypatch.setenv("ECHOLINE_KEEP_HOURS", "0")
+        assert store.compact().pinned_files == 0
+        assert s3.du(f"{url}/segments") == store.status().bytes + len(b"mine")
+        assert sum(f.stat().st_size for f in Path("cache/s3").iterdir()) <= store.status().bytes
+
+
+def test_the_cache_keeps_to_its_limit(url, monkeypatch, tmp_path):
+    monkeypatch.setenv("ECHOLINE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("ECHOLINE_CACHE_SIZE", "8kB")
+    run("index", write("in", FILES), "-w", url)
+    assert records("check", "-", "-w", url, stdin=A)[0]["similarity"] == 1
+    assert 0 < sum(file.stat().st_size for file in Path("cache/s3").iterdir()) <= 8000
+
+
+def test_verify_reads_past_the_cache(url, s3):
+    with echoline.open(url, create=True) as store:
+        store.index(write("in", FILES)), store.check(A)
+        (tokens,) = s3.glob(f"{url}/segments/*/tokens.parquet")
+        s3.pipe_file(tokens, s3.cat_file(tokens)[::-1])
+        assert store.verify()[0].faults == ["tokens.parquet fails its checksum"]
+        store.repair()
+        assert store.verify() == []
+
+
+def test_a_place_that_holds_other_things_is_refused(url, s3):
+    s3.pipe_file(f"{url}/theirs/a.txt", b"a")
+    with pytest.raises(WarehouseError, match="not a warehouse"):
+        echoline.open(url, create=True)
+    assert "echoline index" in run("status", "-w", f"{url}/nothing", status=1).stderr
+
+
+def test_failures_are_one_line_without_secrets(url, closed_port, monkeypatch):
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong-secret")
+    denied = run("status", "-w", url, status=1).stderr
+    monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://{closed_port}")
+    unreachable = run("status", "-w", f"{url}/other", status=1).stderr
+    in_url = run("status", "-w", "s3://key:wrong-secret@tests/x", status=2).stderr
+    assert "Cannot use s3://" in denied and "Could not connect" in unreachable
+    for message in (denied, unreachable, in_url):
+        assert message.count("\n") == 1 and "wrong-secret" not in message
