@@ -50,7 +50,9 @@ def pairs(
         )
         with progress_bar("Comparing") as progress:
             if paths:
-                tell_failures(store.index(*paths, jobs=given["jobs"], progress=progress))
+                tell_failures(
+                    store.index(*paths, jobs=given["jobs"], progress=progress, **inputs.given())
+                )
                 progress(0, 0)
             store.scheduler = given.pop("scheduler")
             found = store.pairs(template=template, **given)

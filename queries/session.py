@@ -43,6 +43,8 @@ class Session:
                 # Nothing may reach the network unasked.
                 "autoinstall_known_extensions": False,
                 "autoload_known_extensions": False,
+                # So that a query can name a data frame of the program that runs it.
+                "python_scan_all_frames": True,
                 "temp_directory": str(spill or ""),
             }
         )

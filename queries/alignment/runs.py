@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...indexer.analysis.hashing import hash_pairs
+from ...indexer.analysis.hashing import hash_grams
 from ...indexer.kernel import Flags, Hashes, Ints, kernel
 from .match import Box
 from .pair import Pair
@@ -19,20 +19,10 @@ def exact_runs(pair: Pair, region: Box) -> list[Box]:
     if min(len(ours), len(theirs)) < pair.min_words:
         return []
     size = min(pair.min_words, _LONGEST_SEED)
-    seeds = postings(_grams(ours, size), _grams(theirs, size))
+    seeds = postings(hash_grams(ours, size), hash_grams(theirs, size))
     runs = _extend(plain(ours), plain(theirs), pair.skipped[region.in_query], seeds, pair.min_words)
     corner = (region.query_start, region.query_start, region.source_start, region.source_start)
     return [Box(*run) for run in (runs + corner).tolist()]
-
-
-def _grams(terms: Hashes, size: int) -> Hashes:
-    """The hash of each stretch of `size` terms, by doubling."""
-    grams, length = terms, 1
-    while length < size:
-        step = min(length, size - length)
-        grams = hash_pairs(grams[:-step] ^ grams[:-step] >> np.uint64(32), grams[step:])
-        length += step
-    return grams
 
 
 @kernel

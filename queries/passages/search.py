@@ -19,6 +19,8 @@ from .t9_matches import t9_matches
 Candidate = tuple[Source, Sequence[Box] | None]
 
 FEWEST_WORDS = 3
+# Asking for longer passages than this only hides the shorter ones, as a report's switch does.
+_DETECTED_WORDS = 10
 METHODS = ("align", "t9")
 
 SETTINGS = pa.struct(
@@ -83,9 +85,13 @@ class Search:
                 self.query,
                 source,
                 source.language,
-                min_words=self.min_words,
+                min_words=min(self.min_words, _DETECTED_WORDS),
                 hints=hints,
                 searched_words=words,
                 skipped=self.skipped,
             )
-        return [Passage(source, match) for match in matches]
+        return [
+            Passage(source, match)
+            for match in matches
+            if match.query_end - match.query_start >= self.min_words
+        ]

@@ -1,17 +1,20 @@
 """Cut a passage that is partly quoted, so that the quotation neither hides nor shares the blame."""
 
 from dataclasses import replace
+from functools import cache, partial
 from itertools import groupby
 
 import numpy as np
 
 from ...indexer.analysis import Analysed, Analysis
+from ...indexer.analysis.hashing import hash_grams
 from ...indexer.kernel import Hashes
 from ...indexer.ngrams import ngram_ids
 from ..credit import Credit
 from .choice import Passage
 
 _ANCHOR = 3  # words in a row that place an edited piece in its source
+_FAITHFUL = 0.75  # the share of such runs that a quotation has in common with its source
 _MARGIN = 200  # words read around a source's passage, for a quotation that opens outside it
 
 
@@ -23,11 +26,17 @@ def split_at_quotations(
     spans = credit.split(match.query_start, match.query_end)
     if len(spans) == 1:
         return [passage]
-    # Marks that the source has too, as in copied dialogue, are not the writer's own.
-    inherited = _quoted_terms(passage)
+    source_runs = hash_grams(passage.source.terms[match.source_start : match.source_end], _ANCHOR)
+    inherited = cache(partial(_quoted_terms, passage))
 
     def is_own_quotation(span: tuple[int, int]) -> bool:
-        return credit.quoted(*span) and np.isin(query.terms[slice(*span)], inherited).mean() < 0.5
+        """Reworded or copied dialogue has marks too, but they are not the writer's own."""
+        terms = query.terms[slice(*span)]
+        return bool(
+            credit.quoted(*span)
+            and np.isin(hash_grams(terms, _ANCHOR), source_runs).mean() >= _FAITHFUL
+            and np.isin(terms, inherited()).mean() < 0.5
+        )
 
     runs = [list(run) for _, run in groupby(spans, is_own_quotation)]
     spans = [(run[0][0], run[-1][1]) for run in runs if run[-1][1] - run[0][0] >= min_words]
