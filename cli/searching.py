@@ -27,6 +27,11 @@ _METHODS = ["phrases", "wordlen", "wordlen-jaccard", "jaccard", "match-length"]
 @click.option(
     "-n", "--n", type=int, help="The length of the n-grams, for the methods that use them."
 )
+@click.option("--unit", metavar="UNIT", help="match-length: sentence, paragraph or chapter.")
+@click.option("--weight", metavar="NAME", help="match-length: poly, log or exp.")
+@click.option("--power", type=float, help="match-length: the weight's exponent.")
+@click.option("--synonyms", metavar="FILE", help="match-length: a group of synonyms per line.")
+@click.option("--stop-words", metavar="FILE", help="match-length: more words to pass over.")
 @options.selection
 @inputs.reading
 @options.jobs
@@ -36,7 +41,8 @@ def sources(files: tuple[str, ...], root: str | None, form: str, **given: Any) -
     """Rank the documents that a text may have drawn on."""
     queries = _queries(files, given)
     with echoline.open(root, scheduler=given.pop("scheduler")) as store:
-        ranked = (one for found in store.sources_many(queries, **given) for one in found)
+        chosen = {name: value for name, value in given.items() if value is not None}
+        ranked = (one for found in store.sources_many(queries, **chosen) for one in found)
         if form != "table":
             write_records(form, ["query", "rank", "source", "score"], map(plain, ranked))
             return

@@ -1,5 +1,6 @@
 """The public names."""
 
+from . import attribution, information, reports, style_changes
 from .attribution import *  # noqa: F403
 from .comparing import compare, compare_many, read_pairs
 from .indexer.document import Document
@@ -53,3 +54,4 @@ __all__ = [
     "read_pairs",
     "temporary",
 ]
+__all__ += [*attribution.__all__, *information.__all__, *reports.__all__, *style_changes.__all__]

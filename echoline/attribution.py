@@ -17,10 +17,10 @@ from .indexer.run import batches
 from .indexer.workers import map_in_order
 from .opening import temporary
 from .options import Query, as_document
-from .reports.wording import counted, percent, printable
 from .store import Warehouse
 from .warehouse.errors import UsageError
 from .warehouse.writer import writing
+from .wording import counted, percent, printable
 
 if TYPE_CHECKING:
     from .reports.page import Page

@@ -63,7 +63,9 @@ def read_pairs(path: StrPath, **reading: str | None) -> Iterator[Pair | InputErr
 
 
 def _struct(document: Document) -> dict[str, object]:
-    return {name: getattr(document, name) for name in ("text", "name", "author", "pages")}
+    return {
+        name: getattr(document, name) for name in ("text", "name", "author", "pages", "language")
+    }
 
 
 def _batches(pairs: Iterable[tuple[Query, Query]]) -> Iterator[list[Pair]]:

@@ -1,7 +1,7 @@
 """The keyword arguments that several calls share."""
 
-from collections.abc import Sequence
-from typing import TypedDict
+from collections.abc import Mapping, Sequence
+from typing import Any, TypedDict
 
 from .indexer.document import Document
 
@@ -17,10 +17,26 @@ class Detection(TypedDict, total=False):
     keep_references: bool
 
 
+class Ranking(TypedDict, total=False):
+    """Likewise for `sources`. All but the first two are for the method `match-length`."""
+
+    method: str
+    n: int | None
+    unit: str
+    weight: str
+    power: float
+    synonyms: str | None  # the path of a file
+    stop_words: str | None
+
+
 class Selection(TypedDict, total=False):
     where: str | None  # a SQL condition on the view `documents`
     exclude: Sequence[str]  # globs of names
     exclude_own: bool  # leave out the documents by the query's author
+
+
+class SourcesOptions(Ranking, Selection, total=False):
+    pass
 
 
 class CheckOptions(Detection, Selection, total=False):
@@ -34,8 +50,8 @@ def as_document(query: Query, name: str) -> Document:
     return document
 
 
-def named_arguments(options: Detection) -> str:
+def named_arguments(options: Mapping[str, object], kind: Any = Detection) -> str:
     """The options as SQL, with their values left to parameters of the same names."""
-    if unknown := options.keys() - Detection.__optional_keys__:
+    if unknown := options.keys() - kind.__optional_keys__:
         raise TypeError(f"Unexpected keyword argument {min(unknown)!r}.")
     return "".join(f", {name} := ${name}" for name in options)

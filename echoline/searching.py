@@ -8,7 +8,7 @@ from typing import Any
 
 from .indexer.document import Document
 from .indexer.files import InputError, matches
-from .options import Detection, named_arguments
+from .options import Detection, Ranking, named_arguments
 from .pairing import Pair, Pairing, Template
 from .queries.session import Session
 from .results import Candidate, Finding, Searched
@@ -49,12 +49,13 @@ class Search:
             description += f", excluding {', '.join(globs)}"
         self._description = description + ", excluding the author's own" * exclude_own
 
-    def sources(self, query: Document, k: int, method: str, n: int | None) -> list[Candidate]:
+    def sources(self, query: Document, k: int, ranking: Ranking) -> list[Candidate]:
         if k < 1:
             raise UsageError(f"k must be at least 1, not {k}.")
         rows = self._session.records(
-            "FROM sources($text, $k, $method, $n, $among, $excluding)",
-            {**self._scope(self.with_author(query)), "k": k, "method": method, "n": n},
+            "FROM sources($text, $k, among := $among, excluding := $excluding"
+            f"{named_arguments(ranking, Ranking)})",
+            {**self._scope(self.with_author(query)), "k": k, **ranking},
         )
         return [Candidate(query.name, **row) for row in rows]
 

@@ -18,7 +18,7 @@ from .indexer.memory import within
 from .indexer.plan import IndexOptions, IndexReport, Plan
 from .indexer.reading import Reading
 from .indexer.workers import map_in_order
-from .options import CheckOptions, Detection, Query, Selection, as_document
+from .options import CheckOptions, Detection, Query, Selection, SourcesOptions, as_document
 from .pairing import Pairing
 from .results import Candidate, Finding
 from .warehouse import writer
@@ -155,27 +155,24 @@ class Warehouse:
         self,
         query: Query,
         k: int = 10,
-        *,
-        method: str = "phrases",
-        n: int | None = None,
-        **selection: Unpack[Selection],
+        **options: Unpack[SourcesOptions],
     ) -> list[Candidate]:
         """The documents that a text is most likely to have drawn on, best first."""
-        return self._search(selection).sources(as_document(query, "query"), k, method, n)
+        selection, ranking = _parted(options)
+        return self._search(selection).sources(as_document(query, "query"), k, ranking)
 
     def sources_many(
         self,
         queries: Iterable[Query],
         k: int = 10,
         *,
-        method: str = "phrases",
-        n: int | None = None,
         jobs: int | None = None,
-        **selection: Unpack[Selection],
+        **options: Unpack[SourcesOptions],
     ) -> Iterator[list[Candidate]]:
+        selection, ranking = _parted(options)
         search = self._search(selection)
         return map_in_order(
-            lambda query: search.sources(query, k, method, n),
+            lambda query: search.sources(query, k, ranking),
             _documents(queries),
             self.scheduler or jobs,
             backlog=8,
@@ -321,9 +318,10 @@ def _documents(queries: Iterable[Query]) -> Iterator[Document]:
     return (as_document(query, f"query {number}") for number, query in enumerate(queries, 1))
 
 
-def _parted(options: CheckOptions) -> tuple[Selection, Detection]:
+def _parted(options: Mapping[str, object]) -> tuple[Selection, Any]:
+    """The options that select documents, and those that go to the macro."""
     selection = {
         name: value for name, value in options.items() if name in Selection.__optional_keys__
     }
     rest = {name: value for name, value in options.items() if name not in selection}
-    return cast(Selection, selection), cast(Detection, rest)
+    return cast(Selection, selection), rest

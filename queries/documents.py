@@ -97,13 +97,21 @@ class GivenDocument(Analysis):
 
     doc_id = None
 
-    def __init__(self, text: str, name: str, author: str | None, pages: Sequence[int]) -> None:
+    def __init__(
+        self,
+        text: str,
+        name: str,
+        author: str | None,
+        pages: Sequence[int],
+        language: str | None = None,
+    ) -> None:
         super().__init__(text)
         self.name, self.author, self.pages = name, author, list(pages)
+        self._language = language
 
     @cached_property
     def language(self) -> str:
-        return detect_language(self.text)
+        return self._language or detect_language(self.text)
 
     @cached_property
     def credit(self) -> Credit:

@@ -1,7 +1,7 @@
 -- Passages that a text shares with its sources, and what they add up to.
 
 CREATE MACRO _document(text, name, author, pages) AS
-{'text': text, 'name': name, 'author': author, 'pages': pages};
+{'text': text, 'name': name, 'author': author, 'pages': pages, 'language': NULL};
 
 CREATE MACRO _settings(method, min_words, template, keep_references) AS
 {'method': method, 'min_words': min_words, 'template': template, 'keep_references': keep_references};

@@ -9,10 +9,10 @@ from markupsafe import Markup
 from ..pairing import Pairing
 from ..results import Finding
 from ..warehouse.errors import UsageError
+from ..wording import counted
 from . import charts
 from .page import Page, render, short_names
 from .searched import searched_line, settings, what_was_searched
-from .wording import counted
 
 _BINS = 10
 _KIND = "Similarity report"

@@ -36,7 +36,7 @@ from markupsafe import Markup
 from ..indexer.files import StrPath
 from ..warehouse.errors import UsageError
 from ..warehouse.storage import storage
-from .wording import counted, percent, printable
+from ..wording import counted, percent, printable
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ..results import Finding, Searched
-from .wording import counted, printable
+from ..wording import counted, printable
 
 _DEFAULT_MIN_WORDS = 10
 _METHODS = {"align": "alignment of words", "t9": "T9 codes, as in Basile's thesis"}

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
+from ..wording import counted
 from .charts import Axis, Series, lines
 from .page import Page, render, short_names
-from .wording import counted
 
 if TYPE_CHECKING:
     from ..style_changes import StyleFinding

@@ -30,6 +30,7 @@ _SIGNATURES = {
     b"PAR1\x15": "parquet",
 }
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_OUR_REPORT = b'<meta name="generator" content="echoline">'
 _EXTENSIONS = {
     extension: kind
     for kind, extensions in {
@@ -73,6 +74,9 @@ def kind_of(name: str, head: bytes, otherwise: str = "text") -> str:
         raise Unreadable(
             "is encrypted, or in an old Office format. Save it as DOCX, without a password."
         )
+    if named == "html" and _OUR_REPORT in head:
+        # As a source, it would match every text that it shows.
+        raise Unreadable("is a report that echoline wrote. Keep it apart from the documents.")
     if signed == "zip" and named in ("docx", "epub", "odt"):
         return named
     opened = (kind for kind, opening in _OPENINGS.items() if opening.match(head))

@@ -89,12 +89,14 @@ def _summary(pair: Pair, span: Span, hits: Hits, copy_ids: Ints) -> Match | None
     areas = hits.clusters(pair.settings.summary_gap * length)
     hits = hits[areas == np.bincount(areas).argmax()]
     spots = np.bincount(hits.clusters(pair.settings.spot_gap))
+    copied = np.bincount(copy_ids[hits.words])[1:]
     first, stop = int(hits.places.min()), int(hits.places.max()) + 1
     if (
         len(spots) < pair.settings.least_spots
         or np.average(spots, weights=spots) > pair.settings.spot_hits
         or stop - first < pair.settings.summary_ratio * length
-        or np.mean(copy_ids[hits.words] > 0) > pair.settings.summary_copied
+        or copied[copied > pair.settings.summary_clause].sum()
+        > pair.settings.summary_copied * len(hits)
         or spots.max() > pair.settings.spot_share * len(hits)
         or hits.score < pair.threshold
     ):

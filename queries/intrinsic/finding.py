@@ -10,7 +10,7 @@ import pyarrow as pa
 from ...indexer.kernel import Ints
 from ...warehouse.errors import UsageError
 from ..documents import GivenDocument
-from ..passages.describe import _line_ends
+from ..passages.describe import line_ends_of
 from ..udf import FLAG, INTEGER, REAL, TEXT
 from .interruption import by_interruption
 from .prose import Judgement, Prose
@@ -92,7 +92,7 @@ def _obstacle(prose: Prose) -> str | None:
 
 def _passages(prose: Prose, judgement: Judgement) -> Iterator[dict[str, Any]]:
     document = prose.document
-    line_ends = _line_ends(document)
+    line_ends = line_ends_of(document)
     words, ids = np.unique(np.array(document.lexicon.words, object), return_inverse=True)
     ids = ids[document.ids[prose.positions]]
     everywhere = np.bincount(ids, minlength=len(words))

@@ -68,7 +68,7 @@ class _Describer:
 
     def __init__(self, query: GivenDocument, min_words: int) -> None:
         self._query = query
-        self._line_ends = cache(_line_ends)
+        self._line_ends = cache(line_ends_of)
         self._in_query = cache(self._query_side)
         self._split = cache(lambda one: split_at_quotations(query, one, query.credit, min_words))
 
@@ -149,7 +149,7 @@ def _place(query: Analysed, passage: Passage) -> dict[str, Any]:
     }
 
 
-def _line_ends(document: Analysed) -> Ints:
+def line_ends_of(document: Analysed) -> Ints:
     points = np.frombuffer(document.text.encode("utf-32-le", "replace"), np.uint32)
     line_feeds = points == ord("\n")
     return np.flatnonzero(line_feeds | (points == ord("\r")) & ~np.roll(line_feeds, -1))

@@ -14,7 +14,9 @@ from .search import FOUND, SETTINGS, Candidate, Search
 
 Ids = list[int] | None
 
-_DOCUMENT = pa.struct({"text": TEXT, "name": TEXT, "author": TEXT, "pages": INTEGERS})
+_DOCUMENT = pa.struct(
+    {"text": TEXT, "name": TEXT, "author": TEXT, "pages": INTEGERS, "language": TEXT}
+)
 
 
 @sql_function(
@@ -53,11 +55,17 @@ def compare(
 
 def _given(document: dict[str, Any]) -> GivenDocument:
     return _analysed(
-        document["text"], document["name"], document["author"], *document["pages"] or ()
+        document["text"],
+        document["name"],
+        document["author"],
+        document["language"],
+        *document["pages"] or (),
     )
 
 
 # A list of pairs names the same query many times in a row.
 @lru_cache(maxsize=4)
-def _analysed(text: str, name: str, author: str | None, *pages: int) -> GivenDocument:
-    return GivenDocument(text, name, author, pages)
+def _analysed(
+    text: str, name: str, author: str | None, language: str | None, *pages: int
+) -> GivenDocument:
+    return GivenDocument(text, name, author, pages, language)

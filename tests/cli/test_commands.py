@@ -203,3 +203,26 @@ def test_a_terminal_gets_colour_and_a_bar(library):
         env={**os.environ, "TERM": "xterm", "NO_COLOR": ""},
     ).stdout
     assert "Indexing" in shown and "\x1b[31mThe ferryman" in shown
+
+
+def test_a_report_saved_among_the_essays_is_no_source():
+    write("class", {"ann.txt": A, "bo.txt": B})
+    run("check", "class", "--peers", "--html", "class/report.html")
+    assert [one["similarity"] for one in records("check", "class", "--peers", status=1)] == [0, 0]
+
+
+def test_compare_stems_in_the_given_language():
+    query = "Ferrymen painting eleven wooden oar behind crooked boathouses, daughters mending net."
+    write(".", {"q.txt": f"{query} {B}", "s.txt": f"{A} {B}"})
+    english, latin = (
+        records("compare", "q.txt", "s.txt", "--language", code) for code in ("en", "la")
+    )
+    assert english[0]["passages"][0]["score"] > latin[0]["passages"][0]["score"]
+
+
+def test_match_length_takes_synonyms(library):
+    write(".", {"same.txt": "ferryman, boatman\n", "q.txt": A.replace("ferryman", "boatman")})
+    command = "sources", "q.txt", "--method", "match-length", "--unit", "paragraph"
+    assert (
+        records(*command)[0]["score"] < records(*command, "--synonyms", "same.txt")[0]["score"] == 1
+    )

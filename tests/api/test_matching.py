@@ -178,3 +178,17 @@ def test_sql_and_python_agree(stocked):
     assert similarity == (echoline.compare(query, A).similarity,)
     assert store.sql("FROM passages(NULL)").fetchall() == []
     assert len(store.sql("FROM documents").df()) == len(store.sql("FROM documents").pl()) == 2
+
+
+def test_sql_sees_the_callers_data_frame(stocked):
+    store = stocked({"a": A, "b": B})
+    essays = store.sql("SELECT 7 AS n, $1 AS body", [B]).df()
+    assert len(essays) == 1
+    assert store.sql("SELECT n, source FROM essays, passages(body)").fetchall() == [(7, "lib/b")]
+
+
+def test_dialogue_in_reworded_text_does_not_cut_it():
+    source = f"{prose(1, 60)} {prose(2, 30)} {prose(3, 60)}"
+    speech = " ".join(word if at % 3 else "well" for at, word in enumerate(prose(2, 30).split()))
+    (passage,) = echoline.compare(f"{prose(1, 60)} “{speech}” {prose(3, 60)}", source).passages
+    assert (passage.kind, passage.words) == ("edited", 150)
