@@ -1,5 +1,6 @@
 """What every command shares: failures as one line each, and the exit status."""
 
+import gc
 import io
 import logging
 import sys
@@ -17,7 +18,25 @@ FAILED, WRONG_USAGE, ABOVE_LIMIT = 1, 2, 3
 Item = TypeVar("Item")
 
 
+class _WithoutPandas:
+    """Arrow and DuckDB import pandas if they find it, only to ask whether a list is a frame."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("The commands do not use pandas.", name=name)
+
+
 class Commands(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Run as a process of its own, whose time goes mostly on imports."""
+        sys.meta_path.insert(0, _WithoutPandas())
+        # The libraries' objects are no garbage: look through them seldom, and not at the exit.
+        gc.set_threshold(25_000)
+        try:
+            return super().__call__(*args, **kwargs)
+        finally:
+            gc.freeze()
+
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):

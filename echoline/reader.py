@@ -26,10 +26,9 @@ class Reader:
         self._root = root
         self._snapshot: Snapshot | None = None
         self._scratch = TemporaryDirectory(prefix="echoline-", ignore_cleanup_errors=True)
-        self.session = Session(Corpus([]), spill=Path(self._scratch.name, "spill"))
-        if memory_limit:
-            # DuckDB spills past its half. The other is for the libraries and the kernels.
-            self.session.connection.execute(f"SET memory_limit = '{memory_limit // 2}B'")
+        # DuckDB spills past its half. The other is for the libraries and the kernels.
+        half = memory_limit and memory_limit // 2
+        self.session = Session(Corpus([]), Path(self._scratch.name, "spill"), half)
 
     def pin(self) -> None:
         """Show the latest commit in the session, unless one is pinned already."""

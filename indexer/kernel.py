@@ -8,6 +8,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
@@ -36,6 +38,18 @@ class _CompilationNotice(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _CompilationNotice())
 
 
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """numba's own cache first loads the whole compiler, and scipy, which take 0.4 seconds.
+
+    Compiled code needs only the runtime, and a compilation loads the rest by itself.
+    """
+
+    def load_overload(self, signature: object, context: object) -> object:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def kernel(function: Function) -> Function:
     """Compile a loop that checks no bounds: its caller vouches for the arrays."""
     return _compiled(function, boundscheck=False)
@@ -50,5 +64,5 @@ def _compiled(function: Function, boundscheck: bool) -> Function:
     compiled = numba.njit(nogil=True, boundscheck=boundscheck, error_model="numpy")(function)
     # With nowhere to write a cache, each process compiles for itself.
     with suppress(RuntimeError):
-        compiled.enable_caching()
+        compiled._cache = _QuickCache(function)
     return cast(Function, compiled)

@@ -4,7 +4,9 @@ import os
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
+from sys import intern
 from typing import Any, NamedTuple
 from uuid import uuid4
 
@@ -54,7 +56,7 @@ class _Stored(NamedTuple):
     digest: str
     language: str | None
     author: str | None
-    metadata: list[tuple[str, str]]
+    metadata: tuple[tuple[str, str], ...]
 
 
 # What can become of a document. If several files hold it, the first of these is what is reported.
@@ -78,7 +80,7 @@ class Plan:
         self._stored = _stored_documents(segments)  # kept as it will be after the run
         self._ledger = Ledger({name: stored.stamp for name, stored in self._stored.items()})
         self._verbs: dict[str, str] = {}
-        self._locations: dict[str, str] = {}  # by which labels are found
+        self._locations: dict[str, str] = {}  # to tell of the labels that fit nothing
         self._failures: dict[str, list[Failure]] = defaultdict(list)  # by file
         self._files: list[File] = []
         for file in find_files(paths, options.reading.prefix, options.reading.ignore):
@@ -174,9 +176,9 @@ class Plan:
             ]
             stamp = stamp_of(*earlier, now)
             keeps_labels = not history or history[-1].name == now.name
-        new = _Stored(document.path, stamp, text, document.language, document.author, [])
+        new = _Stored(_shared(document.path, name), stamp, text, document.language, document.author, ())
         old = stored if stored and keeps_labels else new
-        metadata = [*(dict(old.metadata) | document.metadata).items()]
+        metadata = _pairs(dict(old.metadata) | document.metadata)
         new = self._labelled(
             name, file, new._replace(author=new.author or old.author, metadata=metadata)
         )
@@ -192,9 +194,11 @@ class Plan:
 
     def _labelled(self, name: str, file: File, stored: _Stored) -> _Stored:
         """Labels from earlier runs stay, unless this one gives others."""
-        self._locations[name] = file.location_of(stored.path)
-        author, metadata = self._options.labels.of(name, self._locations[name])
-        merged = [*(dict(stored.metadata) | metadata).items()]
+        labels, location = self._options.labels, file.location_of(stored.path)
+        if labels.author_pattern or labels.metadata_file is not None:
+            self._locations[name] = location
+        author, metadata = labels.of(name, location)
+        merged = _pairs(dict(stored.metadata) | metadata)
         return stored._replace(author=author or stored.author, metadata=merged)
 
     def _keep(self, name: str, new: _Stored) -> None:
@@ -298,9 +302,32 @@ class Plan:
 def _stored_documents(segments: Sequence[Segment]) -> dict[str, _Stored]:
     stored: dict[str, _Stored] = {}
     for segment in segments:
-        names, *fields = segment.read(DOCUMENTS, ["name", *_Stored._fields]).to_pydict().values()
-        stored.update(zip(names, map(_Stored, *fields), strict=True))
+        for batch in segment.read(DOCUMENTS, ["name", *_Stored._fields]).to_batches(4096):
+            rows = zip(*batch.to_pydict().values(), strict=True)
+            for name, path, stamp, text, language, author, metadata in rows:
+                stored[name] = _Stored(
+                    _shared(path, name),
+                    stamp and intern(stamp),
+                    text,
+                    language and intern(language),
+                    author,
+                    _pairs(dict(metadata)),
+                )
     return stored
+
+
+# A run remembers every document, so what a million of them have in common is kept once.
+def _shared(path: str | None, name: str) -> str | None:
+    return name if path == name else path
+
+
+def _pairs(metadata: dict[str, str]) -> tuple[tuple[str, str], ...]:
+    return tuple(map(_pair, metadata.keys(), metadata.values()))
+
+
+@lru_cache(maxsize=4096)
+def _pair(key: str, value: str) -> tuple[str, str]:
+    return intern(key), value
 
 
 def _inside(folder: str) -> str:

@@ -32,6 +32,7 @@ def describe(session: Session) -> None:
     """Add the comments and the view `help`. Only users' own SQL pays for that, and only once."""
     if session.is_described:
         return
+    connection = session.connection  # which imports every function
     entries = [*_definitions(), *_functions()]
     comments = [
         f"COMMENT ON {'MACRO TABLE' if kind == 'table macro' else kind} {name} "
@@ -41,7 +42,7 @@ def describe(session: Session) -> None:
     ]
     columns = zip(("kind", "name", "usage", "description"), zip(*entries, strict=True), strict=True)
     session.load("_help", **{name: pa.array(values) for name, values in columns})
-    session.connection.execute("\n".join([*comments, script("columns"), _HELP]))
+    connection.execute("\n".join([*comments, script("columns"), _HELP]))
     session.is_described = True
 
 

@@ -3,7 +3,7 @@
 import glob
 import re
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import import_module, resources
 from pathlib import Path
@@ -18,15 +18,21 @@ from ..warehouse.schema import CODES, DOCUMENTS, TEXTS, Table
 from .corpus import Corpus
 from .udf import FUNCTIONS, Function, Rows
 
-# The modules that offer functions, and the scripts that build on them, in order.
-_MODULES = (
-    *("measures", "views", "exact"),
-    *(f"{method}.functions" for method in "retrieval passages units pairs".split()),
-    *(f"{method}.functions" for method in "authorship intrinsic information".split()),
-)
-SCRIPTS = (
-    "views measures exact units sources passages pairs authorship intrinsic information".split()
-)
+# The scripts in order, each with the module that offers its functions. A session starts with what
+# a search needs, and adds the rest at the first query that is anything else.
+_SEARCHING = {
+    "measures": "measures",
+    "units": "units.functions",
+    "sources": "retrieval.functions",
+    "passages": "passages.functions",
+}
+_REST = {
+    "views": "views",
+    "exact": "exact",
+    **{name: f"{name}.functions" for name in ("pairs", "authorship", "intrinsic", "information")},
+}
+_SEARCH = re.compile(r"FROM (sources|finding|_comparisons)\(")
+SCRIPTS = (*_SEARCHING, *_REST)
 
 # How DuckDB reports Ctrl-C, in its own code and in one of our functions.
 _INTERRUPTED = re.compile(r"^Query interrupted|KeyboardInterrupt:|^INTERRUPT Error")
@@ -37,8 +43,8 @@ def script(name: str) -> str:
 
 
 class Session:
-    def __init__(self, corpus: Corpus, spill: Path | None) -> None:
-        self.connection = duckdb.connect(
+    def __init__(self, corpus: Corpus, spill: Path | None, memory_limit: int | None = None) -> None:
+        self._connection = duckdb.connect(
             config={
                 # Nothing may reach the network unasked.
                 "autoinstall_known_extensions": False,
@@ -46,18 +52,23 @@ class Session:
                 # So that a query can name a data frame of the program that runs it.
                 "python_scan_all_frames": True,
                 "temp_directory": str(spill or ""),
+                **({"memory_limit": f"{memory_limit}B"} if memory_limit else {}),
             }
         )
         self._failures: dict[str, EcholineError] = {}
         self._threads = threading.local()
         self.is_described = False
-        for module in _MODULES:
-            import_module(f".{module}", __package__)
-        for function in FUNCTIONS:
-            function.register(self.connection, self._call)
-        self.show(corpus)
-        for name in SCRIPTS:
-            self.connection.execute(script(name))
+        self.corpus = corpus
+        self._registered: set[str] = set()
+        self._is_complete, self._completing = False, threading.Lock()
+        self._register(_SEARCHING.values())
+        self._define(_SEARCHING)
+
+    @property
+    def connection(self) -> duckdb.DuckDBPyConnection:
+        """The database, with every view, macro and function."""
+        self._complete()
+        return self._connection
 
     def __reduce__(self) -> tuple[object, ...]:
         """A worker on another machine opens a session of its own, on the same corpus."""
@@ -66,27 +77,15 @@ class Session:
     def show(self, corpus: Corpus) -> None:
         """Point the views and functions at a corpus. The user's own tables stay."""
         self.corpus = corpus
-        with self.explained():
-            for table in (DOCUMENTS, TEXTS, CODES):
-                self._show_files(table)
-        ids = [part.segment.entry.id for part in corpus.parts]
-        unseen = [part.segment.doc_ids[~part.searched] for part in corpus.parts]
-        tokens = [part.segment.entry.tokens for part in corpus.parts]
-        self.load(
-            "_segments", segment=pa.array(ids, pa.string()), tokens=pa.array(tokens, pa.int64())
-        )
-        self.load(
-            "_removed",
-            segment=pa.array(ids, pa.string()).take(
-                np.repeat(np.arange(len(ids)), [len(u) for u in unseen])
-            ),
-            doc_id=np.concatenate([np.empty(0, np.int64), *unseen]),
-        )
+        if self._is_complete:
+            self._show_corpus()
 
     def records(self, query: str, parameters: Mapping[str, object]) -> list[dict[str, Any]]:
         """Run one of the product's own queries, from any thread."""
+        if not _SEARCH.match(query):
+            self._complete()
         if not hasattr(self._threads, "cursor"):
-            self._threads.cursor = self.connection.cursor()
+            self._threads.cursor = self._connection.cursor()
         with self.explained():
             result = self._threads.cursor.execute(query, parameters)
             names = [column[0] for column in result.description]
@@ -108,8 +107,48 @@ class Session:
             raise SqlError(str(error)) from error
 
     def close(self) -> None:
-        self.connection.close()
+        self._connection.close()
         self.corpus = Corpus([])
+
+    def _complete(self) -> None:
+        with self._completing:
+            if not self._is_complete:
+                self._register(_REST.values())
+                self._show_corpus()
+                self._define(_REST)
+                self._is_complete = True
+
+    def _register(self, modules: Iterable[str]) -> None:
+        for module in modules:
+            import_module(f".{module}", __package__)
+        for function in FUNCTIONS:
+            if function.name not in self._registered:
+                function.register(self._connection, self._call)
+                self._registered.add(function.name)
+
+    def _define(self, scripts: Iterable[str]) -> None:
+        """It may be done again, after an interruption."""
+        statements = "\n".join(map(script, scripts))
+        self._connection.execute(re.sub("(?m)^CREATE", "CREATE OR REPLACE", statements))
+
+    def _show_corpus(self) -> None:
+        corpus = self.corpus
+        with self.explained():
+            for table in (DOCUMENTS, TEXTS, CODES):
+                self._show_files(table)
+        ids = [part.segment.entry.id for part in corpus.parts]
+        unseen = [part.segment.doc_ids[~part.searched] for part in corpus.parts]
+        tokens = [part.segment.entry.tokens for part in corpus.parts]
+        self.load(
+            "_segments", segment=pa.array(ids, pa.string()), tokens=pa.array(tokens, pa.int64())
+        )
+        self.load(
+            "_removed",
+            segment=pa.array(ids, pa.string()).take(
+                np.repeat(np.arange(len(ids)), [len(u) for u in unseen])
+            ),
+            doc_id=np.concatenate([np.empty(0, np.int64), *unseen]),
+        )
 
     def _call(self, function: Function, arguments: Sequence[object]) -> object:
         try:
@@ -125,8 +164,8 @@ class Session:
     def _show_files(self, table: Table) -> None:
         for part in self.corpus.parts:
             remote = part.segment.storage.filesystem
-            if remote and not self.connection.filesystem_is_registered("s3"):
-                self.connection.register_filesystem(remote)
+            if remote and not self._connection.filesystem_is_registered("s3"):
+                self._connection.register_filesystem(remote)
         # DuckDB takes every path for a glob, and no file at all for an error.
         paths = [glob.escape(part.segment.path(table)) for part in self.corpus.parts]
         if paths:
@@ -137,13 +176,13 @@ class Session:
             self.load(
                 rows, **dict(zip(table.schema.names, table.schema.empty_table(), strict=True))
             )
-        self.connection.execute(f"CREATE OR REPLACE VIEW _stored_{table.name} AS FROM {rows}")
+        self._connection.execute(f"CREATE OR REPLACE VIEW _stored_{table.name} AS FROM {rows}")
 
     def load(self, name: str, /, **columns: object) -> None:
         """Make a small table from Arrow or numpy columns."""
-        self.connection.register("_loading", pa.table(columns))
-        self.connection.execute(f"CREATE OR REPLACE TABLE {name} AS FROM _loading")
-        self.connection.unregister("_loading")
+        self._connection.register("_loading", pa.table(columns))
+        self._connection.execute(f"CREATE OR REPLACE TABLE {name} AS FROM _loading")
+        self._connection.unregister("_loading")
 
 
 _STRAY_POSITION = WarehouseError(

@@ -66,8 +66,8 @@ class Function:
         connection.create_function(
             self.name,
             vectorised,
-            [duckdb.sqltype(_sql_type(parameter)) for parameter in self.parameters],
-            duckdb.sqltype(_sql_type(self.returns)),
+            [connection.sqltype(_sql_type(parameter)) for parameter in self.parameters],
+            connection.sqltype(_sql_type(self.returns)),
             type=PythonUDFType.ARROW,
             null_handling=FunctionNullHandling.SPECIAL,
             side_effects=self.is_search,

@@ -37,12 +37,15 @@ _HAN_PLANES = slice(0x20000, 0x40000)
 @cache
 def character_classes() -> Bytes:
     """The class of every code point."""
-    by_group = {"L": LETTER, "N": LETTER, "M": MARK}
+    points = np.arange(_HAN_PLANES.start, dtype="<u4").tobytes().decode("utf-32le", "surrogatepass")
+    categories = np.frombuffer("".join(map(unicodedata.category, points)).encode(), "S2")
+    groups = categories.astype("S1")
     classes = np.zeros(0x110000, np.uint8)
-    classes[: _HAN_PLANES.start] = [
-        INVISIBLE if category == "Cf" else by_group.get(category[0], OTHER)
-        for category in map(unicodedata.category, map(chr, range(_HAN_PLANES.start)))
-    ]
+    classes[: len(points)] = np.select(
+        [categories == b"Cf", groups == b"M", (groups == b"L") | (groups == b"N")],
+        [INVISIBLE, MARK, LETTER],
+        OTHER,
+    )
     classes[_HAN_PLANES] = UNSPACED
     for first, last in _UNSPACED_RANGES:
         script = classes[first : last + 1]

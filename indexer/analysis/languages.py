@@ -3,11 +3,13 @@
 from functools import cache
 from importlib import resources
 from threading import Lock
-from typing import Any
+from unicodedata import normalize
 
+import numpy as np
 import Stemmer
 
 from ...warehouse.errors import UsageError
+from ..kernel import Bytes, Ints, checked_kernel
 from .disguise import disguises
 from .endings import greek_stem, latin_stem
 from .normalisation import fold, undisguise
@@ -51,18 +53,45 @@ def detect_language(text: str) -> str:
         words = split_words([text])
         text = " ".join(undisguise(words.spellings[word]) for word in words.ids)
     with _loading:
-        identifier = _identifier()
-    return str(identifier.classify(text.lower())[0])
+        model = _model()
+    return model.classify(text.lower())
 
 
-@cache
-def _identifier() -> Any:
-    # Loading the model takes most of a second, which a search of a warehouse never needs.
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+class _Model:
+    """py3langid's model, with a kernel in place of its walk in Python over each byte."""
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
-    identifier.set_languages(list(LANGUAGES))
-    return identifier
+    def __init__(self) -> None:
+        from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+        loaded = LanguageIdentifier.from_model_file(MODEL_FILE)
+        loaded.set_languages(list(LANGUAGES))
+        self._languages: list[str] = loaded.nb_classes
+        self._priors, self._weights = loaded.nb_pc, loaded.nb_ptc.astype(np.float32, order="C")
+        self._automaton = [
+            np.asarray(part) for part in (loaded.tk_nextmove, loaded.tk_row, loaded.tk_output)
+        ]
+
+    def classify(self, text: str) -> str:
+        utf8 = np.frombuffer(normalize("NFC", text).encode("utf-8", "surrogatepass"), np.uint8)
+        features, counts = np.unique(_features(utf8, *self._automaton), return_counts=True)
+        scores = np.log1p(counts, dtype=np.float32) @ self._weights[features] + self._priors
+        return self._languages[scores.argmax() if len(features) else 0]
+
+
+# Loading the model takes most of a second, which a search of a warehouse never needs.
+_model = cache(_Model)
+
+
+@checked_kernel
+def _features(utf8: Bytes, moves: Ints, rows: Ints, outputs: Ints) -> Ints:
+    """The byte n-grams of the model that a text has. A state has a row of 256 moves."""
+    features = np.empty(len(utf8), np.int32)
+    state = found = 0
+    for byte in utf8:
+        state = int(np.int64(moves[np.int64(rows[state]) * 256 + byte]))
+        features[found] = outputs[state]
+        found += outputs[state] >= 0
+    return features[:found]
 
 
 def stem_words(words: list[str], language: str) -> list[str]:
