@@ -93,6 +93,10 @@ class Plan:
         self.total_bytes = sum(f.size for f in self._files if f.name not in self._untouched)
         self.read_bytes = 0
 
+    @property
+    def known_documents(self) -> int:
+        return len(self._stored)
+
     def documents(self) -> Iterator[Document]:
         """Read the new and touched files, and yield the texts that are not in the warehouse."""
         for file in self._files:
@@ -176,7 +180,9 @@ class Plan:
             ]
             stamp = stamp_of(*earlier, now)
             keeps_labels = not history or history[-1].name == now.name
-        new = _Stored(_shared(document.path, name), stamp, text, document.language, document.author, ())
+        new = _Stored(
+            _shared(document.path, name), stamp, text, document.language, document.author, ()
+        )
         old = stored if stored and keeps_labels else new
         metadata = _pairs(dict(old.metadata) | document.metadata)
         new = self._labelled(

@@ -13,6 +13,7 @@ from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .document import Document
 from .files import StrPath
+from .memory import Budget, bulk_of
 from .plan import IndexOptions, IndexReport, Plan
 from .upkeep import merge
 from .workers import map_in_order
@@ -27,7 +28,7 @@ def index(
     writer: Writer,
     paths: Sequence[StrPath],
     options: IndexOptions,
-    policy: MergePolicy,
+    budget: Budget,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -36,14 +37,17 @@ def index(
 
     if progress:
         progress(0, plan.total_bytes)
-    work = ((batch, plan.read_bytes) for batch in batches(plan.documents(), policy))
+    cut = _batches(plan.documents(), lambda: budget.beside(plan.known_documents))
+    work = ((batch, plan.read_bytes) for batch in cut)
     with closing(map_in_order(partial(_build, writer.root), work, scheduler or jobs)) as built:
         for entry, done in built:
             changes.add(writer, entry)
             if progress:
                 progress(done, plan.total_bytes)
     changes.amend(writer, plan.removals, plan.updates)
-    merge(writer, policy.tiered(writer.manifest.segments), scheduler or jobs)
+    groups = budget.beside(plan.known_documents).tiered(writer.manifest.segments)
+    merge(writer, groups, scheduler or jobs)
+    plan.report.notes += budget.shortfall(plan.known_documents)
     return plan.report
 
 
@@ -57,13 +61,21 @@ def _build(root: Root, task: tuple[list[Document], int]) -> tuple[SegmentEntry, 
 
 def batches(documents: Iterable[Document], policy: MergePolicy) -> Iterator[list[Document]]:
     """Documents, a segment's worth at a time. A later one replaces another of its name."""
+    return _batches(documents, lambda: policy)
+
+
+def _batches(
+    documents: Iterable[Document], policy_now: Callable[[], MergePolicy]
+) -> Iterator[list[Document]]:
     batch: dict[str, Document] = {}
-    size, started = 0, time.monotonic()
+    size, started, policy = 0, time.monotonic(), policy_now()
     for document in documents:
-        batch[document.name] = document
-        size += policy.weight(len(document.text))
-        if size >= policy.segment_chars or time.monotonic() - started > _BATCH_SECONDS:
+        weight = policy.weight(bulk_of(document.text))
+        is_overdue = time.monotonic() - started > _BATCH_SECONDS
+        if batch and (size + weight > policy.segment_chars or is_overdue):
             yield list(batch.values())
-            batch, size, started = {}, 0, time.monotonic()
+            batch, size, started, policy = {}, 0, time.monotonic(), policy_now()
+        batch[document.name] = document
+        size += weight
     if batch:
         yield list(batch.values())

@@ -68,13 +68,13 @@ class _Model:
         self._languages: list[str] = loaded.nb_classes
         self._priors, self._weights = loaded.nb_pc, loaded.nb_ptc.astype(np.float32, order="C")
         self._automaton = [
-            np.asarray(part) for part in (loaded.tk_nextmove, loaded.tk_row, loaded.tk_output)
+            np.array(part) for part in (loaded.tk_nextmove, loaded.tk_row, loaded.tk_output)
         ]
 
     def classify(self, text: str) -> str:
         utf8 = np.frombuffer(normalize("NFC", text).encode("utf-8", "surrogatepass"), np.uint8)
         features, counts = np.unique(_features(utf8, *self._automaton), return_counts=True)
-        scores = np.log1p(counts, dtype=np.float32) @ self._weights[features] + self._priors
+        scores = np.log1p(counts, dtype=np.float32) @ self._weights.take(features, 0) + self._priors
         return self._languages[scores.argmax() if len(features) else 0]
 
 
