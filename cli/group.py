@@ -5,6 +5,7 @@ import io
 import logging
 import sys
 from collections.abc import Iterable, Iterator
+from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any, TypeVar
 
 import click
@@ -18,18 +19,18 @@ FAILED, WRONG_USAGE, ABOVE_LIMIT = 1, 2, 3
 Item = TypeVar("Item")
 
 
-class _WithoutPandas:
+class _WithoutPandas(PathFinder):
     """Arrow and DuckDB import pandas if they find it, only to ask whether a list is a frame."""
 
-    def find_spec(self, name: str, *_: object) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError("The commands do not use pandas.", name=name)
+    @classmethod
+    def find_spec(cls, fullname: str, *args: Any, **kwargs: Any) -> ModuleSpec | None:
+        return None if fullname == "pandas" else super().find_spec(fullname, *args, **kwargs)
 
 
 class Commands(click.Group):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Run as a process of its own, whose time goes mostly on imports."""
-        sys.meta_path.insert(0, _WithoutPandas())
+        sys.meta_path[:] = [_WithoutPandas if one is PathFinder else one for one in sys.meta_path]
         # The libraries' objects are no garbage: look through them seldom, and not at the exit.
         gc.set_threshold(25_000)
         try:
