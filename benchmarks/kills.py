@@ -1,32 +1,24 @@
 """Kill writers at random moments while a reader runs, and count what goes wrong."""
 
 import hashlib
+import os
 import random
-import subprocess
+import signal
 import sys
 import threading
 import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import echoline
-from harness import parser, print_table, workspace
+from echoline.warehouse.merging import MergePolicy
+from harness import parser, print_table
 from nightly import pieces
 
 KILLS, PER_ROUND = 100, 40
-
-# Small segments make a run mostly commits, merges and clean-up. It says when it has started up.
-WRITER = """
-import sys, echoline
-from echoline.warehouse.merging import MergePolicy
-with echoline.temporary() as warm:
-    warm.index(f"{sys.argv[2]}/0.txt")
-with echoline.open(sys.argv[1]) as store:
-    store.policy = MergePolicy(segment_chars=20_000, smallest_chars=2_000)
-    print(flush=True)
-    store.index(sys.argv[2], prefix="in")
-    store.compact()
-"""
 
 
 def md5(text: str) -> str:
@@ -52,17 +44,29 @@ def read_until(stop: threading.Event, root: Path, query: str, tally: Counter[str
                 print(repr(error), file=sys.stderr)
 
 
+def index_and_compact(root: Path, folder: Path) -> None:
+    with echoline.open(root, create=True) as store:
+        # Small segments make a run mostly commits, merges and clean-up.
+        store.policy = MergePolicy(segment_chars=20_000, smallest_chars=2_000)
+        store.index(folder, prefix="in")
+        store.compact()
+
+
 def write(root: Path, folder: Path, seconds: float | None) -> tuple[bool, float]:
     """Whether a writer was killed in its stride, and how long it had been at work."""
-    command = [sys.executable, "-c", WRITER, str(root), str(folder)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as writer:
-        assert writer.stdout and writer.stdout.readline()
-        started = time.perf_counter()
+    started = time.perf_counter()
+    if not (writer := os.fork()):
         try:
-            assert writer.wait(seconds) == 0, "the writer failed"
-        except subprocess.TimeoutExpired:
-            writer.kill()
-    return writer.returncode != 0, time.perf_counter() - started
+            index_and_compact(root, folder)
+            os._exit(0)
+        finally:
+            os._exit(1)
+    if seconds is not None:
+        time.sleep(seconds)
+        os.kill(writer, signal.SIGKILL)
+    status = os.waitstatus_to_exitcode(os.waitpid(writer, 0)[1])
+    assert status in (0, -signal.SIGKILL), "the writer failed"
+    return status != 0, time.perf_counter() - started
 
 
 def main(scratch: Path, sources: Path) -> Counter[str]:
@@ -76,8 +80,11 @@ def main(scratch: Path, sources: Path) -> Counter[str]:
             on_disk[f"in/{number}.txt"] = md5(text)
 
     put(range(PER_ROUND))
-    echoline.open(root, create=True).close()
-    usual = write(root, folder, None)[1]
+    # Writers are forked from a process that has started up, so that no kill falls on an import.
+    parent = ProcessPoolExecutor(1, get_context("spawn"))
+    parent.submit(index_and_compact, root, folder).result()
+    put(range(1, PER_ROUND // 2))
+    usual = parent.submit(write, root, folder, None).result()[1]
     tally, stop, before = Counter[str](), threading.Event(), dict(on_disk)
     query = (folder / "0.txt").read_text("utf-8")
     reader = threading.Thread(target=read_until, args=(stop, root, query, tally), daemon=True)
@@ -86,7 +93,7 @@ def main(scratch: Path, sources: Path) -> Counter[str]:
         # Old files are edited and new ones come, unless the writers have fallen behind.
         if sum(before.get(name) != digest for name, digest in on_disk.items()) < PER_ROUND:
             put([*pick.sample(range(1, len(on_disk)), 10), *range(len(on_disk), len(on_disk) + 5)])
-        tally["kills"] += write(root, folder, pick.uniform(0, 2 * usual))[0]
+        tally["kills"] += parent.submit(write, root, folder, pick.uniform(0, 2 * usual)).result()[0]
         with echoline.open(root) as store:
             now = contents(store)
             tally["damaged segments"] += len(store.verify())
@@ -95,7 +102,8 @@ def main(scratch: Path, sources: Path) -> Counter[str]:
         before = now
     stop.set()
     reader.join()
-    write(root, folder, None)
+    parent.submit(write, root, folder, None).result()
+    parent.shutdown()
     with echoline.open(root) as store:
         tally["documents lost"] += len(on_disk.items() ^ contents(store).items())
         stored = sum(file.stat().st_size for file in root.glob("segments/*/*"))
@@ -105,8 +113,8 @@ def main(scratch: Path, sources: Path) -> Counter[str]:
 
 if __name__ == "__main__":
     data = parser(__doc__).parse_args().data
-    with workspace() as place:
-        counts = main(place, data / "pan09-dev" / "src")
+    with TemporaryDirectory() as place:
+        counts = main(Path(place), data / "pan09-dev" / "src")
     faults = ["reader errors", "documents lost", "damaged segments", "bytes of debris at the end"]
     print_table(["kills", "reads", *faults], [[counts[n] for n in ("kills", "reads", *faults)]])
     sys.exit(any(counts[fault] for fault in faults))
