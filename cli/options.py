@@ -7,6 +7,8 @@ import click
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+MIN_WORDS = click.IntRange(3, 10**9)
+
 
 def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def apply(command: Command) -> Command:
@@ -90,7 +92,7 @@ selection = together(
 detection = together(
     click.option(
         "--min-words",
-        type=int,
+        type=MIN_WORDS,
         default=10,
         show_default=True,
         metavar="N",

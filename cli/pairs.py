@@ -15,14 +15,16 @@ from .keeping import tell_failures
 from .output import plain, progress_bar, write_records, write_table
 from .text import Names, counted, one_line, percent, printable
 
-_COLUMNS = ["a", "b", "a_share", "b_share", "cluster", "same_author"]
+_COLUMNS = ["a", "b", "a_share", "b_share", "cluster", "same_author", "quoted"]
 _SHOWN_TEMPLATES = 10
 
 
 @click.command()
 @click.argument("paths", metavar="[PATH]...", nargs=-1)
 @options.warehouse
-@click.option("--min-words", type=int, default=10, metavar="N", help="The shortest passage.")
+@click.option(
+    "--min-words", type=options.MIN_WORDS, default=10, metavar="N", help="The shortest passage."
+)
 @click.option("--template", "templates", multiple=True, metavar="FILE", help="Text to leave out.")
 @click.option("--keep-references", is_flag=True, help="Search and count reference lists too.")
 @click.option("--where", metavar="SQL", help="Only the `documents` that meet this.")
@@ -63,32 +65,44 @@ def pairs(
         _show(found, short)
     else:
         write_records(form, _COLUMNS, map(plain, found.pairs))
-        for line in _about_templates(found):
+        for line in _about_templates(found, short):
             say(line)
 
 
 def _show(found: "echoline.Pairing", short: Names) -> None:
     if found.pairs:
         rows = [
-            (short(one.a), percent(one.a_share), short(one.b), percent(one.b_share), one.cluster)
+            (
+                short(one.a),
+                percent(one.a_share),
+                short(one.b),
+                percent(one.b_share),
+                one.cluster,
+                "quoted" * one.quoted,
+            )
             for one in found.pairs
         ]
-        write_table(["a", "of a", "b", "of b", "cluster"], rows, right=["of a", "of b"])
+        write_table(["a", "of a", "b", "of b", "cluster", "note"], rows, right=["of a", "of b"])
         print("\n`echoline compare A B` shows a pair's passages. Nothing tells who took from whom.")
     else:
-        print("No two documents share a passage.")
-    for line in (*_about_templates(found), str(found.searched)):
+        print(f"No two documents share a passage{' besides the template' * bool(found.templates)}.")
+    for line in (*_about_templates(found, short), str(found.searched)):
         print(printable(line))
 
 
-def _about_templates(found: "echoline.Pairing") -> list[str]:
+def _about_templates(found: "echoline.Pairing", short: Names) -> list[str]:
     lines = [
         f"Left out as a template, {counted(one.words, 'word')} in {one.documents:,} documents: "
         + textwrap.shorten(one_line(one.text), 120, placeholder=" …")
         for one in found.templates[:_SHOWN_TEMPLATES]
     ]
     more = len(found.templates) - len(lines)
-    return lines + [f"The SQL macro `templates()` lists {more:,} more."] * bool(more)
+    lines += [f"The SQL macro `templates()` lists {more:,} more."] * bool(more)
+    if filled := [short(name) for one in found.templates for name in one.fills]:
+        lines.append(
+            f"These hold little else, and may be copies of each other: {', '.join(filled)}"
+        )
+    return lines
 
 
 COMMANDS = (pairs,)

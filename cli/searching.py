@@ -81,6 +81,8 @@ def check(
                 tell_failures(
                     store.index(*against, jobs=given["jobs"], progress=progress, **inputs.given())
                 )
+            if against and not peers and not store.status().documents:
+                raise echoline.InputError(", ".join(against), "holds no document to search")
         else:
             store = stack.enter_context(echoline.open(root))
         store.scheduler = given.pop("scheduler")
@@ -99,6 +101,8 @@ def compare(files: tuple[str, ...], pairs: str | None, **given: Any) -> None:
     """Find the passages that one text takes from another, with no warehouse."""
     if len(files) != (0 if pairs else 2):
         raise click.UsageError("Give a QUERY and a SOURCE, or --pairs FILE.tsv.")
+    if files == ("-", "-"):
+        raise click.UsageError("Only one of QUERY and SOURCE can be standard input.")
     reporting = take_reporting(given)
     given["template"] = inputs.template(given.pop("templates"))
     listed = (

@@ -1,7 +1,7 @@
 """Run a user's SQL, and send its rows to the terminal or a file."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -36,7 +36,7 @@ def run_script(
             raise echoline.UsageError(
                 f"${min(missing)} has no value. Give --param {min(missing)}=…"
             )
-        with store.stream(query, {name: params[name] for name in names}) as batches:
+        with store.stream(query, {name: params[name] for name in names}) as batches, _showable():
             if output and number == len(statements):
                 if batches is None:
                     raise echoline.UsageError(
@@ -45,6 +45,16 @@ def run_script(
                 _save(batches, output)
             elif batches is not None and not _is_receipt(statement, batches):
                 _show(batches, form)
+
+
+@contextmanager
+def _showable() -> Iterator[None]:
+    try:
+        yield
+    except OverflowError as error:
+        raise echoline.SqlError(
+            f"A value cannot be shown ({error}). Cast it to VARCHAR."
+        ) from error
 
 
 def _is_receipt(statement: "duckdb.Statement", batches: "pa.RecordBatchReader") -> bool:

@@ -60,10 +60,11 @@ def _show_overview(findings: Sequence["echoline.Finding"], short: Names, by_pair
             finding.words,
             sum(span.words for span in finding.left_out),
             main_source(finding),
+            "disguised" * any(passage.disguised for passage in finding.passages),
         )
         for finding in findings
     ]
-    columns = ["query", "similarity", "unquoted", "passages", "words", "left out", "source"]
+    columns = ["query", "similarity", "unquoted", "passages", "words", "left out", "source", "note"]
     write_table(columns, rows, right=["similarity", "unquoted"])
 
 

@@ -13,6 +13,7 @@ class Pair:
     b_share: float
     cluster: int  # from 1. Documents that a chain of pairs links are in one cluster
     same_author: bool
+    quoted: bool  # all that they share is in quotation marks
     findings: list[Finding] = field(repr=False)  # a against b, b against a, or both
 
 
@@ -23,6 +24,7 @@ class Template:
     text: str
     words: int
     documents: int
+    fills: list[str]  # the documents that hold little else, and so may be copies of each other
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,6 +12,7 @@ from .indexer.document import Document
 from .indexer.run import batches
 from .indexer.upkeep import is_stale, rebuild
 from .queries.corpus import Corpus
+from .queries.documents import PEER
 from .queries.session import Session
 from .warehouse.merging import MergePolicy
 from .warehouse.schema import doc_id
@@ -56,7 +58,8 @@ class Reader:
         superseded = [*corpus.ids_where("path", paths), *(doc_id(peer.name) for peer in peers)]
         with TemporaryDirectory(dir=self._scratch.name, ignore_cleanup_errors=True) as folder:
             root = Path(folder)
-            built = (Segment(root, build_segment(root, b)) for b in batches(peers, MergePolicy()))
+            marked = (replace(peer, metadata={PEER: ""}) for peer in peers)
+            built = (Segment(root, build_segment(root, b)) for b in batches(marked, MergePolicy()))
             parts = [*corpus.scope(None, superseded), *Corpus.of(built).parts]
             with closing(Session(Corpus(parts), spill=root / "spill")) as session:
                 yield session

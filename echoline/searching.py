@@ -12,7 +12,7 @@ from .options import Detection, Ranking, named_arguments
 from .pairing import Pair, Pairing, Template
 from .queries.session import Session
 from .results import Candidate, Finding, Searched
-from .warehouse.errors import UsageError
+from .warehouse.errors import SqlError, UsageError
 from .warehouse.schema import doc_id
 
 
@@ -34,7 +34,11 @@ class Search:
         self._excluded: list[int] = []
         if where:
             # On lines of its own, a comment in the condition cannot swallow the bracket.
-            chosen = session.records(f"SELECT doc_id FROM documents WHERE (\n{where}\n)", {})
+            try:
+                chosen = session.records(f"SELECT doc_id FROM documents WHERE (\n{where}\n)", {})
+            except SqlError as error:
+                cause = str(error).partition("\n")[0]
+                raise UsageError(f"`where` is no condition on `documents`: {cause}") from error
             self._among = [*(row["doc_id"] for row in chosen), *peers]
             description += f", where {where}"
         if globs := [exclude] if isinstance(exclude, str) else list(exclude):

@@ -92,7 +92,7 @@ class Warehouse:
     ) -> IndexReport:
         """Add the new and changed documents in some files and folders."""
         globs = [ignore] if isinstance(ignore, str) else ignore
-        reading = Reading(language, text_column, id_column, globs, prefix)
+        reading = Reading(language, text_column, id_column, globs, prefix or None)
         options = IndexOptions(reading, prune, labels or Labels())
         if dry_run:
             with Snapshot(self.root) as snapshot:
@@ -315,6 +315,8 @@ class Warehouse:
 
 
 def _documents(queries: Iterable[Query]) -> Iterator[Document]:
+    if isinstance(queries, str):
+        raise TypeError("Expected several queries, not one text.")
     return (as_document(query, f"query {number}") for number, query in enumerate(queries, 1))
 
 

@@ -80,6 +80,7 @@ class Plan:
         self._stored = _stored_documents(segments)  # kept as it will be after the run
         self._ledger = Ledger({name: stored.stamp for name, stored in self._stored.items()})
         self._verbs: dict[str, str] = {}
+        self._partless: set[str] = set()  # files that were read, and gave no rows or members
         self._locations: dict[str, str] = {}  # to tell of the labels that fit nothing
         self._failures: dict[str, list[Failure]] = defaultdict(list)  # by file
         self._files: list[File] = []
@@ -156,6 +157,8 @@ class Plan:
                 if document := self._take(file, read):
                     yield document
             else:
+                if not parts:
+                    self._partless.add(file.name)
                 if parts and is_final:
                     self._sign(file, last, parts)
                 self.read_bytes = done = min(done + file.size, self.total_bytes)
@@ -256,6 +259,12 @@ class Plan:
         for sent in sendings(self._stored[name].stamp)[-1:]:
             now = self._sendings.get(sent.name)
             if now and sent.path and now.path == sent.path and now.stamp != sent.stamp:
+                if sent.name in self._partless:
+                    cause = "holds no documents, as if an export had failed, so none was pruned"
+                    self._failures[sent.name] = self._failures[sent.name] or [
+                        Failure(sent.name, cause)
+                    ]
+                    return False
                 failed = (failure.name for failure in self._failures[sent.name])
                 inside = name.removeprefix(sent.name)
                 is_ignored = inside[:1] == "/" and matches(inside, self._options.reading.ignore)

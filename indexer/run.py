@@ -48,6 +48,9 @@ def index(
     groups = budget.beside(plan.known_documents).tiered(writer.manifest.segments)
     merge(writer, groups, scheduler or jobs)
     plan.report.notes += budget.shortfall(plan.known_documents)
+    # Nobody may be reading this warehouse, so the nightly run is where damage must come to light.
+    for segment in writer.segments:
+        segment.check_sizes()
     return plan.report
 
 

@@ -14,6 +14,9 @@ from ..warehouse.schema import DOCUMENTS, TEXTS, TOKENS, VOCABULARY
 from ..warehouse.segment import Segment
 from .credit import Credit, reference_lists
 
+# The label of a query that stands among the sources, for as long as its class is checked.
+PEER = "echoline.peer"
+
 
 class StoredDocument:
     """A document as `Analysed`. Its words come from the index; its text is read only if asked."""
@@ -42,6 +45,10 @@ class StoredDocument:
     @property
     def author(self) -> str | None:
         return cast("str | None", self.field("author"))
+
+    @property
+    def is_peer(self) -> bool:
+        return PEER in dict(self.field("metadata"))
 
     @property
     def pages(self) -> list[int]:
@@ -95,7 +102,7 @@ class StoredDocument:
 class GivenDocument(Analysis):
     """A query, or a source that is in no warehouse."""
 
-    doc_id = None
+    doc_id, is_peer = None, False
 
     def __init__(
         self,

@@ -55,6 +55,7 @@ class Session:
                 **({"memory_limit": f"{memory_limit}B"} if memory_limit else {}),
             }
         )
+        self._connection.execute("SET enable_progress_bar = false")  # it writes among the results
         self._failures: dict[str, EcholineError] = {}
         self._threads = threading.local()
         self.is_described = False

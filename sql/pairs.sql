@@ -26,6 +26,7 @@ joined AS (
         coalesce(max(share) FILTER (NOT is_from_a), max(source_share)) AS b_share,
         component,
         same_author,
+        bool_and(list_bool_and([p.quoted FOR p IN found.passages])) AS quoted,
         list({'query': query, 'source': source, 'found': _summed(found)} ORDER BY query) AS findings
     FROM sides
     GROUP BY a, b, component, same_author
@@ -33,7 +34,7 @@ joined AS (
 peaks AS (SELECT *, max(greatest(a_share, b_share)) OVER (PARTITION BY component) AS peak FROM joined)
 SELECT
     a, b, a_share, b_share, dense_rank() OVER (ORDER BY peak DESC, component) AS cluster,
-    same_author, findings
+    same_author, quoted, findings
 FROM peaks
 ORDER BY greatest(a_share, b_share) DESC, a, b;
 

@@ -21,8 +21,6 @@ _UNSPACED_RANGES = (
 )
 _INVISIBLE_RANGES = (
     (0x034F, 0x034F),  # grapheme joiner
-    (0x115F, 0x1160),  # Hangul fillers
-    (0x3164, 0x3164),
     (0xFE00, 0xFE0F),  # variation selectors
     (0xE0000, 0xE01EF),  # tags, further variation selectors
 )
@@ -55,4 +53,6 @@ def character_classes() -> Bytes:
     classes[0xFF9E:0xFFA0] = MARK  # the voicing marks of half-width katakana
     # Raised digits mark footnotes, and these modifier letters are typed as apostrophes.
     classes[[ord(character) for character in "⁰¹²³⁴⁵⁶⁷⁸⁹ʹʻʼʽ"]] = OTHER
+    # Hangul fillers are letters by name, and blanks to the eye.
+    classes[[0x115F, 0x1160, 0x3164, 0xFFA0]] = OTHER
     return classes

@@ -1,6 +1,7 @@
 """Collections: a document per row, with the other columns as its metadata."""
 
 import json
+import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import IO, Any
@@ -21,10 +22,13 @@ def documents(
     """Of the rows that share an id only the last counts, so a first pass finds that one."""
     wanted = (reading.text_column,) if reading.text_column else _TEXT_COLUMNS
     last: dict[str, int] = {}
+    repeated: list[str] = []
     faults, bad = [], 0
     for number, (where, row) in enumerate(tables.rows(kind, stream, wanted), 1):
         try:
-            last[_fields(row, wanted, reading.id_column)[0] or f"\0{number}"] = number
+            known_as = _fields(row, wanted, reading.id_column)[0] or f"\0{number}"
+            repeated += [known_as] * (known_as in last)
+            last[known_as] = number
         except Unreadable as error:
             bad += 1
             if bad <= _MOST_FAILURES:
@@ -34,6 +38,11 @@ def documents(
     if bad > len(faults):
         faults.append(f"{bad - len(faults):,} more rows cannot be read")
     yield from (InputError(file.name, fault) for fault in faults)
+    if repeated:
+        logging.getLogger("echoline").warning(
+            "%r: only the last row of each id counts, which leaves out %d, such as one of %r.",
+            *(file.name, len(repeated), repeated[0]),
+        )
 
     counted = set(last.values())
     for number, (_, row) in enumerate(tables.rows(kind, stream, wanted), 1):
@@ -68,7 +77,9 @@ def _fields(
     text, key = rest.pop(text_name), None if id_name is None else _cell(row[id_name])
     rest.pop(id_name or "", None)
     if not isinstance(text, str):
-        raise Unreadable(f"has no text in `{text_name}`, but {_cell(text)[:30] or 'nothing'}")
+        raise Unreadable(
+            f"has {_cell(text)[:30] or 'nothing'} in `{text_name}`, where a text is needed"
+        )
     if len(text) > LIMITS.text_bytes:
         raise too_large(LIMITS.text_bytes)
     if key == "":

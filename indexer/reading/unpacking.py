@@ -59,6 +59,8 @@ def opened(file: File, limit: int) -> Iterator[tuple[IO[bytes], int]]:
         with Path(file.location).open("rb") as stream:
             yield stream, file.size
         return
+    if file.location == STDIN and sys.stdin is None:
+        raise Unreadable("standard input is closed")
     with (
         nullcontext(sys.stdin.buffer)
         if file.location == STDIN

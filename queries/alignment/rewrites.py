@@ -98,7 +98,7 @@ def _summary(pair: Pair, span: Span, hits: Hits, copy_ids: Ints) -> Match | None
         or copied[copied > pair.settings.summary_clause].sum()
         > pair.settings.summary_copied * len(hits)
         or spots.max() > pair.settings.spot_share * len(hits)
-        or hits.score < pair.threshold
+        or hits.score < max(pair.threshold, pair.settings.summary_density * length)
     ):
         return None
     # The spots are a sample of what was summarised, which reaches past the outermost ones.

@@ -66,7 +66,12 @@ def marked_quotations(text: str, paragraphs: list[Paragraph]) -> Iterator[Span]:
                     stack[-1].renewed = at
                     continue
                 # Across a paragraph break, only a mark that can be nothing else is an answer.
-                if role is not _Role.CLOSES or family is _SINGLE or stack[-1].may_have_closed:
+                is_nested = role is _Role.OPENS and at > paragraph.start
+                if (
+                    not (role is _Role.CLOSES or is_nested)
+                    or family is _SINGLE
+                    or stack[-1].may_have_closed
+                ):
                     stack.clear()
             if stack and at - stack[-1].renewed > SETTINGS.longest_quotation:
                 stack.clear()

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from ...indexer.workers import map_in_order
 from ...warehouse.schema import doc_id
@@ -23,7 +24,8 @@ Ids = list[int] | None
 _LINK = rows(
     query=TEXT, source=TEXT, found=FOUND, source_share=REAL, same_author=FLAG, component=TEXT
 )
-_TEMPLATE = rows(text=TEXT, words=INTEGER, documents=INTEGER)
+_TEMPLATE = rows(text=TEXT, words=INTEGER, documents=INTEGER, fills=pa.list_(TEXT))
+_FILLING = 0.8  # the share of a document from which a template is no mere heading
 
 
 @sql_function("_links", SETTINGS, INTEGERS, INTEGERS, INTEGER, TEXT, returns=_LINK, is_search=True)
@@ -72,11 +74,13 @@ def templates(
     documents = _walk(Corpus(corpus.scope(among, excluding)))
     common = CommonText(documents, checked_min_words(min_words))
     holders: Counter[bytes] = Counter()
+    fills: dict[bytes, list[str]] = defaultdict(list)
     shown: dict[bytes, tuple[str, int, int]] = {}
     for document in documents() if common else ():
         spans = stretches(common.words_in(document.terms))
         for key, (start, end) in {document.terms[a:b].tobytes(): (a, b) for a, b in spans}.items():
             holders[key] += 1
+            fills[key] += [document.name] * (end - start >= _FILLING * len(document))
             # Spellings may differ, so the one shown must not depend on the order of the walk.
             shown[key] = min(
                 shown.get(key, (document.name, start, end)), (document.name, start, end)
@@ -84,7 +88,12 @@ def templates(
     for key, (name, start, end) in shown.items():
         holder = corpus.document(doc_id(name))
         text = holder.text[holder.starts[start] : holder.ends[end - 1]]
-        yield {"text": [text], "words": [end - start], "documents": [holders[key]]}
+        yield {
+            "text": [text],
+            "words": [end - start],
+            "documents": [holders[key]],
+            "fills": [sorted(fills[key])],
+        }
 
 
 def _walk(corpus: Corpus) -> Callable[[], Iterator[StoredDocument]]:

@@ -12,6 +12,8 @@ _UNCLAIMED = -1
 
 # The ends of edited passages are inexact, so a little more of the same text is not a new passage.
 _LEAST_NEW_SHARE = 0.2
+# Two essays that quote one book share its citation too, which must not make each the other's source.
+_PEER_WEIGHT = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,14 +23,20 @@ class Passage:
     also_in: list["Passage"] = field(default_factory=list)  # best first
 
 
+def best_first(found: Iterable[Passage]) -> list[Passage]:
+    def rank(passage: Passage) -> tuple[float, str, int]:
+        weight = _PEER_WEIGHT if passage.source.is_peer else 1
+        return -weight * passage.match.score, passage.source.name, passage.match.query_start
+
+    return sorted(found, key=rank)
+
+
 def choose(found: Iterable[Passage], query_words: int, min_words: int) -> list[Passage]:
     """The passages to report, best first. They may overlap, if each has enough of its own."""
     chosen: list[Passage] = []
     owners = np.full(query_words, _UNCLAIMED)
     listed: set[tuple[int, str]] = set()
-    for passage in sorted(
-        found, key=lambda p: (-p.match.score, p.source.name, p.match.query_start)
-    ):
+    for passage in best_first(found):
         claims = owners[passage.match.query_start : passage.match.query_end]
         free = claims == _UNCLAIMED
         share = 0 if passage.match.kind == "verbatim" else _LEAST_NEW_SHARE

@@ -13,7 +13,7 @@ from ...indexer.analysis.disguise import disguises
 from ...indexer.kernel import Ints
 from ..documents import GivenDocument, Source, same_author
 from ..udf import FLAG, INTEGER, REAL, TEXT
-from .choice import Passage, choose
+from .choice import Passage, best_first, choose
 from .splitting import split_at_quotations
 
 _PLACE = {
@@ -101,7 +101,7 @@ class _Describer:
                 "pieces": [self._piece(piece) for piece in self._split(one) if piece is not one],
                 "source_chars": len(one.source.text),
             }
-            for one in sorted(found, key=lambda p: (-p.match.score, p.source.name, _span(p)))
+            for one in best_first(found)
         ]
 
     def _piece(self, piece: Passage) -> dict[str, Any]:

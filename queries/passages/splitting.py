@@ -10,11 +10,14 @@ from ...indexer.analysis import Analysed, Analysis
 from ...indexer.analysis.hashing import hash_grams
 from ...indexer.kernel import Hashes
 from ...indexer.ngrams import ngram_ids
+from ..alignment import Match
 from ..credit import Credit
 from .choice import Passage
 
 _ANCHOR = 3  # words in a row that place an edited piece in its source
 _FAITHFUL = 0.75  # the share of such runs that a quotation has in common with its source
+_LARGE = 0.2  # the share of a passage from which an uncited quotation is cut out of it
+_NO_MARKS = " \t\r\n.,:;!?"
 _MARGIN = 200  # words read around a source's passage, for a quotation that opens outside it
 
 
@@ -34,6 +37,7 @@ def split_at_quotations(
         terms = query.terms[slice(*span)]
         return bool(
             credit.quoted(*span)
+            and (credit.cited(*span) or _is_marked_and_large(query, span, match))
             and np.isin(hash_grams(terms, _ANCHOR), source_runs).mean() >= _FAITHFUL
             and np.isin(terms, inherited()).mean() < 0.5
         )
@@ -44,6 +48,14 @@ def split_at_quotations(
     if len(runs) == 1 or kept < (match.query_end - match.query_start) / 2:
         return [passage]
     return [_piece(query, passage, start, end) for start, end in spans]
+
+
+def _is_marked_and_large(query: Analysed, span: tuple[int, int], match: Match) -> bool:
+    """Without a citation, an indent or a few quoted lines are no reason to cut a long passage."""
+    start, end = span
+    before = query.text[query.ends[start - 1] if start else 0 : query.starts[start]]
+    is_large = end - start >= _LARGE * (match.query_end - match.query_start)
+    return is_large and bool(before.strip(_NO_MARKS))
 
 
 def _quoted_terms(passage: Passage) -> Hashes:

@@ -192,3 +192,25 @@ def test_dialogue_in_reworded_text_does_not_cut_it():
     speech = " ".join(word if at % 3 else "well" for at, word in enumerate(prose(2, 30).split()))
     (passage,) = echoline.compare(f"{prose(1, 60)} “{speech}” {prose(3, 60)}", source).passages
     assert (passage.kind, passage.words) == ("edited", 150)
+
+
+def test_a_quotation_over_two_paragraphs_may_hold_another():
+    source = f'{A}\n\nHe wrote "all is well" in the log. {B}'
+    assert echoline.compare(f'Anybody (2020) has: "{source}" Yes.', source).similarity_unquoted == 0
+
+
+def test_an_indent_cuts_a_passage_only_with_a_citation():
+    parts = prose(1, 100), prose(2, 60), prose(3, 100)
+    for citation, quoted in (("", [False]), (" (Anybody, 2020)", [False, True, False])):
+        query = f"{parts[0]}\n\n    {parts[1]}{citation}\n\n{parts[2]}"
+        assert [p.quoted for p in echoline.compare(query, " ".join(parts)).passages] == quoted
+
+
+def test_classmates_who_quote_one_book_have_it_as_their_source(stocked):
+    essays = [f'"{A}" (Anybody, 2020). Mine.', f'She says: "{A}" (Anybody, 2020). Also hers.']
+    findings = stocked({"book": A}).check_many(essays, peers=True)
+    assert [[one.source for one in finding.sources] for finding in findings] == [["lib/book"]] * 2
+
+
+def test_fillers_in_place_of_spaces_hide_nothing():
+    assert echoline.compare(A.replace(" ", "\u3164"), A).similarity == 1

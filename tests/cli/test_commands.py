@@ -226,3 +226,40 @@ def test_match_length_takes_synonyms(library):
     assert (
         records(*command)[0]["score"] < records(*command, "--synonyms", "same.txt")[0]["score"] == 1
     )
+
+
+def test_nothing_searched_is_never_zero_percent():
+    Path("empty").mkdir()
+    for against in ("empty", "missing"):
+        assert not run("check", "-", "--against", against, stdin=A, status=1).stdout
+    run("compare", "-", "-", stdin=A, status=2)
+
+
+def test_the_class_table_shows_disguise(library):
+    write("class", {"ann.txt": A.replace("e", "е"), "bo.txt": A})
+    assert ["disguised" in row for row in run("check", "class").stdout.splitlines()[2:4]] == [
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize("emptied", ["", "id,text\n"])
+def test_an_empty_export_prunes_nothing(emptied):
+    run("index", write("in", {"rows.csv": f"id,text\n1,{A}\n2,{B}\n"}))
+    write("in", {"rows.csv": emptied})
+    assert records("index", "in", "--prune", status=1)[0]["removed"] == 0
+
+
+def test_a_row_that_a_later_one_replaces_is_pointed_out(library, caplog):
+    write(".", {"rows.csv": f"id,text\nann,{A}\nann,{B}\n"})
+    assert len(records("check", "rows.csv")) == 1 and "one of 'ann'" in caplog.text
+
+
+def test_the_nightly_run_reports_damage(library):
+    next(Path().glob("*/segments/*/texts.parquet")).write_bytes(b"")
+    assert "echoline verify" in run("index", "lib", "--as", "lib", status=1).stderr
+
+
+def test_slips_get_one_line(library):
+    assert "`where`" in run("check", "lib", "--where", "nonsense", status=2).stderr
+    assert "VARCHAR" in run("sql", "SELECT 'infinity'::DATE", status=1).stderr

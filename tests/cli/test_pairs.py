@@ -72,3 +72,16 @@ def test_templates_are_those_of_a_count(scratch_store, one, two, start):
 def test_one_file_under_two_names_is_no_pair(stocked):
     stocked({"a": A}).index("lib")
     assert "No two documents" in run("pairs").stdout
+
+
+def test_a_class_of_one_essay_is_named(stocked):
+    stocked({f"{n:02}": prose(max(n, 11)) for n in range(14)})
+    assert "copies of each other: lib/00, lib/01, " in run("pairs").stdout
+
+
+def test_a_shared_quotation_is_marked(stocked):
+    store = stocked({"a": f'Xa "{A}" Ya', "b": f'Xb "{A}" Yb', "c": B, "d": f'"{B}"'})
+    assert sorted((pair.a, pair.quoted) for pair in store.pairs().pairs) == [
+        ("lib/a", True),
+        ("lib/c", False),
+    ]
