@@ -15,11 +15,13 @@ OVERLAP = {"in_query": INTEGER, "in_source": INTEGER, "shared": INTEGER, "gaps":
 
 @sql_function("wordlen_code", TEXT, returns=TEXT)
 def wordlen_code(text: str) -> str:
+    """A digit per word: its length, at most 9."""
     return codes.digits(Analysis(text).lengths)
 
 
 @sql_function("t9_code", TEXT, returns=TEXT)
 def t9_code(text: str) -> str:
+    """A digit per character: its key on a phone, 0 for a blank and 1 for the rest."""
     return codes.digits(codes.t9(text))
 
 

@@ -7,9 +7,12 @@ CREATE MACRO _jaccard(o) AS o.shared / greatest(o.in_query + o.in_source - o.sha
 CREATE MACRO _distance(o) AS
 (o.in_query + o.in_source - 2 * o.shared + o.gaps) / nullif(o.in_query + o.in_source, 0);
 
--- The list is there so that the overlap is counted once.
+-- Below, a list of one item is there so that the overlap is counted once.
+
+-- The share of two texts' distinct n-grams that both have.
 CREATE MACRO ngram_jaccard(a, b, n, unit := 'word') AS
 [_jaccard(o) FOR o IN [_pair_overlap(a, b, n, unit)]][1];
 
+-- The n-gram distance of Basile's thesis, from 0 for like frequencies to 1 for nothing in common.
 CREATE MACRO ngram_distance(a, b, n, unit := 'char') AS
 [_distance(o) FOR o IN [_pair_overlap(a, b, n, unit)]][1];

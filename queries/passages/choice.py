@@ -12,7 +12,7 @@ _UNCLAIMED = -1
 
 # The ends of edited passages are inexact, so a little more of the same text is not a new passage.
 _LEAST_NEW_SHARE = 0.2
-# Two essays that quote one book share its citation too, which must not make each the other's source.
+# Two essays that quote one book share its citation too, which must not make them sources.
 _PEER_WEIGHT = 0.7
 
 

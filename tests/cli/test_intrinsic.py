@@ -170,12 +170,14 @@ def test_a_threshold_out_of_range_is_wrong_usage(essays):
 
 
 def test_a_given_language_is_used_in_place_of_the_detected_one(essays):
-    detected = records("intrinsic", essays / "own.txt", "--threshold", 1e-6)
-    assert (
-        records("intrinsic", essays / "own.txt", "--threshold", 1e-6, "--language", "fi")
-        != detected
-    )
+    detected, given = (echoline.Document("own", BEFORE + AFTER, language=c) for c in (None, "fi"))
+    assert echoline.intrinsic(given).curve != echoline.intrinsic(detected).curve
     assert records("intrinsic", essays / "mixed.txt", "--language", "xx")[0]["passages"]
+
+
+def test_most_of_a_text_cannot_differ_from_the_rest(essays):
+    (finding,) = records("intrinsic", essays / "mixed.txt", "--threshold", 1e-9)
+    assert not finding["judged"] and not finding["passages"] and "Too uneven" in finding["note"]
 
 
 def test_the_report_draws_the_curve_and_keeps_text_as_text(essays):

@@ -112,7 +112,7 @@ def test_a_late_accent_sets_the_encoding_of_a_long_table():
     ("name", "content", "cause"),
     [
         ("a.jsonl", lines(a=A) + "{oops\n", "line 2 is not a JSON object"),
-        ("a.jsonl", lines(a=A, b=None), "line 2 has no text"),
+        ("a.jsonl", lines(a=A, b=None), "line 2 has nothing in `text`"),
         ("a.csv", f"id,text\na,{A}\nb,one, two\n", "line 3 has more cells"),
         ("a.csv", f'id,text\na,{A}\nb,"open\nc,{B}\n', "line 3 is not valid CSV"),
         ("a.csv", f"id,text\na,{A}\n,{B}\n", "line 3 has an empty `id`"),
