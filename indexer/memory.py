@@ -12,7 +12,7 @@ from .workers import cores
 class MemoryCosts:
     """Measured on Linux, and rounded up."""
 
-    base: int = 420_000_000  # bytes for the libraries, the language model and a first compilation
+    base: int = 440_000_000  # bytes for the libraries, the language model and a first compilation
     per_char: int = 18  # bytes at the peak of a build, per character of its segment
     word_chars: int = 5  # a word costs a build as much as this many characters, however short
     per_document: int = 600  # bytes that a run keeps for each document, stored or new

@@ -18,7 +18,7 @@ def han(seed, letters):
     return points.astype("<u4").tobytes().decode("utf-32le")
 
 
-@pytest.mark.parametrize("limit", [500 * MB, 1000 * MB, 4000 * MB, 10**6 * MB])
+@pytest.mark.parametrize("limit", [520 * MB, 1000 * MB, 4000 * MB, 10**6 * MB])
 @pytest.mark.parametrize("asked", [1, 2, 64])
 @pytest.mark.parametrize("documents", [0, 30_000])
 def test_the_builds_and_the_list_of_documents_fit_together(limit, asked, documents):
