@@ -14,8 +14,11 @@ from itertools import islice
 from pathlib import Path
 from shutil import rmtree
 from statistics import median
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
-from harness import ECHOLINE, echoline, parser, print_table, workspace
+from harness import ECHOLINE, EXAMPLES, echoline, parser, print_table, workspace
+from scoring import read_rows
 
 COPIES = 10
 BAND = 100  # a word changes places within this many of like frequency, so the sizes stay true
@@ -81,8 +84,6 @@ def make(corpus: Path, folder: Path, share: float) -> None:
 
 def essays(corpus: Path, count: int = 20) -> list[str]:
     """Texts of a thousand words, each reaching 300 words into a reused passage."""
-    from scoring import read_rows
-
     cases = {case["query"]: case for case in read_rows(corpus / "truth.tsv")}
     found = []
     for case in cases.values():
@@ -115,6 +116,28 @@ def indexing(folder: Path, corpus: str) -> None:
             for label, a, b in zip(labels, tenth, whole, strict=True)
         ),
     )
+
+
+def again(folder: Path) -> None:
+    runs = (
+        (whole, echoline("index", "-w", warehouse_of(folder, whole), folder / whole))
+        for _, whole in CORPORA.values()
+    )
+    print_table(
+        ["indexing with nothing new", "CPU seconds", "peak MB"],
+        ([name, f"{run.cpu_seconds:.1f}", round(run.peak_mb)] for name, run in runs),
+    )
+
+
+def first_run() -> None:
+    def rows(cache: Path) -> Iterator[list[object]]:
+        for verb, path in (("index", EXAMPLES / "library"), ("check", EXAMPLES / "essay.txt")):
+            before = len(list(cache.rglob("*.nbi")))
+            seconds = echoline(verb, "-w", cache / "warehouse", path).cpu_seconds
+            yield [f"`{verb}`", len(list(cache.rglob("*.nbi"))) - before, f"{seconds:.1f}"]
+
+    with TemporaryDirectory() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=cache):
+        print_table(["first run", "kernels compiled", "CPU seconds"], rows(Path(cache)))
 
 
 def limits(folder: Path, sizes: Sequence[str]) -> None:
@@ -170,7 +193,10 @@ def start_up(folder: Path, text: str) -> None:
     libraries = "import numba, duckdb, pyarrow.parquet"
     commands = {
         f"`{libraries}`": [sys.executable, "-c", libraries],
-        "`check`": [*ECHOLINE, "check", "-w", str(warehouse_of(folder, "books")), str(essay)],
+        **{
+            f"`check` against {name}": [*ECHOLINE, "check", "-w", warehouse_of(folder, name), essay]
+            for name in (*CORPORA["books"], CORPORA["short"][1])
+        },
         "`--help`": [*ECHOLINE, "--help"],
     }
     # An installed package has its bytecode, so the first round may write it.
@@ -191,18 +217,22 @@ def start_up(folder: Path, text: str) -> None:
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("folder", type=Path, help="where corpora and warehouses are kept: 15 GB")
-    arguments.add_argument("parts", nargs="*", help="make books short limits queries start-up")
+    arguments.add_argument(
+        "parts", nargs="*", help="make books short again limits queries start-up first-run"
+    )
     arguments.add_argument("--share", type=float, default=1, help="make smaller corpora, as 0.1")
-    arguments.add_argument("--limits", nargs="+", default=["600MB", "1GB"], metavar="SIZE")
+    arguments.add_argument("--limits", nargs="+", default=["500MB", "800MB"], metavar="SIZE")
     given = arguments.parse_args()
     corpus, folder = given.data / "pan09-dev", given.folder
     parts: dict[str, Callable[[], None]] = {
         "make": lambda: make(corpus, folder, given.share),
         "books": lambda: indexing(folder, "books"),
         "short": lambda: indexing(folder, "short"),
+        "again": lambda: again(folder),
         "limits": lambda: limits(folder, given.limits),
         "queries": lambda: queries(folder, essays(corpus)),
         "start-up": lambda: start_up(folder, essays(corpus)[0]),
+        "first-run": first_run,
     }
     if unknown := set(given.parts) - set(parts):
         arguments.error(f"no part is named {min(unknown)}")

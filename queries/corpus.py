@@ -28,6 +28,8 @@ class Part:
 
     @cached_property
     def words(self) -> int:
+        if self.is_whole:
+            return self.segment.entry.words
         return int((np.diff(self.segment.starts) - 1)[self.searched].sum())
 
     def narrowed(self, doc_ids: Ints, is_kept: bool) -> "Part":
@@ -42,8 +44,9 @@ class Part:
 
     def column(self, name: str) -> pa.Array:
         values = self.segment.column(DOCUMENTS, name)
-        seen = self.searched[self.segment.array(DOCUMENTS, "slot")]
-        return values if seen.all() else values.filter(seen)
+        if self.is_whole:
+            return values
+        return values.filter(self.searched[self.segment.array(DOCUMENTS, "slot")])
 
     def identify(self, slots: Ints) -> dict[str, object]:
         """The columns by which a result names its documents."""
@@ -61,7 +64,7 @@ class Corpus:
 
     @classmethod
     def of(cls, segments: Iterable[Segment]) -> "Corpus":
-        return cls([Part(segment, segment.rows >= 0) for segment in segments])
+        return cls([Part(segment, _live(segment)) for segment in segments])
 
     def part(self, segment_id: str) -> Part:
         return next(part for part in self.parts if part.segment.entry.id == segment_id)
@@ -74,8 +77,13 @@ class Corpus:
 
     def ids_where(self, name: str, values: Sequence[str]) -> list[int]:
         """The documents that have one of some values in a column of text."""
-        chosen = pc.is_in(self.column(name), pa.array(values, pa.string()))
-        ids: list[int] = self.column("doc_id").filter(chosen).to_pylist()
+        wanted, ids = pa.array(values, pa.string()), list[int]()
+        for part in self.parts:
+            column = part.column(name)
+            # Each query asks for its own path, and to compare is far cheaper than to hash.
+            chosen = pc.equal(column, wanted[0]) if len(wanted) == 1 else pc.is_in(column, wanted)
+            if chosen.true_count:
+                ids += part.column("doc_id").filter(chosen).to_pylist()
         return ids
 
     def ids_by(self, author: str) -> list[int]:
@@ -109,3 +117,9 @@ class Corpus:
         if len(found) > 1:
             raise UsageError(f"{name} could be {found[0]} or {found[1]}. Give more of the name.")
         return self.document(doc_id(found[0]))
+
+
+def _live(segment: Segment) -> Flags:
+    """Most segments have lost no document, and the manifest says so with no file read."""
+    entry = segment.entry
+    return segment.rows >= 0 if entry.removed else np.ones(entry.documents, np.bool_)
