@@ -8,12 +8,13 @@ from typing import Any
 import click
 
 import echoline
+from echoline.wording import counted, percent, printable
 
 from . import inputs, options
 from .findings import html_option, write_page
 from .group import say
 from .output import plain, write_records, write_table
-from .text import Names, counted, percent, printable
+from .text import Names
 
 METHODS = (
     "ensemble keselj ngram ngram-simplified ngram-nearest ngram-bayes bcl agreement majority "

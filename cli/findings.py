@@ -7,11 +7,12 @@ from typing import Any
 import click
 
 import echoline
+from echoline.wording import percent
 
 from . import options
 from .group import ABOVE_LIMIT, fail, say
 from .output import plain, progress_bar, write_records
-from .text import Names, percent
+from .text import Names
 
 _CSV_COLUMNS = (
     "query similarity similarity_unquoted source kind score words quoted cited same_author "

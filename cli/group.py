@@ -11,8 +11,7 @@ from typing import Any, TypeVar
 import click
 
 import echoline
-
-from .text import printable
+from echoline.wording import printable
 
 FAILED, WRONG_USAGE, ABOVE_LIMIT = 1, 2, 3
 

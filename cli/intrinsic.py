@@ -8,12 +8,13 @@ from typing import Any
 import click
 
 import echoline
+from echoline.wording import counted, percent
 
 from . import inputs, options
 from .findings import html_option, write_page
 from .group import say
 from .output import plain, progress_bar, write_records, write_table
-from .text import Names, counted, one_line, percent
+from .text import Names, one_line
 
 _CSV_COLUMNS = (
     "query method judged similarity similarity_unquoted score words quoted cited "

@@ -5,11 +5,11 @@ from typing import Any
 import click
 
 import echoline
+from echoline.wording import counted, printable
 
 from . import inputs, options
 from .group import fail, say
 from .output import plain, progress_bar, write_one
-from .text import counted, printable
 
 _RUN_COUNTS = ("added", "changed", "unchanged", "removed", "failed")
 

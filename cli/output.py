@@ -11,7 +11,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from .text import UNPRINTABLE, one_line, printable
+from echoline.wording import UNPRINTABLE, printable
+
+from .text import one_line
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -7,13 +7,14 @@ from typing import Any
 import click
 
 import echoline
+from echoline.wording import counted, percent, printable
 
 from . import inputs, options
 from .findings import html_option, write_page
 from .group import say
 from .keeping import tell_failures
 from .output import plain, progress_bar, write_records, write_table
-from .text import Names, counted, one_line, percent, printable
+from .text import Names, one_line
 
 _COLUMNS = ["a", "b", "a_share", "b_share", "cluster", "same_author", "quoted"]
 _SHOWN_TEMPLATES = 10

@@ -5,9 +5,9 @@ from pathlib import Path, PurePath
 from xml.etree import ElementTree
 
 import echoline
+from echoline.wording import counted, printable
 
 from .group import fail, say
-from .text import counted, printable
 
 
 def write_pan(findings: Iterable["echoline.Finding"], folder: Path, by_pair: bool) -> None:

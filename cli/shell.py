@@ -12,11 +12,11 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 import echoline
+from echoline.wording import printable
 
 from .group import say
 from .output import console
 from .statements import run_script
-from .text import printable
 
 _GREETING = "End a statement with a semicolon. Tab completes, .help describes, Ctrl-D leaves."
 _DOT_COMMANDS = {

@@ -8,9 +8,10 @@ from rich.table import Table
 from rich.text import Text
 
 import echoline
+from echoline.wording import counted, percent, printable
 
 from .output import console, write_table
-from .text import Names, counted, one_line, percent, printable
+from .text import Names, one_line
 
 _COLOURS = ("red", "blue", "magenta", "green", "cyan", "yellow")
 _EXCERPT_CHARS = 600  # a longer passage shows its two ends

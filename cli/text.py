@@ -5,9 +5,7 @@ import re
 from collections.abc import Iterable
 from pathlib import PurePath
 
-from echoline.wording import UNPRINTABLE, counted, percent, printable
-
-__all__ = ["UNPRINTABLE", "Names", "counted", "one_line", "percent", "printable"]
+from echoline.wording import printable
 
 _BLANKS = re.compile(r"\s+")
 

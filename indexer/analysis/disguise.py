@@ -19,6 +19,7 @@ _UNSEEN = re.compile(f"[{INVISIBLE_PATTERN}]")
 _TWIN_BESIDE_LATIN = re.compile(f"[a-z][{TWINS}]|[{TWINS}][a-z]|[A-Z][{TWINS}]+[A-Z]")
 _STYLED = "ａ-ｚ\U0001d400-\U0001d6a3"
 _NEAR_TWIN_WITHIN = re.compile(f"[a-z][{NEAR_TWINS}{_STYLED}]+[a-z]")
+_FOREIGN = re.compile(f"[Ͱ-ԯἀ-ῼ{TWINS}{NEAR_TWINS}{_STYLED}]")
 _ALL_TWINS = re.compile(f"[A-Za-z{TWINS}]+")
 _HIDDEN_WITHIN = re.compile(
     # German typesetters part the ligatures of f with a non-joiner.
@@ -40,6 +41,8 @@ def disguises(text: str) -> list[str]:
 
 
 def _has_look_alikes(text: str) -> bool:
+    if not _FOREIGN.search(text):
+        return False
     words = Counter(_WORD.findall(text))
     could_be = {word: could_be_in(decomposed(word)) for word in words}
     votes = Counter[int]()

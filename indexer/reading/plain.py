@@ -1,17 +1,15 @@
 """Bytes to text."""
 
 import io
-import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import IO, NamedTuple
+
+import chardet
 
 from .settings import Unreadable
 
 _CHUNK = 1 << 20
-_PRINTABLE = b"\t\n\r" + bytes([*range(0x20, 0x7F), *range(0x80, 0x100)])
-_DECLARATION = re.compile(rb"^\xef\xbb\xbf|charset|coding\s*[=:]", re.IGNORECASE)
-_SHIFTS = re.compile(rb"\+[\w+/]{3}"), re.compile(rb"~\{")  # of UTF-7 and HZ
 
 
 class Text(NamedTuple):
@@ -20,10 +18,6 @@ class Text(NamedTuple):
 
 
 def decode(content: bytes) -> str:
-    # The detector takes a tenth of a second to load, and ordinary UTF-8 needs none.
-    if not _may_be_otherwise(content):
-        with suppress(UnicodeDecodeError):
-            return content.decode()
     return content.decode(_encoding(content), "replace")
 
 
@@ -51,18 +45,7 @@ def well_formed(text: str) -> str:
     )
 
 
-def _may_be_otherwise(content: bytes) -> bool:
-    """Whether bytes that pass for UTF-8 could still be another encoding, or no text."""
-    return bool(
-        content.translate(None, _PRINTABLE)
-        or _DECLARATION.search(content, 0, 4096)
-        or any(shift.search(content) for shift in _SHIFTS)
-    )
-
-
 def _encoding(content: bytes) -> str:
-    import chardet
-
     found = chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)
     # The detector names no encoding for a picture, but neither for ASCII rich in control codes.
     is_plain = (
