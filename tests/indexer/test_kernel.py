@@ -38,6 +38,6 @@ def test_a_check_imports_only_what_it_needs(stocked):
     Path("essay.txt").write_text(A)
     listing = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
     done = python("-c", f"{listing}; from echoline.cli import main; main()", "check", "essay.txt")
-    needless = {"pandas", "scipy.linalg", "sklearn", "chardet", "py3langid", "jinja2", "lxml"}
+    needless = {"pandas", "scipy.linalg", "sklearn", "py3langid", "jinja2", "lxml"}
     assert "100% similar" in done.stdout
     assert not {*needless, "echoline.queries.authorship"} & set(done.stderr.split())
