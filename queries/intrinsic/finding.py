@@ -24,7 +24,8 @@ METHODS: dict[str, tuple[Callable[[Prose, float], Judgement], float, float]] = {
     "bcl": (by_compression, WINDOWS.threshold, 100),
 }
 
-_NO_MAJORITY = "Too uneven to judge: no one style holds for half of the text."
+_MOST_CHANGED = 0.75  # past this share of a text, too little is left to differ from
+_NO_MAJORITY = "Too uneven to judge: no one style runs through the text."
 
 _PASSAGE = {
     "query_start": INTEGER,
@@ -72,7 +73,7 @@ def find(document: GivenDocument, method: str, threshold: float | None) -> dict[
             "curve": list(points),
         }
         changed = sum(one.end - one.start for one in judgement.stretches)
-        if method == "interruption" and 2 * changed > len(prose):
+        if method == "interruption" and changed > _MOST_CHANGED * len(prose):
             found |= {"not_judged": _NO_MAJORITY, "passages": []}
         left_out += [("table", *prose.span(one), one.end - one.start) for one in judgement.tables]
     found["words"] = len(document) - sum(words for *_, words in left_out)
