@@ -1,0 +1,56 @@
+"""tantivy: BM25 over whole documents, or over pieces of them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import tantivy
+from shared import STOP_WORDS, Answerer, documents, pieces
+from tantivy import Filter, Occur, Query
+
+_PIECE_WORDS = 500
+
+
+def _analyzer(kind: str) -> tantivy.TextAnalyzer:
+    steps = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple()).filter(Filter.lowercase())
+    if kind != "plain":
+        steps = steps.filter(Filter.custom_stopword(STOP_WORDS)).filter(Filter.stemmer("english"))
+    return steps.build()
+
+
+def index(sources: str, folder: str, kind: str) -> None:
+    """`kind` is plain, stemmed, or pieces, which are stemmed too."""
+    fields = tantivy.SchemaBuilder().add_unsigned_field("number", fast=True)
+    fields = fields.add_text_field("text", stored=True, tokenizer_name="ours")
+    Path(folder).mkdir()
+    built = tantivy.Index(fields.build(), folder)
+    built.register_tokenizer("ours", _analyzer(kind))
+    writer, names = built.writer(heap_size=1_000_000_000), []
+    for number, (name, text) in enumerate(documents(sources)):
+        names.append(name)
+        cut = pieces(text.split(), _PIECE_WORDS, _PIECE_WORDS) if kind == "pieces" else [[text]]
+        for words in cut:
+            document = tantivy.Document(text=" ".join(words))
+            document.add_unsigned("number", number)
+            writer.add_document(document)
+    writer.commit()
+    writer.wait_merging_threads()
+    Path(folder, "names").write_text("\n".join(names), "utf-8")
+
+
+def sources(folder: str, kind: str) -> Answerer:
+    opened, analyzer = tantivy.Index.open(folder), _analyzer(kind)
+    searcher, schema = opened.searcher(), opened.schema
+    names = Path(folder, "names").read_text("utf-8").split("\n")
+
+    def answer(texts: list[str]) -> Iterator[list[str]]:
+        for text in texts:
+            terms = [
+                (Occur.Should, Query.term_query(schema, "text", term, "freq"))
+                for term in set(analyzer.analyze(text))
+            ]
+            # Counting the matches turns off block-max pruning, which is slower with so many terms.
+            found = searcher.search(Query.boolean_query(terms), 100 if kind == "pieces" else 10)
+            numbers = searcher.fast_field_values("number", [hit for _, hit in found.hits])
+            yield [names[number] for number in dict.fromkeys(numbers)][:10]
+
+    return answer
