@@ -193,7 +193,7 @@ def judge(truth: list[Row], names: Sequence[tuple[str, Any]]) -> Callable[[str, 
         else:
             joinings = [[joined(boxes, gap) for boxes in answers] for gap in GAPS]
             best = max(score(*choice) for choice in product(joinings, SHORTEST))
-        return "plagdet {:.3f} (precision {:.2f}, recall {:.2f})".format(*best)
+        return "plagdet {:.3f} (precision {:.2f}, recall {:.2f}, granularity {:.2f})".format(*best)
 
     return quality
 

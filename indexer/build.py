@@ -71,7 +71,7 @@ def _write_texts_and_codes(
     draft: Draft, documents: Sequence[Document], listing: pa.Table, tokenised: Tokenised
 ) -> None:
     groups = list(_row_groups([len(document.text) for document in documents]))
-    wordlen = codes.digits(tokenised.column("length")[tokenised.tokens])
+    wordlen = codes.digits(tokenised.column("length").astype(np.uint8)[tokenised.tokens])
     spans = list(pairwise(tokenised.starts.tolist()))
     texts = (
         {
@@ -105,15 +105,17 @@ def _row_groups(sizes: list[int]) -> Iterator[slice]:
 def _phrase_entries(tokenised: Tokenised, languages: list[str]) -> Hashes:
     positions = np.flatnonzero(tokenised.column("is_content")[tokenised.tokens])
     per_slot = np.diff(np.searchsorted(positions, tokenised.starts))
-    slots = np.repeat(np.arange(len(languages), dtype=np.int32), per_slot)
-    entries = []
+    stem_hashes, entries = tokenised.column("stem_hash").view(np.uint64), []
     for language in set(languages):
-        here = np.array([language == other for other in languages])[slots]
-        at, owners = positions[here], slots[here]
-        stems = tokenised.column("stem_hash").view(np.uint64)[tokenised.tokens[at]]
-        keyed = phrase_keys(stems, language) | at[:-1].view(np.uint64)
-        entries.append(keyed[owners[:-1] == owners[1:]])
-    return np.sort(np.concatenate(entries))
+        chosen = np.array([language == other for other in languages])
+        at = positions[np.repeat(chosen, per_slot)]
+        keyed = phrase_keys(stem_hashes[tokenised.tokens[at]], language)
+        keyed |= at[:-1].view(np.uint64)
+        lasts = per_slot[chosen].cumsum() - 1  # these would reach into the next document
+        entries.append(np.delete(keyed, lasts[(lasts >= 0) & (lasts < len(keyed))]))
+    joined = np.concatenate(entries)
+    joined.sort()
+    return joined
 
 
 def _write_suffixes(

@@ -3,12 +3,15 @@
 The sort is SA-IS, from Nong, Zhang and Chan, "Two Efficient Algorithms for Linear Time Suffix Array
 Construction". A suffix is "small" if it sorts before the next one. A "valley" is a small suffix
 after a large one; once the valleys are in order, two sweeps put every other suffix in its place.
+
+Large arrays are made outside the kernels, because numpy asks for huge pages and numba does not.
 """
 
 import numpy as np
 
 from ..warehouse.schema import SEPARATOR
 from .kernel import Ints, kernel
+from .prefetch import AHEAD, prefetch
 
 
 def suffix_array(symbols: Ints) -> Ints:
@@ -17,11 +20,12 @@ def suffix_array(symbols: Ints) -> Ints:
     if len(symbols) < 2:
         return np.arange(len(symbols), dtype=np.int32)
     buckets = np.concatenate([[0], np.bincount(symbols).cumsum()]).astype(np.int32)
-    valleys = _valleys(symbols)
+    valleys = _valleys(symbols, np.empty(len(symbols) // 2 + 2, np.int32))
     order = np.empty(len(symbols), np.int32)
     # A sweep from valleys in any order sorts the stretches between them.
     _induce(symbols, buckets, valleys, order)
-    names, distinct = _name_stretches(symbols, valleys, order)
+    names = np.empty_like(valleys)
+    distinct = _name_stretches(symbols, valleys, order, np.zeros_like(order[::2]), names)
     by_suffix = suffix_array(names) if distinct < len(names) else _inverse(names)
     _induce(symbols, buckets, valleys[by_suffix], order)
     return np.abs(order, out=order)
@@ -34,19 +38,20 @@ def common_prefixes(symbols: Ints, order: Ints) -> Ints:
     """
     if len(symbols) != len(order) or (len(symbols) and symbols[-1] != SEPARATOR):
         raise ValueError("the symbols must end with a separator, and have one suffix each")
-    return _common_prefixes(np.require(symbols, np.int32, ["C", "A", "W"]), order)
+    lcp, by_position = np.empty(len(order), np.int32), np.empty(len(order), np.int32)
+    _common_prefixes(np.require(symbols, np.int32, ["C", "A", "W"]), order, by_position, lcp)
+    return lcp
 
 
 @kernel
-def _valleys(symbols: Ints) -> Ints:
-    valleys = np.empty(len(symbols) // 2 + 2, np.int32)
+def _valleys(symbols: Ints, valleys: Ints) -> Ints:
     first, small = len(valleys), False
     for at in range(len(symbols) - 2, -1, -1):
         was_small = small
         small = (symbols[at] < symbols[at + 1]) | ((symbols[at] == symbols[at + 1]) & small)
         valleys[first - 1] = at + 1
         first -= was_small & (not small)
-    return valleys[first:].copy()
+    return valleys[first:]
 
 
 @kernel
@@ -54,7 +59,9 @@ def _induce(symbols: Ints, buckets: Ints, valleys: Ints, order: Ints) -> None:
     """Place all suffixes from the valleys. Small ones are left negated."""
     order[:] = 0
     ends = buckets[1:].copy()
-    for valley in valleys[::-1]:
+    for i in range(len(valleys) - 1, -1, -1):
+        prefetch(symbols, valleys[max(i - AHEAD, 0)])
+        valley = valleys[i]
         ends[symbols[valley]] -= 1
         order[ends[symbols[valley]]] = valley
 
@@ -62,6 +69,7 @@ def _induce(symbols: Ints, buckets: Ints, valleys: Ints, order: Ints) -> None:
     order[heads[symbols[last]]] = last
     heads[symbols[last]] += 1
     for rank in range(len(order)):
+        prefetch(symbols, order[min(rank + AHEAD, last)])
         at = order[rank]
         if at > 0 and symbols[at - 1] >= symbols[at]:
             order[heads[symbols[at - 1]]] = at - 1
@@ -69,6 +77,7 @@ def _induce(symbols: Ints, buckets: Ints, valleys: Ints, order: Ints) -> None:
 
     ends = buckets[1:].copy()
     for rank in range(last, -1, -1):
+        prefetch(symbols, abs(order[max(rank - AHEAD, 0)]))
         at, small = abs(order[rank]), order[rank] < 0
         if at > 0 and symbols[at - 1] < symbols[at] + small:
             ends[symbols[at - 1]] -= 1
@@ -76,15 +85,16 @@ def _induce(symbols: Ints, buckets: Ints, valleys: Ints, order: Ints) -> None:
 
 
 @kernel
-def _name_stretches(symbols: Ints, valleys: Ints, order: Ints) -> tuple[Ints, int]:
+def _name_stretches(symbols: Ints, valleys: Ints, order: Ints, notes: Ints, names: Ints) -> int:
     """Rank each stretch from one valley to the next, equal ones alike; and count the ranks."""
     # Valleys are never neighbours, so half a position is a place of its own: a size, then a name.
-    notes = np.zeros(len(symbols) // 2 + 1, np.int32)
     for i in range(len(valleys) - 1):
         notes[valleys[i] // 2] = valleys[i + 1] - valleys[i] + 1
     distinct, previous, previous_size = 0, 0, -1
-    for entry in order:
-        at = -entry
+    for rank in range(len(order)):
+        at, soon = -order[rank], max(0, -order[min(rank + AHEAD, len(order) - 1)])
+        prefetch(symbols, soon)
+        prefetch(notes, soon // 2)
         if at > 0 and symbols[at - 1] > symbols[at]:
             size, same = notes[at // 2], 0
             if size == previous_size:
@@ -92,10 +102,9 @@ def _name_stretches(symbols: Ints, valleys: Ints, order: Ints) -> tuple[Ints, in
                     same += 1
             distinct += size == 0 or same < size
             notes[at // 2], previous, previous_size = distinct - 1, at, size
-    names = np.empty(len(valleys), np.int32)
     for i, valley in enumerate(valleys):
         names[i] = notes[valley // 2]
-    return names, distinct
+    return distinct
 
 
 def _inverse(permutation: Ints) -> Ints:
@@ -105,19 +114,18 @@ def _inverse(permutation: Ints) -> Ints:
 
 
 @kernel
-def _common_prefixes(symbols: Ints, order: Ints) -> Ints:
+def _common_prefixes(symbols: Ints, order: Ints, shared: Ints, lcp: Ints) -> None:
     """In the text's order a prefix shrinks by one at most, so no symbol is compared twice."""
-    shared = np.empty(len(order), np.int32)
     for rank in range(len(order)):
+        prefetch(shared, order[min(rank + AHEAD, len(order) - 1)])
         shared[order[rank]] = order[max(0, rank - 1)]
     size = 0
     for at in range(len(order)):
+        prefetch(symbols, shared[min(at + AHEAD, len(order) - 1)])
         before = shared[at]
         while symbols[at + size] == symbols[before + size] != SEPARATOR:
             size += 1
         shared[at] = size
         size = max(0, size - 1)
-    lcp = np.empty(len(order), np.int32)
     for rank in range(len(order)):
         lcp[rank] = shared[order[rank]]
-    return lcp

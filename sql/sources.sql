@@ -9,43 +9,19 @@ SELECT _rank AS rank, _name AS source, _score AS score, _doc_id AS doc_id
 FROM (
     SELECT _doc_id, _name, _score, row_number() OVER (ORDER BY _score DESC, _name) AS _rank
     FROM (
-        -- Squared, one dense passage outweighs the many chance chains of a long book.
-        SELECT _chain.doc_id, _chain.name, sum(_chain.weight ** 2)
+        SELECT _e.doc_id, _e.name, sum(CASE method
+            -- Squared, one dense passage outweighs the many chance chains of a long book.
+            WHEN 'phrases' THEN _e.weight ** 2
+            WHEN 'match-length' THEN _e.weight
+            WHEN 'wordlen' THEN 1 - _distance(_e)
+            ELSE _jaccard(_e)
+        END)
         FROM (
-            SELECT unnest(_phrase_chains(text, among, excluding)) AS _chain
-            WHERE method = 'phrases'
+            SELECT unnest(_source_evidence(
+                text, k, method, n, among, excluding, unit, weight, power, synonyms, stop_words
+            )) AS _e
         )
         GROUP BY 1, 2
-        UNION ALL
-        SELECT
-            _o.doc_id, _o.name,
-            CASE method WHEN 'wordlen' THEN 1 - _distance(_o) ELSE _jaccard(_o) END
-        FROM (
-            SELECT unnest(_ngram_overlap(
-                text,
-                CASE method
-                    WHEN 'jaccard' THEN 'word'
-                    WHEN 'wordlen' THEN 'wordlen'
-                    WHEN 'wordlen-jaccard' THEN 'wordlen'
-                    ELSE error(
-                        'method must be phrases, wordlen, wordlen-jaccard, jaccard or match-length.'
-                    )
-                END,
-                coalesce(n, CASE method WHEN 'wordlen' THEN 8 WHEN 'jaccard' THEN 5 ELSE 12 END),
-                among,
-                excluding
-            )) AS _o
-            WHERE CASE
-                WHEN k < 0 THEN error('k must be at least 0.')
-                ELSE method <> 'phrases' AND method <> 'match-length'
-            END
-        )
-        UNION ALL
-        SELECT unnest(
-            _unit_sources(text, unit, weight, power, n, synonyms, stop_words, among, excluding),
-            recursive := true
-        )
-        WHERE method = 'match-length'
     ) AS _scored(_doc_id, _name, _score)
     QUALIFY _rank <= k
 )

@@ -31,7 +31,7 @@ def index(sources: str, folder: str) -> None:
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
-def passages(folder: str, min_tokens: str = "8") -> Answerer:
+def passages(folder: str, min_tokens: str = "6") -> Answerer:
     """Spans of the query alone: the time that it would take to name their sources is left out."""
     from infini_gram.engine import InfiniGramEngine
     from tokenizers import Tokenizer

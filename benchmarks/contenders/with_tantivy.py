@@ -48,7 +48,7 @@ def sources(folder: str, kind: str) -> Answerer:
                 (Occur.Should, Query.term_query(schema, "text", term, "freq"))
                 for term in set(analyzer.analyze(text))
             ]
-            # Counting the matches turns off block-max pruning, which is slower with so many terms.
+            # The default, which counts the matches, does without block-max pruning.
             found = searcher.search(Query.boolean_query(terms), 100 if kind == "pieces" else 10)
             numbers = searcher.fast_field_values("number", [hit for _, hit in found.hits])
             yield [names[number] for number in dict.fromkeys(numbers)][:10]

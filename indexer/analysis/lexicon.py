@@ -1,5 +1,6 @@
 """Words to terms and stems. The work is done once per distinct word, then spread by index."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -17,19 +18,26 @@ class Lexicon:
     """Distinct spellings, each with the forms by which it is matched."""
 
     def __init__(self, spellings: list[str]) -> None:
-        self.words = list(map(lower, spellings))
-        self._plain = list(map(undisguise, spellings))
-        self.terms = list(map(fold, self._plain))
+        self.words = _beyond_ascii(lower, spellings)
+        self._plain = _beyond_ascii(undisguise, spellings)
+        self.terms = _beyond_ascii(fold, self._plain)
 
     def lengths(self) -> Ints:
         return np.fromiter(map(length, self.words), np.uint8, len(self.words))
 
     def stems(self, language: str) -> list[str]:
-        return list(map(fold, stem_words(self._plain, language)))
+        return _beyond_ascii(fold, stem_words(self._plain, language))
 
     def is_content(self, language: str) -> Flags:
         stop = stop_terms(language)
         return ~np.fromiter(map(stop.__contains__, self.terms), np.bool_, len(self.terms))
+
+
+def _beyond_ascii(normalise: Callable[[str], str], words: list[str]) -> list[str]:
+    """Apply a step that leaves ASCII as it is. Most words are then spared the call."""
+    if "".join(words).isascii():
+        return words
+    return [word if word.isascii() else normalise(word) for word in words]
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,7 +50,13 @@ def _scanned(texts: Sequence[str]) -> tuple[Bytes, Ints, Ints, Ints, Ints]:
     text_bounds = np.cumsum([0, *map(len, encoded)])
     if text_bounds[-1] >= 2**31:
         raise ValueError("over 2 GB of text at once")
-    return _scan(np.frombuffer(b"".join(encoded), np.uint8), text_bounds, character_classes())
+    utf8 = np.frombuffer(b"".join(encoded), np.uint8)
+    # Made here, since numpy asks for huge pages and numba does not. Unused pages cost nothing.
+    letters, most = np.empty_like(utf8), len(utf8) // 2 + len(text_bounds) + 1
+    cuts, starts, ends = (np.empty(most, np.int32) for _ in range(3))
+    bounds = _scan(utf8, text_bounds, character_classes(), letters, cuts, starts, ends)
+    words = bounds[-1]
+    return letters[: cuts[words]], cuts[: words + 1], starts[:words], ends[:words], bounds
 
 
 @kernel
@@ -83,11 +89,16 @@ def _line_break(utf8: Bytes, at: int, stop: int, classes: Bytes) -> int:
 
 
 @kernel
-def _scan(utf8: Bytes, text_bounds: Ints, classes: Bytes) -> tuple[Bytes, Ints, Ints, Ints, Ints]:
-    most = len(utf8) // 2 + len(text_bounds)
-    letters = np.empty(len(utf8), np.uint8)
-    cuts = np.empty(most + 1, np.int32)
-    starts, ends = np.empty(most, np.int32), np.empty(most, np.int32)
+def _scan(
+    utf8: Bytes,
+    text_bounds: Ints,
+    classes: Bytes,
+    letters: Bytes,
+    cuts: Ints,
+    starts: Ints,
+    ends: Ints,
+) -> Ints:
+    """Write the words' letters, cuts between them and offsets. Return each text's first word."""
     bounds = np.zeros(len(text_bounds), np.int64)
     words = written = 0
     for text in range(len(text_bounds) - 1):
@@ -121,4 +132,4 @@ def _scan(utf8: Bytes, text_bounds: Ints, classes: Bytes) -> tuple[Bytes, Ints, 
             char += 1
         bounds[text + 1] = words
     cuts[words] = written
-    return letters[:written], cuts[: words + 1], starts[:words].copy(), ends[:words].copy(), bounds
+    return bounds

@@ -1,33 +1,72 @@
-"""The probes as SQL functions. sql/sources.sql scores and ranks their rows."""
+"""The probes as a SQL function. sql/sources.sql scores and ranks its rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pyarrow as pa
 
 from ...indexer.analysis import Analysis
+from ...warehouse.errors import UsageError
 from ..corpus import Corpus
 from ..measures import OVERLAP
 from ..udf import INTEGER, INTEGERS, REAL, TEXT, Columns, rows, sql_function
+from ..units.functions import unit_sources
 from .overlap import ngram_overlap
 from .phrases import phrase_chains
 from .suffixes import Unit
 
 Ids = list[int] | None
-_CHAIN = rows(doc_id=INTEGER, name=TEXT, weight=REAL)
-_OVERLAP = rows(doc_id=INTEGER, name=TEXT, **OVERLAP)
+_EVIDENCE = rows(doc_id=INTEGER, name=TEXT, weight=REAL, **OVERLAP)
+_ARGUMENTS = TEXT, INTEGER, TEXT, INTEGER, INTEGERS, INTEGERS, TEXT, TEXT, REAL, TEXT, TEXT
+# Each n-gram method's unit, and its usual n.
+_NGRAMS: dict[str, tuple[Unit, int]] = {
+    "wordlen": ("wordlen", 8),
+    "wordlen-jaccard": ("wordlen", 12),
+    "jaccard": ("word", 5),
+}
 
 
-@sql_function("_phrase_chains", TEXT, INTEGERS, INTEGERS, returns=_CHAIN, is_search=True)
-def chains(
-    corpus: Corpus, text: str, among: Ids = None, excluding: Ids = None
+# One function for all methods, since DuckDB would plan a branch for each at every query.
+@sql_function("_source_evidence", *_ARGUMENTS, returns=_EVIDENCE, is_search=True)
+def evidence(
+    corpus: Corpus,
+    text: str,
+    k: int,
+    method: str,
+    n: int | None = None,
+    among: Ids = None,
+    excluding: Ids = None,
+    unit: str | None = None,
+    weight: str | None = None,
+    power: float | None = None,
+    synonyms: str | None = None,
+    stop_words: str | None = None,
 ) -> Iterator[Columns]:
-    for found in phrase_chains(Analysis(text), corpus.scope(among, excluding)):
-        if len(found.slots):
-            yield {**found.part.identify(found.slots), "weight": found.weights}
+    """A row per chain or per document, with NULL in the columns of the other methods."""
+    if k < 0:
+        raise UsageError("k must be at least 0.")
+    scope = corpus.scope(among, excluding)
+    if method == "phrases":
+        for found in phrase_chains(Analysis(text), scope):
+            yield _padded({**found.part.identify(found.slots), "weight": found.weights})
+    elif method in _NGRAMS:
+        counted, usual = _NGRAMS[method]
+        yield from map(
+            _padded, ngram_overlap(Analysis(text), scope, counted, usual if n is None else n)
+        )
+    elif method != "match-length":
+        raise UsageError(f"method must be phrases, {', '.join(_NGRAMS)} or match-length.")
+    elif unit is not None and weight is not None and power is not None:
+        measure = unit, weight, power, 1 if n is None else n, synonyms, stop_words
+        for best in unit_sources(corpus, text, *measure, among, excluding):
+            yield _padded(
+                {"doc_id": best["doc_id"], "name": best["source"], "weight": best["score"]}
+            )
 
 
-@sql_function(
-    "_ngram_overlap", TEXT, TEXT, INTEGER, INTEGERS, INTEGERS, returns=_OVERLAP, is_search=True
-)
-def overlap(
-    corpus: Corpus, text: str, unit: Unit, n: int, among: Ids = None, excluding: Ids = None
-) -> Iterator[Columns]:
-    return ngram_overlap(Analysis(text), corpus.scope(among, excluding), unit, n)
+def _padded(columns: Mapping[str, Any]) -> Columns:
+    size = len(columns["doc_id"])
+    return {
+        field.name: columns[field.name] if field.name in columns else pa.nulls(size, field.type)
+        for field in _EVIDENCE.schema
+    }

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import log
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from ...indexer.analysis import Analysis
 from ...indexer.kernel import Flags, Floats, Hashes, Ints, checked_kernel, kernel
@@ -56,8 +56,12 @@ def phrase_chains(query: Analysis, scope: list[Part], skipped: Flags | None = No
 
 def _chains(keys: Hashes, places: Ints, parts: list[Part]) -> Iterator[Chains]:
     distinct, which, repeats = np.unique(keys, return_inverse=True, return_counts=True)
-    ranges = [hash_ranges(_entries(part), distinct, distinct | _POSITION_MASK) for part in parts]
-    counts = sum(map(_occurrences, parts, ranges), np.zeros(len(distinct), np.int64))[which]
+    highest = distinct | _POSITION_MASK
+    ranges = [hash_ranges(_entries(part), distinct, highest) for part in parts]
+    occurrences = list(map(_occurrences, parts, ranges))
+    counts = sum(occurrences, np.zeros(len(distinct), np.int64))[which]
+    if not _may_chain(counts):
+        return
     # A phrase that the query itself keeps using is a habit or a name, however small the scope.
     rarity = _in_distinct_texts(np.where(counts, counts + repeats[which] - 1, 0))
     used = np.flatnonzero(
@@ -67,7 +71,9 @@ def _chains(keys: Hashes, places: Ints, parts: list[Part]) -> Iterator[Chains]:
     )
     which, places, weights = which[used], places[used], np.log(SETTINGS.worthless / rarity[used])
     quotas = np.maximum(1, SETTINGS.pairings // repeats[which])
-    for part, (firsts, ends) in zip(parts, ranges, strict=True):
+    for part, (firsts, ends), here in zip(parts, ranges, occurrences, strict=True):
+        if not _may_chain(here[which]):
+            continue
         phrase, slots, positions = _hits(
             _entries(part), firsts[which], ends[which], quotas, part.segment.starts, part.searched
         )
@@ -76,8 +82,13 @@ def _chains(keys: Hashes, places: Ints, parts: list[Part]) -> Iterator[Chains]:
         slots, totals, boxes = _link(
             slots, places[phrase], positions, weights[phrase], SETTINGS.reach
         )
-        kept = totals > SETTINGS.chance
-        yield Chains(part, slots[kept], totals[kept] - SETTINGS.chance, boxes[kept])
+        if (kept := totals > SETTINGS.chance).any():
+            yield Chains(part, slots[kept], totals[kept] - SETTINGS.chance, boxes[kept])
+
+
+def _may_chain(counts: Ints) -> bool:
+    """Whether enough phrases occur to outweigh chance. In a foreign language, few do."""
+    return bool(np.count_nonzero(counts) * log(SETTINGS.worthless) > SETTINGS.chance)
 
 
 def _entries(part: Part) -> Hashes:
@@ -98,11 +109,21 @@ def _in_distinct_texts(counts: Ints) -> Floats:
     phrase occurs at least 500 times. So the least count among neighbours tells the reprints.
     """
     copies, found = np.ones_like(counts), np.flatnonzero(counts)
-    if len(found):
-        width = min(SETTINGS.neighbours, len(found))
-        floors = sliding_window_view(counts[found], width).min(axis=1)
-        copies[found] = sliding_window_view(np.pad(floors, width - 1), width).max(axis=1)
+    copies[found] = _highest_floors(counts[found], min(SETTINGS.neighbours, len(found)))
     return np.asarray(counts / copies * (1 + np.log(copies)))
+
+
+@kernel
+def _highest_floors(counts: Ints, width: int) -> Ints:
+    """Per count, the greatest minimum among the windows that hold it."""
+    floors = np.zeros(len(counts), np.int64)
+    for first in range(len(counts) - width + 1 if width else 0):
+        floor = counts[first]
+        for i in range(first, first + width):
+            floor = min(floor, counts[i])
+        for i in range(first, first + width):
+            floors[i] = max(floors[i], floor)
+    return floors
 
 
 def _earlier(which: Ints, repeats: Ints) -> Ints:
@@ -162,7 +183,7 @@ def _link(
                 break
             if chain == chains and abs(along) <= reach:
                 chain = chain_of[other]
-            # A word that is met twice, on either side, is evidence once.
+            # A word that is met twice, on either side, is evidence once: from the joined hit back.
             is_news &= chain_of[other] != chain or (ahead != 0 and along != 0)
         if chain == chains:
             owners[chain], boxes[chain, 0] = slots[hit], place

@@ -3,6 +3,11 @@
 import numpy as np
 
 from ...indexer.kernel import Hashes, Ints, checked_kernel
+from ...indexer.prefetch import prefetch
+
+# A probe mostly waits for memory. So this many take each step together, and their waits overlap.
+BATCH = 128
+_GUESSES, _GRID = 5, 2**14
 
 
 def stable_order(values: Ints) -> Ints:
@@ -16,17 +21,21 @@ def hash_ranges(stored: Hashes, lowest: Hashes, highest: Hashes) -> tuple[Ints, 
 
     Hashes are spread evenly, so a hash's value says nearly where it is, and few pages are touched.
     """
-    firsts, ends = np.empty(len(lowest), np.int64), np.empty(len(lowest), np.int64)
-    density = len(stored) / 2.0**64
-    for i in range(len(lowest) if len(stored) else 0):
-        guess = min(int(lowest[i] * density), len(stored) - 1)
-        for _ in range(2):
-            guess += int((np.float64(lowest[i]) - np.float64(stored[guess])) * density)
-            guess = max(0, min(guess, len(stored) - 1))
-        firsts[i] = _gallop(stored, lowest[i], guess, False)
-        ends[i] = _gallop(stored, highest[i], firsts[i], True)
-    if not len(stored):
-        firsts[:] = ends[:] = 0
+    firsts, ends = np.zeros(len(lowest), np.int64), np.zeros(len(lowest), np.int64)
+    density, last = len(stored) / 2.0**64, len(stored) - 1
+    for batch in range(0, len(lowest) if len(stored) else 0, BATCH):
+        stop = min(batch + BATCH, len(lowest))
+        for guess in range(_GUESSES):
+            # The first guess is far off anyway, so it may as well be one of a few cached rows.
+            grid = -1 if guess else -_GRID
+            for i in range(batch, stop):
+                error = np.float64(lowest[i]) - np.float64(stored[firsts[i]])
+                firsts[i] = max(0, min(firsts[i] + int(error * density), last)) & grid
+                prefetch(stored, firsts[i])
+        for i in range(batch, stop):
+            firsts[i] = ends[i] = _gallop(stored, lowest[i], firsts[i], False)
+            if firsts[i] <= last and stored[firsts[i]] <= highest[i]:
+                ends[i] = _gallop(stored, highest[i], firsts[i], True)
     return firsts, ends
 
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from ...indexer.analysis import Analysis
 from ...indexer.kernel import Flags, Hashes, Ints, checked_kernel
+from ...indexer.prefetch import prefetch
 from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY, WORDLEN
 from ...warehouse.segment import Segment
-from .search import hash_ranges, slot_at
+from .search import BATCH, hash_ranges, slot_at
 
 Unit = Literal["word", "wordlen"]
 _UNKNOWN = -1
@@ -54,31 +55,50 @@ def _ranges(
     tokens: Ints, symbol_of: Ints, order: Ints, query: Ints, places: Ints, n: int
 ) -> tuple[Ints, Ints]:
     firsts, ends = np.zeros(len(places), np.int64), np.zeros(len(places), np.int64)
-    for i, place in enumerate(places):
-        known = 0
-        while known < n and query[place + known] != _UNKNOWN:
-            known += 1
-        if known < n:
-            continue
-        low, high = 0, len(order)
+    # Per search of a batch: its bounds, a suffix known to be greater, and the one that it looks at.
+    lows, highs, greater, starts, heads, going, matched = np.empty((7, BATCH), np.int64)
+    for batch in range(0, len(places), BATCH):
+        matches = 0
+        for i in range(min(BATCH, len(places) - batch)):
+            known = 0
+            while known < n and query[places[batch + i] + known] != _UNKNOWN:
+                known += 1
+            lows[i], greater[i], matched[matches] = 0, len(order), i
+            matches += known == n
         # The first search also learns how far the second needs to go.
         for past in range(2):
-            first_greater, matched = high, False
-            while low < high:
-                middle = (low + high) // 2
-                start, step, difference = np.int64(order[middle]), 0, 0
-                # A separator is less than any word, so no comparison leaves its document.
-                while step < n and difference == 0:
-                    difference = np.int64(symbol_of[tokens[start + step]]) - query[place + step]
-                    step += 1
-                matched |= difference == 0
-                first_greater = middle if difference > 0 else first_greater
-                low, high = (middle + 1, high) if difference < past else (low, middle)
-            ends[i], high = low, first_greater
-            if not past:
-                firsts[i] = low
-                if not matched:
-                    break
+            left = 0
+            for j in range(matches):
+                i = going[left] = matched[j]
+                highs[i] = greater[i]
+                left += lows[i] < highs[i]
+            matches = 0
+            while left:
+                for j in range(left):
+                    starts[j] = order[(lows[going[j]] + highs[going[j]]) >> 1]
+                    prefetch(tokens, starts[j])
+                for j in range(left):
+                    heads[j] = symbol_of[tokens[starts[j]]]
+                looking, left = left, 0
+                for j in range(looking):
+                    i = going[j]
+                    place, middle = places[batch + i], (lows[i] + highs[i]) >> 1
+                    step, difference = 1, heads[j] - query[place]
+                    # A separator is less than any word, so no comparison leaves its document.
+                    while difference == 0 and step < n:
+                        symbol = np.int64(symbol_of[tokens[starts[j] + step]])
+                        step, difference = step + 1, symbol - query[place + step]
+                    if difference == 0 and not past and greater[i] == highs[i]:
+                        matched[matches], matches = i, matches + 1
+                    below = difference < past
+                    lows[i] += below * (middle + 1 - lows[i])
+                    highs[i] = middle + below * (highs[i] - middle)
+                    greater[i] = middle + (difference <= 0) * (greater[i] - middle)
+                    ends[batch + i] = lows[i]
+                    firsts[batch + i] = firsts[batch + i] if past else lows[i]
+                    prefetch(order, (lows[i] + highs[i]) >> 1)
+                    going[left] = i
+                    left += lows[i] < highs[i]
     return firsts, ends
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from echoline import SqlError, UsageError
+from echoline import UsageError
 from support import A, B, grams, prose, small_corpora, small_texts
 
 METHODS = ["phrases", "wordlen", "wordlen-jaccard", "jaccard"]
@@ -89,7 +89,7 @@ def test_sources_of_a_column_of_texts(stocked):
 
 def test_bad_arguments_are_named(stocked):
     store = stocked({"a.txt": A})
-    with pytest.raises(SqlError, match="method must be"):
+    with pytest.raises(UsageError, match="method must be"):
         store.sources(A, method="minhash")
     with pytest.raises(UsageError, match=r"^n must be from 1 to 32, not 0\.$"):
         store.sources(A, method="jaccard", n=0)

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from echoline.indexer.analysis import Analysis
 from echoline.queries.corpus import Corpus
-from echoline.queries.retrieval.phrases import _link
+from echoline.queries.retrieval.phrases import _highest_floors, _link
 from echoline.queries.retrieval.runs import exact_runs
 from echoline.queries.retrieval.search import hash_ranges
 from echoline.warehouse.snapshot import Snapshot
-from support import grams, small_corpora, small_texts
+from support import grams, prose, small_corpora, small_texts
 
 hashes = st.integers(0, 2**64 - 1) | st.sampled_from([0, 1, 2**63, 2**64 - 1])
 
@@ -38,6 +38,37 @@ def test_exact_runs_are_all_the_shared_ngrams(scratch_store, texts, query, n):
     ]
 
 
+def test_a_query_of_many_batches_finds_what_one_by_one_does(scratch_store):
+    stored, query = (
+        prose(1, 400).split(),
+        f"{prose(2, 150)} {prose(1, 400)} {prose(3, 150)}".split(),
+    )
+    with Snapshot(scratch_store([" ".join(stored)]).root) as snapshot:
+        (runs,) = exact_runs(Analysis(" ".join(query)), Corpus.of(snapshot.segments).parts, 2)
+    held = grams(stored, 2)
+    assert sorted(zip(runs.places, runs.positions, strict=True)) == [
+        (place, held.index(gram)) for place, gram in enumerate(grams(query, 2)) if gram in held
+    ]
+
+
+def test_hash_ranges_in_a_large_table_with_repeats():
+    random = np.random.default_rng(0)
+    values = random.integers(0, 2**64, 20_000, np.uint64)
+    stored, asked = np.sort(values[random.zipf(1.1, 100_000) % len(values)]), values[::20].copy()
+    firsts, ends = hash_ranges(stored, asked, asked)
+    assert np.array_equal(firsts, np.searchsorted(stored, asked))
+    assert np.array_equal(ends, np.searchsorted(stored, asked, "right"))
+
+
+@given(st.lists(st.integers(1, 9), min_size=3))
+def test_a_floor_is_the_greatest_minimum_of_the_windows_around(counts):
+    windows = range(len(counts) - 2)
+    assert _highest_floors(np.array(counts), 3).tolist() == [
+        max(min(counts[first : first + 3]) for first in windows if first <= at < first + 3)
+        for at in range(len(counts))
+    ]
+
+
 @given(st.sets(st.tuples(st.integers(0, 1), st.integers(0, 30), st.integers(0, 30))).map(sorted))
 def test_each_hit_joins_the_latest_one_within_reach(hits):
     chains, chain_of, news = [], {}, {}
@@ -47,7 +78,8 @@ def test_each_hit_joins_the_latest_one_within_reach(hits):
         if not joined:
             chains.append([])
         chain = chain_of[joined[-1]] if joined else chains[-1]
-        news[hit] = all(h[1] != hit[1] and h[2] != hit[2] for h in near if chain_of[h] is chain)
+        seen = [h for h in near if chain_of[h] is chain and h <= joined[-1]]
+        news[hit] = all(h[1] != hit[1] and h[2] != hit[2] for h in seen)
         chain.append(hit)
         chain_of[hit] = chain
     slots, totals, boxes = _link(
