@@ -221,7 +221,7 @@ def main() -> None:
         "parts", nargs="*", help="make books short again limits queries start-up first-run"
     )
     arguments.add_argument("--share", type=float, default=1, help="make smaller corpora, as 0.1")
-    arguments.add_argument("--limits", nargs="+", default=["500MB", "800MB"], metavar="SIZE")
+    arguments.add_argument("--limits", nargs="+", default=["600MB"], metavar="SIZE")
     given = arguments.parse_args()
     corpus, folder = given.data / "pan09-dev", given.folder
     parts: dict[str, Callable[[], None]] = {
