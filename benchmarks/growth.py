@@ -216,7 +216,7 @@ def start_up(folder: Path, text: str) -> None:
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("folder", type=Path, help="where corpora and warehouses are kept: 15 GB")
+    arguments.add_argument("folder", type=Path, help="where corpora and warehouses are kept: 12 GB")
     arguments.add_argument(
         "parts", nargs="*", help="make books short again limits queries start-up first-run"
     )
@@ -237,8 +237,10 @@ def main() -> None:
     if unknown := set(given.parts) - set(parts):
         arguments.error(f"no part is named {min(unknown)}")
     with workspace():
-        for part in given.parts or parts:
-            parts[part]()
+        # In this order, since a child's peak counts what this process has mapped for queries.
+        for name, part in parts.items():
+            if name in (given.parts or parts):
+                part()
 
 
 if __name__ == "__main__":
