@@ -48,8 +48,8 @@ def sources(folder: str, kind: str) -> Answerer:
                 (Occur.Should, Query.term_query(schema, "text", term, "freq"))
                 for term in set(analyzer.analyze(text))
             ]
-            # The default, which counts the matches, does without block-max pruning.
-            found = searcher.search(Query.boolean_query(terms), 100 if kind == "pieces" else 10)
+            limit = 100 if kind == "pieces" else 10
+            found = searcher.search(Query.boolean_query(terms), limit, count=False)
             numbers = searcher.fast_field_values("number", [hit for _, hit in found.hits])
             yield [names[number] for number in dict.fromkeys(numbers)][:10]
 
