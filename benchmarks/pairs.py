@@ -11,8 +11,13 @@ from nightly import pieces
 ESSAY_WORDS, PLANTED_PAIRS, PLANTED_WORDS = 1000, 20, 120
 
 
+def is_prose(text: str) -> bool:
+    """The corpus has yearbooks whose entries all share one form, and so really are pairs."""
+    return sum(map(text.count, "0123456789")) < len(text) / 200 and "Proofread" not in text
+
+
 def measure(folder: Path, texts: Iterator[str], count: int) -> list[object]:
-    essays, pick = [text.split() for text in islice(texts, count)], random.Random(count)
+    essays, pick = [text.split() for text in islice(filter(is_prose, texts), count)], random.Random(count)
     chosen = pick.sample(range(count), 2 * PLANTED_PAIRS)
     planted = list(zip(chosen[::2], chosen[1::2], strict=True))
     for number, (giver, taker) in enumerate(planted):
@@ -44,7 +49,7 @@ if __name__ == "__main__":
                 "peak MB",
             ],
             (
-                measure(scratch / str(n), pieces(sources, ESSAY_WORDS, n // 100), n)
+                measure(scratch / str(n), pieces(sources, ESSAY_WORDS, n // 200), n)
                 for n in given.essays
             ),
         )

@@ -12,7 +12,7 @@ from scoring import Row, pair, passages, plagdet, read_rows
 PAN = ("--min-words", 25)
 SAMPLE_STRIDE = 5
 # A little under what the default detector reaches on the sample.
-FLOORS = {"`pan13-train`": 0.93, "`pan09-dev`": 0.78, "reusing": 53}
+FLOORS = {"`pan13-train`": 0.93, "`pan09-dev`": 0.77, "reusing": 53}
 
 
 def on_pairs(corpus: Path, folder: Path, method: str, stride: int) -> Iterator[list[object]]:

@@ -139,10 +139,7 @@ class Session:
                 self._show_files(table)
         ids = [part.segment.entry.id for part in corpus.parts]
         unseen = [part.segment.doc_ids[~part.searched] for part in corpus.parts]
-        tokens = [part.segment.entry.tokens for part in corpus.parts]
-        self.load(
-            "_segments", segment=pa.array(ids, pa.string()), tokens=pa.array(tokens, pa.int64())
-        )
+        self.load("_segments", segment=pa.array(ids, pa.string()))
         self.load(
             "_removed",
             segment=pa.array(ids, pa.string()).take(

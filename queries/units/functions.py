@@ -30,7 +30,6 @@ _UNIT = rows(
     source_start=INTEGER,
     source_end=INTEGER,
 )
-_SOURCE = rows(doc_id=INTEGER, source=TEXT, score=REAL)
 _ARGUMENTS = TEXT, TEXT, TEXT, REAL, INTEGER, TEXT, TEXT, INTEGERS, INTEGERS
 
 
@@ -54,7 +53,6 @@ def unit_scores(
     yield Scoring(text, Roster(corpus.scope(among, excluding)), measure).units(aggregate == "mean")
 
 
-@sql_function("_unit_sources", *_ARGUMENTS, returns=_SOURCE, is_search=True)
 def unit_sources(
     corpus: Corpus,
     text: str,

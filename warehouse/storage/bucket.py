@@ -113,7 +113,7 @@ class Bucket:
             superseded = now - top[manifest_key(successor)]["LastModified"]
             with suppress(FileNotFoundError):  # another writer is sweeping too
                 old = self.manifest(number)
-                if superseded < keep:
+                if keep and superseded < keep:
                     pinned |= listed_keys(old) - current
                     continue
                 for one in old.segments:
@@ -123,10 +123,11 @@ class Bucket:
             stored = self.filesystem.find(self.address("segments"), detail=True)
             for name, details in stored.items():
                 key = "/".join(name.split("/")[-3:])
-                is_ours = SEGMENT_FILE.fullmatch(key) and f"s3://{name}" == self.address(key)
+                if not SEGMENT_FILE.fullmatch(key) or f"s3://{name}" != self.address(key):
+                    continue  # a user's file, or a folder, which some stores list too
                 # A young file that no manifest lists may be another writer's next commit.
                 is_dead = key in expired or now - details["LastModified"] > _LONGEST_COMMIT
-                if is_ours and is_dead and key not in current and key not in pinned:
+                if is_dead and key not in current and key not in pinned:
                     self.filesystem.rm_file(name)
             for key in forgotten:
                 self.filesystem.rm_file(self.address(key))
@@ -139,7 +140,7 @@ class Bucket:
         with suppress(FileNotFoundError), self._reaching():
             listed = self.filesystem.ls(self._url, detail=True)
             named = {one["name"].removeprefix(self._url[len("s3://") :]): one for one in listed}
-            return {name.strip("/"): one for name, one in named.items() if name != "/"}
+            return {name.strip("/"): one for name, one in named.items() if name.strip("/")}
         return {}
 
     @contextmanager
