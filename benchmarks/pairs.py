@@ -17,7 +17,10 @@ def is_prose(text: str) -> bool:
 
 
 def measure(folder: Path, texts: Iterator[str], count: int) -> list[object]:
-    essays, pick = [text.split() for text in islice(filter(is_prose, texts), count)], random.Random(count)
+    essays, pick = (
+        [text.split() for text in islice(filter(is_prose, texts), count)],
+        random.Random(count),
+    )
     chosen = pick.sample(range(count), 2 * PLANTED_PAIRS)
     planted = list(zip(chosen[::2], chosen[1::2], strict=True))
     for number, (giver, taker) in enumerate(planted):

@@ -122,3 +122,16 @@ def test_failures_are_one_line_without_secrets(url, closed_port, monkeypatch):
     assert "Cannot use s3://" in denied and "Could not connect" in unreachable
     for message in (denied, unreachable, in_url):
         assert message.count("\n") == 1 and "wrong-secret" not in message
+
+
+def test_a_refusal_that_nobody_won_is_tried_again(url, monkeypatch):
+    files = storage(url).filesystem
+    real, refusals = files.pipe_file, [OSError("conflict")]
+
+    def refuse_once(*given, **more):
+        if refusals:
+            raise refusals.pop()
+        real(*given, **more)
+
+    monkeypatch.setattr(files, "pipe_file", refuse_once)
+    assert storage(url).publish(Manifest(0)) and storage(url).numbers() == [0]

@@ -4,6 +4,7 @@ stands in for readers' pins.
 
 import os
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime, timedelta
@@ -28,7 +29,9 @@ except ImportError as missing:
 # No writer takes longer than this from uploading a segment, or reading a manifest, to its commit.
 _LONGEST_COMMIT = timedelta(days=1)
 _DEFAULT_KEEP_HOURS = "24"
-_QUICK_FAILURE = {"connect_timeout": 3, "read_timeout": 30, "retries": {"total_max_attempts": 1}}
+_PAUSES = (0.2, 1, 3)  # seconds before a write is tried again: two at once may both be refused
+_RETRIES = {"mode": "standard", "total_max_attempts": 3}
+_QUICK_FAILURE = {"connect_timeout": 2, "read_timeout": 30, "retries": _RETRIES}
 
 
 @cache
@@ -44,7 +47,7 @@ class Bucket:
         self.filesystem: Any = S3FileSystem(
             config_kwargs=_QUICK_FAILURE, use_listings_cache=False, skip_instance_cache=True
         )
-        self.filesystem.retries = 2
+        self.filesystem.retries = 1  # attempts around those of botocore
 
     def address(self, key: str) -> str:
         return f"{self._url}/{key}"
@@ -93,13 +96,20 @@ class Bucket:
         if self.numbers()[-1:] >= [manifest.number]:
             return False
         with self._reaching():
-            try:
-                self.filesystem.pipe_file(address, content, mode="create")
-            except OSError:
-                # Stores differ in how they refuse, and a write whose answer was lost may be ours.
-                with suppress(FileNotFoundError):
-                    return bool(self.filesystem.cat_file(address) == content)
-                raise
+            for pause in _PAUSES:
+                with suppress(OSError):
+                    return self._write_once(address, content)
+                time.sleep(pause)
+            return self._write_once(address, content)
+
+    def _write_once(self, address: str, content: bytes) -> bool:
+        try:
+            self.filesystem.pipe_file(address, content, mode="create")
+        except OSError:
+            # Stores differ in how they refuse, and a write whose answer was lost may be ours.
+            with suppress(FileNotFoundError):
+                return bool(self.filesystem.cat_file(address) == content)
+            raise
         return True
 
     def sweep(self) -> int:
