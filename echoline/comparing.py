@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 from typing import Unpack
 
@@ -18,6 +19,7 @@ Pair = tuple[Document, Document]
 
 # Planning a statement costs more than aligning two essays, so pairs go to SQL in batches.
 _BATCH_CHARS = 2_000_000
+_SHORT_PAIRS = 30  # in a batch, from which they count as short
 
 
 def compare(query: Query, source: Query, **options: Unpack[Detection]) -> Finding:
@@ -41,8 +43,11 @@ def compare_many(
             for (query, source), row in zip(batch, rows, strict=True)
         ]
 
-    for findings in map_in_order(compared, _batches(pairs), jobs, backlog=2):
-        yield from findings
+    for is_long, run in groupby(_batches(pairs), lambda batch: len(batch) < _SHORT_PAIRS):
+        # Short texts are mostly Python's work, and threads would only fight over its lock.
+        done = map_in_order(compared, run, jobs, backlog=2) if is_long else map(compared, run)
+        for findings in done:
+            yield from findings
 
 
 def read_pairs(path: StrPath, **reading: str | None) -> Iterator[Pair | InputError]:

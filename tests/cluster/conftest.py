@@ -88,7 +88,9 @@ def s3(endpoint, tmp_path_factory):
     with running(weed, "server", "-s3", *flags, cwd=folder):
         files = S3FileSystem(use_listings_cache=False, skip_instance_cache=True)
         eventually(lambda: files.mkdir("tests"))
-        eventually(lambda: files.pipe_file("tests/ready", os.urandom(2**20)))  # until it has volumes
+        eventually(
+            lambda: files.pipe_file("tests/ready", os.urandom(2**20))
+        )  # until it has volumes
         yield files
 
 
