@@ -1,7 +1,7 @@
 """Hold given texts against each other, with no warehouse."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 from pathlib import Path
 from typing import Unpack
@@ -45,8 +45,8 @@ def compare_many(
 
     for is_long, run in groupby(_batches(pairs), lambda batch: len(batch) < _SHORT_PAIRS):
         # Short texts are mostly Python's work, and threads would only fight over its lock.
-        done = map_in_order(compared, run, jobs, backlog=2) if is_long else map(compared, run)
-        for findings in done:
+        spread = partial(map_in_order, jobs=jobs, backlog=2) if is_long else map
+        for findings in spread(compared, run):
             yield from findings
 
 
