@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Literal, Self
 
 from .indexer.document import Document
+from .wording import counted
 
 Kind = Literal["verbatim", "edited", "summary"]
 
@@ -96,7 +97,7 @@ class Searched:
     web: bool = False
 
     def __str__(self) -> str:
-        documents = f"{self.documents:,} document{'s' * (self.documents != 1)}"
+        documents = counted(self.documents, "document")
         return f"Searched {self.what}: {documents}, {self.words:,} words. The web was not searched."
 
 

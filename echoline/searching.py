@@ -56,19 +56,20 @@ class Search:
     def sources(self, query: Document, k: int, ranking: Ranking) -> list[Candidate]:
         if k < 1:
             raise UsageError(f"k must be at least 1, not {k}.")
+        query, scope = self._scoped(query)
         rows = self._session.records(
             "FROM sources($text, $k, among := $among, excluding := $excluding"
             f"{named_arguments(ranking, Ranking)})",
-            {**self._scope(self.with_author(query)), "k": k, **ranking},
+            {**scope, "k": k, **ranking},
         )
         return [Candidate(query.name, **row) for row in rows]
 
     def check(self, query: Document, options: Detection) -> Finding:
-        query = self.with_author(query)
+        query, scope = self._scoped(query)
         (row,) = self._session.records(
             "FROM finding($text, among := $among, excluding := $excluding, author := $author, "
             f"pages := $pages {named_arguments(options)})",
-            {**self._scope(query), "author": query.author, "pages": query.pages, **options},
+            {**scope, "author": query.author, "pages": query.pages, **options},
         )
         return Finding.from_row(query, self._description, options, row)
 
@@ -80,14 +81,11 @@ class Search:
             f"{named_arguments(options)})",
             {**scope, "jobs": jobs, "scheduler": scheduler, **options},
         )
-        length = (
-            Detection(min_words=options["min_words"]) if "min_words" in options else Detection()
-        )
         common = self._session.records(
-            f"FROM templates({selected} {named_arguments(length)})", {**scope, **length}
+            f"FROM templates($min_words, {selected})", {**scope, "min_words": options["min_words"]}
         )
         parts = self._session.corpus.scope(self._among, self._excluded)
-        documents = sum(int(part.searched.sum()) for part in parts)
+        documents = sum(part.documents for part in parts)
         searched = Searched(self._description, documents, sum(part.words for part in parts))
 
         @cache
@@ -104,17 +102,22 @@ class Search:
 
     def with_author(self, query: Document) -> Document:
         """A file that is in the warehouse has the author that it was given there."""
-        stored = (self._session.corpus.document(same) for same in self._itself(query))
+        return self._authored(query, self._itself(query))
+
+    def _authored(self, query: Document, itself: list[int]) -> Document:
+        stored = map(self._session.corpus.document, itself)
         authors = sorted(document.author for document in stored if document.author)
         return replace(query, author=authors[0]) if authors and not query.author else query
 
-    def _scope(self, query: Document) -> dict[str, Any]:
-        excluding = [*self._excluded, *self._itself(query)]
+    def _scoped(self, query: Document) -> tuple[Document, dict[str, Any]]:
+        """The query with its author, and the parameters that say what it searches."""
+        itself = self._itself(query)
+        query, excluding = self._authored(query, itself), [*self._excluded, *itself]
         if self._exclude_own:
             if not query.author:
                 raise InputError(query.name, "has no author, so no work can be left out as its own")
             excluding += self._session.corpus.ids_by(query.author)
-        return {"text": query.text, "among": self._among, "excluding": excluding or None}
+        return query, {"text": query.text, "among": self._among, "excluding": excluding or None}
 
     def _itself(self, query: Document) -> list[int]:
         corpus = self._session.corpus

@@ -27,6 +27,10 @@ class Part:
         return bool(self.searched.all())
 
     @cached_property
+    def documents(self) -> int:
+        return int(self.searched.sum())
+
+    @cached_property
     def words(self) -> int:
         if self.is_whole:
             return self.segment.entry.words

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..indexer.analysis import Analysis, codes
+from ..indexer.analysis.characters import code_points
 from ..indexer.kernel import Ints
 from ..indexer.ngrams import ngram_ids
 from ..warehouse.errors import UsageError
@@ -50,7 +51,7 @@ def symbols(text: str, unit: str) -> Ints:
     """A text as a sequence of characters as written, of terms, or of word lengths."""
     match unit:
         case "char":
-            return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+            return code_points(text)
         case "word":
             return Analysis(text).terms
         case "wordlen":

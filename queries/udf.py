@@ -11,6 +11,7 @@ import pyarrow as pa
 from duckdb.func import FunctionNullHandling, PythonUDFType
 
 Columns = Mapping[str, object]
+Ids = list[int] | None  # an optional list of `doc_id`s
 
 TEXT, INTEGER, REAL, FLAG = pa.string(), pa.int64(), pa.float64(), pa.bool_()
 INTEGERS = pa.list_(INTEGER)

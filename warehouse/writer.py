@@ -7,7 +7,6 @@ from .errors import WarehouseError
 from .manifest import Manifest, SegmentEntry
 from .segment import Segment
 from .snapshot import latest_number
-from .storage import LOCK_FILE as LOCK_FILE
 from .storage import Root, storage
 
 

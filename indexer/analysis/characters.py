@@ -4,6 +4,7 @@ import unicodedata
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..kernel import Bytes
 
@@ -30,6 +31,11 @@ INVISIBLE_PATTERN = (
     + "".join(f"{chr(first)}-{chr(last)}" for first, last in _INVISIBLE_RANGES)
 )
 _HAN_PLANES = slice(0x20000, 0x40000)
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    """A text as a read-only array, with an entry for each of its offsets."""
+    return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
 
 
 @cache

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from ..kernel import Bytes, Ints
+from .characters import code_points
 from .normalisation import fold
 
 _KEYS = {2: "abc", 3: "def", 4: "ghi", 5: "jkl", 6: "mno", 7: "pqrs", 8: "tuv", 9: "wxyz"}
@@ -23,7 +24,7 @@ def t9(text: str) -> Bytes:
 
     A letter that normalises to one of a to z takes that letter's key.
     """
-    points = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+    points = code_points(text)
     return _keypad().take(points)
 
 

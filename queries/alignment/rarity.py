@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...indexer.analysis.characters import code_points
 from ...indexer.kernel import Floats
 from .pair import Pair
 
@@ -15,7 +16,7 @@ def rarities(pair: Pair, words: slice) -> Floats:
     starts, ends = query.starts[words], query.ends[words]
     letters, text = (ends - starts).astype(np.float64), query.text[starts[0] : ends[-1]]
     if not text.isascii():
-        initials = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)[starts - starts[0]]
+        initials = code_points(text)[starts - starts[0]]
         letters[(initials >= _FIRST_SYLLABIC) & (initials <= _LAST_SYLLABIC)] *= _SYLLABLE_LETTERS
     by_length = np.minimum(
         settings.base_rarity + settings.letter_rarity * letters, settings.top_rarity

@@ -12,7 +12,7 @@ import pyarrow as pa
 from ...indexer.kernel import Floats
 from ...warehouse.errors import UsageError
 from ..corpus import Corpus
-from ..udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, Rows, rows, sql_function
+from ..udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, Ids, Rows, rows, sql_function
 from . import ranks
 from .compression import cross_compression
 from .features import tidy
@@ -22,7 +22,6 @@ from .profiles import Profile
 if TYPE_CHECKING:
     from .judge import Judge
 
-Ids = list[int] | None
 Number = int | None
 
 _REALS, _TEXTS = pa.list_(REAL), pa.list_(TEXT)

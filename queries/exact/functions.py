@@ -15,12 +15,11 @@ from ...warehouse.segment import Segment
 from ..corpus import Corpus
 from ..retrieval.suffixes import SuffixIndex
 from ..roster import Roster
-from ..udf import INTEGER, INTEGERS, TEXT, Columns, rows, sql_function
+from ..udf import INTEGER, INTEGERS, TEXT, Columns, Ids, rows, sql_function
 from .grams import as_lists, blocks, grams_between, holders, spell
 from .longest import longest_matches
 from .repeats import maximal_repeats
 
-Ids = list[int] | None
 _TEXTS = pa.list_(TEXT)
 _OFFSETS = {"start_char": INTEGER, "end_char": INTEGER}
 _COUNTS = {"documents": INTEGER, "occurrences": INTEGER}

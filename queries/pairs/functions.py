@@ -16,10 +16,8 @@ from ..documents import GivenDocument, StoredDocument, same_author
 from ..passages.candidates import candidates
 from ..passages.leave_out import covered, stretches
 from ..passages.search import FOUND, SETTINGS, Search, checked_min_words
-from ..udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, rows, sql_function
+from ..udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, Ids, rows, sql_function
 from .common import CommonText
-
-Ids = list[int] | None
 
 _LINK = rows(
     query=TEXT, source=TEXT, found=FOUND, source_share=REAL, same_author=FLAG, component=TEXT

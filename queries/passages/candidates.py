@@ -37,7 +37,7 @@ def candidates(
     if len(query) < min_words:
         return
     words = sum(part.words for part in scope)
-    if words + len(query) * sum(part.searched.sum() for part in scope) <= SETTINGS.small_search:
+    if words + len(query) * sum(part.documents for part in scope) <= SETTINGS.small_search:
         for part in scope:
             for slot in np.flatnonzero(part.searched).tolist():
                 yield StoredDocument(part.segment, slot), None

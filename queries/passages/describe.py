@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from ...indexer.analysis import Analysed
+from ...indexer.analysis.characters import code_points
 from ...indexer.analysis.disguise import disguises
 from ...indexer.kernel import Ints
 from ..documents import GivenDocument, Source, same_author
@@ -150,6 +151,6 @@ def _place(query: Analysed, passage: Passage) -> dict[str, Any]:
 
 
 def line_ends_of(document: Analysed) -> Ints:
-    points = np.frombuffer(document.text.encode("utf-32-le", "replace"), np.uint32)
+    points = code_points(document.text)
     line_feeds = points == ord("\n")
     return np.flatnonzero(line_feeds | (points == ord("\r")) & ~np.roll(line_feeds, -1))

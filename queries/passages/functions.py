@@ -8,11 +8,9 @@ import pyarrow as pa
 
 from ..corpus import Corpus
 from ..documents import GivenDocument
-from ..udf import INTEGERS, TEXT, sql_function
+from ..udf import INTEGERS, TEXT, Ids, sql_function
 from .candidates import candidates
 from .search import FOUND, SETTINGS, Candidate, Search
-
-Ids = list[int] | None
 
 _DOCUMENT = pa.struct(
     {"text": TEXT, "name": TEXT, "author": TEXT, "pages": INTEGERS, "language": TEXT}
@@ -39,7 +37,7 @@ def check(
         found = [(corpus.document(doc_id), None) for doc_id in nearest or ()]
     else:
         found = candidates(search.query, scope, search.skipped, search.min_words)
-    documents = sum(int(part.searched.sum()) for part in scope)
+    documents = sum(part.documents for part in scope)
     return search.finding(found, documents, sum(part.words for part in scope))
 
 

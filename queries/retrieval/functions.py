@@ -9,13 +9,12 @@ from ...indexer.analysis import Analysis
 from ...warehouse.errors import UsageError
 from ..corpus import Corpus
 from ..measures import OVERLAP
-from ..udf import INTEGER, INTEGERS, REAL, TEXT, Columns, rows, sql_function
+from ..udf import INTEGER, INTEGERS, REAL, TEXT, Columns, Ids, rows, sql_function
 from ..units.functions import unit_sources
 from .overlap import ngram_overlap
 from .phrases import phrase_chains
 from .suffixes import Unit
 
-Ids = list[int] | None
 _EVIDENCE = rows(doc_id=INTEGER, name=TEXT, weight=REAL, **OVERLAP)
 _ARGUMENTS = TEXT, INTEGER, TEXT, INTEGER, INTEGERS, INTEGERS, TEXT, TEXT, REAL, TEXT, TEXT
 # Each n-gram method's unit, and its usual n.

@@ -9,12 +9,11 @@ from ...indexer.analysis.languages import LANGUAGES
 from ...warehouse.errors import UsageError
 from ..corpus import Corpus
 from ..roster import Roster
-from ..udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, rows, sql_function
+from ..udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, Ids, rows, sql_function
 from .query import Measure
 from .scores import Scoring
 from .wordlists import WordLists
 
-Ids = list[int] | None
 _UNIT = rows(
     unit_no=INTEGER,
     unit_text=TEXT,
