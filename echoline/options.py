@@ -50,8 +50,13 @@ def as_document(query: Query, name: str) -> Document:
     return document
 
 
-def named_arguments(options: Mapping[str, object], kind: Any = Detection) -> str:
-    """The options as SQL, with their values left to parameters of the same names."""
+def checked(options: Mapping[str, object], kind: Any = Detection) -> Mapping[str, object]:
+    """The names become part of a statement, so each must be a known one."""
     if unknown := options.keys() - kind.__optional_keys__:
         raise TypeError(f"Unexpected keyword argument {min(unknown)!r}.")
-    return "".join(f", {name} := ${name}" for name in options)
+    return options
+
+
+def named_arguments(options: Detection) -> str:
+    """The options as SQL, with their values left to parameters of the same names."""
+    return "".join(f", {name} := ${name}" for name in checked(options))

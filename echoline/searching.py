@@ -8,7 +8,7 @@ from typing import Any
 
 from .indexer.document import Document
 from .indexer.files import InputError, matches
-from .options import Detection, Ranking, named_arguments
+from .options import Detection, Ranking, checked, named_arguments
 from .pairing import Pair, Pairing, Template
 from .queries.session import Session
 from .results import Candidate, Finding, Searched
@@ -57,20 +57,14 @@ class Search:
         if k < 1:
             raise UsageError(f"k must be at least 1, not {k}.")
         query, scope = self._scoped(query)
-        rows = self._session.records(
-            "FROM sources($text, $k, among := $among, excluding := $excluding"
-            f"{named_arguments(ranking, Ranking)})",
-            {**scope, "k": k, **ranking},
-        )
+        arguments = {**scope, "k": k, **checked(ranking, Ranking)}
+        rows = self._session.search("sources", query.text, arguments)
         return [Candidate(query.name, **row) for row in rows]
 
     def check(self, query: Document, options: Detection) -> Finding:
         query, scope = self._scoped(query)
-        (row,) = self._session.records(
-            "FROM finding($text, among := $among, excluding := $excluding, author := $author, "
-            f"pages := $pages {named_arguments(options)})",
-            {**scope, "author": query.author, "pages": query.pages, **options},
-        )
+        arguments = {**scope, "author": query.author, "pages": query.pages, **checked(options)}
+        (row,) = self._session.search("finding", query.text, arguments)
         return Finding.from_row(query, self._description, options, row)
 
     def pairs(self, options: Detection, jobs: int | None, scheduler: str | None) -> Pairing:
@@ -95,7 +89,7 @@ class Search:
 
         for row in rows:
             row["findings"] = [
-                Finding.from_row(query(one["query"]), one["source"], options, one["found"])
+                Finding.from_row(query(one["query"]), one["source"], options, one)
                 for one in row["findings"]
             ]
         return Pairing([Pair(**row) for row in rows], [Template(**row) for row in common], searched)
@@ -117,7 +111,7 @@ class Search:
             if not query.author:
                 raise InputError(query.name, "has no author, so no work can be left out as its own")
             excluding += self._session.corpus.ids_by(query.author)
-        return query, {"text": query.text, "among": self._among, "excluding": excluding or None}
+        return query, {"among": self._among, "excluding": excluding or None}
 
     def _itself(self, query: Document) -> list[int]:
         corpus = self._session.corpus

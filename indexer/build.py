@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -11,14 +10,15 @@ from ..warehouse import schema
 from ..warehouse.draft import Draft
 from ..warehouse.manifest import SegmentEntry
 from ..warehouse.storage import Root
-from .analysis import codes, detect_language
+from .analysis import Utf8, codes, detect_language
 from .document import Document
-from .kernel import Hashes
+from .kernel import Bytes, Ints
 from .ngrams import count_repeats
-from .phrases import phrase_keys
+from .phrases import phrase_dictionary
 from .suffix_array import common_prefixes, suffix_array
 from .version import analysis_version
 from .vocabulary import Tokenised, tokenise
+from .wordlen import sort_codes
 
 _ROW_GROUP_CHARS = 128_000  # about this much is unpacked in order to read one document
 
@@ -28,28 +28,35 @@ def build_segment(root: Root, documents: Sequence[Document]) -> SegmentEntry:
     # In order of id, a filter on it can skip the other row groups.
     documents = sorted(documents, key=lambda document: schema.doc_id(document.name))
     languages = [document.language or detect_language(document.text) for document in documents]
-    tokenised = tokenise([document.text for document in documents], languages)
+    texts = Utf8.of([document.text for document in documents])
+    tokenised = tokenise(texts, languages)
     if len(tokenised.tokens) >> schema.POSITION_BITS:
         raise ValueError("too many words for one segment")
 
     draft = Draft(root)
-    listing = _listing(draft.id, documents, languages, tokenised)
-    _write_texts_and_codes(draft, documents, listing, tokenised)
+    lengths = tokenised.per_token("length", np.uint8)
+    listing = _listing(draft.id, documents, languages, texts, tokenised)
+    _write_texts_and_codes(draft, listing, texts, lengths, tokenised.starts)
+    del texts
     draft.write_groups(schema.VOCABULARY, [tokenised.vocabulary])
     draft.write(schema.TOKENS, token=tokenised.tokens)
-    draft.write(schema.PHRASES, entry=_phrase_entries(tokenised, languages))
+    buckets = _write_phrases(draft, tokenised, languages)
     draft.write(
         schema.EXTENTS,
         start=tokenised.starts[:-1],
         doc_id=listing["doc_id"],
-        word_repeats=_write_suffixes(draft, schema.SUFFIXES, tokenised, "term_rank"),
-        wordlen_repeats=_write_suffixes(draft, schema.WORDLEN, tokenised, "length"),
+        word_repeats=_write_order(draft, schema.SUFFIXES, tokenised, *_suffixes(tokenised)),
+        wordlen_repeats=_write_order(draft, schema.WORDLEN, tokenised, *sort_codes(lengths)),
     )
-    return draft.finish(listing, len(tokenised.tokens), analysis_version())
+    return draft.finish(listing, len(tokenised.tokens), buckets, analysis_version())
 
 
 def _listing(
-    segment: str, documents: Sequence[Document], languages: list[str], tokenised: Tokenised
+    segment: str,
+    documents: Sequence[Document],
+    languages: list[str],
+    texts: Utf8,
+    tokenised: Tokenised,
 ) -> pa.Table:
     now = datetime.now(UTC).replace(tzinfo=None)
     as_given = ("name", "path", "author", "metadata", "pages", "stamp")
@@ -62,34 +69,31 @@ def _listing(
         "chars": [len(document.text) for document in documents],
         "words": np.diff(tokenised.starts) - 1,
         "indexed_at": [document.indexed_at or now for document in documents],
-        "digest": [schema.digest(document.text) for document in documents],
+        "digest": list(map(schema.digest, texts.each())),
     }
     return pa.table(columns, schema=schema.DOCUMENTS.schema)
 
 
 def _write_texts_and_codes(
-    draft: Draft, documents: Sequence[Document], listing: pa.Table, tokenised: Tokenised
+    draft: Draft, listing: pa.Table, texts: Utf8, lengths: Bytes, starts: Ints
 ) -> None:
-    groups = list(_row_groups([len(document.text) for document in documents]))
-    wordlen = codes.digits(tokenised.column("length").astype(np.uint8)[tokenised.tokens])
-    spans = list(pairwise(tokenised.starts.tolist()))
-    texts = (
-        {
-            **{name: listing[name][group] for name in ("segment", "doc_id", "name")},
-            "text": [document.text for document in documents[group]],
-        }
-        for group in groups
-    )
-    draft.write_groups(schema.TEXTS, texts)
-    coded = (
-        {
-            **{name: listing[name][group] for name in ("segment", "doc_id")},
-            "wordlen": [wordlen[start : end - 1] for start, end in spans[group]],
-            "t9": [codes.digits(codes.t9(document.text)) for document in documents[group]],
-        }
-        for group in groups
-    )
-    draft.write_groups(schema.CODES, coded)
+    sizes, binary = listing["chars"].to_numpy(), pa.large_binary()
+    ends = np.append(0, sizes.cumsum())
+    columns = {
+        **{name: listing[name] for name in ("segment", "doc_id", "name")},
+        "text": _cut(pa.large_string(), texts.content, np.append(0, texts.stops)),
+        "wordlen": _cut(binary, *codes.packed(lengths, starts[:-1], starts[1:] - 1)),
+        "t9": _cut(binary, *codes.packed(codes.t9_of_all(texts), ends[:-1], ends[1:])),
+    }
+    groups = list(_row_groups(sizes.tolist()))
+    for table in (schema.TEXTS, schema.CODES):
+        rows = pa.table(columns, schema=table.schema)
+        draft.write_groups(table, (rows[group] for group in groups))
+
+
+def _cut(kind: pa.DataType, content: Bytes, cuts: Ints) -> pa.Array:
+    buffers = [None, pa.py_buffer(cuts), pa.py_buffer(content)]
+    return pa.Array.from_buffers(kind, len(cuts) - 1, buffers)
 
 
 def _row_groups(sizes: list[int]) -> Iterator[slice]:
@@ -102,29 +106,25 @@ def _row_groups(sizes: list[int]) -> Iterator[slice]:
     yield slice(first, len(sizes))
 
 
-def _phrase_entries(tokenised: Tokenised, languages: list[str]) -> Hashes:
-    positions = np.flatnonzero(tokenised.column("is_content")[tokenised.tokens])
-    per_slot = np.diff(np.searchsorted(positions, tokenised.starts))
-    stem_hashes, entries = tokenised.column("stem_hash").view(np.uint64), []
-    for language in set(languages):
-        chosen = np.array([language == other for other in languages])
-        at = positions[np.repeat(chosen, per_slot)]
-        keyed = phrase_keys(stem_hashes[tokenised.tokens[at]], language)
-        keyed |= at[:-1].view(np.uint64)
-        lasts = per_slot[chosen].cumsum() - 1  # these would reach into the next document
-        entries.append(np.delete(keyed, lasts[(lasts >= 0) & (lasts < len(keyed))]))
-    joined = np.concatenate(entries)
-    joined.sort()
-    return joined
+def _write_phrases(
+    draft: Draft, tokenised: Tokenised, languages: list[str]
+) -> dict[str, list[int]]:
+    phrases = phrase_dictionary(tokenised, languages)
+    draft.write(schema.PHRASES, entry=phrases.entries)
+    draft.write(schema.BUCKETS, bucket=phrases.buckets)
+    return phrases.directory
 
 
-def _write_suffixes(
-    draft: Draft, table: schema.Table, tokenised: Tokenised, symbol: str
-) -> pa.ListArray:
-    """Write the suffix array over one column of the vocabulary, and return its repeats."""
-    symbols = tokenised.column(symbol).view(np.int32)[tokenised.tokens]
+def _suffixes(tokenised: Tokenised) -> tuple[Ints, Ints]:
+    symbols = tokenised.per_token("term_rank", np.int32)
     order = suffix_array(symbols)
-    lcp = common_prefixes(symbols, order)
+    return order, common_prefixes(symbols, order)
+
+
+def _write_order(
+    draft: Draft, table: schema.Table, tokenised: Tokenised, order: Ints, lcp: Ints
+) -> pa.ListArray:
+    """Write a dictionary of n-grams, and return its repeats."""
     # The separators sort first, and start no word.
     words = slice(len(tokenised.starts) - 1, None)
     draft.write(table, position=order[words].view(np.uint32), lcp=lcp[words].view(np.uint32))

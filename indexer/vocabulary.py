@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from ..warehouse.schema import SEPARATOR, VOCABULARY
-from .analysis import Lexicon, split_words
+from .analysis import Lexicon, Utf8, split_words
 from .analysis.hashing import hash_words
-from .kernel import Ints
+from .kernel import Ints, kernel
+
+Number = TypeVar("Number", np.uint8, np.int32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,36 +23,37 @@ class Tokenised:
     tokens: Ints  # rows of the vocabulary, with a separator after each document
     starts: Ints  # document i has tokens starts[i] to starts[i + 1]
 
-    def column(self, name: str) -> Ints:
-        """A numeric column of the vocabulary."""
-        return np.asarray(self.vocabulary[name])
+    def per_token(self, name: str, kind: type[Number]) -> NDArray[Number]:
+        """A numeric column of the vocabulary, looked up for each token."""
+        values = np.empty(len(self.tokens), kind)
+        _look_up(np.array(self.vocabulary[name], kind), self.tokens, values)
+        return values
 
 
-def tokenise(texts: Sequence[str], languages: Sequence[str]) -> Tokenised:
-    words = split_words(texts)
-    sizes = np.diff(words.bounds)
+def tokenise(texts: Utf8, languages: Sequence[str]) -> Tokenised:
     separator = {name: [0] for name in ("term_hash", "stem_hash", "length")}
     blank = {name: [""] for name in ("word", "term", "stem", "language")}
     parts = [pa.table({**separator, **blank, "is_content": [False]}, schema=_UNRANKED)]
-    rows = np.empty(len(words), np.uint32)
+    sizes, groups = np.ones(len(languages), np.int64), []
     for language in sorted(set(languages)):
-        here = np.repeat([language == other for other in languages], sizes)
-        ids = words.ids[here]
-        used = np.zeros(len(words.spellings), np.bool_)
-        used[ids] = True
-        rows[here] = (used.cumsum(dtype=np.uint32) + np.uint32(sum(map(len, parts)) - 1))[ids]
-        parts.append(_entries([words.spellings[i] for i in np.flatnonzero(used)], language))
+        slots = np.flatnonzero([language == other for other in languages])
+        words = split_words(texts.only(slots))
+        sizes[slots] += np.diff(words.bounds)
+        groups.append((slots, words.ids, words.bounds, sum(map(len, parts))))
+        parts.append(_entries(words.spellings, language))
 
     vocabulary = pa.concat_tables(parts)
     ranks = pc.rank(vocabulary["term"], tiebreaker="dense").to_numpy() - 1
     vocabulary = vocabulary.append_column("term_rank", pa.array(ranks, pa.uint32()))
     by_hash = np.argsort(vocabulary["term_hash"].to_numpy(), kind="stable")
-    moved_to = np.argsort(by_hash).astype(np.uint32)
-    return Tokenised(
-        vocabulary.take(by_hash).select(VOCABULARY.schema.names),
-        np.insert(moved_to[rows], words.bounds[1:], SEPARATOR),
-        words.bounds + np.arange(len(words.bounds)),
-    )
+    moved_to = np.empty(len(by_hash), np.uint32)
+    moved_to[by_hash] = np.arange(len(by_hash))
+
+    starts = np.append(0, sizes.cumsum())
+    tokens = np.full(starts[-1], SEPARATOR, np.uint32)
+    for slots, ids, bounds, first_row in groups:
+        _spread(moved_to[first_row:], ids, bounds, starts[slots], tokens)
+    return Tokenised(vocabulary.take(by_hash).select(VOCABULARY.schema.names), tokens, starts)
 
 
 _UNRANKED = VOCABULARY.schema.remove(VOCABULARY.schema.get_field_index("term_rank"))
@@ -68,3 +73,18 @@ def _entries(spellings: list[str], language: str) -> pa.Table:
         "is_content": lexicon.is_content(language),
     }
     return pa.table(columns, schema=_UNRANKED)
+
+
+@kernel
+def _spread(rows: Ints, ids: Ints, bounds: Ints, starts: Ints, tokens: Ints) -> None:
+    """Write some documents' words at their places among the tokens."""
+    for text, start in enumerate(starts):
+        for word in range(bounds[text], bounds[text + 1]):
+            tokens[start + word - bounds[text]] = rows[ids[word]]
+
+
+@kernel
+def _look_up(column: Ints, tokens: Ints, values: Ints) -> None:
+    """numpy would first widen all the tokens to 64 bits."""
+    for at in range(len(tokens)):
+        values[at] = column[tokens[at]]

@@ -1,8 +1,10 @@
 """The segments that a session reads, and the part of them that one query searches."""
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
@@ -121,6 +123,18 @@ class Corpus:
         if len(found) > 1:
             raise UsageError(f"{name} could be {found[0]} or {found[1]}. Give more of the name.")
         return self.document(doc_id(found[0]))
+
+
+def first_numbers(parts: Sequence[Part]) -> list[int]:
+    """Where each part starts, if the slots of all are numbered in one row; and then the end."""
+    return list(accumulate((len(part.searched) for part in parts), initial=0))
+
+
+def numbered(parts: Sequence[Part], numbers: Iterable[int]) -> Iterator[StoredDocument]:
+    firsts = first_numbers(parts)
+    for number in numbers:
+        part = bisect_right(firsts, number) - 1
+        yield StoredDocument(parts[part].segment, number - firsts[part])
 
 
 def _live(segment: Segment) -> Flags:

@@ -61,7 +61,7 @@ class StoredDocument:
 
     @cached_property
     def terms(self) -> Hashes:
-        return self.segment.mapped(VOCABULARY, "term_hash")[self.tokens]
+        return self.segment.mapped(VOCABULARY, "term_hash").take(self.tokens)
 
     def stems(self, language: str) -> Stems:
         if language != self.language:
@@ -74,7 +74,7 @@ class StoredDocument:
 
     @cached_property
     def text(self) -> str:
-        return self.segment.value(TEXTS, "text", self.slot)
+        return str(self.segment.value(TEXTS, "text", self.slot))
 
     @property
     def starts(self) -> Ints:
@@ -87,8 +87,8 @@ class StoredDocument:
     @cached_property
     def _stems(self) -> Stems:
         return Stems(
-            self.segment.mapped(VOCABULARY, "stem_hash")[self.tokens],
-            self.segment.array(VOCABULARY, "is_content")[self.tokens],
+            self.segment.mapped(VOCABULARY, "stem_hash").take(self.tokens),
+            self.segment.array(VOCABULARY, "is_content").take(self.tokens),
         )
 
     @cached_property

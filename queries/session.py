@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import import_module, resources
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import duckdb
 import numpy as np
@@ -16,7 +16,10 @@ import pyarrow as pa
 from ..warehouse.errors import EcholineError, SqlError, WarehouseError
 from ..warehouse.schema import CODES, DOCUMENTS, TEXTS, Table
 from .corpus import Corpus
+from .literals import literal
 from .udf import FUNCTIONS, Function, Rows
+
+Record = dict[str, Any]
 
 # The scripts in order, each with the module that offers its functions. A session starts with what
 # a search needs, and adds the rest at the first query that is anything else.
@@ -81,16 +84,26 @@ class Session:
         if self._is_complete:
             self._show_corpus()
 
-    def records(self, query: str, parameters: Mapping[str, object]) -> list[dict[str, Any]]:
+    def records(self, query: str, parameters: Mapping[str, object]) -> list[Record]:
         """Run one of the product's own queries, from any thread."""
         if not _SEARCH.match(query):
             self._complete()
-        if not hasattr(self._threads, "cursor"):
-            self._threads.cursor = self._connection.cursor()
         with self.explained():
-            result = self._threads.cursor.execute(query, parameters)
-            names = [column[0] for column in result.description]
-            return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+            return _records(self._cursor().execute(query, parameters))
+
+    def search(self, macro: str, text: str, arguments: Mapping[str, object]) -> list[Record]:
+        """Run `sources` or `finding` for a text, from any thread.
+
+        Planning takes longer than a search, so a thread keeps its plan while only the text changes.
+        DuckDB lets no bound parameter into a kept plan, hence the literals.
+        """
+        given = "".join(f", {name} := {literal(value)}" for name, value in arguments.items())
+        cursor, statement = self._cursor(), f"FROM {macro}($1::VARCHAR{given})"
+        with self.explained():
+            if self._threads.prepared != statement:
+                cursor.execute(f"PREPARE _search AS {statement}")
+                self._threads.prepared = statement
+            return _records(cursor.execute(f"EXECUTE _search({literal(text)})"))
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -110,6 +123,11 @@ class Session:
     def close(self) -> None:
         self._connection.close()
         self.corpus = Corpus([])
+
+    def _cursor(self) -> duckdb.DuckDBPyConnection:
+        if not hasattr(self._threads, "cursor"):
+            self._threads.cursor, self._threads.prepared = self._connection.cursor(), None
+        return cast(duckdb.DuckDBPyConnection, self._threads.cursor)
 
     def _complete(self) -> None:
         with self._completing:
@@ -181,6 +199,11 @@ class Session:
         self._connection.register("_loading", pa.table(columns))
         self._connection.execute(f"CREATE OR REPLACE TABLE {name} AS FROM _loading")
         self._connection.unregister("_loading")
+
+
+def _records(result: duckdb.DuckDBPyConnection) -> list[Record]:
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
 _STRAY_POSITION = WarehouseError(

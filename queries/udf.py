@@ -1,7 +1,7 @@
-"""Turn a Python function of one row into a DuckDB function over Arrow vectors."""
+"""Turn a Python function of one row into a DuckDB function."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,7 +46,7 @@ class Function:
         """Add it to a database. Each call goes through `run(function, arguments)`."""
         declared = list(inspect.signature(self.call).parameters.values())[self.reads_corpus :]
 
-        def one(arguments: Iterable[Any]) -> Any:
+        def one(*arguments: Any) -> Any:
             given = [
                 parameter.default if value is None else value
                 for parameter, value in zip(declared, arguments, strict=True)
@@ -55,21 +55,24 @@ class Function:
             return None if is_null else run(self, given)
 
         def vectorised(*vectors: pa.ChunkedArray) -> pa.Array:
-            results = map(one, zip(*(vector.to_pylist() for vector in vectors), strict=True))
+            results = map(one, *(vector.to_pylist() for vector in vectors))
             if isinstance(self.returns, Rows):
                 return _lists(list(results), self.returns.schema)
             return pa.array(list(results), self.returns)
 
-        # DuckDB counts the parameters, and would take `*vectors` to accept any types.
-        vectorised.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+        # For one row and a short list, Arrow is the longer way.
+        is_plain = self.is_search and isinstance(self.returns, pa.ListType)
+        offered = one if is_plain else vectorised
+        # DuckDB counts the parameters, and would take a star to accept any types.
+        offered.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
             [inspect.Parameter(p.name, p.POSITIONAL_OR_KEYWORD) for p in declared]
         )
         connection.create_function(
             self.name,
-            vectorised,
+            offered,
             [connection.sqltype(_sql_type(parameter)) for parameter in self.parameters],
             connection.sqltype(_sql_type(self.returns)),
-            type=PythonUDFType.ARROW,
+            type=PythonUDFType.NATIVE if is_plain else PythonUDFType.ARROW,
             null_handling=FunctionNullHandling.SPECIAL,
             side_effects=self.is_search,
         )

@@ -15,7 +15,7 @@ WITH links AS (
         )
 ),
 sides AS (
-    SELECT *, _share(found.passages, found.words) AS share, query < source AS is_from_a FROM links
+    SELECT *, similarity AS share, query < source AS is_from_a FROM _summed('links')
 ),
 joined AS (
     SELECT
@@ -26,8 +26,8 @@ joined AS (
         coalesce(max(share) FILTER (NOT is_from_a), max(source_share)) AS b_share,
         component,
         same_author,
-        bool_and(list_bool_and([p.quoted FOR p IN found.passages])) AS quoted,
-        list({'query': query, 'source': source, 'found': _summed(found)} ORDER BY query) AS findings
+        bool_and(list_bool_and([p.quoted FOR p IN passages])) AS quoted,
+        list(sides ORDER BY query) AS findings
     FROM sides
     GROUP BY a, b, component, same_author
 ),

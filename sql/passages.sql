@@ -10,47 +10,52 @@ CREATE MACRO _settings(method, min_words, template, keep_references) AS
 CREATE MACRO _share(passages, words) AS
 coalesce(list_sum([p.counted_words FOR p IN passages]) / nullif(words, 0), 0);
 
-CREATE MACRO _summed(found) AS {
-    'similarity': _share(found.passages, found.words),
-    'similarity_unquoted': _share([q FOR q IN found.passages IF NOT q.quoted], found.words),
-    'passages': found.passages,
-    'sources': [
-        {'source': ranked.source, 'share': -ranked.minus_share}
-        FOR ranked IN list_sort([
-            {
-                'minus_share': -_share([q FOR q IN found.passages IF q.source = s], found.words),
-                'source': s
-            }
-            FOR s IN list_distinct([q.source FOR q IN found.passages])
-        ])
-    ],
-    'words': found.words,
-    'left_out': found.left_out,
-    'searched': found.searched,
-    'matches': found.matches
-};
+-- DuckDB sets aside room for every field each time that a struct is named, so sums get only these.
+CREATE MACRO _counts(found) AS
+[{'source': p.source, 'quoted': p.quoted, 'counted_words': p.counted_words} FOR p IN found.passages];
+
+CREATE MACRO _shares(counts, words) AS [
+    {'source': ranked.source, 'share': -ranked.minus_share}
+    FOR ranked IN list_sort([
+        {'minus_share': -_share([q FOR q IN counts IF q.source = s], words), 'source': s}
+        FOR s IN list_distinct([q.source FOR q IN counts])
+    ])
+];
+
+-- For a table with the column `found`: its other columns, and then those of a finding.
+CREATE MACRO _summed(searches) AS TABLE
+SELECT
+    * EXCLUDE (found, counts, counted),
+    _share(counts, counted) AS similarity,
+    _share([q FOR q IN counts IF NOT q.quoted], counted) AS similarity_unquoted,
+    found.passages,
+    _shares(counts, counted) AS sources,
+    found.words, found.left_out, found.searched, found.matches
+FROM (
+    SELECT *, _counts(found) AS counts, found.words AS counted
+    FROM query_table(searches)
+    WHERE found IS NOT NULL
+);
 
 -- One row: the finding of a text against the warehouse, as `check` gives it.
 CREATE MACRO finding(
     text, among := NULL, template := NULL, min_words := 10, method := 'align', excluding := NULL,
     keep_references := false, author := NULL, pages := NULL
 ) AS TABLE
-SELECT unnest(_summed(found))
-FROM (
+WITH _search AS (
     SELECT _check(
-        _document(text, NULL, author, pages),
+        _document(_text, NULL, author, pages),
         _settings(method, min_words, template, keep_references),
         among,
         excluding,
         -- The thesis's first step: the ten nearest documents by word lengths.
-        (
-            SELECT list(doc_id) FROM sources(
-                if(method = 't9', text, NULL), 10, 'wordlen', among := among, excluding := excluding
-            )
-        )
+        CASE method WHEN 't9' THEN [
+            _s.doc_id FOR _s IN list_sort(_by_method(_text, 'wordlen', NULL, among, excluding))[:10]
+        ] END
     ) AS found
+    FROM (SELECT text AS _text)
 )
-WHERE found IS NOT NULL;
+FROM _summed('_search');
 
 -- The passages that a text takes from the warehouse, a row each.
 CREATE MACRO passages(
@@ -64,14 +69,13 @@ FROM finding(text, among, template, min_words, method, excluding, keep_reference
 CREATE MACRO _comparisons(
     pairs, template := NULL, min_words := 10, method := 'align', keep_references := false
 ) AS TABLE
-SELECT unnest(_summed(found))
-FROM (
+WITH _search AS (
     SELECT _compare(_pair.query, _pair.source, _given) AS found
     FROM (
         SELECT unnest(pairs) AS _pair, _settings(method, min_words, template, keep_references) AS _given
     )
 )
-WHERE found IS NOT NULL;
+FROM _summed('_search');
 
 -- One row: the finding of one text against another, as `compare` gives it.
 CREATE MACRO comparison(

@@ -11,7 +11,8 @@ SELECT doc_id, text FROM _stored_texts ANTI JOIN _removed USING (segment, doc_id
 
 -- Each document's word-length code and T9 code.
 CREATE VIEW codes AS
-SELECT doc_id, wordlen, t9 FROM _stored_codes ANTI JOIN _removed USING (segment, doc_id);
+SELECT doc_id, rtrim(hex(wordlen), 'F') AS wordlen, rtrim(hex(t9), 'F') AS t9
+FROM _stored_codes ANTI JOIN _removed USING (segment, doc_id);
 
 -- Documents in blocks of 16,384 words. A function gets up to 2,048 rows at once, so rows without a
 -- size, for which it does nothing, space the blocks out. That bounds the memory of a scan.

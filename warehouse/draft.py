@@ -31,8 +31,10 @@ class Draft:
         groups = (pa.table(columns, schema=table.schema) for columns in row_groups)
         self._files[table.name] = _write(self._root, self.id, table.name, table, groups)
 
-    def finish(self, documents: pa.Table, tokens: int, analysis: str) -> SegmentEntry:
-        bare = SegmentEntry(self.id, analysis, [], 0, 0, 0, tokens, self._files)
+    def finish(
+        self, documents: pa.Table, tokens: int, buckets: dict[str, list[int]], analysis: str
+    ) -> SegmentEntry:
+        bare = SegmentEntry(self.id, analysis, [], 0, 0, 0, tokens, buckets, self._files)
         return _with_documents(self._root, bare, documents)
 
 

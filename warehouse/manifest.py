@@ -25,6 +25,7 @@ class SegmentEntry:
     words: int
     chars: int
     tokens: int  # all that it was built with: a token per word, and a separator per document
+    buckets: dict[str, list[int]]  # by language, its first and end row in the table `buckets`
     files: dict[str, FileEntry]  # by table
 
     @property

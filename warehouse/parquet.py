@@ -20,16 +20,18 @@ def write_table(
 ) -> FileEntry:
     """Write a table. One with mapped columns must come as a single row group."""
     leaves = [column.path for column in _parquet_schema(table)]
-    paging = {"max_rows_per_page": _ONE_PAGE, "data_page_size": _ONE_PAGE} if table.mapped else {}
+    limits = ("max_rows_per_page", "data_page_size", "write_batch_size")
+    paging = dict.fromkeys(limits, _ONE_PAGE) if table.mapped else {}
     sink = _Checksummed(file)
     with (
         pq.ParquetWriter(
             sink,
             table.schema,
             compression={leaf: "none" if leaf in table.mapped else "zstd" for leaf in leaves},
-            use_dictionary=["segment", "language", "length", "lcp"],
+            use_dictionary=["segment", "language", "length"],
+            use_byte_stream_split=["lcp"],  # mostly zero bytes, which then stand together
             write_statistics=["doc_id"],
-            write_page_checksum=True,
+            write_page_checksum=len(leaves) > len(table.mapped),
             **paging,
         ) as writer,
     ):

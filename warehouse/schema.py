@@ -23,7 +23,8 @@ class Table:
 
 
 def _table(name: str, /, mapped: tuple[str, ...] = (), **types: pa.DataType) -> Table:
-    fields = [pa.field(column, kind, column not in mapped) for column, kind in types.items()]
+    # A mapped column must hold no flags for NULL, and the columns beside it need none.
+    fields = [pa.field(column, kind, nullable=not mapped) for column, kind in types.items()]
     return Table(name, pa.schema(fields), mapped)
 
 
@@ -49,7 +50,7 @@ TEXTS = _table(
     "texts", segment=pa.string(), doc_id=pa.int64(), name=pa.string(), text=pa.large_string()
 )
 CODES = _table(
-    "codes", segment=pa.string(), doc_id=pa.int64(), wordlen=pa.large_string(), t9=pa.large_string()
+    "codes", segment=pa.string(), doc_id=pa.int64(), wordlen=pa.large_binary(), t9=pa.large_binary()
 )
 EXTENTS = _table(
     "extents",
@@ -73,10 +74,11 @@ VOCABULARY = _table(
 )
 TOKENS = _table("tokens", mapped=("token",), token=pa.uint32())
 PHRASES = _table("phrases", mapped=("entry",), entry=pa.uint64())
+BUCKETS = _table("buckets", mapped=("bucket",), bucket=pa.uint64())
 SUFFIXES = _table("suffixes", mapped=("position",), position=pa.uint32(), lcp=pa.uint32())
 WORDLEN = _table("wordlen", mapped=("position",), position=pa.uint32())
 
-TABLES = (DOCUMENTS, TEXTS, CODES, EXTENTS, VOCABULARY, TOKENS, PHRASES, SUFFIXES, WORDLEN)
+TABLES = (DOCUMENTS, TEXTS, CODES, EXTENTS, VOCABULARY, TOKENS, PHRASES, BUCKETS, SUFFIXES, WORDLEN)
 
 
 def doc_id(name: str) -> int:
@@ -84,6 +86,6 @@ def doc_id(name: str) -> int:
     return int.from_bytes(blake2b(name.encode(), digest_size=8).digest()) >> 1
 
 
-def digest(text: str) -> str:
-    """What tells a changed text from one that was only saved again."""
-    return sha256(text.encode()).hexdigest()[:32]
+def digest(text: str | memoryview) -> str:
+    """What tells a changed text from one that was only saved again. Bytes are its UTF-8."""
+    return sha256(text.encode() if isinstance(text, str) else text).hexdigest()[:32]

@@ -89,7 +89,7 @@ class Segment:
         """One column of the documents table, for some live slots."""
         return self.column(DOCUMENTS, name).take(self.rows[slots])
 
-    def value(self, table: Table, name: str, slot: int) -> str:
+    def value(self, table: Table, name: str, slot: int) -> Any:
         """One document's text or code. Only its row group is read."""
         footer, firsts = self._row_groups(table)
         group = int(np.searchsorted(firsts, slot, "right")) - 1
@@ -99,7 +99,7 @@ class Segment:
                 values = file.read_row_group(group, [name], use_threads=False)[name]
             if len(values) > 1:  # a scan of short documents asks for its neighbours next
                 self._last_group = (name, group), values
-        return str(values[slot - int(firsts[group])].as_py())
+        return values[slot - int(firsts[group])].as_py()
 
     def _row_groups(self, table: Table) -> tuple[pq.FileMetaData, NDArray[np.int64]]:
         if table.name not in self._footers:

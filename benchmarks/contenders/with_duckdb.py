@@ -9,8 +9,9 @@ from shared import Answerer
 
 import echoline
 from echoline.indexer.analysis import Analysis
-from echoline.indexer.phrases import phrase_keys
-from echoline.warehouse.schema import PHRASES, POSITION_BITS
+from echoline.indexer.phrases import POSITION_MASK
+from echoline.queries.retrieval.phrases import query_phrases
+from echoline.warehouse.schema import PHRASES
 
 _JOIN = """
 WITH hits AS (
@@ -27,13 +28,13 @@ SELECT document FROM blocks GROUP BY document ORDER BY sum(weight ** 2) DESC LIM
 def sources(warehouse: str) -> Answerer:
     """The postings are a sorted table in memory, and a query is read as English alone."""
     names: list[str] = []
-    tables, low_bits = [], np.uint64(2**POSITION_BITS - 1)
+    tables = []
     with echoline.open(warehouse) as opened:
         for segment in (part.segment for part in opened.session.corpus.parts):
             entries = segment.mapped(PHRASES, "entry")
-            positions = (entries & low_bits).astype(np.int32)
+            positions = (entries & POSITION_MASK).astype(np.int32)
             slots = np.searchsorted(segment.starts, positions, "right") - 1
-            columns = entries & ~low_bits, (slots + len(names)).astype(np.int32), positions
+            columns = entries & ~POSITION_MASK, (slots + len(names)).astype(np.int32), positions
             tables.append(pa.table(columns, ["phrase", "document", "position"]))
             names += segment.field("name", np.arange(len(segment.doc_ids))).to_pylist()
     database = duckdb.connect()
@@ -41,8 +42,7 @@ def sources(warehouse: str) -> Answerer:
 
     def answer(texts: list[str]) -> Iterator[list[str]]:
         for text in texts:
-            stems = Analysis(text).stems("en")
-            keys = np.unique(phrase_keys(stems.hashes[stems.is_content], "en"))
+            keys = np.unique(query_phrases(Analysis(text), ("en",))[0].keys)
             database.register("asked", pa.table({"phrase": keys}))
             yield [names[document] for (document,) in database.execute(_JOIN).fetchall()]
 

@@ -1,7 +1,10 @@
 """Text to words, terms, stems and codes. Documents and queries go through the same steps."""
 
 from .languages import detect_language
-from .lexicon import Analysed, Analysis, Lexicon, Stems
+from .lexicon import Lexicon
+from .stems import Stems, stems_in
+from .text import Analysed, Analysis
+from .utf8 import Utf8
 from .words import Words, split_words, word_offsets
 
 __all__ = [
@@ -9,8 +12,10 @@ __all__ = [
     "Analysis",
     "Lexicon",
     "Stems",
+    "Utf8",
     "Words",
     "detect_language",
     "split_words",
+    "stems_in",
     "word_offsets",
 ]

@@ -6,11 +6,12 @@ from functools import cache
 
 import numpy as np
 
-from ..kernel import Bytes, Ints
-from .characters import code_points
+from ..kernel import Bytes, Ints, kernel
 from .normalisation import fold
+from .utf8 import Utf8, code_point
 
 _KEYS = {2: "abc", 3: "def", 4: "ghi", 5: "jkl", 6: "mno", 7: "pqrs", 8: "tuv", 9: "wxyz"}
+_FILLER = 0xF
 _LAST_ALPHABET = 0x3001  # past the Latin, Greek and Cyrillic blocks and the last kind of space
 
 
@@ -20,12 +21,55 @@ def digits(code: Ints) -> str:
 
 
 def t9(text: str) -> Bytes:
+    return t9_of_all(Utf8.of([text]))
+
+
+def t9_of_all(texts: Utf8) -> Bytes:
     """The phone key of each character: 0 for a blank, 2 to 9 for a letter, 1 for the rest.
 
     A letter that normalises to one of a to z takes that letter's key.
     """
-    points = code_points(text)
-    return _keypad().take(points)
+    keys = np.empty(len(texts.content), np.uint8)
+    return keys[: _press(*texts, _keypad(), keys)]
+
+
+@kernel
+def packed(code: Bytes, starts: Ints, stops: Ints) -> tuple[Bytes, Ints]:
+    """Stretches of a code as they are stored, and the cuts between them.
+
+    A byte holds two digits, which halves the work of compressing them. F fills an odd one up.
+    """
+    cuts = np.zeros(len(starts) + 1, np.int64)
+    for i in range(len(starts)):
+        cuts[i + 1] = cuts[i] + (stops[i] - starts[i] + 1) // 2
+    pairs = np.empty(cuts[-1], np.uint8)
+    for i in range(len(starts)):
+        given, made = code[starts[i] : stops[i]], pairs[cuts[i] : cuts[i + 1]]
+        for at in range(len(given) // 2):
+            made[at] = given[2 * at] << 4 | given[2 * at + 1]
+        if len(given) % 2:
+            made[-1] = given[-1] << 4 | _FILLER
+    return pairs, cuts
+
+
+def unpacked(stored: bytes) -> Bytes:
+    return np.frombuffer(stored.hex().rstrip("f").encode(), np.uint8) - np.uint8(ord("0"))
+
+
+@kernel
+def _press(utf8: Bytes, starts: Ints, stops: Ints, keypad: Bytes, keys: Bytes) -> int:
+    count = 0
+    for text in range(len(starts)):
+        at, stop = int(starts[text]), int(stops[text])
+        while at < stop:
+            while at < stop and utf8[np.uint64(at)] < 0x80:
+                keys[np.uint64(count)] = keypad[utf8[np.uint64(at)]]
+                at, count = at + 1, count + 1
+            if at < stop:
+                point, size = code_point(utf8, at)
+                keys[count] = keypad[point]
+                at, count = at + size, count + 1
+    return count
 
 
 @cache

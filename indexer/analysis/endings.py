@@ -16,13 +16,13 @@ _GREEK = """
     ωσιν οιεν οιτο οντα οντασ οντεσ οντι οντοσ οντων ομενοσ ομενοι ομενον ομενου ομενουσ ομενων"""
 
 
-def _stemmer(endings: str) -> re.Pattern[str]:
-    """The shortest stem of three letters or more goes with the longest ending."""
-    return re.compile(f"(.{{3,}}?)(?:{'|'.join(endings.split())})")
+def _backwards(endings: str) -> re.Pattern[str]:
+    """In a reversed word, the longest ending that leaves three letters or more."""
+    longest_first = sorted(endings.split(), key=len, reverse=True)
+    return re.compile(f"(?:{'|'.join(ending[::-1] for ending in longest_first)})(?=...)")
 
 
-_LATIN_STEM, _GREEK_STEM = _stemmer(_LATIN), _stemmer(_GREEK)
-_CLASSICAL_SPELLING = str.maketrans("vj", "ui")
+_LATIN_ENDING, _GREEK_ENDING = _backwards(_LATIN), _backwards(_GREEK)
 # In most words `-que` means "and". In these it belongs to the word.
 _WITH_QUE = re.compile(
     r"(?:at|ne|ita|quo|deni|us|ubi|undi|uter|qu[aiou]\w{0,4}|cui\w{0,2}|\w*cum)que"
@@ -30,12 +30,15 @@ _WITH_QUE = re.compile(
 
 
 def latin_stem(word: str) -> str:
-    word = fold(word).translate(_CLASSICAL_SPELLING)
-    if len(word) > 5 and not _WITH_QUE.fullmatch(word):
+    word = fold(word).replace("v", "u").replace("j", "i")
+    if word.endswith("que") and len(word) > 5 and not _WITH_QUE.fullmatch(word):
         word = word.removesuffix("que")
-    return found[1] if (found := _LATIN_STEM.fullmatch(word)) else word
+    return _without(_LATIN_ENDING, word)
 
 
 def greek_stem(word: str) -> str:
-    word = fold(word)
-    return found[1] if (found := _GREEK_STEM.fullmatch(word)) else word
+    return _without(_GREEK_ENDING, fold(word))
+
+
+def _without(ending: re.Pattern[str], word: str) -> str:
+    return word[: -found.end()] if (found := ending.match(word[::-1])) else word

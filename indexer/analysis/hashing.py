@@ -22,6 +22,9 @@ def hash_pairs(first: Hashes, second: Hashes) -> Hashes:
     return (first * _GOLDEN_RATIO + second) * _GOLDEN_RATIO
 
 
+hash_pair = kernel(hash_pairs)  # for other kernels, a pair at a time
+
+
 def hash_grams(terms: Hashes, size: int) -> Hashes:
     """The hash of each stretch of `size` terms, by doubling."""
     grams, length = terms, 1

@@ -13,6 +13,7 @@ from ..kernel import Bytes, Ints, checked_kernel
 from .disguise import disguises
 from .endings import greek_stem, latin_stem
 from .normalisation import fold, undisguise
+from .utf8 import Utf8
 from .words import split_words
 
 UNDETERMINED = "und"
@@ -27,7 +28,8 @@ _OWN_STEMMERS = {"grc": greek_stem, "la": latin_stem}
 _UNSTEMMED = "af bg bn cy he is ja ka km ko lo lv mk my sk sl sq sw th tl uk ur vi zh".split()
 LANGUAGES = tuple(sorted([*_STEMMED, *_STEMMED_AS, *_OWN_STEMMERS, *_UNSTEMMED]))
 
-_SAMPLE_CHARS = 150  # taken from each of three places, since front matter misleads
+# A text is sampled at even steps, since front matter, a table or a quotation misleads.
+_SAMPLE_CHARS, _FEWEST_SAMPLES, _MOST_SAMPLES, _SAMPLE_STEP = 150, 3, 15, 2000
 _loading = Lock()
 
 
@@ -44,13 +46,15 @@ def language_code(given: str) -> str:
 
 def detect_language(text: str) -> str:
     """The ISO 639 code of the language that a text is most likely in."""
-    if len(text) > 3 * _SAMPLE_CHARS:
-        places = (len(text) * sixth // 6 - _SAMPLE_CHARS // 2 for sixth in (1, 3, 5))
+    samples = min(max(len(text) // _SAMPLE_STEP, _FEWEST_SAMPLES), _MOST_SAMPLES)
+    if len(text) > samples * _SAMPLE_CHARS:
+        middles = (len(text) * (2 * sample + 1) // (2 * samples) for sample in range(samples))
+        places = (middle - _SAMPLE_CHARS // 2 for middle in middles)
         text = " ".join(text[place : place + _SAMPLE_CHARS] for place in places)
     if not any(map(str.isalpha, text)):
         return UNDETERMINED
     if not text.isascii() and disguises(text):
-        words = split_words([text])
+        words = split_words(Utf8.of([text]))
         text = " ".join(undisguise(words.spellings[word]) for word in words.ids)
     with _loading:
         model = _model()
@@ -103,7 +107,7 @@ def stem_words(words: list[str], language: str) -> list[str]:
         return words
     # A stemmer holds state, so threads cannot share one. Its cache is no use on distinct words.
     stems: list[str] = Stemmer.Stemmer(language, 0).stemWords(words)
-    return [stem or word for stem, word in zip(stems, words, strict=True)]
+    return stems if all(stems) else [stem or word for stem, word in zip(stems, words, strict=True)]
 
 
 @cache

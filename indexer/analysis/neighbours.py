@@ -10,7 +10,7 @@ import numpy as np
 
 from ..kernel import Ints
 from .alphabets import CYRILLIC, GREEK, LATIN, NEAR_TWINS, TWINS, respelled
-from .normalisation import fold, undisguise
+from .normalisation import beyond_ascii, fold, undisguise
 
 _LATIN, _CYRILLIC, _GREEK, _ACCENTS = "a-zÀ-ɏ", "Ѐ-ԯ", "Ά-Ͽἀ-ῼ", "\u0300-\u036f"
 _FOREIGN = re.compile(f"[{_CYRILLIC}{_GREEK}]")
@@ -28,7 +28,7 @@ _SYMBOL = re.compile("[ivx]+|[bhkmtz]")
 
 def respell(spellings: list[str], ids: Ints, bounds: Ints) -> tuple[list[str], Ints]:
     """The distinct spellings, and each word's place among them, as `Words` has them."""
-    foreign = [at for at, s in enumerate(spellings) if not s.isascii() and _FOREIGN.search(s)]
+    foreign = [at for at in beyond_ascii(spellings) if _FOREIGN.search(spellings[at])]
     if not foreign:
         return spellings, ids
     could_be = np.full(len(spellings), -1, np.int8)  # worked out only where it is needed

@@ -1,6 +1,8 @@
 """Reduce a word to what matters for matching. No step depends on the language."""
 
 import unicodedata
+from itertools import compress, count
+from operator import not_
 
 from .alphabets import ALPHABETS, alphabets_in, could_be_in, decomposed, respelled
 
@@ -20,6 +22,13 @@ _FOLDS = str.maketrans(
         **{"đ": "dj", "ł": "l", "ø": "o", "ı": "i", "æ": "ae", "œ": "oe"},
     }
 )
+
+
+def beyond_ascii(words: list[str]) -> list[int]:
+    """The places of the words that these steps could change. Most are then spared the calls."""
+    if "".join(words).isascii():
+        return []
+    return list(compress(count(), map(not_, map(str.isascii, words))))
 
 
 def lower(spelling: str) -> str:
@@ -45,6 +54,6 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFC", bare) or word
 
 
-def length(word: str) -> int:
-    """A word's digit in the word-length code: its characters, at most 9."""
-    return min(9, len(word if word.isascii() else unicodedata.normalize("NFKC", word)))
+def unligated(word: str) -> str:
+    """The word whose characters the word-length code counts."""
+    return unicodedata.normalize("NFKC", word)

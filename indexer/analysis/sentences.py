@@ -6,7 +6,7 @@ import numpy as np
 import sentencex
 
 from ..kernel import Ints
-from .lexicon import Analysed
+from .text import Analysed
 
 # The splitter ends no sentence inside quotation marks or brackets, so it is not shown them.
 # Nor can it take lone surrogates.

@@ -1,75 +1,60 @@
 """Cut texts into words, keeping where each one stands."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-import pyarrow as pa
 
 from ..kernel import Bytes, Ints, kernel
 from .characters import INVISIBLE, LETTER, MARK, UNSPACED, character_classes
 from .neighbours import respell
+from .spellings import number_words
+from .utf8 import Utf8, code_point
 
 _SPACE, _TAB, _LF, _CR = (ord(character) for character in " \t\n\r")
 _HYPHEN, _SOFT_HYPHEN, _UNICODE_HYPHEN = 0x2D, 0xAD, 0x2010
+_SPECIAL = 255  # a byte that may be more than a letter or a gap
 
 
 @dataclass(frozen=True, eq=False)
 class Words:
     """The words of some texts, one text after another."""
 
+    texts: Utf8
     spellings: list[str]  # each distinct word, with A to Z in lower case
     ids: Ints  # per word, its place in `spellings`
-    starts: Ints  # per word, in code points from the start of its text
-    ends: Ints
+    spans: Ints  # per word, its first byte and the one after its last
     bounds: Ints  # text i has words bounds[i] to bounds[i + 1]
 
     def __len__(self) -> int:
         return len(self.ids)
 
+    @cached_property
+    def offsets(self) -> tuple[Ints, Ints]:
+        """Where each word starts and ends, in code points from the start of its text."""
+        return _offsets(self.texts.content, self.texts.starts, self.spans, self.bounds)
 
-def split_words(texts: Sequence[str]) -> Words:
+
+def split_words(texts: Utf8) -> Words:
     """A word is a run of letters, marks and digits, or one letter of an unspaced script.
 
     Invisible characters in a word, and a hyphen that breaks it over two lines, are stepped over.
     """
-    letters, cuts, starts, ends, bounds = _scanned(texts)
-    words = pa.StringArray.from_buffers(len(starts), pa.py_buffer(cuts), pa.py_buffer(letters))
-    distinct = words.dictionary_encode()
-    ids = np.frombuffer(distinct.indices.buffers()[1] or b"", np.int32, len(starts))
-    return Words(*respell(distinct.dictionary.to_pylist(), ids, bounds), starts, ends, bounds)
+    spans, bounds = _spans(texts)
+    return Words(texts, *respell(*number_words(texts.content, spans), bounds), spans, bounds)
 
 
 def word_offsets(text: str) -> tuple[Ints, Ints]:
     """Where each word of a text starts and ends."""
-    return _scanned([text])[2:4]
+    utf8 = Utf8.of([text])
+    return _offsets(utf8.content, utf8.starts, *_spans(utf8))
 
 
-def _scanned(texts: Sequence[str]) -> tuple[Bytes, Ints, Ints, Ints, Ints]:
-    encoded = [text.encode("utf-8", "replace") for text in texts]
-    text_bounds = np.cumsum([0, *map(len, encoded)])
-    if text_bounds[-1] >= 2**31:
-        raise ValueError("over 2 GB of text at once")
-    utf8 = np.frombuffer(b"".join(encoded), np.uint8)
+def _spans(texts: Utf8) -> tuple[Ints, Ints]:
     # Made here, since numpy asks for huge pages and numba does not. Unused pages cost nothing.
-    letters, most = np.empty_like(utf8), len(utf8) // 2 + len(text_bounds) + 1
-    cuts, starts, ends = (np.empty(most, np.int32) for _ in range(3))
-    bounds = _scan(utf8, text_bounds, character_classes(), letters, cuts, starts, ends)
-    words = bounds[-1]
-    return letters[: cuts[words]], cuts[: words + 1], starts[:words], ends[:words], bounds
-
-
-@kernel
-def _decode(utf8: Bytes, at: int) -> tuple[int, int]:
-    """The code point at a byte of valid UTF-8, and its size in bytes."""
-    point = int(np.int64(utf8[at]))
-    if point < 0x80:
-        return point, 1
-    size = 2 if point < 0xE0 else 3 if point < 0xF0 else 4
-    point &= 0xFF >> (size + 1)
-    for byte in range(at + 1, at + size):
-        point = point << 6 | utf8[byte] & 0x3F
-    return point, size
+    edges = np.empty((texts.stops - texts.starts + 1).sum() + 1, np.uint32)
+    bounds = _scan(*texts, character_classes(), edges)
+    return edges[: 2 * bounds[-1]].reshape(-1, 2), bounds
 
 
 @kernel
@@ -83,43 +68,40 @@ def _line_break(utf8: Bytes, at: int, stop: int, classes: Bytes) -> int:
         end += 1
     if line_ends != 1 or end == stop:
         return 0
-    point, _ = _decode(utf8, end)
+    point, _ = code_point(utf8, end)
     # "Anglo-Saxon" and "1914-18" keep their hyphens wherever the line ends.
     return end - at if point >= ord("a") and classes[point] == LETTER else 0
 
 
 @kernel
-def _scan(
-    utf8: Bytes,
-    text_bounds: Ints,
-    classes: Bytes,
-    letters: Bytes,
-    cuts: Ints,
-    starts: Ints,
-    ends: Ints,
-) -> Ints:
-    """Write the words' letters, cuts between them and offsets. Return each text's first word."""
-    bounds = np.zeros(len(text_bounds), np.int64)
-    words = written = 0
-    for text in range(len(text_bounds) - 1):
-        at, stop, char = int(text_bounds[text]), int(text_bounds[text + 1]), 0
+def _scan(utf8: Bytes, starts: Ints, stops: Ints, classes: Bytes, edges: Ints) -> Ints:
+    """Write where each word starts and ends, in turn. Return each text's first word."""
+    bounds, words = np.zeros(len(starts) + 1, np.int64), 0
+    plain = np.full(256, _SPECIAL, np.uint8)
+    for byte in range(0x80):
+        plain[byte] = _SPECIAL if byte == _HYPHEN else classes[byte]
+    for text in range(len(starts)):
+        at, stop = int(starts[text]), int(stops[text])
         inside = 0  # the class of the letter that opened the current word, if any
         while at < stop:
-            point, size = int(np.int64(utf8[at])), 1
-            if point >= 0x80:
-                point, size = _decode(utf8, at)
+            if not inside or (inside == LETTER and edges[2 * words - 1] == at):
+                # Most text takes this loop, which has no branch to guess wrong at a word's end.
+                edge = 2 * words - inside
+                while at < stop:
+                    kind = int(np.int64(plain[utf8[np.uint64(at)]]))
+                    if kind == _SPECIAL:
+                        break
+                    edges[np.uint64(edge)] = at
+                    edge, inside, at = edge + (kind ^ inside), kind, at + 1
+                edges[edge], words = at, (edge + 1) // 2
+                if at == stop:
+                    break
+            point, size = code_point(utf8, at)
             kind = int(classes[point])
             if LETTER <= kind <= UNSPACED or (kind == MARK and inside):
                 if kind == UNSPACED or (kind == LETTER and inside != LETTER):
-                    cuts[words], starts[words] = written, char
-                    words += 1
-                    inside = kind
-                letters[written] = utf8[at] + 32 * ((point >= ord("A")) & (point <= ord("Z")))
-                if size > 1:
-                    for byte in range(1, size):
-                        letters[written + byte] = utf8[at + byte]
-                written += size
-                ends[words - 1] = char + 1
+                    edges[2 * words], words, inside = at, words + 1, kind
+                edges[2 * words - 1] = at + size
             else:
                 blank = 0
                 if inside == LETTER and point in (_HYPHEN, _SOFT_HYPHEN, _UNICODE_HYPHEN):
@@ -127,9 +109,22 @@ def _scan(
                 if not blank and kind != INVISIBLE:
                     inside = 0
                 at += blank
-                char += blank
             at += size
-            char += 1
         bounds[text + 1] = words
-    cuts[words] = written
     return bounds
+
+
+@kernel
+def _offsets(utf8: Bytes, text_starts: Ints, spans: Ints, bounds: Ints) -> tuple[Ints, Ints]:
+    offsets = np.empty((2, len(spans)), np.int32)
+    for text, start in enumerate(text_starts):
+        # Per byte of the text, the characters that start before it.
+        size = spans[bounds[text + 1] - 1, 1] - start if bounds[text] < bounds[text + 1] else 0
+        before, chars = np.empty(size + 1, np.int32), 0
+        for at in range(size + 1):
+            before[at] = chars
+            chars += utf8[np.uint64(start + at)] & 0xC0 != 0x80
+        for word in range(bounds[text], bounds[text + 1]):
+            offsets[0, word] = before[spans[word, 0] - start]
+            offsets[1, word] = before[spans[word, 1] - start]
+    return offsets[0], offsets[1]

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from ...indexer.analysis import split_words
+from ...indexer.analysis import Utf8, split_words
 from ...indexer.analysis.hashing import hash_pairs, hash_words
 from ...indexer.kernel import Flags, Hashes, Ints
 from .compression import code_points
@@ -75,20 +75,21 @@ class Piece:
     @cached_property
     def tokens(self) -> Tokens:
         """The words in lower case, and each mark between them."""
-        words, points = split_words([self.text]), code_points(self.text)
+        words, points = split_words(Utf8.of([self.text])), code_points(self.text)
+        word_starts, word_ends = words.offsets
         edges = np.zeros(len(points) + 1, np.int32)
-        edges[words.starts] += 1
-        edges[words.ends] -= 1
+        edges[word_starts] += 1
+        edges[word_ends] -= 1
         is_shown = ~np.strings.isspace(points.view("U1"))
         marks = np.flatnonzero((edges.cumsum()[:-1] == 0) & is_shown).astype(np.int32)
         hashes = hash_words([word.lower() for word in words.spellings])[words.ids]
-        starts = np.concatenate([words.starts, marks])
+        starts = np.concatenate([word_starts, marks])
         order = np.argsort(starts)
         return Tokens(
             np.concatenate([hashes, points[marks].astype(np.uint64)])[order],
             order < len(words),
             starts[order],
-            np.concatenate([words.ends, marks + 1])[order],
+            np.concatenate([word_ends, marks + 1])[order],
         )
 
     def symbols(self, layer: Layer, common: Hashes | None = None) -> Hashes:

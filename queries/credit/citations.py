@@ -56,9 +56,10 @@ _PAGES = re.compile(_NUMBERS)
 _SAME_WORK = re.compile(r"(?i)(?:idem|id|ivi|ebd|ebenda|isto|исто|tamże|там же|ό\.π)\b")
 
 _BRACKETS = re.compile(r"[(\[（]([^()\[\]（）]{1,300})[)\]）]")
-# Each pattern for the whole text opens with a fixed character or set, which lets the search skip.
+# Each pattern for the whole text opens with fixed letters or a set, which lets the search skip.
 _LATIN = (
-    re.compile(r"b(?<=\b[Ii]b)[ií]d(?:em)?\b"),
+    re.compile(r"bid(?<=\b[Ii]bid)(?:em)?\b"),
+    re.compile(r"bíd(?<=\b[Ii]bíd)(?:em)?\b"),
     re.compile(r"cit(?:(?<=[Oo]p\. cit)|(?<=[Ll]oc\. cit))\b"),
 )
 _TEX = re.compile(r"\\(?:[a-z]{0,5}[Cc]ite[a-z]{0,6}\*?(?:\[[^\[\]]{0,60}\]){0,2}|footnote)\{")

@@ -10,12 +10,10 @@ import numpy as np
 from ...indexer.analysis import Analysis
 from ...indexer.kernel import Flags, Ints
 from ..alignment import Box
-from ..corpus import Part
+from ..corpus import Part, first_numbers, numbered
 from ..documents import StoredDocument
 from ..retrieval.phrases import phrase_chains
 from ..retrieval.runs import exact_runs
-
-Hints = tuple[Part, Ints, Ints]  # a segment, slots in it, and a box for each
 
 
 @dataclass(frozen=True)
@@ -44,31 +42,27 @@ def candidates(
         return
 
     least_weight = SETTINGS.growth * log(max(1, len(query) * words / SETTINGS.free_pairs))
-    hints: dict[tuple[Part, int], list[Box]] = defaultdict(list)
-    for part, slots, boxes in (
-        *_chain_hints(query, scope, skipped, least_weight),
-        *_run_hints(query, scope, skipped, min_words),
-    ):
-        for slot, box in zip(slots.tolist(), boxes.tolist(), strict=True):
-            hints[part, slot].append(Box(*box))
-    for (part, slot), found in hints.items():
-        yield StoredDocument(part.segment, slot), found
+    chains = phrase_chains(query, scope, skipped)
+    heavy = chains.weights >= least_weight
+    found = [(chains.numbers[heavy], chains.boxes[heavy])]
+    found += _run_hints(query, scope, skipped, min_words)
+    hints: dict[int, list[Box]] = defaultdict(list)
+    for numbers, boxes in found:
+        for number, box in zip(numbers.tolist(), boxes.tolist(), strict=True):
+            hints[number].append(Box(*box))
+    yield from zip(numbered(scope, hints), hints.values(), strict=True)
 
 
-def _chain_hints(
-    query: Analysis, scope: list[Part], skipped: Flags, least_weight: float
-) -> Iterator[Hints]:
-    for chains in phrase_chains(query, scope, skipped):
-        heavy = chains.weights >= least_weight
-        yield chains.part, chains.slots[heavy], chains.boxes[heavy]
-
-
-def _run_hints(query: Analysis, scope: list[Part], skipped: Flags, words: int) -> Iterator[Hints]:
+def _run_hints(
+    query: Analysis, scope: list[Part], skipped: Flags, words: int
+) -> Iterator[tuple[Ints, Ints]]:
+    """The numbers of documents, and a box for each."""
+    firsts = dict(zip(scope, first_numbers(scope), strict=False))
     for runs in exact_runs(query, scope, words):
         rows = np.column_stack([runs.slots, runs.places, runs.positions])[~skipped[runs.places]]
-        _, firsts = np.unique(
+        _, distinct = np.unique(
             rows // (1, SETTINGS.grain, SETTINGS.grain), return_index=True, axis=0
         )
-        slots, places, positions = rows[firsts].T
+        slots, places, positions = rows[distinct].T
         boxes = np.column_stack([places, places + words, positions, positions + words])
-        yield runs.part, slots, boxes
+        yield firsts[runs.part] + slots, boxes

@@ -14,8 +14,7 @@ from .t9 import t9_squares
 def t9_matches(query: Analysis, source: Source, skipped: Flags, min_words: int) -> list[Match]:
     """The thesis's squares, cut to whole words and around what is left out. Words are the score."""
     if isinstance(source, StoredDocument):
-        stored = source.segment.value(CODES, "t9", source.slot)
-        code = np.frombuffer(stored.encode(), np.uint8) - np.uint8(ord("0"))
+        code = codes.unpacked(source.segment.value(CODES, "t9", source.slot))
     else:
         code = codes.t9(source.text)
     matches = []

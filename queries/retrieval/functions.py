@@ -1,22 +1,24 @@
-"""The probes as a SQL function. sql/sources.sql scores and ranks its rows."""
+"""The probes as SQL functions. sql/sources.sql scores and ranks what they give."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from ...indexer.analysis import Analysis
 from ...warehouse.errors import UsageError
-from ..corpus import Corpus
+from ..corpus import Corpus, numbered
 from ..measures import OVERLAP
 from ..udf import INTEGER, INTEGERS, REAL, TEXT, Columns, Ids, rows, sql_function
 from ..units.functions import unit_sources
 from .overlap import ngram_overlap
-from .phrases import phrase_chains
+from .phrases import by_document, phrase_chains
 from .suffixes import Unit
 
+_SCORES = pa.list_(pa.struct({"doc_id": INTEGER, "name": TEXT, "score": REAL}))
 _EVIDENCE = rows(doc_id=INTEGER, name=TEXT, weight=REAL, **OVERLAP)
-_ARGUMENTS = TEXT, INTEGER, TEXT, INTEGER, INTEGERS, INTEGERS, TEXT, TEXT, REAL, TEXT, TEXT
+_ARGUMENTS = TEXT, TEXT, INTEGER, INTEGERS, INTEGERS, TEXT, TEXT, REAL, TEXT, TEXT
 # Each n-gram method's unit, and its usual n.
 _NGRAMS: dict[str, tuple[Unit, int]] = {
     "wordlen": ("wordlen", 8),
@@ -25,12 +27,26 @@ _NGRAMS: dict[str, tuple[Unit, int]] = {
 }
 
 
-# One function for all methods, since DuckDB would plan a branch for each at every query.
+@sql_function("_phrase_scores", TEXT, INTEGER, INTEGERS, INTEGERS, returns=_SCORES, is_search=True)
+def phrase_scores(
+    corpus: Corpus, text: str, k: int, among: Ids = None, excluding: Ids = None
+) -> list[dict[str, object]]:
+    """The best k documents, and any that tie with the last of them."""
+    scope = corpus.scope(among, excluding)
+    numbers, scores = by_document(phrase_chains(Analysis(text), scope))
+    best = (scores >= np.sort(scores)[-k:].min(initial=np.inf)).nonzero()[0]
+    documents = numbered(scope, numbers[best].tolist())
+    return [
+        {"doc_id": document.doc_id, "name": document.name, "score": score}
+        for document, score in zip(documents, scores[best].tolist(), strict=True)
+    ]
+
+
+# One function for the other methods, since DuckDB would plan a branch for each.
 @sql_function("_source_evidence", *_ARGUMENTS, returns=_EVIDENCE, is_search=True)
 def evidence(
     corpus: Corpus,
     text: str,
-    k: int,
     method: str,
     n: int | None = None,
     among: Ids = None,
@@ -41,14 +57,9 @@ def evidence(
     synonyms: str | None = None,
     stop_words: str | None = None,
 ) -> Iterator[Columns]:
-    """A row per chain or per document, with NULL in the columns of the other methods."""
-    if k < 0:
-        raise UsageError("k must be at least 0.")
+    """A row per document, with NULL in the columns of the other methods."""
     scope = corpus.scope(among, excluding)
-    if method == "phrases":
-        for found in phrase_chains(Analysis(text), scope):
-            yield _padded({**found.part.identify(found.slots), "weight": found.weights})
-    elif method in _NGRAMS:
+    if method in _NGRAMS:
         counted, usual = _NGRAMS[method]
         yield from map(
             _padded, ngram_overlap(Analysis(text), scope, counted, usual if n is None else n)

@@ -27,6 +27,7 @@ class Runs:
 
 
 def exact_runs(query: Analysis, scope: list[Part], n: int) -> Iterator[Runs]:
+    """Those of each segment that has any."""
     (ids,) = ngram_ids([query.terms], n)
     by_gram = stable_order(ids)
     _, firsts, repeats = np.unique(ids[by_gram], return_index=True, return_counts=True)
@@ -39,8 +40,10 @@ def exact_runs(query: Analysis, scope: list[Part], n: int) -> Iterator[Runs]:
     for part in scope:
         index = SuffixIndex.of_terms(part.segment, query.terms)
         left = np.flatnonzero(np.less(*index.ranges(needed, short))[sieve])
-        grams, slots, _, positions = index.postings(places[left], n, part.searched)
-        found.append((part, left[grams], slots, positions))
+        if len(left):
+            grams, slots, _, positions = index.postings(places[left], n, part.searched)
+            if len(grams):
+                found.append((part, left[grams], slots, positions))
     holders = sum(np.bincount(grams, minlength=len(places)) for _, grams, _, _ in found)
     repeats = np.minimum(repeats, np.maximum(1, _FAN_OUT // np.maximum(1, holders)))
     for part, grams, slots, positions in found:

@@ -59,8 +59,9 @@ def _gallop(stored: Hashes, bound: np.uint64, guess: int, past: bool) -> int:
 @checked_kernel
 def slot_at(starts: Ints, position: int | np.int64) -> int:
     """The document that holds a token. Past the last token, it is one that does not exist."""
-    low, high = 0, len(starts)
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if starts[middle] <= position else (low, middle)
+    low, size = 0, len(starts)
+    while size > 1:
+        half = size >> 1
+        low += half & -np.int64(starts[low + half] <= position)
+        size -= half
     return low

@@ -4,8 +4,7 @@ import numpy as np
 import pyarrow.parquet as pq
 from hypothesis import given, settings
 
-from echoline.indexer.analysis.hashing import hash_words
-from echoline.indexer.phrases import phrase_keys
+from echoline.indexer.analysis.hashing import hash_pairs, hash_words
 from echoline.warehouse.schema import PHRASES, POSITION_BITS, TABLES
 from echoline.warehouse.snapshot import Snapshot
 from support import A, prose, small_corpora
@@ -28,7 +27,8 @@ def test_the_view_of_phrases_spells_out_the_stored_dictionary(scratch_store, tex
     store = scratch_store([text.replace(" elk", " of the elk") for text in texts])
     shown = Counter()
     for phrase, doc_id, count in store.sql("FROM phrases").fetchall():
-        shown[int(phrase_keys(hash_words(phrase.split()), "en")[0]), doc_id] = count
+        key = int(hash_pairs(*hash_words(phrase.split())[:, None])[0])
+        shown[key >> POSITION_BITS << POSITION_BITS, doc_id] = count
     with Snapshot(store.root) as snapshot:
         (segment,) = snapshot.segments
         entries = segment.mapped(PHRASES, "entry").tolist()

@@ -1,4 +1,5 @@
 from itertools import pairwise, takewhile
+from os.path import commonprefix
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 from echoline.indexer.ngrams import count_repeats, ngram_ids
 from echoline.indexer.suffix_array import common_prefixes, suffix_array
+from echoline.indexer.wordlen import sort_codes
 from echoline.warehouse.schema import LONGEST_NGRAM
 from support import grams
 
@@ -45,6 +47,16 @@ def test_common_prefixes_stop_at_separators(documents):
         for a, b in pairwise(order)
     ]
     assert common_prefixes(symbols, order).tolist() == [0, *expected]
+
+
+@settings(max_examples=300)
+@given(st.lists(sequences | periodic, min_size=1, max_size=3), st.lists(sequences, max_size=3))
+def test_codes_are_in_order_as_far_as_ngrams_go(documents, endings):
+    symbols = joined([*documents, *([8, 9] * 4 + documents[0] + ending for ending in endings * 2)])
+    order, shared = sort_codes(symbols.astype(np.uint8))
+    found = [list(takewhile(bool, symbols[at : at + LONGEST_NGRAM])) for at in order]
+    assert sorted(order) == list(range(len(symbols))) and found == sorted(found)
+    assert shared.tolist() == [0, *(len(commonprefix(two)) for two in pairwise(found))]
 
 
 def test_common_prefixes_refuse_what_they_would_run_past():

@@ -32,7 +32,7 @@ def test_an_empty_warehouse_has_the_same_columns(store, stocked, view, columns):
 
 def test_tokens_point_into_the_text_as_written(stocked):
     text = "😀 Émile’s boats\r\nwere SAIL-\r\ning. " + prose(1, 17000)
-    store = stocked({"a.txt": text})
+    store = stocked({"a.txt": text}, language="en")
     tokens = store.sql(
         "SELECT pos, word, stem, start_char, end_char FROM tokens ORDER BY pos"
     ).fetchall()

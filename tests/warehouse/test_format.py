@@ -1,13 +1,14 @@
 """`format-1` was made from examples/library, and every later version must open it whole."""
 
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
 import Stemmer
 
 import echoline
-from echoline.indexer.analysis import lexicon
+from echoline.indexer.analysis import lexicon, stems
 from support import EXAMPLES, fingerprint
 
 ESSAY = (EXAMPLES / "essay.txt").read_text()
@@ -52,6 +53,7 @@ def test_an_upgraded_stemmer_leaves_old_segments_searchable(stocked, monkeypatch
     stem_words = lexicon.stem_words
     monkeypatch.setattr(lexicon, "stem_words", lambda *given: [s + "q" for s in stem_words(*given)])
     monkeypatch.setattr(Stemmer, "version", lambda: "99")
+    monkeypatch.setattr(stems, "_memory", cache(stems._memory.__wrapped__))  # as in a new process
     before = fingerprint(store.root)
     assert store.sources(ESSAY) == expected
     assert "echoline compact" in caplog.text and fingerprint(store.root) == before

@@ -9,7 +9,7 @@ POLICY = MergePolicy()
 
 def entry(name, chars, removed=0):
     words = chars // 6
-    return SegmentEntry(str(name), "", [], 1, words, chars, words + 1 + removed, {})
+    return SegmentEntry(str(name), "", [], 1, words, chars, words + 1 + removed, {}, {})
 
 
 @given(st.integers(100, 40_000_000))

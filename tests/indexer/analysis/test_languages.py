@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import echoline
-from echoline.indexer.analysis import Analysis, detect_language, split_words
+from echoline.indexer.analysis import Analysis, Utf8, detect_language, split_words
 from echoline.indexer.analysis.disguise import disguises
 from support import A, B, prose
 
@@ -154,9 +154,12 @@ def test_half_width_katakana_match_the_usual_ones():
     st.lists(st.lists(st.sampled_from("cop сор с c fish жук λόγος το to 7".split())).map(" ".join))
 )
 def test_a_text_reads_alike_whatever_is_split_beside_it(texts):
-    together = split_words(texts)
+    together = split_words(Utf8.of(texts))
     alone = [
-        words.spellings[i] for text in texts for words in [split_words([text])] for i in words.ids
+        words.spellings[i]
+        for text in texts
+        for words in [split_words(Utf8.of([text]))]
+        for i in words.ids
     ]
     assert [together.spellings[i] for i in together.ids] == alone
     assert len(set(together.spellings)) == len(together.spellings)

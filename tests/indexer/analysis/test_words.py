@@ -1,11 +1,22 @@
 import re
 import unicodedata
+from itertools import pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from echoline.indexer.analysis import Analysis, codes, detect_language, split_words
+from echoline.indexer.analysis import (
+    Analysis,
+    Lexicon,
+    Utf8,
+    codes,
+    detect_language,
+    split_words,
+    stems_in,
+)
+from echoline.indexer.analysis.hashing import hash_words
 
 _LETTER = "[aZé7жΩ𝐀]"
 _WORD = re.compile(
@@ -18,16 +29,54 @@ _WORD = re.compile(
 
 @given(st.lists(st.text("aZé7жΩ𝐀中\u0301\u200b\xad- \t\r\n'😀", max_size=30), max_size=4))
 def test_words_are_those_of_a_regular_expression(texts):
-    words = split_words(texts)
+    words = split_words(Utf8.of(texts))
     for number, text in enumerate(texts):
         mine = slice(*words.bounds[number : number + 2])
         found = list(_WORD.finditer(text))
-        assert list(zip(words.starts[mine], words.ends[mine], strict=True)) == [
+        assert list(zip(*(side[mine] for side in words.offsets), strict=True)) == [
             word.span() for word in found
         ]
         assert [words.spellings[i] for i in words.ids[mine]] == [
             re.sub(r"[-\s\u200b\xad]", "", word[0]).replace("Z", "z") for word in found
         ]
+
+
+@given(
+    st.lists(
+        st.builds(
+            "{}{}".format,
+            st.sampled_from(["", "a" * 7, "a" * 15, "a" * 30]),
+            st.text("aAb", min_size=1, max_size=3),
+        )
+    )
+)
+def test_words_that_differ_only_far_in_are_told_apart(given):
+    words = split_words(Utf8.of([" ".join(given)]))
+    assert words.spellings == list(dict.fromkeys(map(str.lower, given)))
+    assert [words.spellings[i] for i in words.ids] == [word.lower() for word in given]
+
+
+def test_a_text_of_nothing_but_new_words():
+    given = list(map(str, range(300_000)))
+    words = split_words(Utf8.of([" ".join(given)]))
+    assert words.spellings == given and words.ids.tolist() == list(range(len(given)))
+
+
+@given(st.lists(st.lists(st.integers(0, 9)), max_size=4))
+def test_a_packed_code_comes_back_whole(given):
+    cuts = np.cumsum([0, *map(len, given)])
+    code = np.array([digit for one in given for digit in one], np.uint8)
+    pairs, cuts = codes.packed(code, cuts[:-1], cuts[1:])
+    assert [codes.unpacked(pairs[a:b].tobytes()).tolist() for a, b in pairwise(cuts)] == given
+
+
+@given(st.lists(st.lists(st.sampled_from("the herons häuser die running été".split()))))
+def test_remembered_stems_are_those_worked_out_anew(texts):
+    for spellings in texts:
+        stems, lexicon = stems_in(spellings, ("de", "en")), Lexicon(spellings)
+        for row, language in enumerate(("de", "en")):
+            assert np.array_equal(stems.hashes[row], hash_words(lexicon.stems(language)))
+            assert np.array_equal(stems.is_content[row], lexicon.is_content(language))
 
 
 @given(st.text(st.characters(), max_size=40))

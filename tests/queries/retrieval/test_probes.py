@@ -1,4 +1,5 @@
 from bisect import bisect_left, bisect_right
+from itertools import permutations
 
 import numpy as np
 from hypothesis import given, settings
@@ -6,9 +7,13 @@ from hypothesis import strategies as st
 
 from echoline.indexer.analysis import Analysis
 from echoline.queries.corpus import Corpus
-from echoline.queries.retrieval.phrases import _highest_floors, _link
+from echoline.queries.retrieval.linking import _in_company, _link
+from echoline.queries.retrieval.phrase_index import PhraseIndex
+from echoline.queries.retrieval.phrases import query_phrases
 from echoline.queries.retrieval.runs import exact_runs
 from echoline.queries.retrieval.search import hash_ranges
+from echoline.queries.retrieval.weighing import _highest_floors, repeats_of
+from echoline.warehouse.schema import doc_id
 from echoline.warehouse.snapshot import Snapshot
 from support import grams, prose, small_corpora, small_texts
 
@@ -28,14 +33,60 @@ def test_hash_ranges_are_those_of_bisection(stored, bounds):
 @given(small_corpora, small_texts, st.integers(1, 6))
 def test_exact_runs_are_all_the_shared_ngrams(scratch_store, texts, query, n):
     with Snapshot(scratch_store(texts).root) as snapshot:
-        (runs,) = exact_runs(Analysis(query), Corpus.of(snapshot.segments).parts, n)
-        names = runs.part.identify(runs.slots)["name"].to_pylist()
-    assert sorted(zip(names, runs.places, runs.positions, strict=True)) == [
+        found = [
+            row
+            for runs in exact_runs(Analysis(query), Corpus.of(snapshot.segments).parts, n)
+            for names in [runs.part.identify(runs.slots)["name"].to_pylist()]
+            for row in zip(names, runs.places, runs.positions, strict=True)
+        ]
+    assert sorted(found) == [
         (f"d{number}", place, grams(text.split(), n).index(gram))
         for number, text in enumerate(texts)
         for place, gram in enumerate(grams(query.split(), n))
         if gram in grams(text.split(), n)
     ]
+
+
+@settings(max_examples=30)
+@given(small_corpora, small_texts, st.integers(1, 3))
+def test_the_phrase_index_counts_and_places_every_phrase(scratch_store, texts, query, quota):
+    phrases, _ = query_phrases(Analysis(query), ("de", "en"))
+    with Snapshot(scratch_store(texts).root) as snapshot:
+        corpus = Corpus.of(snapshot.segments)
+        (part,) = corpus.scope(None, [doc_id("d0")])
+        index, counts = PhraseIndex(part, ("de", "en")), np.zeros(len(phrases.keys), np.int64)
+        index.count(phrases, counts)
+        index.discount(phrases, counts)
+        hits = index.hits(phrases, np.full(len(counts), quota), 0)
+        slots = [corpus.named(f"d{number}").slot for number in range(len(texts))]
+    places = {
+        (phrase, slot): [at for at, other in enumerate(grams(text.split(), 2)) if other == gram]
+        for phrase, gram in enumerate(grams(query.split(), 2), phrases.cuts[1])
+        for slot, text in zip(slots[1:], texts[1:], strict=True)
+    }
+    assert counts.tolist() == [
+        sum(len(places.get((phrase, slot), ())) for slot in slots) for phrase in range(len(counts))
+    ]
+    assert hits.tolist() == sorted([*key, at] for key in places for at in places[key][:quota])
+
+
+@given(st.lists(st.lists(hashes | st.integers(0, 3)), max_size=3))
+def test_repeats_are_counted_in_each_language_apart(readings):
+    keys = [(language, key) for language, reading in enumerate(readings) for key in reading]
+    cuts = np.cumsum([0, *map(len, readings)])
+    found = repeats_of(np.array([key for _, key in keys], np.uint64), cuts)
+    assert np.transpose(found).tolist() == [
+        [keys.index(key), keys[:at].count(key), keys.count(key)] for at, key in enumerate(keys)
+    ]
+
+
+@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 200))))
+def test_no_hit_is_dropped_that_has_another_within_reach(places):
+    hits = np.array([(at, *place) for at, place in enumerate(places)], np.int32).reshape(-1, 3)
+    kept = _in_company(hits, 5).tolist()
+    assert kept == [hit for hit in hits.tolist() if hit in kept]
+    for one, other in permutations(hits.tolist(), 2):
+        assert one in kept or one[1] != other[1] or abs(one[2] - other[2]) > 5
 
 
 def test_a_query_of_many_batches_finds_what_one_by_one_does(scratch_store):

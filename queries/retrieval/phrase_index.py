@@ -1,0 +1,143 @@
+"""Look phrases up in a segment's phrase dictionary."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...indexer.kernel import Flags, Hashes, Ints, checked_kernel
+from ...indexer.phrases import HALF, POSITION_MASK, bucket_and_mark
+from ...indexer.prefetch import prefetch
+from ...warehouse.schema import BUCKETS, PHRASES
+from ..corpus import Part
+from .search import slot_at
+
+
+class Phrases(NamedTuple):
+    """Those of language i are `keys[cuts[i] : cuts[i + 1]]`."""
+
+    keys: Hashes
+    cuts: Ints
+
+    def only(self, ascending: Ints) -> "Phrases":
+        return Phrases(self.keys[ascending], ascending.searchsorted(self.cuts))
+
+
+class PhraseIndex:
+    def __init__(self, part: Part, languages: tuple[str, ...]) -> None:
+        segment = part.segment
+        directory = [segment.entry.buckets.get(language, (0, 0)) for language in languages]
+        self._part = part
+        self._tables = (
+            np.array(directory, np.int64).reshape(-1, 2),
+            segment.mapped(BUCKETS, "bucket"),
+            segment.mapped(PHRASES, "entry"),
+        )
+
+    def count(self, phrases: Phrases, counts: Ints) -> None:
+        """Add each phrase's occurrences in the whole segment."""
+        _count(*self._tables, *phrases, counts)
+
+    def discount(self, phrases: Phrases, counts: Ints) -> None:
+        """Take those away again that lie in documents that are not searched."""
+        if not self._part.is_whole:
+            _discount(*self._tables, *phrases, *self._documents, counts)
+
+    def hits(self, phrases: Phrases, quotas: Ints, first_number: int) -> Ints:
+        """Each phrase's first few places in each document. A row has phrase, number and word."""
+        return _hits(*self._tables, *phrases, *self._documents, quotas, first_number)
+
+    @property
+    def _documents(self) -> tuple[Ints, Flags]:
+        return self._part.segment.starts, self._part.searched
+
+
+@checked_kernel
+def entry_ranges(
+    directory: Ints, buckets: Hashes, entries: Hashes, keys: Hashes, cuts: Ints
+) -> Ints:
+    """A row for each key that may occur: its index, its first entry, and the one past its last.
+
+    Each loop asks for what the next will read, so that the waits for memory overlap.
+    """
+    rows, found = np.empty((len(keys) + 1, 3), np.int64), 0
+    for language in range(len(directory)):
+        first, size = directory[language, 0], directory[language, 1] - directory[language, 0]
+        asked = range(cuts[language], cuts[language + 1] if size else 0)
+        for i in asked:
+            prefetch(buckets, first + bucket_and_mark(keys[i], size)[0])
+        for i in asked:
+            bucket, mark = bucket_and_mark(keys[i], size)
+            rows[found, 0], rows[found, 1] = i, first + bucket
+            found += buckets[first + bucket] & mark != 0
+    for row in range(found):
+        bucket = rows[row, 1]
+        rows[row, 1], rows[row, 2] = buckets[bucket] >> HALF, buckets[bucket + 1] >> HALF
+        prefetch(entries, rows[row, 1])
+        prefetch(entries, rows[row, 2] - 1)
+    for row in range(found):
+        key, size = keys[rows[row, 0]], rows[row, 2] - rows[row, 1]
+        low = high = rows[row, 1]
+        while size > 1:
+            half = size >> 1
+            low += half * (entries[low + half] < key)
+            high += half * (entries[high + half] <= key | POSITION_MASK)
+            size -= half
+        rows[row, 1] = low + (entries[low] < key)
+        rows[row, 2] = high + (entries[high] <= key | POSITION_MASK)
+    return rows[:found]
+
+
+@checked_kernel
+def _count(
+    directory: Ints, buckets: Hashes, entries: Hashes, keys: Hashes, cuts: Ints, counts: Ints
+) -> None:
+    rows = entry_ranges(directory, buckets, entries, keys, cuts)
+    for row in range(len(rows)):
+        counts[rows[row, 0]] += rows[row, 2] - rows[row, 1]
+
+
+@checked_kernel
+def _discount(
+    directory: Ints,
+    buckets: Hashes,
+    entries: Hashes,
+    keys: Hashes,
+    cuts: Ints,
+    starts: Ints,
+    searched: Flags,
+    counts: Ints,
+) -> None:
+    rows = entry_ranges(directory, buckets, entries, keys, cuts)
+    for row in range(len(rows)):
+        for at in range(rows[row, 1], rows[row, 2]):
+            slot = slot_at(starts, np.int64(entries[at] & POSITION_MASK))
+            counts[rows[row, 0]] -= not searched[slot]
+
+
+@checked_kernel
+def _hits(
+    directory: Ints,
+    buckets: Hashes,
+    entries: Hashes,
+    keys: Hashes,
+    cuts: Ints,
+    starts: Ints,
+    searched: Flags,
+    quotas: Ints,
+    first_number: int,
+) -> Ints:
+    rows, most = entry_ranges(directory, buckets, entries, keys, cuts), 0
+    for row in range(len(rows)):
+        most += rows[row, 2] - rows[row, 1]
+    hits, count = np.empty((most, 3), np.int32), 0
+    for row in range(len(rows)):
+        phrase, slot, taken = rows[row, 0], -1, 0
+        for at in range(rows[row, 1], rows[row, 2]):
+            position = np.int64(entries[at] & POSITION_MASK)
+            if position >= starts[slot + 1]:
+                slot, taken = slot_at(starts, position), 0
+            if searched[slot] and taken < quotas[phrase]:
+                hits[count, 0], hits[count, 1] = phrase, first_number + slot
+                hits[count, 2] = position - starts[slot]
+                count, taken = count + 1, taken + 1
+    return hits[:count]
