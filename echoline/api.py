@@ -1,20 +1,16 @@
-"""The public names."""
+"""The public names for keeping and searching a warehouse."""
 
-from . import attribution, information, reports, style_changes
-from .attribution import *  # noqa: F403
 from .comparing import compare, compare_many, read_pairs
 from .indexer.document import Document
 from .indexer.files import InputError
 from .indexer.labels import Labels
-from .indexer.plan import IndexReport
+from .indexer.planning.report import IndexReport
 from .indexer.reading import read_documents, read_one
-from .information import *  # noqa: F403
 from .opening import exists, open, temporary
 from .pairing import Pair, Pairing
-from .reports import *  # noqa: F403
 from .results import Candidate, Finding, Passage
-from .store import Compaction, Status, Warehouse
-from .style_changes import *  # noqa: F403
+from .status import Compaction, Status
+from .store import Warehouse
 from .warehouse.errors import (
     ClusterError,
     DamageError,
@@ -54,4 +50,3 @@ __all__ = [
     "read_pairs",
     "temporary",
 ]
-__all__ += [*attribution.__all__, *information.__all__, *reports.__all__, *style_changes.__all__]

@@ -9,7 +9,7 @@ from typing import Unpack
 from .indexer.document import Document
 from .indexer.files import STDIN, InputError, StrPath
 from .indexer.reading import read_one
-from .indexer.sheets import read_sheet
+from .indexer.reading.sheets import read_sheet
 from .indexer.workers import map_in_order
 from .options import Detection, Query, as_document, named_arguments
 from .results import Finding

@@ -1,7 +1,7 @@
 """The keyword arguments that several calls share."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypedDict, cast
 
 from .indexer.document import Document
 
@@ -48,6 +48,21 @@ def as_document(query: Query, name: str) -> Document:
     if not isinstance(document, Document):
         raise TypeError(f"Expected a text or a Document, not {query!r}. See echoline.read_one.")
     return document
+
+
+def as_documents(queries: Iterable[Query]) -> Iterator[Document]:
+    if isinstance(queries, str):
+        raise TypeError("Expected several queries, not one text.")
+    return (as_document(query, f"query {number}") for number, query in enumerate(queries, 1))
+
+
+def parted(options: Mapping[str, object]) -> tuple[Selection, Any]:
+    """The options that select documents, and those that go to the macro."""
+    selection = {
+        name: value for name, value in options.items() if name in Selection.__optional_keys__
+    }
+    rest = {name: value for name, value in options.items() if name not in selection}
+    return cast(Selection, selection), rest
 
 
 def checked(options: Mapping[str, object], kind: Any = Detection) -> Mapping[str, object]:

@@ -7,14 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .indexer.build import build_segment
+from .indexer.batching import batches
+from .indexer.building.segment import build_segment
 from .indexer.document import Document
-from .indexer.run import batches
 from .indexer.upkeep import is_stale, rebuild
 from .queries.corpus import Corpus
 from .queries.documents import PEER
 from .queries.session import Session
-from .warehouse.merging import MergePolicy
 from .warehouse.schema import doc_id
 from .warehouse.segment import Segment
 from .warehouse.snapshot import Snapshot
@@ -59,7 +58,7 @@ class Reader:
         with TemporaryDirectory(dir=self._scratch.name, ignore_cleanup_errors=True) as folder:
             root = Path(folder)
             marked = (replace(peer, metadata={PEER: ""}) for peer in peers)
-            built = (Segment(root, build_segment(root, b)) for b in batches(marked, MergePolicy()))
+            built = (Segment(root, build_segment(root, b)) for b in batches(marked))
             parts = [*corpus.scope(None, superseded), *Corpus.of(built).parts]
             with closing(Session(Corpus(parts), spill=root / "spill")) as session:
                 yield session

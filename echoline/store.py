@@ -3,10 +3,9 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any, Self, Unpack, cast
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import pyarrow.compute as pc
 
@@ -14,18 +13,29 @@ from .indexer import run, upkeep
 from .indexer.document import Document
 from .indexer.files import StrPath
 from .indexer.labels import Labels
-from .indexer.memory import within
-from .indexer.plan import IndexOptions, IndexReport, Plan
+from .indexer.memory import Budget
+from .indexer.planning.plan import IndexOptions, Plan
+from .indexer.planning.report import IndexReport
 from .indexer.reading import Reading
 from .indexer.workers import map_in_order
-from .options import CheckOptions, Detection, Query, Selection, SourcesOptions, as_document
+from .options import (
+    CheckOptions,
+    Detection,
+    Query,
+    Selection,
+    SourcesOptions,
+    as_document,
+    as_documents,
+    parted,
+)
 from .pairing import Pairing
 from .results import Candidate, Finding
+from .status import Compaction, Status
 from .warehouse import writer
 from .warehouse.errors import WarehouseError
 from .warehouse.integrity import Damage, inspect
 from .warehouse.merging import MergePolicy
-from .warehouse.schema import FORMAT, doc_id
+from .warehouse.schema import doc_id
 from .warehouse.snapshot import Snapshot
 from .warehouse.storage import Root
 
@@ -40,37 +50,14 @@ if TYPE_CHECKING:
 _STREAMED_ROWS = 2048
 
 
-@dataclass(frozen=True)
-class Status:
-    documents: int
-    words: int
-    segments: int
-    bytes: int
-    chars: int
-    languages: list[str]
-    format: int
-    path: str
-
-
-@dataclass(frozen=True)
-class Compaction:
-    segments_before: int
-    segments: int
-    pinned_files: int  # old files that a reader still holds; the next writer erases them
-
-
 class Warehouse:
     """Queries see one snapshot, from the first of them until `refresh` or a write of its own."""
 
     def __init__(
         self, root: Root, wait: float, scheduler: str | None, memory_limit: int | None
     ) -> None:
-        self.root, self.wait, self.scheduler, self.memory_limit = (
-            root,
-            wait,
-            scheduler,
-            memory_limit,
-        )
+        self.root, self.wait = root, wait
+        self.scheduler, self.memory_limit = scheduler, memory_limit
         self.policy = MergePolicy()
         self.description = f"the warehouse {root}"  # how findings say what was searched
         self._opened: Reader | None = None
@@ -97,9 +84,9 @@ class Warehouse:
         if dry_run:
             with Snapshot(self.root) as snapshot:
                 return Plan(snapshot.segments, paths, options, jobs).rehearse()
-        policy, jobs = within(self.memory_limit, self.policy, jobs)
+        budget = Budget.within(self.memory_limit, self.policy, jobs)
         with self._writing() as current:
-            return run.index(current, paths, options, policy, jobs, self.scheduler, progress)
+            return run.index(current, paths, options, budget, self.scheduler, progress)
 
     def remove(self, *names: StrPath) -> IndexReport:
         """Drop documents, each given by its name or by a folder, archive or collection."""
@@ -108,28 +95,16 @@ class Warehouse:
 
     def compact(self, jobs: int | None = None) -> Compaction:
         """Merge small segments, and erase every trace of the removed documents."""
-        policy, jobs = within(self.memory_limit, self.policy, jobs)
+        budget = Budget.within(self.memory_limit, self.policy, jobs)
+        policy, workers = budget.beside(0), self.scheduler or budget.jobs
         with self._writing() as current:
             before = len(current.segments)
-            while not upkeep.merge(
-                current, policy.thorough(current.manifest.segments), self.scheduler or jobs
-            ):
+            while not upkeep.merge(current, policy.thorough(current.manifest.segments), workers):
                 pass  # another writer has changed the segments
             return Compaction(before, len(current.segments), current.sweep())
 
     def status(self) -> Status:
-        with Snapshot(self.root) as snapshot:
-            segments = snapshot.manifest.segments
-        return Status(
-            documents=sum(segment.documents for segment in segments),
-            words=sum(segment.words for segment in segments),
-            segments=len(segments),
-            bytes=sum(file.bytes for segment in segments for file in segment.files.values()),
-            chars=sum(segment.chars for segment in segments),
-            languages=sorted({language for segment in segments for language in segment.languages}),
-            format=FORMAT,
-            path=str(self.root),
-        )
+        return Status.of(self.root)
 
     def common_folder(self) -> str | None:
         """The deepest folder that holds every document that is named by its path."""
@@ -158,7 +133,7 @@ class Warehouse:
         **options: Unpack[SourcesOptions],
     ) -> list[Candidate]:
         """The documents that a text is most likely to have drawn on, best first."""
-        selection, ranking = _parted(options)
+        selection, ranking = parted(options)
         return self._search(selection).sources(as_document(query, "query"), k, ranking)
 
     def sources_many(
@@ -169,18 +144,18 @@ class Warehouse:
         jobs: int | None = None,
         **options: Unpack[SourcesOptions],
     ) -> Iterator[list[Candidate]]:
-        selection, ranking = _parted(options)
+        selection, ranking = parted(options)
         search = self._search(selection)
         return map_in_order(
             lambda query: search.sources(query, k, ranking),
-            _documents(queries),
+            as_documents(queries),
             self.scheduler or jobs,
             backlog=8,
         )
 
     def check(self, query: Query, **options: Unpack[CheckOptions]) -> Finding:
         """The passages of a text that come from the warehouse's documents."""
-        selection, detection = _parted(options)
+        selection, detection = parted(options)
         return self._search(selection).check(as_document(query, "query"), detection)
 
     def check_many(
@@ -194,8 +169,8 @@ class Warehouse:
         """A finding per query, in order. With `peers`, each is also held against the others."""
         from .searching import Search
 
-        selection, detection = _parted(options)
-        documents: Iterable[Document] = _documents(queries)
+        selection, detection = parted(options)
+        documents: Iterable[Document] = as_documents(queries)
         with ExitStack() as stack:
             if peers:
                 documents = list(map(self._search({}).with_author, documents))
@@ -312,18 +287,3 @@ class Warehouse:
                 # A relation made earlier must see the new commit, and not an empty warehouse.
                 with suppress(WarehouseError):
                     self.refresh()
-
-
-def _documents(queries: Iterable[Query]) -> Iterator[Document]:
-    if isinstance(queries, str):
-        raise TypeError("Expected several queries, not one text.")
-    return (as_document(query, f"query {number}") for number, query in enumerate(queries, 1))
-
-
-def _parted(options: Mapping[str, object]) -> tuple[Selection, Any]:
-    """The options that select documents, and those that go to the macro."""
-    selection = {
-        name: value for name, value in options.items() if name in Selection.__optional_keys__
-    }
-    rest = {name: value for name, value in options.items() if name not in selection}
-    return cast(Selection, selection), rest

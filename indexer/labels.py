@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 from ..warehouse.errors import UsageError
 from .files import File, InputError, StrPath, absolute
-from .sheets import read_sheet
+from .reading.sheets import read_sheet
 
 _FILE_COLUMN = ("file", "path", "filename", "file name", "document", "name")
 

@@ -17,8 +17,8 @@ from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .document import Document
 from .files import absolute, storable
-from .parts import sendings
-from .plan import Failure, IndexReport
+from .planning.parts import sendings
+from .planning.report import Failure, IndexReport
 from .version import analysis_version
 from .workers import Workers, map_in_order
 
@@ -118,6 +118,6 @@ def _document(row: dict[str, Any], text: str) -> Document:
 
 
 def _build(root: Root, documents: list[Document]) -> SegmentEntry:
-    from .build import build_segment  # numba is imported only if there is work
+    from .building.segment import build_segment  # numba is imported only if there is work
 
     return build_segment(root, documents)

@@ -15,8 +15,12 @@ Result = TypeVar("Result")
 Workers = int | str | None
 
 
-def cores() -> int:
-    """The cores that this process may use, which in a container is not all of the machine's."""
+def threads(jobs: int | None) -> int:
+    """By default one per core that this process may use, which in a container is not all."""
+    if jobs is not None:
+        if jobs < 1:
+            raise UsageError("jobs must be at least 1.")
+        return jobs
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
@@ -49,10 +53,8 @@ def _executor(
         with on_cluster(jobs, work) as cluster:
             yield cluster
         return
-    if jobs is not None and jobs < 1:
-        raise UsageError("jobs must be at least 1.")
     # Threads are enough, since kernels, Arrow and DuckDB let go of the GIL.
-    pool = ThreadPoolExecutor(slots := jobs or cores())
+    pool = ThreadPoolExecutor(slots := threads(jobs))
     try:
         yield (lambda task: pool.submit(work, task)), slots
     finally:

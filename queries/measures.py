@@ -5,8 +5,8 @@ import pyarrow as pa
 
 from ..indexer.analysis import Analysis, codes
 from ..indexer.analysis.characters import code_points
+from ..indexer.building.ngrams import ngram_ids
 from ..indexer.kernel import Ints
-from ..indexer.ngrams import ngram_ids
 from ..warehouse.errors import UsageError
 from .retrieval.overlap import frequency_gaps
 from .udf import INTEGER, REAL, TEXT, sql_function

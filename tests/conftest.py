@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, settings
 
 import echoline
 from echoline import Document
-from echoline.indexer.build import build_segment
+from echoline.indexer.building.segment import build_segment
 from echoline.warehouse.writer import writing
 from support import write
 

@@ -11,13 +11,15 @@ from .manifest import SegmentEntry
 @dataclass(frozen=True)
 class MergePolicy:
     segment_chars: int = 32_000_000  # text in a full segment, which sets the indexer's memory
+    word_chars: int = 5  # what a word weighs, however short
     document_chars: int = 200  # what a document's own rows weigh, so that tiny ones fill it too
     smallest_chars: int = 250_000  # segments under this are all of the lowest tier
     fan_in: int = 4  # segments of one tier that merge into one of the next
     removed_share: float = 0.5  # a segment is rewritten when this much of it is dead
 
-    def weight(self, chars: int, documents: int = 1) -> int:
-        return chars + documents * self.document_chars
+    def weight(self, chars: int, words: int, documents: int = 1) -> int:
+        """The characters of English prose that would take as much memory to build."""
+        return max(chars, words * self.word_chars) + documents * self.document_chars
 
     def tiered(self, segments: Sequence[SegmentEntry]) -> list[list[SegmentEntry]]:
         """The groups to rewrite after a run. Text is rewritten about once per tier."""
@@ -55,7 +57,7 @@ class MergePolicy:
         return segment.removed >= self.removed_share * segment.tokens
 
     def _size(self, group: list[SegmentEntry]) -> int:
-        return sum(self.weight(segment.chars, segment.documents) for segment in group)
+        return sum(self.weight(one.chars, one.words, one.documents) for one in group)
 
     def _tier(self, group: list[SegmentEntry]) -> int:
         return self._tier_of(self._size(group))

@@ -76,9 +76,22 @@ TOKENS = _table("tokens", mapped=("token",), token=pa.uint32())
 PHRASES = _table("phrases", mapped=("entry",), entry=pa.uint64())
 BUCKETS = _table("buckets", mapped=("bucket",), bucket=pa.uint64())
 SUFFIXES = _table("suffixes", mapped=("position",), position=pa.uint32(), lcp=pa.uint32())
+SIEVE = _table("sieve", mapped=("bits",), bits=pa.uint64())
 WORDLEN = _table("wordlen", mapped=("position",), position=pa.uint32())
 
-TABLES = (DOCUMENTS, TEXTS, CODES, EXTENTS, VOCABULARY, TOKENS, PHRASES, BUCKETS, SUFFIXES, WORDLEN)
+TABLES = (
+    DOCUMENTS,
+    TEXTS,
+    CODES,
+    EXTENTS,
+    VOCABULARY,
+    TOKENS,
+    PHRASES,
+    BUCKETS,
+    SUFFIXES,
+    SIEVE,
+    WORDLEN,
+)
 
 
 def doc_id(name: str) -> int:

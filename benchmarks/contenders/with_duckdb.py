@@ -9,7 +9,7 @@ from shared import Answerer
 
 import echoline
 from echoline.indexer.analysis import Analysis
-from echoline.indexer.phrases import POSITION_MASK
+from echoline.indexer.building.phrases import POSITION_MASK
 from echoline.queries.retrieval.phrases import query_phrases
 from echoline.warehouse.schema import PHRASES
 

@@ -1,6 +1,6 @@
 """Text to words, terms, stems and codes. Documents and queries go through the same steps."""
 
-from .languages import detect_language
+from .detection import detect_language, detect_languages
 from .lexicon import Lexicon
 from .stems import Stems, stems_in
 from .text import Analysed, Analysis
@@ -15,6 +15,7 @@ __all__ = [
     "Utf8",
     "Words",
     "detect_language",
+    "detect_languages",
     "split_words",
     "stems_in",
     "word_offsets",

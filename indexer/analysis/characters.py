@@ -31,6 +31,7 @@ INVISIBLE_PATTERN = (
     + "".join(f"{chr(first)}-{chr(last)}" for first, last in _INVISIBLE_RANGES)
 )
 _HAN_PLANES = slice(0x20000, 0x40000)
+_ALPHABETS, _FIRST_BYTE_BEYOND = 0x3000, 0xE3
 
 
 def code_points(text: str) -> NDArray[np.uint32]:
@@ -38,10 +39,14 @@ def code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
 
 
+def character_classes(utf8: Bytes) -> Bytes:
+    """By code point, for those of some text. To look them all up takes ten times as long."""
+    return _classes(_ALPHABETS if utf8.max() < _FIRST_BYTE_BEYOND else _HAN_PLANES.start)
+
+
 @cache
-def character_classes() -> Bytes:
-    """The class of every code point."""
-    points = np.arange(_HAN_PLANES.start, dtype="<u4").tobytes().decode("utf-32le", "surrogatepass")
+def _classes(looked_up: int) -> Bytes:
+    points = np.arange(looked_up, dtype="<u4").tobytes().decode("utf-32le", "surrogatepass")
     categories = np.frombuffer("".join(map(unicodedata.category, points)).encode(), "S2")
     groups = categories.astype("S1")
     classes = np.zeros(0x110000, np.uint8)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..kernel import Bytes, Hashes, Ints, kernel
 from ..prefetch import AHEAD, prefetch
-from .characters import LETTER, MARK, character_classes
+from .characters import LETTER, MARK
 from .utf8 import PADDING, code_point
 
 _MASKS = np.array([256**size - 1 for size in range(9)], np.uint64)
@@ -12,15 +12,15 @@ _MIXER, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
 _FREE, _FULL = -1, -1
 
 
-def number_words(utf8: Bytes, spans: Ints) -> tuple[list[str], Ints]:
+def number_words(utf8: Bytes, spans: Ints, classes: Bytes) -> tuple[list[str], Ints]:
     """The spellings in the order of first use, and each word's place among them.
 
     Each distinct form is tidied once, and those that then come out alike share their place.
     """
     forms, ids = _distinct(utf8, spans)
-    tidy, tidy_spans = _tidied(utf8, forms, character_classes())
+    tidy, tidy_spans = _tidied(utf8, forms, classes)
     spellings, place_of = _distinct(tidy, tidy_spans)
-    joined, ends = _tidied(tidy, spellings, character_classes())
+    joined, ends = _tidied(tidy, spellings, classes)
     listed = joined[: ends[-1, 1]].tobytes().decode().split("\0") if len(ends) else []
     _renumber(ids, place_of)
     return listed, ids

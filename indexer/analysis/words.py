@@ -40,20 +40,22 @@ def split_words(texts: Utf8) -> Words:
 
     Invisible characters in a word, and a hyphen that breaks it over two lines, are stepped over.
     """
-    spans, bounds = _spans(texts)
-    return Words(texts, *respell(*number_words(texts.content, spans), bounds), spans, bounds)
+    classes = character_classes(texts.content)
+    spans, bounds = _spans(texts, classes)
+    spellings, ids = respell(*number_words(texts.content, spans, classes), bounds)
+    return Words(texts, spellings, ids, spans, bounds)
 
 
 def word_offsets(text: str) -> tuple[Ints, Ints]:
     """Where each word of a text starts and ends."""
     utf8 = Utf8.of([text])
-    return _offsets(utf8.content, utf8.starts, *_spans(utf8))
+    return _offsets(utf8.content, utf8.starts, *_spans(utf8, character_classes(utf8.content)))
 
 
-def _spans(texts: Utf8) -> tuple[Ints, Ints]:
+def _spans(texts: Utf8, classes: Bytes) -> tuple[Ints, Ints]:
     # Made here, since numpy asks for huge pages and numba does not. Unused pages cost nothing.
     edges = np.empty((texts.stops - texts.starts + 1).sum() + 1, np.uint32)
-    bounds = _scan(*texts, character_classes(), edges)
+    bounds = _scan(*texts, classes, edges)
     return edges[: 2 * bounds[-1]].reshape(-1, 2), bounds
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ..document import Document
 from ..files import File, InputError, StrPath, absolute, find_files, storable
-from ..workers import cores
+from ..workers import threads
 from . import isolation
 from .plain import decode
 from .settings import LIMITS, Reading, Unreadable
@@ -94,7 +94,7 @@ def read_files(
     files: Iterable[File], reading: Reading, jobs: int | None = None
 ) -> Generator[tuple[File, Read | None], None, None]:
     """What each file holds, and then None for its end."""
-    jobs = jobs or cores()
+    jobs = threads(jobs)
     pool = ThreadPoolExecutor(jobs)
     waiting: deque[tuple[File, Read | Future[Read] | None]] = deque()
 

@@ -10,7 +10,9 @@ from typing import IO, Any
 from .plain import decoding
 from .settings import LIMITS, MB, Unreadable, damaged, too_large
 
-_SEPARATORS = ",\t;|"
+SEPARATORS = ",\t;|"
+_JSON = json.JSONDecoder(strict=False)
+_NO_OBJECT = "is not a JSON object. A collection has one whole object per line."
 
 Row = dict[str, Any] | Unreadable
 Rows = Iterator[tuple[str, Row]]  # each with where it stands, as a user would look for it
@@ -47,11 +49,10 @@ def _json(lines: Iterator[str]) -> Rows:
             continue
         try:
             # Files that were joined end to end have a byte-order mark at each seam.
-            row = json.loads(line.lstrip("\ufeff"), strict=False)
+            row = _JSON.decode(line.lstrip("\ufeff"))
         except (ValueError, RecursionError):
             row = None
-        refusal = Unreadable("is not a JSON object. A collection has one whole object per line.")
-        yield f"line {number}", row if isinstance(row, dict) else refusal
+        yield f"line {number}", row if isinstance(row, dict) else Unreadable(_NO_OBJECT)
 
 
 def _array(lines: Iterator[str]) -> Rows:
@@ -62,7 +63,7 @@ def _array(lines: Iterator[str]) -> Rows:
         if whole.tell() > LIMITS.text_bytes:
             raise too_large(LIMITS.text_bytes)
     try:
-        listed = json.loads(whole.getvalue(), strict=False)
+        listed = _JSON.decode(whole.getvalue())
     except (ValueError, RecursionError) as error:
         raise damaged("JSON", error) from error
     for number, row in enumerate(listed, 1):
@@ -105,7 +106,7 @@ def _header(head: list[str], text_columns: tuple[str, ...]) -> tuple[int, str, l
     """The first line that names the text's column, cut by the separator that gives most cells."""
     wanted, seen = {name.casefold() for name in text_columns}, []
     for at, line in enumerate(head):
-        cuts = [(separator, _cells(line, separator)) for separator in _SEPARATORS]
+        cuts = [(separator, _cells(line, separator)) for separator in SEPARATORS]
         cuts.sort(key=lambda cut: -len(cut[1]))
         for separator, cells in cuts:
             if wanted.intersection(map(str.casefold, cells)):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...indexer.building.ngrams import ngram_ids
 from ...indexer.kernel import Floats, Hashes
-from ...indexer.ngrams import ngram_ids
 from ..retrieval.overlap import frequency_gaps
 from .features import Piece, grams
 from .known import Held, Known

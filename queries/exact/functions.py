@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from ...indexer.analysis import Analysis
+from ...indexer.building.ngrams import ngram_ids
 from ...indexer.kernel import Hashes, Ints
-from ...indexer.ngrams import ngram_ids
 from ...warehouse.errors import UsageError
 from ...warehouse.segment import Segment
 from ..corpus import Corpus

@@ -6,8 +6,8 @@ and those alone, in the order of the text, get one suffix array and LCP array ac
 
 import numpy as np
 
+from ...indexer.building.suffix_array import common_prefixes, suffix_array
 from ...indexer.kernel import Ints, kernel
-from ...indexer.suffix_array import common_prefixes, suffix_array
 from ...warehouse.errors import UsageError
 from ...warehouse.schema import SEPARATOR
 from ..roster import Roster

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
+from ...indexer.building.suffix_array import suffix_array
 from ...indexer.kernel import Ints
-from ...indexer.suffix_array import suffix_array
 from ...warehouse.errors import UsageError
 from ...warehouse.schema import SEPARATOR
 from ..measures import symbols

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ...indexer.building.suffix_array import common_prefixes, suffix_array
 from ...indexer.kernel import Flags, Ints
-from ...indexer.suffix_array import common_prefixes, suffix_array
 from ...warehouse.schema import SEPARATOR
 from .matches import longest_earlier, longest_in
 

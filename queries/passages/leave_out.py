@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...indexer.analysis import Analysis
+from ...indexer.building.ngrams import ngram_ids
 from ...indexer.kernel import Flags, Ints
-from ...indexer.ngrams import ngram_ids
 from ..documents import GivenDocument
 
 # Fewer words in a row than this may be the writer's own, though the template has them too.

@@ -8,8 +8,8 @@ import numpy as np
 
 from ...indexer.analysis import Analysed, Analysis
 from ...indexer.analysis.hashing import hash_grams
+from ...indexer.building.ngrams import ngram_ids
 from ...indexer.kernel import Hashes
-from ...indexer.ngrams import ngram_ids
 from ..alignment import Match
 from ..credit import Credit
 from .choice import Passage

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...indexer.analysis import Analysis
+from ...indexer.building.ngrams import ngram_ids
 from ...indexer.kernel import Floats, Ints
-from ...indexer.ngrams import ngram_ids
 from ...warehouse.errors import UsageError
 from ...warehouse.schema import EXTENTS, LONGEST_NGRAM
 from ...warehouse.segment import Segment

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...indexer.building.phrases import HALF, POSITION_MASK, bucket_and_mark
 from ...indexer.kernel import Flags, Hashes, Ints, checked_kernel
-from ...indexer.phrases import HALF, POSITION_MASK, bucket_and_mark
 from ...indexer.prefetch import prefetch
 from ...warehouse.schema import BUCKETS, PHRASES
 from ..corpus import Part

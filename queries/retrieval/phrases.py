@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...indexer.analysis import Analysis, stems_in
+from ...indexer.building.phrases import POSITION_MASK, write_phrases
 from ...indexer.kernel import Flags, Floats, Ints
-from ...indexer.phrases import POSITION_MASK, write_phrases
 from ...warehouse.errors import UsageError
 from ...warehouse.schema import POSITION_BITS
 from ..corpus import Part, first_numbers

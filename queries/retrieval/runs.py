@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...indexer.analysis import Analysis
+from ...indexer.analysis.hashing import hash_grams
+from ...indexer.building.sieve import sift
 from ...indexer.kernel import Ints
-from ...indexer.ngrams import ngram_ids
+from ...warehouse.schema import SIEVE
 from ..corpus import Part
 from .search import stable_order
 from .suffixes import SuffixIndex
@@ -27,24 +29,19 @@ class Runs:
 
 
 def exact_runs(query: Analysis, scope: list[Part], n: int) -> Iterator[Runs]:
-    """Those of each segment that has any."""
-    (ids,) = ngram_ids([query.terms], n)
-    by_gram = stable_order(ids)
-    _, firsts, repeats = np.unique(ids[by_gram], return_index=True, return_counts=True)
-    places = by_gram[firsts]
-    # Each n-gram holds a shorter one that starts on a stride. Few of those occur, so they sift.
-    short = (n + 2) // 2
-    stride = n - short + 1
-    needed, sieve = np.unique(-(-places // stride) * stride, return_inverse=True)
+    """Those of each segment that may have any."""
+    sifted = [(part, sift(part.segment.mapped(SIEVE, "bits"), query.terms, n)) for part in scope]
+    if not any(len(left) for _, left in sifted):
+        return
+    _, ids, repeats = np.unique(hash_grams(query.terms, n), return_inverse=True, return_counts=True)
+    by_gram, firsts = stable_order(ids), repeats.cumsum() - repeats
     found = []
-    for part in scope:
-        index = SuffixIndex.of_terms(part.segment, query.terms)
-        left = np.flatnonzero(np.less(*index.ranges(needed, short))[sieve])
-        if len(left):
-            grams, slots, _, positions = index.postings(places[left], n, part.searched)
-            if len(grams):
-                found.append((part, left[grams], slots, positions))
-    holders = sum(np.bincount(grams, minlength=len(places)) for _, grams, _, _ in found)
+    for part, left in sifted:
+        if len(left := left[by_gram[firsts[ids[left]]] == left]):  # each n-gram once
+            index = SuffixIndex.of_terms(part.segment, query.terms)
+            grams, slots, _, positions = index.postings(left, n, part.searched)
+            found.append((part, ids[left[grams]], slots, positions))
+    holders = sum(np.bincount(grams, minlength=len(firsts)) for _, grams, _, _ in found)
     repeats = np.minimum(repeats, np.maximum(1, _FAN_OUT // np.maximum(1, holders)))
     for part, grams, slots, positions in found:
         rows = np.repeat(np.arange(len(grams)), repeats[grams])

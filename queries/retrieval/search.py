@@ -62,6 +62,6 @@ def slot_at(starts: Ints, position: int | np.int64) -> int:
     low, size = 0, len(starts)
     while size > 1:
         half = size >> 1
-        low += half & -np.int64(starts[low + half] <= position)
+        low += half & -int(np.int64(starts[low + half] <= position))
         size -= half
     return low

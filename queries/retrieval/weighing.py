@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ...indexer.building.phrases import bucket_and_mark
 from ...indexer.kernel import Floats, Hashes, Ints, kernel
-from ...indexer.phrases import bucket_and_mark
 
 
 @kernel

@@ -7,7 +7,7 @@ import pytest
 import echoline
 from echoline import Document, UsageError, WarehouseError
 from echoline.indexer import upkeep
-from echoline.indexer.build import build_segment
+from echoline.indexer.building.segment import build_segment
 from echoline.warehouse import changes
 from echoline.warehouse.manifest import Manifest
 from echoline.warehouse.storage import storage

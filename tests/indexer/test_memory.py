@@ -6,7 +6,8 @@ import pytest
 
 import echoline
 from echoline.indexer import memory
-from echoline.indexer.memory import COSTS, MemoryCosts, bulk_of, within
+from echoline.indexer.batching import estimate_words, evened
+from echoline.indexer.memory import COSTS, Budget, MemoryCosts
 from echoline.warehouse.merging import MergePolicy
 from support import prose, write
 
@@ -22,24 +23,31 @@ def han(seed, letters):
 @pytest.mark.parametrize("asked", [1, 2, 64])
 @pytest.mark.parametrize("documents", [0, 30_000])
 def test_the_builds_and_the_list_of_documents_fit_together(limit, asked, documents):
-    budget, jobs = within(limit, MergePolicy(), asked)
-    chars = budget.beside(documents).segment_chars
+    budget = Budget.within(limit, MergePolicy(), asked)
+    jobs, chars = budget.jobs, budget.beside(documents).segment_chars
     assert 1 <= jobs <= asked and chars <= MergePolicy().segment_chars
     assert COSTS.base + jobs * chars * COSTS.per_char + documents * COSTS.per_document <= limit
 
 
 def test_a_limit_too_small_is_refused_with_one_that_will_do():
     with pytest.raises(echoline.UsageError, match=r"at least \d+MB") as refusal:
-        within(100 * MB, MergePolicy(), None)
+        Budget.within(100 * MB, MergePolicy(), None)
     needed = int(str(refusal.value).split()[-1].removesuffix("MB."))
-    assert within(needed * MB, MergePolicy(), None)[1] == 1
+    assert Budget.within(needed * MB, MergePolicy(), None).jobs == 1
 
 
 def test_short_words_weigh_more_than_their_characters():
     english = prose(0, 5000)
-    assert bulk_of("") == 0 and bulk_of(english) == len(english)
-    assert bulk_of(han(0, 10_000)) == 10_000 * COSTS.word_chars
-    assert bulk_of("1 " * 10_000) == pytest.approx(10_000 * COSTS.word_chars, rel=0.02)
+    assert estimate_words("") == 0 and estimate_words(english) == pytest.approx(5000, rel=0.1)
+    assert estimate_words(han(0, 10_000)) == estimate_words("1," * 10_000) == 10_000
+    assert MergePolicy().weight(10_000, 10_000, 0) == 50_000
+
+
+@pytest.mark.parametrize(("chars", "segments"), [(0, 0), (10 * MB, 1), (162 * MB, 6), (50 * MB, 2)])
+def test_two_cores_get_like_shares_of_a_run(chars, segments):
+    size = evened(MergePolicy(), chars, 2).segment_chars
+    assert -(-chars // size) == segments
+    assert segments < 2 or chars % size > size / 2
 
 
 def test_merging_does_not_undo_the_smaller_segments(store):

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from echoline.indexer.ngrams import count_repeats, ngram_ids
-from echoline.indexer.suffix_array import common_prefixes, suffix_array
-from echoline.indexer.wordlen import sort_codes
+from echoline.indexer.building.ngrams import count_repeats, ngram_ids
+from echoline.indexer.building.suffix_array import common_prefixes, suffix_array
+from echoline.indexer.building.wordlen import sort_codes
 from echoline.warehouse.schema import LONGEST_NGRAM
 from support import grams
 

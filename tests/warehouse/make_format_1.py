@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import echoline
-from echoline.indexer.build import build_segment
+from echoline.indexer.building.segment import build_segment
 from echoline.warehouse import changes, writer
 
 HERE = Path(__file__).parent

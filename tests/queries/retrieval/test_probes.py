@@ -6,6 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from echoline.indexer.analysis import Analysis
+from echoline.indexer.analysis.hashing import hash_words
+from echoline.indexer.building.sieve import make_sieve, sift
 from echoline.queries.corpus import Corpus
 from echoline.queries.retrieval.linking import _in_company, _link
 from echoline.queries.retrieval.phrase_index import PhraseIndex
@@ -30,7 +32,7 @@ def test_hash_ranges_are_those_of_bisection(stored, bounds):
 
 
 @settings(max_examples=30)
-@given(small_corpora, small_texts, st.integers(1, 6))
+@given(small_corpora, small_texts, st.integers(1, 8))
 def test_exact_runs_are_all_the_shared_ngrams(scratch_store, texts, query, n):
     with Snapshot(scratch_store(texts).root) as snapshot:
         found = [
@@ -87,6 +89,23 @@ def test_no_hit_is_dropped_that_has_another_within_reach(places):
     assert kept == [hit for hit in hits.tolist() if hit in kept]
     for one, other in permutations(hits.tolist(), 2):
         assert one in kept or one[1] != other[1] or abs(one[2] - other[2]) > 5
+
+
+@given(st.lists(st.integers(0, 2), max_size=60), st.lists(st.integers(0, 2)), st.integers(1, 12))
+def test_the_sieve_passes_every_ngram_that_is_there(stored, query, n):
+    terms, query = hash_words(["a", "b", "c"]), [*query, *stored[3:]]
+    passed = sift(make_sieve(np.array(stored, np.uint32), terms), terms[query], n).tolist()
+    held = {at for at, gram in enumerate(grams(query, n)) if gram in grams(stored, n)}
+    assert held <= set(passed) <= set(range(len(query) - n + 1))
+
+
+def test_the_sieve_passes_hardly_any_other():
+    random = np.random.default_rng(0)
+    terms, (stored, query) = (
+        random.integers(0, 2**64, 1000, np.uint64),
+        random.integers(0, 1000, (2, 100_000), np.uint32),
+    )
+    assert len(sift(make_sieve(stored, terms), terms[query], 10)) < 30
 
 
 def test_a_query_of_many_batches_finds_what_one_by_one_does(scratch_store):

@@ -3,8 +3,8 @@
 import numpy as np
 import pyarrow as pa
 
-from ..warehouse.schema import LONGEST_NGRAM, SEPARATOR
-from .kernel import Hashes, Ints, kernel
+from ...warehouse.schema import LONGEST_NGRAM, SEPARATOR
+from ..kernel import Hashes, Ints, kernel
 from .suffix_array import common_prefixes, suffix_array
 
 # A table of the document at every 64th token fits the cache, unlike one for every token.

@@ -9,9 +9,9 @@ Large arrays are made outside the kernels, because numpy asks for huge pages and
 
 import numpy as np
 
-from ..warehouse.schema import SEPARATOR
-from .kernel import Ints, kernel
-from .prefetch import AHEAD, prefetch
+from ...warehouse.schema import SEPARATOR
+from ..kernel import Ints, kernel
+from ..prefetch import AHEAD, prefetch
 
 
 def suffix_array(symbols: Ints) -> Ints:
@@ -19,7 +19,9 @@ def suffix_array(symbols: Ints) -> Ints:
     symbols = np.require(symbols, np.int32, ["C", "A", "W"])
     if len(symbols) < 2:
         return np.arange(len(symbols), dtype=np.int32)
-    buckets = np.concatenate([[0], np.bincount(symbols).cumsum()]).astype(np.int32)
+    if symbols.min() < 0:
+        raise ValueError("symbols must not be negative")
+    buckets = _buckets(symbols, np.zeros(symbols.max() + 2, np.int32))
     valleys = _valleys(symbols, np.empty(len(symbols) // 2 + 2, np.int32))
     order = np.empty(len(symbols), np.int32)
     # A sweep from valleys in any order sorts the stretches between them.
@@ -41,6 +43,16 @@ def common_prefixes(symbols: Ints, order: Ints) -> Ints:
     lcp, by_position = np.empty(len(order), np.int32), np.empty(len(order), np.int32)
     _common_prefixes(np.require(symbols, np.int32, ["C", "A", "W"]), order, by_position, lcp)
     return lcp
+
+
+@kernel
+def _buckets(symbols: Ints, buckets: Ints) -> Ints:
+    """The first rank of each symbol's suffixes. numpy would count in a copy of twice the size."""
+    for symbol in symbols:
+        buckets[symbol + 1] += 1
+    for symbol in range(1, len(buckets)):
+        buckets[symbol] += buckets[symbol - 1]
+    return buckets
 
 
 @kernel

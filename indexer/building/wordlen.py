@@ -7,8 +7,8 @@ fast as a suffix array would be built.
 import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
-from ..warehouse.schema import LONGEST_NGRAM
-from .kernel import Bytes, Hashes, Ints, kernel
+from ...warehouse.schema import LONGEST_NGRAM
+from ..kernel import Bytes, Hashes, Ints, kernel
 
 _DIGITS = 16
 assert LONGEST_NGRAM == 2 * _DIGITS
@@ -27,7 +27,7 @@ def sort_codes(lengths: Bytes) -> tuple[Ints, Ints]:
     _pack(lengths, mask, grams, keys)
     keys.sort()
     order = keys.astype(np.int32)
-    order &= np.int32(min(mask, 2**31 - 1))
+    order &= np.int32(min(int(mask), 2**31 - 1))
     keys &= ~mask
     shared = _shared_digits(keys)
 

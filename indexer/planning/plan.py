@@ -1,23 +1,21 @@
 """Hold the files on disk against the warehouse, and decide what an index run must do."""
 
-import os
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from pathlib import Path
-from sys import intern
-from typing import Any, NamedTuple
 from uuid import uuid4
 
-from ..warehouse.schema import DOCUMENTS, digest
-from ..warehouse.segment import Segment
-from .document import Document
-from .files import STDIN, File, InputError, StrPath, absolute, find_files, matches, storable
-from .labels import Labels
+from ...warehouse.schema import digest
+from ...warehouse.segment import Segment
+from ..document import Document
+from ..files import STDIN, File, InputError, StrPath, find_files, matches
+from ..labels import Labels
+from ..reading import Reading, read_files
+from ..reading.documents import Unfinished
+from .listing import Listing, Stored, pairs, shared
 from .parts import Ledger, Sending, is_spared, sendings, stamp_of
-from .reading import Reading, read_files
-from .reading.documents import Unfinished
+from .pruning import gone_from
+from .report import Failure, IndexReport
 
 
 @dataclass(frozen=True)
@@ -27,44 +25,8 @@ class IndexOptions:
     labels: Labels = field(default_factory=Labels)
 
 
-class Failure(NamedTuple):
-    name: str
-    cause: str
-
-
-@dataclass
-class IndexReport:
-    """What a run did, or with `dry_run` would do."""
-
-    added: int = 0
-    changed: int = 0
-    unchanged: int = 0
-    removed: int = 0
-    relabelled: int = 0  # of the unchanged documents, those that took a new author or metadata
-    failures: list[Failure] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    actions: list[tuple[str, str]] = field(default_factory=list)  # a verb and a document's name
-
-    @property
-    def failed(self) -> int:
-        return len(self.failures)
-
-
-class _Stored(NamedTuple):
-    path: str | None
-    stamp: str | None
-    digest: str
-    language: str | None
-    author: str | None
-    metadata: tuple[tuple[str, str], ...]
-
-
-# What can become of a document. If several files hold it, the first of these is what is reported.
-_VERBS = ("add", "change", "relabel", "keep")
-
-
 class Plan:
-    """Walk `documents()` first: the updates, removals and report are complete only after it."""
+    """Walk `documents()` first: the listing and the report are complete only after it."""
 
     def __init__(
         self,
@@ -74,12 +36,10 @@ class Plan:
         jobs: int | None = None,
     ) -> None:
         self.report = IndexReport()
-        self.updates: dict[str, dict[str, Any]] = {}  # for documents that keep their text
-        self.removals: list[str] = []
+        self.listing = Listing(segments)
         self._paths, self._options, self._jobs = paths, options, jobs
-        self._stored = _stored_documents(segments)  # kept as it will be after the run
+        self._stored = self.listing.stored
         self._ledger = Ledger({name: stored.stamp for name, stored in self._stored.items()})
-        self._verbs: dict[str, str] = {}
         self._partless: set[str] = set()  # files that were read, and gave no rows or members
         self._locations: dict[str, str] = {}  # to tell of the labels that fit nothing
         self._failures: dict[str, list[Failure]] = defaultdict(list)  # by file
@@ -106,7 +66,9 @@ class Plan:
         yield from self._read([file for file in self._files if file.name not in self._untouched])
         if self._options.prune:
             yield from self._prune()
-        self._sum_up()
+        self.listing.sum_up(self.report)
+        self.report.failures += [one for file in self._files for one in self._failures[file.name]]
+        self.report.notes += self._options.labels.misses(self._locations)
 
     def rehearse(self) -> IndexReport:
         deque(self.documents(), maxlen=0)
@@ -126,7 +88,7 @@ class Plan:
             self._has_the_language(self._stored[name]) for name in self._given_by(file)
         )
 
-    def _has_the_language(self, stored: _Stored) -> bool:
+    def _has_the_language(self, stored: Stored) -> bool:
         return self._options.reading.language in (None, stored.language)
 
     def _given_by(self, file: File) -> Iterator[str]:
@@ -138,7 +100,7 @@ class Plan:
         receipt = self._ledger.receipt(self._sendings[file.name])
         for name in self._given_by(file) if receipt else [file.name]:
             stored = self._stored[name]
-            self._keep(name, self._labelled(name, file, stored))
+            self.listing.keep(name, self._labelled(name, file, stored))
         if receipt:
             self._failures[file.name] = [Failure(*failure) for failure in receipt.failures]
 
@@ -175,7 +137,7 @@ class Plan:
             if stored and any(sent.name == now.name and sent.digest == text for sent in history):
                 # An old file, read again, still holds the record that a later one replaced.
                 again = (now._replace(digest=text) if s.name == now.name else s for s in history)
-                self._update(name, stored._replace(stamp=stamp_of(*again)))
+                self.listing.update(name, stored._replace(stamp=stamp_of(*again)))
                 return None
             replaced = stored.digest if stored else None
             earlier = [
@@ -183,48 +145,30 @@ class Plan:
             ]
             stamp = stamp_of(*earlier, now)
             keeps_labels = not history or history[-1].name == now.name
-        new = _Stored(
-            _shared(document.path, name), stamp, text, document.language, document.author, ()
+        new = Stored(
+            shared(document.path, name), stamp, text, document.language, document.author, ()
         )
         old = stored if stored and keeps_labels else new
-        metadata = _pairs(dict(old.metadata) | document.metadata)
+        metadata = pairs(dict(old.metadata) | document.metadata)
         new = self._labelled(
             name, file, new._replace(author=new.author or old.author, metadata=metadata)
         )
         if stored and stored.digest == text and self._has_the_language(stored):
-            self._keep(name, new._replace(language=stored.language))
+            self.listing.keep(name, new._replace(language=stored.language))
             return None
-        self._note(name, "change" if stored else "add")
-        self._stored[name] = new
-        self.updates.pop(name, None)
+        self.listing.put(name, new)
         return replace(
             document, name=name, stamp=stamp, author=new.author, metadata=dict(new.metadata)
         )
 
-    def _labelled(self, name: str, file: File, stored: _Stored) -> _Stored:
+    def _labelled(self, name: str, file: File, stored: Stored) -> Stored:
         """Labels from earlier runs stay, unless this one gives others."""
         labels, location = self._options.labels, file.location_of(stored.path)
         if labels.author_pattern or labels.metadata_file is not None:
             self._locations[name] = location
         author, metadata = labels.of(name, location)
-        merged = _pairs(dict(stored.metadata) | metadata)
+        merged = pairs(dict(stored.metadata) | metadata)
         return stored._replace(author=author or stored.author, metadata=merged)
-
-    def _keep(self, name: str, new: _Stored) -> None:
-        old = self._stored[name]
-        is_same = (new.author, dict(new.metadata)) == (old.author, dict(old.metadata))
-        self._note(name, "keep" if is_same else "relabel")
-        self._update(name, new)
-
-    def _update(self, name: str, new: _Stored) -> None:
-        if new != self._stored[name]:
-            self._stored[name] = new
-            self.updates[name] = {
-                f: getattr(new, f) for f in ("path", "stamp", "author", "metadata")
-            }
-
-    def _note(self, name: str, verb: str) -> None:
-        self._verbs[name] = min(self._verbs.get(name, verb), verb, key=_VERBS.index)
 
     def _sign(self, file: File, name: str, documents: int) -> None:
         """Updates are committed last, so a file counts as read only once all of it is in."""
@@ -235,24 +179,21 @@ class Plan:
             else sent
             for sent in sendings(stored.stamp)
         )
-        self._update(name, stored._replace(stamp=stamp_of(*signed)))
+        self.listing.update(name, stored._replace(stamp=stamp_of(*signed)))
 
     def _prune(self) -> Iterator[Document]:
         origins = {
             name: sent[-1][:2] if (sent := sendings(stored.stamp)) else (name, stored.path)
             for name, stored in self._stored.items()
         }
-        missing = {file for p in self._paths for file in self._gone_from(p, set(origins.values()))}
+        known = self._options.reading.prefix, self._files, set(origins.values()), self.report
+        missing = {file for path in self._paths for file in gone_from(path, *known)}
         gone = [name for name, file in origins.items() if file in missing or self._has_left(name)]
         # A record whose latest file is gone may still be in an earlier one.
         earlier = {sent.name for name in gone for sent in sendings(self._stored[name].stamp)[:-1]}
         for name in gone:
-            del self._stored[name]
-            self._verbs.pop(name, None)
-            self.updates.pop(name, None)
+            self.listing.drop(name)
         yield from self._read([file for file in self._files if file.name in earlier and file.path])
-        self._verbs.update((name, "change") for name in gone if name in self._stored)
-        self.removals = sorted(name for name in gone if name not in self._stored)
 
     def _has_left(self, name: str) -> bool:
         """Whether a document's archive or collection is still there, but without it."""
@@ -270,89 +211,3 @@ class Plan:
                 is_ignored = inside[:1] == "/" and matches(inside, self._options.reading.ignore)
                 return not is_ignored and not is_spared(name, sent.name, failed)
         return False
-
-    def _gone_from(
-        self, path: StrPath, files: set[tuple[str, str | None]]
-    ) -> list[tuple[str, str | None]]:
-        """Of some files, each given by its name and path, those that a folder no longer holds."""
-        folder, prefix = Path(absolute(path)), self._options.reading.prefix
-        if not folder.is_dir():
-            if not folder.exists() and os.fspath(path) != STDIN:
-                self.report.notes.append(f"Nothing was pruned from {folder}, since it is missing.")
-            return []
-        here = _inside(storable(str(folder)))
-        start, real = f"{prefix.rstrip('/')}/" if prefix else here, _inside(str(folder.resolve()))
-        gone = [
-            (name, file)
-            for name, file in files
-            if name.startswith(start) and name not in self._sendings
-            # Another folder may have been indexed under the same prefix.
-            if not prefix or (file or "").startswith(storable(real))
-            if _is_missing(folder / name.removeprefix(start))
-        ]
-        if gone and not any(storable(file.location).startswith(here) for file in self._files):
-            cause = "holds no files, as if its disk were not mounted, so nothing was pruned"
-            self.report.failures.append(
-                Failure(str(folder), f"{cause}. `echoline remove` drops a whole folder.")
-            )
-            return []
-        return gone
-
-    def _sum_up(self) -> None:
-        report, counts = self.report, Counter(self._verbs.values())
-        report.added, report.changed, report.removed = (
-            counts["add"],
-            counts["change"],
-            len(self.removals),
-        )
-        report.unchanged, report.relabelled = counts["keep"] + counts["relabel"], counts["relabel"]
-        report.actions = [("remove", name) for name in self.removals]
-        report.actions += [(verb, name) for name, verb in self._verbs.items() if verb != "keep"]
-        report.failures += [
-            failure for file in self._files for failure in self._failures[file.name]
-        ]
-        report.notes += self._options.labels.misses(self._locations)
-
-
-def _stored_documents(segments: Sequence[Segment]) -> dict[str, _Stored]:
-    stored: dict[str, _Stored] = {}
-    for segment in segments:
-        for batch in segment.read(DOCUMENTS, ["name", *_Stored._fields]).to_batches(4096):
-            rows = zip(*batch.to_pydict().values(), strict=True)
-            for name, path, stamp, text, language, author, metadata in rows:
-                stored[name] = _Stored(
-                    _shared(path, name),
-                    stamp and intern(stamp),
-                    text,
-                    language and intern(language),
-                    author,
-                    _pairs(dict(metadata)),
-                )
-    return stored
-
-
-# A run remembers every document, so what a million of them have in common is kept once.
-def _shared(path: str | None, name: str) -> str | None:
-    return name if path == name else path
-
-
-def _pairs(metadata: dict[str, str]) -> tuple[tuple[str, str], ...]:
-    return tuple(map(_pair, metadata.keys(), metadata.values()))
-
-
-@lru_cache(maxsize=4096)
-def _pair(key: str, value: str) -> tuple[str, str]:
-    return intern(key), value
-
-
-def _inside(folder: str) -> str:
-    return folder.rstrip(os.sep) + os.sep
-
-
-def _is_missing(path: Path) -> bool:
-    """A file that was ignored, or that we may not look at, is not gone."""
-    try:
-        path.lstat()
-    except OSError as error:
-        return isinstance(error, FileNotFoundError | NotADirectoryError)
-    return False

@@ -4,10 +4,9 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 
-from .files import InputError, StrPath
-from .reading import read_text
-
-_SEPARATORS = "\t,;|"
+from ..files import InputError, StrPath
+from .documents import read_text
+from .tables import SEPARATORS
 
 
 def read_sheet(path: StrPath, *required: Sequence[str]) -> list[dict[str, str]]:
@@ -17,7 +16,7 @@ def read_sheet(path: StrPath, *required: Sequence[str]) -> list[dict[str, str]]:
     """
     sheet = read_text(path)
     try:
-        for separator in _SEPARATORS:
+        for separator in SEPARATORS:
             rows = _rows(sheet.text, separator)
             for row in rows:
                 if header := _header(row, required):

@@ -6,17 +6,18 @@ from datetime import UTC, datetime
 import numpy as np
 import pyarrow as pa
 
-from ..warehouse import schema
-from ..warehouse.draft import Draft
-from ..warehouse.manifest import SegmentEntry
-from ..warehouse.storage import Root
-from .analysis import Utf8, codes, detect_language
-from .document import Document
-from .kernel import Bytes, Ints
+from ...warehouse import schema
+from ...warehouse.draft import Draft
+from ...warehouse.manifest import SegmentEntry
+from ...warehouse.storage import Root
+from ..analysis import Utf8, codes, detect_languages
+from ..document import Document
+from ..kernel import Bytes, Ints
+from ..version import analysis_version
 from .ngrams import count_repeats
 from .phrases import phrase_dictionary
+from .sieve import make_sieve
 from .suffix_array import common_prefixes, suffix_array
-from .version import analysis_version
 from .vocabulary import Tokenised, tokenise
 from .wordlen import sort_codes
 
@@ -27,7 +28,8 @@ def build_segment(root: Root, documents: Sequence[Document]) -> SegmentEntry:
     """Write a segment under a warehouse's folder. It is for the caller to commit it."""
     # In order of id, a filter on it can skip the other row groups.
     documents = sorted(documents, key=lambda document: schema.doc_id(document.name))
-    languages = [document.language or detect_language(document.text) for document in documents]
+    detected = iter(detect_languages([one.text for one in documents if not one.language]))
+    languages = [document.language or next(detected) for document in documents]
     texts = Utf8.of([document.text for document in documents])
     tokenised = tokenise(texts, languages)
     if len(tokenised.tokens) >> schema.POSITION_BITS:
@@ -40,6 +42,8 @@ def build_segment(root: Root, documents: Sequence[Document]) -> SegmentEntry:
     del texts
     draft.write_groups(schema.VOCABULARY, [tokenised.vocabulary])
     draft.write(schema.TOKENS, token=tokenised.tokens)
+    terms = np.array(tokenised.vocabulary["term_hash"])
+    draft.write(schema.SIEVE, bits=make_sieve(tokenised.tokens, terms))
     buckets = _write_phrases(draft, tokenised, languages)
     draft.write(
         schema.EXTENTS,

@@ -1,0 +1,1 @@
+"""Documents to the tables of a segment. `segment` writes them all, and the rest make them."""

@@ -1,0 +1,43 @@
+"""A bit for the hash of each six words in a row, which tells what runs a segment cannot hold.
+
+A search of a suffix array reads some forty pages, and nearly all find nothing.
+"""
+
+import numpy as np
+
+from ..kernel import Hashes, Ints, kernel
+
+_WORDS = 6
+_SHIFT = np.uint64(11)  # a term has left the 64 bits of the hash after six of these
+_BITS_PER_WORD = 6
+_MIXER, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
+
+
+@kernel
+def make_sieve(tokens: Ints, terms: Hashes) -> Hashes:
+    """Tokens are rows of `terms`."""
+    sieve, state = np.zeros(len(tokens) * _BITS_PER_WORD // 64 + 1, np.uint64), np.uint64(0)
+    for token in tokens:
+        state, row, bit = _roll(state, terms[token], len(sieve))
+        sieve[row] |= bit
+    return sieve
+
+
+@kernel
+def sift(sieve: Hashes, terms: Hashes, n: int) -> Ints:
+    """The places of the n-grams that may be in the segment. A short one always may."""
+    places, count = np.empty(len(terms) + 1, np.int64), 0
+    state, passed = np.uint64(0), 0
+    for at in range(len(terms) if len(sieve) else 0):
+        state, row, bit = _roll(state, terms[at], len(sieve))
+        passed = (passed + 1) * (sieve[row] & bit != 0)
+        places[count] = at + 1 - n
+        count += (at + 1 >= n) & (passed > n - _WORDS)
+    return places[:count].copy()
+
+
+@kernel
+def _roll(state: np.uint64, term: np.uint64, size: int) -> tuple[np.uint64, np.uint64, np.uint64]:
+    state = (state << _SHIFT) + term
+    mixed = (state ^ state >> _HALF) * _MIXER >> _HALF
+    return state, mixed * np.uint64(size) >> _HALF, np.uint64(1) << (mixed & np.uint64(63))

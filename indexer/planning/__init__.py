@@ -1,0 +1,1 @@
+"""What an index run must add, change and drop."""

@@ -1,0 +1,100 @@
+"""The warehouse's documents as they will be after a run, and what becomes of each."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from sys import intern
+from typing import Any, NamedTuple
+
+from ...warehouse.schema import DOCUMENTS
+from ...warehouse.segment import Segment
+from .report import IndexReport
+
+# What can become of a document. If several files hold it, the first of these is what is reported.
+_VERBS = ("add", "change", "relabel", "keep")
+
+
+class Stored(NamedTuple):
+    path: str | None
+    stamp: str | None
+    digest: str
+    language: str | None
+    author: str | None
+    metadata: tuple[tuple[str, str], ...]
+
+
+class Listing:
+    def __init__(self, segments: Sequence[Segment]) -> None:
+        self.stored = {name: one for segment in segments for name, one in _documents(segment)}
+        self.updates: dict[str, dict[str, Any]] = {}  # for documents that keep their text
+        self._verbs: dict[str, str] = {}
+        self._dropped: set[str] = set()
+
+    @property
+    def removals(self) -> list[str]:
+        return sorted(self._dropped - self.stored.keys())
+
+    def put(self, name: str, new: Stored) -> None:
+        """A document has a text to index."""
+        self._note(name, "change" if name in self.stored or name in self._dropped else "add")
+        self.stored[name] = new
+        self.updates.pop(name, None)
+
+    def keep(self, name: str, new: Stored) -> None:
+        """A document has the text that it had."""
+        old = self.stored[name]
+        is_same = (new.author, dict(new.metadata)) == (old.author, dict(old.metadata))
+        self._note(name, "keep" if is_same else "relabel")
+        self.update(name, new)
+
+    def update(self, name: str, new: Stored) -> None:
+        if new != self.stored[name]:
+            self.stored[name] = new
+            self.updates[name] = {
+                f: getattr(new, f) for f in ("path", "stamp", "author", "metadata")
+            }
+
+    def drop(self, name: str) -> None:
+        del self.stored[name]
+        self._dropped.add(name)
+        self._verbs.pop(name, None)
+        self.updates.pop(name, None)
+
+    def sum_up(self, report: IndexReport) -> None:
+        counts, removals = Counter(self._verbs.values()), self.removals
+        report.added, report.changed, report.removed = (
+            counts["add"],
+            counts["change"],
+            len(removals),
+        )
+        report.unchanged, report.relabelled = counts["keep"] + counts["relabel"], counts["relabel"]
+        report.actions = [("remove", name) for name in removals]
+        report.actions += [(verb, name) for name, verb in self._verbs.items() if verb != "keep"]
+
+    def _note(self, name: str, verb: str) -> None:
+        self._verbs[name] = min(self._verbs.get(name, verb), verb, key=_VERBS.index)
+
+
+def _documents(segment: Segment) -> Iterator[tuple[str, Stored]]:
+    for batch in segment.read(DOCUMENTS, ["name", *Stored._fields]).to_batches(4096):
+        rows = zip(*batch.to_pydict().values(), strict=True)
+        for name, path, stamp, text, language, author, metadata in rows:
+            stamp, language = stamp and intern(stamp), language and intern(language)
+            yield (
+                name,
+                Stored(shared(path, name), stamp, text, language, author, pairs(dict(metadata))),
+            )
+
+
+# A run remembers every document, so what a million of them have in common is kept once.
+def shared(path: str | None, name: str) -> str | None:
+    return name if path == name else path
+
+
+def pairs(metadata: dict[str, str]) -> tuple[tuple[str, str], ...]:
+    return tuple(map(_pair, metadata.keys(), metadata.values()))
+
+
+@lru_cache(maxsize=4096)
+def _pair(key: str, value: str) -> tuple[str, str]:
+    return intern(key), value

@@ -1,0 +1,55 @@
+"""Which files have left a folder, as against those that only cannot be seen just now."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ..files import STDIN, File, StrPath, absolute, storable
+from .report import Failure, IndexReport
+
+Origin = tuple[str, str | None]  # a file's name and path
+
+
+def gone_from(
+    path: StrPath,
+    prefix: str | None,
+    found: Sequence[File],
+    origins: Iterable[Origin],
+    report: IndexReport,
+) -> list[Origin]:
+    """Of the files that documents came from, those that a folder no longer holds."""
+    folder, names = Path(absolute(path)), {file.name for file in found}
+    if not folder.is_dir():
+        if not folder.exists() and os.fspath(path) != STDIN:
+            report.notes.append(f"Nothing was pruned from {folder}, since it is missing.")
+        return []
+    here = _inside(storable(str(folder)))
+    start, real = f"{prefix.rstrip('/')}/" if prefix else here, _inside(str(folder.resolve()))
+    gone = [
+        (name, file)
+        for name, file in origins
+        if name.startswith(start) and name not in names
+        # Another folder may have been indexed under the same prefix.
+        if not prefix or (file or "").startswith(storable(real))
+        if _is_missing(folder / name.removeprefix(start))
+    ]
+    if gone and not any(storable(file.location).startswith(here) for file in found):
+        cause = "holds no files, as if its disk were not mounted, so nothing was pruned"
+        report.failures.append(
+            Failure(str(folder), f"{cause}. `echoline remove` drops a whole folder.")
+        )
+        return []
+    return gone
+
+
+def _inside(folder: str) -> str:
+    return folder.rstrip(os.sep) + os.sep
+
+
+def _is_missing(path: Path) -> bool:
+    """A file that was ignored, or that we may not look at, is not gone."""
+    try:
+        path.lstat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
