@@ -8,7 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from .indexer.batching import batches
-from .indexer.building.segment import build_segment
 from .indexer.document import Document
 from .indexer.upkeep import is_stale, rebuild
 from .queries.corpus import Corpus
@@ -52,6 +51,8 @@ class Reader:
     @contextmanager
     def with_peers(self, peers: Sequence[Document]) -> Iterator[Session]:
         """A session that also sees some documents, in place of any stored versions of them."""
+        from .indexer.building.segment import build_segment
+
         corpus = self.session.corpus
         paths = [peer.path for peer in peers if peer.path]
         superseded = [*corpus.ids_where("path", paths), *(doc_id(peer.name) for peer in peers)]

@@ -14,7 +14,7 @@ _PIECES, _PIECE_CHARS = 16, 128  # the sample in which a long text's words are c
 _LEAST_STEP = 1024
 # Near enough for a size: Thai, Lao, Myanmar, Khmer, kana and Han have a word per letter.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u9fff\U00020000-\U0003ffff"
-_WORD = re.compile(f"[{_UNSPACED}]|[^\\W{_UNSPACED}]+")
+_WORD = f"[{_UNSPACED}]|[^\\W{_UNSPACED}]+"
 
 
 def batches(
@@ -46,4 +46,4 @@ def evened(policy: MergePolicy, chars: int, jobs: int) -> MergePolicy:
 def estimate_words(text: str) -> int:
     step = max(_LEAST_STEP, len(text) // _PIECES)
     sample = "".join([text[at : at + _PIECE_CHARS] for at in range(0, len(text), step)])
-    return len(_WORD.findall(sample)) * len(text) // max(1, len(sample))
+    return len(re.findall(_WORD, sample)) * len(text) // max(1, len(sample))

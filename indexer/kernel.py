@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from numbers import Number
 from typing import Any, TypeVar, cast
 
 import numba
@@ -48,6 +49,23 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
         rtsys.initialize(context)
         with self._guard_against_spurious_io_errors():
             return self._load_overload(signature, context)
+
+    def _index_key(self, signature: object, codegen: object) -> object:
+        return super()._index_key(signature, codegen), _inlined(self._py_func)
+
+
+def _inlined(function: Any) -> tuple[object, ...]:
+    """The numbers and kernels that are compiled into one. numba watches only its own file, so an
+    upgrade that changed another would leave it stale.
+    """
+    code = function.__code__
+    found = [code.co_code, code.co_names, *(c for c in code.co_consts if isinstance(c, Number))]
+    for value in map(function.__globals__.get, code.co_names):
+        if isinstance(value, Number):
+            found.append(value)
+        elif called := getattr(value, "py_func", None):
+            found.append(_inlined(called))
+    return tuple(found)
 
 
 def kernel(function: Function) -> Function:

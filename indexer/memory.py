@@ -15,6 +15,9 @@ class MemoryCosts:
     per_char: int = 18  # bytes at the peak of a build, per character that its segment weighs
     per_document: int = 600  # bytes that a run keeps for each document, stored or new
     least_chars: int = 3_000_000  # with smaller segments than this, use fewer cores instead
+    # Large segments make queries quick. With no limit, builds share this many characters,
+    all_chars: int = 112_000_000
+    usual_chars: int = 32_000_000  # but each may have this many
 
 
 COSTS = MemoryCosts()
@@ -40,11 +43,11 @@ class Budget:
         return cls(policy, min(jobs, most), limit)
 
     def beside(self, documents: int) -> MergePolicy:
-        """The policy, with smaller segments if a run's list of documents leaves too little room."""
-        if self.limit is None:
-            return self.policy
-        spare = self.limit - COSTS.base - documents * COSTS.per_document
-        chars = max(spare // COSTS.per_char, COSTS.least_chars) // self.jobs
+        """The policy, with smaller segments for many jobs, or where the limit leaves little room."""
+        chars = max(COSTS.all_chars // self.jobs, COSTS.usual_chars)
+        if self.limit is not None:
+            spare = self.limit - COSTS.base - documents * COSTS.per_document
+            chars = min(chars, max(spare // COSTS.per_char, COSTS.least_chars) // self.jobs)
         return replace(self.policy, segment_chars=min(self.policy.segment_chars, chars))
 
     def shortfall(self, documents: int) -> list[str]:

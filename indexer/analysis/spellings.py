@@ -19,6 +19,7 @@ def number_words(utf8: Bytes, spans: Ints, classes: Bytes) -> tuple[list[str], I
     """
     forms, ids = _distinct(utf8, spans)
     tidy, tidy_spans = _tidied(utf8, forms, classes)
+    tidy.flags.writeable = False  # as the text is, so that the kernels compile once
     spellings, place_of = _distinct(tidy, tidy_spans)
     joined, ends = _tidied(tidy, spellings, classes)
     listed = joined[: ends[-1, 1]].tobytes().decode().split("\0") if len(ends) else []

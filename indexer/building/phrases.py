@@ -67,8 +67,10 @@ def write_phrases(
 
 @kernel
 def bucket_and_mark(key: np.uint64, buckets: int) -> tuple[int, np.uint64]:
+    """The key's high bits pick the bucket, and its low ones two of the 32 bits of a mark."""
     bucket = int(np.int64((key >> HALF) * np.uint64(buckets) >> HALF))
-    return bucket, np.uint64(1) << (key >> np.uint64(POSITION_BITS) & np.uint64(31))
+    low, one, place = key >> np.uint64(POSITION_BITS), np.uint64(1), np.uint64(31)
+    return bucket, one << (low & place) | one << (low >> np.uint64(5) & place)
 
 
 @kernel

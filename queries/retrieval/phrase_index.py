@@ -68,7 +68,7 @@ def entry_ranges(
         for i in asked:
             bucket, mark = bucket_and_mark(keys[i], size)
             rows[found, 0], rows[found, 1] = i, first + bucket
-            found += buckets[first + bucket] & mark != 0
+            found += buckets[first + bucket] & mark == mark
     for row in range(found):
         bucket = rows[row, 1]
         rows[row, 1], rows[row, 2] = buckets[bucket] >> HALF, buckets[bucket + 1] >> HALF

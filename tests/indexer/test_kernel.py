@@ -33,6 +33,19 @@ def test_only_a_first_run_compiles_and_it_says_so_once(tmp_path):
     assert first.stdout.startswith("[0 2 4] [2.]") and second.stdout == "[0 2 4] [2.] False\n"
 
 
+def test_a_kernel_is_compiled_anew_when_one_that_it_calls_has_changed(tmp_path):
+    start = "from echoline.indexer.kernel import kernel\n"
+    Path("outer.py").write_text(
+        f"{start}from inner import step\n@kernel\ndef twice(x): return step(step(x))\nprint(twice(1))"
+    )
+    for size, sign, expected in (("1", "+", "3"), ("10", "+", "21"), ("10", "*", "100")):
+        Path("inner.py").write_text(
+            f"{start}SIZE = {size}\n@kernel\ndef step(x): return x {sign} SIZE"
+        )
+        done = python("-B", "outer.py", NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+        assert done.stdout.strip() == expected
+
+
 def test_a_check_imports_only_what_it_needs(stocked):
     stocked({"a.txt": A}).check(A)
     Path("essay.txt").write_text(A)
