@@ -17,9 +17,9 @@ _GREEK = """
 
 
 def _backwards(endings: str) -> re.Pattern[str]:
-    """In a reversed word, the longest ending that leaves three letters or more."""
+    """After a NUL in reversed text, the longest ending that leaves three letters or more."""
     longest_first = sorted(endings.split(), key=len, reverse=True)
-    return re.compile(f"(?:{'|'.join(ending[::-1] for ending in longest_first)})(?=...)")
+    return re.compile(f"\0(?:{'|'.join(ending[::-1] for ending in longest_first)})(?=[^\0]{{3}})")
 
 
 _LATIN_ENDING, _GREEK_ENDING = _backwards(_LATIN), _backwards(_GREEK)
@@ -29,16 +29,23 @@ _WITH_QUE = re.compile(
 )
 
 
-def latin_stem(word: str) -> str:
-    word = fold(word).replace("v", "u").replace("j", "i")
-    if word.endswith("que") and len(word) > 5 and not _WITH_QUE.fullmatch(word):
-        word = word.removesuffix("que")
-    return _without(_LATIN_ENDING, word)
+def latin_stems(words: list[str]) -> list[str]:
+    words = [_without_que(word) if word.endswith("que") else word for word in _classical(words)]
+    return _without(_LATIN_ENDING, words)
 
 
-def greek_stem(word: str) -> str:
-    return _without(_GREEK_ENDING, fold(word))
+def greek_stems(words: list[str]) -> list[str]:
+    return _without(_GREEK_ENDING, list(map(fold, words)))
 
 
-def _without(ending: re.Pattern[str], word: str) -> str:
-    return word[: -found.end()] if (found := ending.match(word[::-1])) else word
+def _classical(words: list[str]) -> list[str]:
+    return "\0".join(map(fold, words)).replace("v", "u").replace("j", "i").split("\0")[: len(words)]
+
+
+def _without_que(word: str) -> str:
+    return word[:-3] if len(word) > 5 and not _WITH_QUE.fullmatch(word) else word
+
+
+def _without(ending: re.Pattern[str], words: list[str]) -> list[str]:
+    """One search does for all the words."""
+    return ending.sub("\0", "\0".join([*words, ""])[::-1])[::-1].split("\0")[:-1]

@@ -6,7 +6,7 @@ from importlib import resources
 import Stemmer
 
 from ...warehouse.errors import UsageError
-from .endings import greek_stem, latin_stem
+from .endings import greek_stems, latin_stems
 from .normalisation import fold
 
 UNDETERMINED = "und"
@@ -17,7 +17,7 @@ _STEMMED = (
     "ta tr"
 ).split()
 _STEMMED_AS = {"bs": "sr", "hr": "sr"}
-_OWN_STEMMERS = {"grc": greek_stem, "la": latin_stem}
+_OWN_STEMMERS = {"grc": greek_stems, "la": latin_stems}
 _UNSTEMMED = "af bg bn cy he is ja ka km ko lo lv mk my sk sl sq sw th tl uk ur vi zh".split()
 LANGUAGES = tuple(sorted([*_STEMMED, *_STEMMED_AS, *_OWN_STEMMERS, *_UNSTEMMED]))
 
@@ -36,7 +36,7 @@ def language_code(given: str) -> str:
 def stem_words(words: list[str], language: str) -> list[str]:
     """Stem lower-case words. In a language without a stemmer, each is its own stem."""
     if language in _OWN_STEMMERS:
-        return list(map(_OWN_STEMMERS[language], words))
+        return _OWN_STEMMERS[language](words)
     language = _STEMMED_AS.get(language, language)
     if language not in _STEMMED:
         return words

@@ -14,7 +14,7 @@ def link(hits: Ints, places: Ints, weights: Floats, reach: int) -> tuple[Ints, F
     A hit is a phrase, a document and a word in it. Each document's come in the order of the query.
     """
     hits = _in_company(hits, reach)
-    phrases, numbers, positions = hits.take(stable_order(hits[:, 1]), 0).T
+    phrases, numbers, positions = hits.take(stable_order(hits[:, 1]), 0).T.copy()
     return _link(numbers, places[phrases], positions, weights[phrases], reach)
 
 
@@ -44,17 +44,18 @@ def _link(
     """Join each hit to the chain of the latest one near it. Hits come by slot, then by place."""
     chain_of, chains = np.empty(len(slots), np.int64), 0
     owners, totals = np.empty(len(slots), np.int64), np.zeros(len(slots))
-    boxes = np.empty((len(slots), 4), np.int64)
+    boxes, oldest = np.empty((len(slots), 4), np.int64), 0
     for hit in range(len(slots)):
         place, position, chain, is_news = places[hit], positions[hit], chains, True
-        for other in range(hit - 1, -1, -1):
+        while slots[oldest] != slots[hit] or place - places[oldest] > reach:
+            oldest += 1
+        for other in range(hit - 1, oldest - 1, -1):
             ahead, along = place - places[other], position - positions[other]
-            if slots[other] != slots[hit] or ahead > reach:
-                break
             if chain == chains and abs(along) <= reach:
                 chain = chain_of[other]
             # A word that is met twice, on either side, is evidence once: from the joined hit back.
-            is_news &= chain_of[other] != chain or (ahead != 0 and along != 0)
+            if ahead == 0 or along == 0:
+                is_news &= chain_of[other] != chain
         if chain == chains:
             owners[chain], boxes[chain, 0] = slots[hit], place
             boxes[chain, 2] = boxes[chain, 3] = position

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...indexer.building.phrases import HALF, POSITION_MASK, bucket_and_mark
 from ...indexer.kernel import Flags, Hashes, Ints, checked_kernel
-from ...indexer.prefetch import prefetch
+from ...indexer.prefetch import AHEAD, prefetch
 from ...warehouse.schema import BUCKETS, PHRASES
 from ..corpus import Part
 from .search import slot_at
@@ -57,24 +57,25 @@ def entry_ranges(
 ) -> Ints:
     """A row for each key that may occur: its index, its first entry, and the one past its last.
 
-    Each loop asks for what the next will read, so that the waits for memory overlap.
+    Each loop asks ahead for what it will read, so that the waits for memory overlap.
     """
     rows, found = np.empty((len(keys) + 1, 3), np.int64), 0
+    last = len(keys) - 1
     for language in range(len(directory)):
         first, size = directory[language, 0], directory[language, 1] - directory[language, 0]
         asked = range(cuts[language], cuts[language + 1] if size else 0)
         for i in asked:
-            prefetch(buckets, first + bucket_and_mark(keys[i], size)[0])
-        for i in asked:
+            prefetch(buckets, first + bucket_and_mark(keys[min(i + AHEAD, last)], size)[0])
             bucket, mark = bucket_and_mark(keys[i], size)
             rows[found, 0], rows[found, 1] = i, first + bucket
             found += buckets[first + bucket] & mark == mark
     for row in range(found):
         bucket = rows[row, 1]
         rows[row, 1], rows[row, 2] = buckets[bucket] >> HALF, buckets[bucket + 1] >> HALF
-        prefetch(entries, rows[row, 1])
-        prefetch(entries, rows[row, 2] - 1)
     for row in range(found):
+        soon = min(row + AHEAD // 2, found - 1)
+        prefetch(entries, rows[soon, 1])
+        prefetch(entries, rows[soon, 2] - 1)
         key, size = keys[rows[row, 0]], rows[row, 2] - rows[row, 1]
         low = high = rows[row, 1]
         while size > 1:
