@@ -15,5 +15,5 @@ class Document:
     language: str | None = None  # None: detect it
     author: str | None = None
     metadata: dict[str, str] = field(default_factory=dict)
-    stamp: str | None = None  # the file's size and times when it was read; see parts.py
+    stamp: str | None = None  # the file's size and times when it was read; see planning/parts.py
     indexed_at: datetime | None = None  # None: now. A merge keeps the original time

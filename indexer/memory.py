@@ -16,7 +16,7 @@ class MemoryCosts:
     per_document: int = 600  # bytes that a run keeps for each document, stored or new
     least_chars: int = 3_000_000  # with smaller segments than this, use fewer cores instead
     # Large segments make queries quick. With no limit, builds share this many characters,
-    all_chars: int = 112_000_000
+    all_chars: int = 100_000_000
     usual_chars: int = 32_000_000  # but each may have this many
 
 

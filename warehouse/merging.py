@@ -10,7 +10,7 @@ from .manifest import SegmentEntry
 
 @dataclass(frozen=True)
 class MergePolicy:
-    segment_chars: int = 56_000_000  # text in a full segment, which sets the indexer's memory
+    segment_chars: int = 50_000_000  # text in a full segment, which sets the indexer's memory
     word_chars: int = 5  # what a word weighs, however short
     document_chars: int = 600  # what a document's own rows weigh, so that tiny ones fill it too
     smallest_chars: int = 250_000  # segments under this are all of the lowest tier

@@ -60,11 +60,8 @@ def phrase_chains(query: Analysis, scope: list[Part], skipped: Flags | None = No
 
     rarity = rarity_of(counts, repeats, phrases.cuts, SETTINGS.neighbours)
     used = ((rarity <= SETTINGS.commonest) & (earlier * counts <= SETTINGS.fan_out)).nonzero()[0]
-    phrases, places, weights = (
-        phrases.only(used),
-        places[used],
-        np.log(SETTINGS.worthless / rarity[used]),
-    )
+    phrases, places = phrases.only(used), places[used]
+    weights = np.log(SETTINGS.worthless / rarity[used])
     quotas = np.maximum(1, SETTINGS.pairings // repeats[used])
     found_in = [
         index.hits(phrases, quotas, first)
