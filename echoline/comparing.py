@@ -11,7 +11,7 @@ from .indexer.files import STDIN, InputError, StrPath
 from .indexer.reading import read_one
 from .indexer.reading.sheets import read_sheet
 from .indexer.workers import map_in_order
-from .options import Detection, Query, as_document, named_arguments
+from .options import Detection, Query, as_document, checked, named_arguments
 from .results import Finding
 from .standalone import standalone_session
 
@@ -32,12 +32,12 @@ def compare_many(
     pairs: Iterable[tuple[Query, Query]], *, jobs: int | None = None, **options: Unpack[Detection]
 ) -> Iterator[Finding]:
     """A finding per pair of query and source, in order."""
-    session = standalone_session()
-    statement = f"FROM _comparisons($pairs {named_arguments(options)})"
+    session, settings = standalone_session(), checked(options)
+    statement = f"FROM _comparisons($pairs {named_arguments(settings)})"
 
     def compared(batch: list[Pair]) -> list[Finding]:
         given = [{"query": _struct(query), "source": _struct(source)} for query, source in batch]
-        rows = session.records(statement, {"pairs": given, **options})
+        rows = session.records(statement, {"pairs": given, **settings})
         return [
             Finding.from_row(query, source.name, options, row)
             for (query, source), row in zip(batch, rows, strict=True)
@@ -45,7 +45,7 @@ def compare_many(
 
     for is_long, run in groupby(_batches(pairs), lambda batch: len(batch) < _SHORT_PAIRS):
         # Short texts are mostly Python's work, and threads would only fight over its lock.
-        spread = partial(map_in_order, jobs=jobs, backlog=2) if is_long else map
+        spread = partial(map_in_order, jobs=jobs, backlog=2) if is_long and jobs != 1 else map
         for findings in spread(compared, run):
             yield from findings
 

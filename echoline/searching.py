@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache
+from numbers import Integral
 from typing import Any
 
 from .indexer.document import Document
@@ -54,8 +55,8 @@ class Search:
         self._description = description + ", excluding the author's own" * exclude_own
 
     def sources(self, query: Document, k: int, ranking: Ranking) -> list[Candidate]:
-        if k < 1:
-            raise UsageError(f"k must be at least 1, not {k}.")
+        if not isinstance(k, Integral) or k < 1:
+            raise UsageError(f"k must be a whole number of at least 1, not {k}.")
         query, scope = self._scoped(query)
         arguments = {**scope, "k": k, **checked(ranking, Ranking)}
         rows = self._session.search("sources", query.text, arguments)
@@ -70,10 +71,11 @@ class Search:
     def pairs(self, options: Detection, jobs: int | None, scheduler: str | None) -> Pairing:
         scope = {"among": self._among, "excluding": self._excluded}
         selected = "among := $among, excluding := $excluding"
+        settings = checked(options)
         rows = self._session.records(
             f"FROM _pairs({selected}, jobs := $jobs, scheduler := $scheduler"
-            f"{named_arguments(options)})",
-            {**scope, "jobs": jobs, "scheduler": scheduler, **options},
+            f"{named_arguments(settings)})",
+            {**scope, "jobs": jobs, "scheduler": scheduler, **settings},
         )
         common = self._session.records(
             f"FROM templates($min_words, {selected})", {**scope, "min_words": options["min_words"]}

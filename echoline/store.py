@@ -211,8 +211,8 @@ class Warehouse:
             self.root, query, params.values() if isinstance(params, Mapping) else params or ()
         )
         session = self.session
-        describe(session)
         with session.explained():
+            describe(session)
             return session.connection.sql(query, params=params)
 
     @contextmanager

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 
 from ..warehouse.merging import MergePolicy
 from .document import Document
@@ -12,9 +13,6 @@ from .document import Document
 _BATCH_SECONDS = 60
 _PIECES, _PIECE_CHARS = 16, 128  # the sample in which a long text's words are counted
 _LEAST_STEP = 1024
-# Near enough for a size: Thai, Lao, Myanmar, Khmer, kana and Han have a word per letter.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u9fff\U00020000-\U0003ffff"
-_WORD = f"[{_UNSPACED}]|[^\\W{_UNSPACED}]+"
 
 
 def batches(
@@ -46,4 +44,12 @@ def evened(policy: MergePolicy, chars: int, jobs: int) -> MergePolicy:
 def estimate_words(text: str) -> int:
     step = max(_LEAST_STEP, len(text) // _PIECES)
     sample = "".join([text[at : at + _PIECE_CHARS] for at in range(0, len(text), step)])
-    return len(re.findall(_WORD, sample)) * len(text) // max(1, len(sample))
+    return len(_word().findall(sample)) * len(text) // max(1, len(sample))
+
+
+@cache
+def _word() -> re.Pattern[str]:
+    """Near enough for a size. A kernel for each document would keep handing over Python's lock."""
+    from .analysis.characters import UNSPACED_PATTERN  # a run with nothing new never imports numba
+
+    return re.compile(f"[{UNSPACED_PATTERN}]|[^\\W{UNSPACED_PATTERN}]+")

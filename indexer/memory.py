@@ -15,12 +15,11 @@ class MemoryCosts:
     per_char: int = 18  # bytes at the peak of a build, per character that its segment weighs
     per_document: int = 600  # bytes that a run keeps for each document, stored or new
     least_chars: int = 3_000_000  # with smaller segments than this, use fewer cores instead
-    # Large segments make queries quick. With no limit, builds share this many characters,
-    all_chars: int = 100_000_000
-    usual_chars: int = 32_000_000  # but each may have this many
 
 
 COSTS = MemoryCosts()
+# Large segments make queries quick. So builds share the first figure, but each may have the second.
+_SHARED_CHARS, _OWN_CHARS = 100_000_000, 32_000_000
 
 
 @dataclass(frozen=True)
@@ -43,8 +42,8 @@ class Budget:
         return cls(policy, min(jobs, most), limit)
 
     def beside(self, documents: int) -> MergePolicy:
-        """The policy, with smaller segments for many jobs, or where the limit leaves little room."""
-        chars = max(COSTS.all_chars // self.jobs, COSTS.usual_chars)
+        """The policy, with smaller segments for many jobs or where a limit leaves little room."""
+        chars = max(_SHARED_CHARS // self.jobs, _OWN_CHARS)
         if self.limit is not None:
             spare = self.limit - COSTS.base - documents * COSTS.per_document
             chars = min(chars, max(spare // COSTS.per_char, COSTS.least_chars) // self.jobs)

@@ -16,11 +16,16 @@ _READ, _KEEP, _DATA = _FLAG(0), _FLAG(3), _FLAG(1)
 
 @intrinsic  # type: ignore[untyped-decorator]
 def prefetch(_: object, array: Any, index: Any) -> tuple[Any, Any]:
-    """Start to load an element of a flat array. An index out of bounds does no harm."""
+    """Start to load an element, by its flat index. An index out of bounds does no harm."""
 
     def generate(context: Any, builder: Any, _: object, arguments: Any) -> Any:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.gep(data, [context.cast(builder, arguments[1], index, types.intp)])
+        given = context.make_array(array)(context, builder, arguments[0])
+        at = context.cast(builder, arguments[1], index, types.intp)
+        if array.layout == "C":
+            address = builder.gep(given.data, [at])
+        else:
+            stride = builder.extract_value(given.strides, array.ndim - 1)
+            address = cgutils.pointer_add(builder, given.data, builder.mul(at, stride))
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _FLAG, _FLAG, _FLAG])
         hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(hint, [builder.bitcast(address, cgutils.voidptr_t), _READ, _KEEP, _DATA])

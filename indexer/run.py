@@ -56,9 +56,7 @@ def index(
 
 
 def _build(root: Root, task: tuple[list[Document], int]) -> tuple[SegmentEntry, int]:
-    from .building.segment import (
-        build_segment,  # a run with nothing new never pays for importing numba
-    )
+    from .building.segment import build_segment  # a run with nothing new never imports numba
 
     latest_number(root)  # a worker that cannot see the warehouse must not write to its own disk
     documents, done = task

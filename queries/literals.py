@@ -1,7 +1,7 @@
 """Values as SQL, for the one kind of statement that takes no parameters."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable
 from numbers import Integral, Real
 from operator import index
 
@@ -18,7 +18,7 @@ def literal(value: object) -> str:
         case Real():
             return f"'{float(value)}'::DOUBLE"
         case str():
-            return f"decode(from_base64('{b64encode(value.encode()).decode()}'))"
-        case Sequence():  # in quotes, or the parser would make a node of each number
+            return f"decode(from_base64('{b64encode(value.encode('utf-8', 'replace')).decode()}'))"
+        case Iterable():  # in quotes, or the parser would make a node of each number
             return f"'{list(map(index, value))}'::BIGINT[]"
     raise TypeError(f"Expected a text, a number or a list of numbers, not {value!r}.")

@@ -31,10 +31,11 @@ _SEARCHING = {
 }
 _REST = {
     "views": "views",
-    "exact": "exact",
-    **{name: f"{name}.functions" for name in ("pairs", "authorship", "intrinsic", "information")},
+    **{
+        name: f"{name}.functions"
+        for name in ("exact", "pairs", "authorship", "intrinsic", "information")
+    },
 }
-_SEARCH = re.compile(r"FROM (sources|finding|_comparisons)\(")
 SCRIPTS = (*_SEARCHING, *_REST)
 
 # How DuckDB reports Ctrl-C, in its own code and in one of our functions.
@@ -86,7 +87,7 @@ class Session:
 
     def records(self, query: str, parameters: Mapping[str, object]) -> list[Record]:
         """Run one of the product's own queries, from any thread."""
-        if not _SEARCH.match(query):
+        if not query.startswith("FROM _comparisons("):
             self._complete()
         with self.explained():
             return _records(self._cursor().execute(query, parameters))

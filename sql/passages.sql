@@ -4,7 +4,9 @@ CREATE MACRO _document(text, name, author, pages) AS
 {'text': text, 'name': name, 'author': author, 'pages': pages, 'language': NULL};
 
 CREATE MACRO _settings(method, min_words, template, keep_references) AS
-{'method': method, 'min_words': min_words, 'template': template, 'keep_references': keep_references};
+CASE WHEN method IS NOT NULL AND min_words IS NOT NULL AND keep_references IS NOT NULL THEN
+    {'method': method, 'min_words': min_words, 'template': template, 'keep_references': keep_references}
+END;
 
 -- Each word of the query is among the `counted_words` of one passage at most, so shares add up.
 CREATE MACRO _share(passages, words) AS

@@ -77,7 +77,7 @@ PHRASES = _table("phrases", mapped=("entry",), entry=pa.uint64())
 BUCKETS = _table("buckets", mapped=("bucket",), bucket=pa.uint64())
 SUFFIXES = _table("suffixes", mapped=("position",), position=pa.uint32(), lcp=pa.uint32())
 SIEVE = _table("sieve", mapped=("bits",), bits=pa.uint64())
-WORDLEN = _table("wordlen", mapped=("position",), position=pa.uint32())
+WORDLEN = _table("wordlen", mapped=("positions",), positions=pa.uint32())  # see narrow.py
 
 TABLES = (
     DOCUMENTS,

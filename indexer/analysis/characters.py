@@ -20,6 +20,7 @@ _UNSPACED_RANGES = (
     (0xF900, 0xFAFF),  # Han, compatibility forms
     (0xFF66, 0xFF9F),  # half-width katakana
 )
+UNSPACED_PATTERN = "".join(f"{chr(first)}-{chr(last)}" for first, last in _UNSPACED_RANGES)
 _INVISIBLE_RANGES = (
     (0x034F, 0x034F),  # grapheme joiner
     (0xFE00, 0xFE0F),  # variation selectors

@@ -68,7 +68,9 @@ class _Model:
         scores = np.zeros((len(texts), len(self._languages)), np.float32)
         moves, rows, outputs = self._automaton
         _score(*Utf8.of(texts), moves, rows, outputs, self._weights, scores)
-        found = zip(scores.any(axis=1), (scores + self._priors).argmax(axis=1), strict=True)
+        found = zip(
+            np.count_nonzero(scores, 1), (scores + self._priors).argmax(axis=1), strict=True
+        )
         return [self._languages[best] if is_known else UNDETERMINED for is_known, best in found]
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from ..kernel import Bytes, Hashes, kernel
 
 _FNV_BASIS, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
-_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
-_HALF = np.uint64(32)
+# A product with the golden ratio mixes bits upwards, and a shift by half brings them back down.
+MIXER, HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
 
 
 def hash_words(words: Sequence[str]) -> Hashes:
@@ -19,7 +19,7 @@ def hash_words(words: Sequence[str]) -> Hashes:
 
 def hash_pairs(first: Hashes, second: Hashes) -> Hashes:
     """Hash ordered pairs of hashes. The high bits are the well-mixed ones."""
-    return (first * _GOLDEN_RATIO + second) * _GOLDEN_RATIO
+    return (first * MIXER + second) * MIXER
 
 
 hash_pair = kernel(hash_pairs)  # for other kernels, a pair at a time
@@ -30,7 +30,7 @@ def hash_grams(terms: Hashes, size: int) -> Hashes:
     grams, length = terms, 1
     while length < size:
         step = min(length, size - length)
-        grams = hash_pairs(grams[:-step] ^ grams[:-step] >> _HALF, grams[step:])
+        grams = hash_pairs(grams[:-step] ^ grams[:-step] >> HALF, grams[step:])
         length += step
     return grams
 
@@ -43,7 +43,7 @@ def _hash_each(utf8: Bytes, count: int) -> Hashes:
         if byte:
             state = (state ^ np.uint64(byte)) * _FNV_PRIME
         else:
-            state = (state ^ state >> _HALF) * _GOLDEN_RATIO
-            hashes[word] = state ^ state >> _HALF
+            state = (state ^ state >> HALF) * MIXER
+            hashes[word] = state ^ state >> HALF
             word, state = word + 1, _FNV_BASIS
     return hashes

@@ -5,10 +5,10 @@ import numpy as np
 from ..kernel import Bytes, Hashes, Ints, kernel
 from ..prefetch import AHEAD, prefetch
 from .characters import LETTER, MARK
+from .hashing import HALF, MIXER
 from .utf8 import PADDING, code_point
 
 _MASKS = np.array([256**size - 1 for size in range(9)], np.uint64)
-_MIXER, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
 _FREE, _FULL = -1, -1
 
 
@@ -50,10 +50,10 @@ def _number(
     for word in range(len(ids)):
         start, size = spans[word, 0], int(np.int64(spans[word, 1] - spans[word, 0]))
         key = eights[start] & _MASKS[min(size, 8)]
-        key = key * _MIXER + (eights[start + np.uint32(8)] & _MASKS[min(max(size - 8, 0), 8)])
+        key = key * MIXER + (eights[start + np.uint32(8)] & _MASKS[min(max(size - 8, 0), 8)])
         for at in range(16, size, 8):
-            key = (key ^ key >> _HALF) * _MIXER + (eights[start + at] & _MASKS[min(size - at, 8)])
-        ids[word] = np.int64((key ^ key >> _HALF) * _MIXER >> _HALF) & last_slot
+            key = (key ^ key >> HALF) * MIXER + (eights[start + at] & _MASKS[min(size - at, 8)])
+        ids[word] = np.int64((key ^ key >> HALF) * MIXER >> HALF) & last_slot
     for word in range(len(ids)):
         prefetch(table, ids[min(word + AHEAD, last_word)])
         prefetch(heads, 2 * table[ids[min(word + AHEAD // 2, last_word)]])

@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...warehouse.schema import POSITION_BITS
-from ..analysis.hashing import hash_pair
+from ..analysis.hashing import HALF, hash_pair
 from ..kernel import Flags, Hashes, Ints, kernel
 from .vocabulary import Tokenised
 
 POSITION_MASK = np.uint64(2**POSITION_BITS - 1)
-HALF = np.uint64(32)
 _PER_BUCKET = 8  # entries, on average
 
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 from ...warehouse import schema
 from ...warehouse.draft import Draft
 from ...warehouse.manifest import SegmentEntry
+from ...warehouse.narrow import narrowed
 from ...warehouse.storage import Root
 from ..analysis import Utf8, codes, detect_languages
 from ..document import Document
@@ -49,8 +50,8 @@ def build_segment(root: Root, documents: Sequence[Document]) -> SegmentEntry:
         schema.EXTENTS,
         start=tokenised.starts[:-1],
         doc_id=listing["doc_id"],
-        word_repeats=_write_order(draft, schema.SUFFIXES, tokenised, *_suffixes(tokenised)),
-        wordlen_repeats=_write_order(draft, schema.WORDLEN, tokenised, *sort_codes(lengths)),
+        word_repeats=_write_suffixes(draft, tokenised),
+        wordlen_repeats=_write_wordlen(draft, tokenised, lengths),
     )
     return draft.finish(listing, len(tokenised.tokens), buckets, analysis_version())
 
@@ -119,17 +120,23 @@ def _write_phrases(
     return phrases.directory
 
 
-def _suffixes(tokenised: Tokenised) -> tuple[Ints, Ints]:
+def _write_suffixes(draft: Draft, tokenised: Tokenised) -> pa.ListArray:
+    """Write the dictionary of word n-grams, and return its repeats."""
     symbols = tokenised.per_token("term_rank", np.int32)
     order = suffix_array(symbols)
-    return order, common_prefixes(symbols, order)
+    order, lcp = _words_only(tokenised, order, common_prefixes(symbols, order))
+    draft.write(schema.SUFFIXES, position=order.view(np.uint32), lcp=lcp.view(np.uint32))
+    return count_repeats(order, lcp, tokenised.starts)
 
 
-def _write_order(
-    draft: Draft, table: schema.Table, tokenised: Tokenised, order: Ints, lcp: Ints
-) -> pa.ListArray:
-    """Write a dictionary of n-grams, and return its repeats."""
-    # The separators sort first, and start no word.
-    words = slice(len(tokenised.starts) - 1, None)
-    draft.write(table, position=order[words].view(np.uint32), lcp=lcp[words].view(np.uint32))
-    return count_repeats(order[words], lcp[words], tokenised.starts)
+def _write_wordlen(draft: Draft, tokenised: Tokenised, lengths: Bytes) -> pa.ListArray:
+    """The same for word-length n-grams."""
+    order, lcp = _words_only(tokenised, *sort_codes(lengths))
+    draft.write(schema.WORDLEN, positions=narrowed(order.view(np.uint32), len(lengths)))
+    return count_repeats(order, lcp, tokenised.starts)
+
+
+def _words_only(tokenised: Tokenised, order: Ints, lcp: Ints) -> tuple[Ints, Ints]:
+    """The separators sort first, and start no word."""
+    separators = len(tokenised.starts) - 1
+    return order[separators:], lcp[separators:]

@@ -5,12 +5,12 @@ A search of a suffix array reads some forty pages, and nearly all find nothing.
 
 import numpy as np
 
+from ..analysis.hashing import HALF, MIXER
 from ..kernel import Hashes, Ints, kernel
 
 _WORDS = 6
 _SHIFT = np.uint64(11)  # a term has left the 64 bits of the hash after six of these
 _BITS_PER_WORD = 6
-_MIXER, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
 
 
 @kernel
@@ -39,5 +39,5 @@ def sift(sieve: Hashes, terms: Hashes, n: int) -> Ints:
 @kernel
 def _roll(state: np.uint64, term: np.uint64, size: int) -> tuple[np.uint64, np.uint64, np.uint64]:
     state = (state << _SHIFT) + term
-    mixed = (state ^ state >> _HALF) * _MIXER >> _HALF
-    return state, mixed * np.uint64(size) >> _HALF, np.uint64(1) << (mixed & np.uint64(63))
+    mixed = (state ^ state >> HALF) * MIXER >> HALF
+    return state, mixed * np.uint64(size) >> HALF, np.uint64(1) << (mixed & np.uint64(63))

@@ -25,14 +25,26 @@ def gone_from(
         return []
     here = _inside(storable(str(folder)))
     start, real = f"{prefix.rstrip('/')}/" if prefix else here, _inside(str(folder.resolve()))
-    gone = [
-        (name, file)
+    absent = sorted(
+        (name, file or "")
         for name, file in origins
         if name.startswith(start) and name not in names
-        # Another folder may have been indexed under the same prefix.
-        if not prefix or (file or "").startswith(storable(real))
         if _is_missing(folder / name.removeprefix(start))
+    )
+    # Another folder may have been indexed under the same prefix.
+    gone: list[Origin] = [
+        (name, file or None)
+        for name, file in absent
+        if not prefix or file.startswith(storable(real))
     ]
+    for name, file in absent:
+        home = Path(file).parents[name.removeprefix(start).count("/") :][:1]
+        if prefix and not file.startswith(storable(real)) and home and _is_missing(home[0]):
+            report.notes.append(
+                f"Documents such as {name} were not pruned: they came from {home[0]}, which has "
+                "moved or is not mounted. `echoline remove` drops them."
+            )
+            break
     if gone and not any(storable(file.location).startswith(here) for file in found):
         cause = "holds no files, as if its disk were not mounted, so nothing was pruned"
         report.failures.append(

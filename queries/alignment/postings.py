@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...indexer.analysis.hashing import MIXER
 from ...indexer.kernel import Hashes, Ints, kernel
-
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Postings(NamedTuple):
@@ -39,7 +38,7 @@ def _postings(query: Hashes, source: Hashes) -> tuple[Ints, Ints, Ints, Ints]:
     ids = np.empty(len(query) + len(source), np.int32)
     for at in range(len(ids)):
         key = query[at] if at < absent else source[at - absent]
-        slot = np.int64(key * _MIXER >> np.uint64(64 - bits))
+        slot = np.int64(key * MIXER >> np.uint64(64 - bits))
         while slots[slot] != absent and query[slots[slot]] != key:
             slot = (slot + 1) & (len(slots) - 1)
         if at < absent and slots[slot] == absent:

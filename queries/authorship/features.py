@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeVar
 import numpy as np
 
 from ...indexer.analysis import Utf8, split_words
-from ...indexer.analysis.hashing import hash_pairs, hash_words
+from ...indexer.analysis.hashing import HALF, hash_pairs, hash_words
 from ...indexer.kernel import Flags, Hashes, Ints
 from .compression import code_points
 
@@ -29,7 +29,6 @@ _TO_LATIN = str.maketrans(
 _PLAIN_LETTERS = re.compile("[A-Za-zА-Яа-яΑ-Ωα-ω]")
 _LINE_END = re.compile(r"\r\n?")
 _WRAP = re.compile(r"(?<=[\w,;]) ?\n(?=\w)")
-_HALF = np.uint64(32)
 
 
 def tidy(text: str) -> str:
@@ -55,7 +54,7 @@ def grams(symbols: Hashes, sizes: range) -> list[Hashes]:
     found = [symbols]
     for n in range(1, sizes[-1]):
         longer = hash_pairs(found[-1][:-1], symbols[n:])
-        found.append(longer ^ longer >> _HALF)
+        found.append(longer ^ longer >> HALF)
     return found[sizes[0] - 1 :]
 
 

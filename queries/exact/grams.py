@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...indexer.analysis.hashing import HALF, MIXER
 from ...indexer.kernel import Hashes, Ints, checked_kernel
 from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
 from ...warehouse.segment import Segment
@@ -20,7 +21,6 @@ from ..retrieval.search import slot_at
 from ..roster import Roster
 
 Bound = list[str]  # the first terms of a suffix
-_MIXER, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,7 @@ def _hashes(tokens: Ints, terms: Hashes, positions: Ints, n: int) -> Hashes:
     for i, position in enumerate(positions):
         state = np.uint64(0)
         for at in range(position, position + n):
-            state = (state ^ terms[tokens[at]]) * _MIXER
-            state ^= state >> _HALF
+            state = (state ^ terms[tokens[at]]) * MIXER
+            state ^= state >> HALF
         hashes[i] = state
     return hashes

@@ -7,12 +7,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ...indexer.analysis.hashing import HALF, MIXER
 from ...indexer.analysis.sentences import sentence_starts
 from ...indexer.kernel import Floats, Hashes, Ints
 from ..authorship.compression import code_points
 from ..documents import GivenDocument
-
-_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
@@ -63,8 +62,8 @@ class Prose:
 
     def marks(self) -> Hashes:
         """A hash of the punctuation after each word, or 0. Blanks are layout, and do not count."""
-        mixed = self.characters.view(np.uint32) * _GOLDEN_RATIO
-        mixed ^= mixed >> np.uint64(32)
+        mixed = self.characters.view(np.uint32) * MIXER
+        mixed ^= mixed >> HALF
         mixed[np.strings.isspace(self.characters)] = 0
         sums = np.insert(mixed.cumsum(), 0, 0)
         nexts = np.append(self.document.starts[1:], len(mixed))[self._is_kept]

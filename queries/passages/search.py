@@ -38,8 +38,8 @@ FOUND = pa.struct(
 )
 
 
-def checked_min_words(min_words: int | None) -> int:
-    if min_words is None or min_words < FEWEST_WORDS:
+def checked_min_words(min_words: int) -> int:
+    if min_words < FEWEST_WORDS:
         raise UsageError(f"min_words must be at least {FEWEST_WORDS}, not {min_words}.")
     return min_words
 
@@ -49,16 +49,16 @@ class Search:
         self,
         query: GivenDocument,
         method: str,
-        min_words: int | None,
+        min_words: int,
         template: str | None,
-        keep_references: bool | None,
+        keep_references: bool,
         common: Flags | None = None,
     ) -> None:
         """`common` marks further words to treat as a template."""
         if method not in METHODS:
             raise UsageError(f"method must be 'align' or 't9', not '{method}'.")
         self.query, self.method, self.min_words = query, method, checked_min_words(min_words)
-        self.left_out = left_out(query, template, bool(keep_references), common)
+        self.left_out = left_out(query, template, keep_references, common)
         self.skipped: Flags = np.logical_or.reduce(list(self.left_out.values()))
 
     def finding(self, found: Iterable[Candidate], documents: int, words: int) -> dict[str, Any]:

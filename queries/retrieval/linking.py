@@ -39,15 +39,15 @@ def _in_company(hits: Ints, reach: int) -> Ints:
 
 @kernel
 def _link(
-    slots: Ints, places: Ints, positions: Ints, weights: Floats, reach: int
+    numbers: Ints, places: Ints, positions: Ints, weights: Floats, reach: int
 ) -> tuple[Ints, Floats, Ints]:
-    """Join each hit to the chain of the latest one near it. Hits come by slot, then by place."""
-    chain_of, chains = np.empty(len(slots), np.int64), 0
-    owners, totals = np.empty(len(slots), np.int64), np.zeros(len(slots))
-    boxes, oldest = np.empty((len(slots), 4), np.int64), 0
-    for hit in range(len(slots)):
+    """Join each hit to the chain of the latest one near it. Hits come by document and place."""
+    chain_of, chains = np.empty(len(numbers), np.int64), 0
+    owners, totals = np.empty(len(numbers), np.int64), np.zeros(len(numbers))
+    boxes, oldest = np.empty((len(numbers), 4), np.int64), 0
+    for hit in range(len(numbers)):
         place, position, chain, is_news = places[hit], positions[hit], chains, True
-        while slots[oldest] != slots[hit] or place - places[oldest] > reach:
+        while numbers[oldest] != numbers[hit] or place - places[oldest] > reach:
             oldest += 1
         for other in range(hit - 1, oldest - 1, -1):
             ahead, along = place - places[other], position - positions[other]
@@ -57,7 +57,7 @@ def _link(
             if ahead == 0 or along == 0:
                 is_news &= chain_of[other] != chain
         if chain == chains:
-            owners[chain], boxes[chain, 0] = slots[hit], place
+            owners[chain], boxes[chain, 0] = numbers[hit], place
             boxes[chain, 2] = boxes[chain, 3] = position
             chains += 1
         chain_of[hit] = chain

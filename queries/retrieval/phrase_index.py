@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...indexer.building.phrases import HALF, POSITION_MASK, bucket_and_mark
+from ...indexer.analysis.hashing import HALF
+from ...indexer.building.phrases import POSITION_MASK, bucket_and_mark
 from ...indexer.kernel import Flags, Hashes, Ints, checked_kernel
 from ...indexer.prefetch import AHEAD, prefetch
 from ...warehouse.schema import BUCKETS, PHRASES

@@ -8,6 +8,7 @@ import numpy as np
 from ...indexer.analysis import Analysis
 from ...indexer.kernel import Flags, Hashes, Ints, checked_kernel
 from ...indexer.prefetch import prefetch
+from ...warehouse.narrow import widened
 from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY, WORDLEN
 from ...warehouse.segment import Segment
 from .search import BATCH, hash_ranges, slot_at
@@ -24,6 +25,7 @@ class SuffixIndex:
     order: Ints
     symbol_of: Ints  # by row of the vocabulary
     query: Ints
+    mask: int = 2**32 - 1  # the bits of `order` that are the position
 
     @classmethod
     def of_terms(cls, segment: Segment, terms: Hashes) -> "SuffixIndex":
@@ -37,22 +39,25 @@ class SuffixIndex:
     def of(cls, segment: Segment, query: Analysis, unit: Unit) -> "SuffixIndex":
         if unit == "word":
             return cls.of_terms(segment, query.terms)
-        order, lengths = segment.mapped(WORDLEN, "position"), segment.array(VOCABULARY, "length")
-        return cls(segment, order, lengths, query.lengths.astype(np.int64))
+        tokens, lengths = segment.entry.tokens, segment.array(VOCABULARY, "length")
+        words = tokens - len(segment.doc_ids)
+        order, mask = widened(segment.mapped(WORDLEN, "positions"), words, tokens)
+        return cls(segment, order, lengths, query.lengths.astype(np.int64), mask)
 
     def ranges(self, places: Ints, n: int) -> tuple[Ints, Ints]:
         """The ranks of the suffixes that start with the query's n-gram at each place."""
         tokens = self.segment.mapped(TOKENS, "token")
-        return _ranges(tokens, self.symbol_of, self.order, self.query, places, n)
+        return _ranges(tokens, self.symbol_of, self.order, self.mask, self.query, places, n)
 
     def postings(self, places: Ints, n: int, searched: Flags) -> tuple[Ints, Ints, Ints, Ints]:
         """A row per n-gram and document: index into `places`, slot, occurrences, first word."""
-        return _postings(self.order, *self.ranges(places, n), self.segment.starts, searched)
+        firsts, ends = self.ranges(places, n)
+        return _postings(self.order, self.mask, firsts, ends, self.segment.starts, searched)
 
 
 @checked_kernel
 def _ranges(
-    tokens: Ints, symbol_of: Ints, order: Ints, query: Ints, places: Ints, n: int
+    tokens: Ints, symbol_of: Ints, order: Ints, mask: int, query: Ints, places: Ints, n: int
 ) -> tuple[Ints, Ints]:
     firsts, ends = np.zeros(len(places), np.int64), np.zeros(len(places), np.int64)
     # Per search of a batch: its bounds, a suffix known to be greater, and the one that it looks at.
@@ -75,7 +80,7 @@ def _ranges(
             matches = 0
             while left:
                 for j in range(left):
-                    starts[j] = order[(lows[going[j]] + highs[going[j]]) >> 1]
+                    starts[j] = order[(lows[going[j]] + highs[going[j]]) >> 1] & mask
                     prefetch(tokens, starts[j])
                 for j in range(left):
                     heads[j] = symbol_of[tokens[starts[j]]]
@@ -104,7 +109,7 @@ def _ranges(
 
 @checked_kernel
 def _postings(
-    order: Ints, firsts: Ints, ends: Ints, starts: Ints, searched: Flags
+    order: Ints, mask: int, firsts: Ints, ends: Ints, starts: Ints, searched: Flags
 ) -> tuple[Ints, Ints, Ints, Ints]:
     most = 0
     for gram in range(len(firsts)):
@@ -115,9 +120,10 @@ def _postings(
     for gram in range(len(firsts)):
         first_row = rows
         for rank in range(firsts[gram], ends[gram]):
-            slot = slot_at(starts, np.int64(order[rank]))
+            position = order[rank] & mask
+            slot = slot_at(starts, position)
             if searched[slot]:
-                word = order[rank] - starts[slot]
+                word = position - starts[slot]
                 if row_of[slot] < first_row:
                     grams[rows], slots[rows], counts[rows], words[rows] = gram, slot, 0, word
                     row_of[slot], rows = rows, rows + 1

@@ -36,7 +36,7 @@ def test_only_a_first_run_compiles_and_it_says_so_once(tmp_path):
 def test_a_kernel_is_compiled_anew_when_one_that_it_calls_has_changed(tmp_path):
     start = "from echoline.indexer.kernel import kernel\n"
     Path("outer.py").write_text(
-        f"{start}from inner import step\n@kernel\ndef twice(x): return step(step(x))\nprint(twice(1))"
+        f"{start}from inner import step\n@kernel\ndef two(x): return step(step(x))\nprint(two(1))"
     )
     for size, sign, expected in (("1", "+", "3"), ("10", "+", "21"), ("10", "*", "100")):
         Path("inner.py").write_text(

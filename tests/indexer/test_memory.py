@@ -43,7 +43,7 @@ def test_short_words_weigh_more_than_their_characters():
     assert MergePolicy().weight(10_000, 10_000, 0) == 50_000
 
 
-@pytest.mark.parametrize(("chars", "segments"), [(0, 0), (10 * MB, 1), (162 * MB, 6), (50 * MB, 2)])
+@pytest.mark.parametrize(("chars", "segments"), [(0, 0), (10 * MB, 1), (162 * MB, 4), (70 * MB, 2)])
 def test_two_cores_get_like_shares_of_a_run(chars, segments):
     size = evened(MergePolicy(), chars, 2).segment_chars
     assert -(-chars // size) == segments

@@ -115,6 +115,14 @@ def test_pruning_one_folder_spares_another(store, prefix):
     assert store.index("2026", prefix=prefix, prune=True).removed == 0
 
 
+def test_what_left_a_folder_before_it_moved_is_named_and_kept(store, tmp_path):
+    store.index(write("old", {"a.txt": A, "deep/b.txt": B}), prefix="lib")
+    (tmp_path / "old/deep/b.txt").unlink()
+    (tmp_path / "old").rename(tmp_path / "new")
+    report = store.index("new", prefix="lib", prune=True)
+    assert report.removed == 0 and "lib/deep/b.txt were not pruned" in report.notes[0]
+
+
 @pytest.mark.parametrize("is_missing", [True, False])
 def test_a_disk_that_is_not_mounted_prunes_nothing(stocked, tmp_path, is_missing):
     store = stocked({"a.txt": A})

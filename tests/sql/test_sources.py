@@ -93,3 +93,21 @@ def test_bad_arguments_are_named(stocked):
         store.sources(A, method="minhash")
     with pytest.raises(UsageError, match=r"^n must be from 1 to 32, not 0\.$"):
         store.sources(A, method="jaccard", n=0)
+
+
+@pytest.mark.parametrize(
+    "call", ["finding($1, ", "passages($1, ", "comparison($1, $1, ", "pairs(template := $1, "]
+)
+@pytest.mark.parametrize("argument", ["min_words", "keep_references"])
+def test_null_for_a_setting_gives_no_rows(stocked, call, argument):
+    store = stocked({"a.txt": A, "b.txt": A})
+    assert store.sql(f"FROM {call}{argument} := NULL)", [A]).fetchall() == []
+
+
+@pytest.mark.parametrize("odd", ["'); DROP VIEW documents; --", "\0", "\ud800", "$1 \\"])
+def test_a_query_stays_text_in_a_kept_plan(stocked, odd):
+    store = stocked({"a.txt": A, "b.txt": B})
+    for text, source in ((A, "lib/a.txt"), (B, "lib/b.txt")):
+        assert [found.source for found in store.sources(f"{odd} {text}", method=None)] == [source]
+        (passage,) = store.check(f"{odd} {text}", template=odd).passages
+        assert passage.query_start == len(odd) + 1

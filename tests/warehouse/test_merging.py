@@ -27,6 +27,6 @@ def test_a_year_of_nights_leaves_few_segments_and_rewrites_little(nightly):
 
 
 def test_dead_weight_is_rewritten_at_half_or_on_request():
-    little, most = entry("little", 30_000_000, removed=10), entry("most", 9_000_000, removed=10**7)
+    little, most = entry("little", 45_000_000, removed=10), entry("most", 9_000_000, removed=10**7)
     assert POLICY.tiered([little, most]) == [[most]]
-    assert POLICY.thorough([little, most, entry("clean", 30_000_000)]) == [[most], [little]]
+    assert POLICY.thorough([little, most, entry("clean", 45_000_000)]) == [[most], [little]]
