@@ -15,6 +15,7 @@ from pathlib import Path
 from shutil import rmtree
 from statistics import median
 from tempfile import TemporaryDirectory
+from timeit import timeit
 from unittest.mock import patch
 
 from harness import ECHOLINE, EXAMPLES, echoline, parser, print_table, workspace
@@ -24,6 +25,7 @@ COPIES = 10
 BAND = 100  # a word changes places within this many of like frequency, so the sizes stay true
 ESSAY_WORDS, SHORT_WORDS = 1000, 100
 WORD = re.compile(r"([^\W\d_]+)")
+Call = Callable[[], object]
 # Each corpus, as its tenth and its whole.
 CORPORA = {"books": ("books/0", "books"), "short": ("short-tenth.jsonl", "short.jsonl")}
 
@@ -152,7 +154,7 @@ def limits(folder: Path, sizes: Sequence[str]) -> None:
     )
 
 
-def cpu_seconds(call: Callable[[], object]) -> float:
+def cpu_seconds(call: Call) -> float:
     """Of this process and of those that the call waits for."""
 
     def now() -> float:
@@ -163,9 +165,15 @@ def cpu_seconds(call: Callable[[], object]) -> float:
     return now() - started
 
 
-def in_turn(rounds: Sequence[Sequence[Callable[[], object]]]) -> list[float]:
+def wall_seconds(call: Call) -> float:
+    return timeit(call, number=1)
+
+
+def in_turn(
+    rounds: Sequence[Sequence[Call]], clock: Callable[[Call], float] = cpu_seconds
+) -> list[float]:
     """The median time of each side. They take turns, so that a busy spell slows all alike."""
-    times = [[cpu_seconds(side) for side in sides] for sides in rounds]
+    times = [list(map(clock, sides)) for sides in rounds]
     return [median(side) for side in zip(*times, strict=True)]
 
 
@@ -204,13 +212,12 @@ def start_up(folder: Path, text: str) -> None:
     run = partial(subprocess.run, stdout=subprocess.DEVNULL, env=environment, check=True)
     sides = [partial(run, command) for command in commands.values()]
     in_turn([sides])
-    times = in_turn([sides] * 7)
+    columns = [list(commands)]
+    for times in (in_turn([sides] * 7, clock) for clock in (cpu_seconds, wall_seconds)):
+        columns += [[f"{t:.2f}" for t in times], [f"{t / times[0]:.2f}" for t in times]]
     print_table(
-        ["whole process", "CPU seconds", "ratio"],
-        (
-            [name, f"{seconds:.2f}", f"{seconds / times[0]:.2f}"]
-            for name, seconds in zip(commands, times, strict=True)
-        ),
+        ["whole process", "CPU seconds", "ratio", "wall seconds", "ratio"],
+        zip(*columns, strict=True),
     )
 
 
