@@ -6,8 +6,16 @@ from numbers import Integral, Real
 from operator import index
 
 
-def literal(value: object) -> str:
+def encoded(text: str) -> str:
     """A text goes as base64, so that none of its characters is ever read as SQL."""
+    return f"'{b64encode(text.encode('utf-8', 'replace')).decode()}'"
+
+
+def decoded(expression: str) -> str:
+    return f"decode(from_base64({expression}))"
+
+
+def literal(value: object) -> str:
     match value:
         case None:
             return "NULL"
@@ -18,7 +26,7 @@ def literal(value: object) -> str:
         case Real():
             return f"'{float(value)}'::DOUBLE"
         case str():
-            return f"decode(from_base64('{b64encode(value.encode('utf-8', 'replace')).decode()}'))"
+            return decoded(encoded(value))
         case Iterable():  # in quotes, or the parser would make a node of each number
             return f"'{list(map(index, value))}'::BIGINT[]"
     raise TypeError(f"Expected a text, a number or a list of numbers, not {value!r}.")

@@ -16,7 +16,7 @@ import pyarrow as pa
 from ..warehouse.errors import EcholineError, SqlError, WarehouseError
 from ..warehouse.schema import CODES, DOCUMENTS, TEXTS, Table
 from .corpus import Corpus
-from .literals import literal
+from .literals import decoded, encoded, literal
 from .udf import FUNCTIONS, Function, Rows
 
 Record = dict[str, Any]
@@ -99,12 +99,12 @@ class Session:
         DuckDB lets no bound parameter into a kept plan, hence the literals.
         """
         given = "".join(f", {name} := {literal(value)}" for name, value in arguments.items())
-        cursor, statement = self._cursor(), f"FROM {macro}($1::VARCHAR{given})"
+        cursor, statement = self._cursor(), f"FROM {macro}({decoded('$1::VARCHAR')}{given})"
         with self.explained():
             if self._threads.prepared != statement:
                 cursor.execute(f"PREPARE _search AS {statement}")
                 self._threads.prepared = statement
-            return _records(cursor.execute(f"EXECUTE _search({literal(text)})"))
+            return _records(cursor.execute(f"EXECUTE _search({encoded(text)})"))
 
     @contextmanager
     def explained(self) -> Iterator[None]:

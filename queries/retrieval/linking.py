@@ -50,12 +50,13 @@ def _link(
         while numbers[oldest] != numbers[hit] or place - places[oldest] > reach:
             oldest += 1
         for other in range(hit - 1, oldest - 1, -1):
-            ahead, along = place - places[other], position - positions[other]
-            if chain == chains and abs(along) <= reach:
+            if abs(position - positions[other]) <= reach:
                 chain = chain_of[other]
-            # A word that is met twice, on either side, is evidence once: from the joined hit back.
-            if ahead == 0 or along == 0:
-                is_news &= chain_of[other] != chain
+                break
+        # A word that is met twice, on either side, is evidence once.
+        for other in range(np.uint64(oldest), np.uint64(hit)):
+            is_same = (places[other] == place) | (positions[other] == position)
+            is_news &= not (is_same & (chain_of[other] == chain))
         if chain == chains:
             owners[chain], boxes[chain, 0] = numbers[hit], place
             boxes[chain, 2] = boxes[chain, 3] = position

@@ -10,7 +10,7 @@ from ...indexer.kernel import Flags, Hashes, Ints, checked_kernel
 from ...indexer.prefetch import AHEAD, prefetch
 from ...warehouse.schema import BUCKETS, PHRASES
 from ..corpus import Part
-from .search import slot_at
+from .search import slot_at, slots_at
 
 
 class Phrases(NamedTuple):
@@ -131,15 +131,17 @@ def _hits(
     rows, most = entry_ranges(directory, buckets, entries, keys, cuts), 0
     for row in range(len(rows)):
         most += rows[row, 2] - rows[row, 1]
-    hits, count = np.empty((most, 3), np.int32), 0
+    phrases, positions, count = np.empty(most, np.int32), np.empty(most, np.int64), 0
     for row in range(len(rows)):
-        phrase, slot, taken = rows[row, 0], -1, 0
         for at in range(rows[row, 1], rows[row, 2]):
-            position = np.int64(entries[at] & POSITION_MASK)
-            if position >= starts[slot + 1]:
-                slot, taken = slot_at(starts, position), 0
-            if searched[slot] and taken < quotas[phrase]:
-                hits[count, 0], hits[count, 1] = phrase, first_number + slot
-                hits[count, 2] = position - starts[slot]
-                count, taken = count + 1, taken + 1
+            phrases[count], positions[count] = rows[row, 0], entries[at] & POSITION_MASK
+            count += 1
+    slots = slots_at(starts, positions)
+    hits, count, taken = np.empty((most, 3), np.int32), 0, 0
+    for at in range(most):
+        phrase, slot = phrases[at], slots[at]
+        taken = 1 + taken * ((phrase == phrases[at - 1]) & (slot == slots[at - 1]))
+        hits[count, 0], hits[count, 1] = phrase, first_number + slot
+        hits[count, 2] = positions[at] - starts[slot]
+        count += searched[slot] & (taken <= quotas[phrase])
     return hits[:count]

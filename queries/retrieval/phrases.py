@@ -89,13 +89,14 @@ def query_phrases(
     if len(query) >> POSITION_BITS:
         raise UsageError(f"A query may have {2**POSITION_BITS:,} words at most.")
     stems, is_content = stems_in(query.spellings, languages)
-    words = np.arange(len(query)) if skipped is None else np.flatnonzero(~skipped)
-    tokens = query.ids[words].view(np.uint32)
+    tokens = (query.ids if skipped is None else query.ids[~skipped]).view(np.uint32)
     starts, stops = np.array([[0], [len(tokens)]])
     entries, cuts = np.empty(len(languages) * len(tokens), np.uint64), [0]
     for reading in zip(stems, is_content, strict=True):
         written = write_phrases(tokens, starts, stops, *reading, entries[cuts[-1] :])
         cuts.append(cuts[-1] + len(written))
     entries = entries[: cuts[-1]]
-    places = words[(entries & POSITION_MASK).view(np.int64)]
+    places = (entries & POSITION_MASK).view(np.int64)
+    if skipped is not None:
+        places = np.flatnonzero(~skipped)[places]
     return Phrases(entries & ~POSITION_MASK, np.array(cuts)), places

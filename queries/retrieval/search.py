@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...indexer.kernel import Hashes, Ints, checked_kernel
+from ...indexer.kernel import Hashes, Ints, checked_kernel, kernel
 from ...indexer.prefetch import prefetch
 
 # A probe mostly waits for memory. So this many take each step together, and their waits overlap.
@@ -65,3 +65,15 @@ def slot_at(starts: Ints, position: int | np.int64) -> int:
         low += half & -int(np.int64(starts[low + half] <= position))
         size -= half
     return low
+
+
+@kernel
+def slots_at(starts: Ints, positions: Ints) -> Ints:
+    """The same for many tokens. They take each step together, so that none waits for its last."""
+    slots, size = np.zeros(len(positions), np.uint32), len(starts)
+    while size > 1:
+        half = np.uint32(size >> 1)
+        for at in range(len(positions)):
+            slots[at] += half * np.uint32(starts[slots[at] + half] <= positions[at])
+        size -= size >> 1
+    return slots

@@ -148,7 +148,7 @@ def test_each_hit_joins_the_latest_one_within_reach(hits):
         if not joined:
             chains.append([])
         chain = chain_of[joined[-1]] if joined else chains[-1]
-        seen = [h for h in near if chain_of[h] is chain and h <= joined[-1]]
+        seen = [h for h in near if chain_of[h] is chain]
         news[hit] = all(h[1] != hit[1] and h[2] != hit[2] for h in seen)
         chain.append(hit)
         chain_of[hit] = chain
