@@ -16,7 +16,7 @@ from .utf8 import Utf8
 from .words import split_words
 
 # A text is sampled at even steps, since front matter, a table or a quotation misleads.
-_SAMPLE_CHARS, _FEWEST_SAMPLES, _MOST_SAMPLES, _SAMPLE_STEP = 150, 3, 15, 2000
+_SAMPLE_CHARS, _FEWEST_SAMPLES, _MOST_SAMPLES, _SAMPLE_STEP = 150, 3, 15, 1000
 _LINE = 16  # weights that the processor loads at once
 _loading = Lock()
 

@@ -43,7 +43,7 @@ class Listing:
     def keep(self, name: str, new: Stored) -> None:
         """A document has the text that it had."""
         old = self.stored[name]
-        is_same = (new.author, dict(new.metadata)) == (old.author, dict(old.metadata))
+        is_same = new is old or (new.author, dict(new.metadata)) == (old.author, dict(old.metadata))
         self._note(name, "keep" if is_same else "relabel")
         self.update(name, new)
 

@@ -40,6 +40,7 @@ class Plan:
         self._paths, self._options, self._jobs = paths, options, jobs
         self._stored = self.listing.stored
         self._ledger = Ledger({name: stored.stamp for name, stored in self._stored.items()})
+        self._has_labels = options.labels != Labels()
         self._partless: set[str] = set()  # files that were read, and gave no rows or members
         self._locations: dict[str, str] = {}  # to tell of the labels that fit nothing
         self._failures: dict[str, list[Failure]] = defaultdict(list)  # by file
@@ -49,7 +50,13 @@ class Plan:
                 self.report.failures.append(Failure(file.name, file.cause))
             elif not options.labels.come_from(file):
                 self._files.append(file)
-        self._sendings = {file.name: self._sending(file) for file in self._files}
+        # Other options find other documents in the same file.
+        reading = options.reading
+        asked = digest(ascii((reading.text_column, reading.id_column, list(reading.ignore))))[:8]
+        self._sendings = {
+            file.name: Sending(file.name, file.path, f"{file.stamp or uuid4().hex} {asked}")
+            for file in self._files
+        }
         self._untouched = {file.name for file in self._files if self._is_untouched(file)}
         self.total_bytes = sum(f.size for f in self._files if f.name not in self._untouched)
         self.read_bytes = 0
@@ -73,12 +80,6 @@ class Plan:
     def rehearse(self) -> IndexReport:
         deque(self.documents(), maxlen=0)
         return self.report
-
-    def _sending(self, file: File) -> Sending:
-        """Other options find other documents in the same file."""
-        reading = self._options.reading
-        asked = digest(ascii((reading.text_column, reading.id_column, list(reading.ignore))))
-        return Sending(file.name, file.path, f"{file.stamp or uuid4().hex} {asked[:8]}")
 
     def _is_untouched(self, file: File) -> bool:
         if stored := self._stored.get(file.name):
@@ -163,6 +164,8 @@ class Plan:
 
     def _labelled(self, name: str, file: File, stored: Stored) -> Stored:
         """Labels from earlier runs stay, unless this one gives others."""
+        if not self._has_labels:
+            return stored
         labels, location = self._options.labels, file.location_of(stored.path)
         if labels.author_pattern or labels.metadata_file is not None:
             self._locations[name] = location
