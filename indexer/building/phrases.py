@@ -1,6 +1,5 @@
 """Phrases: pairs of content stems that follow each other once the stop words are gone."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,12 +25,11 @@ class Dictionary(NamedTuple):
     directory: dict[str, list[int]]  # by language, its first bucket and the one past its last
 
 
-def phrase_dictionary(tokenised: Tokenised, languages: Sequence[str]) -> Dictionary:
+def phrase_dictionary(tokenised: Tokenised) -> Dictionary:
     stems, is_content = (np.array(tokenised.vocabulary[c]) for c in ("stem_hash", "is_content"))
     entries, row = np.empty(len(tokenised.tokens), np.uint64), 0
     buckets, directory, first = [], {}, 0
-    for language in sorted(set(languages)):
-        slots = np.flatnonzero([language == other for other in languages])
+    for language, slots in tokenised.slots.items():
         starts, stops = tokenised.starts[slots], tokenised.starts[slots + 1]
         its = write_phrases(tokenised.tokens, starts, stops, stems, is_content, entries[row:])
         its.sort()

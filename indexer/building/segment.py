@@ -45,7 +45,7 @@ def build_segment(root: Root, documents: Sequence[Document]) -> SegmentEntry:
     draft.write(schema.TOKENS, token=tokenised.tokens)
     terms = np.array(tokenised.vocabulary["term_hash"])
     draft.write(schema.SIEVE, bits=make_sieve(tokenised.tokens, terms))
-    buckets = _write_phrases(draft, tokenised, languages)
+    buckets = _write_phrases(draft, tokenised)
     draft.write(
         schema.EXTENTS,
         start=tokenised.starts[:-1],
@@ -111,10 +111,8 @@ def _row_groups(sizes: list[int]) -> Iterator[slice]:
     yield slice(first, len(sizes))
 
 
-def _write_phrases(
-    draft: Draft, tokenised: Tokenised, languages: list[str]
-) -> dict[str, list[int]]:
-    phrases = phrase_dictionary(tokenised, languages)
+def _write_phrases(draft: Draft, tokenised: Tokenised) -> dict[str, list[int]]:
+    phrases = phrase_dictionary(tokenised)
     draft.write(schema.PHRASES, entry=phrases.entries)
     draft.write(schema.BUCKETS, bucket=phrases.buckets)
     return phrases.directory

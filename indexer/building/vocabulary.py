@@ -22,6 +22,7 @@ class Tokenised:
     vocabulary: pa.Table  # a row per word and language, in order of the term's hash
     tokens: Ints  # rows of the vocabulary, with a separator after each document
     starts: Ints  # document i has tokens starts[i] to starts[i + 1]
+    slots: dict[str, Ints]  # the documents of each language
 
     def per_token(self, name: str, kind: type[Number]) -> NDArray[Number]:
         """A numeric column of the vocabulary, looked up for each token."""
@@ -35,8 +36,11 @@ def tokenise(texts: Utf8, languages: Sequence[str]) -> Tokenised:
     blank = {name: [""] for name in ("word", "term", "stem", "language")}
     parts = [pa.table({**separator, **blank, "is_content": [False]}, schema=_UNRANKED)]
     sizes, groups = np.ones(len(languages), np.int64), []
-    for language in sorted(set(languages)):
-        slots = np.flatnonzero([language == other for other in languages])
+    by_language: dict[str, Ints] = {
+        language: np.flatnonzero([language == other for other in languages])
+        for language in sorted(set(languages))
+    }
+    for language, slots in by_language.items():
         words = split_words(texts.only(slots))
         sizes[slots] += np.diff(words.bounds)
         groups.append((slots, words.ids, words.bounds, sum(map(len, parts))))
@@ -53,7 +57,8 @@ def tokenise(texts: Utf8, languages: Sequence[str]) -> Tokenised:
     tokens = np.full(starts[-1], SEPARATOR, np.uint32)
     for slots, ids, bounds, first_row in groups:
         _spread(moved_to[first_row:], ids, bounds, starts[slots], tokens)
-    return Tokenised(vocabulary.take(by_hash).select(VOCABULARY.schema.names), tokens, starts)
+    vocabulary = vocabulary.take(by_hash).select(VOCABULARY.schema.names)
+    return Tokenised(vocabulary, tokens, starts, by_language)
 
 
 _UNRANKED = VOCABULARY.schema.remove(VOCABULARY.schema.get_field_index("term_rank"))

@@ -1,7 +1,7 @@
 """The dictionary of word-length n-grams: positions in order of the code that starts there.
 
-Sixteen digits fit in 64 bits. So one sort of plain numbers does nearly all the work, four times as
-fast as a suffix array would be built.
+Sixteen digits fit in 64 bits. So one sort of plain numbers does nearly all the work, sooner than a
+suffix array would be built.
 """
 
 import numpy as np

@@ -25,26 +25,23 @@ def gone_from(
         return []
     here = _inside(storable(str(folder)))
     start, real = f"{prefix.rstrip('/')}/" if prefix else here, _inside(str(folder.resolve()))
-    absent = sorted(
-        (name, file or "")
-        for name, file in origins
-        if name.startswith(start) and name not in names
-        if _is_missing(folder / name.removeprefix(start))
-    )
-    # Another folder may have been indexed under the same prefix.
-    gone: list[Origin] = [
-        (name, file or None)
-        for name, file in absent
-        if not prefix or file.startswith(storable(real))
-    ]
-    for name, file in absent:
-        home = Path(file).parents[name.removeprefix(start).count("/") :][:1]
-        if prefix and not file.startswith(storable(real)) and home and _is_missing(home[0]):
-            report.notes.append(
-                f"Documents such as {name} were not pruned: they came from {home[0]}, which has "
-                "moved or is not mounted. `echoline remove` drops them."
-            )
-            break
+    gone, moved = [], []
+    for name, file in origins:
+        relative = name.removeprefix(start)
+        if not name.startswith(start) or name in names or not _is_missing(folder / relative):
+            continue
+        # Another folder may have been indexed under the same prefix.
+        if not prefix or (file or "").startswith(storable(real)):
+            gone.append((name, file))
+        else:
+            homes = Path(file or "").parents[relative.count("/") :][:1]
+            moved += [(name, home) for home in homes if _is_missing(home)]
+    if moved:
+        name, home = min(moved)
+        report.notes.append(
+            f"Documents such as {name} were not pruned: they came from {home}, which has "
+            "moved or is not mounted. `echoline remove` drops them."
+        )
     if gone and not any(storable(file.location).startswith(here) for file in found):
         cause = "holds no files, as if its disk were not mounted, so nothing was pruned"
         report.failures.append(

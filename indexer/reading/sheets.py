@@ -16,7 +16,7 @@ def read_sheet(path: StrPath, *required: Sequence[str]) -> list[dict[str, str]]:
     """
     sheet = read_text(path)
     try:
-        for separator in SEPARATORS:
+        for separator in sorted(SEPARATORS):  # the tab first, since its cells may hold the others
             rows = _rows(sheet.text, separator)
             for row in rows:
                 if header := _header(row, required):

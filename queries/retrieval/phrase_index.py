@@ -41,7 +41,8 @@ class PhraseIndex:
     def discount(self, phrases: Phrases, counts: Ints) -> None:
         """Take those away again that lie in documents that are not searched."""
         if not self._part.is_whole:
-            _discount(*self._tables, *phrases, *self._documents, counts)
+            *_, entries = self._tables
+            _discount(entry_ranges(*self._tables, *phrases), entries, *self._documents, counts)
 
     def hits(self, phrases: Phrases, quotas: Ints, first_number: int) -> Ints:
         """Each phrase's first few places in each document. A row has phrase, number and word."""
@@ -99,17 +100,7 @@ def _count(
 
 
 @checked_kernel
-def _discount(
-    directory: Ints,
-    buckets: Hashes,
-    entries: Hashes,
-    keys: Hashes,
-    cuts: Ints,
-    starts: Ints,
-    searched: Flags,
-    counts: Ints,
-) -> None:
-    rows = entry_ranges(directory, buckets, entries, keys, cuts)
+def _discount(rows: Ints, entries: Hashes, starts: Ints, searched: Flags, counts: Ints) -> None:
     for row in range(len(rows)):
         for at in range(rows[row, 1], rows[row, 2]):
             slot = slot_at(starts, np.int64(entries[at] & POSITION_MASK))

@@ -53,9 +53,9 @@ def phrase_chains(query: Analysis, scope: list[Part], skipped: Flags | None = No
     firsts, earlier, repeats = repeats_of(*phrases)
     if not all(part.is_whole for part in scope):
         distinct = np.flatnonzero(earlier == 0)
-        searched = counts[distinct]
+        once, searched = phrases.only(distinct), counts[distinct]
         for index in indexes:
-            index.discount(phrases.only(distinct), searched)
+            index.discount(once, searched)
         counts = searched[distinct.searchsorted(firsts)]
 
     rarity = rarity_of(counts, repeats, phrases.cuts, SETTINGS.neighbours)
