@@ -1,7 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-FOLDERS := cli indexer queries sql warehouse
+CHECKOUT ?= .
+FLOORS := cli reports api queries sql indexer warehouse core
 
 .PHONY: demo test axe lint types clean
 
@@ -20,17 +21,15 @@ axe:
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-logo --no-cache
 
-# mypy follows imports across the folders only where they lie as they do once installed.
+# mypy names the package after the checkout's folder. If that has a hyphen, give a link as CHECKOUT.
 types: $(VENV)/.installed-dev
-	rm -rf build/types && mkdir -p build/types
-	cp -R echoline build/types && cp -R $(FOLDERS) build/types/echoline
-	cd build/types && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml \
-		--cache-dir ../../.mypy_cache -p echoline
+	$(BIN)/mypy $(addprefix $(CHECKOUT)/,__init__.py __main__.py $(FLOORS))
 
 clean:
 	rm -rf build dist
-	find echoline $(FOLDERS) -name __pycache__ -prune -exec rm -r {} +
+	find $(FLOORS) -name __pycache__ -prune -exec rm -r {} +
 
 $(VENV)/.installed: pyproject.toml
 	test -d $(VENV) || $(PYTHON) -m venv $(VENV)

@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import echoline
-from echoline.warehouse.merging import MergePolicy
+from echoline.warehouse.merge_policy import MergePolicy
 from harness import parser, print_table
 from nightly import pieces
 

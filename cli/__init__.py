@@ -2,7 +2,7 @@
 
 import click
 
-from . import attribution, information, intrinsic, keeping, pairs, searching, sql
+from . import authorship, information, intrinsic, maintenance, pairs, searching, sql
 from .group import Commands
 
 
@@ -19,6 +19,6 @@ def main() -> None:
     """
 
 
-for module in (keeping, pairs, searching, sql, attribution, intrinsic, information):
+for module in (maintenance, pairs, searching, sql, authorship, intrinsic, information):
     for command in module.COMMANDS:
         main.add_command(command)

@@ -6,13 +6,12 @@ from typing import Any
 
 import click
 
-import echoline
-from echoline.wording import percent
-
+from ..core.records import plain
+from ..core.wording import percent
 from . import options
 from .group import ABOVE_LIMIT, fail, say
-from .output import plain, progress_bar, write_records
-from .text import Names
+from .lazy import api, reports
+from .output import Names, progress_bar, write_records
 
 _CSV_COLUMNS = (
     "query similarity similarity_unquoted source kind score words quoted cited same_author "
@@ -25,9 +24,7 @@ _CSV_COLUMNS = (
 def _report_file(_: click.Context, __: click.Parameter, path: str | None) -> str | None:
     """A place that will be refused is refused before the work, not after it."""
     if path is not None:
-        from ..reports.page import destination
-
-        destination(path)
+        reports.destination(path)
     return path
 
 
@@ -38,7 +35,7 @@ html_option = click.option(
 reporting_options = options.together(
     click.option(
         "--fail-above",
-        type=options.Share(),
+        type=options.ShareType(),
         help="Exit with status 3 if more than this share of a query is reused and not quoted.",
     ),
     click.option("--details", is_flag=True, help="Show the passages, even of many queries."),
@@ -48,7 +45,7 @@ reporting_options = options.together(
 )
 
 
-def write_page(page: "echoline.Page", path: str) -> None:
+def write_page(page: "reports.Page", path: str) -> None:
     page.save(path)
     say(f"Wrote the report to {path}.")
 
@@ -60,7 +57,7 @@ def take_reporting(given: dict[str, Any]) -> dict[str, Any]:
 
 
 def write_findings(
-    findings: Iterable["echoline.Finding"],
+    findings: Iterable["api.Finding"],
     short: Names,
     *,
     form: str,
@@ -80,7 +77,7 @@ def write_findings(
         with progress_bar("Checking"):
             findings = list(findings)
         if findings:
-            write_page(echoline.report(findings), html)
+            write_page(reports.report(findings), html)
     if form == "table":
         from .terminal import show_findings
 
@@ -95,9 +92,7 @@ def write_findings(
         )
 
 
-def _held_to(
-    limit: float | None, findings: Iterable["echoline.Finding"]
-) -> Iterator["echoline.Finding"]:
+def _held_to(limit: float | None, findings: Iterable["api.Finding"]) -> Iterator["api.Finding"]:
     for finding in findings:
         if limit is not None and finding.similarity_unquoted > limit:
             share = percent(finding.similarity_unquoted)
@@ -105,7 +100,7 @@ def _held_to(
         yield finding
 
 
-def _rows(findings: Iterable["echoline.Finding"]) -> Iterator[dict[str, Any]]:
+def _rows(findings: Iterable["api.Finding"]) -> Iterator[dict[str, Any]]:
     """A row per passage. A query without any still has a row, which says what was searched."""
     for finding in findings:
         shared = {**vars(finding), "words": None, "searched": str(finding.searched)}

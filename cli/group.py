@@ -5,31 +5,21 @@ import io
 import logging
 import sys
 from collections.abc import Iterable, Iterator
-from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any, TypeVar
 
 import click
 
-import echoline
-from echoline.wording import printable
+from ..core.wording import printable
+from .lazy import api
 
 FAILED, WRONG_USAGE, ABOVE_LIMIT = 1, 2, 3
 
 Item = TypeVar("Item")
 
 
-class _WithoutPandas(PathFinder):
-    """Arrow and DuckDB import pandas if they find it, only to ask whether a list is a frame."""
-
-    @classmethod
-    def find_spec(cls, fullname: str, *args: Any, **kwargs: Any) -> ModuleSpec | None:
-        return None if fullname == "pandas" else super().find_spec(fullname, *args, **kwargs)
-
-
 class Commands(click.Group):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Run as a process of its own, whose time goes mostly on imports."""
-        sys.meta_path[:] = [_WithoutPandas if one is PathFinder else one for one in sys.meta_path]
         # The libraries' objects are no garbage: look through them seldom, and not at the exit.
         gc.set_threshold(25_000)
         try:
@@ -50,11 +40,11 @@ class Commands(click.Group):
             raise
         except OSError as error:
             fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-        except echoline.UsageError as error:
+        except api.UsageError as error:
             say(str(error))
             ctx.exit(WRONG_USAGE)
-        except echoline.EcholineError as error:
-            fail(*str(error).splitlines() if isinstance(error, echoline.SqlError) else [str(error)])
+        except api.EcholineError as error:
+            fail(*str(error).splitlines() if isinstance(error, api.SqlError) else [str(error)])
         ctx.exit(min(ctx.meta.get("statuses", [0])))
 
 
@@ -69,10 +59,10 @@ def fail(*lines: str, status: int = FAILED) -> None:
     click.get_current_context().meta.setdefault("statuses", []).append(status)
 
 
-def readable(items: Iterable["Item | echoline.InputError"]) -> Iterator[Item]:
+def readable(items: Iterable["Item | api.InputError"]) -> Iterator[Item]:
     """Pass on the inputs that could be read, and report the others."""
     for item in items:
-        if isinstance(item, echoline.InputError):
+        if isinstance(item, api.InputError):
             fail(str(item))
         else:
             yield item

@@ -8,13 +8,12 @@ from typing import Any, TypeVar
 
 import click
 
-import echoline
-
+from ..core.records import plain
 from . import inputs, options
 from .findings import html_option, write_page
 from .group import fail, say
-from .output import plain, write_records, write_table
-from .text import Names
+from .lazy import api, reports
+from .output import Names, write_records, write_table
 
 Result = TypeVar("Result")
 
@@ -87,7 +86,7 @@ def entropy(
     references = list(_documents(against, root)) if against else [None]
     curves = list(
         _results(
-            partial(echoline.entropy, document, reference, convergence=bool(html), **given)
+            partial(api.entropy, document, reference, convergence=bool(html), **given)
             for document in _documents(files, root)
             for reference in references
         )
@@ -98,7 +97,7 @@ def entropy(
     else:
         write_records(form, _ENTROPY_COLUMNS, (plain(one) for final in finals for one in final))
     if html and curves:
-        write_page(echoline.entropy_report(*curves), html)
+        write_page(reports.entropy_report(*curves), html)
 
 
 @click.command()
@@ -115,8 +114,8 @@ def keywords(
     A FILE may also be the name of a document in the warehouse.
     """
 
-    def of(document: "echoline.Document") -> list["echoline.Keyword"]:
-        if not (found := echoline.keywords(document, **given)):
+    def of(document: "api.Document") -> list["api.Keyword"]:
+        if not (found := api.keywords(document, **given)):
             say(f"{document.name}: no word gathers in a part of it more than by chance.")
         return found
 
@@ -126,7 +125,7 @@ def keywords(
     else:
         write_records(form, _KEYWORD_COLUMNS, (plain(one) for found in lists for one in found))
     if html and lists:
-        write_page(echoline.keywords_report(*lists), html)
+        write_page(reports.keywords_report(*lists), html)
 
 
 @click.command()
@@ -145,27 +144,25 @@ def concepts(
 
     A FILE may also be the name of a document in the warehouse.
     """
-    spaces = list(
-        _results(partial(echoline.concepts, one, **given) for one in _documents(files, root))
-    )
+    spaces = list(_results(partial(api.concepts, one, **given) for one in _documents(files, root)))
     if form == "table":
         _show_each(spaces, _show_concepts)
     else:
         write_records(form, _CONCEPT_COLUMNS, _concept_records(spaces))
     if html and spaces:
-        write_page(echoline.concepts_report(*spaces), html)
+        write_page(reports.concepts_report(*spaces), html)
 
 
-def _documents(names: Sequence[str], root: str | None) -> Iterator["echoline.Document"]:
+def _documents(names: Sequence[str], root: str | None) -> Iterator["api.Document"]:
     """A name that is no file or folder is looked up in the warehouse, if there is one."""
     for name in names:
-        if name == "-" or os.path.lexists(name) or not (root or echoline.exists()):
+        if name == "-" or os.path.lexists(name) or not (root or api.exists()):
             yield from inputs.read([name])
             continue
-        with echoline.open(root) as store:
+        with api.open(root) as store:
             try:
-                stored = echoline.stored_document(store, name)
-            except echoline.UsageError as error:
+                stored = api.stored_document(store, name)
+            except api.UsageError as error:
                 fail(f"{name}: no such file. {error}")
                 continue
         yield replace(stored, language=inputs.given().get("language") or stored.language)
@@ -176,11 +173,11 @@ def _results(jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:
     for job in jobs:
         try:
             yield job()
-        except echoline.InputError as error:
+        except api.InputError as error:
             fail(str(error))
 
 
-def _concept_records(spaces: Iterable["echoline.ConceptSpace"]) -> Iterator[dict[str, Any]]:
+def _concept_records(spaces: Iterable["api.ConceptSpace"]) -> Iterator[dict[str, Any]]:
     for space in spaces:
         if space.exponent is None:
             say(f"{space.document}: {space.memory}")
@@ -195,7 +192,7 @@ def _show_each(results: Sequence[Result], show: Callable[[Result, Names], None])
         show(result, Names([]))
 
 
-def _show_entropy(estimates: list["echoline.EntropyEstimate"], short: Names) -> None:
+def _show_entropy(estimates: list["api.EntropyEstimate"], short: Names) -> None:
     first = estimates[0]
     symbol = _SYMBOLS[first.unit]
     print(f"{short(first.document)}: {first.symbols:,} {symbol}s")
@@ -211,14 +208,14 @@ def _show_entropy(estimates: list["echoline.EntropyEstimate"], short: Names) -> 
     write_table(["method", *columns], rows, right=columns)
 
 
-def _show_keywords(found: list["echoline.Keyword"], short: Names) -> None:
+def _show_keywords(found: list["api.Keyword"], short: Names) -> None:
     first = found[0]
     print(f"{short(first.document)}: {first.parts:,} parts of {first.part_words:,} words")
     rows = [(one.rank, one.word, f"{one.score:.5f}", one.occurrences) for one in found]
     write_table(["rank", "word", "score", "occurrences"], rows, right=["score"])
 
 
-def _show_concepts(space: "echoline.ConceptSpace", short: Names) -> None:
+def _show_concepts(space: "api.ConceptSpace", short: Names) -> None:
     print(
         f"{short(space.document)}: {space.vocabulary:,} stems that occur {space.min_count} times "
         f"or more, in {space.dimensions} dimensions"

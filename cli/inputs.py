@@ -5,10 +5,9 @@ from typing import Any
 
 import click
 
-import echoline
-
 from . import options
 from .group import readable
+from .lazy import api
 
 
 def _remember(context: click.Context, option: click.Parameter, value: str | None) -> None:
@@ -32,19 +31,17 @@ def given() -> dict[str, Any]:
     return dict(click.get_current_context().meta.get("reading", {}))
 
 
-def read(
-    paths: Sequence[str], labels: "echoline.Labels | None" = None
-) -> Iterator["echoline.Document"]:
+def read(paths: Sequence[str], labels: "api.Labels | None" = None) -> Iterator["api.Document"]:
     """The documents that can be read. Each of the others is reported, and fails the command."""
     jobs = click.get_current_context().params.get("jobs")
-    return readable(echoline.read_documents(paths, labels, jobs=jobs, **given()))
+    return readable(api.read_documents(paths, labels, jobs=jobs, **given()))
 
 
 def template(paths: Sequence[str]) -> str | None:
     """An unreadable template stops the command, since every figure would be too high."""
     texts = []
-    for document in echoline.read_documents(paths, **given()):
-        if isinstance(document, echoline.InputError):
+    for document in api.read_documents(paths, **given()):
+        if isinstance(document, api.InputError):
             raise document
         texts.append(document.text)
     return "\n\n".join(texts) or None

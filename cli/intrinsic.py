@@ -7,14 +7,13 @@ from typing import Any
 
 import click
 
-import echoline
-from echoline.wording import counted, percent
-
+from ..core.records import plain
+from ..core.wording import counted, percent
 from . import inputs, options
 from .findings import html_option, write_page
 from .group import say
-from .output import plain, progress_bar, write_records, write_table
-from .text import Names, one_line
+from .lazy import api, reports
+from .output import Names, one_line, progress_bar, write_records, write_table
 
 _CSV_COLUMNS = (
     "query method judged similarity similarity_unquoted score words quoted cited "
@@ -48,7 +47,7 @@ def intrinsic(
 ) -> None:
     """Find the passages in another style than the rest of a text, with no sources."""
     short = Names(str(Path(file).absolute().parent) for file in files if file != "-")
-    findings: Iterable[echoline.StyleFinding] = echoline.intrinsic_many(inputs.read(files), **given)
+    findings: Iterable[api.StyleFinding] = api.intrinsic_many(inputs.read(files), **given)
     if html or form == "table":
         with progress_bar("Reading"):
             findings = list(findings)
@@ -58,12 +57,12 @@ def intrinsic(
         told = _telling_unjudged(findings, short)
         write_records(form, _CSV_COLUMNS, map(plain, told) if form == "jsonl" else _rows(told))
     if html and findings:
-        write_page(echoline.style_report(findings), html)
+        write_page(reports.style_report(findings), html)
 
 
 def _telling_unjudged(
-    findings: Iterable["echoline.StyleFinding"], short: Names
-) -> Iterator["echoline.StyleFinding"]:
+    findings: Iterable["api.StyleFinding"], short: Names
+) -> Iterator["api.StyleFinding"]:
     """To a script that counts passages, such a text would look clean."""
     for finding in findings:
         if not finding.judged:
@@ -71,13 +70,13 @@ def _telling_unjudged(
         yield finding
 
 
-def _rows(findings: Iterable["echoline.StyleFinding"]) -> Iterator[dict[str, Any]]:
+def _rows(findings: Iterable["api.StyleFinding"]) -> Iterator[dict[str, Any]]:
     for finding in findings:
         for passage in list(map(vars, finding.passages)) or [{"words": None}]:
             yield {**vars(finding), **passage}
 
 
-def _show(findings: Sequence["echoline.StyleFinding"], short: Names, details: bool) -> None:
+def _show(findings: Sequence["api.StyleFinding"], short: Names, details: bool) -> None:
     judged = [finding for finding in findings if finding.judged]
     if len(judged) > 1:
         rows = [
@@ -97,7 +96,7 @@ def _show(findings: Sequence["echoline.StyleFinding"], short: Names, details: bo
         print(most.note + " --details shows the passages." * is_more)
 
 
-def _show_finding(finding: "echoline.StyleFinding", short: Names) -> None:
+def _show_finding(finding: "api.StyleFinding", short: Names) -> None:
     share, words = percent(finding.similarity), counted(finding.words, "word")
     print(f"{short(finding.query)}: {share} in another style, of {words}")
     for span in finding.left_out:

@@ -30,7 +30,7 @@ def formats(*more: str) -> Callable[[Command], Command]:
     )
 
 
-class Share(click.ParamType):  # type: ignore[type-arg]
+class ShareType(click.ParamType):  # type: ignore[type-arg]
     name = "share"
 
     def convert(

@@ -1,19 +1,18 @@
-"""Records as a table, JSON lines or CSV."""
+"""Records as a table, JSON lines or CSV, with users' text made harmless."""
 
 import csv
-import dataclasses
-import datetime
 import decimal
 import json
-import math
+import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
-from echoline.wording import UNPRINTABLE, printable
-
-from .text import one_line
+from ..core.records import plain
+from ..core.wording import UNPRINTABLE, printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -89,25 +88,6 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total or None)
 
 
-def plain(value: Any) -> Any:
-    """A value as the lists, dictionaries, numbers and strings that JSON has."""
-    if value is None or isinstance(value, str | int):
-        return value
-    if dataclasses.is_dataclass(value):
-        shown = (field.name for field in dataclasses.fields(value) if field.repr)
-        return {name: plain(getattr(value, name)) for name in shown}
-    if isinstance(value, Mapping) or hasattr(value, "_asdict"):
-        items = (value if isinstance(value, Mapping) else value._asdict()).items()
-        return {str(key): plain(item) for key, item in items}
-    if isinstance(value, list | tuple):
-        return list(map(plain, value))
-    if isinstance(value, decimal.Decimal):
-        return int(value) if value.as_tuple().exponent == 0 else float(value)
-    if isinstance(value, float):
-        return value if math.isfinite(value) else str(value)
-    return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
-
-
 def _json(value: Any) -> str:
     line = json.dumps(plain(value), ensure_ascii=False)
     return UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
@@ -134,3 +114,27 @@ def _shown(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.1f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
     return one_line(value) if isinstance(value, str) else "NULL" if value is None else _json(value)
+
+
+_BLANKS = re.compile(r"\s+")
+
+
+def one_line(text: str) -> str:
+    return printable(_BLANKS.sub(" ", text))
+
+
+class Names:
+    """Shortens paths by what they all have in common, so that no two come out alike."""
+
+    def __init__(self, folders: Iterable[str | None]) -> None:
+        paths = [PurePath(os.path.abspath(folder)).parts for folder in folders if folder]  # noqa: PTH100
+        shared = os.path.commonprefix(paths)
+        self._base = PurePath(*shared) if len(shared) > 1 else None
+
+    def __call__(self, name: str) -> str:
+        path, here = PurePath(name), PurePath(os.getcwd())  # noqa: PTH109
+        if len(here.parts) > 1 and path.is_relative_to(here):
+            name = str(path.relative_to(here))
+        elif self._base and path.is_relative_to(self._base):
+            name = str("…" / path.relative_to(self._base))
+        return printable(name)

@@ -6,15 +6,14 @@ from typing import Any
 
 import click
 
-import echoline
-from echoline.wording import counted, percent, printable
-
+from ..core.records import plain
+from ..core.wording import counted, percent, printable
 from . import inputs, options
 from .findings import html_option, write_page
 from .group import say
-from .keeping import tell_failures
-from .output import plain, progress_bar, write_records, write_table
-from .text import Names, one_line
+from .lazy import api, reports
+from .maintenance import tell_failures
+from .output import Names, one_line, progress_bar, write_records, write_table
 
 _COLUMNS = ["a", "b", "a_share", "b_share", "cluster", "same_author", "quoted"]
 _SHOWN_TEMPLATES = 10
@@ -48,9 +47,7 @@ def pairs(
     """Hold everything against everything, in some folders or in the warehouse."""
     template = inputs.template(templates)
     with ExitStack() as stack:
-        store = stack.enter_context(
-            echoline.temporary(", ".join(paths)) if paths else echoline.open(root)
-        )
+        store = stack.enter_context(api.temporary(", ".join(paths)) if paths else api.open(root))
         with progress_bar("Comparing") as progress:
             if paths:
                 tell_failures(
@@ -61,7 +58,7 @@ def pairs(
             found = store.pairs(template=template, **given)
         short = Names([store.common_folder()])
     if html:
-        write_page(echoline.report(found), html)
+        write_page(reports.report(found), html)
     if form == "table":
         _show(found, short)
     else:
@@ -70,7 +67,7 @@ def pairs(
             say(line)
 
 
-def _show(found: "echoline.Pairing", short: Names) -> None:
+def _show(found: "api.Pairing", short: Names) -> None:
     if found.pairs:
         rows = [
             (
@@ -91,7 +88,7 @@ def _show(found: "echoline.Pairing", short: Names) -> None:
         print(printable(line))
 
 
-def _about_templates(found: "echoline.Pairing", short: Names) -> list[str]:
+def _about_templates(found: "api.Pairing", short: Names) -> list[str]:
     lines = [
         f"Left out as a template, {counted(one.words, 'word')} in {one.documents:,} documents: "
         + textwrap.shorten(one_line(one.text), 120, placeholder=" …")

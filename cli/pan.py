@@ -4,13 +4,12 @@ from collections.abc import Iterable
 from pathlib import Path, PurePath
 from xml.etree import ElementTree
 
-import echoline
-from echoline.wording import counted, printable
-
+from ..core.wording import counted, printable
 from .group import fail, say
+from .lazy import api
 
 
-def write_pan(findings: Iterable["echoline.Finding"], folder: Path, by_pair: bool) -> None:
+def write_pan(findings: Iterable["api.Finding"], folder: Path, by_pair: bool) -> None:
     """A file per finding: QUERY.xml, or QUERY-SOURCE.xml for a pair."""
     folder.mkdir(parents=True, exist_ok=True)
     written: dict[str, list[str]] = {}
@@ -26,7 +25,7 @@ def write_pan(findings: Iterable["echoline.Finding"], folder: Path, by_pair: boo
     say(f"Wrote {counted(len(written), 'file')} to {folder}.")
 
 
-def _tree(finding: "echoline.Finding") -> "ElementTree.ElementTree[ElementTree.Element]":
+def _tree(finding: "api.Finding") -> "ElementTree.ElementTree[ElementTree.Element]":
     document = ElementTree.Element("document", reference=_reference(finding.query))
     for passage in finding.passages:
         attributes = {

@@ -7,14 +7,13 @@ from typing import Any
 
 import click
 
-import echoline
-
+from ..core.records import plain
 from . import inputs, options
 from .findings import reporting_options, take_reporting, write_findings
 from .group import readable
-from .keeping import tell_failures
-from .output import plain, progress_bar, write_records, write_table
-from .text import Names
+from .lazy import api
+from .maintenance import tell_failures
+from .output import Names, progress_bar, write_records, write_table
 
 _METHODS = ["phrases", "wordlen", "wordlen-jaccard", "jaccard", "match-length"]
 
@@ -40,7 +39,7 @@ _METHODS = ["phrases", "wordlen", "wordlen-jaccard", "jaccard", "match-length"]
 def sources(files: tuple[str, ...], root: str | None, form: str, **given: Any) -> None:
     """Rank the documents that a text may have drawn on."""
     queries = _queries(files, given)
-    with echoline.open(root, scheduler=given.pop("scheduler")) as store:
+    with api.open(root, scheduler=given.pop("scheduler")) as store:
         chosen = {name: value for name, value in given.items() if value is not None}
         ranked = (one for found in store.sources_many(queries, **chosen) for one in found)
         if form != "table":
@@ -75,16 +74,16 @@ def check(
     given["template"] = inputs.template(given.pop("templates"))
     with ExitStack() as stack:
         # A class can be checked against itself before there is any warehouse.
-        if against or (peers and not root and not echoline.exists()):
-            store = stack.enter_context(echoline.temporary(", ".join(against)))
+        if against or (peers and not root and not api.exists()):
+            store = stack.enter_context(api.temporary(", ".join(against)))
             with progress_bar("Indexing") as progress:
                 tell_failures(
                     store.index(*against, jobs=given["jobs"], progress=progress, **inputs.given())
                 )
             if against and not peers and not store.status().documents:
-                raise echoline.InputError(", ".join(against), "holds no document to search")
+                raise api.InputError(", ".join(against), "holds no document to search")
         else:
-            store = stack.enter_context(echoline.open(root))
+            store = stack.enter_context(api.open(root))
         store.scheduler = given.pop("scheduler")
         findings = store.check_many(queries, peers=peers, **given)
         write_findings(findings, _names(files, store), ranked=peers, by_pair=False, **reporting)
@@ -105,24 +104,20 @@ def compare(files: tuple[str, ...], pairs: str | None, **given: Any) -> None:
         raise click.UsageError("Only one of QUERY and SOURCE can be standard input.")
     reporting = take_reporting(given)
     given["template"] = inputs.template(given.pop("templates"))
-    listed = (
-        readable(echoline.read_pairs(pairs, **inputs.given())) if pairs else _every_pair(*files)
-    )
-    findings = echoline.compare_many(listed, **given)
+    listed = readable(api.read_pairs(pairs, **inputs.given())) if pairs else _every_pair(*files)
+    findings = api.compare_many(listed, **given)
     write_findings(
         findings, _names([pairs] if pairs else files), ranked=False, by_pair=True, **reporting
     )
 
 
-def _queries(files: Sequence[str], given: dict[str, Any]) -> Iterator["echoline.Document"]:
+def _queries(files: Sequence[str], given: dict[str, Any]) -> Iterator["api.Document"]:
     fields = ("author", "author_from_folder", "author_pattern")
-    labels = echoline.Labels(**{name: given.pop(name) for name in fields})
+    labels = api.Labels(**{name: given.pop(name) for name in fields})
     return inputs.read(files, labels)
 
 
-def _every_pair(
-    query: str, source: str
-) -> Iterator[tuple["echoline.Document", "echoline.Document"]]:
+def _every_pair(query: str, source: str) -> Iterator[tuple["api.Document", "api.Document"]]:
     sources = list(inputs.read([source]))
     for one in inputs.read([query]):
         # Within a folder a file is not its own source, but a file given twice is meant so.
@@ -131,7 +126,7 @@ def _every_pair(
         )
 
 
-def _names(files: Sequence[str], store: "echoline.Warehouse | None" = None) -> Names:
+def _names(files: Sequence[str], store: "api.Warehouse | None" = None) -> Names:
     folders = [str(Path(file).absolute().parent) for file in files if file != "-"]
     return Names([*folders, store.common_folder() if store else None])
 

@@ -11,10 +11,9 @@ from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-import echoline
-from echoline.wording import printable
-
+from ..core.wording import printable
 from .group import say
+from .lazy import api
 from .output import console
 from .statements import run_script
 
@@ -32,7 +31,7 @@ UNION ALL SELECT upper(keyword_name), '' FROM duckdb_keywords() WHERE keyword_ca
 _INERT = re.compile(r"""'[^']*'?|"[^"]*"?|(?P<comment>--.*|/\*(?s:.*?)\*/)|/\*(?s:.*)""")
 
 
-def shell(store: "echoline.Warehouse", params: Mapping[str, str], form: str) -> None:
+def shell(store: "api.Warehouse", params: Mapping[str, str], form: str) -> None:
     names = {**dict(store.sql(_NAMES).fetchall()), **_DOT_COMMANDS}
     words = re.compile(r"^\.\w*|\w+")
     prompt: PromptSession[str] = PromptSession(
@@ -62,7 +61,7 @@ def shell(store: "echoline.Warehouse", params: Mapping[str, str], form: str) -> 
             return
         except KeyboardInterrupt:
             say("Interrupted.")
-        except echoline.EcholineError as error:
+        except api.EcholineError as error:
             for line in str(error).splitlines():
                 say(line)
 
@@ -96,7 +95,7 @@ def _history() -> History:
     return InMemoryHistory()
 
 
-def _help(store: "echoline.Warehouse", name: str) -> None:
+def _help(store: "api.Warehouse", name: str) -> None:
     wanted = "split_part(name, '.', 1) = lower($name) OR ($name = '' AND kind <> 'column')"
     query = f"FROM help WHERE {wanted} ORDER BY kind DESC, if(kind = 'column', '', name)"
     rows, screen = store.sql(query, {"name": name}).fetchall(), console()

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import click
 
-import echoline
-
 from . import options
+from .lazy import api
 from .statements import FILE_FORMATS, run_script
 
 
@@ -45,7 +44,7 @@ def sql(
     """Run SQL over the warehouse. With no QUERY, read it from a pipe or open a shell."""
     if (query is not None) + (file is not None) + export_views > 1:
         raise click.UsageError("Give only one of QUERY, --file and --export-views.")
-    with echoline.open(root, memory_limit=memory_limit) as store:
+    with api.open(root, memory_limit=memory_limit) as store:
         if export_views:
             print(store.export_views())
             return
@@ -57,7 +56,7 @@ def sql(
             shell(store, params, form)
             return
         if query is None or query == "-" or (query.lower().endswith(".sql") and " " not in query):
-            query = echoline.read_one(file or query or "-").text
+            query = api.read_one(file or query or "-").text
         run_script(store, query, params, form, output)
 
 

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
-import echoline
-
 from .group import say
+from .lazy import api
 from .output import write_records, write_table
 
 if TYPE_CHECKING:
@@ -22,7 +21,7 @@ FILE_FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".parquet": "parquet"}
 
 
 def run_script(
-    store: "echoline.Warehouse",
+    store: "api.Warehouse",
     script: str,
     params: Mapping[str, str],
     form: str,
@@ -33,15 +32,11 @@ def run_script(
     for number, statement in enumerate(statements, 1):
         query, names = statement.query, set(statement.named_parameters)
         if missing := names - params.keys():
-            raise echoline.UsageError(
-                f"${min(missing)} has no value. Give --param {min(missing)}=…"
-            )
+            raise api.UsageError(f"${min(missing)} has no value. Give --param {min(missing)}=…")
         with store.stream(query, {name: params[name] for name in names}) as batches, _showable():
             if output and number == len(statements):
                 if batches is None:
-                    raise echoline.UsageError(
-                        f"The last statement has no rows to write to {output}."
-                    )
+                    raise api.UsageError(f"The last statement has no rows to write to {output}.")
                 _save(batches, output)
             elif batches is not None and not _is_receipt(statement, batches):
                 _show(batches, form)
@@ -52,9 +47,7 @@ def _showable() -> Iterator[None]:
     try:
         yield
     except OverflowError as error:
-        raise echoline.SqlError(
-            f"A value cannot be shown ({error}). Cast it to VARCHAR."
-        ) from error
+        raise api.SqlError(f"A value cannot be shown ({error}). Cast it to VARCHAR.") from error
 
 
 def _is_receipt(statement: "duckdb.Statement", batches: "pa.RecordBatchReader") -> bool:

@@ -7,11 +7,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-import echoline
-from echoline.wording import counted, percent, printable
-
-from .output import console, write_table
-from .text import Names, one_line
+from ..core.wording import counted, percent, printable
+from .lazy import api
+from .output import Names, console, one_line, write_table
 
 _COLOURS = ("red", "blue", "magenta", "green", "cyan", "yellow")
 _EXCERPT_CHARS = 600  # a longer passage shows its two ends
@@ -20,7 +18,7 @@ _LEFT_OUT = {"template": "the template", "references": "the reference list"}
 
 
 def show_findings(
-    findings: Sequence["echoline.Finding"], short: Names, details: bool, by_pair: bool
+    findings: Sequence["api.Finding"], short: Names, details: bool, by_pair: bool
 ) -> None:
     if not findings:
         return
@@ -38,15 +36,15 @@ def show_findings(
         screen.print(f"Similarity is evidence to read, not a verdict.{more}", style="dim")
 
 
-def _searched(findings: Sequence["echoline.Finding"], short: Names, by_pair: bool) -> str:
+def _searched(findings: Sequence["api.Finding"], short: Names, by_pair: bool) -> str:
     if by_pair and len(findings) > 1:
         return "Each query was held against its own source only. The web was not searched."
     least = min((finding.searched for finding in findings), key=lambda one: one.documents)
     return str(replace(least, what=short(least.what)) if by_pair else least)
 
 
-def _show_overview(findings: Sequence["echoline.Finding"], short: Names, by_pair: bool) -> None:
-    def main_source(finding: "echoline.Finding") -> str:
+def _show_overview(findings: Sequence["api.Finding"], short: Names, by_pair: bool) -> None:
+    def main_source(finding: "api.Finding") -> str:
         if by_pair:
             return short(finding.searched.what)
         first, others = finding.sources[:1], len(finding.sources) - 1
@@ -69,7 +67,7 @@ def _show_overview(findings: Sequence["echoline.Finding"], short: Names, by_pair
     write_table(columns, rows, right=["similarity", "unquoted"])
 
 
-def _show_finding(screen: Console, finding: "echoline.Finding", short: Names) -> None:
+def _show_finding(screen: Console, finding: "api.Finding", short: Names) -> None:
     verdict = f"{percent(finding.similarity)} similar, of {counted(finding.words, 'word')}"
     if finding.passages:
         verdict += f"; {percent(finding.similarity_unquoted)} without the quotations"
@@ -87,7 +85,7 @@ def _show_finding(screen: Console, finding: "echoline.Finding", short: Names) ->
 
 
 def _show_passage(
-    screen: Console, number: int, passage: "echoline.Passage", colour: str, short: Names
+    screen: Console, number: int, passage: "api.Passage", colour: str, short: Names
 ) -> None:
     credit = {
         (False, False): "neither quoted nor cited",

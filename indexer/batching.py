@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
-from ..warehouse.merging import MergePolicy
+from ..warehouse.merge_policy import MergePolicy
 from .document import Document
 
 # Files that are slow to read are still committed about this often.

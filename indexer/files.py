@@ -8,28 +8,13 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from ..warehouse.errors import EcholineError
+from ..core.errors import InputError
 
 StrPath = str | os.PathLike[str]
 STDIN = "-"
 
 # What systems and word processors leave beside documents, and do not show.
 _LITTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
-
-
-class InputError(EcholineError):
-    """One input cannot be used. The others still can."""
-
-    def __init__(self, name: str, cause: str) -> None:
-        super().__init__(name, cause)
-        self.name, self.cause = name, cause
-
-    def __str__(self) -> str:
-        return f"{self.name}: {self.cause}"
-
-    @classmethod
-    def from_system(cls, name: str, error: OSError) -> "InputError":
-        return cls(name, (error.strerror or str(error)).lower())
 
 
 @dataclass(frozen=True, slots=True)

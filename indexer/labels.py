@@ -9,8 +9,8 @@ from itertools import starmap
 from pathlib import PurePath
 from unicodedata import normalize
 
-from ..warehouse.errors import UsageError
-from .files import File, InputError, StrPath, absolute
+from ..core.errors import InputError, UsageError
+from .files import File, StrPath, absolute
 from .reading.sheets import read_sheet
 
 _FILE_COLUMN = ("file", "path", "filename", "file name", "document", "name")

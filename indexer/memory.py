@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from ..warehouse.errors import UsageError
-from ..warehouse.merging import MergePolicy
-from .workers import threads
+from ..core.errors import UsageError
+from ..core.executors import threads
+from ..warehouse.merge_policy import MergePolicy
 
 
 @dataclass(frozen=True)

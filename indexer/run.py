@@ -4,20 +4,20 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 
+from ..core.executors import map_in_order
 from ..warehouse import changes
 from ..warehouse.manifest import SegmentEntry
-from ..warehouse.merging import MergePolicy
+from ..warehouse.merge_policy import MergePolicy
 from ..warehouse.snapshot import latest_number
 from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .batching import batches, evened
 from .document import Document
 from .files import StrPath
+from .maintenance import merge
 from .memory import Budget
+from .planning.listing import IndexReport
 from .planning.plan import IndexOptions, Plan
-from .planning.report import IndexReport
-from .upkeep import merge
-from .workers import map_in_order
 
 Progress = Callable[[int, int], None]  # bytes done, of bytes in all
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from .errors import DamageError
+from ..core.errors import DamageError
 from .schema import DOCUMENTS, TABLES, TEXTS, Table, digest
 from .segment import Segment
 

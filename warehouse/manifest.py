@@ -5,7 +5,7 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from .errors import WarehouseError
+from ..core.errors import WarehouseError
 from .schema import FORMAT
 
 

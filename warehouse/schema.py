@@ -7,8 +7,6 @@ import pyarrow as pa
 
 FORMAT = 1
 
-# The token after each document. It is the vocabulary's first row, and matches nothing.
-SEPARATOR = 0
 # A phrase entry is the high bits of the phrase's hash above this many bits of position.
 POSITION_BITS = 28
 # Documents count their distinct n-grams up to this n.

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from .errors import DamageError
+from ..core.errors import DamageError
 from .manifest import SegmentEntry
 from .parquet import map_columns
 from .schema import DOCUMENTS, EXTENTS, TABLES, TOKENS, Table

@@ -5,7 +5,7 @@ import time
 from contextlib import ExitStack
 from typing import Self
 
-from .errors import WarehouseError
+from ..core.errors import WarehouseError
 from .segment import Segment
 from .storage import Root, storage
 

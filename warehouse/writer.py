@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from .errors import WarehouseError
+from ..core.errors import WarehouseError
 from .manifest import Manifest, SegmentEntry
 from .segment import Segment
 from .snapshot import latest_number

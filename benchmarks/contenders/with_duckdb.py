@@ -30,7 +30,7 @@ def sources(warehouse: str) -> Answerer:
     names: list[str] = []
     tables = []
     with echoline.open(warehouse) as opened:
-        for segment in (part.segment for part in opened.session.corpus.parts):
+        for segment in (part.segment for part in opened.session.searcher.readers):
             entries = segment.mapped(PHRASES, "entry")
             positions = (entries & POSITION_MASK).astype(np.int32)
             slots = np.searchsorted(segment.starts, positions, "right") - 1

@@ -1,11 +1,10 @@
 """Text to words, terms, stems and codes. Documents and queries go through the same steps."""
 
-from .detection import detect_language, detect_languages
-from .lexicon import Lexicon
-from .stems import Stems, stems_in
+from .characters import Utf8
+from .language_id import detect_language, detect_languages
+from .lexicon import Lexicon, Stems, stems_in
 from .text import Analysed, Analysis
-from .utf8 import Utf8
-from .words import Words, split_words, word_offsets
+from .tokenizer import Words, split_words, word_offsets
 
 __all__ = [
     "Analysed",

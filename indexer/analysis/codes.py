@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from ..kernel import Bytes, Ints, kernel
+from ...core.kernel import Bytes, Ints, kernel
+from .characters import Utf8, code_point
 from .normalisation import fold
-from .utf8 import Utf8, code_point
 
 _KEYS = {2: "abc", 3: "def", 4: "ghi", 5: "jkl", 6: "mno", 7: "pqrs", 8: "tuv", 9: "wxyz"}
 _FILLER = 0xF

@@ -7,8 +7,8 @@ an English sentence, a slip of the keyboard layout, soft hyphens, the joiners of
 import re
 from collections import Counter
 
-from .alphabets import LATIN, NEAR_TWINS, TWINS, alphabets_in, could_be_in, decomposed
 from .characters import INVISIBLE_PATTERN
+from .normalisation import LATIN, NEAR_TWINS, TWINS, alphabets_in, could_be_in, decomposed
 
 _SLIPS = 2  # words with a doubtful sign that honest writing can have in a passage, and
 _SLIP_SHARE = 0.03  # the same as a share of its words

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import sentencex
 
-from ..kernel import Ints
+from ...core.kernel import Ints
 from .text import Analysed
 
 # The splitter ends no sentence inside quotation marks or brackets, so it is not shown them.

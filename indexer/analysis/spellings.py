@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from ..kernel import Bytes, Hashes, Ints, kernel
-from ..prefetch import AHEAD, prefetch
-from .characters import LETTER, MARK
-from .hashing import HALF, MIXER
-from .utf8 import PADDING, code_point
+from ...core.hashing import HALF, MIXER
+from ...core.kernel import AHEAD, Bytes, Hashes, Ints, kernel, prefetch
+from .characters import LETTER, MARK, PADDING, code_point
 
 _MASKS = np.array([256**size - 1 for size in range(9)], np.uint64)
 _FREE, _FULL = -1, -1

@@ -3,12 +3,11 @@
 from functools import cached_property
 from typing import Protocol
 
-from ..kernel import Hashes, Ints
-from .hashing import hash_words
-from .lexicon import Lexicon
-from .stems import Stems, stems_in
-from .utf8 import Utf8
-from .words import split_words
+from ...core.hashing import hash_words
+from ...core.kernel import Hashes, Ints
+from .characters import Utf8
+from .lexicon import Lexicon, Stems, stems_in
+from .tokenizer import split_words
 
 
 class Analysis:

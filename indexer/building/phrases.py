@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...core.hashing import HALF, hash_pair
+from ...core.kernel import Flags, Hashes, Ints, kernel
 from ...warehouse.schema import POSITION_BITS
-from ..analysis.hashing import HALF, hash_pair
-from ..kernel import Flags, Hashes, Ints, kernel
 from .vocabulary import Tokenised
 
 POSITION_MASK = np.uint64(2**POSITION_BITS - 1)

@@ -6,19 +6,19 @@ from datetime import UTC, datetime
 import numpy as np
 import pyarrow as pa
 
+from ...core.kernel import Bytes, Ints
+from ...core.suffix_array import common_prefixes, suffix_array
 from ...warehouse import schema
 from ...warehouse.draft import Draft
 from ...warehouse.manifest import SegmentEntry
-from ...warehouse.narrow import narrowed
 from ...warehouse.storage import Root
+from ...warehouse.uint24 import narrowed
 from ..analysis import Utf8, codes, detect_languages
 from ..document import Document
-from ..kernel import Bytes, Ints
 from ..version import analysis_version
-from .ngrams import count_repeats
+from .bloom import bloom_filter
 from .phrases import phrase_dictionary
-from .sieve import make_sieve
-from .suffix_array import common_prefixes, suffix_array
+from .repeats import count_repeats
 from .vocabulary import Tokenised, tokenise
 from .wordlen import sort_codes
 
@@ -44,7 +44,7 @@ def build_segment(root: Root, documents: Sequence[Document]) -> SegmentEntry:
     draft.write_groups(schema.VOCABULARY, [tokenised.vocabulary])
     draft.write(schema.TOKENS, token=tokenised.tokens)
     terms = np.array(tokenised.vocabulary["term_hash"])
-    draft.write(schema.SIEVE, bits=make_sieve(tokenised.tokens, terms))
+    draft.write(schema.SIEVE, bits=bloom_filter(tokenised.tokens, terms))
     buckets = _write_phrases(draft, tokenised)
     draft.write(
         schema.EXTENTS,

@@ -9,10 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ...warehouse.schema import SEPARATOR, VOCABULARY
+from ...core.hashing import hash_words
+from ...core.kernel import Ints, kernel
+from ...core.suffix_array import SEPARATOR
+from ...warehouse.schema import VOCABULARY
 from ..analysis import Lexicon, Utf8, split_words
-from ..analysis.hashing import hash_words
-from ..kernel import Ints, kernel
 
 Number = TypeVar("Number", np.uint8, np.int32)
 

@@ -7,8 +7,8 @@ suffix array would be built.
 import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
+from ...core.kernel import Bytes, Hashes, Ints, kernel
 from ...warehouse.schema import LONGEST_NGRAM
-from ..kernel import Bytes, Hashes, Ints, kernel
 
 _DIGITS = 16
 assert LONGEST_NGRAM == 2 * _DIGITS

@@ -1,14 +1,38 @@
-"""The warehouse's documents as they will be after a run, and what becomes of each."""
+"""The outcome of a run."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from sys import intern
 from typing import Any, NamedTuple
 
 from ...warehouse.schema import DOCUMENTS
 from ...warehouse.segment import Segment
-from .report import IndexReport
+
+
+class Failure(NamedTuple):
+    name: str
+    cause: str
+
+
+@dataclass
+class IndexReport:
+    """What a run did, or with `dry_run` would do."""
+
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    relabelled: int = 0  # of the unchanged documents, those that took a new author or metadata
+    failures: list[Failure] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    actions: list[tuple[str, str]] = field(default_factory=list)  # a verb and a document's name
+
+    @property
+    def failed(self) -> int:
+        return len(self.failures)
+
 
 # What can become of a document. If several files hold it, the first of these is what is reported.
 _VERBS = ("add", "change", "relabel", "keep")

@@ -5,22 +5,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from uuid import uuid4
 
+from ...core.errors import InputError
 from ...warehouse.schema import digest
 from ...warehouse.segment import Segment
 from ..document import Document
-from ..files import STDIN, File, InputError, StrPath, find_files, matches
+from ..files import STDIN, File, StrPath, find_files, matches
 from ..labels import Labels
-from ..reading import Reading, read_files
+from ..reading import ReadOptions, read_files
 from ..reading.documents import Unfinished
-from .listing import Listing, Stored, pairs, shared
-from .parts import Ledger, Sending, is_spared, sendings, stamp_of
+from .listing import Failure, IndexReport, Listing, Stored, pairs, shared
+from .provenance import Ledger, Sending, is_spared, sendings, stamp_of
 from .pruning import gone_from
-from .report import Failure, IndexReport
 
 
 @dataclass(frozen=True)
 class IndexOptions:
-    reading: Reading = field(default_factory=Reading)
+    reading: ReadOptions = field(default_factory=ReadOptions)
     prune: bool = False  # drop the documents that are gone from their folders and files
     labels: Labels = field(default_factory=Labels)
 
@@ -77,7 +77,7 @@ class Plan:
         self.report.failures += [one for file in self._files for one in self._failures[file.name]]
         self.report.notes += self._options.labels.misses(self._locations)
 
-    def rehearse(self) -> IndexReport:
+    def dry_run(self) -> IndexReport:
         deque(self.documents(), maxlen=0)
         return self.report
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ..files import STDIN, File, StrPath, absolute, storable
-from .report import Failure, IndexReport
+from .listing import Failure, IndexReport
 
 Origin = tuple[str, str | None]  # a file's name and path
 

@@ -1,6 +1,6 @@
 """Files to documents. Every command reads through here."""
 
-from .documents import read_documents, read_files, read_one, read_text
-from .settings import Reading
+from .documents import read_files, read_text
+from .options import ReadOptions
 
-__all__ = ["Reading", "read_documents", "read_files", "read_one", "read_text"]
+__all__ = ["ReadOptions", "read_files", "read_text"]

@@ -6,71 +6,21 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from ...core.errors import InputError
+from ...core.executors import threads
 from ..document import Document
-from ..files import File, InputError, StrPath, absolute, find_files, storable
-from ..workers import threads
+from ..files import File, StrPath, absolute, find_files, storable
 from . import isolation
+from .options import LIMITS, ReadOptions, Unreadable
 from .plain import decode
-from .settings import LIMITS, Reading, Unreadable
 from .unpacking import Unparsed, opened, unpack, whole
-
-if TYPE_CHECKING:
-    from ..labels import Labels
 
 Read = Document | InputError
 
 
 class Unfinished(InputError):
     """A failure that may not happen again."""
-
-
-def read_documents(
-    paths: Iterable[StrPath],
-    labels: "Labels | None" = None,
-    *,
-    language: str | None = None,
-    text_column: str | None = None,
-    id_column: str | None = None,
-    jobs: int | None = None,
-) -> Iterator[Read]:
-    """The documents in some files and folders, with a failure in place of each unreadable one."""
-    paths, reading = list(paths), Reading(language, text_column, id_column)
-    found = list(find_files(paths))
-    if paths and not found:
-        yield InputError(", ".join(storable(absolute(path)) for path in paths), "holds no files")
-    yield from (error for error in found if isinstance(error, InputError))
-    files = [f for f in found if isinstance(f, File) and not (labels and labels.come_from(f))]
-    last = None
-    for file, read in read_files(files, reading, jobs):
-        if isinstance(read, Document) and labels:
-            author, metadata = labels.of(read.name, file.location_of(read.path))
-            yield replace(read, author=author or read.author, metadata=read.metadata | metadata)
-        elif read is not None:
-            yield read
-        elif file is not last:
-            yield InputError(file.name, "holds no documents")
-        last = file
-
-
-def read_one(
-    path: StrPath,
-    *,
-    language: str | None = None,
-    text_column: str | None = None,
-    id_column: str | None = None,
-) -> Document:
-    """The document in one file."""
-    if Path(path).is_dir():
-        raise InputError(storable(absolute(path)), "is a folder, where one file is needed")
-    found = read_documents([path], language=language, text_column=text_column, id_column=id_column)
-    document = next(found)
-    if isinstance(document, InputError):
-        raise document
-    if next(found, None):
-        raise InputError(storable(absolute(path)), "holds several documents, where one is needed")
-    return document
 
 
 def read_text(path: StrPath) -> Document:
@@ -91,7 +41,7 @@ def read_text(path: StrPath) -> Document:
 
 
 def read_files(
-    files: Iterable[File], reading: Reading, jobs: int | None = None
+    files: Iterable[File], reading: ReadOptions, jobs: int | None = None
 ) -> Generator[tuple[File, Read | None], None, None]:
     """What each file holds, and then None for its end."""
     jobs = threads(jobs)

@@ -15,8 +15,8 @@ from contextlib import suppress
 from importlib import import_module
 
 from .kinds import PARSED
+from .options import LIMITS, MB, Unreadable, damaged, too_large
 from .plain import Text, well_formed
-from .settings import LIMITS, MB, Unreadable, damaged, too_large
 
 _COMMAND = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
-from .settings import Unreadable
+from .options import Unreadable
 
 HEAD_BYTES = 1024
 

@@ -7,7 +7,7 @@ from typing import IO, NamedTuple
 
 import chardet
 
-from .settings import Unreadable
+from .options import Unreadable
 
 _CHUNK = 1 << 20
 

@@ -6,18 +6,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import IO, Any
 
+from ...core.errors import InputError
 from ..document import Document
-from ..files import InputError
 from . import tables
+from .options import LIMITS, ReadOptions, Unreadable, too_large
 from .plain import well_formed
-from .settings import LIMITS, Reading, Unreadable, too_large
 
 _TEXT_COLUMNS = ("text", "content", "body")
 _MOST_FAILURES = 20  # bad rows that are named one by one
 
 
 def documents(
-    kind: str, stream: IO[bytes], file: Document, reading: Reading, prefix: str | None
+    kind: str, stream: IO[bytes], file: Document, reading: ReadOptions, prefix: str | None
 ) -> Iterator[Document | InputError]:
     """Of the rows that share an id only the last counts, so a first pass finds that one."""
     wanted = (reading.text_column,) if reading.text_column else _TEXT_COLUMNS

@@ -4,7 +4,8 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 
-from ..files import InputError, StrPath
+from ...core.errors import InputError
+from ..files import StrPath
 from .documents import read_text
 from .tables import SEPARATORS
 

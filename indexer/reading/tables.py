@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
 from typing import IO, Any
 
+from .options import LIMITS, MB, Unreadable, damaged, too_large
 from .plain import decoding
-from .settings import LIMITS, MB, Unreadable, damaged, too_large
 
 SEPARATORS = ",\t;|"
 _JSON = json.JSONDecoder(strict=False)

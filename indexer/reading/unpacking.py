@@ -12,11 +12,12 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
+from ...core.errors import InputError
 from ..document import Document
-from ..files import STDIN, File, InputError, is_hidden, matches
+from ..files import STDIN, File, is_hidden, matches
 from . import kinds, rows, zips
+from .options import LIMITS, MB, ReadOptions, Unreadable, damaged, too_large
 from .plain import decode
-from .settings import LIMITS, MB, Reading, Unreadable, damaged, too_large
 
 
 class Unparsed(NamedTuple):
@@ -40,7 +41,7 @@ class _Place:
     prefix: str | None = None
 
 
-def unpack(file: File, reading: Reading) -> Generator[Found, None, None]:
+def unpack(file: File, reading: ReadOptions) -> Generator[Found, None, None]:
     place = _Place(file.name, file.path, file.relative, file.size, prefix=reading.prefix)
     limit = LIMITS.archive_bytes if reading.text_column else LIMITS.file_bytes
     try:
@@ -86,7 +87,7 @@ def whole(stream: IO[bytes], size: int, limit: int) -> bytes:
 class _Unpacking:
     """One file. The archives within it share its allowance."""
 
-    def __init__(self, reading: Reading, size: int) -> None:
+    def __init__(self, reading: ReadOptions, size: int) -> None:
         self._reading = reading
         in_proportion = max(LIMITS.text_bytes, LIMITS.archive_ratio * size)
         self._allowed = self._left = min(LIMITS.archive_bytes, in_proportion)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from .settings import LIMITS, Unreadable, damaged, too_large
+from .options import LIMITS, Unreadable, damaged, too_large
 
 _ENCRYPTED, _NAMED_IN_UTF_8 = 0x1, 0x800
 _FAULTS = (BadZipFile, NotImplementedError, ValueError, OSError)

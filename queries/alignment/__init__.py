@@ -1,6 +1,6 @@
 """The passages that one query shares with one source."""
 
+from .bitext import Alignment, Box
 from .detector import align
-from .match import Box, Match
 
-__all__ = ["Box", "Match", "align"]
+__all__ = ["Alignment", "Box", "align"]

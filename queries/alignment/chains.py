@@ -1,35 +1,75 @@
-"""The likeliest account of the query: each word is the writer's own, or drawn from the source."""
+"""Viterbi decoding of the query: each word is the writer's own, or a hit in the source."""
 
+from dataclasses import dataclass
+from itertools import pairwise
 from math import log
 
 import numpy as np
 
-from ...indexer.analysis.hashing import hash_pairs
-from ...indexer.kernel import Floats, Hashes, Ints, kernel
-from .hits import Hits
-from .match import Box
-from .pair import Pair
-from .postings import Postings, postings
-from .rarity import rarities
+from ...core.hashing import hash_pairs
+from ...core.kernel import Flags, Floats, Hashes, Ints, kernel
+from ...core.postings import Postings, postings
+from .bitext import Bitext, Box, rarities
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """In the query's order, with at most one hit per query word."""
+
+    words: Ints  # positions in the query
+    places: Ints  # positions in the source
+    surprises: Floats  # nats by which the word is unlikely as the writer's own
+    gains: Floats  # its surprise, less the cost of coming to it from the hit before
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __getitem__(self, which: slice | Flags) -> "Hits":
+        return Hits(self.words[which], self.places[which], self.surprises[which], self.gains[which])
+
+    @property
+    def score(self) -> float:
+        """The evidence that these hits give by themselves, in nats."""
+        return float(self.surprises[0] + self.gains[1:].sum()) if len(self) else 0.0
+
+    def between(self, start: int, end: int) -> "Hits":
+        """The hits of a stretch of the query."""
+        return self[slice(*np.searchsorted(self.words, (start, end)))]
+
+    def split(self, cut_after: Flags) -> list["Hits"]:
+        cuts = [0, *np.flatnonzero(cut_after) + 1, len(self)]
+        return [self[start:end] for start, end in pairwise(cuts) if start < end]
+
+    def follow(self) -> Flags:
+        """Whether each hit comes straight after the one before it, in both texts."""
+        follows = np.zeros(len(self), np.bool_)
+        follows[1:] = (np.diff(self.words) == 1) & (np.diff(self.places) == 1)
+        return follows
+
+    def clusters(self, gap: float) -> Ints:
+        """Label the hits from 0 by their place in the source, parted by gaps wider than `gap`."""
+        ordered = np.sort(self.places)
+        return np.searchsorted(ordered[:-1][np.diff(ordered) > gap], self.places)
+
 
 _NEAREST = 2  # places of a common word that are tried on each side of the best chain
 
 
-def chain(pair: Pair, region: Box) -> Hits:
+def chain(bitext: Bitext, region: Box) -> Hits:
     """The hits of the best set of chains in a region."""
-    settings = pair.settings
-    ours = pair.query.stems(pair.language).hashes[region.in_query]
-    theirs = pair.source.stems(pair.language).hashes[region.in_source]
+    settings = bitext.settings
+    ours = bitext.query.stems(bitext.language).hashes[region.in_query]
+    theirs = bitext.source.stems(bitext.language).hashes[region.in_source]
     stems, phrases = postings(ours, theirs), postings(_phrases(ours), _phrases(theirs))
 
     # What the two texts say often elsewhere is their topic, and no surprise.
     uses = _other_uses(stems)
-    chance = np.exp(-rarities(pair, region.in_query)) + settings.topic_weight * uses / (
+    chance = np.exp(-rarities(bitext, region.in_query)) + settings.topic_weight * uses / (
         len(ours) + len(theirs)
     )
     habit = _other_uses(phrases) / (_previous(uses) + settings.phrase_doubt)
     surprises = -np.log(chance)
-    stems.in_source[pair.skipped[region.in_query]] = 0
+    stems.in_source[bitext.skipped[region.in_query]] = 0
 
     drifts = abs(np.arange(-settings.reach, settings.reach + 1))
     words, places, gains = decode(

@@ -1,49 +1,101 @@
-"""Which exact runs are copies, and which are stock phrases."""
+"""Verbatim copies: the exact runs of words that are more than stock phrases."""
 
 import numpy as np
 
+from ...core.hashing import hash_grams
+from ...core.kernel import Flags, Hashes, Ints, kernel
+from ...core.postings import Postings, plain, postings
 from ...indexer.analysis import Analysed
 from ...indexer.analysis.sentences import sentence_starts
-from .match import Box, Match, Span
-from .pair import Pair
-from .rarity import rarities
+from .bitext import Alignment, Bitext, Box, Span, rarities
+
+_LONGEST_SEED = 16  # words
+_MOST_TRIED = 32  # places of one seed; bounds the work on text that repeats itself
 
 
-def copy_of(pair: Pair, run: Box) -> Match | None:
+def exact_runs(bitext: Bitext, region: Box) -> list[Box]:
+    """Runs that cover every shared stretch of `min_words` in a region. Neighbours may overlap."""
+    ours = bitext.query.terms[region.in_query]
+    theirs = bitext.source.terms[region.in_source]
+    if min(len(ours), len(theirs)) < bitext.min_words:
+        return []
+    size = min(bitext.min_words, _LONGEST_SEED)
+    seeds = postings(hash_grams(ours, size), hash_grams(theirs, size))
+    runs = _extend(
+        plain(ours), plain(theirs), bitext.skipped[region.in_query], seeds, bitext.min_words
+    )
+    corner = (region.query_start, region.query_start, region.source_start, region.source_start)
+    return [Box(*run) for run in (runs + corner).tolist()]
+
+
+@kernel
+def _extend(query: Hashes, source: Hashes, skipped: Flags, seeds: Postings, shortest: int) -> Ints:
+    """From left to right, take the longest run through each seed that no run holds yet."""
+    runs = np.empty((len(seeds.first), 4), np.int32)
+    found = seed = covered = 0
+    while seed < len(seeds.first):
+        best_start = best_end = best_shift = 0
+        for tried in range(min(seeds.in_source[seed], _MOST_TRIED)):
+            shift = seeds.places[seeds.first[seed] + tried] - seed
+            start = end = seed
+            stop = min(len(query), len(source) - shift)
+            while end < stop and query[end] == source[end + shift] and not skipped[end]:
+                end += 1
+            if end <= max(seed, covered):
+                continue
+            while start > max(0, -shift) and query[start - 1] == source[start - 1 + shift]:
+                if skipped[start - 1]:
+                    break
+                start -= 1
+            if end - start > best_end - best_start:
+                best_start, best_end, best_shift = start, end, shift
+        seed += 1
+        if best_end - best_start >= shortest:
+            while found and runs[found - 1, 0] >= best_start:
+                found -= 1
+            runs[found, 0], runs[found, 1] = best_start, best_end
+            runs[found, 2], runs[found, 3] = best_start + best_shift, best_end + best_shift
+            found += 1
+            covered = best_end
+            seed = max(seed, covered - (len(query) - len(seeds.first)))
+    return runs[:found]
+
+
+def copy_of(bitext: Bitext, run: Box) -> Alignment | None:
     """The verbatim match that a run stands for, if it says enough to be one."""
-    settings, shift = pair.settings, run.source_start - run.query_start
-    _, firsts = np.unique(pair.query.terms[run.in_query], return_index=True)
-    distinct = rarities(pair, run.in_query)[firsts]
+    settings, shift = bitext.settings, run.source_start - run.query_start
+    _, firsts = np.unique(bitext.query.terms[run.in_query], return_index=True)
+    distinct = rarities(bitext, run.in_query)[firsts]
     rarity = np.maximum(distinct - settings.plain_rarity, 0).sum()
-    rarity /= min(1, pair.min_words / settings.run_words)
+    rarity /= min(1, bitext.min_words / settings.run_words)
     # However plain its words, a long run is as sure as any edited passage.
     is_sure = (
         rarity >= settings.fragment_rarity
-        or np.sum(distinct - settings.follow) >= pair.threshold
+        or np.sum(distinct - settings.follow) >= bitext.threshold
         or run.query_end - run.query_start >= settings.sure_words
     )
     if not is_sure and rarity < settings.sentence_rarity:
         return None
-    sentences = _whole_sentences(pair, pair.query, run.query_start, run.query_end)
-    if sentences and sentences[1] - sentences[0] >= pair.min_words:
-        return verbatim(pair, *sentences, shift)
-    if is_sure or _whole_sentences(pair, pair.source, run.source_start, run.source_end):
-        return verbatim(pair, run.query_start, run.query_end, shift)
+    sentences = _whole_sentences(bitext, bitext.query, run.query_start, run.query_end)
+    if sentences and sentences[1] - sentences[0] >= bitext.min_words:
+        return verbatim(bitext, *sentences, shift)
+    if is_sure or _whole_sentences(bitext, bitext.source, run.source_start, run.source_end):
+        return verbatim(bitext, run.query_start, run.query_end, shift)
     return None
 
 
-def verbatim(pair: Pair, start: int, end: int, shift: int) -> Match:
+def verbatim(bitext: Bitext, start: int, end: int, shift: int) -> Alignment:
     """The match of a stretch of the query with the one `shift` words further on in the source."""
-    score = float(np.sum(rarities(pair, slice(start, end)) - pair.settings.follow))
-    return Match(start, end, start + shift, end + shift, "verbatim", score)
+    score = float(np.sum(rarities(bitext, slice(start, end)) - bitext.settings.follow))
+    return Alignment(start, end, start + shift, end + shift, "verbatim", score)
 
 
-def _whole_sentences(pair: Pair, text: Analysed, start: int, end: int) -> Span | None:
+def _whole_sentences(bitext: Bitext, text: Analysed, start: int, end: int) -> Span | None:
     """The sentences that a run consists of, if it does.
 
     It may overhang them a little, as when the next sentence of both texts opens with "The".
     """
-    language, overhang = pair.language, pair.settings.overhang
+    language, overhang = bitext.language, bitext.settings.overhang
     firsts = sentence_starts(text, language, start, start + overhang + 1).tolist()
     if not firsts:
         return None

@@ -1,19 +1,17 @@
-"""From two texts to their matches."""
+"""From two texts to their alignments."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from math import log
+from operator import itemgetter
 
 import numpy as np
 
+from ...core.kernel import Flags, Ints
 from ...indexer.analysis import Analysed
-from ...indexer.kernel import Flags, Ints
-from .copies import copy_of, verbatim
-from .match import Box, Match
-from .pair import Pair
-from .regions import regions
+from .bitext import Alignment, Bitext, Box
+from .copies import copy_of, exact_runs, verbatim
 from .rewrites import rewrites
-from .runs import exact_runs
 from .settings import SETTINGS, TRANSLATED
 
 
@@ -26,7 +24,7 @@ def align(
     hints: Sequence[Box] | None = None,
     searched_words: int | None = None,
     skipped: Flags | None = None,
-) -> list[Match]:
+) -> list[Alignment]:
     """The passages of the query that come from the source, in order and without overlap.
 
     `language` is the source's. Query words marked in `skipped` give no evidence, and no match
@@ -44,13 +42,13 @@ def align(
         return []
 
     threshold = _threshold(len(query) * len(source))
-    pair = Pair(query, source, language, skipped, min_words, threshold, SETTINGS)
+    bitext = Bitext(query, source, language, skipped, min_words, threshold, SETTINGS)
     convincing = _threshold(len(query) * max(len(source), searched_words or 0))
     whole = Box(0, len(query), 0, len(source))
     for region in [whole] if hints is None else regions(hints, whole):
-        matches = _search(pair, region)
+        matches = _search(bitext, region)
         if any(match.kind == "verbatim" or match.score >= convincing for match in matches):
-            return matches if region == whole else _search(pair, whole)
+            return matches if region == whole else _search(bitext, whole)
     return []
 
 
@@ -58,53 +56,94 @@ def _threshold(word_pairs: int) -> float:
     return SETTINGS.threshold + SETTINGS.growth * log(max(SETTINGS.least_pairs, word_pairs))
 
 
-def _search(pair: Pair, region: Box) -> list[Match]:
-    copies = [copy for run in exact_runs(pair, region) if (copy := copy_of(pair, run))]
-    copies = _without_overlap(pair, copies)
-    copy_ids = _owners(pair, copies)
-    found = [*copies, *rewrites(pair, region, copy_ids)]
-    if _is_foreign(pair, region):
-        min_words = max(pair.min_words, SETTINGS.translated_words)
-        sparse = replace(pair, settings=TRANSLATED, min_words=min_words)
-        is_found = _owners(pair, found) > 0
+def _search(bitext: Bitext, region: Box) -> list[Alignment]:
+    copies = [copy for run in exact_runs(bitext, region) if (copy := copy_of(bitext, run))]
+    copies = _without_overlap(bitext, copies)
+    copy_ids = _owners(bitext, copies)
+    found = [*copies, *rewrites(bitext, region, copy_ids)]
+    if _is_foreign(bitext, region):
+        min_words = max(bitext.min_words, SETTINGS.translated_words)
+        sparse = replace(bitext, settings=TRANSLATED, min_words=min_words)
+        is_found = _owners(bitext, found) > 0
         # What is mostly found already is text taken as it stood, and its ends are known better.
         found += [
             match
             for match in rewrites(sparse, region, copy_ids)
             if is_found[match.query_start : match.query_end].mean() < 0.5
         ]
-    return _without_overlap(pair, found)
+    return _without_overlap(bitext, found)
 
 
-def _owners(pair: Pair, matches: list[Match]) -> Ints:
+def _owners(bitext: Bitext, matches: list[Alignment]) -> Ints:
     """Per query word, the number from 1 of a match that holds it, or else 0."""
-    owners = np.zeros(len(pair.query), np.int32)
+    owners = np.zeros(len(bitext.query), np.int32)
     for number, match in enumerate(matches, 1):
         owners[match.query_start : match.query_end] = number
     return owners
 
 
-def _is_foreign(pair: Pair, box: Box) -> bool:
+def _is_foreign(bitext: Bitext, box: Box) -> bool:
     """Whether the query lacks the stop words that the source has."""
-    ours = 1 - pair.query.stems(pair.language).is_content[box.in_query].mean()
-    theirs = 1 - pair.source.stems(pair.language).is_content[box.in_source].mean()
+    ours = 1 - bitext.query.stems(bitext.language).is_content[box.in_query].mean()
+    theirs = 1 - bitext.source.stems(bitext.language).is_content[box.in_source].mean()
     return bool(ours < SETTINGS.foreign_share * theirs)
 
 
-def _without_overlap(pair: Pair, matches: list[Match]) -> list[Match]:
+def _without_overlap(bitext: Bitext, matches: list[Alignment]) -> list[Alignment]:
     """Longer matches go first. Of a copy that one overlaps, the rest may still stand."""
-    taken = np.zeros(len(pair.query), np.bool_)
+    taken = np.zeros(len(bitext.query), np.bool_)
     kept = []
     for match in sorted(matches, key=lambda match: match.query_start - match.query_end):
         # What was taken is no shorter than this match, so it can only cover the ends.
         free = np.flatnonzero(~taken[match.query_start : match.query_end])
-        if len(free) < pair.min_words:
+        if len(free) < bitext.min_words:
             continue
         start, end = match.query_start + int(free[0]), match.query_start + int(free[-1]) + 1
         if match.kind == "verbatim":
-            match = verbatim(pair, start, end, match.source_start - match.query_start)
+            match = verbatim(bitext, start, end, match.source_start - match.query_start)
         elif 2 * len(free) < match.query_end - match.query_start:
             continue
         kept.append(replace(match, query_start=start, query_end=end))
         taken[start:end] = True
     return sorted(kept, key=lambda match: match.query_start)
+
+
+def regions(hints: Sequence[Box], whole: Box) -> list[Box]:
+    """Boxes around the hints, joined where they meet in both texts."""
+    padded = [_padded(hint, whole) for hint in hints]
+    padded = [box for box in padded if min(box[1] - box[0], box[3] - box[2]) > 0]
+    found = [_hull(boxes) for in_query in _meeting(padded, 0) for boxes in _meeting(in_query, 2)]
+    return [whole] if sum(map(_words, found)) >= _words(whole) else found
+
+
+def _padded(box: Box, whole: Box) -> Box:
+    margin = SETTINGS.hint_margin
+    return Box(
+        max(0, box.query_start - margin),
+        min(whole.query_end, box.query_end + margin),
+        max(0, box.source_start - margin),
+        min(whole.source_end, box.source_end + margin),
+    )
+
+
+def _meeting(boxes: Iterable[Box], side: int) -> Iterator[list[Box]]:
+    """Group the boxes that overlap on one side, given as the index of that side's start."""
+    group: list[Box] = []
+    end = 0
+    for box in sorted(boxes, key=itemgetter(side)):
+        if group and box[side] > end:
+            yield group
+            group = []
+        group.append(box)
+        end = max(end, box[side + 1])
+    if group:
+        yield group
+
+
+def _hull(boxes: list[Box]) -> Box:
+    query_starts, query_ends, source_starts, source_ends = zip(*boxes, strict=True)
+    return Box(min(query_starts), max(query_ends), min(source_starts), max(source_ends))
+
+
+def _words(box: Box) -> int:
+    return box.query_end - box.query_start + box.source_end - box.source_start

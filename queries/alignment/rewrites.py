@@ -1,50 +1,49 @@
-"""The passages of a region that are edited or summarised."""
+"""From chains of hits to edited passages and summaries, and where each starts and stops."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from ...indexer.kernel import Ints
-from .chains import chain
-from .hits import Hits
-from .match import Box, Match, Span
-from .pair import Pair
-from .stretches import query_stretches, source_extent
+from ...core.kernel import Flags, Floats, Ints, kernel
+from ...indexer.analysis import Analysed
+from ...indexer.analysis.sentences import sentence_starts
+from .bitext import Alignment, Bitext, Box, Span
+from .chains import Hits, chain
 
 
-def rewrites(pair: Pair, region: Box, copy_ids: Ints) -> Iterator[Match]:
+def rewrites(bitext: Bitext, region: Box, copy_ids: Ints) -> Iterator[Alignment]:
     """`copy_ids` has, per query word, the number from 1 of the copy that holds it, or else 0."""
-    hits = chain(pair, region)
+    hits = chain(bitext, region)
     if not len(hits):
         return
-    crosses_skipped = np.logical_or.reduceat(pair.skipped[: hits.words[-1] + 1], hits.words)[:-1]
-    for group in hits.split(crosses_skipped | (np.diff(hits.words) > pair.settings.longest_gap)):
-        for span, inside in _passages(pair, group, copy_ids):
-            if summary := _summary(pair, span, inside, copy_ids):
+    crosses_skipped = np.logical_or.reduceat(bitext.skipped[: hits.words[-1] + 1], hits.words)[:-1]
+    for group in hits.split(crosses_skipped | (np.diff(hits.words) > bitext.settings.longest_gap)):
+        for span, inside in _passages(bitext, group, copy_ids):
+            if summary := _summary(bitext, span, inside, copy_ids):
                 yield summary
                 continue
-            parts = _by_place(pair, inside)
+            parts = _by_place(bitext, inside)
             if len(parts[0]) == len(inside):
-                yield _edited(pair, span, inside)
+                yield _edited(bitext, span, inside)
                 continue
             for part in parts:
-                yield from (_edited(pair, *found) for found in _passages(pair, part, copy_ids))
+                yield from (_edited(bitext, *found) for found in _passages(bitext, part, copy_ids))
 
 
-def _passages(pair: Pair, hits: Hits, copy_ids: Ints) -> Iterator[tuple[Span, Hits]]:
+def _passages(bitext: Bitext, hits: Hits, copy_ids: Ints) -> Iterator[tuple[Span, Hits]]:
     """The stretches of the query that are long enough, sure enough, and more than copies."""
-    if hits.score < pair.threshold:
+    if hits.score < bitext.threshold:
         return
-    for start, end in _bridged(pair, query_stretches(pair, hits), hits):
+    for start, end in _bridged(bitext, query_stretches(bitext, hits), hits):
         inside = hits.between(start, end)
-        is_enough = end - start >= pair.min_words and inside.score >= pair.threshold
-        if is_enough and not _is_copied(pair, inside, copy_ids):
+        is_enough = end - start >= bitext.min_words and inside.score >= bitext.threshold
+        if is_enough and not _is_copied(bitext, inside, copy_ids):
             yield (start, end), inside
 
 
-def _bridged(pair: Pair, stretches: list[Span], hits: Hits) -> list[Span]:
+def _bridged(bitext: Bitext, stretches: list[Span], hits: Hits) -> list[Span]:
     """Close gaps where a passage is much reordered: its shortest scraps make no chain."""
-    settings = pair.settings
+    settings = bitext.settings
     turns = hits.words[1:][np.diff(hits.places) < -settings.reach]
     joined = stretches[:1]
     for start, end in stretches[1:]:
@@ -55,53 +54,125 @@ def _bridged(pair: Pair, stretches: list[Span], hits: Hits) -> list[Span]:
     return joined
 
 
-def _is_copied(pair: Pair, hits: Hits, copy_ids: Ints) -> bool:
+def _is_copied(bitext: Bitext, hits: Hits, copy_ids: Ints) -> bool:
     """Whether the hits are one copy, or several that do not make up one piece of the source."""
     ids = copy_ids[hits.words]
     rest = (part for part in hits.split(np.diff(ids) != 0) if not copy_ids[part.words[0]])
-    if not ids.any() or any(part.score >= pair.settings.crumbs for part in rest):
+    if not ids.any() or any(part.score >= bitext.settings.crumbs for part in rest):
         return False
     copied = hits[ids > 0]
     shorter, longer = sorted((np.ptp(copied.words), np.ptp(copied.places)))
     is_one = copy_ids[copied.words[0]] == copy_ids[copied.words[-1]]
-    return bool(is_one or longer > pair.settings.edited_ratio * shorter)
+    return bool(is_one or longer > bitext.settings.edited_ratio * shorter)
 
 
-def _by_place(pair: Pair, hits: Hits) -> list[Hits]:
+def _by_place(bitext: Bitext, hits: Hits) -> list[Hits]:
     """Cut where the hits move to another place in the source, after dropping the stray ones."""
     # Sparse hits leave wide gaps in the source, and so does a long passage that is reordered.
     length = np.ptp(hits.words) + 1
     labels = hits.clusters(
-        length * max(pair.settings.place_gap / len(hits), pair.settings.place_share)
+        length * max(bitext.settings.place_gap / len(hits), bitext.settings.place_share)
     )
     weights = np.bincount(labels, hits.surprises)
-    kept = weights[labels] >= min(weights.max(), pair.threshold)
+    kept = weights[labels] >= min(weights.max(), bitext.threshold)
     return hits[kept].split(np.diff(labels[kept]) != 0)
 
 
-def _edited(pair: Pair, span: Span, hits: Hits) -> Match:
-    return Match(*span, *source_extent(pair, hits), "edited", hits.score)
+def _edited(bitext: Bitext, span: Span, hits: Hits) -> Alignment:
+    return Alignment(*span, *source_extent(bitext, hits), "edited", hits.score)
 
 
-def _summary(pair: Pair, span: Span, hits: Hits, copy_ids: Ints) -> Match | None:
+def _summary(bitext: Bitext, span: Span, hits: Hits, copy_ids: Ints) -> Alignment | None:
     """A summary rewords a little from each of several spots in a much longer stretch."""
     length = span[1] - span[0]
-    areas = hits.clusters(pair.settings.summary_gap * length)
+    areas = hits.clusters(bitext.settings.summary_gap * length)
     hits = hits[areas == np.bincount(areas).argmax()]
-    spots = np.bincount(hits.clusters(pair.settings.spot_gap))
+    spots = np.bincount(hits.clusters(bitext.settings.spot_gap))
     copied = np.bincount(copy_ids[hits.words])[1:]
     first, stop = int(hits.places.min()), int(hits.places.max()) + 1
     if (
-        len(spots) < pair.settings.least_spots
-        or np.average(spots, weights=spots) > pair.settings.spot_hits
-        or stop - first < pair.settings.summary_ratio * length
-        or copied[copied > pair.settings.summary_clause].sum()
-        > pair.settings.summary_copied * len(hits)
-        or spots.max() > pair.settings.spot_share * len(hits)
-        or hits.score < max(pair.threshold, pair.settings.summary_density * length)
+        len(spots) < bitext.settings.least_spots
+        or np.average(spots, weights=spots) > bitext.settings.spot_hits
+        or stop - first < bitext.settings.summary_ratio * length
+        or copied[copied > bitext.settings.summary_clause].sum()
+        > bitext.settings.summary_copied * len(hits)
+        or spots.max() > bitext.settings.spot_share * len(hits)
+        or hits.score < max(bitext.threshold, bitext.settings.summary_density * length)
     ):
         return None
     # The spots are a sample of what was summarised, which reaches past the outermost ones.
-    margin = int(pair.settings.summary_margin * (stop - first) / (len(spots) - 1))
-    first, stop = max(0, first - margin), min(len(pair.source), stop + margin)
-    return Match(*span, first, stop, "summary", hits.score)
+    margin = int(bitext.settings.summary_margin * (stop - first) / (len(spots) - 1))
+    first, stop = max(0, first - margin), min(len(bitext.source), stop + margin)
+    return Alignment(*span, first, stop, "summary", hits.score)
+
+
+UNSHARED, ALONE, FOLLOWS, SKIPPED = range(4)
+_MARGIN = 40  # words; further than a passage could extend without a hit
+
+
+def query_stretches(bitext: Bitext, hits: Hits) -> list[Span]:
+    return _stretches(bitext, bitext.query, hits.words, _marks(bitext, hits), bitext.skipped)
+
+
+def source_extent(bitext: Bitext, hits: Hits) -> Span:
+    """From the first stretch of the source that the hits draw on to the last."""
+    found = _stretches(bitext, bitext.source, hits.places, _marks(bitext, hits), None)
+    if not found:
+        return int(hits.places.min()), int(hits.places.max()) + 1
+    return found[0][0], found[-1][1]
+
+
+def _marks(bitext: Bitext, hits: Hits) -> Ints:
+    return np.where(hits.follow(), FOLLOWS, ALONE * (hits.surprises > bitext.settings.telling))
+
+
+def _stretches(
+    bitext: Bitext, text: Analysed, positions: Ints, marks: Ints, skipped: Flags | None
+) -> list[Span]:
+    settings = bitext.settings
+    first = max(0, int(positions.min()) - _MARGIN)
+    stop = min(len(text), int(positions.max()) + 1 + _MARGIN)
+    seen = np.zeros(stop - first, np.int64)
+    np.maximum.at(seen, positions - first, marks)
+    if skipped is not None:
+        seen[skipped[first:stop]] = SKIPPED
+
+    switch_costs = np.full(len(seen) + 1, settings.switch + settings.mid_sentence)
+    switch_costs[sentence_starts(text, bitext.language, first, stop) - first] = settings.switch
+    switch_costs[-1] = settings.switch
+
+    alone, follows = np.transpose(
+        [settings.own_shares, settings.loose_shares, settings.close_shares, settings.exact_shares]
+    )
+    only_own = np.where(np.arange(len(alone)), -np.inf, 0)
+    likelihoods = np.array([np.log(1 - alone - follows), np.log(alone), np.log(follows), only_own])
+    reused = viterbi_states(seen, likelihoods, switch_costs) > 0
+    edges = (first + np.flatnonzero(np.diff(reused, prepend=False, append=False))).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+@kernel
+def viterbi_states(seen: Ints, likelihoods: Floats, switch_costs: Floats) -> Ints:
+    """The likeliest state of each word, on a path that starts and ends in state 0.
+
+    `likelihoods[mark, state]` is a logarithm. `switch_costs[i]` is paid for a change before word i.
+    """
+    states = likelihoods.shape[1]
+    came_from = np.empty((len(seen) + 1, states), np.int8)
+    scores = np.full(states, -np.inf)
+    scores[0] = 0
+    for word in range(len(seen) + 1):
+        best = 0
+        for state in range(states):
+            if scores[state] > scores[best]:
+                best = state
+        switched = scores[best] - switch_costs[word]
+        for state in range(states):
+            came_from[word, state] = best if switched > scores[state] else state
+            scores[state] = max(scores[state], switched)
+            if word < len(seen):
+                scores[state] += likelihoods[seen[word], state]
+    path = np.zeros(len(seen) + 1, np.int8)
+    for word in range(len(seen), 0, -1):
+        path[word - 1] = came_from[word, path[word]]
+    return path[:-1]

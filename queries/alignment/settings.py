@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
-class Settings:
+class DetectorSettings:
     # How unlikely a word is in a writer's own text.
     stop_rarity: float = 4.6  # nats, for a stop word
     base_rarity: float = 3.0  # nats, for any other word before its letters are counted
@@ -71,7 +71,7 @@ class Settings:
     translated_words: int = 50  # the shortest passage that is taken for a translation
 
 
-SETTINGS = Settings()
+SETTINGS = DetectorSettings()
 
 # A translation keeps only names, numbers and untranslated terms: few hits, but in order.
 TRANSLATED = replace(

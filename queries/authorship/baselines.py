@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .counting import Counts
+from .counting import Counts, Standardised, TfIdf, unit
 from .features import Piece
 from .known import Held, Known
 from .opinion import ABSENT, Opinion, Tuning, lead, nearest, plainly, query_pieces
-from .spaces import Standardised, TfIdf, unit
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...indexer.building.suffix_array import suffix_array
-from ...indexer.kernel import Ints, kernel
+from ...core.kernel import Ints, kernel
+from ...core.suffix_array import suffix_array
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...indexer.kernel import Floats, Ints
-from .counting import Counts, Tally
+from ...core.kernel import Floats, Ints
+from .counting import Counts, Space, Standardised, Tally, TfIdf
 from .features import Layer, Piece, commonest_words
 from .known import Held, Known
 from .opinion import ABSENT, Feature, Opinion, Tuning, best_two, query_pieces
 from .ridge import Ridge
-from .spaces import Space, Standardised, TfIdf
 
 
-class Reading(NamedTuple):
+class GramSpec(NamedTuple):
     """Which n-grams are counted."""
 
     layer: Layer
@@ -26,13 +25,13 @@ class Reading(NamedTuple):
 
 class View(NamedTuple):
     name: str
-    reading: Reading
+    reading: GramSpec
     commonest: int | None  # z-scores of so many n-grams; None for TF-IDF
     penalty: float  # of the ridge
     weight: float  # its say in the result
 
 
-_CHARS, _TOKENS = Reading("chars", range(2, 6)), Reading("tokens", range(1, 3))
+_CHARS, _TOKENS = GramSpec("chars", range(2, 6)), GramSpec("tokens", range(1, 3))
 
 
 @dataclass(frozen=True)
@@ -42,8 +41,8 @@ class Recipe:
         View("all letter groups", _CHARS, None, 0.1, 2),
         View("common words", _TOKENS, 2000, 1, 2),
         View("all words", _TOKENS, None, 0.1, 3),
-        View("marks and word shapes", Reading("masked", range(2, 7)), None, 0.1, 1),
-        View("sentence skeletons", Reading("tokens", range(1, 4), True), None, 0.3, 1),
+        View("marks and word shapes", GramSpec("masked", range(2, 7)), None, 0.1, 1),
+        View("sentence skeletons", GramSpec("tokens", range(1, 4), True), None, 0.3, 1),
     )
     ngrams: int = 150_000  # the most that a reading keeps, of those in at least two pieces
     skeleton: int = 100  # the commonest words, which a skeleton shows
@@ -57,7 +56,7 @@ class Recipe:
     decide: float = 0.88  # the confidence from which a text is decided
     stranger: float = 0.3  # "none of these" below this share of a known text's usual score
     foreign: float = 0.35  # or below this share of the author's usual rate of the commonest words
-    shown: tuple[tuple[str, Reading, int], ...] = (("words", _TOKENS, 8), ("letters", _CHARS, 4))
+    shown: tuple[tuple[str, GramSpec, int], ...] = (("words", _TOKENS, 8), ("letters", _CHARS, 4))
 
 
 RECIPE = Recipe()
@@ -169,7 +168,7 @@ class Ensemble:
 
     def _features(
         self,
-        tallies: dict[Reading, list[Tally]],
+        tallies: dict[GramSpec, list[Tally]],
         vectors: Sequence[tuple[Ints, Floats]],
         first: int,
         second: int,

@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
+from ...core.hashing import HALF, hash_pairs, hash_words
+from ...core.kernel import Flags, Hashes, Ints
 from ...indexer.analysis import Utf8, split_words
-from ...indexer.analysis.hashing import HALF, hash_pairs, hash_words
-from ...indexer.kernel import Flags, Hashes, Ints
 from .compression import code_points
 
 Item = TypeVar("Item")

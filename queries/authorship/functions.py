@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from ...indexer.kernel import Floats
-from ...warehouse.errors import UsageError
-from ..corpus import Corpus
-from ..udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, Ids, Rows, rows, sql_function
+from ...core.errors import UsageError
+from ...core.kernel import Floats
+from ..engine.searcher import Searcher
+from ..engine.udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, Ids, Rows, rows, sql_function
 from . import ranks
 from .compression import cross_compression
 from .features import tidy
@@ -87,7 +87,7 @@ def rank_posterior(own: list[float], others: list[float], alpha: float, beta: fl
 
 @sql_function("_verdict", TEXT, *_METHOD, INTEGERS, returns=_VERDICT, is_search=True)
 def verdict(
-    corpus: Corpus,
+    searcher: Searcher,
     text: str,
     method: str,
     among: Ids = None,
@@ -96,13 +96,13 @@ def verdict(
     piece: Number = None,
     held_out: Ids = None,
 ) -> Iterator[Columns]:
-    judge = _judge(corpus, among, method, Tuning(n, profile, piece))
+    judge = _judge(searcher, among, method, Tuning(n, profile, piece))
     yield _columns([judge.verdict(text, held_out or ())], _VERDICT)
 
 
 @sql_function("_author_scores", TEXT, *_METHOD, INTEGERS, returns=_SCORE, is_search=True)
 def author_scores(
-    corpus: Corpus,
+    searcher: Searcher,
     text: str,
     method: str,
     among: Ids = None,
@@ -111,13 +111,13 @@ def author_scores(
     piece: Number = None,
     held_out: Ids = None,
 ) -> Iterator[Columns]:
-    judge = _judge(corpus, among, method, Tuning(n, profile, piece))
+    judge = _judge(searcher, among, method, Tuning(n, profile, piece))
     yield _columns(judge.scores(text, held_out or ()), _SCORE)
 
 
 @sql_function("_attribution_trials", *_METHOD, INTEGER, returns=_TRIAL, is_search=True)
 def attribution_trials(
-    corpus: Corpus,
+    searcher: Searcher,
     method: str,
     among: Ids = None,
     n: Number = None,
@@ -127,7 +127,7 @@ def attribution_trials(
 ) -> Iterator[Columns]:
     if words is not None and words < 1:
         raise UsageError(f"words must be at least 1, not {words}.")
-    yield _columns(_judge(corpus, among, method, Tuning(n, profile, piece)).trials(words), _TRIAL)
+    yield _columns(_judge(searcher, among, method, Tuning(n, profile, piece)).trials(words), _TRIAL)
 
 
 @sql_function("_distributions", TEXT, returns=_SHARE)
@@ -138,28 +138,30 @@ def text_distributions(text: str) -> Iterator[Columns]:
 
 
 @sql_function("_author_distributions", INTEGERS, returns=_AUTHORS_SHARE, is_search=True)
-def author_distributions(corpus: Corpus, among: Ids = None) -> Iterator[Columns]:
+def author_distributions(searcher: Searcher, among: Ids = None) -> Iterator[Columns]:
     from .judge import known_in
     from .portraits import distributions
 
-    known = known_in(corpus, among)
+    known = known_in(searcher, among)
     for author, own in zip(known.authors, known.by_author(()), strict=True):
         shares = distributions(known.joined(own))
         yield _columns(({"author": author, **share} for share in shares), _AUTHORS_SHARE)
 
 
 @sql_function("_style_map", _TEXTS, INTEGERS, returns=_PLACE, is_search=True)
-def map_of_styles(corpus: Corpus, texts: list[str | None], among: Ids = None) -> Iterator[Columns]:
+def map_of_styles(
+    searcher: Searcher, texts: list[str | None], among: Ids = None
+) -> Iterator[Columns]:
     from .judge import known_in
     from .portraits import style_map
 
-    yield _columns(style_map(known_in(corpus, among), [tidy(t or "") for t in texts]), _PLACE)
+    yield _columns(style_map(known_in(searcher, among), [tidy(t or "") for t in texts]), _PLACE)
 
 
-def _judge(corpus: Corpus, among: Ids, method: str, tuning: Tuning) -> "Judge":
+def _judge(searcher: Searcher, among: Ids, method: str, tuning: Tuning) -> "Judge":
     from .judge import judge
 
-    return judge(corpus, among, method, tuning)
+    return judge(searcher, among, method, tuning)
 
 
 def _columns(records: Iterable[Mapping[str, Any]], kind: Rows) -> Columns:

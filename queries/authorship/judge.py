@@ -9,9 +9,9 @@ from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
+from ...core.errors import UsageError
 from ...indexer.analysis import word_offsets
-from ...warehouse.errors import UsageError
-from ..corpus import Corpus
+from ..engine.searcher import Searcher
 from .baselines import Classifier, Delta
 from .ensemble import Ensemble
 from .features import cut, evenly, tidy
@@ -127,25 +127,25 @@ class Judge:
 
 
 class _Bench:
-    """What has been fitted to one corpus. SQL asks for it again with every row."""
+    """What has been fitted to one searcher. SQL asks for it again with every row."""
 
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, searcher: Searcher) -> None:
         self.lock = Lock()
-        # A bench lasts as long as its corpus, so it must not keep the corpus alive.
-        self.known = known = lru_cache(2)(partial(Known, proxy(corpus)))
+        # A bench lasts as long as its searcher, so it must not keep the searcher alive.
+        self.known = known = lru_cache(2)(partial(Known, proxy(searcher)))
         self.judge = lru_cache(len(METHODS))(lambda among, *how: Judge(known(among), *how))
 
 
-_BENCHES: WeakKeyDictionary[Corpus, _Bench] = WeakKeyDictionary()
+_BENCHES: WeakKeyDictionary[Searcher, _Bench] = WeakKeyDictionary()
 
 
-def known_in(corpus: Corpus, among: Among) -> Known:
-    bench = _BENCHES.setdefault(corpus, _Bench(corpus))
+def known_in(searcher: Searcher, among: Among) -> Known:
+    bench = _BENCHES.setdefault(searcher, _Bench(searcher))
     with bench.lock:
         return bench.known(None if among is None else tuple(among))
 
 
-def judge(corpus: Corpus, among: Among, method: str, tuning: Tuning) -> Judge:
+def judge(searcher: Searcher, among: Among, method: str, tuning: Tuning) -> Judge:
     if method not in METHODS:
         raise UsageError(f"method must be one of {', '.join(METHODS)}, not '{method}'.")
     for name, value in tuning._asdict().items():
@@ -154,7 +154,7 @@ def judge(corpus: Corpus, among: Among, method: str, tuning: Tuning) -> Judge:
             raise UsageError(f"The method {method} takes no {name}.")
         if value is not None and not least <= value <= most and (name, value) != ("piece", 0):
             raise UsageError(f"{name} must be from {least:,} to {most:,}, not {value}.")
-    bench = _BENCHES.setdefault(corpus, _Bench(corpus))
+    bench = _BENCHES.setdefault(searcher, _Bench(searcher))
     with bench.lock:
         return bench.judge(None if among is None else tuple(among), method, tuning)
 

@@ -9,9 +9,9 @@ from unicodedata import normalize
 
 import numpy as np
 
-from ...indexer.kernel import Flags, Ints
-from ...warehouse.errors import UsageError
-from ..corpus import Corpus
+from ...core.errors import UsageError
+from ...core.kernel import Flags, Ints
+from ..engine.searcher import Searcher
 from .features import Piece, cut, evenly, tidy
 
 Held = tuple[int, ...]  # the numbers of the known documents that a method must not use
@@ -20,7 +20,7 @@ _log = logging.getLogger("echoline")
 
 
 @dataclass(frozen=True)
-class Limits:
+class KnownLimits:
     piece: int = 5000  # characters; texts are compared in pieces of about this size
     smallest_piece: int = 600  # characters, to which pieces shrink where known text is scarce
     pieces_each: int = 3  # they shrink until the median author has so many
@@ -32,7 +32,7 @@ class Limits:
     author_words: int = 500  # nor is a text given to an author of whom less is known
 
 
-LIMITS = Limits()
+LIMITS = KnownLimits()
 
 
 class Label(NamedTuple):
@@ -55,9 +55,9 @@ class Pieces(NamedTuple):
 class Known:
     """Documents are numbered in order of author and name, and authors in order of name."""
 
-    def __init__(self, corpus: Corpus, among: Sequence[int] | None) -> None:
-        self.corpus = corpus
-        self.labels = _labels(Corpus(corpus.scope(among, None)))
+    def __init__(self, searcher: Searcher, among: Sequence[int] | None) -> None:
+        self.searcher = searcher
+        self.labels = _labels(Searcher(searcher.scope(among, None)))
         self.authors = sorted({label.author for label in self.labels})
         self.author_of = np.array([self.authors.index(label.author) for label in self.labels])
         self._words = np.array([label.words for label in self.labels])
@@ -70,7 +70,8 @@ class Known:
                     *(words, author, LIMITS.author_words),
                 )
         whole = [
-            tidy(corpus.document(label.doc_id).text) if label.words else "" for label in self.labels
+            tidy(searcher.document(label.doc_id).text) if label.words else ""
+            for label in self.labels
         ]
         self._prints = np.array([hash(text) for text in whole])
         self.texts = self._sampled(whole)
@@ -141,9 +142,9 @@ class Known:
         return list(map("".join, kept))
 
 
-def _labels(corpus: Corpus) -> list[Label]:
+def _labels(searcher: Searcher) -> list[Label]:
     columns = ("author", "name", "doc_id", "words", "metadata", "chars")
-    every = zip(*(corpus.column(name).to_pylist() for name in columns), strict=True)
+    every = zip(*(searcher.column(name).to_pylist() for name in columns), strict=True)
     rows = sorted((row for row in every if row[0]), key=lambda row: row[:2])
     # Names that differ only in case or encoding are one author's, as they are in findings.
     spelled: dict[str, str] = {}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...indexer.kernel import Ints
+from ...core.kernel import Ints
 from ..units.functions import unit_sources
 from .known import Held, Known
 from .opinion import ABSENT, Opinion, Tuning
@@ -39,7 +39,7 @@ class Majority:
     def _most_similar(self, text: str, held: Held, voters: int) -> Ints:
         among = [doc_id for doc_id, number in self._numbers.items() if number not in held]
         measure = Veljkovic.unit, Veljkovic.weight, Veljkovic.power
-        (found,) = unit_sources(self._known.corpus, text, *measure, among=among)
+        (found,) = unit_sources(self._known.searcher, text, *measure, among=among)
         numbers = np.array([self._numbers[i] for i in np.asarray(found["doc_id"]).tolist()], int)
         scores = np.asarray(found["score"])
         order = np.lexsort([numbers, -scores])

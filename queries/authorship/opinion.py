@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ...indexer.kernel import Floats
+from ...core.kernel import Floats
 from .features import Piece, cut, evenly
 from .known import LIMITS, Held
 

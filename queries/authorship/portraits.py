@@ -11,10 +11,9 @@ import numpy as np
 from ...indexer.analysis import word_offsets
 from .baselines import Baselines
 from .compression import code_points
-from .counting import Counts
+from .counting import Counts, Standardised
 from .features import Piece, evenly
 from .known import Known
-from .spaces import Standardised
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...indexer.building.ngrams import ngram_ids
-from ...indexer.kernel import Floats, Hashes
-from ..retrieval.overlap import frequency_gaps
+from ...core.kernel import Floats, Hashes
+from ...core.ngrams import ngram_ids
+from ..measures.functions import frequency_gaps
 from .features import Piece, grams
 from .known import Held, Known
 from .opinion import Opinion, Tuning, nearest

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...indexer.kernel import Floats
+from ...core.kernel import Floats
 
 
 def places(distances: Sequence[Floats]) -> Floats:

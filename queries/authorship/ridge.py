@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import linalg
 
-from ...indexer.kernel import Floats, Ints
-from .spaces import Space
+from ...core.kernel import Floats, Ints
+from .counting import Space
 
 
 class Ridge:

@@ -7,8 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from ...indexer.kernel import Floats
-from ..retrieval.overlap import frequency_gaps
+from ...core.kernel import Floats
+from ..measures.functions import frequency_gaps
 from . import ranks
 from .compression import Reference, code_points
 from .counting import Counts

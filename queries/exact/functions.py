@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from ...core.errors import UsageError
+from ...core.kernel import Hashes, Ints
+from ...core.ngrams import ngram_ids
 from ...indexer.analysis import Analysis
-from ...indexer.building.ngrams import ngram_ids
-from ...indexer.kernel import Hashes, Ints
-from ...warehouse.errors import UsageError
 from ...warehouse.segment import Segment
-from ..corpus import Corpus
-from ..retrieval.suffixes import SuffixIndex
-from ..roster import Roster
-from ..udf import INTEGER, INTEGERS, TEXT, Columns, Ids, rows, sql_function
+from ..engine.document_map import DocumentMap
+from ..engine.searcher import Searcher
+from ..engine.suffix_index import SuffixIndex
+from ..engine.udf import INTEGER, INTEGERS, TEXT, Columns, Ids, rows, sql_function
 from .grams import as_lists, blocks, grams_between, holders, spell
 from .longest import longest_matches
 from .repeats import maximal_repeats
@@ -32,13 +32,13 @@ _MATCH = rows(pos=INTEGER, word=TEXT, length=INTEGER, source=TEXT, doc_id=INTEGE
 
 
 @sql_function("_occurrences", TEXT, INTEGER, returns=_OCCURRENCE, is_search=True)
-def occurrences(corpus: Corpus, phrase: str, context_words: int) -> Iterator[Columns]:
+def occurrences(searcher: Searcher, phrase: str, context_words: int) -> Iterator[Columns]:
     _at_least(0, context_words=context_words)
     context_words = min(context_words, 2**31)
     terms = Analysis(phrase).terms
     # A sort in SQL would take longer than the search for a rare phrase.
-    for name, segment, slot, words in sorted(_holders(corpus, terms), key=itemgetter(0)):
-        document, lasts = corpus.stored(segment, slot), words + len(terms) - 1
+    for name, segment, slot, words in sorted(_holders(searcher, terms), key=itemgetter(0)):
+        document, lasts = searcher.stored(segment, slot), words + len(terms) - 1
         before = document.starts[np.maximum(words - context_words, 0)].tolist()
         after = document.ends[np.minimum(lasts + context_words, len(document) - 1)].tolist()
         yield {
@@ -51,24 +51,24 @@ def occurrences(corpus: Corpus, phrase: str, context_words: int) -> Iterator[Col
         }
 
 
-def _holders(corpus: Corpus, terms: Hashes) -> Iterator[tuple[str, Segment, int, Ints]]:
+def _holders(searcher: Searcher, terms: Hashes) -> Iterator[tuple[str, Segment, int, Ints]]:
     """Each document that has a phrase: its name, segment and slot, and the phrase's places."""
-    for part in corpus.parts if len(terms) else ():
-        segment, index = part.segment, SuffixIndex.of_terms(part.segment, terms)
+    for reader in searcher.readers if len(terms) else ():
+        segment, index = reader.segment, SuffixIndex.of_terms(reader.segment, terms)
         (first,), (end,) = index.ranges(np.zeros(1, np.int64), len(terms))
         if first < end:
             positions = np.sort(index.order[first:end]).astype(np.int64)
             cuts = np.searchsorted(positions, segment.starts)
-            slots = np.flatnonzero((cuts[:-1] < cuts[1:]) & part.searched)
+            slots = np.flatnonzero((cuts[:-1] < cuts[1:]) & reader.searched)
             for slot, name in zip(slots.tolist(), segment.field("name", slots), strict=True):
                 words = positions[cuts[slot] : cuts[slot + 1]] - segment.starts[slot]
                 yield name.as_py(), segment, slot, words
 
 
 @sql_function("_shared_ngrams", TEXT, TEXT, INTEGER, returns=_SHARED, is_search=True)
-def shared_ngrams(corpus: Corpus, name_a: str, name_b: str, n: int) -> Iterator[Columns]:
+def shared_ngrams(searcher: Searcher, name_a: str, name_b: str, n: int) -> Iterator[Columns]:
     _at_least(1, n=n)
-    a, b = corpus.named(name_a), corpus.named(name_b)
+    a, b = searcher.named(name_a), searcher.named(name_b)
     if n > min(len(a), len(b)):
         return
     (ids_a, pos_a, count_a), (ids_b, pos_b, count_b) = (
@@ -87,23 +87,23 @@ def shared_ngrams(corpus: Corpus, name_a: str, name_b: str, n: int) -> Iterator[
 
 @sql_function("_ngram_blocks", INTEGER, INTEGER, INTEGERS, returns=_BLOCK, is_search=True)
 def ngram_blocks(
-    corpus: Corpus, n: int, min_documents: int, among: Ids = None
+    searcher: Searcher, n: int, min_documents: int, among: Ids = None
 ) -> Iterator[Columns]:
     _at_least(1, n=n, min_documents=min_documents)
-    for low, high in blocks(Roster(corpus.scope(among, None)), n):
+    for low, high in blocks(DocumentMap(searcher.scope(among, None)), n):
         block = {"n": n, "min_documents": min_documents, "among": among, "low": low, "high": high}
         yield {name: [value] for name, value in block.items()}
 
 
 @sql_function("_ngrams", pa.struct(_BLOCK.schema), returns=_NGRAM, is_search=True)
-def ngrams(corpus: Corpus, block: dict[str, Any]) -> Iterator[Columns]:
-    roster = Roster(corpus.scope(block.pop("among"), None))
-    grams = grams_between(roster, **block)
+def ngrams(searcher: Searcher, block: dict[str, Any]) -> Iterator[Columns]:
+    document_map = DocumentMap(searcher.scope(block.pop("among"), None))
+    grams = grams_between(document_map, **block)
     documents, numbers = holders(grams.ids, grams.places >> 32)
-    doc_ids = as_lists(documents, pa.array(roster.doc_ids[numbers]))
+    doc_ids = as_lists(documents, pa.array(document_map.doc_ids[numbers]))
     occurrences, firsts = np.bincount(grams.ids), np.full(len(documents), 2**62)
     np.minimum.at(firsts, grams.ids, grams.places)
-    for segment, here, positions in roster.locate(firsts):
+    for segment, here, positions in document_map.locate(firsts):
         yield {
             "ngram": spell(segment, positions, block["n"]),
             "documents": documents[here],
@@ -114,25 +114,25 @@ def ngrams(corpus: Corpus, block: dict[str, Any]) -> Iterator[Columns]:
 
 @sql_function("_repeats", INTEGER, INTEGER, INTEGERS, returns=_REPEAT, is_search=True)
 def repeats(
-    corpus: Corpus, min_words: int, min_documents: int, among: Ids = None
+    searcher: Searcher, min_words: int, min_documents: int, among: Ids = None
 ) -> Iterator[Columns]:
     _at_least(1, min_words=min_words)
     _at_least(2, min_documents=min_documents)
-    yield maximal_repeats(Roster(corpus.scope(among, None)), min_words, min_documents)
+    yield maximal_repeats(DocumentMap(searcher.scope(among, None)), min_words, min_documents)
 
 
 @sql_function("_match_lengths", TEXT, INTEGERS, INTEGERS, returns=_MATCH, is_search=True)
 def match_lengths(
-    corpus: Corpus, text: str, among: Ids = None, excluding: Ids = None
+    searcher: Searcher, text: str, among: Ids = None, excluding: Ids = None
 ) -> Iterator[Columns]:
-    query, roster = Analysis(text), Roster(corpus.scope(among, excluding))
-    lengths, numbers = longest_matches(roster, query.terms)
+    query, document_map = Analysis(text), DocumentMap(searcher.scope(among, excluding))
+    lengths, numbers = longest_matches(document_map, query.terms)
     pos = np.arange(len(query))
     yield {
         "pos": pos,
         "word": pa.array(query.lexicon.words, TEXT).take(query.ids),
         "length": lengths,
-        **roster.identify(numbers),
+        **document_map.identify(numbers),
         "start_char": query.starts,
         "end_char": np.where(lengths, query.ends[pos + lengths - 1], query.starts),
     }

@@ -13,12 +13,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...indexer.analysis.hashing import HALF, MIXER
-from ...indexer.kernel import Hashes, Ints, checked_kernel
+from ...core.hashing import HALF, MIXER
+from ...core.kernel import Hashes, Ints, checked_kernel
+from ...core.searching import slot_at
 from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
 from ...warehouse.segment import Segment
-from ..retrieval.search import slot_at
-from ..roster import Roster
+from ..engine.document_map import DocumentMap
 
 Bound = list[str]  # the first terms of a suffix
 
@@ -27,7 +27,7 @@ Bound = list[str]  # the first terms of a suffix
 class BlockSettings:
     suffixes: int = 2**18  # in a block of short n-grams
     fewest: int = 2**15  # suffixes in a block of long ones, whose text takes more room
-    opening: int = 8  # words that place an n-gram in its block, and sift out most long ones
+    opening: int = 8  # words that place an n-gram in its block, and may_contain out most long ones
     samples: int = 16  # suffixes that are looked at per block, to find even bounds
 
 
@@ -42,33 +42,36 @@ class Grams:
     places: Ints  # the document's number in the high 32 bits, and the word in the low
 
 
-def blocks(roster: Roster, n: int) -> list[tuple[Bound, Bound | None]]:
+def blocks(document_map: DocumentMap, n: int) -> list[tuple[Bound, Bound | None]]:
     """Ranges that together hold each n-gram once. The last has no end."""
     size = max(SETTINGS.fewest, SETTINGS.suffixes * SETTINGS.opening // max(n, SETTINGS.opening))
     stride = max(1, size // SETTINGS.samples)
     samples = sorted(
-        _opening(part.segment, n, position)
-        for part in roster.parts
-        for position in part.segment.mapped(SUFFIXES, "position")[stride::stride]
+        _opening(reader.segment, n, position)
+        for reader in document_map.readers
+        for position in reader.segment.mapped(SUFFIXES, "position")[stride::stride]
     )
     bounds: list[Bound] = [[], *samples[SETTINGS.samples :: SETTINGS.samples]]
     return [*((low, high) for low, high in pairwise(bounds) if low != high), (bounds[-1], None)]
 
 
 def grams_between(
-    roster: Roster, n: int, min_documents: int, low: Bound, high: Bound | None
+    document_map: DocumentMap, n: int, min_documents: int, low: Bound, high: Bound | None
 ) -> Grams:
     """The occurrences of the n-grams of a block that enough documents hold."""
     found = []
-    for part, numbers in zip(roster.parts, roster.numbers, strict=True):
-        order, key = part.segment.mapped(SUFFIXES, "position"), partial(_opening, part.segment, n)
+    for reader, numbers in zip(document_map.readers, document_map.numbers, strict=True):
+        order, key = (
+            reader.segment.mapped(SUFFIXES, "position"),
+            partial(_opening, reader.segment, n),
+        )
         end = len(order) if high is None else bisect_left(order, high, key=key)
         inside = order[bisect_left(order, low, key=key) : end]
-        found.append(_places(inside, part.segment.starts, numbers, n))
+        found.append(_places(inside, reader.segment.starts, numbers, n))
     places = np.concatenate([np.empty(0, np.int64), *found])
     for width in sorted({min(n, SETTINGS.opening), n}):
         hashes = np.empty(len(places), np.uint64)
-        for segment, rows, positions in roster.locate(places):
+        for segment, rows, positions in document_map.locate(places):
             terms = segment.mapped(VOCABULARY, "term_hash")
             hashes[rows] = _hashes(segment.mapped(TOKENS, "token"), terms, positions, width)
         ids = pa.array(hashes).dictionary_encode().indices.to_numpy().astype(np.int64)

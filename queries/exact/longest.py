@@ -5,24 +5,24 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ...indexer.kernel import Hashes, Ints, checked_kernel
+from ...core.kernel import Hashes, Ints, checked_kernel
+from ...core.searching import slot_at
 from ...warehouse.schema import SUFFIXES, TOKENS
-from ..corpus import Part
-from ..retrieval.search import slot_at
-from ..retrieval.suffixes import SuffixIndex
-from ..roster import Roster
+from ..engine.document_map import DocumentMap
+from ..engine.searcher import SegmentReader
+from ..engine.suffix_index import SuffixIndex
 
 _WORTH_KEEPING = 16  # words of a match; shorter ones are compared again
-_ORDERS: WeakKeyDictionary[Part, Ints] = WeakKeyDictionary()
+_ORDERS: WeakKeyDictionary[SegmentReader, Ints] = WeakKeyDictionary()
 
 
-def longest_matches(roster: Roster, terms: Hashes) -> tuple[Ints, Ints]:
+def longest_matches(document_map: DocumentMap, terms: Hashes) -> tuple[Ints, Ints]:
     """The lengths, and for each the number of the first document that has it, or -1."""
     best, holder = np.zeros(len(terms), np.int64), np.full(len(terms), -1)
     _, places, which = np.unique(terms, return_index=True, return_inverse=True)
-    for part, numbers in zip(roster.parts, roster.numbers, strict=True):
-        order, tokens = _searched_order(part), part.segment.mapped(TOKENS, "token")
-        index = replace(SuffixIndex.of_terms(part.segment, terms), order=order)
+    for reader, numbers in zip(document_map.readers, document_map.numbers, strict=True):
+        order, tokens = _searched_order(reader), reader.segment.mapped(TOKENS, "token")
+        index = replace(SuffixIndex.of_terms(reader.segment, terms), order=order)
         firsts, ends = (ranks[which] for ranks in index.ranges(places, 1))
         query = np.append(index.query, -1)
         # Matches that were found, by diagonal: which one it is, and where in the query it ends.
@@ -31,19 +31,19 @@ def longest_matches(roster: Roster, terms: Hashes) -> tuple[Ints, Ints]:
         rows = np.flatnonzero((lengths > 0) & (lengths >= best))
         rows = rows[np.argsort((ends - firsts)[rows])]
         cuts, edges = np.unique(np.append(firsts[rows], ends[rows]), return_inverse=True)
-        least = _least_numbers(order, part.segment.starts, numbers, cuts, edges.reshape(2, -1))
+        least = _least_numbers(order, reader.segment.starts, numbers, cuts, edges.reshape(2, -1))
         wins = (lengths[rows] > best[rows]) | (least < holder[rows])
         best[rows], holder[rows[wins]] = lengths[rows], least[wins]
     return best, holder
 
 
-def _searched_order(part: Part) -> Ints:
-    order = part.segment.mapped(SUFFIXES, "position")
-    if not part.is_whole and part not in _ORDERS:
-        kept = order[np.repeat(part.searched, np.diff(part.segment.starts))[order]]
+def _searched_order(reader: SegmentReader) -> Ints:
+    order = reader.segment.mapped(SUFFIXES, "position")
+    if not reader.is_whole and reader not in _ORDERS:
+        kept = order[np.repeat(reader.searched, np.diff(reader.segment.starts))[order]]
         kept.flags.writeable = False  # as the mapped one is, so that kernels compile once
-        _ORDERS[part] = kept
-    return _ORDERS.get(part, order)
+        _ORDERS[reader] = kept
+    return _ORDERS.get(reader, order)
 
 
 @checked_kernel

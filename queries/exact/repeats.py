@@ -6,22 +6,21 @@ and those alone, in the order of the text, get one suffix array and LCP array ac
 
 import numpy as np
 
-from ...indexer.building.suffix_array import common_prefixes, suffix_array
-from ...indexer.kernel import Ints, kernel
-from ...warehouse.errors import UsageError
-from ...warehouse.schema import SEPARATOR
-from ..roster import Roster
-from ..udf import Columns
+from ...core.errors import UsageError
+from ...core.kernel import Ints, kernel
+from ...core.suffix_array import SEPARATOR, common_prefixes, suffix_array
+from ..engine.document_map import DocumentMap
+from ..engine.udf import Columns
 from .grams import as_lists, blocks, grams_between, holders
 
 _MOST = 50_000_000  # shared n-grams, occurrences or words of passages; about 4 GB of memory
 
 
-def maximal_repeats(roster: Roster, min_words: int, min_documents: int) -> Columns:
-    symbols, places = _shared_text(roster, min_words, min_documents)
+def maximal_repeats(document_map: DocumentMap, min_words: int, min_documents: int) -> Columns:
+    symbols, places = _shared_text(document_map, min_words, min_documents)
     order = suffix_array(symbols)
     lcp = common_prefixes(symbols, order)
-    nodes = _right_maximal(lcp, (places >> 32)[order], len(roster), min_documents)
+    nodes = _right_maximal(lcp, (places >> 32)[order], len(document_map), min_documents)
     lengths, firsts, ends, _ = nodes[_is_left_maximal(nodes, order)].T
     words, occurrences = lengths + min_words - 1, ends - firsts
     _check_size(max(words.sum(), occurrences.sum()))
@@ -31,24 +30,24 @@ def maximal_repeats(roster: Roster, min_words: int, min_documents: int) -> Colum
     found = places[order[np.arange(len(ids)) + (firsts - cuts)[ids]]]
     documents, numbers = holders(ids, found >> 32)
     number, pos = np.divmod(np.minimum.reduceat(found, cuts), 2**32)
-    passage, start_char, end_char = roster.quote(number, pos, pos + words)
+    passage, start_char, end_char = document_map.quote(number, pos, pos + words)
     return {
         "passage": passage,
         "words": words,
         "documents": documents,
         "occurrences": occurrences,
-        "names": as_lists(documents, roster.names.take(numbers)),
-        "name": roster.names.take(number),
+        "names": as_lists(documents, document_map.names.take(numbers)),
+        "name": document_map.names.take(number),
         "start_char": start_char,
         "end_char": end_char,
     }
 
 
-def _shared_text(roster: Roster, n: int, min_documents: int) -> tuple[Ints, Ints]:
+def _shared_text(document_map: DocumentMap, n: int, min_documents: int) -> tuple[Ints, Ints]:
     """A symbol per shared n-gram, with a separator after each run of them; and their places."""
     all_ids, all_places, used, size = [], [], SEPARATOR + 1, 0
-    for low, high in blocks(roster, n):
-        grams = grams_between(roster, n, min_documents, low, high)
+    for low, high in blocks(document_map, n):
+        grams = grams_between(document_map, n, min_documents, low, high)
         all_ids.append((grams.ids + used).astype(np.int32))
         all_places.append(grams.places)
         used, size = used + int(grams.ids.max(initial=-1)) + 1, size + len(grams.ids)
@@ -88,7 +87,7 @@ def _right_maximal(lcp: Ints, owners: Ints, documents: int, min_documents: int) 
     """The nodes of the suffix tree that have more documents than any child.
 
     A row each: depth, first and end rank, documents. A node's documents are its suffixes less those
-    that follow one of the same document, which are booked where the two part (Hui's method).
+    that follow one of the same document, which are booked where the two reader (Hui's method).
     """
     found, count = np.empty((len(lcp), 4), np.int64), 0
     stack = np.zeros((4, len(lcp) + 1), np.int64)

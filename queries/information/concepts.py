@@ -9,7 +9,7 @@ from math import sqrt
 
 import numpy as np
 
-from ...indexer.kernel import Floats, Ints, kernel
+from ...core.kernel import Floats, Ints, kernel
 from .settings import CONCEPTS
 from .vocabulary import Vocabulary
 
@@ -17,7 +17,7 @@ DROPPED = -1  # a stop word or a rare one, which still takes up its place in a w
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class StemmedText:
     """A text as the stems that are common enough to count."""
 
     ids: Ints
@@ -27,7 +27,7 @@ class Reading:
     min_count: int
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary, window: int, min_count: int | None) -> "Reading":
+    def of(cls, vocabulary: Vocabulary, window: int, min_count: int | None) -> "StemmedText":
         counts = vocabulary.counts * vocabulary.is_content
         by_length = int(sqrt(CONCEPTS.chance_meetings * len(vocabulary.ids) / window))
         min_count = min_count or max(2, by_length)
@@ -48,7 +48,7 @@ class Reading:
         """How many concepts span the attention vector, unless the user says."""
         return min(CONCEPTS.dimensions_per_occurrence * self.min_count, CONCEPTS.max_dimensions)
 
-    def shuffled(self) -> "Reading":
+    def shuffled(self) -> "StemmedText":
         return replace(self, ids=np.random.default_rng(0).permutation(self.ids))
 
     def connectivity(self) -> tuple[Ints, Floats, Floats]:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ...indexer.kernel import Ints
-from ...warehouse.errors import UsageError
+from ...core.errors import UsageError
+from ...core.kernel import Ints
 from .estimators import CROSS_ESTIMATORS, ESTIMATORS
 from .sample import Sample
 from .settings import ENTROPY

@@ -6,12 +6,11 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
-from ...indexer.building.suffix_array import suffix_array
-from ...indexer.kernel import Ints
-from ...warehouse.errors import UsageError
-from ...warehouse.schema import SEPARATOR
-from ..measures import symbols
-from ..udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, rows, sql_function
+from ...core.errors import UsageError
+from ...core.kernel import Ints
+from ...core.suffix_array import SEPARATOR, suffix_array
+from ..engine.udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, rows, sql_function
+from ..measures.functions import symbols
 from .divergence import estimates, methods_named, prefix_sizes
 from .estimators import block_entropies, blocks_of
 from .matches import lz78_starts, phrase_starts, waits

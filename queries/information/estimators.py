@@ -5,8 +5,8 @@ from math import isqrt, log, log2
 
 import numpy as np
 
-from ...indexer.kernel import Flags, Ints
-from ...warehouse.schema import SEPARATOR
+from ...core.kernel import Flags, Ints
+from ...core.suffix_array import SEPARATOR
 from .matches import longest_in, lz78_starts, phrase_starts, waits
 from .prediction import surprisals
 from .sample import Sample

@@ -9,7 +9,7 @@ from math import exp, lgamma, log2
 
 import numpy as np
 
-from ...indexer.kernel import Floats, Ints, kernel
+from ...core.kernel import Floats, Ints, kernel
 from .settings import KEYWORDS
 
 _ROUNDING = 1e-9  # bits

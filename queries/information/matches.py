@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...indexer.kernel import Ints, kernel
+from ...core.kernel import Ints, kernel
 
 
 @kernel

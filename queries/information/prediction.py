@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ...indexer.kernel import Flags, Floats, Ints, kernel
+from ...core.kernel import Flags, Floats, Ints, kernel
 from .settings import ENTROPY
 
 # Occurrences per distinct symbol at which a context is trusted as much as the wider ones.

@@ -5,9 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ...indexer.building.suffix_array import common_prefixes, suffix_array
-from ...indexer.kernel import Flags, Ints
-from ...warehouse.schema import SEPARATOR
+from ...core.kernel import Flags, Ints
+from ...core.suffix_array import SEPARATOR, common_prefixes, suffix_array
 from .matches import longest_earlier, longest_in
 
 

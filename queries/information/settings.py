@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ...warehouse.errors import UsageError
+from ...core.errors import UsageError
 
 MAX_CHARS = 30_000_000  # the longest text that is measured
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from ...indexer.kernel import Floats
-from ..udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, rows, sql_function
-from .concepts import Reading, autocorrelation, memory_exponent
+from ...core.kernel import Floats
+from ..engine.udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, rows, sql_function
+from .concepts import StemmedText, autocorrelation, memory_exponent
 from .keywords import best_division, divide
 from .settings import CONCEPTS, KEYWORDS, within
 from .vocabulary import Vocabulary
@@ -45,7 +45,7 @@ _SPACE = rows(
     dimensions=INTEGER,
 )
 _CONNECTION = rows(word_a=TEXT, word_b=TEXT, together=INTEGER, expected=REAL, normalised=REAL)
-# The arguments that choose the words of `Reading`, as `_reading` takes them.
+# The arguments that choose the words of `StemmedText`, as `_reading` takes them.
 _READING = (TEXT, INTEGER, FLAG, INTEGER, TEXT, _TEXTS)
 
 
@@ -171,7 +171,7 @@ def _reading(
     min_count: int | None,
     language: str | None,
     stop_words: Sequence[str],
-) -> Reading | None:
+) -> StemmedText | None:
     """None if the text is too short, or repeats fewer than two of its words."""
     within("The window", window, *CONCEPTS.windows)
     if min_count is not None:
@@ -179,7 +179,7 @@ def _reading(
     words = Vocabulary.of(text, language, stop_words, keep_stop_words=keep_stop_words, stemmed=True)
     if len(words.ids) < CONCEPTS.min_windows * window:
         return None
-    reading = Reading.of(words, window, min_count)
+    reading = StemmedText.of(words, window, min_count)
     return reading if len(reading.names) > 1 else None
 
 

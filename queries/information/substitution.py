@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...indexer.kernel import Ints, kernel
-from ...warehouse.schema import SEPARATOR
+from ...core.kernel import Ints, kernel
+from ...core.suffix_array import SEPARATOR
 from .sample import Sample
 from .settings import ENTROPY
 

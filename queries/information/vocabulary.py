@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...core.errors import UsageError
+from ...core.kernel import Flags, Ints
 from ...indexer.analysis import Analysis, detect_language
 from ...indexer.analysis.languages import LANGUAGES, UNDETERMINED
-from ...indexer.kernel import Flags, Ints
-from ...warehouse.errors import UsageError
 from .settings import bounded
 
 # The index keeps these, because they are rare enough to find a passage by. But they are the older

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...indexer.kernel import Floats, Ints
+from ...core.kernel import Floats, Ints
 from .overlap import Overlap
 from .prose import Prose
 from .settings import INTERRUPTION, Weights

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ...indexer.kernel import Ints
-from ...warehouse.errors import UsageError
-from ..documents import GivenDocument
+from ...core.errors import UsageError
+from ...core.kernel import Ints
+from ..engine.documents import GivenDocument
+from ..engine.udf import FLAG, INTEGER, REAL, TEXT
 from ..passages.describe import line_ends_of
-from ..udf import FLAG, INTEGER, REAL, TEXT
 from .interruption import by_interruption
 from .prose import Judgement, Prose
 from .settings import INTERRUPTION, LIMITS, WINDOWS

@@ -3,8 +3,8 @@
 from typing import Any
 
 from ...indexer.analysis.languages import language_code
-from ..documents import GivenDocument
-from ..udf import INTEGERS, REAL, TEXT, sql_function
+from ..engine.documents import GivenDocument
+from ..engine.udf import INTEGERS, REAL, TEXT, sql_function
 from .finding import FOUND, find
 
 

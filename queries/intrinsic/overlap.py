@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...indexer.kernel import Floats, Hashes, Ints, kernel
+from ...core.kernel import Floats, Hashes, Ints, kernel
 
 Run = tuple[Ints, Ints]  # the first sentences of some runs, and the sentences after their last
 

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ...indexer.analysis.hashing import HALF, MIXER
+from ...core.hashing import HALF, MIXER
+from ...core.kernel import Floats, Hashes, Ints
 from ...indexer.analysis.sentences import sentence_starts
-from ...indexer.kernel import Floats, Hashes, Ints
 from ..authorship.compression import code_points
-from ..documents import GivenDocument
+from ..engine.documents import GivenDocument
 
 
 @dataclass(frozen=True)

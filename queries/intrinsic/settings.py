@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 @dataclass(frozen=True)
-class Limits:
+class LengthLimits:
     fewest_words: int = 500  # under this, too little is left to stand for the text's own style
     most_words: int = 1_000_000
     telling_words: int = 6  # named per passage, of each kind
@@ -60,4 +60,4 @@ class Windows:
     bcl_steps: int = 500
 
 
-LIMITS, WEIGHTS, INTERRUPTION, WINDOWS = Limits(), Weights(), Interruption(), Windows()
+LIMITS, WEIGHTS, INTERRUPTION, WINDOWS = LengthLimits(), Weights(), Interruption(), Windows()

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...indexer.building.ngrams import ngram_ids
-from ...indexer.kernel import Floats, Ints
+from ...core.kernel import Floats, Ints
+from ...core.ngrams import ngram_ids
 from ..authorship.compression import Reference
 from .prose import Judgement, Prose, Stretch
 from .settings import WINDOWS

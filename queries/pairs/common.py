@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...indexer.analysis.hashing import hash_grams
-from ...indexer.kernel import Flags, Hashes
-from ..documents import StoredDocument
-from ..passages.leave_out import covered
+from ...core.hashing import hash_grams
+from ...core.intervals import covered
+from ...core.kernel import Flags, Hashes
+from ..engine.documents import StoredDocument
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ...indexer.workers import map_in_order
+from ...core.executors import map_in_order
+from ...core.intervals import covered, ranges
 from ...warehouse.schema import doc_id
-from ..corpus import Corpus
-from ..documents import GivenDocument, StoredDocument, same_author
+from ..engine.documents import GivenDocument, StoredDocument, same_author
+from ..engine.searcher import Searcher
+from ..engine.udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, Ids, rows, sql_function
 from ..passages.candidates import candidates
-from ..passages.leave_out import covered, stretches
 from ..passages.search import FOUND, SETTINGS, Search, checked_min_words
-from ..udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, Ids, rows, sql_function
 from .common import CommonText
 
 _LINK = rows(
@@ -28,7 +28,7 @@ _FILLING = 0.8  # the share of a document from which a template is no mere headi
 
 @sql_function("_links", SETTINGS, INTEGERS, INTEGERS, INTEGER, TEXT, returns=_LINK, is_search=True)
 def links(
-    corpus: Corpus,
+    searcher: Searcher,
     settings: dict[str, Any],
     among: Ids = None,
     excluding: Ids = None,
@@ -36,19 +36,19 @@ def links(
     scheduler: str | None = None,
 ) -> Iterator[Columns]:
     """A row for each document and each other one in which it has passages."""
-    corpus = Corpus(corpus.scope(among, excluding))
-    documents = _walk(corpus)
+    searcher = Searcher(searcher.scope(among, excluding))
+    documents = _walk(searcher)
     common = CommonText(documents, checked_min_words(settings["min_words"]))
     by_path = defaultdict(list)
     for document in documents():
         by_path[document.field("path") or document.name].append(document.doc_id)
 
     def search_from(number: int) -> tuple[str, int, list[dict[str, Any]]]:
-        stored = corpus.document(number)
+        stored = searcher.document(number)
         query = GivenDocument(stored.text, stored.name, stored.author, stored.pages)
         search = Search(query, **settings, common=common.words_in(query.terms))
-        scope = corpus.scope(None, by_path[stored.field("path") or stored.name])
-        words, found = sum(part.words for part in scope), []
+        scope = searcher.scope(None, by_path[stored.field("path") or stored.name])
+        words, found = sum(reader.words for reader in scope), []
         for source, hints in candidates(query, scope, search.skipped, search.min_words):
             finding = search.finding([(source, hints)], 1, words)
             if finding["passages"]:
@@ -67,15 +67,15 @@ def links(
 
 @sql_function("_templates", INTEGER, INTEGERS, INTEGERS, returns=_TEMPLATE, is_search=True)
 def templates(
-    corpus: Corpus, min_words: int, among: Ids = None, excluding: Ids = None
+    searcher: Searcher, min_words: int, among: Ids = None, excluding: Ids = None
 ) -> Iterator[Columns]:
-    documents = _walk(Corpus(corpus.scope(among, excluding)))
+    documents = _walk(Searcher(searcher.scope(among, excluding)))
     common = CommonText(documents, checked_min_words(min_words))
     holders: Counter[bytes] = Counter()
     fills: dict[bytes, list[str]] = defaultdict(list)
     shown: dict[bytes, tuple[str, int, int]] = {}
     for document in documents() if common else ():
-        spans = stretches(common.words_in(document.terms))
+        spans = ranges(common.words_in(document.terms))
         for key, (start, end) in {document.terms[a:b].tobytes(): (a, b) for a, b in spans}.items():
             holders[key] += 1
             fills[key] += [document.name] * (end - start >= _FILLING * len(document))
@@ -84,7 +84,7 @@ def templates(
                 shown.get(key, (document.name, start, end)), (document.name, start, end)
             )
     for key, (name, start, end) in shown.items():
-        holder = corpus.document(doc_id(name))
+        holder = searcher.document(doc_id(name))
         text = holder.text[holder.starts[start] : holder.ends[end - 1]]
         yield {
             "text": [text],
@@ -94,12 +94,12 @@ def templates(
         }
 
 
-def _walk(corpus: Corpus) -> Callable[[], Iterator[StoredDocument]]:
+def _walk(searcher: Searcher) -> Callable[[], Iterator[StoredDocument]]:
     """A function that walks the documents as they lie on disk, keeping none of them."""
     return lambda: (
-        StoredDocument(part.segment, slot)
-        for part in corpus.parts
-        for slot in np.flatnonzero(part.searched).tolist()
+        StoredDocument(reader.segment, slot)
+        for reader in searcher.readers
+        for slot in np.flatnonzero(reader.searched).tolist()
     )
 
 

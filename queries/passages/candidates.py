@@ -7,11 +7,11 @@ from math import log
 
 import numpy as np
 
+from ...core.kernel import Flags, Ints
 from ...indexer.analysis import Analysis
-from ...indexer.kernel import Flags, Ints
 from ..alignment import Box
-from ..corpus import Part, first_numbers, numbered
-from ..documents import StoredDocument
+from ..engine.documents import StoredDocument
+from ..engine.searcher import SegmentReader, first_numbers, numbered
 from ..retrieval.phrases import phrase_chains
 from ..retrieval.runs import exact_runs
 
@@ -29,16 +29,16 @@ SETTINGS = CandidateSettings()
 
 
 def candidates(
-    query: Analysis, scope: list[Part], skipped: Flags, min_words: int
+    query: Analysis, scope: list[SegmentReader], skipped: Flags, min_words: int
 ) -> Iterator[tuple[StoredDocument, list[Box] | None]]:
     """Each source with its hints, or with None where the whole of it is to be compared."""
     if len(query) < min_words:
         return
-    words = sum(part.words for part in scope)
-    if words + len(query) * sum(part.documents for part in scope) <= SETTINGS.small_search:
-        for part in scope:
-            for slot in np.flatnonzero(part.searched).tolist():
-                yield StoredDocument(part.segment, slot), None
+    words = sum(reader.words for reader in scope)
+    if words + len(query) * sum(reader.documents for reader in scope) <= SETTINGS.small_search:
+        for reader in scope:
+            for slot in np.flatnonzero(reader.searched).tolist():
+                yield StoredDocument(reader.segment, slot), None
         return
 
     least_weight = SETTINGS.growth * log(max(1, len(query) * words / SETTINGS.free_pairs))
@@ -54,7 +54,7 @@ def candidates(
 
 
 def _run_hints(
-    query: Analysis, scope: list[Part], skipped: Flags, words: int
+    query: Analysis, scope: list[SegmentReader], skipped: Flags, words: int
 ) -> Iterator[tuple[Ints, Ints]]:
     """The numbers of documents, and a box for each."""
     firsts = dict(zip(scope, first_numbers(scope), strict=False))
@@ -65,4 +65,4 @@ def _run_hints(
         )
         slots, places, positions = rows[distinct].T
         boxes = np.column_stack([places, places + words, positions, positions + words])
-        yield firsts[runs.part] + slots, boxes
+        yield firsts[runs.reader] + slots, boxes

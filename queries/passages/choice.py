@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..alignment import Match
-from ..documents import Source
+from ..alignment import Alignment
+from ..engine.documents import Source
 
 _UNCLAIMED = -1
 
@@ -19,7 +19,7 @@ _PEER_WEIGHT = 0.7
 @dataclass(frozen=True, eq=False)
 class Passage:
     source: Source
-    match: Match
+    match: Alignment
     also_in: list["Passage"] = field(default_factory=list)  # best first
 
 

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from ...core.kernel import Ints
 from ...indexer.analysis import Analysed
 from ...indexer.analysis.characters import code_points
 from ...indexer.analysis.disguise import disguises
-from ...indexer.kernel import Ints
-from ..documents import GivenDocument, Source, same_author
-from ..udf import FLAG, INTEGER, REAL, TEXT
+from ..engine.documents import GivenDocument, Source, same_author
+from ..engine.udf import FLAG, INTEGER, REAL, TEXT
 from .choice import Passage, best_first, choose
 from .splitting import split_at_quotations
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from ..corpus import Corpus
-from ..documents import GivenDocument
-from ..udf import INTEGERS, TEXT, Ids, sql_function
+from ..engine.documents import GivenDocument
+from ..engine.searcher import Searcher
+from ..engine.udf import INTEGERS, TEXT, Ids, sql_function
 from .candidates import candidates
 from .search import FOUND, SETTINGS, Candidate, Search
 
@@ -21,7 +21,7 @@ _DOCUMENT = pa.struct(
     "_check", _DOCUMENT, SETTINGS, INTEGERS, INTEGERS, INTEGERS, returns=FOUND, is_search=True
 )
 def check(
-    corpus: Corpus,
+    searcher: Searcher,
     document: dict[str, Any],
     settings: dict[str, Any],
     among: Ids = None,
@@ -31,14 +31,14 @@ def check(
     """`nearest` are the documents that the T9 method looks at, which it retrieves in SQL."""
     if document["text"] is None:
         return None
-    search, scope = Search(_given(document), **settings), corpus.scope(among, excluding)
+    search, scope = Search(_given(document), **settings), searcher.scope(among, excluding)
     found: Iterable[Candidate]
     if search.method == "t9":
-        found = [(corpus.document(doc_id), None) for doc_id in nearest or ()]
+        found = [(searcher.document(doc_id), None) for doc_id in nearest or ()]
     else:
         found = candidates(search.query, scope, search.skipped, search.min_words)
-    documents = sum(part.documents for part in scope)
-    return search.finding(found, documents, sum(part.words for part in scope))
+    documents = sum(reader.documents for reader in scope)
+    return search.finding(found, documents, sum(reader.words for reader in scope))
 
 
 @sql_function("_compare", _DOCUMENT, _DOCUMENT, SETTINGS, returns=FOUND, is_search=True)

@@ -6,15 +6,17 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ...indexer.kernel import Flags
-from ...warehouse.errors import UsageError
+from ...core.errors import UsageError
+from ...core.intervals import covered, ranges
+from ...core.kernel import Flags
+from ...core.ngrams import ngram_ids
+from ...indexer.analysis import Analysis
 from ..alignment import Box, align
-from ..documents import GivenDocument, Source
-from ..udf import FLAG, INTEGER, TEXT
+from ..alignment.t9 import t9_matches
+from ..engine.documents import GivenDocument, Source
+from ..engine.udf import FLAG, INTEGER, TEXT
 from .choice import Passage
 from .describe import MATCH, PASSAGE, describe
-from .leave_out import left_out, stretches
-from .t9_matches import t9_matches
 
 Candidate = tuple[Source, Sequence[Box] | None]
 
@@ -65,7 +67,7 @@ class Search:
         query = self.query
         passages = [passage for one in found for passage in self._passages(*one, words)]
         spans = sorted(
-            (span, why) for why, flags in self.left_out.items() for span in stretches(flags)
+            (span, why) for why, flags in self.left_out.items() for span in ranges(flags)
         )
         return {
             "words": len(query) - int(self.skipped.sum()),
@@ -95,3 +97,27 @@ class Search:
             for match in matches
             if match.query_end - match.query_start >= self.min_words
         ]
+
+
+# Fewer words in a row than this may be the writer's own, though the template has them too.
+_TEMPLATE_RUN = 6
+
+
+def left_out(
+    query: GivenDocument, template: str | None, keep_references: bool, common: Flags | None
+) -> dict[str, Flags]:
+    """For each reason, the words that it leaves out. No word has two reasons."""
+    in_template = _in_template(query, template) if template else np.zeros(len(query), np.bool_)
+    if common is not None:
+        in_template |= common
+    spans = np.array([] if keep_references else query.reference_lists, np.int64).reshape(-1, 2)
+    in_references = covered(len(query), *np.searchsorted(query.starts, spans).T)
+    return {"template": in_template, "references": in_references & ~in_template}
+
+
+def _in_template(query: Analysis, template: str) -> Flags:
+    terms = Analysis(template).terms
+    n = max(1, min(_TEMPLATE_RUN, len(terms)))
+    in_query, in_template = ngram_ids([query.terms, terms], n)
+    places = np.flatnonzero(np.isin(in_query, in_template))
+    return covered(len(query), places, places + n)

@@ -6,12 +6,12 @@ from itertools import groupby
 
 import numpy as np
 
+from ...core.hashing import hash_grams
+from ...core.kernel import Hashes
+from ...core.ngrams import ngram_ids
 from ...indexer.analysis import Analysed, Analysis
-from ...indexer.analysis.hashing import hash_grams
-from ...indexer.building.ngrams import ngram_ids
-from ...indexer.kernel import Hashes
-from ..alignment import Match
-from ..credit import Credit
+from ..alignment import Alignment
+from ..citations import Credit
 from .choice import Passage
 
 _ANCHOR = 3  # words in a row that place an edited piece in its source
@@ -50,7 +50,7 @@ def split_at_quotations(
     return [_piece(query, passage, start, end) for start, end in spans]
 
 
-def _is_marked_and_large(query: Analysed, span: tuple[int, int], match: Match) -> bool:
+def _is_marked_and_large(query: Analysed, span: tuple[int, int], match: Alignment) -> bool:
     """Without a citation, an indent or a few quoted lines are no reason to cut a long passage."""
     start, end = span
     before = query.text[query.ends[start - 1] if start else 0 : query.starts[start]]

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from ...core.errors import UsageError
 from ...indexer.analysis import Analysis
-from ...warehouse.errors import UsageError
-from ..corpus import Corpus, numbered
-from ..measures import OVERLAP
-from ..udf import INTEGER, INTEGERS, REAL, TEXT, Columns, Ids, rows, sql_function
+from ..engine.searcher import Searcher, numbered
+from ..engine.suffix_index import Unit
+from ..engine.udf import INTEGER, INTEGERS, REAL, TEXT, Columns, Ids, rows, sql_function
+from ..measures.functions import OVERLAP
 from ..units.functions import unit_sources
 from .overlap import ngram_overlap
 from .phrases import by_document, phrase_chains
-from .suffixes import Unit
 
 _SCORES = pa.list_(pa.struct({"doc_id": INTEGER, "name": TEXT, "score": REAL}))
 _EVIDENCE = rows(doc_id=INTEGER, name=TEXT, weight=REAL, **OVERLAP)
@@ -29,10 +29,10 @@ _NGRAMS: dict[str, tuple[Unit, int]] = {
 
 @sql_function("_phrase_scores", TEXT, INTEGER, INTEGERS, INTEGERS, returns=_SCORES, is_search=True)
 def phrase_scores(
-    corpus: Corpus, text: str, k: int, among: Ids = None, excluding: Ids = None
+    searcher: Searcher, text: str, k: int, among: Ids = None, excluding: Ids = None
 ) -> list[dict[str, object]]:
     """The best k documents, and any that tie with the last of them."""
-    scope = corpus.scope(among, excluding)
+    scope = searcher.scope(among, excluding)
     numbers, scores = by_document(phrase_chains(Analysis(text), scope))
     best = (scores >= np.sort(scores)[-k:].min(initial=np.inf)).nonzero()[0]
     documents = numbered(scope, numbers[best].tolist())
@@ -45,7 +45,7 @@ def phrase_scores(
 # One function for the other methods, since DuckDB would plan a branch for each.
 @sql_function("_source_evidence", *_ARGUMENTS, returns=_EVIDENCE, is_search=True)
 def evidence(
-    corpus: Corpus,
+    searcher: Searcher,
     text: str,
     method: str,
     n: int | None = None,
@@ -58,7 +58,7 @@ def evidence(
     stop_words: str | None = None,
 ) -> Iterator[Columns]:
     """A row per document, with NULL in the columns of the other methods."""
-    scope = corpus.scope(among, excluding)
+    scope = searcher.scope(among, excluding)
     if method in _NGRAMS:
         counted, usual = _NGRAMS[method]
         yield from map(
@@ -68,7 +68,7 @@ def evidence(
         raise UsageError(f"method must be phrases, {', '.join(_NGRAMS)} or match-length.")
     elif unit is not None and weight is not None and power is not None:
         measure = unit, weight, power, 1 if n is None else n, synonyms, stop_words
-        for best in unit_sources(corpus, text, *measure, among, excluding):
+        for best in unit_sources(searcher, text, *measure, among, excluding):
             yield _padded(
                 {"doc_id": best["doc_id"], "name": best["source"], "weight": best["score"]}
             )

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...indexer.kernel import Floats, Ints, kernel
-from .search import stable_order
+from ...core.kernel import Floats, Ints, kernel
+from ...core.searching import stable_order
 
 _SCATTER = 0x9E3779B1
 

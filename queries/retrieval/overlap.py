@@ -4,42 +4,38 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...core.errors import UsageError
+from ...core.kernel import Ints
+from ...core.ngrams import ngram_ids
 from ...indexer.analysis import Analysis
-from ...indexer.building.ngrams import ngram_ids
-from ...indexer.kernel import Floats, Ints
-from ...warehouse.errors import UsageError
 from ...warehouse.schema import EXTENTS, LONGEST_NGRAM
 from ...warehouse.segment import Segment
-from ..corpus import Part
-from .suffixes import SuffixIndex, Unit
+from ..engine.searcher import SegmentReader
+from ..engine.suffix_index import SuffixIndex, Unit
+from ..measures.functions import frequency_gaps
 
 
 def ngram_overlap(
-    query: Analysis, scope: list[Part], unit: Unit, n: int
+    query: Analysis, scope: list[SegmentReader], unit: Unit, n: int
 ) -> Iterator[dict[str, object]]:
     """Per document that shares an n-gram: the sizes of both dictionaries, and of their overlap."""
     if not 1 <= n <= LONGEST_NGRAM:
         raise UsageError(f"n must be from 1 to {LONGEST_NGRAM}, not {n}.")
     (ids,) = ngram_ids([query.terms if unit == "word" else query.lengths], n)
     _, places, in_query = np.unique(ids, return_index=True, return_counts=True)
-    for part in scope:
-        index = SuffixIndex.of(part.segment, query, unit)
-        grams, owners, in_source, _ = index.postings(places, n, part.searched)
+    for reader in scope:
+        index = SuffixIndex.of(reader.segment, query, unit)
+        grams, owners, in_source, _ = index.postings(places, n, reader.searched)
         slots, which = np.unique(owners, return_inverse=True)
-        totals = np.diff(part.segment.starts)[slots] - n
+        totals = np.diff(reader.segment.starts)[slots] - n
         gaps = frequency_gaps(in_query[grams] / len(ids), in_source / totals[which])
         yield {
-            **part.identify(slots),
+            **reader.identify(slots),
             "in_query": np.full(len(slots), len(places)),
-            "in_source": totals - _repeats(part.segment, unit, n, slots),
+            "in_source": totals - _repeats(reader.segment, unit, n, slots),
             "shared": np.bincount(which, minlength=len(slots)),
             "gaps": np.bincount(which, gaps, minlength=len(slots)),
         }
-
-
-def frequency_gaps(these: Floats, those: Floats) -> Floats:
-    """The terms of Kešelj's sum, from an n-gram's relative frequencies in two texts."""
-    return ((these - those) / (these + those)) ** 2
 
 
 def _repeats(segment: Segment, unit: Unit, n: int, slots: Ints) -> Ints:

@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...indexer.analysis.hashing import HALF
+from ...core.hashing import HALF
+from ...core.kernel import AHEAD, Flags, Hashes, Ints, checked_kernel, prefetch
+from ...core.searching import slot_at, slots_at
 from ...indexer.building.phrases import POSITION_MASK, bucket_and_mark
-from ...indexer.kernel import Flags, Hashes, Ints, checked_kernel
-from ...indexer.prefetch import AHEAD, prefetch
 from ...warehouse.schema import BUCKETS, PHRASES
-from ..corpus import Part
-from .search import slot_at, slots_at
+from ..engine.searcher import SegmentReader
 
 
 class Phrases(NamedTuple):
@@ -24,10 +23,10 @@ class Phrases(NamedTuple):
 
 
 class PhraseIndex:
-    def __init__(self, part: Part, languages: tuple[str, ...]) -> None:
-        segment = part.segment
+    def __init__(self, reader: SegmentReader, languages: tuple[str, ...]) -> None:
+        segment = reader.segment
         directory = [segment.entry.buckets.get(language, (0, 0)) for language in languages]
-        self._part = part
+        self._reader = reader
         self._tables = (
             np.array(directory, np.int64).reshape(-1, 2),
             segment.mapped(BUCKETS, "bucket"),
@@ -40,7 +39,7 @@ class PhraseIndex:
 
     def discount(self, phrases: Phrases, counts: Ints) -> None:
         """Take those away again that lie in documents that are not searched."""
-        if not self._part.is_whole:
+        if not self._reader.is_whole:
             *_, entries = self._tables
             _discount(entry_ranges(*self._tables, *phrases), entries, *self._documents, counts)
 
@@ -50,7 +49,7 @@ class PhraseIndex:
 
     @property
     def _documents(self) -> tuple[Ints, Flags]:
-        return self._part.segment.starts, self._part.searched
+        return self._reader.segment.starts, self._reader.searched
 
 
 @checked_kernel

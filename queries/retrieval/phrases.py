@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...core.errors import UsageError
+from ...core.kernel import Flags, Floats, Hashes, Ints, kernel
 from ...indexer.analysis import Analysis, stems_in
-from ...indexer.building.phrases import POSITION_MASK, write_phrases
-from ...indexer.kernel import Flags, Floats, Ints
-from ...warehouse.errors import UsageError
+from ...indexer.building.phrases import POSITION_MASK, bucket_and_mark, write_phrases
 from ...warehouse.schema import POSITION_BITS
-from ..corpus import Part, first_numbers
+from ..engine.searcher import SegmentReader, first_numbers
 from .linking import link
 from .phrase_index import PhraseIndex, Phrases
-from .weighing import rarity_of, repeats_of
 
 
 @dataclass(frozen=True)
@@ -38,10 +37,14 @@ class Chains(NamedTuple):
     boxes: Ints  # a row each: start and end in the query, then in the source, in words
 
 
-def phrase_chains(query: Analysis, scope: list[Part], skipped: Flags | None = None) -> Chains:
+def phrase_chains(
+    query: Analysis, scope: list[SegmentReader], skipped: Flags | None = None
+) -> Chains:
     """Every chain that weighs more than chance. No weight depends on the segments."""
-    languages = tuple(sorted(set[str]().union(*(part.segment.entry.languages for part in scope))))
-    indexes = [PhraseIndex(part, languages) for part in scope]
+    languages = tuple(
+        sorted(set[str]().union(*(reader.segment.entry.languages for reader in scope)))
+    )
+    indexes = [PhraseIndex(reader, languages) for reader in scope]
     phrases, places = query_phrases(query, languages, skipped)
     counts = np.zeros(len(places), np.int64)
     for index in indexes:
@@ -51,7 +54,7 @@ def phrase_chains(query: Analysis, scope: list[Part], skipped: Flags | None = No
     found = counts.nonzero()[0]
     phrases, places, counts = phrases.only(found), places[found], counts[found]
     firsts, earlier, repeats = repeats_of(*phrases)
-    if not all(part.is_whole for part in scope):
+    if not all(reader.is_whole for reader in scope):
         distinct = np.flatnonzero(earlier == 0)
         once, searched = phrases.only(distinct), counts[distinct]
         for index in indexes:
@@ -100,3 +103,55 @@ def query_phrases(
     if skipped is not None:
         places = np.flatnonzero(~skipped)[places]
     return Phrases(entries & ~POSITION_MASK, np.array(cuts)), places
+
+
+@kernel
+def repeats_of(keys: Hashes, cuts: Ints) -> tuple[Ints, Ints, Ints]:
+    """Per phrase: where the query first has it, and how often before and in all."""
+    firsts, earlier, repeats = np.zeros((3, len(keys)), np.int64)
+    for language in range(len(cuts) - 1):
+        start, stop = cuts[language], cuts[language + 1]
+        slots = np.full(2 * (stop - start) + 1, -1)
+        for at in range(start, stop):
+            slot, _ = bucket_and_mark(keys[at], len(slots))
+            while slots[slot] >= 0 and keys[slots[slot]] != keys[at]:
+                slot = slot + 1 if slot + 1 < len(slots) else 0
+            firsts[at] = slots[slot] = at if slots[slot] < 0 else slots[slot]
+            earlier[at] = repeats[firsts[at]]
+            repeats[firsts[at]] += 1
+    for at in range(len(keys)):
+        repeats[at] = repeats[firsts[at]]
+    return firsts, earlier, repeats
+
+
+@kernel
+def rarity_of(counts: Ints, repeats: Ints, cuts: Ints, neighbours: int) -> Floats:
+    """The phrases' counts, with reprints of one text counting little more than once.
+
+    A common phrase stands among rare ones, whereas in a passage that 500 documents hold, every
+    phrase occurs at least 500 times. So the least count among neighbours tells the reprints.
+    """
+    rarity, found = np.full(len(counts), np.inf), np.empty(len(counts), np.int64)
+    uses = np.empty(len(counts), np.int64)
+    for language in range(len(cuts) - 1):
+        size = 0
+        for at in range(cuts[language], cuts[language + 1]):
+            # What the query itself keeps using is a habit or a name, however small the scope.
+            found[size], uses[size] = at, counts[at] + repeats[at] - 1
+            size += counts[at] > 0
+        for i, copies in enumerate(_highest_floors(uses[:size], min(neighbours, size))):
+            rarity[found[i]] = uses[i] / copies * (1 + np.log(copies))
+    return rarity
+
+
+@kernel
+def _highest_floors(counts: Ints, width: int) -> Ints:
+    """Per count, the greatest minimum among the windows that hold it."""
+    floors = np.zeros(len(counts), np.int64)
+    for first in range(len(counts) - width + 1 if width else 0):
+        floor = counts[first]
+        for i in range(first, first + width):
+            floor = min(floor, counts[i])
+        for i in range(first, first + width):
+            floors[i] = max(floors[i], floor)
+    return floors

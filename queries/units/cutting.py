@@ -7,18 +7,18 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ...core.kernel import Flags, Ints
 from ...indexer.analysis import Analysed
 from ...indexer.analysis.sentences import sentence_starts
-from ...indexer.kernel import Flags, Ints
 from ...warehouse.schema import TOKENS
 from ...warehouse.segment import Segment
-from ..credit.layout import paragraphs
-from ..documents import StoredDocument
+from ..citations.layout import paragraphs
+from ..engine.documents import StoredDocument
 
 UNITS = ("sentence", "paragraph", "chapter")
 
 _DIVISIONS = (
-    "chapter part book glava poglavlje deo knjiga глава поглавље део књига часть книга capitolo "
+    "chapter reader book glava poglavlje deo knjiga глава поглавље део књига часть книга capitolo "
     "parte libro chapitre partie livre kapitel teil buch capítulo rozdział κεφάλαιο caput liber"
 ).split()
 _NUMBER = r"(?:\d{1,3}|[IVXLC]{1,8})"

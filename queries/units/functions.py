@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...core.errors import UsageError
 from ...indexer.analysis import Analysis, detect_language
 from ...indexer.analysis.languages import LANGUAGES
-from ...warehouse.errors import UsageError
-from ..corpus import Corpus
-from ..roster import Roster
-from ..udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, Ids, rows, sql_function
+from ..engine.document_map import DocumentMap
+from ..engine.searcher import Searcher
+from ..engine.udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, Ids, rows, sql_function
 from .query import Measure
 from .scores import Scoring
 from .wordlists import WordLists
@@ -34,7 +34,7 @@ _ARGUMENTS = TEXT, TEXT, TEXT, REAL, INTEGER, TEXT, TEXT, INTEGERS, INTEGERS
 
 @sql_function("_unit_scores", TEXT, *_ARGUMENTS, returns=_UNIT, is_search=True)
 def unit_scores(
-    corpus: Corpus,
+    searcher: Searcher,
     aggregate: str,
     text: str,
     unit: str,
@@ -49,11 +49,13 @@ def unit_scores(
     if aggregate not in ("best", "mean"):
         raise UsageError(f"aggregate must be best or mean, not '{aggregate}'.")
     measure = Measure(unit, weight, power, n, synonyms, stop_words)
-    yield Scoring(text, Roster(corpus.scope(among, excluding)), measure).units(aggregate == "mean")
+    yield Scoring(text, DocumentMap(searcher.scope(among, excluding)), measure).units(
+        aggregate == "mean"
+    )
 
 
 def unit_sources(
-    corpus: Corpus,
+    searcher: Searcher,
     text: str,
     unit: str,
     weight: str,
@@ -65,7 +67,7 @@ def unit_sources(
     excluding: Ids = None,
 ) -> Iterator[Columns]:
     measure = Measure(unit, weight, power, n, synonyms, stop_words)
-    yield Scoring(text, Roster(corpus.scope(among, excluding)), measure).sources()
+    yield Scoring(text, DocumentMap(searcher.scope(among, excluding)), measure).sources()
 
 
 @sql_function("_dice", TEXT, TEXT, TEXT, TEXT, TEXT, returns=REAL)

@@ -6,11 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...indexer.kernel import Flags, Floats, Hashes, Ints, checked_kernel, kernel
-from ...warehouse.schema import SEPARATOR, SUFFIXES, TOKENS, VOCABULARY
+from ...core.kernel import Flags, Floats, Hashes, Ints, checked_kernel, kernel
+from ...core.searching import hash_ranges
+from ...core.suffix_array import SEPARATOR
+from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
 from ...warehouse.segment import Segment
-from ..retrieval.search import hash_ranges
-from ..retrieval.suffixes import SuffixIndex
+from ..engine.suffix_index import SuffixIndex
 from .cutting import StoredUnits
 from .query import QueryUnits
 from .wordlists import WordLists

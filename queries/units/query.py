@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...core.errors import UsageError
+from ...core.kernel import Floats, Ints
 from ...indexer.analysis import Analysis
-from ...indexer.kernel import Floats, Ints
-from ...warehouse.errors import UsageError
 from .cutting import UNITS
 from .wordlists import WordLists
 

@@ -5,19 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
-from ...indexer.kernel import Flags, Floats, Ints
-from ..documents import GivenDocument
-from ..roster import Roster
-from ..udf import Columns
+from ...core.kernel import Flags, Floats, Ints
+from ..engine.document_map import DocumentMap
+from ..engine.documents import GivenDocument
+from ..engine.udf import Columns
 from .cutting import unit_starts
 from .matching import QUANTUM, Similarities, count_units, similarities
 from .query import Measure, QueryUnits
 
 
 class Scoring:
-    def __init__(self, text: str, roster: Roster, measure: Measure) -> None:
+    def __init__(self, text: str, document_map: DocumentMap, measure: Measure) -> None:
         self._query = query = GivenDocument(text, "", None, ())
-        self._roster, self._measure = roster, measure
+        self._roster, self._measure = document_map, measure
         bounds = np.append(unit_starts(query, query.language, measure.unit), len(query))
         self._firsts, self._ends = bounds[:-1], bounds[1:]
         self._lists = measure.lists(query.language)
@@ -60,18 +60,26 @@ class Scoring:
 
     def _search(self) -> Iterator[tuple[Ints, Ints, Similarities]]:
         """The query is read in the language of each document that it meets."""
-        parts = list(zip(self._roster.parts, self._roster.numbers, strict=True))
-        languages = {language for part, _ in parts for language in part.segment.entry.languages}
+        readers = list(zip(self._roster.readers, self._roster.numbers, strict=True))
+        languages = {
+            language for reader, _ in readers for language in reader.segment.entry.languages
+        }
         for language in sorted(languages):
             units = QueryUnits(self._query, self._firsts, language, self._measure)
             counted = np.bincount(units.which[self._counted], minlength=len(units))
-            for part, numbers in parts if len(units.stems) else ():
-                if language in part.segment.entry.languages:
-                    yield numbers, units.which, similarities(units, part.segment, numbers, counted)
+            for reader, numbers in readers if len(units.stems) else ():
+                if language in reader.segment.entry.languages:
+                    yield (
+                        numbers,
+                        units.which,
+                        similarities(units, reader.segment, numbers, counted),
+                    )
 
     def _mean(self, total: Ints) -> Floats:
-        parts, unit = self._roster.parts, self._measure.unit
-        stored = sum(count_units(part.segment, unit, part.searched, self._lists) for part in parts)
+        readers, unit = self._roster.readers, self._measure.unit
+        stored = sum(
+            count_units(reader.segment, unit, reader.searched, self._lists) for reader in readers
+        )
         return total * QUANTUM / max(1, stored)
 
     @cached_property

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ...core.errors import UsageError
+from ...core.kernel import Flags, Hashes, Ints
 from ...indexer.analysis import Analysis
-from ...indexer.kernel import Flags, Hashes, Ints
-from ...warehouse.errors import UsageError
 
 
 class WordLists:

@@ -1,7 +1,7 @@
 import pytest
 
 import echoline
-from echoline.warehouse.merging import MergePolicy
+from echoline.warehouse.merge_policy import MergePolicy
 from support import A, prose, records, run, write
 
 FILES = {f"{n}.txt": f"{prose(n)} {prose(n + 1, 50)}" for n in range(12)}

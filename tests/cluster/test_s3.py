@@ -6,7 +6,7 @@ import pytest
 
 import echoline
 from echoline import Document, UsageError, WarehouseError
-from echoline.indexer import upkeep
+from echoline.indexer import maintenance
 from echoline.indexer.building.segment import build_segment
 from echoline.warehouse import changes
 from echoline.warehouse.manifest import Manifest
@@ -57,7 +57,7 @@ def test_an_overtaken_writer_thinks_again(url):
         # A merge of what another writer has since removed must not bring it back.
         planned = list(one.manifest.segments)
         changes.amend(other, ["y"])
-        assert not upkeep.merge(one, [planned], jobs=1)
+        assert not maintenance.merge(one, [planned], jobs=1)
     assert texts(url) == {"x": B, "z": B}
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow.parquet as pq
 from hypothesis import given, settings
 
-from echoline.indexer.analysis.hashing import hash_pairs, hash_words
+from echoline.core.hashing import hash_pairs, hash_words
 from echoline.warehouse.schema import PHRASES, POSITION_BITS, TABLES
 from echoline.warehouse.snapshot import Snapshot
 from support import A, prose, small_corpora

@@ -10,7 +10,7 @@ import pytest
 import echoline
 from echoline import InputError, read_documents, read_one
 from echoline.indexer.reading import isolation
-from echoline.indexer.reading.settings import Limits
+from echoline.indexer.reading.options import ReadLimits
 from support import A, B, prose, write
 
 SAVED = Path(__file__).parent / "saved"
@@ -198,7 +198,7 @@ def test_a_parser_that_crashes_or_hangs_loses_one_file(monkeypatch, fault, cause
     monkeypatch.setattr(isolation, "_COMMAND", [sys.executable, "-c", faulty])
     monkeypatch.setattr(isolation, "_idle", [])
     monkeypatch.setattr(
-        isolation, "LIMITS", Limits(parser_seconds=10 if cause == "crashed" else 0.5)
+        isolation, "LIMITS", ReadLimits(parser_seconds=10 if cause == "crashed" else 0.5)
     )
     bad, good = read_documents([write("in", {"a.html": "bad", "b.html": "fine"})], jobs=1)
     isolation._end_all()

@@ -8,7 +8,7 @@ import echoline
 from echoline.indexer import memory
 from echoline.indexer.batching import estimate_words, evened
 from echoline.indexer.memory import COSTS, Budget, MemoryCosts
-from echoline.warehouse.merging import MergePolicy
+from echoline.warehouse.merge_policy import MergePolicy
 from support import prose, write
 
 MB = 10**6

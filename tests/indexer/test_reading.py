@@ -1,7 +1,7 @@
 import pytest
 
 from echoline import InputError, read_one
-from echoline.indexer.reading.settings import LIMITS
+from echoline.indexer.reading.options import LIMITS
 from support import A, write
 
 WESTERN = f"“{A}” – so the café’s owner said.\r\n"

@@ -6,7 +6,7 @@ import pytest
 import echoline
 from echoline import Labels
 from echoline.indexer.reading import documents
-from echoline.warehouse.merging import MergePolicy
+from echoline.warehouse.merge_policy import MergePolicy
 from support import A, B, fingerprint, prose, write
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import echoline
+from echoline.api.results import Searched
 from echoline.reports.page import short_names
 from echoline.reports.searched import what_was_searched
-from echoline.results import Searched
 from support import A, B, fingerprint, prose, records, run, write
 
 

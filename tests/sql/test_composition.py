@@ -83,7 +83,7 @@ def test_stored_texts_are_queries_against_the_others(store):
 
 @pytest.mark.parametrize("view", ["tokens", "phrases", "suffixes"])
 def test_a_filter_by_document_reads_that_document_alone(store, view):
-    stored = store.session.corpus.stored
+    stored = store.session.searcher.stored
     stored.cache_clear()
     assert store.sql(f"FROM {view} WHERE doc_id = {doc_id('d1')}").fetchall()
     assert stored.cache_info().currsize == 1

@@ -8,7 +8,7 @@ import pytest
 import Stemmer
 
 import echoline
-from echoline.indexer.analysis import lexicon, stems
+from echoline.indexer.analysis import lexicon
 from support import EXAMPLES, fingerprint
 
 ESSAY = (EXAMPLES / "essay.txt").read_text()
@@ -53,7 +53,9 @@ def test_an_upgraded_stemmer_leaves_old_segments_searchable(stocked, monkeypatch
     stem_words = lexicon.stem_words
     monkeypatch.setattr(lexicon, "stem_words", lambda *given: [s + "q" for s in stem_words(*given)])
     monkeypatch.setattr(Stemmer, "version", lambda: "99")
-    monkeypatch.setattr(stems, "_memory", cache(stems._memory.__wrapped__))  # as in a new process
+    monkeypatch.setattr(
+        lexicon, "_memory", cache(lexicon._memory.__wrapped__)
+    )  # as in a new process
     before = fingerprint(store.root)
     assert store.sources(ESSAY) == expected
     assert "echoline compact" in caplog.text and fingerprint(store.root) == before

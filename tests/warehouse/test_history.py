@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule
 
 import echoline
-from echoline.warehouse.merging import MergePolicy
+from echoline.warehouse.merge_policy import MergePolicy
 from support import A, B, prose, write
 
 ITALIAN = (

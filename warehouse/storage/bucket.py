@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 
 import pyarrow as pa
 
-from ..errors import UsageError, WarehouseError
+from ...core.errors import UsageError, WarehouseError
 from ..manifest import FileEntry, Manifest
 from .base import SEGMENT_FILE, file_key, listed_keys, manifest_key, manifest_numbers
 from .cache import Cache

@@ -12,8 +12,8 @@ from uuid import uuid4
 import pyarrow as pa
 from platformdirs import user_cache_path
 
+from ...core.wording import parse_bytes
 from ..manifest import FileEntry
-from ..units import parse_bytes
 from . import disk
 
 _DEFAULT_LIMIT = "20GB"

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+import portalocker
 import pyarrow as pa
 
 
@@ -48,3 +49,19 @@ def mapped(path: Path) -> pa.Buffer:
     """The mapping lasts as long as the buffer, and holds no file descriptor."""
     with pa.memory_map(str(path)) as file:
         return file.read_buffer()
+
+
+def lock_alone(file: BinaryIO) -> bool:
+    return _try_lock(file, portalocker.LockFlags.EXCLUSIVE)
+
+
+def lock_shared(file: BinaryIO) -> bool:
+    return _try_lock(file, portalocker.LockFlags.SHARED)
+
+
+def _try_lock(file: BinaryIO, kind: portalocker.LockFlags) -> bool:
+    try:
+        portalocker.lock(file, kind | portalocker.LockFlags.NON_BLOCKING)
+    except portalocker.AlreadyLocked:
+        return False
+    return True

@@ -9,11 +9,11 @@ from typing import BinaryIO
 
 import pyarrow as pa
 
-from ..errors import WarehouseError
+from ...core.errors import WarehouseError
 from ..manifest import FileEntry, Manifest
 from . import disk
 from .base import SEGMENT_FILE, listed_keys, manifest_key, manifest_numbers
-from .locks import lock_alone, lock_shared
+from .disk import lock_alone, lock_shared
 
 LOCK_FILE, _DRAFT = "echoline.lock", "echoline.draft"
 

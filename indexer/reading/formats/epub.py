@@ -5,8 +5,8 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from ..options import LIMITS, Unreadable, too_large
 from ..plain import Text, decode
-from ..settings import LIMITS, Unreadable, too_large
 from ..zips import package, part
 from . import html
 from .markup import attribute, parse_xml, prose

@@ -2,8 +2,8 @@
 
 import re
 
+from ..options import Unreadable
 from ..plain import Text
-from ..settings import Unreadable
 from ..zips import package, part
 from .markup import Element, Role, attribute, name, parse_xml, prose, roles
 from .offices import BLOCK_INDENT_POINTS, QUOTE_STYLE, unless_only_pictures

@@ -3,8 +3,8 @@
 import re
 from zipfile import ZipFile
 
+from ..options import Unreadable
 from ..plain import Text
-from ..settings import Unreadable
 
 # Both formats store the names of built-in styles in English.
 QUOTE_STYLE = re.compile(r"(?i)(?:intense |block ?)?quot(?:e|ations?)|block text")

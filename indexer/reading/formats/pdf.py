@@ -10,8 +10,8 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from ..options import Unreadable
 from ..plain import Text, well_formed
-from ..settings import Unreadable
 from .markup import raised
 from .pdf_layout import SETTINGS, Line, set_pages
 

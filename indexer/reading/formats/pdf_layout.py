@@ -10,7 +10,7 @@ from ..plain import Text
 
 
 @dataclass(frozen=True)
-class Settings:
+class LayoutSettings:
     gutter: float = 0.7  # the narrowest gap between columns, in heights of a line
     raise_by: float = 0.2  # how far up a footnote mark stands, in the same
     least_indent: float = 1.0  # in the same
@@ -26,7 +26,7 @@ class Settings:
     picture_share: float = 0.4  # of a page's area, over which a picture may be a scan
 
 
-SETTINGS = Settings()
+SETTINGS = LayoutSettings()
 
 _PAGE_NUMBER = re.compile(r"[-–—(\[ ]*(?:#|[ivx]{1,5})[-–—)\]. ]*")
 

@@ -4,8 +4,8 @@ import re
 
 from striprtf.striprtf import rtf_to_text
 
+from ..options import Unreadable
 from ..plain import Text
-from ..settings import Unreadable
 from .markup import raised
 
 _BRACES = re.compile(r"\\bin(\d+) ?|\\[\\{}]|[{}]")

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from echoline.core.hashing import hash_words
 from echoline.indexer.analysis import (
     Analysis,
     Lexicon,
@@ -16,7 +17,6 @@ from echoline.indexer.analysis import (
     split_words,
     stems_in,
 )
-from echoline.indexer.analysis.hashing import hash_words
 
 _LETTER = "[aZé7жΩ𝐀]"
 _WORD = re.compile(

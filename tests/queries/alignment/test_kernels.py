@@ -7,15 +7,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from echoline.core.hashing import hash_pairs
+from echoline.core.postings import postings
 from echoline.indexer.analysis import Analysis
-from echoline.indexer.analysis.hashing import hash_pairs
 from echoline.queries.alignment import Box
+from echoline.queries.alignment.bitext import Bitext
 from echoline.queries.alignment.chains import decode
-from echoline.queries.alignment.pair import Pair
-from echoline.queries.alignment.postings import postings
-from echoline.queries.alignment.runs import exact_runs
+from echoline.queries.alignment.copies import exact_runs
+from echoline.queries.alignment.rewrites import viterbi_states
 from echoline.queries.alignment.settings import SETTINGS
-from echoline.queries.alignment.stretches import closeness
 
 STEP_COSTS = np.array([3.0, 2.5, 2.0, 2.5, 3.0])
 MISS, LEAP, ENTRY = 0.5, 5.0, 7.0
@@ -83,7 +83,7 @@ def test_closeness_is_the_likeliest_path(seen, seed):
         return likelihoods[seen, path].sum() - costs[np.diff([0, *path, 0]) != 0].sum()
 
     best = max(map(score, product(range(3), repeat=len(seen))))
-    assert score(closeness(np.array(seen), likelihoods, costs)) == pytest.approx(best)
+    assert score(viterbi_states(np.array(seen), likelihoods, costs)) == pytest.approx(best)
 
 
 LETTERS = st.text("ab", min_size=1, max_size=30)
@@ -93,7 +93,7 @@ LETTERS = st.text("ab", min_size=1, max_size=30)
 def test_runs_cover_exactly_the_shared_stretches(query, source, shortest, left_out):
     skipped = np.isin(np.arange(len(query)), list(left_out))
     texts = (Analysis(" ".join(side)) for side in (query, source))
-    pair = Pair(*texts, "en", skipped, shortest, 0, SETTINGS)
+    pair = Bitext(*texts, "en", skipped, shortest, 0, SETTINGS)
     runs = exact_runs(pair, Box(0, len(query), 0, len(source)))
     assert all(query[run.in_query] == source[run.in_source] for run in runs)
     assert {word for run in runs for word in range(run.query_start, run.query_end)} == {

@@ -11,12 +11,11 @@ from hypothesis import strategies as st
 from sklearn import linear_model
 
 import echoline
+from echoline.api.standalone import standalone_session
 from echoline.queries.authorship import ranks
-from echoline.queries.authorship.counting import Counts
+from echoline.queries.authorship.counting import Counts, Standardised, TfIdf
 from echoline.queries.authorship.features import Piece, cut, tidy
 from echoline.queries.authorship.ridge import Ridge
-from echoline.queries.authorship.spaces import Standardised, TfIdf
-from echoline.standalone import standalone_session
 from support import grams
 
 texts = st.text("ab ж", max_size=30)

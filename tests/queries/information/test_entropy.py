@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import echoline
+from echoline.api.standalone import standalone_session
 from echoline.queries.information.prediction import _count_segments
 from echoline.queries.information.sample import Sample
 from echoline.queries.information.substitution import substitutions
-from echoline.standalone import standalone_session
 from support import grams, prose
 
 

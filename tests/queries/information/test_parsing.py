@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from echoline import UsageError
-from echoline.standalone import standalone_session
+from echoline.api.standalone import standalone_session
 from support import grams
 
 THESIS = "accbbabcbcbbabbcbcabbb"

@@ -12,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import echoline
-from echoline.queries.information.concepts import DROPPED, Reading, memory_exponent
+from echoline.api.standalone import standalone_session
+from echoline.queries.information.concepts import DROPPED, StemmedText, memory_exponent
 from echoline.queries.information.keywords import divide
-from echoline.standalone import standalone_session
 
 SEA, FARM = "whale harpoon mast sail".split(), "barn plough calf wheat".split()
 FILLER = [f"w{number}" for number in range(60)]
@@ -95,7 +95,7 @@ readings = st.lists(st.integers(DROPPED, 2), min_size=8, max_size=40).map(
 @given(readings)
 def test_connectivity_and_attention_follow_their_definitions(ids):
     counts = np.bincount(ids[ids != DROPPED])
-    reading = Reading(ids, counts, list("abc"), window=8, min_count=1)
+    reading = StemmedText(ids, counts, list("abc"), window=8, min_count=1)
     met = np.zeros((3, 3))
     for i, j in product(np.flatnonzero(ids != DROPPED), repeat=2):
         met[ids[i], ids[j]] += 0 < abs(i - j) <= 4

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from echoline.queries.intrinsic.chances import chances
+from echoline.queries.intrinsic.interruption import chances
 from echoline.queries.intrinsic.overlap import Overlap
 
 sentence_lists = st.lists(

@@ -5,16 +5,15 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from echoline.core.hashing import hash_words
+from echoline.core.searching import hash_ranges
 from echoline.indexer.analysis import Analysis
-from echoline.indexer.analysis.hashing import hash_words
-from echoline.indexer.building.sieve import make_sieve, sift
-from echoline.queries.corpus import Corpus
+from echoline.indexer.building.bloom import bloom_filter, may_contain
+from echoline.queries.engine.searcher import Searcher
 from echoline.queries.retrieval.linking import _in_company, _link
 from echoline.queries.retrieval.phrase_index import PhraseIndex
-from echoline.queries.retrieval.phrases import query_phrases
+from echoline.queries.retrieval.phrases import _highest_floors, query_phrases, repeats_of
 from echoline.queries.retrieval.runs import exact_runs
-from echoline.queries.retrieval.search import hash_ranges
-from echoline.queries.retrieval.weighing import _highest_floors, repeats_of
 from echoline.warehouse.schema import doc_id
 from echoline.warehouse.snapshot import Snapshot
 from support import grams, prose, small_corpora, small_texts
@@ -37,7 +36,7 @@ def test_exact_runs_are_all_the_shared_ngrams(scratch_store, texts, query, n):
     with Snapshot(scratch_store(texts).root) as snapshot:
         found = [
             row
-            for runs in exact_runs(Analysis(query), Corpus.of(snapshot.segments).parts, n)
+            for runs in exact_runs(Analysis(query), Searcher.of(snapshot.segments).parts, n)
             for names in [runs.part.identify(runs.slots)["name"].to_pylist()]
             for row in zip(names, runs.places, runs.positions, strict=True)
         ]
@@ -54,7 +53,7 @@ def test_exact_runs_are_all_the_shared_ngrams(scratch_store, texts, query, n):
 def test_the_phrase_index_counts_and_places_every_phrase(scratch_store, texts, query, quota):
     phrases, _ = query_phrases(Analysis(query), ("de", "en"))
     with Snapshot(scratch_store(texts).root) as snapshot:
-        corpus = Corpus.of(snapshot.segments)
+        corpus = Searcher.of(snapshot.segments)
         (part,) = corpus.scope(None, [doc_id("d0")])
         index, counts = PhraseIndex(part, ("de", "en")), np.zeros(len(phrases.keys), np.int64)
         index.count(phrases, counts)
@@ -94,7 +93,7 @@ def test_no_hit_is_dropped_that_has_another_within_reach(places):
 @given(st.lists(st.integers(0, 2), max_size=60), st.lists(st.integers(0, 2)), st.integers(1, 12))
 def test_the_sieve_passes_every_ngram_that_is_there(stored, query, n):
     terms, query = hash_words(["a", "b", "c"]), [*query, *stored[3:]]
-    passed = sift(make_sieve(np.array(stored, np.uint32), terms), terms[query], n).tolist()
+    passed = may_contain(bloom_filter(np.array(stored, np.uint32), terms), terms[query], n).tolist()
     held = {at for at, gram in enumerate(grams(query, n)) if gram in grams(stored, n)}
     assert held <= set(passed) <= set(range(len(query) - n + 1))
 
@@ -105,7 +104,7 @@ def test_the_sieve_passes_hardly_any_other():
         random.integers(0, 2**64, 1000, np.uint64),
         random.integers(0, 1000, (2, 100_000), np.uint32),
     )
-    assert len(sift(make_sieve(stored, terms), terms[query], 10)) < 30
+    assert len(may_contain(bloom_filter(stored, terms), terms[query], 10)) < 30
 
 
 def test_a_query_of_many_batches_finds_what_one_by_one_does(scratch_store):
@@ -114,7 +113,7 @@ def test_a_query_of_many_batches_finds_what_one_by_one_does(scratch_store):
         f"{prose(2, 150)} {prose(1, 400)} {prose(3, 150)}".split(),
     )
     with Snapshot(scratch_store([" ".join(stored)]).root) as snapshot:
-        (runs,) = exact_runs(Analysis(" ".join(query)), Corpus.of(snapshot.segments).parts, 2)
+        (runs,) = exact_runs(Analysis(" ".join(query)), Searcher.of(snapshot.segments).parts, 2)
     held = grams(stored, 2)
     assert sorted(zip(runs.places, runs.positions, strict=True)) == [
         (place, held.index(gram)) for place, gram in enumerate(grams(query, 2)) if gram in held

@@ -1,0 +1,195 @@
+"""Who wrote a text: choose among known authors."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self, TypedDict, Unpack
+
+from ..core.errors import InputError, UsageError
+from ..core.executors import map_in_order
+from ..core.wording import printable
+from ..indexer.batching import batches
+from ..indexer.document import Document
+from ..indexer.files import StrPath, absolute, storable
+from ..queries.authorship.results import Attribution, Evaluation, Feature, Score, Trial, Vote
+from ..warehouse.writer import writing
+from .opening import temporary
+from .options import Query, as_document, as_documents
+from .reading import read_documents
+from .warehouse import Warehouse
+
+Known = Warehouse | StrPath | Mapping[str, Iterable[Query] | Query] | Iterable[Document]
+
+_log = logging.getLogger("echoline")
+
+
+def _read_all(paths: Sequence[str]) -> Iterator[Document]:
+    for document in read_documents(paths):
+        if isinstance(document, InputError):
+            raise document
+        yield document
+
+
+def read_known(
+    folder: StrPath, read: Callable[[Sequence[str]], Iterable[Document]] = _read_all
+) -> Iterator[Document]:
+    """The documents in a folder of authors' folders. A folder within one of those is one work."""
+    root = Path(absolute(folder))
+    if not root.is_dir():
+        raise InputError(
+            storable(str(root)), "is not a folder. It should hold a folder per author."
+        )
+    entries = sorted(entry for entry in root.iterdir() if not entry.name.startswith("."))
+    folders = [entry for entry in entries if entry.is_dir()]
+    if not folders:
+        raise UsageError(f"{folder} holds no folders. Put each author's texts in one of their own.")
+    if loose := [entry.name for entry in entries if entry not in folders]:
+        _log.warning(
+            "Left out, since no author's folder holds them: %s", printable(", ".join(loose))
+        )
+    for own in folders:
+        author, document = storable(own.name), None
+        has_files = any(not entry.name.startswith(".") for entry in own.iterdir())
+        for document in read([str(own)]) if has_files else ():
+            below = Path(document.name.removeprefix(storable(str(own)) + os.sep)).parts
+            work = {"work": below[0]} if len(below) > 1 else {}
+            yield replace(document, author=author, metadata={**work, **document.metadata})
+        if document is None:
+            raise UsageError(f"{own} holds no text by {author}. Add some, or remove the folder.")
+
+
+def known_documents(known: StrPath | Mapping[str, Any] | Iterable[Document]) -> Iterator[Document]:
+    if isinstance(known, str | os.PathLike):
+        yield from read_known(known)
+    elif isinstance(known, Mapping):
+        for author, given in known.items():
+            if not (texts := [given] if isinstance(given, str | Document) else list(given)):
+                raise UsageError(f"No text by {author} is given. Add some, or drop the name.")
+            for n, text in enumerate(texts, 1):
+                yield replace(as_document(text, f"{author}/{n}"), author=author)
+    else:
+        yield from known
+
+
+def stock(store: Warehouse, documents: Iterable[Document]) -> None:
+    from ..indexer.building.segment import build_segment
+
+    names: set[str] = set()
+
+    def checked(document: Document) -> Document:
+        if not isinstance(document, Document) or not document.author:
+            raise UsageError("Each known text must be a Document with an author.")
+        if document.name in names:
+            raise UsageError(f"Two known documents are named {document.name}.")
+        names.add(document.name)
+        return document
+
+    with writing(store.root) as writer:
+        groups = batches(map(checked, documents))
+        writer.commit([build_segment(writer.root, group) for group in groups], [])
+
+
+_ARGUMENTS = "text", "method", "held_out", "words"
+
+
+class Tuning(TypedDict, total=False):
+    """Each is passed on to the SQL macro's parameter of the same name."""
+
+    n: int | None
+    profile: int | None
+    piece: int | None
+
+
+class Authors:
+    """The authors to choose among. Each method is fitted once, when it is first used.
+
+    `known` is a warehouse, a folder with a folder per author, texts by author, or documents that
+    have authors. `where` is a SQL condition on the view `documents`.
+    """
+
+    def __init__(self, known: Known, *, where: str | None = None) -> None:
+        with ExitStack() as stack:
+            if not isinstance(known, Warehouse):
+                documents = known_documents(known)
+                known = stack.enter_context(temporary())
+                stock(known, documents)
+            self._store, self._among = known, None
+            if where:
+                # On lines of its own, a comment in the condition cannot swallow the bracket.
+                chosen = f"SELECT doc_id FROM documents WHERE (\n{where}\n) ORDER BY doc_id"
+                self._among = [row["doc_id"] for row in known.session.records(chosen, {})]
+            self._opened = stack.pop_all()
+
+    def attribute(
+        self,
+        query: Query,
+        method: str = "ensemble",
+        *,
+        also: Iterable[str] = (),
+        **tuning: Unpack[Tuning],
+    ) -> Attribution:
+        """`also` names more methods whose votes are listed. They do not change the answer."""
+        document = as_document(query, "query")
+        searcher = self._store.session.searcher
+        itself = searcher.ids_where("path", [document.path]) if document.path else []
+        given = {"text": document.text, "held_out": itself or None}
+        (row,) = self._run("attribute", method=method, **given, **tuning)
+        votes = [Vote(**vote) for vote in row.pop("votes")]
+        for other in [also] if isinstance(also, str) else also:
+            if other != method and other not in (vote.voter for vote in votes):
+                (theirs,) = self._run("attribute", method=other, **given)
+                if best := theirs["candidates"]:
+                    votes.append(Vote(other, theirs["author"], best[0]["score"] - best[1]["score"]))
+        row["candidates"] = [Score(**score) for score in row["candidates"]]
+        row["features"] = [Feature(**feature) for feature in row["features"]]
+        return Attribution(query=document.name, text=document.text, votes=votes, **row)
+
+    def attribute_many(
+        self,
+        queries: Iterable[Query],
+        method: str = "ensemble",
+        *,
+        also: Sequence[str] = (),
+        jobs: int | None = None,
+        **tuning: Unpack[Tuning],
+    ) -> Iterator[Attribution]:
+        """In order. No answer depends on the other queries."""
+        documents = as_documents(queries)
+        return map_in_order(
+            lambda query: self.attribute(query, method, also=also, **tuning), documents, jobs, 8
+        )
+
+    def evaluate(
+        self, method: str = "ensemble", *, words: int | None = None, **tuning: Unpack[Tuning]
+    ) -> Evaluation:
+        """With `words`, each document is tried by an excerpt of that length."""
+        rows = self._run("attribution_trials", method=method, words=words, **tuning)
+        return Evaluation.of(method, [Trial(*(row[f] for f in Trial._fields)) for row in rows])
+
+    def close(self) -> None:
+        """A warehouse that was given stays open."""
+        self._opened.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _run(self, macro: str, **given: object) -> list[dict[str, Any]]:
+        if unknown := given.keys() - {*Tuning.__optional_keys__, *_ARGUMENTS}:
+            raise TypeError(f"Unexpected keyword argument {min(unknown)!r}.")
+        given["among"] = self._among
+        arguments = ", ".join(f"{name} := ${name}" for name in given)
+        return self._store.session.records(f"FROM {macro}({arguments})", given)
+
+
+def attribute(
+    query: Query, known: Known, method: str = "ensemble", **tuning: Unpack[Tuning]
+) -> Attribution:
+    """Who wrote one text. For several, `Authors` learns only once."""
+    with Authors(known) as authors:
+        return authors.attribute(query, method, **tuning)

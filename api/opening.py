@@ -1,0 +1,56 @@
+"""Find, open and make warehouses."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ..core.errors import UsageError
+from ..core.wording import parse_bytes
+from ..indexer.files import StrPath, absolute
+from ..warehouse import writer
+from ..warehouse.snapshot import Snapshot
+from ..warehouse.storage import Root, storage
+from .warehouse import Warehouse
+
+
+def open(
+    path: StrPath | None = None,
+    *,
+    create: bool = False,
+    wait: float = 0,
+    scheduler: str | None = None,
+    memory_limit: str | None = None,
+) -> Warehouse:
+    """Open the warehouse at `path`, else at `$ECHOLINE_WAREHOUSE`, else at `./echoline-data`.
+
+    A call that writes waits up to `wait` seconds for another writer to finish. With the address
+    of a Dask `scheduler`, its workers build the segments and search for batches of queries.
+    """
+    root, limit = _located(path), parse_bytes(memory_limit) if memory_limit else None
+    if create:
+        writer.create(root)
+    Snapshot(root).close()
+    return Warehouse(root, wait, scheduler, limit)
+
+
+def exists(path: StrPath | None = None) -> bool:
+    """Whether there is a warehouse where `open` would look."""
+    return bool(storage(_located(path)).numbers())
+
+
+@contextmanager
+def temporary(description: str = "a temporary warehouse") -> Iterator[Warehouse]:
+    """An empty warehouse that is erased afterwards. Findings name it by its description."""
+    with TemporaryDirectory(prefix="echoline-") as folder, open(folder, create=True) as warehouse:
+        warehouse.description = description
+        yield warehouse
+
+
+def _located(path: StrPath | None) -> Root:
+    given = path or os.environ.get("ECHOLINE_WAREHOUSE") or "echoline-data"
+    scheme, is_url, rest = os.fspath(given).partition("://")
+    if is_url and scheme.lower() != "s3":
+        raise UsageError(f"A warehouse is a folder or an s3:// URL, not {scheme}://.")
+    return f"s3://{rest.rstrip('/')}" if is_url else Path(absolute(Path(given).expanduser()))

@@ -1,0 +1,77 @@
+"""The keyword arguments that several calls share."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypedDict, cast
+
+from ..indexer.document import Document
+
+Query = str | Document
+
+
+class Detection(TypedDict, total=False):
+    """Each is passed on to the SQL macro's parameter of the same name."""
+
+    min_words: int
+    template: str | None  # text that every query was given, such as the assignment
+    method: str
+    keep_references: bool
+
+
+class Ranking(TypedDict, total=False):
+    """Likewise for `sources`. All but the first two are for the method `match-length`."""
+
+    method: str
+    n: int | None
+    unit: str
+    weight: str
+    power: float
+    synonyms: str | None  # the path of a file
+    stop_words: str | None
+
+
+class Selection(TypedDict, total=False):
+    where: str | None  # a SQL condition on the view `documents`
+    exclude: Sequence[str]  # globs of names
+    exclude_own: bool  # leave out the documents by the query's author
+
+
+class SourcesOptions(Ranking, Selection, total=False):
+    pass
+
+
+class CheckOptions(Detection, Selection, total=False):
+    pass
+
+
+def as_document(query: Query, name: str) -> Document:
+    document = Document(name, query) if isinstance(query, str) else query
+    if not isinstance(document, Document):
+        raise TypeError(f"Expected a text or a Document, not {query!r}. See echoline.read_one.")
+    return document
+
+
+def as_documents(queries: Iterable[Query]) -> Iterator[Document]:
+    if isinstance(queries, str):
+        raise TypeError("Expected several queries, not one text.")
+    return (as_document(query, f"query {number}") for number, query in enumerate(queries, 1))
+
+
+def parted(options: Mapping[str, object]) -> tuple[Selection, Any]:
+    """The options that select documents, and those that go to the macro."""
+    selection = {
+        name: value for name, value in options.items() if name in Selection.__optional_keys__
+    }
+    rest = {name: value for name, value in options.items() if name not in selection}
+    return cast(Selection, selection), rest
+
+
+def checked(options: Mapping[str, object], kind: Any = Detection) -> Mapping[str, object]:
+    """The names become part of a statement, so each must be known. None means the default."""
+    if unknown := options.keys() - kind.__optional_keys__:
+        raise TypeError(f"Unexpected keyword argument {min(unknown)!r}.")
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def named_arguments(options: Mapping[str, object]) -> str:
+    """Checked options as SQL, with their values left to parameters of the same names."""
+    return "".join(f", {name} := ${name}" for name in options)

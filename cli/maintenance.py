@@ -1,0 +1,215 @@
+"""The commands that keep a warehouse."""
+
+from typing import Any
+
+import click
+
+from ..core.records import plain
+from ..core.wording import counted, printable
+from . import inputs, options
+from .group import fail, say
+from .lazy import api
+from .output import progress_bar, write_one
+
+_RUN_COUNTS = ("added", "changed", "unchanged", "removed", "failed")
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@options.warehouse
+@click.option("--as", "prefix", metavar="PREFIX", help="Name documents PREFIX/their path in PATH.")
+@click.option("--prune", is_flag=True, help="Also drop the documents that are gone from PATH.")
+@click.option("--dry-run", is_flag=True, help="Show the plan, and change nothing.")
+@click.option("--ignore", multiple=True, metavar="GLOB", help="Pass over such files and folders.")
+@options.authors
+@click.option(
+    "--meta",
+    "metadata",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=options.key_values,
+    help="Label every document of this run.",
+)
+@click.option(
+    "--metadata",
+    "metadata_file",
+    metavar="FILE.csv",
+    help="Label documents from a table with a `file` column.",
+)
+@inputs.reading
+@options.jobs
+@options.scheduler
+@options.memory_limit
+@options.wait
+@options.formats()
+def index(
+    paths: tuple[str, ...],
+    root: str | None,
+    prefix: str | None,
+    prune: bool,
+    dry_run: bool,
+    ignore: tuple[str, ...],
+    jobs: int | None,
+    scheduler: str | None,
+    memory_limit: str | None,
+    wait: float,
+    form: str,
+    **labelling: Any,
+) -> None:
+    """Add new and changed documents to the warehouse."""
+    labels = api.Labels(**labelling)
+    # A rehearsal of the first run must not leave a warehouse behind.
+    is_first_dry_run = dry_run and not api.exists(root)
+    with (
+        api.temporary()
+        if is_first_dry_run
+        else api.open(
+            root, create=True, wait=wait, scheduler=scheduler, memory_limit=memory_limit
+        ) as store,
+        progress_bar("Indexing") as progress,
+    ):
+        report = store.index(
+            *paths,
+            prefix=prefix,
+            prune=prune,
+            ignore=ignore,
+            labels=labels,
+            dry_run=dry_run,
+            jobs=jobs,
+            progress=progress,
+            **inputs.given(),
+        )
+    tell_failures(report)
+    counts = {name: getattr(report, name) for name in (*_RUN_COUNTS, "relabelled")}
+    record = {**counts, "failures": report.failures}
+    lines = [
+        ", ".join(f"{n:,} {name}" for name, n in counts.items() if n or name in _RUN_COUNTS) + "."
+    ]
+    if dry_run:
+        record["plan"] = [{"action": action, "name": name} for action, name in report.actions]
+        plan = [f"{action:8}{printable(name)}" for action, name in report.actions]
+        lines = [*plan, f"Dry run, so nothing was written: {lines[0]}"]
+    write_one(form, record, "\n".join(lines))
+
+
+@click.command()
+@click.argument("names", metavar="NAME...", nargs=-1)
+@click.option("--from", "listing", metavar="FILE", help="A list of names, one on each line.")
+@options.warehouse
+@options.wait
+@options.formats()
+def remove(
+    names: tuple[str, ...], listing: str | None, root: str | None, wait: float, form: str
+) -> None:
+    """Drop documents, by name, folder, archive or collection. `-` reads a list of names."""
+    from ..indexer.reading import read_text
+
+    if not names and not listing:
+        raise click.UsageError("Give a NAME, or --from FILE.")
+    lists = [path for path in (listing, "-" * ("-" in names)) if path]
+    listed = [line.strip() for path in lists for line in read_text(path).text.splitlines()]
+    names = (*(name for name in names if name != "-"), *filter(None, listed))
+    with api.open(root, wait=wait) as store:
+        report = store.remove(*names)
+    tell_failures(report)
+    erase = " `echoline compact` erases the text from the disk." * bool(report.removed)
+    record = {"removed": report.removed, "failures": report.failures}
+    write_one(form, record, f"Removed {counted(report.removed, 'document')}.{erase}")
+
+
+@click.command()
+@options.warehouse
+@options.jobs
+@options.scheduler
+@options.memory_limit
+@options.wait
+@options.formats()
+def compact(root: str | None, jobs: int | None, form: str, **opening: Any) -> None:
+    """Merge segments, and erase what was removed."""
+    with api.open(root, **opening) as store, progress_bar("Compacting"):
+        done = store.compact(jobs)
+    if done.pinned_files:
+        say(
+            f"A reader still pins {counted(done.pinned_files, 'old file')}, which may hold removed "
+            "text. Once it has closed, the next index, remove or compact erases them."
+        )
+    write_one(
+        form, plain(done), f"{counted(done.segments, 'segment')}, from {done.segments_before}."
+    )
+
+
+@click.command()
+@options.warehouse
+@options.formats()
+def status(root: str | None, form: str) -> None:
+    """Say what is in the warehouse."""
+    with api.open(root) as store:
+        now = store.status()
+    write_one(form, plain(now), _summary(now))
+
+
+@click.command()
+@options.warehouse
+@click.option("--repair", is_flag=True, help="Rebuild damaged segments from their stored texts.")
+@click.option("--accept-loss", is_flag=True, help="Repair even where texts or labels are lost.")
+@options.jobs
+@options.wait
+@options.formats()
+def verify(
+    root: str | None, repair: bool, accept_loss: bool, jobs: int | None, wait: float, form: str
+) -> None:
+    """Check every file against its checksum."""
+    if accept_loss and not repair:
+        raise click.UsageError("--accept-loss goes with --repair.")
+    with api.open(root, wait=wait) as store, progress_bar("Verifying"):
+        damages = store.repair(accept_loss=accept_loss, jobs=jobs) if repair else store.verify(jobs)
+        now = store.status()
+    left = [one for one in damages if not (repair and (one.is_lossless or accept_loss))]
+    for damage in damages:
+        for line in _account(damage):
+            say(line)
+        if damage in left:
+            fail(_way_back(damage))
+        else:
+            say("It has been rebuilt" + " from what was left" * (not damage.is_lossless) + ".")
+    verdict = f"{counted(len(left), 'segment')} damaged." if left else "Every file is sound."
+    write_one(
+        form, {**plain(now), "sound": not left, "damage": damages}, f"{_summary(now)}\n{verdict}"
+    )
+
+
+def tell_failures(report: "api.IndexReport") -> None:
+    for note in report.notes:
+        say(note)
+    for name, cause in report.failures:
+        fail(f"{name}: {cause}")
+
+
+def _summary(now: "api.Status") -> str:
+    languages = f" ({', '.join(now.languages)})" * bool(now.languages)
+    return (
+        f"{printable(now.path)}: {counted(now.documents, 'document')}{languages}, "
+        f"{counted(now.words, 'word')}, {counted(now.segments, 'segment')}, "
+        f"{now.bytes / 1e6:,.2f} MB."
+    )
+
+
+def _account(damage: "api.Damage") -> list[str]:
+    lost = set(damage.lost_texts)
+    return [
+        f"Segment {damage.segment} is damaged: {'; '.join(damage.faults)}. It holds:",
+        *(f"  {name}{' (text lost)' * (name in lost)}" for name in damage.documents),
+    ]
+
+
+def _way_back(damage: "api.Damage") -> str:
+    if damage.is_lossless:
+        return "No text is lost. `echoline verify --repair` rebuilds it."
+    return (
+        "Copy those files back from a backup. Failing that, "
+        "`echoline verify --repair --accept-loss` "
+        f"keeps the texts that are sound{', without their labels' * damage.lost_labels}."
+    )
+
+
+COMMANDS = (index, remove, compact, status, verify)

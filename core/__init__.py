@@ -1,0 +1,1 @@
+"""What every floor uses, with no knowledge of documents or warehouses."""

@@ -1,0 +1,47 @@
+"""Failures that a user can act on. Each message names the thing, the cause and the way out."""
+
+
+class EcholineError(Exception):
+    """Base of every failure that echoline reports on purpose."""
+
+
+class WarehouseError(EcholineError):
+    """The warehouse cannot be opened or written."""
+
+
+class DamageError(WarehouseError):
+    """A stored file is not what was written."""
+
+    def __init__(self, file: str, cause: str) -> None:
+        super().__init__(f"{file} is damaged ({cause}). Run `echoline verify` to see what it held.")
+        self.file, self.cause = file, cause
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return DamageError, (self.file, self.cause)
+
+
+class UsageError(EcholineError, ValueError):
+    """An argument makes no sense."""
+
+
+class SqlError(EcholineError):
+    """DuckDB refused a statement."""
+
+
+class ClusterError(EcholineError):
+    """The Dask cluster cannot do the work."""
+
+
+class InputError(EcholineError):
+    """One input cannot be used. The others still can."""
+
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(name, cause)
+        self.name, self.cause = name, cause
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.cause}"
+
+    @classmethod
+    def from_system(cls, name: str, error: OSError) -> "InputError":
+        return cls(name, (error.strerror or str(error)).lower())

@@ -1,0 +1,116 @@
+"""How hot loops are compiled, and the array types that they take."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from numbers import Number
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
+Hashes = NDArray[np.uint64]
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _CompilationNotice(event.Listener):  # type: ignore[misc]
+    """Says once why a first run is slow."""
+
+    is_due = True
+
+    def on_start(self, _: object) -> None:
+        if self.is_due:
+            self.is_due = False
+            logging.getLogger("echoline").info("Compiling kernels. Later runs will start sooner.")
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+event.register("numba:compile", _CompilationNotice())
+
+
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """numba's own cache first loads the whole compiler, and scipy, which take 0.4 seconds.
+
+    Compiled code needs only the runtime, and a compilation loads the rest by itself.
+    """
+
+    def load_overload(self, signature: object, context: object) -> object:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+    def _index_key(self, signature: object, codegen: object) -> object:
+        return super()._index_key(signature, codegen), _inlined(self._py_func)
+
+
+def _inlined(function: Any) -> tuple[object, ...]:
+    """The numbers and kernels that are compiled into one. numba watches only its own file, so an
+    upgrade that changed another would leave it stale.
+    """
+    code = function.__code__
+    found = [code.co_code, code.co_names, *(c for c in code.co_consts if isinstance(c, Number))]
+    for value in map(function.__globals__.get, code.co_names):
+        if isinstance(value, Number):
+            found.append(value)
+        elif called := getattr(value, "py_func", None):
+            found.append(_inlined(called))
+    return tuple(found)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a loop that checks no bounds: its caller vouches for the arrays."""
+    return _compiled(function, boundscheck=False)
+
+
+def checked_kernel(function: Function) -> Function:
+    """Compile a loop that follows positions read from disk, where damage must not be a crash."""
+    return _compiled(function, boundscheck=True)
+
+
+def _compiled(function: Function, boundscheck: bool) -> Function:
+    compiled = numba.njit(nogil=True, boundscheck=boundscheck, error_model="numpy")(function)
+    # With nowhere to write a cache, each process compiles for itself.
+    with suppress(RuntimeError):
+        compiled._cache = _QuickCache(function)
+    return cast(Function, compiled)
+
+
+# How many turns of a loop it takes for a hint to arrive.
+AHEAD = 32
+
+_FLAG = ir.IntType(32)
+_READ, _KEEP, _DATA = _FLAG(0), _FLAG(3), _FLAG(1)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_: object, array: Any, index: Any) -> tuple[Any, Any]:
+    """Start to load an element, by its flat index. An index out of bounds does no harm."""
+
+    def generate(context: Any, builder: Any, _: object, arguments: Any) -> Any:
+        given = context.make_array(array)(context, builder, arguments[0])
+        at = context.cast(builder, arguments[1], index, types.intp)
+        if array.layout == "C":
+            address = builder.gep(given.data, [at])
+        else:
+            stride = builder.extract_value(given.strides, array.ndim - 1)
+            address = cgutils.pointer_add(builder, given.data, builder.mul(at, stride))
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _FLAG, _FLAG, _FLAG])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [builder.bitcast(address, cgutils.voidptr_t), _READ, _KEEP, _DATA])
+        return context.get_dummy_value()
+
+    return types.void(array, index), generate

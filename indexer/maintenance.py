@@ -1,0 +1,123 @@
+"""Upkeep that needs only the warehouse: remove, merge, repair. Segments are rebuilt from texts."""
+
+import os
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import fields
+from typing import Any
+
+from ..core.errors import DamageError, WarehouseError
+from ..core.executors import Workers, map_in_order
+from ..warehouse import changes
+from ..warehouse.integrity import Damage, inspect, salvage
+from ..warehouse.manifest import SegmentEntry
+from ..warehouse.schema import DOCUMENTS, TEXTS, digest
+from ..warehouse.segment import Segment
+from ..warehouse.storage import Root
+from ..warehouse.writer import Writer
+from .document import Document
+from .files import absolute, storable
+from .planning.listing import Failure, IndexReport
+from .planning.provenance import sendings
+from .version import analysis_version
+
+
+def is_stale(entry: SegmentEntry) -> bool:
+    """Whether a query would now be analysed by other rules than this segment's documents were."""
+    return entry.analysis != analysis_version()
+
+
+def remove(writer: Writer, targets: Sequence[str]) -> IndexReport:
+    """A target is a name, a folder or a collection, as stored or as a path from here."""
+    listed = [segment.read(DOCUMENTS, ["name", "stamp"]).to_pydict() for segment in writer.segments]
+    names = sorted(name for listing in listed for name in listing["name"])
+    parts = sorted(
+        name
+        for listing in listed
+        for name, stamp in zip(listing["name"], listing["stamp"], strict=True)
+        if sendings(stamp)
+    )
+
+    def at(target: str) -> list[str]:
+        stem = target.rstrip("/" + os.sep)
+        within = [name for mark in {"/", os.sep} for name in _starting(names, stem + mark)]
+        exact = names[bisect_left(names, target) : bisect_right(names, target)]
+        return exact or within + _starting(parts, f"{stem}#")
+
+    report, gone = IndexReport(), set[str]()
+    for target in targets:
+        found = at(target) or at(storable(absolute(target))) if target else []
+        if not found:
+            report.failures.append(Failure(target, "is no document's name or folder"))
+        gone.update(found)
+    changes.amend(writer, gone)
+    report.removed, report.actions = len(gone), [("remove", name) for name in sorted(gone)]
+    return report
+
+
+def _starting(names: list[str], start: str) -> list[str]:
+    after = start[:-1] + chr(ord(start[-1]) + 1)
+    return names[bisect_left(names, start) : bisect_left(names, after)]
+
+
+def repair(writer: Writer, accept_loss: bool, jobs: int | None) -> list[Damage]:
+    damages = list(filter(None, map_in_order(inspect, writer.segments, jobs)))
+    broken = {damage.segment for damage in damages}
+    segments = {segment.entry.id: segment for segment in writer.segments}
+    taken = {name for damage in damages if not damage.lost_labels for name in damage.documents}
+    for sound in segments.keys() - broken:
+        taken.update(segments[sound].column(DOCUMENTS, "name").to_pylist())
+    # Newest first: without its list, a segment also gives back versions that later ones replaced.
+    for damage in reversed(damages):
+        if damage.is_lossless or accept_loss:
+            kept = [
+                _document(row, text)
+                for row, text in salvage(segments[damage.segment])
+                if text is not None and not (damage.lost_labels and row["name"] in taken)
+            ]
+            taken.update(document.name for document in kept)
+            rebuilt = [_build(writer.root, kept)] if kept else []
+            if not changes.swap(writer, [segments[damage.segment].entry], rebuilt):
+                raise WarehouseError("Another writer changed the segment. Repair it again.")
+    return damages
+
+
+def merge(writer: Writer, groups: Sequence[Sequence[SegmentEntry]], jobs: Workers) -> bool:
+    """Replace each group by one segment, and each stale segment too. Say if all were replaced."""
+    root = writer.root
+    planned = {entry.id for group in groups for entry in group}
+    stale = [[e] for e in writer.manifest.segments if is_stale(e) and e.id not in planned]
+
+    def work(group: Sequence[SegmentEntry]) -> tuple[SegmentEntry, Sequence[SegmentEntry]]:
+        segments = [Segment(root, entry) for entry in group]
+        return rebuild(root, segments), group
+
+    with closing(map_in_order(work, [*groups, *stale], jobs)) as merged:
+        swapped = [changes.swap(writer, group, [entry]) for entry, group in merged]
+    return all(swapped)
+
+
+def rebuild(root: Root, segments: Sequence[Segment]) -> SegmentEntry:
+    """Write the live documents of some segments as a new one under `root`."""
+    return _build(root, [document for segment in segments for document in _documents(segment)])
+
+
+def _documents(segment: Segment) -> Iterator[Document]:
+    for row in segment.read(DOCUMENTS).to_pylist():
+        text = segment.value(TEXTS, "text", row["slot"])
+        # Damage must not be copied into a file with a fresh checksum.
+        if digest(text) != row["digest"]:
+            raise DamageError(segment.path(TEXTS), f"the text of {row['name']} has changed")
+        yield _document(row, text)
+
+
+def _document(row: dict[str, Any], text: str) -> Document:
+    carried = {field.name: row[field.name] for field in fields(Document) if field.name in row}
+    return Document(**{**carried, "text": text, "metadata": dict(row.get("metadata", ()))})
+
+
+def _build(root: Root, documents: list[Document]) -> SegmentEntry:
+    from .building.segment import build_segment  # numba is imported only if there is work
+
+    return build_segment(root, documents)

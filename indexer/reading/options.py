@@ -1,0 +1,55 @@
+"""What a user may say about reading, and the limits that hold whatever they say."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...core.errors import EcholineError, UsageError
+
+MB = 10**6
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    language: str | None = None  # an ISO 639 code. None: detect each document's
+    text_column: str | None = None  # of a collection. None: `text`, `content` or `body`
+    id_column: str | None = None  # None: `id`, or else the row's number
+    ignore: Sequence[str] = ()  # globs of files and folders to pass over, in archives too
+    prefix: str | None = None  # a row with an id is named PREFIX#id
+
+    def __post_init__(self) -> None:
+        if self.language is not None:
+            from ..analysis.languages import language_code  # this imports numba
+
+            object.__setattr__(self, "language", language_code(self.language))
+        if self.text_column and self.text_column == self.id_column:
+            raise UsageError("The text and the id must be in different columns.")
+
+
+@dataclass(frozen=True)
+class ReadLimits:
+    text_bytes: int = 200 * MB  # one document's text
+    file_bytes: int = 500 * MB  # a file for a parser, pictures and all, or one unpacked part of it
+    archive_bytes: int = 20_000 * MB  # all that one file unpacks to
+    archive_ratio: int = 100  # the same as a multiple of its size, once past `text_bytes`
+    archive_members: int = 200_000
+    archive_depth: int = 3  # archives within each other
+    parser_bytes: int = 4_000 * MB  # the memory of a parser's process
+    parser_seconds: float = 60  # for one file, and
+    parser_seconds_per_mb: float = 20
+    parser_seconds_at_most: float = 1800
+
+
+LIMITS = ReadLimits()
+
+
+class Unreadable(EcholineError):
+    """Why some content cannot be read, in words that follow its name."""
+
+
+def too_large(limit: int) -> Unreadable:
+    return Unreadable(f"is over the limit of {limit // MB:,} MB. Split it into parts.")
+
+
+def damaged(kind: str, error: object) -> Unreadable:
+    detail = " ".join(str(error).split())[:160].rstrip(".") or type(error).__name__
+    return Unreadable(f"is damaged, or is not {kind} ({detail})")

@@ -1,0 +1,72 @@
+"""Two texts under comparison, and what is found in them. Positions count words, ends exclusive."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ...core.kernel import Flags, Floats
+from ...indexer.analysis import Analysed
+from ...indexer.analysis.characters import code_points
+from .settings import DetectorSettings
+
+Kind = Literal["verbatim", "edited", "summary"]
+Span = tuple[int, int]
+
+
+class Box(NamedTuple):
+    """A stretch of the query, and a stretch of the source."""
+
+    query_start: int
+    query_end: int
+    source_start: int
+    source_end: int
+
+    @property
+    def in_query(self) -> slice:
+        return slice(self.query_start, self.query_end)
+
+    @property
+    def in_source(self) -> slice:
+        return slice(self.source_start, self.source_end)
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """A passage of the query, and where in the source it comes from."""
+
+    query_start: int
+    query_end: int
+    source_start: int
+    source_end: int
+    kind: Kind
+    score: float  # the evidence for reuse, in nats
+
+
+@dataclass(frozen=True, eq=False)
+class Bitext:
+    query: Analysed
+    source: Analysed
+    language: str
+    skipped: Flags  # per query word
+    min_words: int
+    threshold: float  # nats
+    settings: DetectorSettings
+
+
+# A Han character or a Hangul syllable says as much as a few letters.
+_FIRST_SYLLABIC, _LAST_SYLLABIC, _SYLLABLE_LETTERS = 0x3400, 0xD7FF, 2.5
+
+
+def rarities(bitext: Bitext, words: slice) -> Floats:
+    """Per word of a stretch of the query, in nats. In every language, long words are the rarer."""
+    query, settings = bitext.query, bitext.settings
+    starts, ends = query.starts[words], query.ends[words]
+    letters, text = (ends - starts).astype(np.float64), query.text[starts[0] : ends[-1]]
+    if not text.isascii():
+        initials = code_points(text)[starts - starts[0]]
+        letters[(initials >= _FIRST_SYLLABIC) & (initials <= _LAST_SYLLABIC)] *= _SYLLABLE_LETTERS
+    by_length = np.minimum(
+        settings.base_rarity + settings.letter_rarity * letters, settings.top_rarity
+    )
+    return np.where(query.stems(bitext.language).is_content[words], by_length, settings.stop_rarity)

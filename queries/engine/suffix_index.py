@@ -1,0 +1,131 @@
+"""Look n-grams up in a segment's suffix arrays: that of its words, or that of their lengths."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ...core.kernel import Flags, Hashes, Ints, checked_kernel, prefetch
+from ...core.searching import BATCH, hash_ranges, slot_at
+from ...indexer.analysis import Analysis
+from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY, WORDLEN
+from ...warehouse.segment import Segment
+from ...warehouse.uint24 import widened
+
+Unit = Literal["word", "wordlen"]
+_UNKNOWN = -1
+
+
+@dataclass(frozen=True, eq=False)
+class SuffixIndex:
+    """A suffix array, with a query spelled in its symbols."""
+
+    segment: Segment
+    order: Ints
+    symbol_of: Ints  # by row of the vocabulary
+    query: Ints
+    mask: int = 2**32 - 1  # the bits of `order` that are the position
+
+    @classmethod
+    def of_terms(cls, segment: Segment, terms: Hashes) -> "SuffixIndex":
+        ranks = segment.mapped(VOCABULARY, "term_rank")
+        firsts, ends = hash_ranges(segment.mapped(VOCABULARY, "term_hash"), terms, terms)
+        query = np.full(len(terms), _UNKNOWN)
+        query[firsts < ends] = ranks[firsts[firsts < ends]]
+        return cls(segment, segment.mapped(SUFFIXES, "position"), ranks, query)
+
+    @classmethod
+    def of(cls, segment: Segment, query: Analysis, unit: Unit) -> "SuffixIndex":
+        if unit == "word":
+            return cls.of_terms(segment, query.terms)
+        tokens, lengths = segment.entry.tokens, segment.array(VOCABULARY, "length")
+        words = tokens - len(segment.doc_ids)
+        order, mask = widened(segment.mapped(WORDLEN, "positions"), words, tokens)
+        return cls(segment, order, lengths, query.lengths.astype(np.int64), mask)
+
+    def ranges(self, places: Ints, n: int) -> tuple[Ints, Ints]:
+        """The ranks of the suffixes that start with the query's n-gram at each place."""
+        tokens = self.segment.mapped(TOKENS, "token")
+        return _ranges(tokens, self.symbol_of, self.order, self.mask, self.query, places, n)
+
+    def postings(self, places: Ints, n: int, searched: Flags) -> tuple[Ints, Ints, Ints, Ints]:
+        """A row per n-gram and document: index into `places`, slot, occurrences, first word."""
+        firsts, ends = self.ranges(places, n)
+        return _postings(self.order, self.mask, firsts, ends, self.segment.starts, searched)
+
+
+@checked_kernel
+def _ranges(
+    tokens: Ints, symbol_of: Ints, order: Ints, mask: int, query: Ints, places: Ints, n: int
+) -> tuple[Ints, Ints]:
+    firsts, ends = np.zeros(len(places), np.int64), np.zeros(len(places), np.int64)
+    # Per search of a batch: its bounds, a suffix known to be greater, and the one that it looks at.
+    lows, highs, greater, starts, heads, going, matched = np.empty((7, BATCH), np.int64)
+    for batch in range(0, len(places), BATCH):
+        matches = 0
+        for i in range(min(BATCH, len(places) - batch)):
+            known = 0
+            while known < n and query[places[batch + i] + known] != _UNKNOWN:
+                known += 1
+            lows[i], greater[i], matched[matches] = 0, len(order), i
+            matches += known == n
+        # The first search also learns how far the second needs to go.
+        for past in range(2):
+            left = 0
+            for j in range(matches):
+                i = going[left] = matched[j]
+                highs[i] = greater[i]
+                left += lows[i] < highs[i]
+            matches = 0
+            while left:
+                for j in range(left):
+                    starts[j] = order[(lows[going[j]] + highs[going[j]]) >> 1] & mask
+                    prefetch(tokens, starts[j])
+                for j in range(left):
+                    heads[j] = symbol_of[tokens[starts[j]]]
+                looking, left = left, 0
+                for j in range(looking):
+                    i = going[j]
+                    place, middle = places[batch + i], (lows[i] + highs[i]) >> 1
+                    step, difference = 1, heads[j] - query[place]
+                    # A separator is less than any word, so no comparison leaves its document.
+                    while difference == 0 and step < n:
+                        symbol = np.int64(symbol_of[tokens[starts[j] + step]])
+                        step, difference = step + 1, symbol - query[place + step]
+                    if difference == 0 and not past and greater[i] == highs[i]:
+                        matched[matches], matches = i, matches + 1
+                    below = difference < past
+                    lows[i] += below * (middle + 1 - lows[i])
+                    highs[i] = middle + below * (highs[i] - middle)
+                    greater[i] = middle + (difference <= 0) * (greater[i] - middle)
+                    ends[batch + i] = lows[i]
+                    firsts[batch + i] = firsts[batch + i] if past else lows[i]
+                    prefetch(order, (lows[i] + highs[i]) >> 1)
+                    going[left] = i
+                    left += lows[i] < highs[i]
+    return firsts, ends
+
+
+@checked_kernel
+def _postings(
+    order: Ints, mask: int, firsts: Ints, ends: Ints, starts: Ints, searched: Flags
+) -> tuple[Ints, Ints, Ints, Ints]:
+    most = 0
+    for gram in range(len(firsts)):
+        most += min(ends[gram] - firsts[gram], len(searched))
+    grams, slots = np.empty(most, np.int32), np.empty(most, np.int32)
+    counts, words = np.empty(most, np.int32), np.empty(most, np.int32)
+    row_of, rows = np.full(len(searched), -1, np.int64), 0
+    for gram in range(len(firsts)):
+        first_row = rows
+        for rank in range(firsts[gram], ends[gram]):
+            position = order[rank] & mask
+            slot = slot_at(starts, position)
+            if searched[slot]:
+                word = position - starts[slot]
+                if row_of[slot] < first_row:
+                    grams[rows], slots[rows], counts[rows], words[rows] = gram, slot, 0, word
+                    row_of[slot], rows = rows, rows + 1
+                counts[row_of[slot]] += 1
+                words[row_of[slot]] = min(words[row_of[slot]], word)
+    return grams[:rows], slots[:rows], counts[:rows], words[:rows]

@@ -1,0 +1,1 @@
+"""Measures of one text or between two, which need no warehouse."""

@@ -1,0 +1,115 @@
+"""The columns of the views that are derived from the stored arrays when SQL asks for them.
+
+Long documents come a block at a time, so that a scan's memory does not depend on their size.
+"""
+
+from collections.abc import Iterator
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...core.kernel import Flags, Ints, checked_kernel
+from ...core.searching import slot_at
+from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
+from ...warehouse.segment import Segment
+from ..engine.searcher import Searcher
+from ..engine.udf import FLAG, INTEGER, TEXT, Columns, rows, sql_function
+
+_BLOCK = INTEGER, INTEGER, INTEGER  # doc_id, first word, words
+_RANKS: WeakKeyDictionary[Segment, Ints] = WeakKeyDictionary()
+
+
+@sql_function("_spellings", *_BLOCK, TEXT, returns=rows(spelling=TEXT))
+def spellings(
+    searcher: Searcher, doc_id: int, first: int, size: int, form: str
+) -> Iterator[Columns]:
+    document = searcher.document(doc_id)
+    entries = np.array(document.tokens[first : first + size])
+    yield {"spelling": document.segment.column(VOCABULARY, form).take(entries)}
+
+
+@sql_function("_content", *_BLOCK, returns=pa.list_(FLAG))
+def content(searcher: Searcher, doc_id: int, first: int, size: int) -> Flags:
+    document = searcher.document(doc_id)
+    return document.segment.array(VOCABULARY, "is_content")[document.tokens[first : first + size]]
+
+
+@sql_function("_offsets", *_BLOCK, returns=rows(start_char=INTEGER, end_char=INTEGER))
+def offsets(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator[Columns]:
+    document, block = searcher.document(doc_id), slice(first, first + size)
+    yield {"start_char": document.starts[block], "end_char": document.ends[block]}
+
+
+@sql_function("_phrases", *_BLOCK, returns=rows(phrase=TEXT))
+def phrases(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator[Columns]:
+    """The dictionary stores a phrase as a hash and a position, so it is spelled from the tokens."""
+    document = searcher.document(doc_id)
+    start, end = np.searchsorted(document.content_words, [first, first + size])
+    entries = document.tokens[document.content_words[start : end + 1]]
+    stems = document.segment.column(VOCABULARY, "stem").take(entries)
+    yield {"phrase": pc.binary_join_element_wise(stems[:-1], stems[1:], " ")}
+
+
+@sql_function("_stems", TEXT, returns=rows(stem=TEXT, occurrences=INTEGER, documents=INTEGER))
+def stems(searcher: Searcher, segment_id: str) -> Iterator[Columns]:
+    reader = searcher.part(segment_id)
+    distinct = reader.segment.column(VOCABULARY, "stem").dictionary_encode()
+    occurrences, documents = _count_stems(
+        reader.segment.mapped(TOKENS, "token"),
+        distinct.indices.to_numpy(),
+        reader.segment.starts,
+        reader.searched,
+    )
+    live = np.flatnonzero(occurrences)
+    yield {
+        "stem": distinct.dictionary.take(live),
+        "occurrences": occurrences[live],
+        "documents": documents[live],
+    }
+
+
+@sql_function("_suffixes", *_BLOCK, returns=rows(suffix_rank=INTEGER, pos=INTEGER, lcp=INTEGER))
+def suffixes(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator[Columns]:
+    document = searcher.document(doc_id)
+    segment, pos = document.segment, np.arange(first, min(first + size, len(document)))
+    order, lcp = segment.mapped(SUFFIXES, "position"), segment.array(SUFFIXES, "lcp")
+    if segment not in _RANKS:
+        rank_of = np.zeros(segment.starts[-1], np.int32)
+        rank_of[order] = np.arange(len(order), dtype=np.int32)
+        _RANKS[segment] = rank_of
+    ranks, reader = (
+        _RANKS[segment][segment.starts[document.slot] + pos],
+        searcher.part(segment.entry.id),
+    )
+    shared = (
+        lcp[ranks]
+        if reader.is_whole
+        else _live_lcp(order, lcp, segment.starts, reader.searched, ranks)
+    )
+    yield {"suffix_rank": ranks, "pos": pos, "lcp": shared}
+
+
+@checked_kernel
+def _count_stems(tokens: Ints, stem_of: Ints, starts: Ints, searched: Flags) -> tuple[Ints, Ints]:
+    occurrences, documents = np.zeros(len(stem_of), np.int64), np.zeros(len(stem_of), np.int64)
+    last_slot = np.full(len(stem_of), -1, np.int64)
+    for slot in range(len(searched)):
+        for at in range(starts[slot], starts[slot + 1] - 1 if searched[slot] else 0):
+            stem = stem_of[tokens[at]]
+            occurrences[stem] += 1
+            documents[stem] += last_slot[stem] != slot
+            last_slot[stem] = slot
+    return occurrences, documents
+
+
+@checked_kernel
+def _live_lcp(order: Ints, lcp: Ints, starts: Ints, searched: Flags, ranks: Ints) -> Ints:
+    """Across removed suffixes, the LCP is the least on the way."""
+    shared = np.empty(len(ranks), np.int64)
+    for i, rank in enumerate(ranks):
+        shared[i], before = lcp[rank], rank - 1
+        while shared[i] and not searched[slot_at(starts, np.int64(order[before]))]:
+            shared[i], before = min(shared[i], lcp[before]), before - 1
+    return shared

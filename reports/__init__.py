@@ -1,0 +1,22 @@
+"""Results as self-contained HTML pages."""
+
+from ..api import Finding
+from .authorship import Authors
+from .findings import report
+from .information import concepts_report, entropy_report, keywords_report
+from .intrinsic import style_report
+from .page import Page
+from .page import destination as destination
+
+__all__ = [
+    "Authors",
+    "Page",
+    "concepts_report",
+    "entropy_report",
+    "keywords_report",
+    "report",
+    "style_report",
+]
+
+# Results know nothing of pages, so it is here that a finding learns to show itself in a notebook.
+Finding._repr_html_ = lambda finding: report(finding)._repr_html_()  # type: ignore[attr-defined]

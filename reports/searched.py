@@ -1,0 +1,52 @@
+"""What a report says of the search behind it, without the machine's paths."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from ..api.results import Finding, Searched
+from ..core.wording import counted, printable
+
+_DEFAULT_MIN_WORDS = 10
+_METHODS = {"align": "alignment of words", "t9": "T9 codes, as in Basile's thesis"}
+_FOLDERS = re.compile(
+    r"""
+    (?<![^\s'"(=]) (?:[A-Za-z]:|~|\.\.)? [/\\] (?=\S) # from a root, from home, or from above
+    (?:
+        (?: (?! ,\ (?:[/\\~.]|\w:|where|excluding) | '\  ) . )*   # spaces too, within one clause
+        [/\\] (?=[^,'])                               # to the last separator that a name follows
+    )?
+    """,
+    re.VERBOSE,
+)
+
+
+def searched_line(searched: Searched, short: Mapping[str, str]) -> str:
+    return str(replace(searched, what=what_was_searched(searched, short)))
+
+
+def what_was_searched(searched: Searched, short: Mapping[str, str]) -> str:
+    return short.get(searched.what) or printable(_FOLDERS.sub("…/", searched.what))
+
+
+def min_words(finding: Finding) -> int:
+    return int(str(finding.settings.get("min_words", _DEFAULT_MIN_WORDS)))
+
+
+def settings(findings: Sequence[Finding]) -> dict[str, str]:
+    """Each setting, with every value that it had. Of a template, only the size is told."""
+    each = list(map(_settings, findings))
+    names = each[0] if each else ()
+    return {name: "; ".join(dict.fromkeys(one[name] for one in each)) for name in names}
+
+
+def _settings(finding: Finding) -> dict[str, str]:
+    given = finding.settings
+    template = str(given.get("template") or "").split()
+    return {
+        "Date": f"{finding.searched_at:%Y-%m-%d}",
+        "Method": _METHODS[str(given.get("method", "align"))],
+        "Shortest passage": counted(min_words(finding), "word"),
+        "Template": f"{counted(len(template), 'word')}, left out" if template else "none given",
+        "Reference lists": "searched and counted" if given.get("keep_references") else "left out",
+    }

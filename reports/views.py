@@ -1,0 +1,116 @@
+"""Findings as the data from which the page's scripts draw them.
+
+Places in a text that the page holds count UTF-16 units, as JavaScript does. Places in a plot
+count code points.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from ..api.results import Finding, Piece
+from ..indexer.analysis.disguise import disguises
+from ..queries.passages.word_diff import WordDiff, characters
+from .searched import min_words, searched_line
+
+Data = dict[str, Any]
+
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_SHOWN_DISGUISES = 8
+
+
+def views(findings: Iterable[Finding], short: Mapping[str, str]) -> Data:
+    """A view per finding. Texts and comparisons that recur are held once, and named by number."""
+    texts: dict[str, int] = {}
+    compared: dict[tuple[str, str, bool], int] = {}
+
+    def view(finding: Finding) -> Data:
+        units = _units(finding.text)
+        sizes = {match.whole.source: match.source_chars for match in finding.matches}
+        numbers = {name: number for number, name in enumerate(sorted(sizes))}
+
+        def piece(one: Piece) -> Data:
+            here = finding.text[one.query_start : one.query_end]
+            both = here, one.source_text, one.kind == "verbatim"
+            return {
+                **_facts(one),
+                "source": numbers[one.source],
+                "start": units(one.query_start),
+                "end": units(one.query_end),
+                "disguised": _disguised_words(here) if one.disguises else [],
+                "comparison": compared.setdefault(both, len(compared)),
+            }
+
+        return {
+            "name": short[finding.query],
+            "text": texts.setdefault(finding.text, len(texts)),
+            "chars": len(finding.text),
+            "words": finding.words,
+            "minWords": min_words(finding),
+            "searched": searched_line(finding.searched, short),
+            "leftOut": [
+                {**vars(span), "start": units(span.start), "end": units(span.end)}
+                for span in finding.left_out
+            ],
+            "sources": [{"name": short[name], "chars": sizes[name]} for name in numbers],
+            "matches": [
+                {"whole": piece(match.whole), "pieces": list(map(piece, match.pieces))}
+                for match in finding.matches
+            ],
+        }
+
+    return {
+        "views": list(map(view, findings)),
+        "texts": list(texts),
+        "comparisons": [_comparison(*both) for both in compared],
+    }
+
+
+def _facts(piece: Piece) -> Data:
+    return {
+        "first": piece.first_word,
+        "words": piece.words,
+        "box": [piece.query_start, piece.query_end, piece.source_start, piece.source_end],
+        "kind": piece.kind,
+        "quoted": piece.quoted,
+        "cited": piece.cited,
+        "own": piece.same_author,
+        "disguises": piece.disguises,
+        "here": _where(piece.query_page, piece.query_line),
+        "there": _where(piece.source_page, piece.source_line),
+    }
+
+
+def _where(page: int | None, line: int) -> str:
+    return f"page {page:,}" if page else f"line {line:,}"
+
+
+def _comparison(query_text: str, source_text: str, is_verbatim: bool) -> Data:
+    """The source's excerpt, each side's edits and row starts, and the runs for the dot plot."""
+    if is_verbatim:
+        whole = [0, len(query_text), 0, len(source_text)]
+        return {"excerpt": source_text, "edits": [[], []], "rows": [[], []], "runs": [whole]}
+    both = WordDiff(query_text, source_text)
+    query, source = both.texts
+    runs = [(*characters(query, a, b), *characters(source, c, d)) for a, b, c, d in both.runs]
+    edits, rows = [], []
+    for side, text in enumerate(both.texts):
+        units = _units(text.text)
+        edits.append([(units(start), units(end), how) for start, end, how in both.edits(side)])
+        rows.append([units(int(text.starts[words[side]])) for words in both.row_starts])
+    return {"excerpt": source_text, "edits": edits, "rows": rows, "runs": runs}
+
+
+def _disguised_words(text: str) -> list[str]:
+    """With their odd characters spelled out, since the eye cannot tell them."""
+    words = [word for word in dict.fromkeys(text.split()) if not word.isascii() and disguises(word)]
+    return [
+        "".join(c if c.isascii() else f"[U+{ord(c):04X}]" for c in word)
+        for word in words[:_SHOWN_DISGUISES]
+    ]
+
+
+def _units(text: str) -> Callable[[int], int]:
+    astral = [found.start() for found in _ASTRAL.finditer(text)]
+    return lambda at: at + bisect_left(astral, at)

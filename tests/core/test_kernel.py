@@ -1,0 +1,56 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from support import A
+
+_SCRIPT = """
+import logging, sys
+import numpy as np
+from echoline.core.kernel import kernel
+
+@kernel
+def doubled(values):
+    return 2 * values
+
+logging.basicConfig(level=logging.INFO)
+print(doubled(np.arange(3)), doubled(np.ones(1)), "scipy.linalg" in sys.modules)
+"""
+
+
+def python(*arguments, **environment):
+    command = [sys.executable, *arguments]
+    return subprocess.run(
+        command, env=os.environ | environment, capture_output=True, text=True, check=True
+    )
+
+
+def test_only_a_first_run_compiles_and_it_says_so_once(tmp_path):
+    Path("script.py").write_text(_SCRIPT)
+    first, second = (python("script.py", NUMBA_CACHE_DIR=str(tmp_path / "cache")) for _ in "12")
+    assert first.stderr.count("Compiling kernels") == 1 and not second.stderr
+    assert first.stdout.startswith("[0 2 4] [2.]") and second.stdout == "[0 2 4] [2.] False\n"
+
+
+def test_a_kernel_is_compiled_anew_when_one_that_it_calls_has_changed(tmp_path):
+    start = "from echoline.core.kernel import kernel\n"
+    Path("outer.py").write_text(
+        f"{start}from inner import step\n@kernel\ndef two(x): return step(step(x))\nprint(two(1))"
+    )
+    for size, sign, expected in (("1", "+", "3"), ("10", "+", "21"), ("10", "*", "100")):
+        Path("inner.py").write_text(
+            f"{start}SIZE = {size}\n@kernel\ndef step(x): return x {sign} SIZE"
+        )
+        done = python("-B", "outer.py", NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+        assert done.stdout.strip() == expected
+
+
+def test_a_check_imports_only_what_it_needs(stocked):
+    stocked({"a.txt": A}).check(A)
+    Path("essay.txt").write_text(A)
+    listing = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
+    done = python("-c", f"{listing}; from echoline.cli import main; main()", "check", "essay.txt")
+    needless = {"scipy.linalg", "sklearn", "py3langid", "jinja2", "lxml"}
+    assert "100% similar" in done.stdout
+    assert not {*needless, "echoline.queries.authorship"} & set(done.stderr.split())
