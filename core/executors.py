@@ -26,16 +26,29 @@ def threads(jobs: int | None) -> int:
 
 
 def map_in_order(
-    work: Callable[[Task], Result], tasks: Iterable[Task], jobs: Workers, backlog: int = 0
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    jobs: Workers,
+    backlog: int = 0,
+    is_quick: Callable[[Task], bool] = lambda _: False,
 ) -> Generator[Result, None, None]:
-    """Like `map`, with at most `backlog` tasks waiting beyond those that run."""
+    """Like `map`, with at most `backlog` tasks waiting beyond those that run.
+
+    A quick task is done in the caller's thread, since handing it over would cost more.
+    """
     pending: deque[Future[Result]] = deque()
     with ExitStack() as stack:
         submit = None
         for task in tasks:
             if not submit:  # a night with nothing new needs no cluster
                 submit, slots = stack.enter_context(_executor(jobs, work))
-            pending.append(submit(task))
+            if not is_quick(task):
+                pending.append(submit(task))
+            elif pending:
+                pending.append(Future())
+                pending[-1].set_result(work(task))
+            else:
+                yield work(task)
             del task
             while pending and (len(pending) >= slots + backlog or pending[0].done()):
                 yield pending.popleft().result()

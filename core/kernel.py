@@ -81,6 +81,11 @@ def checked_kernel(function: Function) -> Function:
     return _compiled(function, boundscheck=True)
 
 
+def plain(keys: Hashes) -> Hashes:
+    """A plain array, copied only if need be: a kernel is compiled anew for each other layout."""
+    return np.require(keys, np.uint64, ["C", "W", "A"])
+
+
 def _compiled(function: Function, boundscheck: bool) -> Function:
     compiled = numba.njit(nogil=True, boundscheck=boundscheck, error_model="numpy")(function)
     # With nowhere to write a cache, each process compiles for itself.

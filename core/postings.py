@@ -1,11 +1,11 @@
-"""Where each key of the query stands in the source."""
+"""Posting lists in memory: where each key of a query stands in a source."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from .hashing import MIXER
-from .kernel import Hashes, Ints, kernel
+from .hashing import FREE, find_slot, hash_table
+from .kernel import Hashes, Ints, kernel, plain
 
 
 class Postings(NamedTuple):
@@ -21,29 +21,16 @@ def postings(query: Hashes, source: Hashes) -> Postings:
     return Postings(*_postings(plain(query), plain(source)))
 
 
-def plain(keys: Hashes) -> Hashes:
-    """A plain array, copied only if need be: a kernel is compiled anew for each other layout."""
-    return np.require(keys, np.uint64, ["C", "W", "A"])
-
-
 @kernel
 def _postings(query: Hashes, source: Hashes) -> tuple[Ints, Ints, Ints, Ints]:
-    bits = 4
-    while 1 << bits < 2 * len(query):
-        bits += 1
     # A key is known by the first query position that holds it. The last id is for all others.
-    absent = len(query)
-    slots = np.empty(1 << bits, np.int32)
-    slots[:] = absent
+    absent, table = len(query), hash_table(2 * len(query))
     ids = np.empty(len(query) + len(source), np.int32)
     for at in range(len(ids)):
-        key = query[at] if at < absent else source[at - absent]
-        slot = np.int64(key * MIXER >> np.uint64(64 - bits))
-        while slots[slot] != absent and query[slots[slot]] != key:
-            slot = (slot + 1) & (len(slots) - 1)
-        if at < absent and slots[slot] == absent:
-            slots[slot] = at
-        ids[at] = slots[slot]
+        slot = find_slot(table, query, query[at] if at < absent else source[at - absent])
+        if at < absent and table[slot] == FREE:
+            table[slot] = at
+        ids[at] = absent if table[slot] == FREE else table[slot]
 
     in_query, in_source = np.zeros(absent + 1, np.int32), np.zeros(absent + 1, np.int32)
     for at in range(absent):

@@ -1,8 +1,8 @@
-"""Suffix arrays over any alphabet, in linear time, with their common prefixes.
+"""Suffix arrays over any alphabet in linear time, their LCP arrays, and longest matches.
 
 The sort is SA-IS, from Nong, Zhang and Chan, "Two Efficient Algorithms for Linear Time Suffix Array
-Construction". A suffix is "small" if it sorts before the next one. A "position" is a small suffix
-after a large one; once the lms are in order, two sweeps put every other suffix in its place.
+Construction". A suffix is S-type if it sorts before the next one, and else L-type. An LMS position
+is that of an S-type suffix after an L-type one. From their order, two sweeps induce the rest.
 
 Large arrays are made outside the kernels, because numpy asks for huge pages and numba does not.
 """
@@ -10,6 +10,9 @@ Large arrays are made outside the kernels, because numpy asks for huge pages and
 import numpy as np
 
 from .kernel import AHEAD, Ints, kernel, prefetch
+
+# The symbol after each sequence, which matches nothing. In a segment it is the vocabulary's row 0.
+SEPARATOR = 0
 
 
 def suffix_array(symbols: Ints) -> Ints:
@@ -22,7 +25,7 @@ def suffix_array(symbols: Ints) -> Ints:
     buckets = _buckets(symbols, np.zeros(symbols.max() + 2, np.int32))
     lms = _lms_positions(symbols, np.empty(len(symbols) // 2 + 2, np.int32))
     order = np.empty(len(symbols), np.int32)
-    # A sweep from lms in any order sorts the stretches between them.
+    # A sweep from the LMS positions in any order sorts the substrings between them.
     _induce(symbols, buckets, lms, order)
     names = np.empty_like(lms)
     distinct = _name_lms_substrings(symbols, lms, order, np.zeros_like(order[::2]), names)
@@ -41,6 +44,37 @@ def common_prefixes(symbols: Ints, order: Ints) -> Ints:
     lcp, by_position = np.empty(len(order), np.int32), np.empty(len(order), np.int32)
     _common_prefixes(np.require(symbols, np.int32, ["C", "A", "W"]), order, by_position, lcp)
     return lcp
+
+
+def block_ids(order: Ints, lcp: Ints, n: int) -> Ints:
+    """Per position, a number for the n symbols that start there. Equal blocks get the same."""
+    ids = np.empty_like(order)
+    ids[order] = np.cumsum(lcp < n, dtype=order.dtype) - 1
+    return ids
+
+
+@kernel
+def matching_statistics(order: Ints, lcp: Ints, first: int) -> tuple[Ints, Ints]:
+    """Per position before `first`, the length and earliest place of its longest match after."""
+    lengths, places = np.zeros(first, np.int32), np.zeros(first, np.int32)
+    # The reference's suffixes that a sweep has passed, in groups by what they share with this one.
+    shared, earliest = np.empty(len(order), np.int32), np.empty(len(order), np.int32)
+    for backwards in range(2):
+        height = 0
+        for step in range(len(order)):
+            rank = len(order) - 1 - step if backwards else step
+            if height and shared[height - 1] >= (depth := lcp[rank + backwards]):
+                while height > 1 and shared[height - 2] >= depth:
+                    height -= 1
+                    earliest[height - 1] = min(earliest[height - 1], earliest[height])
+                shared[height - 1] = depth
+            at = order[rank]
+            if at >= first:
+                shared[height], earliest[height] = len(order), at
+                height += 1
+            elif height and (shared[height - 1], places[at]) > (lengths[at], earliest[height - 1]):
+                lengths[at], places[at] = shared[height - 1], earliest[height - 1]
+    return lengths, places
 
 
 @kernel
@@ -66,7 +100,7 @@ def _lms_positions(symbols: Ints, lms: Ints) -> Ints:
 
 @kernel
 def _induce(symbols: Ints, buckets: Ints, lms: Ints, order: Ints) -> None:
-    """Place all suffixes from the lms. Small ones are left negated."""
+    """Place all suffixes from the LMS positions. S-type ones are left negated."""
     order[:] = 0
     ends = buckets[1:].copy()
     for i in range(len(lms) - 1, -1, -1):
@@ -96,8 +130,8 @@ def _induce(symbols: Ints, buckets: Ints, lms: Ints, order: Ints) -> None:
 
 @kernel
 def _name_lms_substrings(symbols: Ints, lms: Ints, order: Ints, notes: Ints, names: Ints) -> int:
-    """Rank each stretch from one position to the next, equal ones alike; and count the ranks."""
-    # Valleys are never neighbours, so half a position is a place of its own: a size, then a name.
+    """Rank the substrings between LMS positions, equal ones alike; and count the ranks."""
+    # LMS positions are never neighbours, so half of each is a place for a size, and then a name.
     for i in range(len(lms) - 1):
         notes[lms[i] // 2] = lms[i + 1] - lms[i] + 1
     distinct, previous, previous_size = 0, 0, -1
@@ -139,7 +173,3 @@ def _common_prefixes(symbols: Ints, order: Ints, shared: Ints, lcp: Ints) -> Non
         size = max(0, size - 1)
     for rank in range(len(order)):
         lcp[rank] = shared[order[rank]]
-
-
-# The token after each document. It is the vocabulary's first row, and matches nothing.
-SEPARATOR = 0

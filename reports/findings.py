@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from ..api.results import Finding, Pairing
 from ..core.errors import UsageError
+from ..core.graph import components
 from ..core.wording import counted
 from . import charts
 from .page import Page, render, short_names
@@ -125,14 +126,9 @@ def _histogram(shares: list[float], of: str, counting: str) -> Markup:
 
 def _clusters(findings: Sequence[Finding]) -> list[_Cluster]:
     """The queries that draw on each other or on one source, with those sources. Largest first."""
-    from scipy.cluster.hierarchy import DisjointSet
-
-    links = [(finding.query, share.source) for finding in findings for share in finding.sources]
-    linked = DisjointSet(name for link in links for name in link)
-    for link in links:
-        linked.merge(*link)
+    links = ((finding.query, share.source) for finding in findings for share in finding.sources)
     views = {finding.query: number for number, finding in reversed(list(enumerate(findings)))}
-    groups = [sorted(group) for group in linked.subsets() if len(group & views.keys()) > 1]
+    groups = [sorted(group) for group in components(links) if len(group & views.keys()) > 1]
     return [
         _Cluster(number, {name: views.get(name) for name in group})
         for number, group in enumerate(sorted(groups, key=lambda group: (-len(group), group)), 1)

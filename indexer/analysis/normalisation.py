@@ -65,16 +65,21 @@ _ACCENTS = (
     *range(0x064B, 0x0653),  # Arabic vowel signs
     0x0640,  # the Arabic stretching stroke
 )
-_FOLDS = str.maketrans(
-    {
-        **dict.fromkeys(map(chr, _ACCENTS)),
-        # Serbian is written in both alphabets, so its Cyrillic letters fold to its Latin ones.
-        **dict(zip("абвгдежзијклмнопрстћуфхцчшіѕ", "abvgdezzijklmnoprstcufhccsis", strict=True)),
-        **{"ђ": "dj", "љ": "lj", "њ": "nj", "џ": "dz"},
-        # Letters that Unicode does not take apart.
-        **{"đ": "dj", "ł": "l", "ø": "o", "ı": "i", "æ": "ae", "œ": "oe"},
-    }
+# Serbian is written in both alphabets, letter for letter.
+_CYRILLIC = "абвгдђежзијклљмнњопрстћуфхцчџш"
+_LATIN = "a b v g d đ e ž z i j k l lj m n nj o p r s t ć u f h c č dž š".split()
+SERBIAN_LATIN = str.maketrans(
+    dict(zip(_CYRILLIC + _CYRILLIC.upper(), [*_LATIN, *map(str.capitalize, _LATIN)], strict=True))
 )
+# Accents go, also from the letters that Unicode does not take apart.
+_BARE = str.maketrans(
+    dict.fromkeys(map(chr, _ACCENTS))
+    | {"đ": "dj", "ł": "l", "ø": "o", "ı": "i", "æ": "ae", "œ": "oe", "і": "i", "ѕ": "s"}
+)
+_FOLDS = _BARE | {
+    ord(cyrillic): unicodedata.normalize("NFD", latin).translate(_BARE)
+    for cyrillic, latin in zip(_CYRILLIC, _LATIN, strict=True)
+}
 
 
 def beyond_ascii(words: list[str]) -> list[int]:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ...core.hashing import HALF, MIXER
+from ...core.hashing import FREE, HALF, MIXER
 from ...core.kernel import AHEAD, Bytes, Hashes, Ints, kernel, prefetch
 from .characters import LETTER, MARK, PADDING, code_point
 
 _MASKS = np.array([256**size - 1 for size in range(9)], np.uint64)
-_FREE, _FULL = -1, -1
+_FULL = -1
 
 
 def number_words(utf8: Bytes, spans: Ints, classes: Bytes) -> tuple[list[str], Ints]:
@@ -31,7 +31,7 @@ def _distinct(utf8: Bytes, spans: Ints) -> tuple[Ints, Ints]:
     ids = np.empty(len(spans), np.int32)
     # Few words of a long text are new. If more are, the next try has room for them all.
     for room in (min(len(ids), 200_000 + len(ids) // 100), len(ids)):
-        table = np.full(2 << room.bit_length(), _FREE, np.int32)
+        table = np.full(2 << room.bit_length(), FREE, np.int32)
         firsts = np.empty((room, 2), np.uint32)
         count = _number(eights, spans, table, np.empty((room, 2), np.uint64), firsts, ids)
         if count != _FULL:
@@ -59,7 +59,7 @@ def _number(
         low = eights[start] & _MASKS[min(size, 8)]
         high = eights[start + np.uint32(8)] & _MASKS[min(max(size - 8, 0), 8)]
         slot = np.int64(ids[word])
-        while table[slot] != _FREE:
+        while table[slot] != FREE:
             known = np.uint32(table[slot])
             if (heads[known, 0] == low) & (heads[known, 1] == high):
                 if size < 16:
@@ -73,7 +73,7 @@ def _number(
                 if at >= size and firsts[known, 1] == first + size:
                     break
             slot = (slot + 1) & last_slot
-        if table[slot] == _FREE:
+        if table[slot] == FREE:
             if count == len(firsts):
                 return _FULL
             table[slot], heads[count, 0], heads[count, 1] = count, low, high

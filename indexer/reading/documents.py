@@ -1,20 +1,18 @@
 """The documents in some files, in order, with parsers at work on several at once."""
 
-from collections import deque
-from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from ...core.errors import InputError
-from ...core.executors import threads
+from ...core.executors import map_in_order, threads
 from ..document import Document
 from ..files import File, StrPath, absolute, find_files, storable
 from . import isolation
 from .options import LIMITS, ReadOptions, Unreadable
 from .plain import decode
-from .unpacking import Unparsed, opened, unpack, whole
+from .unpacking import Found, Unparsed, opened, unpack, whole
 
 Read = Document | InputError
 
@@ -44,27 +42,21 @@ def read_files(
     files: Iterable[File], reading: ReadOptions, jobs: int | None = None
 ) -> Generator[tuple[File, Read | None], None, None]:
     """What each file holds, and then None for its end."""
-    jobs = threads(jobs)
-    pool = ThreadPoolExecutor(jobs)
-    waiting: deque[tuple[File, Read | Future[Read] | None]] = deque()
 
-    def ready(ahead: int) -> Iterator[tuple[File, Read | None]]:
-        while waiting and (len(waiting) > ahead or not isinstance(waiting[0][1], Future)):
-            file, read = waiting.popleft()
-            yield file, read.result() if isinstance(read, Future) else read
-
-    try:
+    def contents() -> Generator[tuple[File, Found | None], None, None]:
         for file in files:
-            with closing(unpack(file, reading)) as contents:
-                for found in contents:
-                    read = pool.submit(_parsed, found) if isinstance(found, Unparsed) else found
-                    waiting.append((file, read))
-                    yield from ready(2 * jobs)
-            waiting.append((file, None))
-            yield from ready(2 * jobs)
-        yield from ready(0)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+            with closing(unpack(file, reading)) as unpacked:
+                yield from ((file, found) for found in unpacked)
+            yield file, None
+
+    def read(task: tuple[File, Found | None]) -> tuple[File, Read | None]:
+        file, found = task
+        return file, _parsed(found) if isinstance(found, Unparsed) else found
+
+    with closing(contents()) as tasks:
+        yield from map_in_order(
+            read, tasks, jobs, threads(jobs), lambda task: not isinstance(task[1], Unparsed)
+        )
 
 
 def _parsed(found: Unparsed) -> Read:

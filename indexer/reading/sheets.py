@@ -2,12 +2,12 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ...core.errors import InputError
 from ..files import StrPath
 from .documents import read_text
-from .tables import SEPARATORS
+from .tables import find_header
 
 
 def read_sheet(path: StrPath, *required: Sequence[str]) -> list[dict[str, str]]:
@@ -16,32 +16,24 @@ def read_sheet(path: StrPath, *required: Sequence[str]) -> list[dict[str, str]]:
     Each required column is given as the names that it may go by, and comes back under the first.
     """
     sheet = read_text(path)
+    lines = io.StringIO(sheet.text, newline="").readlines()
+
+    def is_header(cells: list[str]) -> bool:
+        return len(cells) > 1 and all({*names} & {*map(str.lower, cells)} for names in required)
+
     try:
-        for separator in sorted(SEPARATORS):  # the tab first, since its cells may hold the others
-            rows = _rows(sheet.text, separator)
-            for row in rows:
-                if header := _header(row, required):
-                    return [_record(sheet.name, header, row) for row in rows if any(row)]
+        if not (found := find_header(lines, is_header)):
+            needed = " and ".join(f"`{names[0]}`" for names in required)
+            raise InputError(sheet.name, f"has no header line that names {needed}")
+        at, separator, cells = found
+        header = [cell.lower() for cell in cells]
+        for names in required:
+            header[next(header.index(name) for name in names if name in header)] = names[0]
+        body = csv.reader(lines[at + 1 :], delimiter=separator, skipinitialspace=True)
+        rows = [[cell.strip() for cell in row] for row in body]
     except csv.Error as error:
         raise InputError(sheet.name, f"is not a table: {error}") from error
-    needed = " and ".join(f"`{names[0]}`" for names in required)
-    raise InputError(sheet.name, f"has no header line that names {needed}")
-
-
-def _rows(text: str, separator: str) -> Iterator[list[str]]:
-    lines = io.StringIO(text, newline="")
-    for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
-        yield [cell.strip() for cell in row]
-
-
-def _header(row: list[str], required: Sequence[Sequence[str]]) -> list[str] | None:
-    header = [cell.lower() for cell in row]
-    for names in required:
-        present = [name for name in names if name in header]
-        if not present or len(header) < 2:
-            return None
-        header[header.index(present[0])] = names[0]
-    return header
+    return [_record(sheet.name, header, row) for row in rows if any(row)]
 
 
 def _record(name: str, header: list[str], row: list[str]) -> dict[str, str]:

@@ -3,14 +3,14 @@
 import csv
 import io
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count, islice
 from typing import IO, Any
 
 from .options import LIMITS, MB, Unreadable, damaged, too_large
 from .plain import decoding
 
-SEPARATORS = ",\t;|"
+_SEPARATORS = ",\t;|"
 _JSON = json.JSONDecoder(strict=False)
 _NO_OBJECT = "is not a JSON object. A collection has one whole object per line."
 
@@ -75,7 +75,12 @@ def _csv(lines: Iterator[str], text_columns: tuple[str, ...]) -> Rows:
     head = list(islice(lines, _HEADER_WITHIN))
     if not "".join(head).strip():
         return
-    at, separator, header = _header(head, text_columns)
+    wanted = {name.casefold() for name in text_columns}
+    if not (found := find_header(head, lambda cells: bool(wanted & {*map(str.casefold, cells)}))):
+        likeliest = find_header(head, lambda cells: len(cells) > 1)
+        columns = likeliest[2] if likeliest else _cells(head[0], ",")
+        raise Unreadable(lacks(text_columns[0], columns, "--text-column"))
+    at, separator, header = found
     named = [name for name in header if name]
     if len(set(named)) < len(named):
         raise Unreadable(f"has two columns named `{max(named, key=named.count)}`")
@@ -102,18 +107,16 @@ def _csv(lines: Iterator[str], text_columns: tuple[str, ...]) -> Rows:
             yield where, {name: cell for name, cell in pairs if name}
 
 
-def _header(head: list[str], text_columns: tuple[str, ...]) -> tuple[int, str, list[str]]:
-    """The first line that names the text's column, cut by the separator that gives most cells."""
-    wanted, seen = {name.casefold() for name in text_columns}, []
-    for at, line in enumerate(head):
-        cuts = [(separator, _cells(line, separator)) for separator in SEPARATORS]
-        cuts.sort(key=lambda cut: -len(cut[1]))
-        for separator, cells in cuts:
-            if wanted.intersection(map(str.casefold, cells)):
+def find_header(
+    lines: Iterable[str], is_header: Callable[[list[str]], bool]
+) -> tuple[int, str, list[str]] | None:
+    """The first line that passes, with the separator that gives it most cells, and those cells."""
+    for at, line in enumerate(lines):
+        cuts = [(separator, _cells(line, separator)) for separator in _SEPARATORS]
+        for separator, cells in sorted(cuts, key=lambda cut: -len(cut[1])):
+            if is_header(cells):
                 return at, separator, cells
-        seen.append(cuts[0][1])
-    columns = next((cells for cells in seen if len(cells) > 1), seen[0])
-    raise Unreadable(lacks(text_columns[0], columns, "--text-column"))
+    return None
 
 
 def _cells(line: str, separator: str) -> list[str]:

@@ -11,7 +11,6 @@ from ...indexer.analysis.characters import code_points
 from .settings import DetectorSettings
 
 Kind = Literal["verbatim", "edited", "summary"]
-Span = tuple[int, int]
 
 
 class Box(NamedTuple):

@@ -6,8 +6,8 @@ from math import log
 
 import numpy as np
 
-from ...core.hashing import hash_pairs
 from ...core.kernel import Flags, Floats, Hashes, Ints, kernel
+from ...core.ngrams import ngram_hashes
 from ...core.postings import Postings, postings
 from .bitext import Bitext, Box, rarities
 
@@ -88,7 +88,7 @@ def chain(bitext: Bitext, region: Box) -> Hits:
 
 def _phrases(stems: Hashes) -> Hashes:
     """Per word, the hash of the two stems that end there."""
-    return np.concatenate((stems[:1], hash_pairs(stems[:-1], stems[1:])))
+    return np.concatenate((stems[:1], ngram_hashes(stems, 2)))
 
 
 def _previous(counts: Ints) -> Ints:

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from ...core.hashing import hash_grams
-from ...core.kernel import Flags, Hashes, Ints, kernel
-from ...core.postings import Postings, plain, postings
+from ...core.intervals import Span
+from ...core.kernel import Flags, Hashes, Ints, kernel, plain
+from ...core.ngrams import ngram_hashes
+from ...core.postings import Postings, postings
 from ...indexer.analysis import Analysed
 from ...indexer.analysis.sentences import sentence_starts
-from .bitext import Alignment, Bitext, Box, Span, rarities
+from .bitext import Alignment, Bitext, Box, rarities
 
 _LONGEST_SEED = 16  # words
 _MOST_TRIED = 32  # places of one seed; bounds the work on text that repeats itself
@@ -20,7 +21,7 @@ def exact_runs(bitext: Bitext, region: Box) -> list[Box]:
     if min(len(ours), len(theirs)) < bitext.min_words:
         return []
     size = min(bitext.min_words, _LONGEST_SEED)
-    seeds = postings(hash_grams(ours, size), hash_grams(theirs, size))
+    seeds = postings(ngram_hashes(ours, size), ngram_hashes(theirs, size))
     runs = _extend(
         plain(ours), plain(theirs), bitext.skipped[region.in_query], seeds, bitext.min_words
     )

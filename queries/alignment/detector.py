@@ -10,6 +10,7 @@ import numpy as np
 from ...core.kernel import Flags, Ints
 from ...indexer.analysis import Analysed
 from .bitext import Alignment, Bitext, Box
+from .chains import chain
 from .copies import copy_of, exact_runs, verbatim
 from .rewrites import rewrites
 from .settings import SETTINGS, TRANSLATED
@@ -60,7 +61,7 @@ def _search(bitext: Bitext, region: Box) -> list[Alignment]:
     copies = [copy for run in exact_runs(bitext, region) if (copy := copy_of(bitext, run))]
     copies = _without_overlap(bitext, copies)
     copy_ids = _owners(bitext, copies)
-    found = [*copies, *rewrites(bitext, region, copy_ids)]
+    found = [*copies, *rewrites(bitext, chain(bitext, region), copy_ids)]
     if _is_foreign(bitext, region):
         min_words = max(bitext.min_words, SETTINGS.translated_words)
         sparse = replace(bitext, settings=TRANSLATED, min_words=min_words)
@@ -68,7 +69,7 @@ def _search(bitext: Bitext, region: Box) -> list[Alignment]:
         # What is mostly found already is text taken as it stood, and its ends are known better.
         found += [
             match
-            for match in rewrites(sparse, region, copy_ids)
+            for match in rewrites(sparse, chain(sparse, region), copy_ids)
             if is_found[match.query_start : match.query_end].mean() < 0.5
         ]
     return _without_overlap(bitext, found)

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...core.intervals import Span, ranges
 from ...core.kernel import Flags, Floats, Ints, kernel
 from ...indexer.analysis import Analysed
 from ...indexer.analysis.sentences import sentence_starts
-from .bitext import Alignment, Bitext, Box, Span
-from .chains import Hits, chain
+from .bitext import Alignment, Bitext
+from .chains import Hits
 
 
-def rewrites(bitext: Bitext, region: Box, copy_ids: Ints) -> Iterator[Alignment]:
+def rewrites(bitext: Bitext, hits: Hits, copy_ids: Ints) -> Iterator[Alignment]:
     """`copy_ids` has, per query word, the number from 1 of the copy that holds it, or else 0."""
-    hits = chain(bitext, region)
     if not len(hits):
         return
     crosses_skipped = np.logical_or.reduceat(bitext.skipped[: hits.words[-1] + 1], hits.words)[:-1]
@@ -146,9 +146,7 @@ def _stretches(
     )
     only_own = np.where(np.arange(len(alone)), -np.inf, 0)
     likelihoods = np.array([np.log(1 - alone - follows), np.log(alone), np.log(follows), only_own])
-    reused = viterbi_states(seen, likelihoods, switch_costs) > 0
-    edges = (first + np.flatnonzero(np.diff(reused, prepend=False, append=False))).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))
+    return ranges(viterbi_states(seen, likelihoods, switch_costs) > 0, first)
 
 
 @kernel

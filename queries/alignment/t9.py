@@ -9,7 +9,7 @@ Where the thesis is silent, it is read thus:
 - Small squares are dropped after the first joining. Otherwise each chance match that shared a
   stretch of the source with a passage would be merged with it, and with all the text between.
 
-The matches come from a suffix automaton. The thesis's table of 7-grams finds the same ones, but
+The matches come from a suffix array. The thesis's table of 7-grams finds the same ones, but
 has ten million entries for any pair, and takes quadratic time on repetitive text.
 """
 
@@ -19,12 +19,12 @@ import numpy as np
 
 from ...core.intervals import ranges
 from ...core.kernel import Bytes, Flags, Ints, kernel
+from ...core.suffix_array import SEPARATOR, common_prefixes, matching_statistics, suffix_array
 from ...indexer.analysis import Analysis, codes
 from ...warehouse.schema import CODES
 from ..engine.documents import Source, StoredDocument
 from . import Alignment
 
-_KEYS = 10
 # The columns of a match or a square. Each end follows its start.
 _QUERY_START, _QUERY_END, _SOURCE_START, _SOURCE_END = range(4)
 
@@ -53,10 +53,14 @@ def t9_squares(query_code: Bytes, source_code: Bytes) -> Ints:
 
 def longest_matches(query_code: Bytes, source_code: Bytes, threshold: int) -> Ints:
     """The matches longer than a threshold that lie within no other in the query, in its order."""
-    lengths, source_ends = _match_ending_at(_keys(query_code), *_automaton(_keys(source_code)))
-    last = np.flatnonzero((lengths[:-1] > threshold) & (lengths[1:] <= lengths[:-1]))
-    length, source_end = lengths[last], source_ends[last]
-    return np.column_stack([last + 1 - length, last + 1, source_end - length, source_end])
+    symbols = np.concatenate(
+        [query_code + 1, [SEPARATOR], source_code + 1, [SEPARATOR]], dtype="i4"
+    )
+    order, first = suffix_array(symbols), len(query_code) + 1
+    lengths, places = matching_statistics(order, common_prefixes(symbols, order), first)
+    starts = np.flatnonzero((lengths > threshold) & (np.diff(lengths, prepend=0) >= 0))
+    length, place = lengths[starts], places[starts] - first
+    return np.column_stack([starts, starts + length, place, place + length])
 
 
 def merged(squares: Ints) -> Ints:
@@ -106,70 +110,6 @@ def _merged_along(squares: Ints, start: int) -> Ints:
     ends = [_QUERY_END, _SOURCE_END]
     hulls[:, ends] = np.maximum.reduceat(squares[:, ends], firsts)
     return hulls
-
-
-def _keys(code: Bytes) -> Bytes:
-    if code.ndim != 1 or code.dtype != np.uint8 or code.max(initial=0) >= _KEYS:
-        raise ValueError("A T9 code is a flat array of uint8 from 0 to 9. Make one with t9(text).")
-    # One layout, so that the kernels are compiled once.
-    return np.require(code, requirements=["C", "W"])
-
-
-@kernel
-def _automaton(code: Bytes) -> tuple[Ints, Ints, Ints, Ints]:
-    """The suffix automaton of a code. A state is the substrings that end at the same places.
-
-    Per state: the state after each key (0, the empty string's, for none), the state of its
-    shorter suffixes, the length of its longest substring, and where its substrings first end.
-    """
-    most = 2 * len(code) + 1
-    moves = np.zeros((most, _KEYS), np.int32)
-    links, depths = np.zeros(most, np.int32), np.zeros(most, np.int32)
-    first_ends = np.zeros(most, np.int32)
-    links[0] = -1
-    states, whole = 1, 0
-    for at, key in enumerate(code):
-        state, whole = whole, states
-        states += 1
-        depths[whole] = first_ends[whole] = at + 1
-        while state >= 0 and not moves[state, key]:
-            moves[state, key] = whole
-            state = links[state]
-        if state < 0:
-            continue
-        seen = moves[state, key]
-        if depths[seen] == depths[state] + 1:
-            links[whole] = seen
-            continue
-        # Only the shorter substrings of `seen` end here too, so they get a state of their own.
-        shorter = states
-        states += 1
-        for other in range(_KEYS):
-            moves[shorter, other] = moves[seen, other]
-        depths[shorter], first_ends[shorter] = depths[state] + 1, first_ends[seen]
-        links[shorter] = links[seen]
-        links[seen] = links[whole] = shorter
-        while state >= 0 and moves[state, key] == seen:
-            moves[state, key] = shorter
-            state = links[state]
-    return moves, links, depths, first_ends
-
-
-@kernel
-def _match_ending_at(
-    code: Bytes, moves: Ints, links: Ints, depths: Ints, first_ends: Ints
-) -> tuple[Ints, Ints]:
-    """Per character, the length and source end of the longest match that ends with it; then 0."""
-    lengths, source_ends = np.zeros(len(code) + 1, np.int32), np.zeros(len(code) + 1, np.int32)
-    state = length = 0
-    for at, key in enumerate(code):
-        while state and not moves[state, key]:
-            state = links[state]
-            length = depths[state]
-        state = moves[state, key]
-        length = length + 1 if state else 0
-        lengths[at], source_ends[at] = length, first_ends[state]
-    return lengths, source_ends
 
 
 def t9_matches(query: Analysis, source: Source, skipped: Flags, min_words: int) -> list[Alignment]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...core.kernel import Ints, kernel
 from ...core.suffix_array import suffix_array
+from ...indexer.analysis.characters import code_points
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,6 @@ class Coding:
 CODING = Coding()
 
 
-def code_points(text: str) -> Ints:
-    return np.frombuffer(text.encode("utf-32-le", "replace"), np.int32).copy()
-
-
 def cross_compression(text: str, reference: str) -> float:
     """The bits per character that a text costs, given a reference. An empty text costs none."""
     return Reference(reference).rate(code_points(text))
@@ -35,7 +32,7 @@ class Reference:
     """A text that is indexed once, and then compresses any number of others."""
 
     def __init__(self, text: str) -> None:
-        self._points = code_points(text)
+        self._points = code_points(text).astype(np.int32)
         self._order = suffix_array(self._points)
 
     def rate(self, points: Ints) -> float:

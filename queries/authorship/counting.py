@@ -9,7 +9,8 @@ import pyarrow as pa
 from scipy import sparse
 
 from ...core.kernel import Floats, Hashes, Ints
-from .features import Layer, Piece, grams
+from ...core.ngrams import ngram_hashes
+from .features import Layer, Piece
 
 
 class Tally(NamedTuple):
@@ -70,7 +71,8 @@ class Counts:
         return self._spelled[column]
 
     def _grams(self, piece: Piece) -> list[Hashes]:
-        return grams(piece.symbols(self._layer, self._common), self._sizes)
+        symbols = piece.symbols(self._layer, self._common)
+        return [ngram_hashes(symbols, n) for n in self._sizes]
 
     def _distinct(self, piece: Piece) -> tuple[Hashes, Ints]:
         hashes, counts = np.unique(np.concatenate(self._grams(piece)), return_counts=True)

@@ -9,10 +9,12 @@ from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from ...core.hashing import HALF, hash_pairs, hash_words
+from ...core.hashing import hash_words
+from ...core.intervals import covered
 from ...core.kernel import Flags, Hashes, Ints
 from ...indexer.analysis import Utf8, split_words
-from .compression import code_points
+from ...indexer.analysis.characters import code_points
+from ...indexer.analysis.normalisation import SERBIAN_LATIN
 
 Item = TypeVar("Item")
 
@@ -21,11 +23,6 @@ Item = TypeVar("Item")
 Layer = Literal["chars", "masked", "tokens", "words"]
 
 _SERBIAN = re.compile("[ђћџЂЋЏ]")
-_CYRILLIC = "абвгдђежзијклљмнњопрстћуфхцчџш"
-_LATIN = "a b v g d đ e ž z i j k l lj m n nj o p r s t ć u f h c č dž š".split()
-_TO_LATIN = str.maketrans(
-    dict(zip(_CYRILLIC + _CYRILLIC.upper(), [*_LATIN, *map(str.capitalize, _LATIN)], strict=True))
-)
 _PLAIN_LETTERS = re.compile("[A-Za-zА-Яа-яΑ-Ωα-ω]")
 _LINE_END = re.compile(r"\r\n?")
 _WRAP = re.compile(r"(?<=[\w,;]) ?\n(?=\w)")
@@ -34,7 +31,7 @@ _WRAP = re.compile(r"(?<=[\w,;]) ?\n(?=\w)")
 def tidy(text: str) -> str:
     """Drop what tells of the file and not of its author: wrapping, and Serbian's two alphabets."""
     text = _WRAP.sub(" ", _LINE_END.sub("\n", unicodedata.normalize("NFC", text))).strip()
-    return text.translate(_TO_LATIN) if _SERBIAN.search(text) else text
+    return text.translate(SERBIAN_LATIN) if _SERBIAN.search(text) else text
 
 
 def cut(text: str, size: int) -> list[str]:
@@ -47,15 +44,6 @@ def evenly(items: Sequence[Item], most: int) -> list[Item]:
     """At most so many of the items, spread over all of them."""
     count = min(most, len(items))
     return [items[(2 * n + 1) * len(items) // (2 * count)] for n in range(count)]
-
-
-def grams(symbols: Hashes, sizes: range) -> list[Hashes]:
-    """For each n, the hash of the n-gram that starts at each symbol."""
-    found = [symbols]
-    for n in range(1, sizes[-1]):
-        longer = hash_pairs(found[-1][:-1], symbols[n:])
-        found.append(longer ^ longer >> HALF)
-    return found[sizes[0] - 1 :]
 
 
 class Tokens(NamedTuple):
@@ -76,11 +64,8 @@ class Piece:
         """The words in lower case, and each mark between them."""
         words, points = split_words(Utf8.of([self.text])), code_points(self.text)
         word_starts, word_ends = words.offsets
-        edges = np.zeros(len(points) + 1, np.int32)
-        edges[word_starts] += 1
-        edges[word_ends] -= 1
         is_shown = ~np.strings.isspace(points.view("U1"))
-        marks = np.flatnonzero((edges.cumsum()[:-1] == 0) & is_shown).astype(np.int32)
+        marks = np.flatnonzero(is_shown & ~covered(len(points), *words.offsets)).astype(np.int32)
         hashes = hash_words([word.lower() for word in words.spellings])[words.ids]
         starts = np.concatenate([word_starts, marks])
         order = np.argsort(starts)

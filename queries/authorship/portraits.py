@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ...indexer.analysis import word_offsets
+from ...indexer.analysis.characters import code_points
 from .baselines import Baselines
-from .compression import code_points
 from .counting import Counts, Standardised
 from .features import Piece, evenly
 from .known import Known

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.kernel import Floats, Hashes
-from ...core.ngrams import ngram_ids
+from ...core.ngrams import ngram_hashes, ngram_ids
 from ..measures.functions import frequency_gaps
-from .features import Piece, grams
+from .features import Piece
 from .known import Held, Known
 from .opinion import Opinion, Tuning, nearest
 
@@ -34,7 +34,7 @@ class Profile(NamedTuple):
         (ids,) = ngram_ids([symbols], n)
         _, firsts, counts = np.unique(ids, return_index=True, return_counts=True)
         top = np.argsort(-counts, kind="stable")[:size]
-        return cls(grams(symbols, range(n, n + 1))[0][firsts[top]], counts[top] / len(ids))
+        return cls(ngram_hashes(symbols, n)[firsts[top]], counts[top] / len(ids))
 
     def distance(self, other: "Profile", size: int | None = None) -> float:
         """With `size`, the other profile is cut to so many n-grams."""

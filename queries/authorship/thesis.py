@@ -8,9 +8,10 @@ from typing import Literal
 import numpy as np
 
 from ...core.kernel import Floats
+from ...indexer.analysis.characters import code_points
 from ..measures.functions import frequency_gaps
 from . import ranks
-from .compression import Reference, code_points
+from .compression import Reference
 from .counting import Counts
 from .features import Piece
 from .known import Held, Known

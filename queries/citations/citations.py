@@ -5,7 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .layout import Paragraph, Span, sentence_stops
+from ...core.intervals import Span
+from .layout import Paragraph, sentence_stops
 from .settings import SETTINGS
 from .shapes import shape
 

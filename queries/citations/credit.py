@@ -1,15 +1,15 @@
 """Whether a passage of the query is quoted, and whether it is cited."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
 from itertools import chain, pairwise
 
 import numpy as np
 
+from ...core.intervals import Span, union
 from ...core.kernel import Ints
 from ...indexer.analysis import Analysis
 from .citations import cited_spans
-from .layout import Span, paragraphs
+from .layout import paragraphs
 from .quotations import block_quotations, marked_quotations
 from .settings import SETTINGS
 
@@ -20,9 +20,9 @@ class Credit:
     def __init__(self, query: Analysis) -> None:
         text = query.text
         layout = paragraphs(text)
-        quotations = _merged(chain(marked_quotations(text, layout), block_quotations(text, layout)))
+        quotations = union(chain(marked_quotations(text, layout), block_quotations(text, layout)))
         self._quoted = _WordRanges(quotations, query.starts)
-        self._cited = _WordRanges(_merged(cited_spans(text, layout, quotations)), query.starts)
+        self._cited = _WordRanges(union(cited_spans(text, layout, quotations)), query.starts)
 
     def quoted(self, start: int, end: int) -> bool:
         """Whether a passage stands in quotation marks or a block quote, but for a few words."""
@@ -52,7 +52,7 @@ class Credit:
         inside = self._quoted.within(start, end)
         phrases = (each for each in inside if _size([each]) >= SETTINGS.phrase)
         cuts = {start, end}
-        for first, last in _merged(phrases, across=SETTINGS.piece - 1):
+        for first, last in union(phrases, across=SETTINGS.piece - 1):
             if last - first >= SETTINGS.piece:
                 first = start if first - start < SETTINGS.piece else first
                 last = end if end - last < SETTINGS.piece else last
@@ -73,16 +73,6 @@ class _WordRanges:
     def within(self, start: int, end: int) -> list[Span]:
         places = range(bisect_right(self._ends, start), bisect_left(self._starts, end))
         return [(max(self._starts[at], start), min(self._ends[at], end)) for at in places]
-
-
-def _merged(spans: Iterable[Span], across: int = 0) -> list[Span]:
-    merged: list[Span] = []
-    for start, end in sorted(spans):
-        if merged and start <= merged[-1][1] + across:
-            merged[-1] = merged[-1][0], max(merged[-1][1], end)
-        else:
-            merged.append((start, end))
-    return merged
 
 
 def _size(spans: list[Span]) -> int:

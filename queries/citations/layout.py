@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from .settings import SETTINGS
 
-Span = tuple[int, int]
-
 _FINAL = frozenset(".!?…:)]\"'”“’»«。」⁰¹²³⁴⁵⁶⁷⁸⁹0123456789")
 _STOP = re.compile(r"[.!?…。！？](?:(?<=[。！？])|(?=[\"'”“’‘»«)\]\[^\d⁰¹²³⁴-⁹]{0,8}\s{1,9}(\S)))")
 _ABBREVIATION = re.compile(r"\b(?:[^\W\d]|al|cf|pp|vs|Dr|Mrs?|Ms|Prof|St|Fig|No|[Vv]ol)\Z")

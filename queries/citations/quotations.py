@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import groupby
 
-from .layout import Paragraph, Span
+from ...core.intervals import Span
+from .layout import Paragraph
 from .settings import SETTINGS
 
 _SINGLE = ("'", "‘", "’", "‚", "‛", "`")

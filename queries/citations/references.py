@@ -7,7 +7,7 @@ import re
 import unicodedata
 from itertools import accumulate
 
-from .layout import Span
+from ...core.intervals import Span
 from .settings import SETTINGS
 from .shapes import shape
 

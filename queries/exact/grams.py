@@ -13,8 +13,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.hashing import HALF, MIXER
 from ...core.kernel import Hashes, Ints, checked_kernel
+from ...core.ngrams import extend_hash
 from ...core.searching import slot_at
 from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
 from ...warehouse.segment import Segment
@@ -123,9 +123,8 @@ def _places(positions: Ints, starts: Ints, numbers: Ints, n: int) -> Ints:
 def _hashes(tokens: Ints, terms: Hashes, positions: Ints, n: int) -> Hashes:
     hashes = np.empty(len(positions), np.uint64)
     for i, position in enumerate(positions):
-        state = np.uint64(0)
-        for at in range(position, position + n):
-            state = (state ^ terms[tokens[at]]) * MIXER
-            state ^= state >> HALF
+        state = terms[tokens[position]]
+        for at in range(position + 1, position + n):
+            state = extend_hash(state, terms[tokens[at]])
         hashes[i] = state
     return hashes

@@ -6,8 +6,8 @@ from math import isqrt, log, log2
 import numpy as np
 
 from ...core.kernel import Flags, Ints
-from ...core.suffix_array import SEPARATOR
-from .matches import longest_in, lz78_starts, phrase_starts, waits
+from ...core.suffix_array import SEPARATOR, block_ids, matching_statistics
+from .matches import lz78_starts, phrase_starts, waits
 from .prediction import surprisals
 from .sample import Sample
 from .settings import ENTROPY
@@ -63,7 +63,7 @@ def ziv_merhav(sample: Sample) -> float:
     else:
         database = sample.size // 2
         half = sample.size - database
-        matches = longest_in(sample.suffixes.order, sample.suffixes.lcp, half)[:half]
+        matches = matching_statistics(sample.suffixes.order, sample.suffixes.lcp, half)[0]
     return len(phrase_starts(matches, 0)) * log2(database) / len(matches)
 
 
@@ -89,7 +89,7 @@ def return_time(sample: Sample) -> float:
 
 def blocks_of(sample: Sample, n: int) -> tuple[Ints, Ints]:
     """The blocks of n symbols in the text, and in the reference."""
-    ids = sample.suffixes.block_ids(n)
+    ids = block_ids(sample.suffixes.order, sample.suffixes.lcp, n)
     text, reference = ids[: sample.size], ids[-1 - sample.reference_size : -1]
     return text[: max(0, len(text) - n + 1)], reference[: max(0, len(reference) - n + 1)]
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...core.hashing import find_slot, hash_table
 from ...core.kernel import Ints, kernel
 
 
@@ -28,22 +29,6 @@ def longest_earlier(order: Ints, lcp: Ints) -> Ints:
 
 
 @kernel
-def longest_in(order: Ints, lcp: Ints, first: int) -> Ints:
-    """Per place, the longest match with another that starts at `first` or later."""
-    by_rank = np.zeros(len(order), np.int32)
-    shared = 0
-    for rank in range(1, len(order)):
-        shared = lcp[rank] if order[rank - 1] >= first else min(shared, lcp[rank])
-        by_rank[rank] = shared
-    longest = np.empty(len(order), np.int32)
-    shared = 0
-    for rank in range(len(order) - 1, -1, -1):
-        longest[order[rank]] = max(shared, by_rank[rank])
-        shared = lcp[rank] if order[rank] >= first else min(shared, lcp[rank])
-    return longest
-
-
-@kernel
 def phrase_starts(matches: Ints, extra: int) -> Ints:
     """Cut greedily: each phrase is the match at its start and `extra` symbols, and never empty."""
     starts = np.empty(len(matches), np.int32)
@@ -58,21 +43,16 @@ def phrase_starts(matches: Ints, extra: int) -> Ints:
 @kernel
 def lz78_starts(symbols: Ints) -> Ints:
     """Each phrase is the shortest that is not yet one. The trie's edges lie in a hash table."""
-    bits = int(np.log2(len(symbols) + 1)) + 2
-    edges = np.zeros(1 << bits, np.int32)  # each holds the phrase that it leads to, from 1
-    parents = np.empty(len(symbols) + 1, np.int32)
-    starts = np.zeros(len(symbols) + 2, np.int32)  # phrase p ends at starts[p]
+    table, edges = hash_table(len(symbols)), np.empty(len(symbols) + 1, np.uint64)
+    starts = np.zeros(len(symbols) + 2, np.int32)  # phrase p, from 1, ends at starts[p]
     count = phrase = 0
     for at, symbol in enumerate(symbols):
-        slot = (((phrase << 25) + symbol) * 0x5851F42D4C957F2D >> (64 - bits)) & (len(edges) - 1)
-        child = edges[slot]
-        while child and (parents[child] != phrase or symbols[starts[child] - 1] != symbol):
-            slot = (slot + 1) & (len(edges) - 1)
-            child = edges[slot]
-        if not child:
+        edge = np.uint64(phrase << 32 | symbol)
+        slot = find_slot(table, edges, edge)
+        phrase = max(0, table[slot])
+        if not phrase:
             count += 1
-            edges[slot], parents[count], starts[count] = count, phrase, at + 1
-        phrase = child
+            table[slot], edges[count], starts[count] = count, edge, at + 1
     return starts[: count + (phrase != 0)]
 
 

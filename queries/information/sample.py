@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ...core.kernel import Flags, Ints
-from ...core.suffix_array import SEPARATOR, common_prefixes, suffix_array
-from .matches import longest_earlier, longest_in
+from ...core.suffix_array import SEPARATOR, common_prefixes, matching_statistics, suffix_array
+from .matches import longest_earlier
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,12 +21,6 @@ class Sorted:
     def of(cls, symbols: Ints) -> "Sorted":
         order = suffix_array(symbols)
         return cls(order, common_prefixes(symbols, order))
-
-    def block_ids(self, n: int) -> Ints:
-        """Per place, a number for the n symbols that start there. Equal blocks get the same."""
-        ids = np.empty_like(self.order)
-        ids[self.order] = np.cumsum(self.lcp < n, dtype=np.int32) - 1
-        return ids
 
 
 class Sample:
@@ -63,7 +57,7 @@ class Sample:
         """Per place of the text, its longest match in the reference, or else earlier in itself."""
         order, lcp = self.suffixes.order, self.suffixes.lcp
         if self.is_cross:
-            return longest_in(order, lcp, self.size)[: self.size]
+            return matching_statistics(order, lcp, self.size)[0]
         return longest_earlier(order, lcp)[: self.size]
 
 

@@ -4,6 +4,7 @@ from itertools import compress
 
 import numpy as np
 
+from ...core.intervals import ranges
 from ...core.kernel import Floats, Ints, kernel
 from .candidates import Candidates, find_candidates
 from .prose import Judgement, Prose, Stretch
@@ -17,7 +18,7 @@ def by_interruption(prose: Prose, threshold: float) -> Judgement:
 def judge(prose: Prose, candidates: Candidates, weights: Weights, threshold: float) -> Judgement:
     cuts, curve = candidates.cuts, _curve(candidates, weights)
     is_in = curve > threshold * INTERRUPTION.extent
-    runs = np.flatnonzero(np.diff(is_in, prepend=False, append=False)).reshape(-1, 2)
+    runs = np.array(ranges(is_in), np.int64).reshape(-1, 2)
     found = [Stretch(int(cuts[a]), int(cuts[b]), float(curve[a:b].max())) for a, b in runs]
     is_table = prose.plainness(*cuts[runs.T]) < INTERRUPTION.least_plain
     stretches, tables = list(compress(found, ~is_table)), list(compress(found, is_table))

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from ...core.hashing import HALF, MIXER
 from ...core.kernel import Floats, Hashes, Ints
+from ...indexer.analysis.characters import code_points
 from ...indexer.analysis.sentences import sentence_starts
-from ..authorship.compression import code_points
 from ..engine.documents import GivenDocument
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.hashing import hash_grams
 from ...core.intervals import covered
 from ...core.kernel import Flags, Hashes
+from ...core.ngrams import ngram_hashes
 from ..engine.documents import StoredDocument
 
 
@@ -43,11 +43,11 @@ class CommonText:
         return len(self._grams) > 0
 
     def words_in(self, terms: Hashes) -> Flags:
-        places = np.flatnonzero(_is_in(hash_grams(terms, self._n), self._grams))
+        places = np.flatnonzero(_is_in(ngram_hashes(terms, self._n), self._grams))
         return covered(len(terms), places, places + self._n)
 
     def _grams_of(self, document: StoredDocument) -> Hashes:
-        return _distinct(hash_grams(document.terms, self._n))
+        return _distinct(ngram_hashes(document.terms, self._n))
 
 
 def _distinct(hashes: Hashes) -> Hashes:

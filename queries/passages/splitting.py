@@ -6,9 +6,8 @@ from itertools import groupby
 
 import numpy as np
 
-from ...core.hashing import hash_grams
 from ...core.kernel import Hashes
-from ...core.ngrams import ngram_ids
+from ...core.ngrams import ngram_hashes, ngram_ids
 from ...indexer.analysis import Analysed, Analysis
 from ..alignment import Alignment
 from ..citations import Credit
@@ -29,7 +28,7 @@ def split_at_quotations(
     spans = credit.split(match.query_start, match.query_end)
     if len(spans) == 1:
         return [passage]
-    source_runs = hash_grams(passage.source.terms[match.source_start : match.source_end], _ANCHOR)
+    source_runs = ngram_hashes(passage.source.terms[match.source_start : match.source_end], _ANCHOR)
     inherited = cache(partial(_quoted_terms, passage))
 
     def is_own_quotation(span: tuple[int, int]) -> bool:
@@ -38,7 +37,7 @@ def split_at_quotations(
         return bool(
             credit.quoted(*span)
             and (credit.cited(*span) or _is_marked_and_large(query, span, match))
-            and np.isin(hash_grams(terms, _ANCHOR), source_runs).mean() >= _FAITHFUL
+            and np.isin(ngram_hashes(terms, _ANCHOR), source_runs).mean() >= _FAITHFUL
             and np.isin(terms, inherited()).mean() < 0.5
         )
 

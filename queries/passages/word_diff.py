@@ -8,13 +8,12 @@ from typing import Literal
 
 import numpy as np
 
-from ...core.hashing import hash_pairs
-from ...core.intervals import covered, ranges
+from ...core.intervals import Span, covered, ranges
 from ...core.kernel import Flags, Hashes
+from ...core.ngrams import ngram_hashes
 from ...indexer.analysis import Analysis
 from ..alignment import Box
 
-Stretches = list[tuple[int, int]]
 Edit = tuple[int, int, Literal["changed", "added"]]
 
 # A shorter word counts only beside another kept one: alone, it is on both sides by chance.
@@ -43,7 +42,7 @@ class WordDiff:
             self._kept[0][here] |= _kept(query, here, source.terms[there])
             self._kept[1][there] |= _kept(source, there, query.terms[here])
 
-    def kept(self, side: int) -> Stretches:
+    def kept(self, side: int) -> list[Span]:
         """In characters."""
         return [characters(self.texts[side], *words) for words in ranges(self._kept[side])]
 
@@ -64,14 +63,14 @@ def characters(text: Analysis, start: int, end: int) -> tuple[int, int]:
 
 def _kept(text: Analysis, row: slice, other: Hashes) -> Flags:
     terms = text.terms[row]
-    paired = np.isin(_pairs(_framed(terms)), _pairs(_framed(other)))
+    paired = np.isin(ngram_hashes(_framed(terms), 2), ngram_hashes(_framed(other), 2))
     telling = np.isin(terms, other) & (text.lengths[row] >= _TELLING_LENGTH)
     return np.asarray(paired[:-1] | paired[1:] | telling)
 
 
 def _shared_runs(query: Analysis, source: Analysis) -> Iterator[Box]:
     """Runs of words that both have, in the query's order, made of triples that each has once."""
-    here, there = (hash_pairs(_pairs(t.terms)[:-1], t.terms[2:]).tolist() for t in (query, source))
+    here, there = (ngram_hashes(t.terms, 3).tolist() for t in (query, source))
     uses = Counter(here + there)
     places = {triple: at for at, triple in enumerate(there) if uses[triple] == 2}
     run = None
@@ -107,7 +106,3 @@ def _row_starts(query: Analysis, runs: list[Box]) -> list[tuple[int, int]]:
 def _framed(terms: Hashes) -> Hashes:
     """With a zero for the start and the end, which are then neighbours like any word."""
     return np.pad(terms, 1)
-
-
-def _pairs(terms: Hashes) -> Hashes:
-    return hash_pairs(terms[:-1], terms[1:])

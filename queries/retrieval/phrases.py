@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.errors import UsageError
+from ...core.hashing import FREE, find_slot, hash_table
 from ...core.kernel import Flags, Floats, Hashes, Ints, kernel
 from ...indexer.analysis import Analysis, stems_in
-from ...indexer.building.phrases import POSITION_MASK, bucket_and_mark, write_phrases
+from ...indexer.building.phrases import POSITION_MASK, write_phrases
 from ...warehouse.schema import POSITION_BITS
 from ..engine.searcher import SegmentReader, first_numbers
 from .linking import link
@@ -111,12 +112,10 @@ def repeats_of(keys: Hashes, cuts: Ints) -> tuple[Ints, Ints, Ints]:
     firsts, earlier, repeats = np.zeros((3, len(keys)), np.int64)
     for language in range(len(cuts) - 1):
         start, stop = cuts[language], cuts[language + 1]
-        slots = np.full(2 * (stop - start) + 1, -1)
+        table = hash_table(stop - start)
         for at in range(start, stop):
-            slot, _ = bucket_and_mark(keys[at], len(slots))
-            while slots[slot] >= 0 and keys[slots[slot]] != keys[at]:
-                slot = slot + 1 if slot + 1 < len(slots) else 0
-            firsts[at] = slots[slot] = at if slots[slot] < 0 else slots[slot]
+            slot = find_slot(table, keys, keys[at])
+            firsts[at] = table[slot] = at if table[slot] == FREE else table[slot]
             earlier[at] = repeats[firsts[at]]
             repeats[firsts[at]] += 1
     for at in range(len(keys)):

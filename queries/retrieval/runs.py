@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.hashing import hash_grams
 from ...core.kernel import Ints
+from ...core.ngrams import ngram_ids
 from ...core.searching import stable_order
 from ...indexer.analysis import Analysis
 from ...indexer.building.bloom import may_contain
@@ -36,7 +36,8 @@ def exact_runs(query: Analysis, scope: list[SegmentReader], n: int) -> Iterator[
     ]
     if not any(len(left) for _, left in possible):
         return
-    _, ids, repeats = np.unique(hash_grams(query.terms, n), return_inverse=True, return_counts=True)
+    (grams,) = ngram_ids([query.terms], n)
+    _, ids, repeats = np.unique(grams, return_inverse=True, return_counts=True)
     by_gram, firsts = stable_order(ids), repeats.cumsum() - repeats
     found = []
     for reader, left in possible:

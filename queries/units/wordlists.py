@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ...core.errors import UsageError
+from ...core.graph import components
 from ...core.kernel import Flags, Hashes, Ints
 from ...indexer.analysis import Analysis
 
@@ -67,15 +68,11 @@ def _grouped(listed: str, language: str) -> tuple[Hashes, Hashes]:
         )
     members, which = np.unique(stems.hashes[stems.is_content], return_inverse=True)
     # Groups that share a stem are one group.
-    parents = list(range(len(members)))
-
-    def head(member: int) -> int:
-        while parents[member] != member:
-            parents[member] = parents[parents[member]]
-            member = parents[member]
-        return member
-
-    first_of_line: dict[int, int] = {}
-    for owner, member in zip(owners.tolist(), which.tolist(), strict=True):
-        parents[head(member)] = head(first_of_line.setdefault(entries[owner][0], member))
-    return members, members[[head(member) for member in range(len(members))]]
+    heads, first_of_line = members.copy(), dict[int, int]()
+    links = [
+        (member, first_of_line.setdefault(entries[owner][0], member))
+        for owner, member in zip(owners.tolist(), which.tolist(), strict=True)
+    ]
+    for group in components(links) if links else ():
+        heads[list(group)] = members[min(group)]
+    return members, heads

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow.parquet as pq
 from hypothesis import given, settings
 
-from echoline.core.hashing import hash_pairs, hash_words
+from echoline.core.hashing import hash_pair, hash_words
 from echoline.warehouse.schema import PHRASES, POSITION_BITS, TABLES
 from echoline.warehouse.snapshot import Snapshot
 from support import A, prose, small_corpora
@@ -27,7 +27,7 @@ def test_the_view_of_phrases_spells_out_the_stored_dictionary(scratch_store, tex
     store = scratch_store([text.replace(" elk", " of the elk") for text in texts])
     shown = Counter()
     for phrase, doc_id, count in store.sql("FROM phrases").fetchall():
-        key = int(hash_pairs(*hash_words(phrase.split())[:, None])[0])
+        key = int(hash_pair(*hash_words(phrase.split())))
         shown[key >> POSITION_BITS << POSITION_BITS, doc_id] = count
     with Snapshot(store.root) as snapshot:
         (segment,) = snapshot.segments

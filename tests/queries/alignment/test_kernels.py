@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from echoline.core.hashing import hash_pairs
+from echoline.core.ngrams import ngram_hashes
 from echoline.core.postings import postings
 from echoline.indexer.analysis import Analysis
 from echoline.queries.alignment import Box
@@ -37,7 +37,7 @@ def test_postings(query, source):
 def decoded(query, source, seed, most):
     """The path, and the gain of going from any hit to any later one."""
     surprises, follows = np.random.default_rng(seed).uniform(0, 6, (2, len(query)))
-    phrases = (np.append(side[:1], hash_pairs(side[:-1], side[1:])) for side in (query, source))
+    phrases = (np.append(side[:1], ngram_hashes(side, 2)) for side in (query, source))
     words, places, gains = decode(
         postings(query, source),
         postings(*phrases),

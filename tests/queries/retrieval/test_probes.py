@@ -36,8 +36,8 @@ def test_exact_runs_are_all_the_shared_ngrams(scratch_store, texts, query, n):
     with Snapshot(scratch_store(texts).root) as snapshot:
         found = [
             row
-            for runs in exact_runs(Analysis(query), Searcher.of(snapshot.segments).parts, n)
-            for names in [runs.part.identify(runs.slots)["name"].to_pylist()]
+            for runs in exact_runs(Analysis(query), Searcher.of(snapshot.segments).readers, n)
+            for names in [runs.reader.identify(runs.slots)["name"].to_pylist()]
             for row in zip(names, runs.places, runs.positions, strict=True)
         ]
     assert sorted(found) == [
@@ -91,14 +91,14 @@ def test_no_hit_is_dropped_that_has_another_within_reach(places):
 
 
 @given(st.lists(st.integers(0, 2), max_size=60), st.lists(st.integers(0, 2)), st.integers(1, 12))
-def test_the_sieve_passes_every_ngram_that_is_there(stored, query, n):
+def test_the_bloom_filter_passes_every_ngram_that_is_there(stored, query, n):
     terms, query = hash_words(["a", "b", "c"]), [*query, *stored[3:]]
     passed = may_contain(bloom_filter(np.array(stored, np.uint32), terms), terms[query], n).tolist()
     held = {at for at, gram in enumerate(grams(query, n)) if gram in grams(stored, n)}
     assert held <= set(passed) <= set(range(len(query) - n + 1))
 
 
-def test_the_sieve_passes_hardly_any_other():
+def test_the_bloom_filter_passes_hardly_any_other():
     random = np.random.default_rng(0)
     terms, (stored, query) = (
         random.integers(0, 2**64, 1000, np.uint64),
@@ -113,7 +113,7 @@ def test_a_query_of_many_batches_finds_what_one_by_one_does(scratch_store):
         f"{prose(2, 150)} {prose(1, 400)} {prose(3, 150)}".split(),
     )
     with Snapshot(scratch_store([" ".join(stored)]).root) as snapshot:
-        (runs,) = exact_runs(Analysis(" ".join(query)), Searcher.of(snapshot.segments).parts, 2)
+        (runs,) = exact_runs(Analysis(" ".join(query)), Searcher.of(snapshot.segments).readers, 2)
     held = grams(stored, 2)
     assert sorted(zip(runs.places, runs.positions, strict=True)) == [
         (place, held.index(gram)) for place, gram in enumerate(grams(query, 2)) if gram in held
