@@ -13,25 +13,20 @@ from ..indexer.document import Document
 from ..indexer.labels import Labels
 from ..indexer.planning.listing import IndexReport
 from ..queries.authorship.results import Attribution, Evaluation
+from ..queries.information.results import Concept, ConceptSpace, EntropyEstimate, Keyword
+from ..queries.intrinsic.results import StyleFinding, StylePassage
+from ..queries.pairs.results import Pair, Pairing
+from ..queries.passages.results import Finding, Passage
+from ..queries.retrieval.results import Candidate
 from ..warehouse.integrity import Damage
 from .authorship import Authors, attribute, read_known
 from .comparing import compare, compare_many
-from .information import (
-    Concept,
-    ConceptSpace,
-    EntropyEstimate,
-    Keyword,
-    concepts,
-    entropy,
-    keywords,
-    stored_document,
-)
-from .opening import exists, open, temporary
+from .information import concepts, entropy, keywords, stored_document
+from .opening import exists, open
 from .reading import read_documents, read_one, read_pairs
-from .results import Candidate, Finding, Pair, Pairing, Passage
 from .status import Compaction, Status
-from .style_changes import StyleFinding, StylePassage, intrinsic, intrinsic_many
-from .warehouse import Warehouse
+from .style_changes import intrinsic, intrinsic_many
+from .warehouse import Warehouse, temporary
 
 __all__ = [
     "Attribution",

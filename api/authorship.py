@@ -5,21 +5,21 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypedDict, Unpack
 
 from ..core.errors import InputError, UsageError
 from ..core.executors import map_in_order
+from ..core.records import from_row
 from ..core.wording import printable
-from ..indexer.batching import batches
 from ..indexer.document import Document
 from ..indexer.files import StrPath, absolute, storable
-from ..queries.authorship.results import Attribution, Evaluation, Feature, Score, Trial, Vote
-from ..warehouse.writer import writing
-from .opening import temporary
-from .options import Query, as_document, as_documents
+from ..queries.authorship.results import Attribution, Evaluation, Trial, Vote
+from ..queries.engine.macros import call
+from .options import Query, as_document, as_documents, checked
 from .reading import read_documents
-from .warehouse import Warehouse
+from .warehouse import Warehouse, add_all, temporary
 
 Known = Warehouse | StrPath | Mapping[str, Iterable[Query] | Query] | Iterable[Document]
 
@@ -74,28 +74,18 @@ def known_documents(known: StrPath | Mapping[str, Any] | Iterable[Document]) -> 
         yield from known
 
 
-def stock(store: Warehouse, documents: Iterable[Document]) -> None:
-    from ..indexer.building.segment import build_segment
-
+def _distinct(documents: Iterable[Document]) -> Iterator[Document]:
     names: set[str] = set()
-
-    def checked(document: Document) -> Document:
+    for document in documents:
         if not isinstance(document, Document) or not document.author:
             raise UsageError("Each known text must be a Document with an author.")
         if document.name in names:
             raise UsageError(f"Two known documents are named {document.name}.")
         names.add(document.name)
-        return document
-
-    with writing(store.root) as writer:
-        groups = batches(map(checked, documents))
-        writer.commit([build_segment(writer.root, group) for group in groups], [])
+        yield document
 
 
-_ARGUMENTS = "text", "method", "held_out", "words"
-
-
-class Tuning(TypedDict, total=False):
+class AttributionOptions(TypedDict, total=False):
     """Each is passed on to the SQL macro's parameter of the same name."""
 
     n: int | None
@@ -115,12 +105,11 @@ class Authors:
             if not isinstance(known, Warehouse):
                 documents = known_documents(known)
                 known = stack.enter_context(temporary())
-                stock(known, documents)
+                add_all(known, _distinct(documents))
             self._store, self._among = known, None
             if where:
-                # On lines of its own, a comment in the condition cannot swallow the bracket.
-                chosen = f"SELECT doc_id FROM documents WHERE (\n{where}\n) ORDER BY doc_id"
-                self._among = [row["doc_id"] for row in known.session.records(chosen, {})]
+                with known.searchers.acquire() as searcher:
+                    self._among = known.select(searcher, where)
             self._opened = stack.pop_all()
 
     def attribute(
@@ -129,23 +118,24 @@ class Authors:
         method: str = "ensemble",
         *,
         also: Iterable[str] = (),
-        **tuning: Unpack[Tuning],
+        **tuning: Unpack[AttributionOptions],
     ) -> Attribution:
         """`also` names more methods whose votes are listed. They do not change the answer."""
         document = as_document(query, "query")
-        searcher = self._store.session.searcher
-        itself = searcher.ids_where("path", [document.path]) if document.path else []
-        given = {"text": document.text, "held_out": itself or None}
-        (row,) = self._run("attribute", method=method, **given, **tuning)
-        votes = [Vote(**vote) for vote in row.pop("votes")]
-        for other in [also] if isinstance(also, str) else also:
-            if other != method and other not in (vote.voter for vote in votes):
-                (theirs,) = self._run("attribute", method=other, **given)
-                if best := theirs["candidates"]:
-                    votes.append(Vote(other, theirs["author"], best[0]["score"] - best[1]["score"]))
-        row["candidates"] = [Score(**score) for score in row["candidates"]]
-        row["features"] = [Feature(**feature) for feature in row["features"]]
-        return Attribution(query=document.name, text=document.text, votes=votes, **row)
+        with self._store.searchers.acquire() as searcher:
+            itself = searcher.ids_where("path", [document.path]) if document.path else None
+            ask = partial(
+                call, "attribute", searcher, text=document.text, held_out=itself, among=self._among
+            )
+            (row,) = ask(method=method, **checked(tuning, AttributionOptions))
+            answer = from_row(Attribution, row, query=document.name, text=document.text)
+            for other in [also] if isinstance(also, str) else also:
+                if other != method and other not in (vote.voter for vote in answer.votes):
+                    (theirs,) = ask(method=other)
+                    if best := theirs["candidates"]:
+                        lead = best[0]["score"] - best[1]["score"]
+                        answer.votes.append(Vote(other, theirs["author"], lead))
+        return answer
 
     def attribute_many(
         self,
@@ -154,7 +144,7 @@ class Authors:
         *,
         also: Sequence[str] = (),
         jobs: int | None = None,
-        **tuning: Unpack[Tuning],
+        **tuning: Unpack[AttributionOptions],
     ) -> Iterator[Attribution]:
         """In order. No answer depends on the other queries."""
         documents = as_documents(queries)
@@ -163,11 +153,17 @@ class Authors:
         )
 
     def evaluate(
-        self, method: str = "ensemble", *, words: int | None = None, **tuning: Unpack[Tuning]
+        self,
+        method: str = "ensemble",
+        *,
+        words: int | None = None,
+        **tuning: Unpack[AttributionOptions],
     ) -> Evaluation:
         """With `words`, each document is tried by an excerpt of that length."""
-        rows = self._run("attribution_trials", method=method, words=words, **tuning)
-        return Evaluation.of(method, [Trial(*(row[f] for f in Trial._fields)) for row in rows])
+        given = {"method": method, "words": words, **checked(tuning, AttributionOptions)}
+        with self._store.searchers.acquire() as searcher:
+            rows = call("attribution_trials", searcher, among=self._among, **given)
+        return Evaluation.of(method, [from_row(Trial, row) for row in rows])
 
     def close(self) -> None:
         """A warehouse that was given stays open."""
@@ -179,16 +175,9 @@ class Authors:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _run(self, macro: str, **given: object) -> list[dict[str, Any]]:
-        if unknown := given.keys() - {*Tuning.__optional_keys__, *_ARGUMENTS}:
-            raise TypeError(f"Unexpected keyword argument {min(unknown)!r}.")
-        given["among"] = self._among
-        arguments = ", ".join(f"{name} := ${name}" for name in given)
-        return self._store.session.records(f"FROM {macro}({arguments})", given)
-
 
 def attribute(
-    query: Query, known: Known, method: str = "ensemble", **tuning: Unpack[Tuning]
+    query: Query, known: Known, method: str = "ensemble", **tuning: Unpack[AttributionOptions]
 ) -> Attribution:
     """Who wrote one text. For several, `Authors` learns only once."""
     with Authors(known) as authors:

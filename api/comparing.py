@@ -6,14 +6,15 @@ from itertools import groupby
 from typing import Unpack
 
 from ..core.executors import map_in_order
+from ..core.records import from_row
 from ..indexer.document import Document
-from .options import Detection, Query, as_document, checked, named_arguments
-from .results import Finding
-from .standalone import standalone_session
+from ..queries.engine.macros import call
+from ..queries.passages.results import Finding
+from .options import Detection, Query, as_document, checked
 
-Pair = tuple[Document, Document]
+Both = tuple[Document, Document]
 
-# Planning a statement costs more than aligning two essays, so pairs go to SQL in batches.
+# Each call of a macro has its own cost, so pairs go to SQL in batches.
 _BATCH_CHARS = 2_000_000
 _SHORT_PAIRS = 30  # in a batch, from which they count as short
 
@@ -28,14 +29,20 @@ def compare_many(
     pairs: Iterable[tuple[Query, Query]], *, jobs: int | None = None, **options: Unpack[Detection]
 ) -> Iterator[Finding]:
     """A finding per pair of query and source, in order."""
-    session, settings = standalone_session(), checked(options)
-    statement = f"FROM _comparisons($pairs {named_arguments(settings)})"
+    from ..queries.engine.documents import GivenPair, GivenText  # these load numba
+    from .searching import finding_row
 
-    def compared(batch: list[Pair]) -> list[Finding]:
-        given = [{"query": _struct(query), "source": _struct(source)} for query, source in batch]
-        rows = session.records(statement, {"pairs": given, **settings})
+    settings = checked(options)
+
+    def given(one: Document) -> GivenText:
+        return GivenText(one.text, one.name, one.author, tuple(one.pages), one.language)
+
+    def compared(batch: list[Both]) -> list[Finding]:
+        rows = call(
+            "_comparisons", pairs=[GivenPair(*map(given, both)) for both in batch], **settings
+        )
         return [
-            Finding.from_row(query, source.name, options, row)
+            from_row(Finding, finding_row(row, query, source.name, options))
             for (query, source), row in zip(batch, rows, strict=True)
         ]
 
@@ -46,14 +53,8 @@ def compare_many(
             yield from findings
 
 
-def _struct(document: Document) -> dict[str, object]:
-    return {
-        name: getattr(document, name) for name in ("text", "name", "author", "pages", "language")
-    }
-
-
-def _batches(pairs: Iterable[tuple[Query, Query]]) -> Iterator[list[Pair]]:
-    batch: list[Pair] = []
+def _batches(pairs: Iterable[tuple[Query, Query]]) -> Iterator[list[Both]]:
+    batch: list[Both] = []
     size = 0
     for query, source in pairs:
         batch.append((as_document(query, "query"), as_document(source, "source")))

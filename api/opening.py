@@ -1,10 +1,7 @@
 """Find, open and make warehouses."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ..core.errors import UsageError
 from ..core.wording import parse_bytes
@@ -38,14 +35,6 @@ def open(
 def exists(path: StrPath | None = None) -> bool:
     """Whether there is a warehouse where `open` would look."""
     return bool(storage(_located(path)).numbers())
-
-
-@contextmanager
-def temporary(description: str = "a temporary warehouse") -> Iterator[Warehouse]:
-    """An empty warehouse that is erased afterwards. Findings name it by its description."""
-    with TemporaryDirectory(prefix="echoline-") as folder, open(folder, create=True) as warehouse:
-        warehouse.description = description
-        yield warehouse
 
 
 def _located(path: StrPath | None) -> Root:

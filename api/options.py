@@ -66,12 +66,7 @@ def parted(options: Mapping[str, object]) -> tuple[Selection, Any]:
 
 
 def checked(options: Mapping[str, object], kind: Any = Detection) -> Mapping[str, object]:
-    """The names become part of a statement, so each must be known. None means the default."""
+    """Each name must be known. None means the default."""
     if unknown := options.keys() - kind.__optional_keys__:
         raise TypeError(f"Unexpected keyword argument {min(unknown)!r}.")
     return {name: value for name, value in options.items() if value is not None}
-
-
-def named_arguments(options: Mapping[str, object]) -> str:
-    """Checked options as SQL, with their values left to parameters of the same names."""
-    return "".join(f", {name} := ${name}" for name in options)

@@ -30,7 +30,7 @@ class Status:
             bytes=sum(file.bytes for segment in segments for file in segment.files.values()),
             chars=sum(segment.chars for segment in segments),
             languages=sorted({language for segment in segments for language in segment.languages}),
-            format=FORMAT,
+            format=min((segment.format for segment in segments), default=FORMAT),
             path=str(root),
         )
 

@@ -2,27 +2,33 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import pyarrow.compute as pc
 
-from ..core.errors import WarehouseError
+from ..core.errors import InputError, WarehouseError
 from ..core.executors import map_in_order
 from ..indexer import maintenance, run
 from ..indexer.document import Document
-from ..indexer.files import StrPath
+from ..indexer.files import StrPath, absolute
 from ..indexer.labels import Labels
 from ..indexer.memory import Budget
-from ..indexer.planning.listing import IndexReport
-from ..indexer.planning.plan import IndexOptions, Plan
+from ..indexer.planning.listing import IndexReport, Listing
+from ..indexer.planning.plan import FilePlan, RowPlan
 from ..indexer.reading import ReadOptions
+from ..indexer.reading.rows import Rows, given_documents
+from ..queries.engine.snapshots import SearcherManager
+from ..queries.pairs.results import Pairing
+from ..queries.passages.results import Finding
+from ..queries.retrieval.results import Candidate
 from ..warehouse import writer
 from ..warehouse.integrity import Damage, inspect
 from ..warehouse.merge_policy import MergePolicy
-from ..warehouse.schema import doc_id
 from ..warehouse.snapshot import Snapshot
 from ..warehouse.storage import Root
 from .options import (
@@ -35,31 +41,37 @@ from .options import (
     as_documents,
     parted,
 )
-from .results import Candidate, Finding, Pairing
 from .status import Compaction, Status
 
+# Only queries need DuckDB and numba, so what imports those is imported where it is used.
 if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
-    from ..queries.engine.session import Session
-    from .reader import Reader
-    from .searching import Search
-
-_STREAMED_ROWS = 2048
+    from ..queries.engine.console import Console
+    from ..queries.engine.searcher import Searcher
+    from .searching import Scope
 
 
 class Warehouse:
-    """Queries see one snapshot, from the first of them until `refresh` or a write of its own."""
+    """Queries share one snapshot, until `refresh` or a write of its own moves on to the next.
+
+    A query that has begun keeps its snapshot to its end.
+    """
 
     def __init__(
-        self, root: Root, wait: float, scheduler: str | None, memory_limit: int | None
+        self,
+        root: Root,
+        wait: float = 0,
+        scheduler: str | None = None,
+        memory_limit: int | None = None,
     ) -> None:
         self.root, self.wait = root, wait
         self.scheduler, self.memory_limit = scheduler, memory_limit
         self.policy = MergePolicy()
         self.description = f"the warehouse {root}"  # how findings say what was searched
-        self._opened: Reader | None = None
+        self.searchers = SearcherManager(root)
+        self._opened: Console | None = None
         self._opening = Lock()
 
     def index(
@@ -79,13 +91,26 @@ class Warehouse:
         """Add the new and changed documents in some files and folders."""
         globs = [ignore] if isinstance(ignore, str) else ignore
         reading = ReadOptions(language, text_column, id_column, globs, prefix or None)
-        options = IndexOptions(reading, prune, labels or Labels())
-        if dry_run:
-            with Snapshot(self.root) as snapshot:
-                return Plan(snapshot.segments, paths, options, jobs).dry_run()
-        budget = Budget.within(self.memory_limit, self.policy, jobs)
-        with self._writing() as current:
-            return run.index(current, paths, options, budget, self.scheduler, progress)
+        plan = partial(FilePlan, paths, reading, labels or Labels(), prune)
+        return self._run(plan, dry_run, jobs, progress)
+
+    def add(
+        self,
+        rows: Rows,
+        *,
+        prefix: str | None = None,
+        labels: Labels | None = None,
+        language: str | None = None,
+        text_column: str | None = None,
+        id_column: str | None = None,
+        dry_run: bool = False,
+        jobs: int | None = None,
+    ) -> IndexReport:
+        """The same from memory: Documents, dicts, an Arrow table or a data frame."""
+        reading = ReadOptions(language, text_column, id_column, prefix=prefix or None)
+        return self._run(
+            partial(RowPlan, given_documents(rows, reading), labels or Labels()), dry_run, jobs
+        )
 
     def remove(self, *names: StrPath) -> IndexReport:
         """Drop documents, each given by its name or by a folder, archive or collection."""
@@ -96,12 +121,13 @@ class Warehouse:
         """Merge small segments, and erase every trace of the removed documents."""
         budget = Budget.within(self.memory_limit, self.policy, jobs)
         policy, workers = budget.beside(0), self.scheduler or budget.jobs
-        with self._writing() as current:
+        with self._writing(budget.jobs) as current:
             before = len(current.segments)
             while not maintenance.merge(
                 current, policy.thorough(current.manifest.segments), workers
             ):
                 pass  # another writer has changed the segments
+            self.refresh()
             return Compaction(before, len(current.segments), current.sweep())
 
     def status(self) -> Status:
@@ -109,7 +135,8 @@ class Warehouse:
 
     def common_folder(self) -> str | None:
         """The deepest folder that holds every document that is named by its path."""
-        names = self.session.searcher.column("name")
+        with self.searchers.acquire() as searcher:
+            names = searcher.column("name")
         paths = names.filter(pc.match_substring_regex(names, r"^(/|\\\\|\w:\\)"))
         first, last = pc.min_max(paths).as_py().values()
         return str(Path(os.path.commonprefix([first, last]) + "_").parent) if first else None
@@ -124,7 +151,8 @@ class Warehouse:
 
         One that would lose texts or labels stays as it is, unless `accept_loss` is set.
         """
-        with self._writing() as current:
+        # A damaged segment could not be migrated.
+        with self._writing(migrate=False) as current:
             return maintenance.repair(current, accept_loss, jobs)
 
     def sources(
@@ -135,7 +163,8 @@ class Warehouse:
     ) -> list[Candidate]:
         """The documents that a text is most likely to have drawn on, best first."""
         selection, ranking = parted(options)
-        return self._search(selection).sources(as_document(query, "query"), k, ranking)
+        with self._scope(selection) as scope:
+            return scope.sources(as_document(query, "query"), k, ranking)
 
     def sources_many(
         self,
@@ -146,18 +175,15 @@ class Warehouse:
         **options: Unpack[SourcesOptions],
     ) -> Iterator[list[Candidate]]:
         selection, ranking = parted(options)
-        search = self._search(selection)
-        return map_in_order(
-            lambda query: search.sources(query, k, ranking),
-            as_documents(queries),
-            self.scheduler or jobs,
-            backlog=8,
-        )
+        with self._scope(selection) as scope:
+            work = partial(scope.sources, k=k, ranking=ranking)
+            yield from map_in_order(work, as_documents(queries), self.scheduler or jobs, backlog=8)
 
     def check(self, query: Query, **options: Unpack[CheckOptions]) -> Finding:
         """The passages of a text that come from the warehouse's documents."""
         selection, detection = parted(options)
-        return self._search(selection).check(as_document(query, "query"), detection)
+        with self._scope(selection) as scope:
+            return scope.check(as_document(query, "query"), detection)
 
     def check_many(
         self,
@@ -168,22 +194,12 @@ class Warehouse:
         **options: Unpack[CheckOptions],
     ) -> Iterator[Finding]:
         """A finding per query, in order. With `peers`, each is also held against the others."""
-        from .searching import Search
-
         selection, detection = parted(options)
         documents: Iterable[Document] = as_documents(queries)
-        with ExitStack() as stack:
-            if peers:
-                documents = list(map(self._search({}).with_author, documents))
-                session = stack.enter_context(self._reader().with_peers(documents))
-                described = " and ".join(filter(None, [self.description, "the other queries"]))
-                ids = {doc_id(document.name) for document in documents}
-                search = Search(session, described, ids, **selection)
-            else:
-                search = self._search(selection)
-            yield from map_in_order(
-                lambda q: search.check(q, detection), documents, self.scheduler or jobs, backlog=8
-            )
+        documents = list(documents) if peers else documents
+        with self._scope(selection, documents if peers else None) as scope:
+            work = partial(scope.check, options=detection)
+            yield from map_in_order(work, documents, self.scheduler or jobs, backlog=8)
 
     def pairs(
         self,
@@ -197,60 +213,41 @@ class Warehouse:
     ) -> Pairing:
         """Every pair of documents that share text, and the clusters that they form."""
         options = Detection(min_words=min_words, template=template, keep_references=keep_references)
-        return self._search({"where": where, "exclude": exclude}).pairs(
-            options, jobs, self.scheduler
-        )
+        with self._scope({"where": where, "exclude": exclude}) as scope:
+            return scope.pairs(options, jobs, self.scheduler)
 
     def sql(
         self, query: str, params: Mapping[str, Any] | Sequence[Any] | None = None
     ) -> "duckdb.DuckDBPyRelation":
         """Run SQL over the views and macros. A statement without a result gives None."""
-        from ..queries.engine.catalogue import describe
-        from ..queries.engine.guard import refuse_writes_into
+        return self._console().sql(query, params)
 
-        refuse_writes_into(
-            self.root, query, params.values() if isinstance(params, Mapping) else params or ()
-        )
-        session = self.session
-        with session.translate_errors():
-            describe(session)
-            return session.connection.sql(query, params=params)
-
-    @contextmanager
     def stream(
         self, query: str, params: Mapping[str, Any] | Sequence[Any] | None = None
-    ) -> Iterator["pa.RecordBatchReader | None"]:
+    ) -> AbstractContextManager["pa.RecordBatchReader | None"]:
         """The same a batch of rows at a time, with failures on the way as echoline's own errors."""
-        relation = self.sql(query, params)
-        with self.session.translate_errors():
-            if relation is None:
-                yield None
-                return
-            # DuckDB starts no query on a connection that still has a result open.
-            with closing(relation.to_arrow_reader(_STREAMED_ROWS)) as batches:
-                yield batches
+        return self._console().stream(query, params)
 
     def statements(self, script: str) -> list["duckdb.Statement"]:
         """The statements of a script, each with its `query`, `type` and `named_parameters`."""
-        with self.session.translate_errors():
-            return self.session.connection.extract_statements(script)
+        return self._console().statements(script)
 
     def export_views(self) -> str:
         """A script that gives any DuckDB the views that need no kernel, as of this snapshot."""
-        from ..queries.engine.catalogue import plain_views
-
-        return plain_views(self.session)
+        return self._console().plain_views()
 
     def refresh(self) -> None:
         """Move on to the latest commit, which may be another process's."""
-        if self._opened:
-            self._opened.release()
-            self._reader()
+        if self.searchers.release():
+            with self.searchers.acquire():
+                if console := self._opened:
+                    console.follow()
 
     def close(self) -> None:
-        if self._opened:
-            self._opened.close()
-            self._opened = None
+        self.searchers.release()
+        console, self._opened = self._opened, None
+        if console:
+            console.close()
 
     def __enter__(self) -> Self:
         return self
@@ -258,33 +255,73 @@ class Warehouse:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @property
-    def session(self) -> "Session":
-        """For the package's own modules: the session in which they run their macros."""
-        return self._reader().session
+    def select(self, searcher: "Searcher", where: str) -> list[int]:
+        """For the package's own modules: the documents that meet a SQL condition."""
+        return self._console().select(searcher, where)
 
-    def _reader(self) -> "Reader":
-        # Only queries need DuckDB and numba.
-        from .reader import Reader
+    def _console(self) -> "Console":
+        from ..queries.engine.console import Console
 
         with self._opening:
-            self._opened = self._opened or Reader(self.root, self.memory_limit)
-            self._opened.pin()
+            self._opened = self._opened or Console(self.root, self.searchers, self.memory_limit)
             return self._opened
 
-    def _search(self, selection: Selection) -> "Search":
-        from .searching import Search
+    @contextmanager
+    def _scope(
+        self, selection: Selection, peers: Iterable[Document] | None = None
+    ) -> Iterator["Scope"]:
+        """Peers go into a warehouse of their own, whose segments are searched beside these."""
+        from .searching import Scope, itself, with_author
 
-        return Search(self.session, self.description, **selection)
+        with ExitStack() as stack:
+            searcher, description = stack.enter_context(self.searchers.acquire()), self.description
+            if peers is not None:
+                others = stack.enter_context(temporary())
+                add_all(
+                    others, (with_author(searcher, one, itself(searcher, one)) for one in peers)
+                )
+                searcher = searcher.with_peers(stack.enter_context(others.searchers.acquire()))
+                description = " and ".join(filter(None, [description, "the other queries"]))
+            yield Scope.of(searcher, description, self.select, **selection)
+
+    def _run(
+        self,
+        plan: run.Planner,
+        dry_run: bool,
+        jobs: int | None,
+        progress: run.Progress | None = None,
+    ) -> IndexReport:
+        if dry_run:
+            with Snapshot(self.root) as snapshot:
+                return plan(Listing(snapshot.segments), jobs).dry_run()
+        budget = Budget.within(self.memory_limit, self.policy, jobs)
+        with self._writing(budget.jobs) as current:
+            return run.index(current, plan, budget, self.scheduler, progress)
 
     @contextmanager
-    def _writing(self) -> Iterator[writer.Writer]:
+    def _writing(self, jobs: int | None = None, migrate: bool = True) -> Iterator[writer.Writer]:
         with writer.writing(self.root, self.wait) as current:
-            if self._opened:
-                self._opened.release()
             try:
+                if migrate:
+                    maintenance.migrate(current, self.scheduler or jobs)
                 yield current
             finally:
-                # A relation made earlier must see the new commit, and not an empty warehouse.
+                # Before the writer's last sweep, which can then erase the old snapshot's files.
                 with suppress(WarehouseError):
                     self.refresh()
+
+
+@contextmanager
+def temporary(description: str = "a temporary warehouse") -> Iterator[Warehouse]:
+    """An empty warehouse that is erased afterwards. Findings name it by its description."""
+    with TemporaryDirectory(prefix="echoline-", ignore_cleanup_errors=True) as folder:
+        writer.create(root := Path(absolute(folder)))
+        with Warehouse(root) as warehouse:
+            warehouse.description = description
+            yield warehouse
+
+
+def add_all(warehouse: Warehouse, documents: Iterable[Document]) -> None:
+    """For documents without which an answer would be wrong."""
+    for failure in warehouse.add(documents).failures:
+        raise InputError(*failure)

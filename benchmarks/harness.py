@@ -25,9 +25,9 @@ class Run:
     peak_mb: float
 
 
-def echoline(*arguments: object) -> Run:
+def echoline(*arguments: object, python: object = sys.executable) -> Run:
     """Run one command as a process of its own, start-up included."""
-    command = [*ECHOLINE, *map(str, arguments), "--format", "jsonl"]
+    command = [*map(str, (python, *ECHOLINE[1:], *arguments)), "--format", "jsonl"]
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
         process = subprocess.Popen(command, stdout=output)

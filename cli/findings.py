@@ -1,6 +1,7 @@
 """Write findings in the format asked for."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +69,7 @@ def write_findings(
     ranked: bool,
     by_pair: bool,
 ) -> None:
-    findings = _held_to(fail_above, findings)
+    findings = map(partial(_held_to, fail_above), findings)
     if ranked or form == "table":
         with progress_bar("Checking"):
             findings = sorted(findings, key=lambda finding: (-finding.similarity, finding.query))
@@ -92,12 +93,11 @@ def write_findings(
         )
 
 
-def _held_to(limit: float | None, findings: Iterable["api.Finding"]) -> Iterator["api.Finding"]:
-    for finding in findings:
-        if limit is not None and finding.similarity_unquoted > limit:
-            share = percent(finding.similarity_unquoted)
-            fail(f"{finding.query}: {share} is reused and not quoted.", status=ABOVE_LIMIT)
-        yield finding
+def _held_to(limit: float | None, finding: "api.Finding") -> "api.Finding":
+    if limit is not None and finding.similarity_unquoted > limit:
+        share = percent(finding.similarity_unquoted)
+        fail(f"{finding.query}: {share} is reused and not quoted.", status=ABOVE_LIMIT)
+    return finding
 
 
 def _rows(findings: Iterable["api.Finding"]) -> Iterator[dict[str, Any]]:

@@ -108,9 +108,9 @@ detection = together(
     click.option("--keep-references", is_flag=True, help="Search and count reference lists too."),
     click.option(
         "--method",
-        type=click.Choice(["align", "t9"]),
+        metavar="NAME",
         default="align",
         show_default=True,
-        help="The detector. t9 is that of Basile's thesis.",
+        help="The detector: align, or t9 from Basile's thesis.",
     ),
 )

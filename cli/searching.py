@@ -15,14 +15,18 @@ from .lazy import api
 from .maintenance import tell_failures
 from .output import Names, progress_bar, write_records, write_table
 
-_METHODS = ["phrases", "wordlen", "wordlen-jaccard", "jaccard", "match-length"]
-
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @options.warehouse
 @click.option("-k", type=click.IntRange(min=1), default=10, show_default=True, help="How many.")
-@click.option("--method", type=click.Choice(_METHODS), default="phrases", show_default=True)
+@click.option(
+    "--method",
+    metavar="NAME",
+    default="phrases",
+    show_default=True,
+    help="phrases, wordlen, wordlen-jaccard, jaccard or match-length.",
+)
 @click.option(
     "-n", "--n", type=int, help="The length of the n-grams, for the methods that use them."
 )

@@ -1,15 +1,108 @@
-"""Results as JSON."""
+"""A result is declared once, as a dataclass or a named tuple. Its other forms follow from that."""
 
 import dataclasses
 import datetime
 import decimal
 import math
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from operator import getitem
+from types import NoneType, UnionType
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    TypeVar,
+    Union,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
+
+Field = TypeVar("Field")
+Record = dict[str, Any]
+Convert = Callable[[Any], Any]
+
+# A field that the SQL function does not give: a macro or the caller adds it.
+Added = Annotated[Field, "added"]
+
+
+class NullError(ValueError):
+    """NULL stands where the declaration allows none."""
+
+
+@cache
+def columns(kind: Any) -> dict[str, Any]:
+    """The fields that a SQL function gives or takes, with their types. Empty if it is no record."""
+    hints = get_type_hints(kind, include_extras=True) if _is_record(kind) else {}
+    return {name: hint for name, hint in hints.items() if get_origin(hint) is not Annotated}
+
+
+def unwrapped(kind: Any) -> Any:
+    """The type of the values that are not None."""
+    if get_origin(kind) is Literal:
+        return str
+    if get_origin(kind) in (Union, UnionType):
+        return unwrapped(next(one for one in get_args(kind) if one is not NoneType))
+    return kind
+
+
+def item_type(kind: Any) -> Any:
+    """None if it is no list."""
+    return next(iter(get_args(kind)), None) if get_origin(kind) in (list, tuple, Sequence) else None
+
+
+@cache
+def encoder(kind: Any) -> Convert:
+    """To what DuckDB takes fastest: tuples, and none of numpy's numbers. A dict may be a record."""
+    kind = unwrapped(kind)
+    convert = _valid_text if kind is str else kind
+    if item := item_type(kind):
+        each = encoder(item)
+
+        def convert(values: Any) -> Any:
+            return list(map(each, values))
+    elif fields := [(name, encoder(hint)) for name, hint in columns(kind).items()]:
+
+        def convert(record: Any) -> Any:
+            get = getitem if isinstance(record, dict) else getattr
+            return tuple([encode(get(record, name)) for name, encode in fields])
+
+    return lambda value: None if value is None else convert(value)
+
+
+@cache
+def decoder(kind: Any) -> Convert:
+    """From the dicts and lists that DuckDB gives. Keys that the record lacks are passed over."""
+    is_optional, kind = NoneType in get_args(kind), unwrapped(kind)
+    convert: Convert | None = None
+    if item := item_type(kind):
+        each, collect = decoder(item), tuple if get_origin(kind) is tuple else list
+
+        def convert(values: Any) -> Any:
+            return collect(map(each, values))
+    elif _is_record(kind):
+        fields = [(name, decoder(hint)) for name, hint in get_type_hints(kind).items()]
+
+        def convert(row: Any) -> Any:
+            return kind(**{name: decode(row[name]) for name, decode in fields if name in row})
+
+    def decoded(value: Any) -> Any:
+        if value is None and not is_optional:
+            raise NullError
+        return convert(value) if convert and value is not None else value
+
+    return decoded
+
+
+def from_row(kind: type[Field], row: Record, **added: object) -> Field:
+    record: Field = decoder(cast(Any, kind))(row | added)
+    return record
 
 
 def plain(value: Any) -> Any:
-    """A value as the lists, dictionaries, numbers and strings that JSON has."""
+    """A value as JSON has it. Fields that are left out of the `repr` are left out here too."""
     if value is None or isinstance(value, str | int):
         return value
     if dataclasses.is_dataclass(value):
@@ -25,3 +118,12 @@ def plain(value: Any) -> Any:
     if isinstance(value, float):
         return value if math.isfinite(value) else str(value)
     return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
+
+
+def _valid_text(text: str) -> str:
+    """Half of a surrogate pair becomes one question mark, so that no offset moves."""
+    return str(text) if text.isascii() else text.encode("utf-8", "replace").decode()
+
+
+def _is_record(kind: Any) -> bool:
+    return dataclasses.is_dataclass(kind) or hasattr(kind, "_fields")

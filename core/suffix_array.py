@@ -63,7 +63,8 @@ def matching_statistics(order: Ints, lcp: Ints, first: int) -> tuple[Ints, Ints]
         height = 0
         for step in range(len(order)):
             rank = len(order) - 1 - step if backwards else step
-            if height and shared[height - 1] >= (depth := lcp[rank + backwards]):
+            depth = lcp[rank + backwards] if height else 0
+            if height and shared[height - 1] >= depth:
                 while height > 1 and shared[height - 2] >= depth:
                     height -= 1
                     earliest[height - 1] = min(earliest[height - 1], earliest[height])
@@ -72,8 +73,10 @@ def matching_statistics(order: Ints, lcp: Ints, first: int) -> tuple[Ints, Ints]
             if at >= first:
                 shared[height], earliest[height] = len(order), at
                 height += 1
-            elif height and (shared[height - 1], places[at]) > (lengths[at], earliest[height - 1]):
-                lengths[at], places[at] = shared[height - 1], earliest[height - 1]
+            elif height:
+                length, place = shared[height - 1], earliest[height - 1]
+                if length > lengths[at] or (length == lengths[at] and place < places[at]):
+                    lengths[at], places[at] = length, place
     return lengths, places
 
 

@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # a parser's process has no use for Arrow
+    from ..warehouse.provenance import Provenance
 
 
 @dataclass(frozen=True)
@@ -15,5 +19,6 @@ class Document:
     language: str | None = None  # None: detect it
     author: str | None = None
     metadata: dict[str, str] = field(default_factory=dict)
-    stamp: str | None = None  # the file's size and times when it was read; see planning/parts.py
+    stamp: str | None = None  # the size and times of its own file, when that was read
     indexed_at: datetime | None = None  # None: now. A merge keeps the original time
+    provenance: "Provenance" = ()

@@ -12,14 +12,13 @@ from ..core.executors import Workers, map_in_order
 from ..warehouse import changes
 from ..warehouse.integrity import Damage, inspect, salvage
 from ..warehouse.manifest import SegmentEntry
-from ..warehouse.schema import DOCUMENTS, TEXTS, digest
+from ..warehouse.schema import DOCUMENTS, FORMAT, TEXTS, digest
 from ..warehouse.segment import Segment
 from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .document import Document
 from .files import absolute, storable
 from .planning.listing import Failure, IndexReport
-from .planning.provenance import sendings
 from .version import analysis_version
 
 
@@ -28,16 +27,21 @@ def is_stale(entry: SegmentEntry) -> bool:
     return entry.analysis != analysis_version()
 
 
+def migrate(writer: Writer, jobs: Workers) -> None:
+    """Rebuild each segment of an older format, in a commit of its own."""
+    while old := [[entry] for entry in writer.manifest.segments if entry.format < FORMAT]:
+        merge(writer, old, jobs)
+
+
 def remove(writer: Writer, targets: Sequence[str]) -> IndexReport:
     """A target is a name, a folder or a collection, as stored or as a path from here."""
-    listed = [segment.read(DOCUMENTS, ["name", "stamp"]).to_pydict() for segment in writer.segments]
-    names = sorted(name for listing in listed for name in listing["name"])
-    parts = sorted(
-        name
-        for listing in listed
-        for name, stamp in zip(listing["name"], listing["stamp"], strict=True)
-        if sendings(stamp)
-    )
+    listed = [
+        (row["name"], bool(row["provenance"]))
+        for segment in writer.segments
+        for row in segment.documents(["name"])
+    ]
+    names = sorted(name for name, _ in listed)
+    parts = sorted(name for name, is_part in listed if is_part)
 
     def at(target: str) -> list[str]:
         stem = target.rstrip("/" + os.sep)
@@ -104,7 +108,7 @@ def rebuild(root: Root, segments: Sequence[Segment]) -> SegmentEntry:
 
 
 def _documents(segment: Segment) -> Iterator[Document]:
-    for row in segment.read(DOCUMENTS).to_pylist():
+    for row in segment.documents():
         text = segment.value(TEXTS, "text", row["slot"])
         # Damage must not be copied into a file with a fresh checksum.
         if digest(text) != row["digest"]:

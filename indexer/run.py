@@ -1,6 +1,6 @@
 """An index run: plan, build segments side by side, commit each as it is ready, then merge."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 
@@ -13,29 +13,31 @@ from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .batching import batches, evened
 from .document import Document
-from .files import StrPath
 from .maintenance import merge
 from .memory import Budget
-from .planning.listing import IndexReport
-from .planning.plan import IndexOptions, Plan
+from .planning.listing import IndexReport, Listing
+from .planning.plan import Plan
 
 Progress = Callable[[int, int], None]  # bytes done, of bytes in all
 
 
+Planner = Callable[[Listing, int | None], Plan]  # from what is stored, and the jobs
+
+
 def index(
     writer: Writer,
-    paths: Sequence[StrPath],
-    options: IndexOptions,
+    planner: Planner,
     budget: Budget,
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> IndexReport:
-    plan = Plan(writer.segments, paths, options, budget.jobs)
+    plan = planner(Listing(writer.segments), budget.jobs)
     workers = scheduler or budget.jobs
 
     def policy_now() -> MergePolicy:
-        policy = budget.beside(plan.known_documents)
-        return policy if scheduler else evened(policy, plan.total_bytes, budget.jobs)
+        policy = budget.beside(len(plan.listing.stored))
+        is_sized = plan.total_bytes and not scheduler
+        return evened(policy, plan.total_bytes, budget.jobs) if is_sized else policy
 
     if progress:
         progress(0, plan.total_bytes)
@@ -46,9 +48,9 @@ def index(
             if progress:
                 progress(done, plan.total_bytes)
     changes.amend(writer, plan.listing.removals, plan.listing.updates)
-    groups = budget.beside(plan.known_documents).tiered(writer.manifest.segments)
+    groups = budget.beside(len(plan.listing.stored)).tiered(writer.manifest.segments)
     merge(writer, groups, workers)
-    plan.report.notes += budget.shortfall(plan.known_documents)
+    plan.report.notes += budget.shortfall(len(plan.listing.stored))
     # Nobody may be reading this warehouse, so the nightly run is where damage must come to light.
     for segment in writer.segments:
         segment.check_sizes()

@@ -3,59 +3,51 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from math import ceil, isfinite, nan
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
 from .. import api
+from ..api import Attribution, Evaluation
+from ..queries.engine.macros import call
 from .charts import Axis, Series, bars, lines, scatter
 from .page import Page, render, short_names
 
 if TYPE_CHECKING:
-    from ..api import Attribution, Evaluation
-    from ..queries.engine.session import Session
+    from ..queries.engine.searcher import Searcher
 
 _AUTHORS, _QUERIES, _LABELLED = 6, 40, 8  # the most that the charts show, and name
 _VOTING = 20  # known documents by each author in the two-vote plot
 _LETTERS = 30
 _WIDEST_TABLE = 12  # authors; with more, the confusion table is a list
 
-_KNOWN = """
-SELECT doc_id, name, author FROM documents
-WHERE author IS NOT NULL AND words > 0 AND ($among::BIGINT[] IS NULL OR doc_id IN $among)
-ORDER BY name
-"""
-_VOTES = """
-SELECT voter, score
-FROM author_scores($text, 'agreement', among := $among, held_out := $held_out)
-WHERE author = $author
-"""
+
+class Authors(api.Authors):
+    def report(
+        self, attributions: Iterable[Attribution] = (), evaluation: Evaluation | None = None
+    ) -> Page:
+        """One HTML page with the answers, their evidence, and charts of the authors' styles."""
+        answers = list(attributions)
+        judged = [answer for answer in answers if answer.candidates and not answer.too_short]
+        with self._store.searchers.acquire() as searcher:
+            names = [answer.query for answer in answers]
+            charts = _Charts(searcher, self._among, judged[:_QUERIES], names)
+            title = charts.short[names[0]] if len(answers) == 1 else "Who wrote these texts?"
+            return render(
+                "attribution.html",
+                title=title if answers else "The known authors",
+                kind="Authorship",
+                answers=answers,
+                explained=[(answer, _candidates(answer)) for answer in charts.answers],
+                unexplained=len(judged) - len(charts.answers),
+                evaluation=evaluation,
+                widest_table=_WIDEST_TABLE,
+                short=charts.short,
+                charts=charts,
+            )
 
 
-def attribution_page(
-    session: "Session",
-    among: list[int] | None,
-    answers: Sequence["Attribution"],
-    evaluation: "Evaluation | None",
-) -> Page:
-    judged = [answer for answer in answers if answer.candidates and not answer.too_short]
-    charts = _Charts(session, among, judged[:_QUERIES], [answer.query for answer in answers])
-    title = charts.short[answers[0].query] if len(answers) == 1 else "Who wrote these texts?"
-    return render(
-        "attribution.html",
-        title=title if answers else "The known authors",
-        kind="Authorship",
-        answers=answers,
-        explained=[(answer, _candidates(answer)) for answer in charts.answers],
-        unexplained=len(judged) - len(charts.answers),
-        evaluation=evaluation,
-        widest_table=_WIDEST_TABLE,
-        short=charts.short,
-        charts=charts,
-    )
-
-
-def _candidates(answer: "Attribution") -> Markup:
+def _candidates(answer: Attribution) -> Markup:
     return bars("The likeliest authors, by score", dict(answer.candidates))
 
 
@@ -64,36 +56,34 @@ class _Charts:
 
     def __init__(
         self,
-        session: "Session",
+        searcher: "Searcher",
         among: list[int] | None,
-        answers: Sequence["Attribution"],
+        answers: Sequence[Attribution],
         names: Iterable[str],
     ) -> None:
-        self._session, self._among, self.answers = session, among, answers
-        self._shares = self._rows("FROM author_distributions($among)")
+        self._searcher, self._among, self.answers = searcher, among, answers
+        self._shares = call("author_distributions", searcher, among=among)
         points = Counter(dict.fromkeys((row["author"] for row in self._shares), 0))
         for answer in answers:
             for place, candidate in enumerate(answer.candidates):
                 points[candidate.author] += len(answer.candidates) - place
         self.authors = [author for author, _ in points.most_common(_AUTHORS)]
         self.hidden_authors = len(points) - len(self.authors)
-        known = self._rows(_KNOWN)
+        stored = (one for one in searcher.narrowed(among) if one.author and len(one))
+        known = sorted(stored, key=lambda document: document.name)
         self._known = {
-            author: [row for row in known if row["author"].casefold() == author.casefold()]
+            author: [one for one in known if str(one.author).casefold() == author.casefold()]
             for author in self.authors
         }
-        self.short = short_names([*names, *(row["name"] for row in known)])
-        self._own_shares = [
-            session.records("FROM distributions($text)", {"text": answer.text})
-            for answer in answers
-        ]
+        self.short = short_names([*names, *(one.name for one in known)])
+        self._own_shares = [call("distributions", text=answer.text) for answer in answers]
 
     def two_votes(self) -> Markup:
         series = []
         for author, known in self._known.items():
             some = known[:: max(1, ceil(len(known) / _VOTING))]
-            votes = [self._votes(self._text(row["doc_id"]), [row["doc_id"]]) for row in some]
-            series.append(self._series(author, votes, [row["name"] for row in some]))
+            votes = [self._votes(one.text, [one.doc_id]) for one in some]
+            series.append(self._series(author, votes, [one.name for one in some]))
         series += self._queries([self._votes(answer.text, None) for answer in self.answers])
         sizes = [abs(vote) for one in series for vote in (*one.x, *one.y) if isfinite(vote)]
         # Zero lies in the middle, so that the four quadrants can be seen.
@@ -102,13 +92,9 @@ class _Charts:
         return scatter(f"Two votes for {self.authors[0]}", series, x, y)
 
     def style_map(self) -> Markup:
-        rows = self._session.records(
-            "FROM style_map($texts, $among)",
-            {
-                "texts": [answer.text for answer in self.answers],
-                "among": [row["doc_id"] for known in self._known.values() for row in known],
-            },
-        )
+        texts = [answer.text for answer in self.answers]
+        among = [one.doc_id for known in self._known.values() for one in known]
+        rows = call("style_map", self._searcher, texts=texts, among=among)
         series = []
         for author in self.authors:
             own = [row for row in rows if row["author"] == author]
@@ -168,20 +154,7 @@ class _Charts:
         return Series(name, xs, ys, tips if is_labelled else (), tips)
 
     def _votes(self, text: str, held_out: list[int] | None) -> tuple[float, float]:
-        rows = self._rows(_VOTES, text=text, held_out=held_out, author=self.authors[0])
-        votes = {row["voter"]: row["score"] for row in rows}
+        given = {"text": text, "method": "agreement", "among": self._among, "held_out": held_out}
+        rows = call("author_scores", self._searcher, **given)
+        votes = {row["voter"]: row["score"] for row in rows if row["author"] == self.authors[0]}
         return votes.get("ngram", nan), votes.get("bcl", nan)
-
-    def _text(self, doc_id: int) -> str:
-        return self._session.searcher.document(doc_id).text
-
-    def _rows(self, query: str, **given: object) -> list[dict[str, Any]]:
-        return self._session.records(query, {"among": self._among, **given})
-
-
-class Authors(api.Authors):
-    def report(
-        self, attributions: Iterable["Attribution"] = (), evaluation: "Evaluation | None" = None
-    ) -> Page:
-        """One HTML page with the answers, their evidence, and charts of the authors' styles."""
-        return attribution_page(self._store.session, self._among, list(attributions), evaluation)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ..api.results import Finding, Pairing
+from ..api import Finding, Pairing
 from ..core.errors import UsageError
 from ..core.graph import components
 from ..core.wording import counted

@@ -4,11 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..api.results import Finding, Searched
 from ..core.wording import counted, printable
+from ..queries.passages.results import Finding, Searched
 
 _DEFAULT_MIN_WORDS = 10
-_METHODS = {"align": "alignment of words", "t9": "T9 codes, as in Basile's thesis"}
 _FOLDERS = re.compile(
     r"""
     (?<![^\s'"(=]) (?:[A-Za-z]:|~|\.\.)? [/\\] (?=\S) # from a root, from home, or from above
@@ -41,11 +40,13 @@ def settings(findings: Sequence[Finding]) -> dict[str, str]:
 
 
 def _settings(finding: Finding) -> dict[str, str]:
+    from ..queries.passages.methods import detector  # it loads numba
+
     given = finding.settings
     template = str(given.get("template") or "").split()
     return {
         "Date": f"{finding.searched_at:%Y-%m-%d}",
-        "Method": _METHODS[str(given.get("method", "align"))],
+        "Method": detector(str(given.get("method", "align"))).description,
         "Shortest passage": counted(min_words(finding), "word"),
         "Template": f"{counted(len(template), 'word')}, left out" if template else "none given",
         "Reference lists": "searched and counted" if given.get("keep_references") else "left out",

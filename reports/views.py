@@ -9,8 +9,8 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from ..api.results import Finding, Piece
 from ..indexer.analysis.disguise import disguises
+from ..queries.passages.results import Excerpt, Finding
 from ..queries.passages.word_diff import WordDiff, characters
 from .searched import min_words, searched_line
 
@@ -30,7 +30,7 @@ def views(findings: Iterable[Finding], short: Mapping[str, str]) -> Data:
         sizes = {match.whole.source: match.source_chars for match in finding.matches}
         numbers = {name: number for number, name in enumerate(sorted(sizes))}
 
-        def piece(one: Piece) -> Data:
+        def piece(one: Excerpt) -> Data:
             here = finding.text[one.query_start : one.query_end]
             both = here, one.source_text, one.kind == "verbatim"
             return {
@@ -67,7 +67,7 @@ def views(findings: Iterable[Finding], short: Mapping[str, str]) -> Data:
     }
 
 
-def _facts(piece: Piece) -> Data:
+def _facts(piece: Excerpt) -> Data:
     return {
         "first": piece.first_word,
         "words": piece.words,

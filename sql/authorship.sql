@@ -5,7 +5,7 @@ CREATE MACRO attribute(
     text, method := 'ensemble', among := NULL, n := NULL, profile := NULL, piece := NULL,
     held_out := NULL
 ) AS TABLE
-SELECT _v.* FROM (SELECT unnest(_verdict(text, method, among, n, profile, piece, held_out)) AS _v);
+SELECT _v.* FROM (SELECT unnest(_verdict(_searcher(), text, method, among, n, profile, piece, held_out)) AS _v);
 
 -- Every author's score for a text, from a method and from each voter that it combines.
 CREATE MACRO author_scores(
@@ -17,21 +17,14 @@ SELECT
     row_number() OVER (PARTITION BY _s.voter ORDER BY _s.score DESC, _s.author) AS rank,
     _s.author,
     _s.score
-FROM (SELECT unnest(_author_scores(text, method, among, n, profile, piece, held_out)) AS _s)
+FROM (SELECT unnest(_author_scores(_searcher(), text, method, among, n, profile, piece, held_out)) AS _s)
 ORDER BY 1, 2;
 
 -- A guess for each known document, made without its work. `words` tries excerpts of that length.
 CREATE MACRO attribution_trials(
     method := 'ensemble', among := NULL, n := NULL, profile := NULL, piece := NULL, words := NULL
 ) AS TABLE
-SELECT unnest(_attribution_trials(method, among, n, profile, piece, words), recursive := true);
-
--- The share of the n-grams of two texts that only one of them has (Basile's thesis, 2.2.5).
-CREATE MACRO simplified_distance(a, b, n, unit := 'char') AS
-[
-    (_o.in_query + _o.in_source - 2 * _o.shared) / nullif(_o.in_query + _o.in_source, 0)
-    FOR _o IN [_pair_overlap(a, b, n, unit)]
-][1];
+SELECT unnest(_attribution_trials(_searcher(), method, among, n, profile, piece, words), recursive := true);
 
 -- The thesis's index of an author, from a text's distances to that author's texts and to the
 -- others'. The lower, the nearer.
@@ -50,8 +43,8 @@ SELECT unnest(_distributions(text), recursive := true);
 
 -- The share of each word length and of each letter in each author's texts.
 CREATE MACRO author_distributions(among := NULL) AS TABLE
-SELECT unnest(_author_distributions(among), recursive := true);
+SELECT unnest(_author_distributions(_searcher(), among), recursive := true);
 
 -- The known documents and a list of other texts as points, near together where their styles are.
 CREATE MACRO style_map(texts := [], among := NULL) AS TABLE
-SELECT unnest(_style_map(texts, among), recursive := true);
+SELECT unnest(_style_map(_searcher(), texts, among), recursive := true);

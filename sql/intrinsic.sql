@@ -10,20 +10,7 @@ CREATE MACRO style_finding(
 SELECT
     _style_share(found.passages, found.words) AS similarity,
     _style_share([q FOR q IN found.passages IF NOT q.quoted], found.words) AS similarity_unquoted,
-    found.not_judged IS NULL AS judged,
-    coalesce(
-        found.not_judged,
-        if(
-            len(found.passages) > 0,
-            'A change of style is a reason to look, and no more.',
-            'No change of style was found. That does not show that one person wrote it all.'
-        )
-    ) AS note,
-    found.passages AS passages,
-    found.words AS words,
-    found.left_out AS left_out,
-    found.level AS level,
-    found.curve AS curve
+    found.*
 FROM (SELECT _style_changes(text, method, threshold, pages, language) AS found)
 WHERE found IS NOT NULL;
 

@@ -8,7 +8,7 @@ WITH links AS (
     SELECT
         unnest(
             _links(
-                _settings('align', min_words, template, keep_references),
+                _searcher(), _options('align', min_words, template, keep_references),
                 among, excluding, jobs, scheduler
             ),
             max_depth := 2
@@ -46,5 +46,5 @@ SELECT * EXCLUDE findings FROM _pairs(min_words, among, template, excluding, kee
 
 -- The text that over half of the documents hold, and at least ten. `pairs` leaves it out.
 CREATE MACRO templates(min_words := 10, among := NULL, excluding := NULL) AS TABLE
-FROM (SELECT unnest(_templates(min_words, among, excluding), recursive := true))
+FROM (SELECT unnest(_templates(_searcher(), min_words, among, excluding), recursive := true))
 ORDER BY documents DESC, words DESC, text;

@@ -1,12 +1,59 @@
--- Passages that a text shares with its sources, and what they add up to.
+-- A check, step by step. Like `range`, a step gives rows after FROM and a list of them elsewhere,
+-- and the next step takes that list. Inner names start with `_`, so that none hides a user's column.
 
-CREATE MACRO _document(text, name, author, pages) AS
+CREATE MACRO _text(text, name := NULL, author := NULL, pages := NULL) AS
 {'text': text, 'name': name, 'author': author, 'pages': pages, 'language': NULL};
 
-CREATE MACRO _settings(method, min_words, template, keep_references) AS
-CASE WHEN method IS NOT NULL AND min_words IS NOT NULL AND keep_references IS NOT NULL THEN
-    {'method': method, 'min_words': min_words, 'template': template, 'keep_references': keep_references}
-END;
+CREATE MACRO _options(method, min_words, template, keep_references) AS
+{'method': method, 'min_words': min_words, 'template': template, 'keep_references': keep_references};
+
+-- A text with the options of a check, as its steps take them.
+CREATE MACRO search(
+    text, template := NULL, min_words := 10, method := 'align', keep_references := false,
+    author := NULL, pages := NULL
+) AS {
+    'query': _text(text, NULL, author, pages),
+    'source': NULL,
+    'options': _options(method, min_words, template, keep_references)
+};
+
+-- Step 1 of a check: the documents that are worth aligning with a text, and where in them to look.
+CREATE MACRO candidates(search, among := NULL, excluding := NULL) AS
+_candidates(_searcher(), search, among, excluding);
+
+CREATE MACRO candidates(search, among := NULL, excluding := NULL) AS TABLE
+SELECT unnest(candidates(search, among, excluding), max_depth := 2);
+
+-- Step 2: the matches of a text with each of a list of candidates, which need only a `doc_id`.
+CREATE MACRO align(search, candidates) AS
+_align(_searcher(), search, cast_to_type(candidates, candidates(NULL)));
+
+CREATE MACRO align(search, candidates) AS TABLE
+SELECT unnest(align(search, candidates), max_depth := 2);
+
+-- Step 3: of a list of matches, the best for each stretch of the text, with its rivals in `also_in`.
+CREATE MACRO best_matches(matches, min_words := 10) AS _best_matches(matches, min_words);
+
+CREATE MACRO best_matches(matches, min_words := 10) AS TABLE
+SELECT unnest(best_matches(matches, min_words), max_depth := 2);
+
+-- Step 4: a list of best matches as passages, with offsets, texts, quotation and citation.
+CREATE MACRO describe_matches(search, best) AS _describe_matches(_searcher(), search, best);
+
+CREATE MACRO describe_matches(search, best) AS TABLE
+SELECT unnest(describe_matches(search, best), max_depth := 2);
+
+-- The passages that a text takes from the warehouse, a row each.
+CREATE MACRO passages(
+    text, among := NULL, template := NULL, min_words := 10, method := 'align', excluding := NULL,
+    keep_references := false, author := NULL
+) AS TABLE
+WITH
+    _asked AS (SELECT search(text, template, min_words, method, keep_references, author) AS _s),
+    _retrieved AS (SELECT _s, candidates(_s, among, excluding) AS _candidates FROM _asked),
+    _aligned AS (SELECT _s, align(_s, _candidates) AS _matches FROM _retrieved),
+    _chosen AS (SELECT _s, best_matches(_matches, _s.options.min_words) AS _best FROM _aligned)
+SELECT unnest(describe_matches(_s, _best), max_depth := 2) FROM _chosen;
 
 -- Each word of the query is among the `counted_words` of one passage at most, so shares add up.
 CREATE MACRO _share(passages, words) AS
@@ -25,7 +72,7 @@ CREATE MACRO _shares(counts, words) AS [
 ];
 
 -- For a table with the column `found`: its other columns, and then those of a finding.
-CREATE MACRO _summed(searches) AS TABLE
+CREATE MACRO _summed(described) AS TABLE
 SELECT
     * EXCLUDE (found, counts, counted),
     _share(counts, counted) AS similarity,
@@ -35,55 +82,45 @@ SELECT
     found.words, found.left_out, found.searched, found.matches
 FROM (
     SELECT *, _counts(found) AS counts, found.words AS counted
-    FROM query_table(searches)
+    FROM query_table(described)
     WHERE found IS NOT NULL
 );
+
+-- A finding for each search `_s` in a table.
+CREATE MACRO _findings(searches, among := NULL, excluding := NULL) AS TABLE
+WITH
+    _retrieved AS (SELECT _s, candidates(_s, among, excluding) AS _candidates FROM query_table(searches)),
+    _aligned AS (SELECT _s, align(_s, _candidates) AS _matches FROM _retrieved),
+    _chosen AS (SELECT *, best_matches(_matches, _s.options.min_words) AS _best FROM _aligned),
+    _described AS (
+        SELECT _describe_finding(_searcher(), _s, _best, _matches, among, excluding) AS found
+        FROM _chosen
+    )
+FROM _summed('_described');
 
 -- One row: the finding of a text against the warehouse, as `check` gives it.
 CREATE MACRO finding(
     text, among := NULL, template := NULL, min_words := 10, method := 'align', excluding := NULL,
     keep_references := false, author := NULL, pages := NULL
 ) AS TABLE
-WITH _search AS (
-    SELECT _check(
-        _document(_text, NULL, author, pages),
-        _settings(method, min_words, template, keep_references),
-        among,
-        excluding,
-        -- The thesis's first step: the ten nearest documents by word lengths.
-        CASE method WHEN 't9' THEN [
-            _s.doc_id FOR _s IN list_sort(_by_method(_text, 'wordlen', NULL, among, excluding))[:10]
-        ] END
-    ) AS found
-    FROM (SELECT text AS _text)
-)
-FROM _summed('_search');
+WITH _asked AS (SELECT search(text, template, min_words, method, keep_references, author, pages) AS _s)
+FROM _findings('_asked', among, excluding);
 
--- The passages that a text takes from the warehouse, a row each.
-CREATE MACRO passages(
-    text, among := NULL, template := NULL, min_words := 10, method := 'align', excluding := NULL,
-    keep_references := false, author := NULL
-) AS TABLE
-SELECT unnest(passages, max_depth := 2)
-FROM finding(text, among, template, min_words, method, excluding, keep_references, author);
-
--- A row for each of a list of pairs, which is cheaper than a lateral join on their texts.
+-- A finding for each of a list of pairs, which is cheaper than a lateral join on their texts.
 CREATE MACRO _comparisons(
     pairs, template := NULL, min_words := 10, method := 'align', keep_references := false
 ) AS TABLE
-WITH _search AS (
-    SELECT _compare(_pair.query, _pair.source, _given) AS found
-    FROM (
-        SELECT unnest(pairs) AS _pair, _settings(method, min_words, template, keep_references) AS _given
-    )
+WITH _asked AS (
+    SELECT {'query': _pair.query, 'source': _pair.source, 'options': _given} AS _s
+    FROM (SELECT unnest(pairs) AS _pair, _options(method, min_words, template, keep_references) AS _given)
 )
-FROM _summed('_search');
+FROM _findings('_asked');
 
 -- One row: the finding of one text against another, as `compare` gives it.
 CREATE MACRO comparison(
     query, source, template := NULL, min_words := 10, method := 'align', keep_references := false
 ) AS TABLE
 FROM _comparisons(
-    [{'query': _document(query, NULL, NULL, NULL), 'source': _document(source, 'source', NULL, NULL)}],
+    [{'query': _text(query), 'source': _text(source, 'source')}],
     template, min_words, method, keep_references
 );

@@ -7,7 +7,7 @@ CREATE MACRO unit_scores(
     synonyms := NULL, stop_words := NULL, among := NULL, excluding := NULL
 ) AS TABLE
 SELECT unnest(
-    _unit_scores(aggregate, text, unit, weight, power, n, synonyms, stop_words, among, excluding),
+    _unit_scores(_searcher(), aggregate, text, unit, weight, power, n, synonyms, stop_words, among, excluding),
     recursive := true
 );
 
@@ -19,7 +19,7 @@ CREATE MACRO document_score(
 list_avg([
     _unit.score
     FOR _unit IN _unit_scores(
-        aggregate, text, unit, weight, power, n, synonyms, stop_words, among, excluding
+        _searcher(), aggregate, text, unit, weight, power, n, synonyms, stop_words, among, excluding
     )
     IF _unit.counted
 ]);

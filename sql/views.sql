@@ -1,5 +1,11 @@
 -- The views over a warehouse. `_stored_*` are its Parquet files, removed documents included.
 
+CREATE VIEW _stored_documents AS FROM query(_scan(_searcher(), 'documents'));
+CREATE VIEW _stored_texts AS FROM query(_scan(_searcher(), 'texts'));
+CREATE VIEW _stored_codes AS FROM query(_scan(_searcher(), 'codes'));
+CREATE VIEW _segments AS SELECT unnest(_segment_ids(_searcher())) AS segment;
+CREATE VIEW _removed AS SELECT unnest(_removed_ids(_searcher()), recursive := true);
+
 -- A row per document, with its name, labels and size.
 CREATE VIEW documents AS
 SELECT doc_id, name, author, language, chars, words, indexed_at, metadata, path, pages
@@ -28,18 +34,18 @@ CREATE VIEW tokens AS
 SELECT
     doc_id, first + i - 1 AS pos, words[i].spelling AS word, stems[i].spelling AS stem,
     offsets[i].start_char AS start_char, offsets[i].end_char AS end_char,
-    terms[i].spelling AS term, content[i] AS is_content
+    terms[i].spelling AS term, content[i].is_content AS is_content
 FROM (
     -- Unlike an unnested list, one that is indexed is not made unless the query reads it.
     SELECT *, unnest(generate_series(1, size)) AS i
     FROM (
         SELECT
             doc_id, first, size,
-            _spellings(doc_id, first, size, 'word') AS words,
-            _spellings(doc_id, first, size, 'stem') AS stems,
-            _spellings(doc_id, first, size, 'term') AS terms,
-            _offsets(doc_id, first, size) AS offsets,
-            _content(doc_id, first, size) AS content
+            _spellings(_searcher(), doc_id, first, size, 'word') AS words,
+            _spellings(_searcher(), doc_id, first, size, 'stem') AS stems,
+            _spellings(_searcher(), doc_id, first, size, 'term') AS terms,
+            _offsets(_searcher(), doc_id, first, size) AS offsets,
+            _content(_searcher(), doc_id, first, size) AS content
         FROM _blocks
     )
 );
@@ -47,18 +53,18 @@ FROM (
 -- The pairs of neighbouring content stems in each document, by which `sources` finds it.
 CREATE VIEW phrases AS
 SELECT phrase, doc_id, count(*) AS occurrences
-FROM (SELECT doc_id, unnest(_phrases(doc_id, first, size), recursive := true) FROM _blocks)
+FROM (SELECT doc_id, unnest(_phrases(_searcher(), doc_id, first, size), recursive := true) FROM _blocks)
 GROUP BY doc_id, phrase;
 
 -- A row per stem, with its counts over the whole warehouse.
 CREATE VIEW vocabulary AS
 SELECT stem, sum(occurrences)::BIGINT AS occurrences, sum(documents)::BIGINT AS documents
-FROM (SELECT unnest(_stems(segment), recursive := true) FROM _segments)
+FROM (SELECT unnest(_stems(_searcher(), segment), recursive := true) FROM _segments)
 GROUP BY stem;
 
 -- The suffix arrays: a row per word, with the rank in its segment of the text that starts there.
 CREATE VIEW suffixes AS
 SELECT segment, suffix_rank, doc_id, pos, lcp
 FROM (
-    SELECT segment, doc_id, unnest(_suffixes(doc_id, first, size), recursive := true) FROM _blocks
+    SELECT segment, doc_id, unnest(_suffixes(_searcher(), doc_id, first, size), recursive := true) FROM _blocks
 );

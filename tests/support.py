@@ -4,11 +4,14 @@ import csv
 import io
 import json
 import random
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from click.testing import CliRunner
 from hypothesis import strategies as st
 
+import echoline
 from echoline.cli import main
 
 ROOT = Path(__file__).parent.parent
@@ -68,6 +71,18 @@ def sheet(*arguments, **expected):
 WORDS = ["ox", "elk", "yak", "newt", "wolf"]
 small_texts = st.lists(st.sampled_from(WORDS), max_size=25).map(" ".join)
 small_corpora = st.lists(small_texts, min_size=1, max_size=5)
+
+
+@cache
+def _empty_warehouse():
+    folder = TemporaryDirectory()
+    return folder, echoline.open(folder.name, create=True)
+
+
+def sql_rows(query, params=None):
+    """For the macros and functions that need no documents."""
+    with _empty_warehouse()[1].stream(query, params) as batches:
+        return batches.read_all().to_pylist()
 
 
 def grams(sequence, n):

@@ -53,5 +53,9 @@ def _revisions(
             rows = [{**row, **updated[row["name"]]} for row in old.filter(is_renewed).to_pylist()]
             kept = old.filter(pc.invert(pc.or_(is_gone, is_renewed)))
             new = pa.concat_tables([kept, pa.Table.from_pylist(rows, old.schema)])
-            put.append(revise(segment, new.sort_by("slot").cast(DOCUMENTS.schema)))
+            by_slot = segment.provenance() | {row["slot"]: row["provenance"] for row in rows}
+            for slot in old["slot"].filter(is_gone).to_pylist():
+                by_slot.pop(slot, None)
+            listed = new.sort_by("slot").cast(DOCUMENTS.schema)
+            put.append(revise(segment.root, segment.entry, listed, by_slot))
     return put, drop

@@ -1,6 +1,6 @@
 """Write a segment's files. No reader sees them before a commit lists them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 from uuid import uuid4
@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from .manifest import FileEntry, SegmentEntry
 from .parquet import write_table
-from .schema import DOCUMENTS, Table
-from .segment import Segment
+from .provenance import Provenance, to_table
+from .schema import DOCUMENTS, FORMAT, PROVENANCE, Table
 from .storage import Root, storage
 from .storage.base import file_key
 
@@ -32,15 +32,33 @@ class Draft:
         self._files[table.name] = _write(self._root, self.id, table.name, table, groups)
 
     def finish(
-        self, documents: pa.Table, tokens: int, buckets: dict[str, list[int]], analysis: str
+        self,
+        documents: pa.Table,
+        provenance: Mapping[int, Provenance],
+        tokens: int,
+        buckets: dict[str, list[int]],
+        analysis: str,
     ) -> SegmentEntry:
-        bare = SegmentEntry(self.id, analysis, [], 0, 0, 0, tokens, buckets, self._files)
-        return _with_documents(self._root, bare, documents)
+        bare = SegmentEntry(self.id, FORMAT, analysis, [], 0, 0, 0, tokens, buckets, self._files)
+        return revise(self._root, bare, documents, provenance)
 
 
-def revise(segment: Segment, documents: pa.Table) -> SegmentEntry:
+def revise(
+    root: Root, entry: SegmentEntry, documents: pa.Table, provenance: Mapping[int, Provenance]
+) -> SegmentEntry:
     """The segment with another list of documents: fewer of them, or with other labels."""
-    return _with_documents(segment.root, segment.entry, documents)
+    files = {name: file for name, file in entry.files.items() if name != PROVENANCE.name}
+    for table, rows in ((DOCUMENTS, documents), (PROVENANCE, to_table(provenance))):
+        if len(rows):
+            files[table.name] = _write(root, entry.id, f"{table.name}-{uuid4().hex}", table, [rows])
+    return replace(
+        entry,
+        languages=sorted(documents["language"].unique().to_pylist()),
+        documents=len(documents),
+        words=pc.sum(documents["words"]).as_py(),
+        chars=pc.sum(documents["chars"]).as_py(),
+        files=files,
+    )
 
 
 def _write(
@@ -49,15 +67,3 @@ def _write(
     name = f"{stem}.parquet"
     with storage(root).create(file_key(segment_id, name)) as file:
         return write_table(file, name, table, groups)
-
-
-def _with_documents(root: Root, entry: SegmentEntry, documents: pa.Table) -> SegmentEntry:
-    file = _write(root, entry.id, f"{DOCUMENTS.name}-{uuid4().hex}", DOCUMENTS, [documents])
-    return replace(
-        entry,
-        languages=sorted(documents["language"].unique().to_pylist()),
-        documents=len(documents),
-        words=pc.sum(documents["words"]).as_py(),
-        chars=pc.sum(documents["chars"]).as_py(),
-        files={**entry.files, DOCUMENTS.name: file},
-    )

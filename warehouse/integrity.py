@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..core.errors import DamageError
-from .schema import DOCUMENTS, TABLES, TEXTS, Table, digest
+from .schema import DOCUMENTS, PROVENANCE, TEXTS, Table, digest
 from .segment import Segment
 
 
@@ -25,7 +25,7 @@ class Damage:
 
 
 def inspect(segment: Segment) -> Damage | None:
-    faults = {table.name: fault for table in TABLES if (fault := _fault(segment, table))}
+    faults = {table.name: fault for table in segment.tables if (fault := _fault(segment, table))}
     if not faults:
         return None
     names, sound = set[str](), set[str]()
@@ -49,7 +49,9 @@ def salvage(segment: Segment) -> Iterator[tuple[dict[str, Any], str | None]]:
             names = segment.read(TEXTS, ["name"])["name"].to_pylist()
             rows = [{"slot": slot, "name": name} for slot, name in enumerate(names)]
         else:
-            rows = segment.read(DOCUMENTS).to_pylist()
+            # Without its provenance, an archive or a collection is only read once more.
+            is_sound = not (segment.has(PROVENANCE) and _fault(segment, PROVENANCE))
+            rows = list(segment.documents()) if is_sound else segment.read(DOCUMENTS).to_pylist()
     for row in rows:
         try:
             text = segment.value(TEXTS, "text", row["slot"])

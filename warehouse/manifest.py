@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from ..core.errors import WarehouseError
+from . import format_1
 from .schema import FORMAT
 
 
@@ -19,6 +20,7 @@ class FileEntry:
 @dataclass(frozen=True)
 class SegmentEntry:
     id: str
+    format: int
     analysis: str  # the rules and library versions that made its words and stems
     languages: list[str]
     documents: int  # live ones, as are `words` and `chars`
@@ -64,6 +66,7 @@ class Manifest:
 
 
 def _segment(fields: dict[str, Any]) -> SegmentEntry:
+    fields = fields if "format" in fields else format_1.entry(fields)
     files = {table: FileEntry(**file) for table, file in fields["files"].items()}
     return SegmentEntry(**{**fields, "files": files})
 

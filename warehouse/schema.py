@@ -5,12 +5,14 @@ from hashlib import blake2b, sha256
 
 import pyarrow as pa
 
-FORMAT = 1
+FORMAT = 2
 
 # A phrase entry is the high bits of the phrase's hash above this many bits of position.
 POSITION_BITS = 28
 # Documents count their distinct n-grams up to this n.
 LONGEST_NGRAM = 32
+# Every so many tokens, a checkpoint says where that word starts in its text.
+CHECKPOINT_STEP = 1024
 
 
 @dataclass(frozen=True)
@@ -20,13 +22,18 @@ class Table:
     mapped: tuple[str, ...] = ()  # columns stored raw, which kernels read in place
 
 
+# Those that this version writes. A segment lists its own, and need not have them all.
+TABLES: dict[str, Table] = {}
+
+
 def _table(name: str, /, mapped: tuple[str, ...] = (), **types: pa.DataType) -> Table:
     # A mapped column must hold no flags for NULL, and the columns beside it need none.
     fields = [pa.field(column, kind, nullable=not mapped) for column, kind in types.items()]
-    return Table(name, pa.schema(fields), mapped)
+    TABLES[name] = Table(name, pa.schema(fields), mapped)
+    return TABLES[name]
 
 
-# The one table that later commits replace: it lists only the documents that are still live.
+# Later commits replace these two tables, which list only the documents that are still live.
 DOCUMENTS = _table(
     "documents",
     segment=pa.string(),
@@ -43,6 +50,16 @@ DOCUMENTS = _table(
     indexed_at=pa.timestamp("us"),
     digest=pa.string(),
     stamp=pa.string(),
+)
+PROVENANCE = _table(
+    "provenance",
+    slot=pa.uint32(),
+    file=pa.string(),
+    path=pa.string(),
+    stamp=pa.string(),
+    digest=pa.string(),
+    documents=pa.int64(),
+    failures=pa.list_(pa.struct({"name": pa.string(), "cause": pa.string()})),
 )
 TEXTS = _table(
     "texts", segment=pa.string(), doc_id=pa.int64(), name=pa.string(), text=pa.large_string()
@@ -74,22 +91,12 @@ TOKENS = _table("tokens", mapped=("token",), token=pa.uint32())
 PHRASES = _table("phrases", mapped=("entry",), entry=pa.uint64())
 BUCKETS = _table("buckets", mapped=("bucket",), bucket=pa.uint64())
 SUFFIXES = _table("suffixes", mapped=("position",), position=pa.uint32(), lcp=pa.uint32())
-SIEVE = _table("sieve", mapped=("bits",), bits=pa.uint64())
-WORDLEN = _table("wordlen", mapped=("positions",), positions=pa.uint32())  # see narrow.py
+BLOOM = _table("bloom", mapped=("bits",), bits=pa.uint64())
+CHECKPOINTS = _table("checkpoints", mapped=("char",), char=pa.uint32())
+WORDLEN = _table("wordlen", mapped=("positions",), positions=pa.uint32())  # see uint24.py
 
-TABLES = (
-    DOCUMENTS,
-    TEXTS,
-    CODES,
-    EXTENTS,
-    VOCABULARY,
-    TOKENS,
-    PHRASES,
-    BUCKETS,
-    SUFFIXES,
-    SIEVE,
-    WORDLEN,
-)
+# Those that DuckDB reads for itself.
+VIEWED = {table.name: table for table in (DOCUMENTS, TEXTS, CODES)}
 
 
 def doc_id(name: str) -> int:

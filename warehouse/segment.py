@@ -11,9 +11,20 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from ..core.errors import DamageError
+from . import format_1
 from .manifest import SegmentEntry
 from .parquet import map_columns
-from .schema import DOCUMENTS, EXTENTS, TABLES, TOKENS, Table
+from .provenance import Provenance, from_table
+from .schema import (
+    CHECKPOINT_STEP,
+    CHECKPOINTS,
+    DOCUMENTS,
+    EXTENTS,
+    PROVENANCE,
+    TABLES,
+    TOKENS,
+    Table,
+)
 from .storage import Root, storage
 from .storage.base import file_key
 
@@ -33,6 +44,14 @@ class Segment:
         """Another machine gets the segment's address, and none of what was read from it."""
         return Segment, (self.root, self.entry)
 
+    @property
+    def tables(self) -> list[Table]:
+        """One that this version does not know is still kept and verified."""
+        return [TABLES.get(name) or Table(name, pa.schema([])) for name in self.entry.files]
+
+    def has(self, table: Table) -> bool:
+        return table.name in self.entry.files
+
     def key(self, table: Table) -> str:
         return file_key(self.entry.id, self.entry.files[table.name].name)
 
@@ -41,7 +60,7 @@ class Segment:
 
     def check_sizes(self) -> None:
         """Refuse a segment with a missing or truncated file."""
-        for table in TABLES:
+        for table in self.tables:
             with self._reading(table):
                 self._check_size(table, self.storage.size(self.key(table)))
 
@@ -84,6 +103,30 @@ class Segment:
         rows = np.full(len(self.doc_ids), -1)
         rows[self.array(DOCUMENTS, "slot")] = np.arange(self.entry.documents)
         return rows
+
+    def checkpoints(self, slot: int) -> tuple[list[int], list[int]]:
+        """Some of a document's words after the first, and the code point at which each starts."""
+        start, end = self.starts[slot : slot + 2].tolist()
+        rows = range(start // CHECKPOINT_STEP + 1, (end - 2) // CHECKPOINT_STEP + 1)
+        if not rows or not self.has(CHECKPOINTS):
+            return [], []
+        chars = self.mapped(CHECKPOINTS, "char")[rows.start : rows.stop]
+        return [row * CHECKPOINT_STEP - start for row in rows], chars.tolist()
+
+    def provenance(self) -> dict[int, Provenance]:
+        """By slot, for the live documents that have any."""
+        if self.entry.format == 1:
+            return format_1.provenance(self.read(DOCUMENTS, ["slot", "stamp"]))
+        return from_table(self.read(PROVENANCE)) if self.has(PROVENANCE) else {}
+
+    def documents(self, columns: list[str] | None = None) -> Iterator[dict[str, Any]]:
+        """The table `documents`, with each one's `provenance`, which takes a stamp's place."""
+        by_slot = self.provenance()
+        for batch in self.read(DOCUMENTS, columns and ["slot", *columns]).to_batches(4096):
+            for row in batch.to_pylist():
+                row["provenance"] = by_slot.get(row["slot"], ())
+                row["stamp"] = None if row["provenance"] else row.get("stamp")
+                yield row
 
     def field(self, name: str, slots: NDArray[Any]) -> pa.Array:
         """One column of the documents table, for some live slots."""

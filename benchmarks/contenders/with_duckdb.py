@@ -29,8 +29,8 @@ def sources(warehouse: str) -> Answerer:
     """The postings are a sorted table in memory, and a query is read as English alone."""
     names: list[str] = []
     tables = []
-    with echoline.open(warehouse) as opened:
-        for segment in (part.segment for part in opened.session.searcher.readers):
+    with echoline.open(warehouse) as opened, opened.searchers.acquire() as searcher:
+        for segment in (reader.segment for reader in searcher.readers):
             entries = segment.mapped(PHRASES, "entry")
             positions = (entries & POSITION_MASK).astype(np.int32)
             slots = np.searchsorted(segment.starts, positions, "right") - 1

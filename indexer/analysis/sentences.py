@@ -32,8 +32,8 @@ def sentence_starts(text: Analysed, language: str, first: int = 0, stop: int | N
 
 
 def _split(text: Analysed, language: str, first: int, stop: int) -> Ints:
-    starts = text.starts[first:stop]
-    piece = _HIDDEN.sub(" ", text.text[starts[0] : text.ends[stop - 1]])
+    starts, ends = text.offsets(slice(first, stop))
+    piece = _HIDDEN.sub(" ", text.text[starts[0] : ends[-1]])
     piece = _BLANK_LINE.sub(lambda blank: "\n" * len(blank[0]), piece)
     offsets = [found["start_index"] for found in sentencex.get_sentence_boundaries(language, piece)]
     return first + np.unique(np.searchsorted(starts - starts[0], [0, *offsets]))

@@ -31,6 +31,9 @@ class Analysis:
     def ends(self) -> Ints:
         return self._words.offsets[1]
 
+    def offsets(self, words: slice | Ints) -> tuple[Ints, Ints]:
+        return self.starts[words], self.ends[words]
+
     @cached_property
     def terms(self) -> Hashes:
         return hash_words(self.lexicon.terms).take(self.ids)
@@ -54,8 +57,7 @@ class Analysed(Protocol):
     def text(self) -> str: ...
     @property
     def starts(self) -> Ints: ...
-    @property
-    def ends(self) -> Ints: ...
+    def offsets(self, words: slice | Ints) -> tuple[Ints, Ints]: ...
     @property
     def terms(self) -> Hashes: ...
     def stems(self, language: str) -> Stems: ...

@@ -1,4 +1,4 @@
-"""A bit for the hash of each six words in a row, which tells what runs a segment cannot hold.
+"""A Bloom filter over word 6-grams, with one hash, which tells what runs a segment cannot hold.
 
 A search of a suffix array reads some forty pages, and nearly all find nothing.
 """

@@ -43,8 +43,9 @@ def build_segment(root: Root, documents: Sequence[Document]) -> SegmentEntry:
     del texts
     draft.write_groups(schema.VOCABULARY, [tokenised.vocabulary])
     draft.write(schema.TOKENS, token=tokenised.tokens)
+    draft.write(schema.CHECKPOINTS, char=tokenised.checkpoints)
     terms = np.array(tokenised.vocabulary["term_hash"])
-    draft.write(schema.SIEVE, bits=bloom_filter(tokenised.tokens, terms))
+    draft.write(schema.BLOOM, bits=bloom_filter(tokenised.tokens, terms))
     buckets = _write_phrases(draft, tokenised)
     draft.write(
         schema.EXTENTS,
@@ -53,7 +54,8 @@ def build_segment(root: Root, documents: Sequence[Document]) -> SegmentEntry:
         word_repeats=_write_suffixes(draft, tokenised),
         wordlen_repeats=_write_wordlen(draft, tokenised, lengths),
     )
-    return draft.finish(listing, len(tokenised.tokens), buckets, analysis_version())
+    provenance = {slot: one.provenance for slot, one in enumerate(documents) if one.provenance}
+    return draft.finish(listing, provenance, len(tokenised.tokens), buckets, analysis_version())
 
 
 def _listing(

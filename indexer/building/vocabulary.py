@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ...core.hashing import hash_words
-from ...core.kernel import Ints, kernel
+from ...core.kernel import Bytes, Ints, kernel
 from ...core.suffix_array import SEPARATOR
-from ...warehouse.schema import VOCABULARY
+from ...warehouse.schema import CHECKPOINT_STEP, VOCABULARY
 from ..analysis import Lexicon, Utf8, split_words
 
 Number = TypeVar("Number", np.uint8, np.int32)
@@ -24,6 +24,7 @@ class Tokenised:
     tokens: Ints  # rows of the vocabulary, with a separator after each document
     starts: Ints  # document i has tokens starts[i] to starts[i + 1]
     slots: dict[str, Ints]  # the documents of each language
+    checkpoints: Ints  # for every so many tokens, the code point at which the word starts
 
     def per_token(self, name: str, kind: type[Number]) -> NDArray[Number]:
         """A numeric column of the vocabulary, looked up for each token."""
@@ -44,7 +45,8 @@ def tokenise(texts: Utf8, languages: Sequence[str]) -> Tokenised:
     for language, slots in by_language.items():
         words = split_words(texts.only(slots))
         sizes[slots] += np.diff(words.bounds)
-        groups.append((slots, words.ids, words.bounds, sum(map(len, parts))))
+        firsts = words.spans[:, 0].copy()  # half of the spans' memory
+        groups.append((slots, words.ids, firsts, words.bounds, sum(map(len, parts))))
         parts.append(_entries(words.spellings, language))
 
     vocabulary = pa.concat_tables(parts)
@@ -56,10 +58,12 @@ def tokenise(texts: Utf8, languages: Sequence[str]) -> Tokenised:
 
     starts = np.append(0, sizes.cumsum())
     tokens = np.full(starts[-1], SEPARATOR, np.uint32)
-    for slots, ids, bounds, first_row in groups:
+    checkpoints = np.zeros(starts[-1] // CHECKPOINT_STEP + 1, np.uint32)
+    for slots, ids, firsts, bounds, first_row in groups:
+        _mark(texts.content, texts.starts[slots], firsts, bounds, starts[slots], checkpoints)
         _spread(moved_to[first_row:], ids, bounds, starts[slots], tokens)
     vocabulary = vocabulary.take(by_hash).select(VOCABULARY.schema.names)
-    return Tokenised(vocabulary, tokens, starts, by_language)
+    return Tokenised(vocabulary, tokens, starts, by_language, checkpoints)
 
 
 _UNRANKED = VOCABULARY.schema.remove(VOCABULARY.schema.get_field_index("term_rank"))
@@ -87,6 +91,20 @@ def _spread(rows: Ints, ids: Ints, bounds: Ints, starts: Ints, tokens: Ints) -> 
     for text, start in enumerate(starts):
         for word in range(bounds[text], bounds[text + 1]):
             tokens[start + word - bounds[text]] = rows[ids[word]]
+
+
+@kernel
+def _mark(utf8: Bytes, texts: Ints, firsts: Ints, bounds: Ints, starts: Ints, chars: Ints) -> None:
+    """Write the checkpoints of some documents. `texts` and `firsts` are bytes, `starts` tokens."""
+    for text, start in enumerate(starts):
+        at, char = np.int64(texts[text]), 0
+        for word in range(
+            -start % CHECKPOINT_STEP, bounds[text + 1] - bounds[text], CHECKPOINT_STEP
+        ):
+            passed = utf8[at : firsts[bounds[text] + word]]
+            for byte in range(len(passed)):
+                char += passed[byte] & 0xC0 != 0x80
+            chars[(start + word) // CHECKPOINT_STEP], at = char, at + len(passed)
 
 
 @kernel

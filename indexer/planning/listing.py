@@ -7,7 +7,7 @@ from functools import lru_cache
 from sys import intern
 from typing import Any, NamedTuple
 
-from ...warehouse.schema import DOCUMENTS
+from ...warehouse.provenance import Provenance
 from ...warehouse.segment import Segment
 
 
@@ -41,6 +41,7 @@ _VERBS = ("add", "change", "relabel", "keep")
 class Stored(NamedTuple):
     path: str | None
     stamp: str | None
+    provenance: Provenance
     digest: str
     language: str | None
     author: str | None
@@ -75,7 +76,7 @@ class Listing:
         if new != self.stored[name]:
             self.stored[name] = new
             self.updates[name] = {
-                f: getattr(new, f) for f in ("path", "stamp", "author", "metadata")
+                f: getattr(new, f) for f in ("path", "stamp", "provenance", "author", "metadata")
             }
 
     def drop(self, name: str) -> None:
@@ -100,14 +101,12 @@ class Listing:
 
 
 def _documents(segment: Segment) -> Iterator[tuple[str, Stored]]:
-    for batch in segment.read(DOCUMENTS, ["name", *Stored._fields]).to_batches(4096):
-        rows = zip(*batch.to_pydict().values(), strict=True)
-        for name, path, stamp, text, language, author, metadata in rows:
-            stamp, language = stamp and intern(stamp), language and intern(language)
-            yield (
-                name,
-                Stored(shared(path, name), stamp, text, language, author, pairs(dict(metadata))),
-            )
+    for row in segment.documents(
+        ["name", "path", "stamp", "digest", "language", "author", "metadata"]
+    ):
+        origin = shared(row["path"], row["name"]), row["stamp"], row["provenance"]
+        labels = intern(row["language"]), row["author"], pairs(dict(row["metadata"]))
+        yield row["name"], Stored(*origin, row["digest"], *labels)
 
 
 # A run remembers every document, so what a million of them have in common is kept once.

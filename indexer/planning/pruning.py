@@ -7,16 +7,16 @@ from pathlib import Path
 from ..files import STDIN, File, StrPath, absolute, storable
 from .listing import Failure, IndexReport
 
-Origin = tuple[str, str | None]  # a file's name and path
+FileId = tuple[str, str | None]  # a file's name and path
 
 
 def gone_from(
     path: StrPath,
     prefix: str | None,
     found: Sequence[File],
-    origins: Iterable[Origin],
+    origins: Iterable[FileId],
     report: IndexReport,
-) -> list[Origin]:
+) -> list[FileId]:
     """Of the files that documents came from, those that a folder no longer holds."""
     folder, names = Path(absolute(path)), {file.name for file in found}
     if not folder.is_dir():

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import IO, Any
 
@@ -12,6 +12,10 @@ from . import tables
 from .options import LIMITS, ReadOptions, Unreadable, too_large
 from .plain import well_formed
 
+# Or whatever offers an Arrow stream: a table, a data frame, a DuckDB relation.
+Rows = Iterable[Document | Mapping[str, Any]] | Any
+
+_ROWS_AT_ONCE = 256
 _TEXT_COLUMNS = ("text", "content", "body")
 _MOST_FAILURES = 20  # bad rows that are named one by one
 
@@ -49,18 +53,63 @@ def documents(
         if number not in counted:
             continue
         key, text, rest = _fields(row, wanted, reading.id_column)
-        metadata = {well_formed(name): cell for name in rest if (cell := _cell(rest[name]))}
         # Row numbers mean nothing in tomorrow's file, and must not pass for the ids of other rows.
         start = prefix.rstrip("/") if prefix and key else file.name
         key = key or (f"row-{number}" if str(number) in last else str(number))
-        yield replace(
-            file,
-            name=f"{start}#{key}",
-            path=file.path and f"{file.path}#{key}",
-            text=well_formed(text),
-            author=metadata.get(_column(metadata, ("author",)) or ""),
-            metadata=metadata,
-        )
+        path = file.path and f"{file.path}#{key}"
+        yield _document(f"{start}#{key}", text, rest, reading, path)
+
+
+def given_documents(rows: Rows, reading: ReadOptions) -> Iterator[Document | InputError]:
+    """Rows from memory are read as a collection's are, but each needs an `id` or a `name`."""
+    wanted = (reading.text_column,) if reading.text_column else _TEXT_COLUMNS
+    start = f"{reading.prefix.rstrip('/')}#" if reading.prefix else ""
+    for number, row in enumerate(_each(rows), 1):
+        try:
+            if isinstance(row, Document):
+                yield _checked(replace(row, name=start + row.name), reading)
+            elif isinstance(row, Mapping):
+                fields = {str(name): value for name, value in row.items()}
+                id_column = reading.id_column or _column(fields, ("id", "name")) or "id"
+                key, text, rest = _fields(fields, wanted, id_column)
+                if isinstance(rest.get("metadata"), Mapping):
+                    rest |= rest.pop("metadata")
+                yield _document(f"{start}{key}", text, rest, reading)
+            else:
+                raise TypeError(f"Expected a Document or a dict, not {row!r:.60}.")
+        except Unreadable as error:
+            yield InputError(f"row {number}", str(error))
+
+
+def _each(rows: Rows) -> Iterator[object]:
+    import pyarrow as pa
+
+    if isinstance(rows, str | Document | Mapping):
+        raise TypeError("Expected several rows, not one. Put it in a list.")
+    if not hasattr(rows, "__arrow_c_stream__"):
+        yield from rows
+        return
+    for batch in pa.RecordBatchReader.from_stream(rows):
+        for first in range(0, len(batch), _ROWS_AT_ONCE):
+            yield from batch.slice(first, _ROWS_AT_ONCE).to_pylist(maps_as_pydicts="lossy")
+
+
+def _checked(document: Document, reading: ReadOptions) -> Document:
+    """As if it had been read: its text within the limit, and all of it fit to be stored."""
+    _, text, _ = _fields({"name": document.name, "text": document.text}, ("text",), "name")
+    read = _document(well_formed(document.name), text, document.metadata, reading)
+    language = ReadOptions(reading.language or document.language).language
+    return replace(
+        document, name=read.name, text=read.text, metadata=read.metadata, language=language
+    )
+
+
+def _document(
+    name: str, text: str, rest: Mapping[str, Any], reading: ReadOptions, path: str | None = None
+) -> Document:
+    metadata = {well_formed(str(key)): cell for key in rest if (cell := _cell(rest[key]))}
+    author = metadata.get(_column(metadata, ("author",)) or "")
+    return Document(name, well_formed(text), path, [], reading.language, author, metadata)
 
 
 def _fields(

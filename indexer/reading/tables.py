@@ -15,12 +15,12 @@ _JSON = json.JSONDecoder(strict=False)
 _NO_OBJECT = "is not a JSON object. A collection has one whole object per line."
 
 Row = dict[str, Any] | Unreadable
-Rows = Iterator[tuple[str, Row]]  # each with where it stands, as a user would look for it
+PlacedRows = Iterator[tuple[str, Row]]  # each with where it stands, as a user would look for it
 
 _HEADER_WITHIN = 30  # lines, since a title may stand above it
 
 
-def rows(kind: str, stream: IO[bytes], text_columns: tuple[str, ...]) -> Rows:
+def rows(kind: str, stream: IO[bytes], text_columns: tuple[str, ...]) -> PlacedRows:
     if kind == "parquet":
         yield from _parquet(stream)
         return
@@ -40,7 +40,7 @@ def _lines(text: IO[str]) -> Iterator[str]:
         yield line
 
 
-def _json(lines: Iterator[str]) -> Rows:
+def _json(lines: Iterator[str]) -> PlacedRows:
     for number, line in enumerate(lines, 1):
         if number == 1 and line.lstrip().startswith("["):
             yield from _array(chain([line], lines))
@@ -55,7 +55,7 @@ def _json(lines: Iterator[str]) -> Rows:
         yield f"line {number}", row if isinstance(row, dict) else Unreadable(_NO_OBJECT)
 
 
-def _array(lines: Iterator[str]) -> Rows:
+def _array(lines: Iterator[str]) -> PlacedRows:
     """One JSON array cannot be streamed, so it has the limit of one document."""
     whole = io.StringIO()
     for line in lines:
@@ -70,7 +70,7 @@ def _array(lines: Iterator[str]) -> Rows:
         yield f"item {number}", row if isinstance(row, dict) else Unreadable("is not a JSON object")
 
 
-def _csv(lines: Iterator[str], text_columns: tuple[str, ...]) -> Rows:
+def _csv(lines: Iterator[str], text_columns: tuple[str, ...]) -> PlacedRows:
     csv.field_size_limit(max(csv.field_size_limit(), LIMITS.text_bytes))
     head = list(islice(lines, _HEADER_WITHIN))
     if not "".join(head).strip():
@@ -124,7 +124,7 @@ def _cells(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in next(reader, [])]
 
 
-def _parquet(stream: IO[bytes]) -> Rows:
+def _parquet(stream: IO[bytes]) -> PlacedRows:
     import pyarrow as pa
     import pyarrow.parquet as pq
 

@@ -60,7 +60,7 @@ _FIRST_SYLLABIC, _LAST_SYLLABIC, _SYLLABLE_LETTERS = 0x3400, 0xD7FF, 2.5
 def rarities(bitext: Bitext, words: slice) -> Floats:
     """Per word of a stretch of the query, in nats. In every language, long words are the rarer."""
     query, settings = bitext.query, bitext.settings
-    starts, ends = query.starts[words], query.ends[words]
+    starts, ends = query.offsets(words)
     letters, text = (ends - starts).astype(np.float64), query.text[starts[0] : ends[-1]]
     if not text.isascii():
         initials = code_points(text)[starts - starts[0]]

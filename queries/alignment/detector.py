@@ -43,13 +43,15 @@ def align(
         return []
 
     threshold = _threshold(len(query) * len(source))
-    bitext = Bitext(query, source, language, skipped, min_words, threshold, SETTINGS)
+    detected = min(min_words, SETTINGS.detected_words)
+    bitext = Bitext(query, source, language, skipped, detected, threshold, SETTINGS)
     convincing = _threshold(len(query) * max(len(source), searched_words or 0))
     whole = Box(0, len(query), 0, len(source))
     for region in [whole] if hints is None else regions(hints, whole):
         matches = _search(bitext, region)
         if any(match.kind == "verbatim" or match.score >= convincing for match in matches):
-            return matches if region == whole else _search(bitext, whole)
+            matches = matches if region == whole else _search(bitext, whole)
+            return [one for one in matches if one.query_end - one.query_start >= min_words]
     return []
 
 

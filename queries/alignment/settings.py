@@ -40,6 +40,7 @@ class DetectorSettings:
     place_share: float = 0.15  # of the passage's length, which that gap must also exceed
 
     # What is reported.
+    detected_words: int = 10  # asking for longer passages than this only hides the shorter ones
     threshold: float = 32.0  # nats that an edited passage or a summary needs, and on top:
     growth: float = 2.0  # times the logarithm of the product of the two sides' words
     least_pairs: int = 100_000  # that product is taken to be no smaller

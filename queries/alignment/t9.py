@@ -112,7 +112,9 @@ def _merged_along(squares: Ints, start: int) -> Ints:
     return hulls
 
 
-def t9_matches(query: Analysis, source: Source, skipped: Flags, min_words: int) -> list[Alignment]:
+def align_t9(
+    query: Analysis, source: Source, language: str, *, min_words: int, skipped: Flags, **_: object
+) -> list[Alignment]:
     """The thesis's squares, cut to whole words and around what is left out. Words are the score."""
     if isinstance(source, StoredDocument):
         code = codes.unpacked(source.segment.value(CODES, "t9", source.slot))

@@ -11,7 +11,8 @@ from ...core.kernel import Floats, Ints
 from .counting import Counts, Space, Standardised, Tally, TfIdf
 from .features import Layer, Piece, commonest_words
 from .known import Held, Known
-from .opinion import ABSENT, Feature, Opinion, Tuning, best_two, query_pieces
+from .opinion import ABSENT, Opinion, Tuning, best_two, query_pieces
+from .results import Feature
 from .ridge import Ridge
 
 

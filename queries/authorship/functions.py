@@ -3,56 +3,38 @@
 The modules that need scipy are imported when first called, so that no other query waits for it.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pyarrow as pa
 
 from ...core.errors import UsageError
 from ...core.kernel import Floats
+from ...core.records import Record, columns
 from ..engine.searcher import Searcher
-from ..engine.udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, Ids, Rows, rows, sql_function
+from ..engine.udf import Ids, pure_function, rows, sql_function
 from . import ranks
 from .compression import cross_compression
 from .features import tidy
 from .opinion import Tuning
 from .profiles import Profile
+from .results import Attribution, Trial
 
 if TYPE_CHECKING:
     from .judge import Judge
 
 Number = int | None
 
-_REALS, _TEXTS = pa.list_(REAL), pa.list_(TEXT)
-_METHOD = TEXT, INTEGERS, INTEGER, INTEGER, INTEGER
+Distances = list[float | None]
+
 _LONGEST_NGRAM = 32
-_ANSWER = {
-    "decided": FLAG,
-    "confidence": REAL,
-    "none_of_these": FLAG,
-    "reason": TEXT,
-    "words": INTEGER,
-}
-_RATES = dict.fromkeys(["weight", "in_query", "in_author", "in_runner_up"], REAL)
-_VERDICT = rows(
-    author=TEXT,
-    **_ANSWER,
-    too_short=FLAG,
-    method=TEXT,
-    candidates=pa.list_(pa.struct({"author": TEXT, "score": REAL})),
-    votes=pa.list_(pa.struct({"voter": TEXT, "author": TEXT, "lead": REAL})),
-    features=pa.list_(pa.struct({"feature": TEXT, "kind": TEXT, **_RATES})),
-    held_out=_TEXTS,
-)
-_SCORE = rows(voter=TEXT, author=TEXT, score=REAL)
-_TRIAL = rows(name=TEXT, author=TEXT, guess=TEXT, **_ANSWER, doc_id=INTEGER)
-_SHARE = rows(kind=TEXT, value=TEXT, share=REAL)
-_AUTHORS_SHARE = rows(author=TEXT, kind=TEXT, value=TEXT, share=REAL)
-_PLACE = rows(name=TEXT, author=TEXT, text_no=INTEGER, x=REAL, y=REAL)
+_SCORE = rows(voter=str, author=str, score=float)
+_TRIAL = rows(**columns(Trial), none_of_these=bool, reason=str, words=int, doc_id=int)
+_SHARE = {"kind": str, "value": str, "share": float}
+_PLACE = rows(name=str, author=str, text_no=int, x=float, y=float)
 
 
-@sql_function("keselj_distance", TEXT, TEXT, INTEGER, INTEGER, returns=REAL)
+@pure_function("keselj_distance")
 def keselj_distance(a: str, b: str, n: int, profile: int) -> float:
     """Kešelj's distance between the `profile` commonest character n-grams of each of two texts."""
     if not 1 <= n <= _LONGEST_NGRAM:
@@ -62,30 +44,30 @@ def keselj_distance(a: str, b: str, n: int, profile: int) -> float:
     return Profile.of(a, n, profile).distance(Profile.of(b, n, profile))
 
 
-@sql_function("bcl_distance", TEXT, TEXT, returns=REAL)
+@pure_function("bcl_distance")
 def bcl_distance(a: str, b: str) -> float | None:
     """The bits per character that `a` costs when it is compressed by pointing into `b` alone."""
     return cross_compression(a, b) if a else None
 
 
-@sql_function("_rank_index", _REALS, _REALS, INTEGER, returns=REAL)
-def rank_index(own: list[float], others: list[float], depth: Number = None) -> float:
+@pure_function("_rank_index")
+def rank_index(own: Distances, others: Distances, depth: Number = None) -> float:
     return float(ranks.rank_indices(_classes(own, others, depth), depth)[0])
 
 
-@sql_function("_rank_vote", _REALS, _REALS, INTEGER, returns=REAL)
-def rank_vote(own: list[float], others: list[float], depth: Number = None) -> float:
+@pure_function("_rank_vote")
+def rank_vote(own: Distances, others: Distances, depth: Number = None) -> float:
     return float(ranks.votes(_classes(own, others, depth), depth)[0])
 
 
-@sql_function("_rank_posterior", _REALS, _REALS, REAL, REAL, returns=REAL)
-def rank_posterior(own: list[float], others: list[float], alpha: float, beta: float) -> float:
+@pure_function("_rank_posterior")
+def rank_posterior(own: Distances, others: Distances, alpha: float, beta: float) -> float:
     if not (-1 < alpha < np.inf and -1 < beta < np.inf):
         raise UsageError("alpha and beta must be finite, and above -1.")
     return float(ranks.posteriors(_classes(own, others), np.array([alpha, beta]))[0])
 
 
-@sql_function("_verdict", TEXT, *_METHOD, INTEGERS, returns=_VERDICT, is_search=True)
+@sql_function("_verdict", returns=list[Attribution])
 def verdict(
     searcher: Searcher,
     text: str,
@@ -95,12 +77,12 @@ def verdict(
     profile: Number = None,
     piece: Number = None,
     held_out: Ids = None,
-) -> Iterator[Columns]:
+) -> Iterable[Record]:
     judge = _judge(searcher, among, method, Tuning(n, profile, piece))
-    yield _columns([judge.verdict(text, held_out or ())], _VERDICT)
+    return [judge.verdict(text, held_out or ())]
 
 
-@sql_function("_author_scores", TEXT, *_METHOD, INTEGERS, returns=_SCORE, is_search=True)
+@sql_function("_author_scores", returns=_SCORE)
 def author_scores(
     searcher: Searcher,
     text: str,
@@ -110,12 +92,12 @@ def author_scores(
     profile: Number = None,
     piece: Number = None,
     held_out: Ids = None,
-) -> Iterator[Columns]:
+) -> Iterable[Record]:
     judge = _judge(searcher, among, method, Tuning(n, profile, piece))
-    yield _columns(judge.scores(text, held_out or ()), _SCORE)
+    return judge.scores(text, held_out or ())
 
 
-@sql_function("_attribution_trials", *_METHOD, INTEGER, returns=_TRIAL, is_search=True)
+@sql_function("_attribution_trials", returns=_TRIAL)
 def attribution_trials(
     searcher: Searcher,
     method: str,
@@ -124,38 +106,38 @@ def attribution_trials(
     profile: Number = None,
     piece: Number = None,
     words: Number = None,
-) -> Iterator[Columns]:
+) -> Iterable[Record]:
     if words is not None and words < 1:
         raise UsageError(f"words must be at least 1, not {words}.")
-    yield _columns(_judge(searcher, among, method, Tuning(n, profile, piece)).trials(words), _TRIAL)
+    return _judge(searcher, among, method, Tuning(n, profile, piece)).trials(words)
 
 
-@sql_function("_distributions", TEXT, returns=_SHARE)
-def text_distributions(text: str) -> Iterator[Columns]:
+@pure_function("_distributions", returns=rows(**_SHARE))
+def text_distributions(text: str) -> Iterable[Record]:
     from .portraits import distributions
 
-    yield _columns(distributions(tidy(text)), _SHARE)
+    return distributions(tidy(text))
 
 
-@sql_function("_author_distributions", INTEGERS, returns=_AUTHORS_SHARE, is_search=True)
-def author_distributions(searcher: Searcher, among: Ids = None) -> Iterator[Columns]:
+@sql_function("_author_distributions", returns=rows(author=str, **_SHARE))
+def author_distributions(searcher: Searcher, among: Ids = None) -> Iterable[Record]:
     from .judge import known_in
     from .portraits import distributions
 
     known = known_in(searcher, among)
     for author, own in zip(known.authors, known.by_author(()), strict=True):
         shares = distributions(known.joined(own))
-        yield _columns(({"author": author, **share} for share in shares), _AUTHORS_SHARE)
+        yield from ({"author": author, **share} for share in shares)
 
 
-@sql_function("_style_map", _TEXTS, INTEGERS, returns=_PLACE, is_search=True)
+@sql_function("_style_map", returns=_PLACE)
 def map_of_styles(
     searcher: Searcher, texts: list[str | None], among: Ids = None
-) -> Iterator[Columns]:
+) -> Iterable[Record]:
     from .judge import known_in
     from .portraits import style_map
 
-    yield _columns(style_map(known_in(searcher, among), [tidy(t or "") for t in texts]), _PLACE)
+    return style_map(known_in(searcher, among), [tidy(t or "") for t in texts])
 
 
 def _judge(searcher: Searcher, among: Ids, method: str, tuning: Tuning) -> "Judge":
@@ -164,12 +146,7 @@ def _judge(searcher: Searcher, among: Ids, method: str, tuning: Tuning) -> "Judg
     return judge(searcher, among, method, tuning)
 
 
-def _columns(records: Iterable[Mapping[str, Any]], kind: Rows) -> Columns:
-    listed = list(records)
-    return {name: [record.get(name) for record in listed] for name in kind.schema.names}
-
-
-def _classes(own: list[float], others: list[float], depth: Number = None) -> list[Floats]:
+def _classes(own: Distances, others: Distances, depth: Number = None) -> list[Floats]:
     if depth is not None and depth < 1:
         raise UsageError(f"depth must be at least 1, not {depth}.")
     given = (np.array(distances, float) for distances in (own, others))

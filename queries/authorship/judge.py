@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from threading import Lock
-from typing import Any
 from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
 from ...core.errors import UsageError
+from ...core.records import Record
 from ...indexer.analysis import word_offsets
 from ..engine.searcher import Searcher
 from .baselines import Classifier, Delta
@@ -21,8 +21,7 @@ from .opinion import ABSENT, Method, Opinion, Tuning, best_two, lead
 from .profiles import Profiles
 from .thesis import Agreement, Compression, Ngrams
 
-Record = dict[str, Any]
-Among = Sequence[int] | None
+Among = Sequence[int | None] | None
 
 # Each method, and the parts of a Tuning that it reads.
 METHODS: dict[str, tuple[Callable[[Known, Tuning], Method], str]] = {
@@ -48,12 +47,12 @@ class Judge:
         self.known, self._name = known, method
         self._method = METHODS[method][0](known, tuning)
 
-    def verdict(self, text: str, held_out: Sequence[int]) -> Record:
+    def verdict(self, text: str, held_out: Sequence[int | None]) -> Record:
         text = tidy(text)
         held = self.known.held(text, held_out)
         return self._record(*self._opinion(text, held, explain=True), held)
 
-    def scores(self, text: str, held_out: Sequence[int]) -> Iterator[Record]:
+    def scores(self, text: str, held_out: Sequence[int | None]) -> Iterator[Record]:
         text = tidy(text)
         opinion, _ = self._opinion(text, self.known.held(text, held_out), explain=False)
         for voter, scores in {self._name: opinion.scores, **opinion.voters}.items():
@@ -121,7 +120,7 @@ class Judge:
                 {"voter": voter, "author": authors[best_two(own)[0]], "lead": lead(own)}
                 for voter, own in voters.items()
             ],
-            "features": [feature._asdict() for feature in opinion.features],
+            "features": opinion.features,
             "held_out": [self.known.labels[number].name for number in held],
         }
 

@@ -55,9 +55,9 @@ class Pieces(NamedTuple):
 class Known:
     """Documents are numbered in order of author and name, and authors in order of name."""
 
-    def __init__(self, searcher: Searcher, among: Sequence[int] | None) -> None:
+    def __init__(self, searcher: Searcher, among: Sequence[int | None] | None) -> None:
         self.searcher = searcher
-        self.labels = _labels(Searcher(searcher.scope(among, None)))
+        self.labels = _labels(searcher.narrowed(among))
         self.authors = sorted({label.author for label in self.labels})
         self.author_of = np.array([self.authors.index(label.author) for label in self.labels])
         self._words = np.array([label.words for label in self.labels])
@@ -90,7 +90,7 @@ class Known:
         documents = np.array([number for number, _ in parts])
         return Pieces([Piece(part) for _, part in parts], documents, self.author_of[documents])
 
-    def held(self, text: str, doc_ids: Sequence[int]) -> Held:
+    def held(self, text: str, doc_ids: Sequence[int | None]) -> Held:
         """The documents that are a tidy text itself, and those that are asked for."""
         asked = [n for n, label in enumerate(self.labels) if label.doc_id in doc_ids]
         return tuple(sorted({*np.flatnonzero(self._prints == hash(text)).tolist(), *asked}))

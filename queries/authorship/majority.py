@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.kernel import Ints
-from ..units.functions import unit_sources
+from ..units.query import Measure
+from ..units.scores import Scoring
 from .known import Held, Known
 from .opinion import ABSENT, Opinion, Tuning
 
@@ -38,10 +39,10 @@ class Majority:
 
     def _most_similar(self, text: str, held: Held, voters: int) -> Ints:
         among = [doc_id for doc_id, number in self._numbers.items() if number not in held]
-        measure = Veljkovic.unit, Veljkovic.weight, Veljkovic.power
-        (found,) = unit_sources(self._known.searcher, text, *measure, among=among)
-        numbers = np.array([self._numbers[i] for i in np.asarray(found["doc_id"]).tolist()], int)
-        scores = np.asarray(found["score"])
+        measure = Measure(Veljkovic.unit, Veljkovic.weight, Veljkovic.power, 1, None, None)
+        searcher = self._known.searcher.narrowed(among)
+        found, scores = Scoring(text, searcher, measure).sources()
+        numbers = np.array([self._numbers[i] for i in searcher.doc_ids[found].tolist()], int)
         order = np.lexsort([numbers, -scores])
         # A document that only ties with one that has no vote has none either.
         bar = scores[order[voters]] if len(order) > voters else 0

@@ -9,6 +9,7 @@ import numpy as np
 from ...core.kernel import Floats
 from .features import Piece, cut, evenly
 from .known import LIMITS, Held
+from .results import Feature
 
 ABSENT = -np.inf  # the score of an author all of whose texts are held out
 _TIE = 1e-6  # a lead that rounding could make
@@ -20,15 +21,6 @@ class Tuning(NamedTuple):
     n: int | None = None  # characters in an n-gram; for the majority, the documents that vote
     profile: int | None = None  # how many of the commonest n-grams or words count
     piece: int | None = None  # characters in a reference; 0 leaves documents whole
-
-
-class Feature(NamedTuple):
-    feature: str
-    kind: str
-    weight: float  # its part of the lead over the runner-up
-    in_query: float  # per thousand
-    in_author: float
-    in_runner_up: float
 
 
 @dataclass(frozen=True, eq=False)

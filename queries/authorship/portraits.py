@@ -47,7 +47,9 @@ def style_map(known: Known, texts: Sequence[str]) -> Iterator[dict[str, Any]]:
     places = np.pad(axes * sizes, [(0, 0), (0, 1)])[:, :2]
     # The sign of an axis is arbitrary, so the first document fixes it.
     places *= np.where(places[0] > 0, -1, 1)
-    names = [known.labels[number]._asdict() for number in shown]
-    names += [{"text_no": number} for number in range(1, len(texts) + 1)]
+    names = [{**known.labels[number]._asdict(), "text_no": None} for number in shown]
+    names += [
+        {"name": None, "author": None, "text_no": number} for number in range(1, len(texts) + 1)
+    ]
     for name, (x, y) in zip(names, places.tolist(), strict=True):
         yield {**name, "x": x, "y": y}

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.kernel import Floats, Hashes
 from ...core.ngrams import ngram_hashes, ngram_ids
-from ..measures.functions import frequency_gaps
+from ..measures.overlap import frequency_gaps
 from .features import Piece
 from .known import Held, Known
 from .opinion import Opinion, Tuning, nearest

@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple, Self
 
 from ...core.errors import UsageError
+from ...core.records import Added
 from ...core.wording import counted, percent
 
 
@@ -32,20 +33,20 @@ class Feature(NamedTuple):
 
 @dataclass(frozen=True)
 class Attribution:
-    query: str
+    query: Added[str]
     author: str | None  # the best guess, even if it is not decided
     decided: bool
     confidence: float
     none_of_these: bool
     reason: str | None  # why it is not decided
-    method: str
     words: int
     too_short: bool
+    method: str
     candidates: list[Score]
     votes: list[Vote]
     features: list[Feature]
     held_out: list[str]  # the known documents that are the query itself, and so had no vote
-    text: str = field(repr=False)
+    text: Added[str] = field(repr=False)
 
     @property
     def verdict(self) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.kernel import Floats
 from ...indexer.analysis.characters import code_points
-from ..measures.functions import frequency_gaps
+from ..measures.overlap import frequency_gaps
 from . import ranks
 from .compression import Reference
 from .counting import Counts

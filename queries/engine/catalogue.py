@@ -3,12 +3,13 @@
 import inspect
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import duckdb
-import pyarrow as pa
 
+from ... import sql
 from ...core.errors import UsageError
-from .session import SCRIPTS, Session, script
+from ...warehouse.schema import VIEWED
 from .udf import FUNCTIONS
 
 # A public view or macro, under the comment that describes it.
@@ -17,7 +18,10 @@ _DEFINITION = re.compile(
     r"(?P<parameters>\((?s:.*?)\))?\s+AS\b(?P<table>\s+TABLE)?",
     re.MULTILINE,
 )
-_PLAIN_VIEWS = ("documents", "texts", "codes")
+_ENTRIES = """
+CREATE OR REPLACE TABLE _help AS
+SELECT unnest($1) AS kind, unnest($2) AS name, unnest($3) AS usage, unnest($4) AS description
+"""
 
 _HELP = """
 CREATE VIEW help AS
@@ -28,11 +32,8 @@ FROM duckdb_columns() WHERE table_name IN (SELECT name FROM _help WHERE kind = '
 """
 
 
-def describe(session: Session) -> None:
-    """Add the comments and the view `help`. Only users' own SQL pays for that, and only once."""
-    if session.is_described:
-        return
-    connection = session.connection  # which imports every function
+def describe(connection: duckdb.DuckDBPyConnection) -> None:
+    """Add the comments and the view `help`."""
     entries = [*_definitions(), *_functions()]
     comments = [
         f"COMMENT ON {'MACRO TABLE' if kind == 'table macro' else kind} {name} "
@@ -40,40 +41,42 @@ def describe(session: Session) -> None:
         for kind, name, _, description in entries
         if kind != "function"
     ]
-    columns = zip(("kind", "name", "usage", "description"), zip(*entries, strict=True), strict=True)
-    session.load("_help", **{name: pa.array(values) for name, values in columns})
-    connection.execute("\n".join([*comments, script("columns"), _HELP]))
-    session.is_described = True
+    columns = [list(column) for column in zip(*entries, strict=True)]
+    connection.execute(_ENTRIES, columns)
+    connection.execute("\n".join([*comments, sql.text("columns"), _HELP]))
 
 
-def plain_views(session: Session) -> str:
-    query = "SELECT view_name, sql FROM duckdb_views() WHERE NOT internal"
-    views = {row["view_name"]: row["sql"] for row in session.records(query, {})}
-    if not session.searcher.readers:
+def plain_views(connection: duckdb.DuckDBPyConnection) -> str:
+    def value(expression: str) -> Any:
+        return connection.execute(f"SELECT {expression}").fetchall()[0][0]
+
+    if not value("_segment_ids(_searcher())"):
         raise UsageError("The warehouse is empty, so there are no files to make views of.")
-    removed = duckdb.ConstantExpression(session.records("FROM _removed", {}))
+    removed = duckdb.ConstantExpression(value("_removed_ids(_searcher())"))
     statements = [
         "-- These views name the files of one commit. Export them again after the next.",
         "CREATE VIEW _removed AS SELECT "
         f"unnest({removed}::STRUCT(segment VARCHAR, doc_id BIGINT)[], recursive := true);",
-        *(views[name] for view in _PLAIN_VIEWS for name in (f"_stored_{view}", view)),
     ]
+    for view in VIEWED:
+        scan = value(f"_scan(_searcher(), '{view}')")
+        statements.append(f"CREATE VIEW _stored_{view} AS {scan};")
+        statements.append(value(f"sql FROM duckdb_views() WHERE view_name = '{view}'"))
     return "\n".join(one.replace("CREATE", "CREATE OR REPLACE", 1) for one in statements)
 
 
 def _definitions() -> Iterator[tuple[str, str, str, str]]:
-    for found in _DEFINITION.finditer("\n".join(map(script, SCRIPTS))):
+    comment = ""  # a step's second form shares that of its first
+    for found in _DEFINITION.finditer("\n".join(map(sql.text, sql.SCRIPTS))):
         kind = "table macro" if found["table"] else found["kind"].lower()
         usage = found["name"] + re.sub(r"(?<=\()\s+|\s+(?=\))", "", found["parameters"] or "")
-        comment = re.sub("(?m)^--", "", found["comment"])
+        comment = re.sub("(?m)^--", "", found["comment"]) or comment
         yield kind, found["name"], " ".join(usage.split()), " ".join(comment.split())
 
 
 def _functions() -> Iterator[tuple[str, str, str, str]]:
     for function in FUNCTIONS:
         if not function.name.startswith("_"):
-            parameters = list(inspect.signature(function.call).parameters)[
-                function.reads_snapshot :
-            ]
+            parameters = inspect.signature(function.call).parameters
             usage = f"{function.name}({', '.join(parameters)})"
             yield "function", function.name, usage, " ".join((function.call.__doc__ or "").split())

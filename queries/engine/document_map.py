@@ -1,6 +1,6 @@
-"""Number the documents of a search in order of name, so that ties never depend on segments."""
+"""A searcher's documents in order of name, so that ties never depend on segments."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -8,66 +8,52 @@ import pyarrow.compute as pc
 
 from ...core.kernel import Ints
 from ...warehouse.segment import Segment
-from .documents import StoredDocument
-from .searcher import SegmentReader
+from .searcher import Searcher
 
 
 class DocumentMap:
-    def __init__(self, readers: Sequence[SegmentReader]) -> None:
-        self.readers = [reader for reader in readers if reader.searched.any()]
-        slots = [np.flatnonzero(reader.searched) for reader in self.readers]
-        names = pa.chunked_array(
-            [
-                reader.segment.field("name", its)
-                for reader, its in zip(self.readers, slots, strict=True)
-            ],
-            pa.string(),
-        )
+    """A document's *ordinal* is its place in that order."""
+
+    def __init__(self, searcher: Searcher) -> None:
+        self._searcher, self.readers = searcher, searcher.readers
+        names = searcher.column("name").combine_chunks()
         order = pc.sort_indices(names).to_numpy()
-        # By number.
-        self.names = names.combine_chunks().take(order)
-        self.part_of = np.repeat(np.arange(len(slots)), [len(its) for its in slots])[order]
-        self.slot_of = np.concatenate([np.empty(0, np.int64), *slots])[order]
-        self.doc_ids = np.empty(len(order), np.int64)
+        # By ordinal.
+        self.names, self.numbers = names.take(order), searcher.numbers[order]
+        self.doc_ids = searcher.doc_ids[self.numbers]
         # By reader, then by slot. A document that is not searched has -1.
-        self.numbers: list[Ints] = []
-        for index, reader in enumerate(self.readers):
-            here = np.flatnonzero(self.part_of == index)
-            self.doc_ids[here] = reader.segment.doc_ids[self.slot_of[here]]
-            self.numbers.append(np.full(len(reader.searched), -1))
-            self.numbers[-1][self.slot_of[here]] = here
+        ordinals = np.full(searcher.bases[-1], -1)
+        ordinals[self.numbers] = np.arange(len(order))
+        self.ordinals: list[Ints] = np.split(ordinals, searcher.bases[1:])[:-1]
 
     def __len__(self) -> int:
         return len(self.names)
 
-    def document(self, number: int) -> StoredDocument:
-        return StoredDocument(self.readers[self.part_of[number]].segment, int(self.slot_of[number]))
-
     def locate(self, places: Ints) -> Iterator[tuple[Segment, Ints, Ints]]:
-        """For places of number << 32 | word: each segment, which are in it, and their positions."""
-        readers = self.part_of[places >> 32]
-        for index, reader in enumerate(self.readers):
-            rows = np.flatnonzero(readers == index)
-            starts = reader.segment.starts[self.slot_of[places[rows] >> 32]]
+        """For places of ordinal << 32 | word: each segment, those in it, and their positions."""
+        numbers = self.numbers[places >> 32]
+        for reader, base in zip(self.readers, self._searcher.bases, strict=False):
+            rows = np.flatnonzero((base <= numbers) & (numbers < base + len(reader.searched)))
+            starts = reader.segment.starts[numbers[rows] - base]
             yield reader.segment, rows, starts + (places[rows] & 0xFFFFFFFF)
 
-    def identify(self, numbers: Ints) -> dict[str, object]:
-        """The columns that name some sources. They are NULL where the number is negative."""
-        rows = pa.array(numbers, mask=numbers < 0)
+    def identify(self, ordinals: Ints) -> dict[str, object]:
+        """The columns that name some sources. They are NULL where the ordinal is negative."""
+        rows = pa.array(ordinals, mask=ordinals < 0)
         return {"source": self.names.take(rows), "doc_id": pa.array(self.doc_ids).take(rows)}
 
-    def quote(self, numbers: Ints, firsts: Ints, ends: Ints) -> tuple[pa.Array, ...]:
+    def quote(self, ordinals: Ints, firsts: Ints, ends: Ints) -> tuple[pa.Array, ...]:
         """Ranges of words as written, with their offsets. Each document is read once."""
-        texts: list[str | None] = [None] * len(numbers)
-        starts, stops = np.zeros((2, len(numbers)), np.int64)
-        order = np.argsort(numbers)
-        distinct, cuts = np.unique(numbers[order], return_index=True)
-        for number, rows in zip(distinct.tolist(), np.split(order, cuts[1:]), strict=False):
-            if number >= 0:
-                document = self.document(number)
-                starts[rows] = document.starts[firsts[rows]]
-                stops[rows] = document.ends[ends[rows] - 1]
+        texts: list[str | None] = [None] * len(ordinals)
+        starts, stops = np.zeros((2, len(ordinals)), np.int64)
+        order = np.argsort(ordinals)
+        distinct, cuts = np.unique(ordinals[order], return_index=True)
+        for ordinal, rows in zip(distinct.tolist(), np.split(order, cuts[1:]), strict=False):
+            if ordinal >= 0:
+                document = self._searcher.numbered(int(self.numbers[ordinal]))
+                starts[rows] = document.offsets(firsts[rows])[0]
+                stops[rows] = document.offsets(ends[rows] - 1)[1]
                 for row in rows.tolist():
                     texts[row] = document.text[starts[row] : stops[row]]
-        offsets = (pa.array(column, mask=numbers < 0) for column in (starts, stops))
+        offsets = (pa.array(column, mask=ordinals < 0) for column in (starts, stops))
         return pa.array(texts, pa.string()), *offsets

@@ -1,24 +1,54 @@
 """The two kinds of document that a query meets: stored ones, and those given as text."""
 
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Sized
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, cast
+from threading import Lock
+from typing import Any, TypeVar, cast
 from unicodedata import normalize
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from ...core.errors import DamageError
+from ...core.intervals import Span
 from ...core.kernel import Hashes, Ints
 from ...indexer.analysis import Analysis, Stems, detect_language, word_offsets
+from ...indexer.analysis.characters import code_points
 from ...warehouse.schema import DOCUMENTS, TEXTS, TOKENS, VOCABULARY
 from ...warehouse.segment import Segment
 from ..citations import Credit, reference_lists
 
-# The label of a query that stands among the sources, for as long as its class is checked.
-PEER = "echoline.peer"
+Make = TypeVar("Make", bound=Callable[..., Sized])
+
+_OVERHEAD = 500  # words that a document weighs in a cache, beyond its own
 
 
-class StoredDocument:
+class _Located:
+    """From words to the places that a reader looks for."""
+
+    text: str
+    pages: list[int]
+    offsets: Callable[[slice], tuple[Ints, Ints]]
+
+    def span(self, first: int, stop: int) -> Span:
+        """Where some words start and end, in code points."""
+        starts, _ = self.offsets(slice(first, first + 1))
+        _, ends = self.offsets(slice(stop - 1, stop))
+        return int(starts[0]), int(ends[0])
+
+    def line_and_page(self, at: int) -> tuple[int, int | None]:
+        return 1 + int(self._line_ends.searchsorted(at)), bisect_right(self.pages, at) or None
+
+    @cached_property
+    def _line_ends(self) -> Ints:
+        points = code_points(self.text)
+        line_feeds = points == ord("\n")
+        return np.flatnonzero(line_feeds | (points == ord("\r")) & ~np.roll(line_feeds, -1))
+
+
+class StoredDocument(_Located):
     """A document as `Analysed`. Its words come from the index; its text is read only if asked."""
 
     def __init__(self, segment: Segment, slot: int) -> None:
@@ -46,12 +76,8 @@ class StoredDocument:
     def author(self) -> str | None:
         return cast("str | None", self.field("author"))
 
-    @property
-    def is_peer(self) -> bool:
-        return PEER in dict(self.field("metadata"))
-
-    @property
-    def pages(self) -> list[int]:
+    @cached_property
+    def pages(self) -> list[int]:  # type: ignore[override]
         return list(self.field("pages"))
 
     @cached_property
@@ -73,16 +99,35 @@ class StoredDocument:
         return np.flatnonzero(self.segment.array(VOCABULARY, "is_content")[self.tokens])
 
     @cached_property
-    def text(self) -> str:
+    def text(self) -> str:  # type: ignore[override]
         return str(self.segment.value(TEXTS, "text", self.slot))
+
+    def offsets(self, words: slice | Ints) -> tuple[Ints, Ints]:
+        """Where some words start and end. Only the text between their checkpoints is tokenised."""
+        cuts, chars, is_read, (starts, ends) = self._blocks
+        if isinstance(words, slice):
+            first, stop, _ = words.indices(len(self))
+            blocks: Iterable[int] = range(bisect_right(cuts, first) - 1, bisect_left(cuts, stop))
+        else:
+            blocks = np.unique(np.searchsorted(cuts, words, "right") - 1).tolist()
+        for at in (at for at in blocks if not is_read[at]):
+            found, here = (
+                word_offsets(self.text[chars[at] : chars[at + 1]]),
+                slice(*cuts[at : at + 2]),
+            )
+            if len(found[0]) != here.stop - here.start:
+                raise DamageError(self.segment.path(TEXTS), f"{self.name} differs from its index")
+            starts[here], ends[here] = found[0] + chars[at], found[1] + chars[at]
+            is_read[at] = True
+        return starts[words], ends[words]
 
     @property
     def starts(self) -> Ints:
-        return self._offsets[0]
+        return self.offsets(slice(None))[0]
 
     @property
     def ends(self) -> Ints:
-        return self._offsets[1]
+        return self.offsets(slice(None))[1]
 
     @cached_property
     def _stems(self) -> Stems:
@@ -92,29 +137,39 @@ class StoredDocument:
         )
 
     @cached_property
-    def _offsets(self) -> tuple[Ints, Ints]:
-        starts, ends = word_offsets(self.text)
-        if len(starts) != len(self):
-            raise DamageError(self.segment.path(TEXTS), f"{self.name} differs from its index")
-        return starts, ends
+    def _blocks(self) -> tuple[list[int], list[int], list[bool], Ints]:
+        """The word and the character at each checkpoint, the blocks that are read, and offsets."""
+        words, chars = self.segment.checkpoints(self.slot)
+        cuts, offsets = [0, *words, len(self)], np.empty((2, len(self)), np.int32)
+        return cuts, [0, *chars, len(self.text)], [False] * len(cuts), offsets
 
 
-class GivenDocument(Analysis):
+@dataclass(frozen=True)
+class GivenText:
+    """A text as SQL passes it."""
+
+    text: str
+    name: str | None = None
+    author: str | None = None
+    pages: tuple[int, ...] | None = None
+    language: str | None = None
+
+
+@dataclass(frozen=True)
+class GivenPair:
+    query: GivenText
+    source: GivenText
+
+
+class GivenDocument(Analysis, _Located):
     """A query, or a source that is in no warehouse."""
 
-    doc_id, is_peer = None, False
+    doc_id = None
 
-    def __init__(
-        self,
-        text: str,
-        name: str,
-        author: str | None,
-        pages: Sequence[int],
-        language: str | None = None,
-    ) -> None:
-        super().__init__(text)
-        self.name, self.author, self.pages = name, author, list(pages)
-        self._language = language
+    def __init__(self, given: GivenText) -> None:
+        super().__init__(given.text)
+        self.name, self.author, self.pages = given.name or "", given.author, list(given.pages or ())
+        self._language = given.language
 
     @cached_property
     def language(self) -> str:
@@ -130,6 +185,15 @@ class GivenDocument(Analysis):
 
 
 Source = StoredDocument | GivenDocument
+
+
+def recent(words: int, fewest: int) -> Callable[[Make], Make]:
+    """Keep the documents that a function made last: about so many words, or the fewest."""
+
+    def weight(document: Sized) -> int:
+        return min(len(document) + _OVERHEAD, words // fewest)
+
+    return cast(Callable[[Make], Make], cached(LRUCache(words, weight), lock=Lock()))
 
 
 def same_author(one: str | None, other: str | None) -> bool:

@@ -1,9 +1,9 @@
-"""The segments that a session reads, and the reader of them that one query searches."""
+"""What a query searches: the segments of one snapshot, and the documents that it may see."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
@@ -14,7 +14,7 @@ from ...core.errors import UsageError
 from ...core.kernel import Flags, Ints
 from ...warehouse.schema import DOCUMENTS, doc_id
 from ...warehouse.segment import Segment
-from .documents import StoredDocument, same_author
+from .documents import StoredDocument, recent, same_author
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,32 +54,71 @@ class SegmentReader:
             return values
         return values.filter(self.searched[self.segment.array(DOCUMENTS, "slot")])
 
-    def identify(self, slots: Ints) -> dict[str, object]:
-        """The columns by which a result names its documents."""
-        return {"doc_id": self.segment.doc_ids[slots], "name": self.segment.field("name", slots)}
-
 
 class Searcher:
-    def __init__(self, readers: Sequence[SegmentReader]) -> None:
-        self.readers = list(readers)
-        # A view reads a document a block at a time, and a batch meets the same sources again.
-        self.stored = lru_cache(maxsize=16)(StoredDocument)
+    """It never changes. A document's *number* is its slot, counted on from segment to segment."""
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Searcher, (self.readers,)
+    def __init__(
+        self,
+        readers: Iterable[SegmentReader],
+        peers: frozenset[int] = frozenset(),
+        stored: Callable[[Segment, int], StoredDocument] | None = None,
+    ) -> None:
+        self.readers = tuple(reader for reader in readers if reader.documents)
+        self.peers = peers  # the `doc_id`s of queries that stand among the sources
+        self.documents = sum(reader.documents for reader in self.readers)
+        # Each reader's first number, and then the end.
+        self.bases = list(accumulate((len(one.searched) for one in self.readers), initial=0))
+        # A view reads a document a block at a time, and each step of a check meets its sources.
+        self.stored = stored or recent(words=4_000_000, fewest=16)(StoredDocument)
 
     @classmethod
     def of(cls, segments: Iterable[Segment]) -> "Searcher":
-        return cls([SegmentReader(segment, _live(segment)) for segment in segments])
+        return cls(SegmentReader(segment, _live(segment)) for segment in segments)
 
-    def part(self, segment_id: str) -> SegmentReader:
-        return next(reader for reader in self.readers if reader.segment.entry.id == segment_id)
+    def __reduce__(self) -> tuple[object, ...]:
+        return Searcher, (self.readers, self.peers)
+
+    def __iter__(self) -> Iterator[StoredDocument]:
+        """The documents as they lie on disk. None of them is kept."""
+        return map(self.numbered, self.numbers.tolist())
+
+    @cached_property
+    def words(self) -> int:
+        return sum(reader.words for reader in self.readers)
+
+    @cached_property
+    def numbers(self) -> Ints:
+        """Those of the documents that it may see."""
+        flags = (reader.searched for reader in self.readers)
+        return np.flatnonzero(np.concatenate([np.empty(0, np.bool_), *flags]))
+
+    @cached_property
+    def doc_ids(self) -> Ints:
+        """By number."""
+        return np.concatenate([np.empty(0, np.int64), *(r.segment.doc_ids for r in self.readers)])
+
+    def narrowed(
+        self, among: Iterable[int | None] | None, excluding: Iterable[int | None] | None = None
+    ) -> "Searcher":
+        """It answers as would a warehouse that held nothing else."""
+        readers = self.readers
+        for doc_ids, is_kept in ((among, True), (excluding or None, False)):
+            if doc_ids is not None:
+                ids = np.fromiter((i for i in doc_ids if i is not None), np.int64)
+                readers = tuple(reader.narrowed(ids, is_kept) for reader in readers)
+        return self if readers is self.readers else Searcher(readers, self.peers, self.stored)
+
+    def with_peers(self, peers: "Searcher") -> "Searcher":
+        """Some more documents, in place of any stored versions of them."""
+        ids, paths = peers.column("doc_id").to_pylist(), peers.column("path").drop_null()
+        others = self.narrowed(None, [*ids, *self.ids_where("path", paths.to_pylist())])
+        return Searcher([*others.readers, *peers.readers], frozenset(ids))
 
     def column(self, name: str) -> pa.ChunkedArray:
-        """One column of the documents table, for all that can be seen."""
-        return pa.chunked_array(
-            [reader.column(name) for reader in self.readers], DOCUMENTS.schema.field(name).type
-        )
+        """One column of the documents table, in order of number."""
+        kind = DOCUMENTS.schema.field(name).type
+        return pa.chunked_array([reader.column(name) for reader in self.readers], kind)
 
     def ids_where(self, name: str, values: Sequence[str]) -> list[int]:
         """The documents that have one of some values in a column of text."""
@@ -96,20 +135,16 @@ class Searcher:
         known = self.column("author").unique().drop_null().to_pylist()
         return self.ids_where("author", [other for other in known if same_author(author, other)])
 
-    def scope(
-        self, among: Iterable[int] | None, excluding: Iterable[int] | None
-    ) -> list[SegmentReader]:
-        """What a query searches. It answers as would a warehouse that held nothing else."""
-        readers = self.readers
-        for doc_ids, is_kept in ((among, True), (excluding, False)):
-            if doc_ids is not None:
-                ids = np.fromiter((i for i in doc_ids if i is not None), np.int64)
-                readers = [reader.narrowed(ids, is_kept) for reader in readers]
-        return readers
+    def reader(self, segment_id: str) -> SegmentReader:
+        return next(reader for reader in self.readers if reader.segment.entry.id == segment_id)
 
-    def document(self, doc_id: int) -> StoredDocument:
+    def numbered(self, number: int) -> StoredDocument:
+        at = bisect_right(self.bases, number) - 1
+        return StoredDocument(self.readers[at].segment, number - self.bases[at])
+
+    def document(self, doc_id: int | None) -> StoredDocument:
         for reader in self.readers:
-            slot = int(np.searchsorted(reader.segment.doc_ids, doc_id))
+            slot = int(reader.segment.doc_ids.searchsorted(doc_id or 0))
             if doc_id in reader.segment.doc_ids[slot : slot + 1] and reader.searched[slot]:
                 return self.stored(reader.segment, slot)
         raise UsageError(f"No document has the doc_id {doc_id}.")
@@ -127,16 +162,7 @@ class Searcher:
         return self.document(doc_id(found[0]))
 
 
-def first_numbers(readers: Sequence[SegmentReader]) -> list[int]:
-    """Where each reader starts, if the slots of all are numbered in one row; and then the end."""
-    return list(accumulate((len(reader.searched) for reader in readers), initial=0))
-
-
-def numbered(readers: Sequence[SegmentReader], numbers: Iterable[int]) -> Iterator[StoredDocument]:
-    firsts = first_numbers(readers)
-    for number in numbers:
-        reader = bisect_right(firsts, number) - 1
-        yield StoredDocument(readers[reader].segment, number - firsts[reader])
+NOTHING = Searcher([])  # for the methods that are given their texts
 
 
 def _live(segment: Segment) -> Flags:

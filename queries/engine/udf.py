@@ -1,112 +1,187 @@
-"""Turn a Python function of one row into a DuckDB function."""
+"""Offer a Python function to DuckDB. Its annotations give its types there."""
 
 import inspect
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass, field, make_dataclass
+from functools import partial
+from typing import Any, TypeVar
 
 import duckdb
 import numpy as np
 import pyarrow as pa
 from duckdb.func import FunctionNullHandling, PythonUDFType
 
-Columns = Mapping[str, object]
-Ids = list[int] | None  # an optional list of `doc_id`s
+from ...core.errors import EcholineError, SqlError, WarehouseError
+from ...core.records import NullError, columns, decoder, encoder, item_type, unwrapped
+from .searcher import NOTHING, Searcher
 
-TEXT, INTEGER, REAL, FLAG = pa.string(), pa.int64(), pa.float64(), pa.bool_()
-INTEGERS = pa.list_(INTEGER)
-_SQL_TYPES = {TEXT: "VARCHAR", INTEGER: "BIGINT", REAL: "DOUBLE", FLAG: "BOOLEAN"}
+Call = TypeVar("Call", bound=Callable[..., Any])
+Columns = Mapping[str, object]
+Ids = Sequence[int | None] | None  # an optional list of `doc_id`s
+
+_SCALARS = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+_SQL_NAMES = dict(zip(_SCALARS.values(), ["VARCHAR", "BIGINT", "DOUBLE", "BOOLEAN"], strict=True))
+# How DuckDB reports Ctrl-C, in its own code and in one of our functions.
+_INTERRUPTED = "Query interrupted", "KeyboardInterrupt:", "INTERRUPT Error"
+
+
+@dataclass
+class Context:
+    """What functions know of the connection that calls them, on whichever thread they run."""
+
+    searcher: Searcher = NOTHING
+    next_searcher: Searcher = NOTHING
+    arguments: Mapping[str, object] = field(default_factory=dict)
+
+
+CONTEXTS: dict[int, Context] = {}  # by the number that the connection's `_searcher()` gives
+_FAILURES: deque[EcholineError] = deque(maxlen=256)
 
 
 @dataclass(frozen=True)
-class Rows:
-    """The result of a function that yields batches of columns. SQL gets a list to unnest."""
+class Batches:
+    """For long results: the function yields columns, which go through Arrow. SQL gets a list."""
 
-    schema: pa.Schema
+    row: Any
 
 
-def rows(**columns: pa.DataType) -> Rows:
-    return Rows(pa.schema(columns))
+def rows(**fields: Any) -> Any:
+    """A list of records that have no class in Python. The function gives a dict for each."""
+    return list[make_dataclass("Row", fields.items())]  # type: ignore[misc]
+
+
+def batches(**fields: Any) -> Batches:
+    return Batches(item_type(rows(**fields)))
 
 
 @dataclass(frozen=True)
 class Function:
-    """A function gives NULL, without being called, if an argument with no default is NULL."""
+    """It gives NULL, without being called, if NULL stands where no annotation allows it.
+
+    A NULL argument takes the parameter's default, if there is one. SQL passes `_searcher()` for a
+    parameter of type `Searcher`.
+    """
 
     name: str
     call: Callable[..., Any]
-    parameters: tuple[pa.DataType, ...]
-    returns: pa.DataType | Rows
-    reads_snapshot: bool  # `call` takes the searcher before its SQL arguments
+    returns: Any
     # DuckDB would run a search while it only plans a query, and once per use of the result, unless
-    # told that it has side effects. That also stops filters from passing it, so views go without.
-    is_search: bool
+    # told that it is volatile. That also stops filters from passing it, so views go without.
+    is_volatile: bool
 
-    def register(self, connection: duckdb.DuckDBPyConnection, run: Callable[..., Any]) -> None:
-        """Add it to a database. Each call goes through `run(function, arguments)`."""
-        declared = list(inspect.signature(self.call).parameters.values())[self.reads_snapshot :]
+    def register(self, connection: duckdb.DuckDBPyConnection) -> None:
+        declared = inspect.signature(self.call).parameters.values()
+        kinds = [int if one.annotation is Searcher else one.annotation for one in declared]
+        decoders = list(map(_argument_decoder, declared))
+        is_batched = isinstance(self.returns, Batches)
+        returns = list[self.returns.row] if is_batched else self.returns  # type: ignore[name-defined]
+        encode = list if is_batched else encoder(returns)
 
         def one(*arguments: Any) -> Any:
-            given = [
-                parameter.default if value is None else value
-                for parameter, value in zip(declared, arguments, strict=True)
-            ]
-            is_null = any(value is inspect.Parameter.empty for value in given)
-            return None if is_null else run(self, given)
+            try:
+                given = [decode(value) for decode, value in zip(decoders, arguments, strict=True)]
+                return encode(self.call(*given))
+            except NullError:
+                return None
+            except EcholineError as error:
+                _FAILURES.appendleft(copy(error))  # without the traceback, which holds the texts
+                raise
+            except IndexError as error:
+                if all(parameter.annotation is not Searcher for parameter in declared):
+                    raise
+                _FAILURES.appendleft(_STRAY_POSITION)
+                raise copy(_STRAY_POSITION) from error
 
-        def vectorised(*vectors: pa.ChunkedArray) -> pa.Array:
+        def many(*vectors: pa.ChunkedArray) -> pa.Array:
             results = map(one, *(vector.to_pylist() for vector in vectors))
-            if isinstance(self.returns, Rows):
-                return _lists(list(results), self.returns.schema)
-            return pa.array(list(results), self.returns)
+            return _lists(list(results), pa.schema(arrow_type(self.returns.row)))
 
-        # For one row and a short list, Arrow is the longer way.
-        is_plain = self.is_search and isinstance(self.returns, pa.ListType)
-        offered = one if is_plain else vectorised
+        offered = many if is_batched else one
         # DuckDB counts the parameters, and would take a star to accept any types.
         offered.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
             [inspect.Parameter(p.name, p.POSITIONAL_OR_KEYWORD) for p in declared]
         )
+        *parameters, result = (
+            connection.sqltype(_sql_type(arrow_type(kind))) for kind in (*kinds, returns)
+        )
         connection.create_function(
             self.name,
             offered,
-            [connection.sqltype(_sql_type(parameter)) for parameter in self.parameters],
-            connection.sqltype(_sql_type(self.returns)),
-            type=PythonUDFType.NATIVE if is_plain else PythonUDFType.ARROW,
+            list(parameters),
+            result,
+            type=PythonUDFType.ARROW if is_batched else PythonUDFType.NATIVE,
             null_handling=FunctionNullHandling.SPECIAL,
-            side_effects=self.is_search,
+            side_effects=self.is_volatile,
         )
-
-
-def _lists(results: list[list[Columns] | None], schema: pa.Schema) -> pa.Array:
-    batches = [[pa.record_batch(batch, schema=schema) for batch in row or ()] for row in results]
-    offsets = np.cumsum([0, *(sum(map(len, row)) for row in batches)])
-    flat = [batch.to_struct_array() for row in batches for batch in row]
-    values = pa.concat_arrays(flat) if flat else pa.array([], pa.struct(schema))
-    return pa.ListArray.from_arrays(offsets.astype(np.int32), values)
-
-
-def _sql_type(kind: pa.DataType | Rows) -> str:
-    if isinstance(kind, Rows):
-        return _sql_type(pa.list_(pa.struct(kind.schema)))
-    if pa.types.is_list(kind):
-        return f"{_sql_type(kind.value_type)}[]"
-    if pa.types.is_struct(kind):
-        return f"""STRUCT({", ".join(f'"{f.name}" {_sql_type(f.type)}' for f in kind)})"""
-    return _SQL_TYPES[kind]
 
 
 FUNCTIONS: list[Function] = []
 
 
-def sql_function(
-    name: str, *parameters: pa.DataType, returns: pa.DataType | Rows, is_search: bool = False
-) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Offer a function to SQL. One whose name starts with `_` is there for the macros alone."""
+def sql_function(name: str, returns: Any = None, volatile: bool = True) -> Callable[[Call], Call]:
+    """A function whose name starts with `_` is there for the macros alone."""
 
-    def offer(call: Callable[..., Any]) -> Callable[..., Any]:
-        reads_snapshot = "searcher" in inspect.signature(call).parameters
-        FUNCTIONS.append(Function(name, call, parameters, returns, reads_snapshot, is_search))
+    def offer(call: Call) -> Call:
+        FUNCTIONS.append(Function(name, call, returns or call.__annotations__["return"], volatile))
         return call
 
     return offer
+
+
+# Its result follows from its arguments and the snapshot, and DuckDB may work it out at any time.
+pure_function = partial(sql_function, volatile=False)
+
+
+def arrow_type(kind: Any) -> pa.DataType:
+    kind = unwrapped(kind)
+    if item := item_type(kind):
+        return pa.list_(arrow_type(item))
+    return _SCALARS.get(kind) or pa.struct({n: arrow_type(k) for n, k in columns(kind).items()})
+
+
+@contextmanager
+def translate_errors() -> Iterator[None]:
+    """DuckDB keeps only the message of what a function raises. Raise the original instead."""
+    try:
+        yield
+    except (duckdb.Error, pa.ArrowException, OSError, RuntimeError) as error:
+        message = str(error)
+        if message.startswith(_INTERRUPTED) or _INTERRUPTED[1] in message:
+            raise KeyboardInterrupt from None
+        for failure in _FAILURES.copy():
+            if str(failure) in message:
+                raise copy(failure) from None
+        if isinstance(error, BrokenPipeError | RuntimeError):
+            raise
+        raise SqlError(message) from error
+
+
+def _argument_decoder(parameter: inspect.Parameter) -> Callable[[Any], Any]:
+    if parameter.annotation is Searcher:
+        return lambda number: CONTEXTS[number].searcher
+    decode, default = decoder(parameter.annotation), parameter.default
+    return decode if default is parameter.empty else lambda v: default if v is None else decode(v)
+
+
+def _lists(results: list[list[Columns] | None], schema: pa.Schema) -> pa.Array:
+    tables = [[pa.record_batch(batch, schema=schema) for batch in row or ()] for row in results]
+    offsets = np.cumsum([0, *(sum(map(len, row)) for row in tables)])
+    flat = [batch.to_struct_array() for row in tables for batch in row]
+    values = pa.concat_arrays(flat) if flat else pa.array([], pa.struct(schema))
+    return pa.ListArray.from_arrays(offsets.astype(np.int32), values)
+
+
+def _sql_type(kind: pa.DataType) -> str:
+    if pa.types.is_list(kind):
+        return f"{_sql_type(kind.value_type)}[]"
+    if pa.types.is_struct(kind):
+        return f"""STRUCT({", ".join(f'"{f.name}" {_sql_type(f.type)}' for f in kind)})"""
+    return _SQL_NAMES[kind]
+
+
+_STRAY_POSITION = WarehouseError(
+    "An index points outside its segment. Run `echoline verify` to find the damaged file."
+)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from operator import itemgetter
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,23 +15,29 @@ from ...warehouse.segment import Segment
 from ..engine.document_map import DocumentMap
 from ..engine.searcher import Searcher
 from ..engine.suffix_index import SuffixIndex
-from ..engine.udf import INTEGER, INTEGERS, TEXT, Columns, Ids, rows, sql_function
-from .grams import as_lists, blocks, grams_between, holders, spell
+from ..engine.udf import Columns, Ids, batches, sql_function
+from .grams import Bound, as_lists, blocks, grams_between, holders, spell
 from .longest import longest_matches
 from .repeats import maximal_repeats
 
-_TEXTS = pa.list_(TEXT)
-_OFFSETS = {"start_char": INTEGER, "end_char": INTEGER}
-_COUNTS = {"documents": INTEGER, "occurrences": INTEGER}
-_OCCURRENCE = rows(name=TEXT, **_OFFSETS, context=TEXT, doc_id=INTEGER, pos=INTEGER)
-_SHARED = rows(ngram=TEXT, count_a=INTEGER, count_b=INTEGER, pos_a=INTEGER, pos_b=INTEGER)
-_BLOCK = rows(n=INTEGER, min_documents=INTEGER, among=INTEGERS, low=_TEXTS, high=_TEXTS)
-_NGRAM = rows(ngram=TEXT, **_COUNTS, doc_ids=INTEGERS)
-_REPEAT = rows(passage=TEXT, words=INTEGER, **_COUNTS, names=_TEXTS, name=TEXT, **_OFFSETS)
-_MATCH = rows(pos=INTEGER, word=TEXT, length=INTEGER, source=TEXT, doc_id=INTEGER, **_OFFSETS)
+_OFFSETS = {"start_char": int, "end_char": int}
+_COUNTS = {"documents": int, "occurrences": int}
+_OCCURRENCE = batches(name=str, **_OFFSETS, context=str, doc_id=int, pos=int)
+_SHARED = batches(ngram=str, count_a=int, count_b=int, pos_a=int, pos_b=int)
+_NGRAM = batches(ngram=str, **_COUNTS, doc_ids=list[int])
+_REPEAT = batches(passage=str, words=int, **_COUNTS, names=list[str], name=str, **_OFFSETS)
+_MATCH = batches(pos=int, word=str, length=int, source=str, doc_id=int, **_OFFSETS)
 
 
-@sql_function("_occurrences", TEXT, INTEGER, returns=_OCCURRENCE, is_search=True)
+class NgramBlock(NamedTuple):
+    n: int
+    min_documents: int
+    among: Ids
+    low: Bound
+    high: Bound | None
+
+
+@sql_function("_occurrences", returns=_OCCURRENCE)
 def occurrences(searcher: Searcher, phrase: str, context_words: int) -> Iterator[Columns]:
     _at_least(0, context_words=context_words)
     context_words = min(context_words, 2**31)
@@ -39,12 +45,12 @@ def occurrences(searcher: Searcher, phrase: str, context_words: int) -> Iterator
     # A sort in SQL would take longer than the search for a rare phrase.
     for name, segment, slot, words in sorted(_holders(searcher, terms), key=itemgetter(0)):
         document, lasts = searcher.stored(segment, slot), words + len(terms) - 1
-        before = document.starts[np.maximum(words - context_words, 0)].tolist()
-        after = document.ends[np.minimum(lasts + context_words, len(document) - 1)].tolist()
+        before = document.offsets(np.maximum(words - context_words, 0))[0].tolist()
+        after = document.offsets(np.minimum(lasts + context_words, len(document) - 1))[1].tolist()
         yield {
             "name": [name] * len(words),
-            "start_char": document.starts[words],
-            "end_char": document.ends[lasts],
+            "start_char": document.offsets(words)[0],
+            "end_char": document.offsets(lasts)[1],
             "context": [document.text[a:b] for a, b in zip(before, after, strict=True)],
             "doc_id": np.full(len(words), document.doc_id),
             "pos": words,
@@ -65,7 +71,7 @@ def _holders(searcher: Searcher, terms: Hashes) -> Iterator[tuple[str, Segment, 
                 yield name.as_py(), segment, slot, words
 
 
-@sql_function("_shared_ngrams", TEXT, TEXT, INTEGER, returns=_SHARED, is_search=True)
+@sql_function("_shared_ngrams", returns=_SHARED)
 def shared_ngrams(searcher: Searcher, name_a: str, name_b: str, n: int) -> Iterator[Columns]:
     _at_least(1, n=n)
     a, b = searcher.named(name_a), searcher.named(name_b)
@@ -85,54 +91,53 @@ def shared_ngrams(searcher: Searcher, name_a: str, name_b: str, n: int) -> Itera
     }
 
 
-@sql_function("_ngram_blocks", INTEGER, INTEGER, INTEGERS, returns=_BLOCK, is_search=True)
+@sql_function("_ngram_blocks")
 def ngram_blocks(
     searcher: Searcher, n: int, min_documents: int, among: Ids = None
-) -> Iterator[Columns]:
+) -> list[NgramBlock]:
     _at_least(1, n=n, min_documents=min_documents)
-    for low, high in blocks(DocumentMap(searcher.scope(among, None)), n):
-        block = {"n": n, "min_documents": min_documents, "among": among, "low": low, "high": high}
-        yield {name: [value] for name, value in block.items()}
+    bounds = blocks(DocumentMap(searcher.narrowed(among)), n)
+    return [NgramBlock(n, min_documents, among, low, high) for low, high in bounds]
 
 
-@sql_function("_ngrams", pa.struct(_BLOCK.schema), returns=_NGRAM, is_search=True)
-def ngrams(searcher: Searcher, block: dict[str, Any]) -> Iterator[Columns]:
-    document_map = DocumentMap(searcher.scope(block.pop("among"), None))
-    grams = grams_between(document_map, **block)
-    documents, numbers = holders(grams.ids, grams.places >> 32)
-    doc_ids = as_lists(documents, pa.array(document_map.doc_ids[numbers]))
+@sql_function("_ngrams", returns=_NGRAM)
+def ngrams(searcher: Searcher, block: NgramBlock) -> Iterator[Columns]:
+    document_map = DocumentMap(searcher.narrowed(block.among))
+    grams = grams_between(document_map, block.n, block.min_documents, block.low, block.high)
+    documents, ordinals = holders(grams.ids, grams.places >> 32)
+    doc_ids = as_lists(documents, pa.array(document_map.doc_ids[ordinals]))
     occurrences, firsts = np.bincount(grams.ids), np.full(len(documents), 2**62)
     np.minimum.at(firsts, grams.ids, grams.places)
     for segment, here, positions in document_map.locate(firsts):
         yield {
-            "ngram": spell(segment, positions, block["n"]),
+            "ngram": spell(segment, positions, block.n),
             "documents": documents[here],
             "occurrences": occurrences[here],
             "doc_ids": doc_ids.take(here),
         }
 
 
-@sql_function("_repeats", INTEGER, INTEGER, INTEGERS, returns=_REPEAT, is_search=True)
+@sql_function("_repeats", returns=_REPEAT)
 def repeats(
     searcher: Searcher, min_words: int, min_documents: int, among: Ids = None
 ) -> Iterator[Columns]:
     _at_least(1, min_words=min_words)
     _at_least(2, min_documents=min_documents)
-    yield maximal_repeats(DocumentMap(searcher.scope(among, None)), min_words, min_documents)
+    yield maximal_repeats(DocumentMap(searcher.narrowed(among)), min_words, min_documents)
 
 
-@sql_function("_match_lengths", TEXT, INTEGERS, INTEGERS, returns=_MATCH, is_search=True)
+@sql_function("_match_lengths", returns=_MATCH)
 def match_lengths(
     searcher: Searcher, text: str, among: Ids = None, excluding: Ids = None
 ) -> Iterator[Columns]:
-    query, document_map = Analysis(text), DocumentMap(searcher.scope(among, excluding))
-    lengths, numbers = longest_matches(document_map, query.terms)
+    query, document_map = Analysis(text), DocumentMap(searcher.narrowed(among, excluding))
+    lengths, ordinals = longest_matches(document_map, query.terms)
     pos = np.arange(len(query))
     yield {
         "pos": pos,
-        "word": pa.array(query.lexicon.words, TEXT).take(query.ids),
+        "word": pa.array(query.lexicon.words, pa.string()).take(query.ids),
         "length": lengths,
-        **document_map.identify(numbers),
+        **document_map.identify(ordinals),
         "start_char": query.starts,
         "end_char": np.where(lengths, query.ends[pos + lengths - 1], query.starts),
     }

@@ -39,7 +39,7 @@ class Grams:
     """An entry per occurrence."""
 
     ids: Ints  # of the n-gram, from 0 without gaps
-    places: Ints  # the document's number in the high 32 bits, and the word in the low
+    places: Ints  # the document's ordinal in the high 32 bits, and the word in the low
 
 
 def blocks(document_map: DocumentMap, n: int) -> list[tuple[Bound, Bound | None]]:
@@ -60,14 +60,14 @@ def grams_between(
 ) -> Grams:
     """The occurrences of the n-grams of a block that enough documents hold."""
     found = []
-    for reader, numbers in zip(document_map.readers, document_map.numbers, strict=True):
+    for reader, ordinals in zip(document_map.readers, document_map.ordinals, strict=True):
         order, key = (
             reader.segment.mapped(SUFFIXES, "position"),
             partial(_opening, reader.segment, n),
         )
         end = len(order) if high is None else bisect_left(order, high, key=key)
         inside = order[bisect_left(order, low, key=key) : end]
-        found.append(_places(inside, reader.segment.starts, numbers, n))
+        found.append(_places(inside, reader.segment.starts, ordinals, n))
     places = np.concatenate([np.empty(0, np.int64), *found])
     for width in sorted({min(n, SETTINGS.opening), n}):
         hashes = np.empty(len(places), np.uint64)
@@ -80,9 +80,9 @@ def grams_between(
     return Grams(ids, places)
 
 
-def holders(ids: Ints, numbers: Ints) -> tuple[Ints, Ints]:
+def holders(ids: Ints, ordinals: Ints) -> tuple[Ints, Ints]:
     """For each id, how many documents it comes with; and those documents, id after id."""
-    pairs = np.sort(ids << 32 | numbers)
+    pairs = np.sort(ids << 32 | ordinals)
     pairs = pairs[np.diff(pairs, prepend=-1) > 0]
     return np.bincount(pairs >> 32), pairs & 0xFFFFFFFF
 
@@ -108,13 +108,13 @@ def _opening(segment: Segment, n: int, position: int) -> Bound:
 
 
 @checked_kernel
-def _places(positions: Ints, starts: Ints, numbers: Ints, n: int) -> Ints:
+def _places(positions: Ints, starts: Ints, ordinals: Ints, n: int) -> Ints:
     """Those of the suffixes that have n words, in a document that is searched."""
     places, count = np.empty(len(positions), np.int64), 0
     for position in positions:
         slot = slot_at(starts, np.int64(position))
-        if numbers[slot] >= 0 and starts[slot + 1] - position > n:
-            places[count] = numbers[slot] << 32 | position - starts[slot]
+        if ordinals[slot] >= 0 and starts[slot + 1] - position > n:
+            places[count] = ordinals[slot] << 32 | position - starts[slot]
             count += 1
     return places[:count]
 

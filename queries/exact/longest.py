@@ -17,10 +17,10 @@ _ORDERS: WeakKeyDictionary[SegmentReader, Ints] = WeakKeyDictionary()
 
 
 def longest_matches(document_map: DocumentMap, terms: Hashes) -> tuple[Ints, Ints]:
-    """The lengths, and for each the number of the first document that has it, or -1."""
+    """The lengths, and for each the ordinal of the first document that has it, or -1."""
     best, holder = np.zeros(len(terms), np.int64), np.full(len(terms), -1)
     _, places, which = np.unique(terms, return_index=True, return_inverse=True)
-    for reader, numbers in zip(document_map.readers, document_map.numbers, strict=True):
+    for reader, ordinals in zip(document_map.readers, document_map.ordinals, strict=True):
         order, tokens = _searched_order(reader), reader.segment.mapped(TOKENS, "token")
         index = replace(SuffixIndex.of_terms(reader.segment, terms), order=order)
         firsts, ends = (ranks[which] for ranks in index.ranges(places, 1))
@@ -31,7 +31,7 @@ def longest_matches(document_map: DocumentMap, terms: Hashes) -> tuple[Ints, Int
         rows = np.flatnonzero((lengths > 0) & (lengths >= best))
         rows = rows[np.argsort((ends - firsts)[rows])]
         cuts, edges = np.unique(np.append(firsts[rows], ends[rows]), return_inverse=True)
-        least = _least_numbers(order, reader.segment.starts, numbers, cuts, edges.reshape(2, -1))
+        least = _least_ordinals(order, reader.segment.starts, ordinals, cuts, edges.reshape(2, -1))
         wins = (lengths[rows] > best[rows]) | (least < holder[rows])
         best[rows], holder[rows[wins]] = lengths[rows], least[wins]
     return best, holder
@@ -112,14 +112,14 @@ def _shared(
 
 
 @checked_kernel
-def _least_numbers(order: Ints, starts: Ints, numbers: Ints, cuts: Ints, edges: Ints) -> Ints:
+def _least_ordinals(order: Ints, starts: Ints, ordinals: Ints, cuts: Ints, edges: Ints) -> Ints:
     """Range i runs from cuts[edges[0, i]] to cuts[edges[1, i]].
 
     Ranges nest or are apart, and small ones come first, so each rank is read once at most.
     """
     floor = none = 2**62
-    for number in numbers:
-        floor = min(floor, number if number >= 0 else none)
+    for ordinal in ordinals:
+        floor = min(floor, ordinal if ordinal >= 0 else none)
     least = np.full(edges.shape[1], none)
     done_to, done_least = np.zeros(len(cuts), np.int64), np.zeros(len(cuts), np.int64)
     for i in range(len(least)):
@@ -131,7 +131,7 @@ def _least_numbers(order: Ints, starts: Ints, numbers: Ints, cuts: Ints, edges: 
             for rank in range(cuts[cut], cuts[cut + 1]):
                 if least[i] == floor:
                     break
-                least[i] = min(least[i], numbers[slot_at(starts, np.int64(order[rank]))])
+                least[i] = min(least[i], ordinals[slot_at(starts, np.int64(order[rank]))])
             cut += 1
         done_to[edges[0, i]], done_least[edges[0, i]] = cut, least[i]
     return least

@@ -28,16 +28,16 @@ def maximal_repeats(document_map: DocumentMap, min_words: int, min_documents: in
     ids = np.repeat(np.arange(len(words)), occurrences)
     cuts = occurrences.cumsum() - occurrences
     found = places[order[np.arange(len(ids)) + (firsts - cuts)[ids]]]
-    documents, numbers = holders(ids, found >> 32)
-    number, pos = np.divmod(np.minimum.reduceat(found, cuts), 2**32)
-    passage, start_char, end_char = document_map.quote(number, pos, pos + words)
+    documents, ordinals = holders(ids, found >> 32)
+    ordinal, pos = np.divmod(np.minimum.reduceat(found, cuts), 2**32)
+    passage, start_char, end_char = document_map.quote(ordinal, pos, pos + words)
     return {
         "passage": passage,
         "words": words,
         "documents": documents,
         "occurrences": occurrences,
-        "names": as_lists(documents, document_map.names.take(numbers)),
-        "name": document_map.names.take(number),
+        "names": as_lists(documents, document_map.names.take(ordinals)),
+        "name": document_map.names.take(ordinal),
         "start_char": start_char,
         "end_char": end_char,
     }

@@ -4,52 +4,43 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
-import pyarrow as pa
 
 from ...core.errors import UsageError
 from ...core.kernel import Ints
+from ...core.records import Record
 from ...core.suffix_array import SEPARATOR, suffix_array
-from ..engine.udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, rows, sql_function
-from ..measures.functions import symbols
+from ..engine.udf import pure_function, rows, sql_function
+from ..measures.overlap import symbols
 from .divergence import estimates, methods_named, prefix_sizes
 from .estimators import block_entropies, blocks_of
 from .matches import lz78_starts, phrase_starts, waits
+from .results import EntropyEstimate
 from .sample import Sample
 from .settings import ENTROPY, bounded, within
 from .substitution import substitute
 
-_TEXTS = pa.list_(TEXT)
 _LONGEST_BLOCK = 100
-_ESTIMATE = rows(
-    method=TEXT,
-    bits_per_char=REAL,
-    bits_per_symbol=REAL,
-    symbols=INTEGER,
-    cross_entropy=REAL,
-    divergence=REAL,
-    compared=INTEGER,
-)
 
 
-@sql_function("lz77_parse", TEXT, returns=_TEXTS)
+@pure_function("lz77_parse")
 def lz77_parse(text: str) -> list[str]:
     """Cut a text into phrases, each the shortest that starts nowhere before it."""
     return _cut(text, phrase_starts(_sample(text).matches, 1))
 
 
-@sql_function("lz78_parse", TEXT, returns=_TEXTS)
+@pure_function("lz78_parse")
 def lz78_parse(text: str) -> list[str]:
     """Cut a text into phrases, each the shortest that is not an earlier phrase."""
     return _cut(text, lz78_starts(_sample(text).symbols[:-1]))
 
 
-@sql_function("zm_parse", TEXT, TEXT, returns=_TEXTS)
+@pure_function("zm_parse")
 def zm_parse(text: str, reference: str) -> list[str]:
     """Cut a text into phrases, each the longest that the reference holds, or else one character."""
     return _cut(text, phrase_starts(_sample(text, reference).matches, 0))
 
 
-@sql_function("bwt", TEXT, returns=TEXT)
+@pure_function("bwt")
 def bwt(text: str) -> str:
     """The Burrows-Wheeler transform: the characters, sorted by what precedes them."""
     points = _symbols(text, "char")
@@ -57,7 +48,7 @@ def bwt(text: str) -> str:
     return _text(points[len(points) - before[before > 0]])
 
 
-@sql_function("substitute_pair", TEXT, TEXT, TEXT, returns=TEXT)
+@pure_function("substitute_pair")
 def substitute_pair(text: str, pair: str, symbol: str) -> str:
     """One step of pair substitution: two characters become one, from left to right."""
     if (len(pair), len(symbol)) != (2, 1):
@@ -65,12 +56,12 @@ def substitute_pair(text: str, pair: str, symbol: str) -> str:
     return _text(substitute(_symbols(text, "char"), *map(ord, pair + symbol)))
 
 
-@sql_function("_match_lengths_of", TEXT, TEXT, TEXT, returns=INTEGERS)
-def match_lengths_of(text: str, unit: str, reference: str | None = None) -> Ints:
-    return _sample(text, reference, unit).matches.astype(np.int64) + 1
+@pure_function("_match_lengths_of")
+def match_lengths_of(text: str, unit: str, reference: str | None = None) -> list[int]:
+    return list((_sample(text, reference, unit).matches + 1).tolist())
 
 
-@sql_function("_return_times", TEXT, INTEGER, TEXT, returns=INTEGERS)
+@pure_function("_return_times")
 def return_times(text: str, n: int, unit: str) -> list[int | None]:
     within("n", n, 1)
     sample = _sample(text, None, unit)
@@ -79,7 +70,7 @@ def return_times(text: str, n: int, unit: str) -> list[int | None]:
     return [time if at + time < len(times) else None for at, time in enumerate(times)]
 
 
-@sql_function("_waiting_times", TEXT, TEXT, INTEGER, TEXT, returns=INTEGERS)
+@pure_function("_waiting_times")
 def waiting_times(text: str, reference: str, n: int, unit: str) -> list[int | None]:
     within("n", n, 1)
     sample = _sample(text, reference, unit)
@@ -90,21 +81,16 @@ def waiting_times(text: str, reference: str, n: int, unit: str) -> list[int | No
     return [time or None for time in firsts[blocks].tolist()]
 
 
-@sql_function(
-    "_block_entropies",
-    *(TEXT, INTEGER, TEXT),
-    returns=rows(n=INTEGER, block_entropy=REAL, blocks=INTEGER),
-    is_search=True,
-)
-def block_entropy_rows(text: str, longest: int, unit: str) -> Iterator[Columns]:
+@sql_function("_block_entropies", returns=rows(n=int, block_entropy=float, blocks=int))
+def block_entropy_rows(text: str, longest: int, unit: str) -> Iterator[Record]:
     within("longest", longest, 1, _LONGEST_BLOCK)
     sample = _sample(text, None, unit)
     if sample.size >= ENTROPY.min_symbols:
         for n, bits, blocks in block_entropies(sample, longest):
-            yield {"n": [n], "block_entropy": [bits], "blocks": [blocks]}
+            yield {"n": n, "block_entropy": bits, "blocks": blocks}
 
 
-@sql_function("_entropy", TEXT, TEXT, FLAG, FLAG, TEXT, TEXT, returns=_ESTIMATE, is_search=True)
+@sql_function("_entropy", returns=list[EntropyEstimate])
 def entropy(
     text: str,
     unit: str,
@@ -112,19 +98,16 @@ def entropy(
     of_prefixes: bool,
     reference: str | None = None,
     method: str | None = None,
-) -> Iterator[Columns]:
+) -> Iterator[Record]:
     methods, own = methods_named(method, reference is not None), _symbols(text, unit)
     other = None if reference is None else _symbols(reference, unit)
     for size in prefix_sizes(len(own)) if of_prefixes else [len(own)]:
         for found in estimates(own[:size], other, methods, whole):
             yield {
-                "method": [found.method],
-                "bits_per_char": [found.entropy * (len(own) / len(text))],
-                "bits_per_symbol": [found.entropy],
-                "symbols": [size],
-                "cross_entropy": [found.cross_entropy],
-                "divergence": [found.divergence],
-                "compared": [found.compared],
+                **vars(found),
+                "bits_per_char": found.entropy * (len(own) / len(text)),
+                "bits_per_symbol": found.entropy,
+                "symbols": size,
             }
 
 

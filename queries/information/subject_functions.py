@@ -6,60 +6,26 @@ import numpy as np
 import pyarrow as pa
 
 from ...core.kernel import Floats
-from ..engine.udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, rows, sql_function
+from ...core.records import Record
+from ..engine.udf import batches, sql_function
 from .concepts import StemmedText, autocorrelation, memory_exponent
 from .keywords import best_division, divide
+from .results import ConceptSpace, Keyword
 from .settings import CONCEPTS, KEYWORDS, within
 from .vocabulary import Vocabulary
 
-_TEXTS, _REALS = pa.list_(TEXT), pa.list_(REAL)
-_KEYWORD = rows(
-    word=TEXT,
-    score=REAL,
-    occurrences=INTEGER,
-    entropy=REAL,
-    shuffled_entropy=REAL,
-    parts=INTEGER,
-    part_words=INTEGER,
-    places=INTEGERS,
-)
-_CONCEPT = {
-    "rank": INTEGER,
-    "words": _TEXTS,
-    "loadings": _REALS,
-    "singular_value": REAL,
-    "strengths": _REALS,
-}
-_SPACE = rows(
-    concepts=pa.list_(pa.struct(_CONCEPT)),
-    places=INTEGERS,
-    exponent=REAL,
-    shuffled_exponent=REAL,
-    lags=INTEGERS,
-    correlations=_REALS,
-    shuffled_correlations=_REALS,
-    text_words=INTEGER,
-    window_words=INTEGER,
-    min_count=INTEGER,
-    vocabulary=INTEGER,
-    dimensions=INTEGER,
-)
-_CONNECTION = rows(word_a=TEXT, word_b=TEXT, together=INTEGER, expected=REAL, normalised=REAL)
-# The arguments that choose the words of `StemmedText`, as `_reading` takes them.
-_READING = (TEXT, INTEGER, FLAG, INTEGER, TEXT, _TEXTS)
+_CONNECTION = batches(word_a=str, word_b=str, together=int, expected=float, normalised=float)
 
 
-@sql_function(
-    "_keywords", TEXT, INTEGER, FLAG, INTEGER, TEXT, _TEXTS, returns=_KEYWORD, is_search=True
-)
+@sql_function("_keywords", returns=list[Keyword])
 def keywords(
     text: str,
     k: int,
     keep_stop_words: bool,
     parts: int | None = None,
     language: str | None = None,
-    stop_words: Sequence[str] = (),
-) -> Iterator[Columns]:
+    stop_words: Sequence[str | None] = (),
+) -> Iterator[Record]:
     within("k", k, 1)
     if parts is not None:
         within("parts", parts, 2)
@@ -73,21 +39,20 @@ def keywords(
     # Words that fall alike differ by rounding alone. They keep the vocabulary's order.
     best = gathered[np.argsort(-found.scores[gathered].round(12), kind="stable")[:k]]
     by_word, ends = np.argsort(words.ids, kind="stable"), np.cumsum(words.counts)
-    yield {
-        "word": [words.names[word] for word in best],
-        "score": found.scores[best].round(12),
-        "occurrences": words.counts[best],
-        "entropy": found.observed[best],
-        "shuffled_entropy": found.shuffled[best],
-        "parts": [found.parts] * len(best),
-        "part_words": [len(words.ids) // found.parts] * len(best),
-        "places": [by_word[ends[word] - words.counts[word] : ends[word]] for word in best],
-    }
+    for word in best:
+        yield {
+            "word": words.names[word],
+            "score": found.scores[word].round(12),
+            "occurrences": words.counts[word],
+            "entropy": found.observed[word],
+            "shuffled_entropy": found.shuffled[word],
+            "parts": found.parts,
+            "part_words": len(words.ids) // found.parts,
+            "places": by_word[ends[word] - words.counts[word] : ends[word]],
+        }
 
 
-@sql_function(
-    "_concept_space", INTEGER, INTEGER, *_READING, INTEGER, returns=_SPACE, is_search=True
-)
+@sql_function("_concept_space", returns=list[ConceptSpace])
 def concept_space(
     k: int,
     words: int,
@@ -96,9 +61,9 @@ def concept_space(
     keep_stop_words: bool,
     min_count: int | None = None,
     language: str | None = None,
-    stop_words: Sequence[str] = (),
+    stop_words: Sequence[str | None] = (),
     dimensions: int | None = None,
-) -> Iterator[Columns]:
+) -> Iterator[Record]:
     within("k", k, 1)
     within("words", words, 1)
     if dimensions is not None:
@@ -126,7 +91,7 @@ def concept_space(
         }
         for rank, along in enumerate(strengths)
     ]
-    space = {
+    yield {
         "concepts": concepts,
         "places": [int(steps.mean() * reading.step) + window // 2 for steps in stretches],
         "exponent": memory_exponent(lags, correlations),
@@ -140,21 +105,20 @@ def concept_space(
         "vocabulary": len(reading.names),
         "dimensions": len(values),
     }
-    yield {name: [value] for name, value in space.items()}
 
 
-@sql_function("_connectivity", *_READING, returns=_CONNECTION, is_search=True)
+@sql_function("_connectivity", returns=_CONNECTION)
 def connectivity(
     text: str,
     window: int,
     keep_stop_words: bool,
     min_count: int | None = None,
     language: str | None = None,
-    stop_words: Sequence[str] = (),
-) -> Iterator[Columns]:
+    stop_words: Sequence[str | None] = (),
+) -> Iterator[Record]:
     if reading := _reading(text, window, keep_stop_words, min_count, language, stop_words):
         met, expected, normalised = reading.connectivity()
-        cells, names = np.triu_indices(len(met)), pa.array(reading.names, TEXT)
+        cells, names = np.triu_indices(len(met)), pa.array(reading.names, pa.string())
         yield {
             "word_a": names.take(cells[0]),
             "word_b": names.take(cells[1]),
@@ -170,7 +134,7 @@ def _reading(
     keep_stop_words: bool,
     min_count: int | None,
     language: str | None,
-    stop_words: Sequence[str],
+    stop_words: Sequence[str | None],
 ) -> StemmedText | None:
     """None if the text is too short, or repeats fewer than two of its words."""
     within("The window", window, *CONCEPTS.windows)

@@ -1,22 +1,125 @@
-"""The search for changes of style as a SQL function. sql/intrinsic.sql makes a finding of it."""
+"""Judge a text by one of the methods. sql/intrinsic.sql makes a finding of the result."""
 
-from typing import Any
+from collections.abc import Callable, Iterator
 
+import numpy as np
+
+from ...core.errors import UsageError
+from ...core.kernel import Ints
+from ...core.records import Record
 from ...indexer.analysis.languages import language_code
-from ..engine.documents import GivenDocument
-from ..engine.udf import INTEGERS, REAL, TEXT, sql_function
-from .finding import FOUND, find
+from ..engine.documents import GivenDocument, GivenText
+from ..engine.udf import sql_function
+from ..passages.results import LeftOut
+from .interruption import by_interruption
+from .prose import Judgement, Prose
+from .results import CurvePoint, StyleFinding, StylePassage
+from .settings import INTERRUPTION, LIMITS, WINDOWS
+from .windows import by_compression, by_trigrams
+
+# Each method, its usual threshold, and the bound of its thresholds.
+METHODS: dict[str, tuple[Callable[[Prose, float], Judgement], float, float]] = {
+    "interruption": (by_interruption, INTERRUPTION.threshold, 1),
+    "trigrams": (by_trigrams, WINDOWS.threshold, 100),
+    "bcl": (by_compression, WINDOWS.threshold, 100),
+}
+
+_MOST_CHANGED = 0.75  # past this share of a text, too little is left to differ from
+_NO_MAJORITY = "Too uneven to judge: no one style runs through the text."
+
+_FOUND = "A change of style is a reason to look, and no more."
+_NONE_FOUND = "No change of style was found. That does not show that one person wrote it all."
 
 
-@sql_function("_style_changes", TEXT, TEXT, REAL, INTEGERS, TEXT, returns=FOUND, is_search=True)
+@sql_function("_style_changes", returns=StyleFinding)
 def style_changes(
     text: str,
     method: str,
     threshold: float | None = None,
-    pages: list[int] | None = None,
+    pages: tuple[int, ...] = (),
     language: str | None = None,
-) -> dict[str, Any]:
-    document = GivenDocument(text, "query", None, pages or ())
-    if language is not None:
-        document.language = language_code(language)
-    return find(document, method, threshold)
+) -> Record:
+    code = None if language is None else language_code(language)
+    document = GivenDocument(GivenText(text, pages=pages, language=code))
+    if method not in METHODS:
+        raise UsageError(f"method must be one of {', '.join(METHODS)}, not '{method}'.")
+    judge, usual, bound = METHODS[method]
+    if threshold is not None and not 0 < threshold < bound:
+        raise UsageError(
+            f"The threshold of {method} lies between 0 and {bound}, not at {threshold:g}."
+        )
+    prose = Prose(document)
+    left_out = [LeftOut("references", *document.span(a, b), b - a) for a, b in prose.references]
+    obstacle = _obstacle(prose)
+    found: Record = {"passages": [], "curve": [], "level": None}
+    if not obstacle:
+        judgement = judge(prose, threshold or usual)
+        points = zip(judgement.places.tolist(), judgement.values.round(4).tolist(), strict=True)
+        found |= {
+            "passages": list(_passages(prose, judgement)),
+            "level": round(judgement.threshold, 4),
+            "curve": list(map(CurvePoint._make, points)),
+        }
+        changed = sum(one.end - one.start for one in judgement.stretches)
+        if method == "interruption" and changed > _MOST_CHANGED * len(prose):
+            obstacle, found["passages"] = _NO_MAJORITY, []
+        left_out += [
+            LeftOut("table", *document.span(*prose.span(one)), one.end - one.start)
+            for one in judgement.tables
+        ]
+    return found | {
+        "judged": not obstacle,
+        "note": obstacle or (_FOUND if found["passages"] else _NONE_FOUND),
+        "words": len(document) - sum(span.words for span in left_out),
+        "left_out": left_out,
+    }
+
+
+def _obstacle(prose: Prose) -> str | None:
+    words = f"{len(prose):,} word{'s' * (len(prose) != 1)}"
+    words += " outside its references" * bool(prose.references)
+    if len(prose) < LIMITS.fewest_words:
+        return f"Too short to judge: it has {words}, and at least {LIMITS.fewest_words} are needed."
+    if len(prose) > LIMITS.most_words:
+        return (
+            f"Too long to judge: it has {words}. Give it in parts of {LIMITS.most_words:,} at most."
+        )
+    return None
+
+
+def _passages(prose: Prose, judgement: Judgement) -> Iterator[StylePassage]:
+    document = prose.document
+    words, ids = np.unique(np.array(document.lexicon.words, object), return_inverse=True)
+    ids = ids[document.ids[prose.positions]]
+    everywhere = np.bincount(ids, minlength=len(words))
+    for stretch in judgement.stretches:
+        first, stop = prose.span(stretch)
+        start, end = document.span(first, stop)
+        line, page = document.line_and_page(start)
+        here = np.bincount(ids[stretch.start : stretch.end], minlength=len(words))
+        frequent, missing = _telling(here, everywhere)
+        yield StylePassage(
+            query_start=start,
+            query_end=end,
+            score=round(stretch.score, 4),
+            quoted=document.credit.quoted(first, stop),
+            cited=document.credit.cited(first, stop),
+            words=stretch.end - stretch.start,
+            query_line=line,
+            query_page=page,
+            frequent_words=words[frequent].tolist(),
+            missing_words=words[missing].tolist(),
+            query_text=document.text[start:end],
+        )
+
+
+def _telling(here: Ints, everywhere: Ints) -> tuple[Ints, Ints]:
+    """The words most in excess in a passage, and those that it lacks though twice expected."""
+    expected = everywhere * (here.sum() / everywhere.sum())
+    frequent = np.flatnonzero(here > np.maximum(2 * expected, 1))
+    excess = here[frequent] * np.log(here[frequent] / expected[frequent])
+    missing = np.flatnonzero((here == 0) & (expected >= 2))
+    return (
+        frequent[np.argsort(-excess, kind="stable")[: LIMITS.telling_words]],
+        missing[np.argsort(-expected[missing], kind="stable")[: LIMITS.telling_words]],
+    )

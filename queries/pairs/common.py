@@ -1,6 +1,6 @@
 """Find the text that most documents hold, such as an assignment or a licence."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,20 +21,20 @@ SETTINGS = CommonSettings()
 
 
 class CommonText:
-    def __init__(self, documents: Callable[[], Iterator[StoredDocument]], min_words: int) -> None:
+    def __init__(self, documents: Iterable[StoredDocument], min_words: int) -> None:
         """It walks the documents twice, and holds the n-grams of two of them at a time."""
         self._n = min(min_words, SETTINGS.run)
         # What over half of them hold, two neighbours hold, or else the last one.
         grams, total = np.empty(0, np.uint64), 0
         waiting: list[Hashes] = []
-        for document in documents():
+        for document in documents:
             before, grams, total = grams, self._grams_of(document), total + 1
             if total % 2 == 0:
                 waiting.append(np.intersect1d(before, grams, assume_unique=True))
         suspects = _distinct(np.concatenate([*waiting, grams]))
         holders = np.zeros(len(suspects), np.int64)
         if total >= SETTINGS.holders:
-            for document in documents():
+            for document in documents:
                 grams = self._grams_of(document)
                 holders[np.searchsorted(suspects, grams[_is_in(grams, suspects)])] += 1
         self._grams = suspects[holders >= max(SETTINGS.holders, total // 2 + 1)]

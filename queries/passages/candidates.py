@@ -1,19 +1,22 @@
 """Which stored documents are worth aligning with a query, and where in them to look."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from math import log
 
 import numpy as np
 
-from ...core.kernel import Flags, Ints
-from ...indexer.analysis import Analysis
+from ...core.kernel import Ints
 from ..alignment import Box
-from ..engine.documents import StoredDocument
-from ..engine.searcher import SegmentReader, first_numbers, numbered
+from ..engine.searcher import Searcher
+from ..retrieval.methods import RankOptions, best_documents
 from ..retrieval.phrases import phrase_chains
 from ..retrieval.runs import exact_runs
+from .search import SearchedText
+
+# By the document's number. None: the whole of it is to be compared.
+Hints = Mapping[int, list[Box] | None]
 
 
 @dataclass(frozen=True)
@@ -23,46 +26,41 @@ class CandidateSettings:
     free_pairs: float = 1e6  # pairs of words, up to which every chain is followed
     growth: float = 1.0  # weight that a chain needs for each factor e beyond those
     grain: int = 128  # words; exact runs this close in both texts make one hint
+    nearest: int = 10  # documents that are retrieved by word lengths
 
 
 SETTINGS = CandidateSettings()
 
 
-def candidates(
-    query: Analysis, scope: list[SegmentReader], skipped: Flags, min_words: int
-) -> Iterator[tuple[StoredDocument, list[Box] | None]]:
-    """Each source with its hints, or with None where the whole of it is to be compared."""
-    if len(query) < min_words:
-        return
-    words = sum(reader.words for reader in scope)
-    if words + len(query) * sum(reader.documents for reader in scope) <= SETTINGS.small_search:
-        for reader in scope:
-            for slot in np.flatnonzero(reader.searched).tolist():
-                yield StoredDocument(reader.segment, slot), None
-        return
-
-    least_weight = SETTINGS.growth * log(max(1, len(query) * words / SETTINGS.free_pairs))
-    chains = phrase_chains(query, scope, skipped)
-    heavy = chains.weights >= least_weight
-    found = [(chains.numbers[heavy], chains.boxes[heavy])]
-    found += _run_hints(query, scope, skipped, min_words)
+def by_phrases_and_runs(text: SearchedText, searcher: Searcher) -> Hints:
+    query = text.query
+    if len(query) < text.options.min_words:
+        return {}
+    if searcher.words + len(query) * searcher.documents <= SETTINGS.small_search:
+        return dict.fromkeys(searcher.numbers.tolist())
+    pairs = len(query) * searcher.words
+    chains = phrase_chains(query, searcher, text.skipped)
+    heavy = chains.weights >= SETTINGS.growth * log(max(1, pairs / SETTINGS.free_pairs))
     hints: dict[int, list[Box]] = defaultdict(list)
-    for numbers, boxes in found:
+    for numbers, boxes in [(chains.numbers[heavy], chains.boxes[heavy]), *_runs(text, searcher)]:
         for number, box in zip(numbers.tolist(), boxes.tolist(), strict=True):
             hints[number].append(Box(*box))
-    yield from zip(numbered(scope, hints), hints.values(), strict=True)
+    return hints
 
 
-def _run_hints(
-    query: Analysis, scope: list[SegmentReader], skipped: Flags, words: int
-) -> Iterator[tuple[Ints, Ints]]:
+def by_word_lengths(text: SearchedText, searcher: Searcher) -> Hints:
+    """The first step in Basile's thesis."""
+    nearest = best_documents(text.query, searcher, "wordlen", SETTINGS.nearest, RankOptions())
+    return dict.fromkeys(number for number, *_ in nearest)
+
+
+def _runs(text: SearchedText, searcher: Searcher) -> Iterator[tuple[Ints, Ints]]:
     """The numbers of documents, and a box for each."""
-    firsts = dict(zip(scope, first_numbers(scope), strict=False))
-    for runs in exact_runs(query, scope, words):
-        rows = np.column_stack([runs.slots, runs.places, runs.positions])[~skipped[runs.places]]
+    words = text.options.min_words
+    for runs in exact_runs(text.query, searcher, words):
+        rows = np.column_stack(runs)[~text.skipped[runs.places]]
         _, distinct = np.unique(
             rows // (1, SETTINGS.grain, SETTINGS.grain), return_index=True, axis=0
         )
-        slots, places, positions = rows[distinct].T
-        boxes = np.column_stack([places, places + words, positions, positions + words])
-        yield firsts[runs.reader] + slots, boxes
+        numbers, places, positions = rows[distinct].T
+        yield numbers, np.column_stack([places, places + words, positions, positions + words])

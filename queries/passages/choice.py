@@ -1,15 +1,18 @@
-"""Where several sources hold the same passage, name the best and list the others with it."""
+"""Where several sources hold the same passage, name the best and list the others with it.
+
+A report repeats this in assets/tally.js, for its reader's switches. A test holds the two equal.
+"""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..alignment import Alignment
-from ..engine.documents import Source
+from ...core.errors import UsageError
+from ...warehouse.schema import POSITION_BITS
+from .results import Kind
 
 _UNCLAIMED = -1
-
 # The ends of edited passages are inexact, so a little more of the same text is not a new passage.
 _LEAST_NEW_SHARE = 0.2
 # Two essays that quote one book share its citation too, which must not make them sources.
@@ -17,39 +20,63 @@ _PEER_WEIGHT = 0.7
 
 
 @dataclass(frozen=True, eq=False)
-class Passage:
-    source: Source
-    match: Alignment
-    also_in: list["Passage"] = field(default_factory=list)  # best first
+class Match:
+    """A row of the step `align`. Its places count words."""
+
+    doc_id: int | None  # None for a source that is in no warehouse
+    source: str
+    kind: Kind
+    score: float
+    first_word: int
+    words: int
+    source_first_word: int
+    source_words: int
+    is_peer: bool
+
+    def __post_init__(self) -> None:
+        for words in (self.in_query, self.in_source):
+            if not 0 <= words.start < words.stop <= 2**POSITION_BITS:
+                raise UsageError(f"No match runs from word {words.start} to word {words.stop}.")
+
+    @property
+    def in_query(self) -> slice:
+        return slice(self.first_word, self.first_word + self.words)
+
+    @property
+    def in_source(self) -> slice:
+        return slice(self.source_first_word, self.source_first_word + self.source_words)
 
 
-def best_first(found: Iterable[Passage]) -> list[Passage]:
-    def rank(passage: Passage) -> tuple[float, str, int]:
-        weight = _PEER_WEIGHT if passage.source.is_peer else 1
-        return -weight * passage.match.score, passage.source.name, passage.match.query_start
-
-    return sorted(found, key=rank)
+@dataclass(frozen=True, eq=False)
+class BestMatch(Match):
+    also_in: list[Match]  # best first
 
 
-def choose(found: Iterable[Passage], query_words: int, min_words: int) -> list[Passage]:
-    """The passages to report, best first. They may overlap, if each has enough of its own."""
-    chosen: list[Passage] = []
-    owners = np.full(query_words, _UNCLAIMED)
+def best_first(matches: Iterable[Match]) -> list[Match]:
+    def rank(match: Match) -> tuple[float, str, int]:
+        return -match.score * (_PEER_WEIGHT if match.is_peer else 1), match.source, match.first_word
+
+    return sorted(matches, key=rank)
+
+
+def choose(matches: list[Match], min_words: int) -> list[BestMatch]:
+    """The matches to report, best first. They may overlap, if each has enough of its own."""
+    chosen: list[BestMatch] = []
+    owners = np.full(max((match.in_query.stop for match in matches), default=0), _UNCLAIMED)
     listed: set[tuple[int, str]] = set()
-    for passage in best_first(found):
-        claims = owners[passage.match.query_start : passage.match.query_end]
+    for match in best_first(matches):
+        claims = owners[match.in_query]
         free = claims == _UNCLAIMED
-        share = 0 if passage.match.kind == "verbatim" else _LEAST_NEW_SHARE
-        if free.all() or free.sum() >= max(min_words, share * len(claims)):
+        share = 0 if match.kind == "verbatim" else _LEAST_NEW_SHARE
+        if free.all() or free.sum() >= max(min_words, share * match.words):
             claims[free] = len(chosen)
-            chosen.append(passage)
+            chosen.append(BestMatch(**vars(match), also_in=[]))
             continue
-        # It is listed with each passage that it mostly holds, and with the one holding most of it.
+        # It is listed with each match that it mostly holds, and with the one holding most of it.
         rivals, shared = np.unique(claims[~free], return_counts=True)
         for rival, words in zip(rivals.tolist(), shared.tolist(), strict=True):
-            match = chosen[rival].match
-            is_alike = words == shared.max() or 2 * words >= match.query_end - match.query_start
-            if is_alike and (rival, passage.source.name) not in listed:
-                listed.add((rival, passage.source.name))
-                chosen[rival].also_in.append(passage)
+            is_alike = words == shared.max() or 2 * words >= chosen[rival].words
+            if is_alike and (rival, match.source) not in listed:
+                listed.add((rival, match.source))
+                chosen[rival].also_in.append(match)
     return chosen

@@ -1,156 +1,112 @@
-"""Put chosen passages in the terms that users read: characters, lines, pages, quoted and cited."""
+"""Put matches in the terms that users read: characters, lines, pages, quoted and cited."""
 
-from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
-from ...core.kernel import Ints
-from ...indexer.analysis import Analysed
-from ...indexer.analysis.characters import code_points
+from ...core.errors import UsageError
+from ...core.records import Record
 from ...indexer.analysis.disguise import disguises
-from ..engine.documents import GivenDocument, Source, same_author
-from ..engine.udf import FLAG, INTEGER, REAL, TEXT
-from .choice import Passage, best_first, choose
+from ..engine.documents import Source, same_author
+from .choice import BestMatch, Match, best_first
+from .results import DescribedMatch, Excerpt, Passage, Place
+from .search import SearchedText
 from .splitting import split_at_quotations
 
-_PLACE = {
-    "query_start": INTEGER,
-    "query_end": INTEGER,
-    "source": TEXT,
-    "source_start": INTEGER,
-    "source_end": INTEGER,
-    "kind": TEXT,
-    "score": REAL,
-}
-_PIECE = {
-    **_PLACE,
-    "quoted": FLAG,
-    "cited": FLAG,
-    "same_author": FLAG,
-    "disguises": pa.list_(TEXT),
-    "first_word": INTEGER,
-    "words": INTEGER,
-    "query_line": INTEGER,
-    "source_line": INTEGER,
-    "query_page": INTEGER,
-    "source_page": INTEGER,
-    "source_text": TEXT,
-}
-MATCH = pa.struct(
-    {"whole": pa.struct(_PIECE), "pieces": pa.list_(pa.struct(_PIECE)), "source_chars": INTEGER}
-)
-PASSAGE = pa.struct(
-    {
-        **_PIECE,
-        "query_text": TEXT,
-        "also_in": pa.list_(pa.struct(_PLACE)),
-        "disguised": FLAG,
-        "counted_words": INTEGER,
-        "doc_id": INTEGER,
-    }
-)
 
-
-def describe(query: GivenDocument, found: list[Passage], min_words: int) -> dict[str, Any]:
-    """A record per passage, in the query's order, and one per match that they were chosen from."""
-    describer = _Describer(query, min_words)
-    return {
-        "passages": describer.passages(choose(found, len(query), min_words)),
-        "matches": describer.matches(found),
-    }
-
-
-class _Describer:
+class Describer:
     """Many sources may hold one stretch of the query, so what is known of each is remembered."""
 
-    def __init__(self, query: GivenDocument, min_words: int) -> None:
-        self._query = query
-        self._line_ends = cache(line_ends_of)
-        self._in_query = cache(self._query_side)
-        self._split = cache(lambda one: split_at_quotations(query, one, query.credit, min_words))
+    def __init__(self, text: SearchedText, source: Callable[[int | None], Source]) -> None:
+        self._text, self._query = text, text.query
+        self._source, self._in_query = cache(source), cache(self._query_side)
+        self._cuts: dict[tuple[object, ...], list[Match]] = {}
 
-    def passages(self, chosen: list[Passage]) -> list[dict[str, Any]]:
-        """The report's assets/tally.js counts in the same way, and is tested against this."""
-        query = self._query
-        pieces = [(piece, self._piece(piece)) for one in chosen for piece in self._split(one)]
-        uncounted, records = np.ones(len(query), np.bool_), []
-        # A word in two passages counts once, and as unquoted if either is.
-        for piece, record in sorted(pieces, key=lambda both: both[1]["quoted"]):
-            start, end = _span(piece)
-            records.append(
-                {
-                    **record,
-                    "query_text": query.text[record["query_start"] : record["query_end"]],
-                    "also_in": [_place(query, other) for other in piece.also_in],
-                    "disguised": bool(record["disguises"]),
-                    "counted_words": int(uncounted[start:end].sum()),
-                    "doc_id": piece.source.doc_id,
-                }
-            )
-            uncounted[start:end] = False
-        return sorted(records, key=lambda record: (record["query_start"], record["source"]))
+    def finding(self, best: list[BestMatch], matches: list[Match], searched: Record) -> Record:
+        """What the SQL macro `finding` sums up."""
+        return {
+            "passages": self.passages(best),
+            "words": len(self._query) - int(self._text.skipped.sum()),
+            "left_out": self._text.left_out(),
+            "searched": searched,
+            # All that could become a passage if a source were left out, in the order of choice.
+            "matches": [
+                DescribedMatch(
+                    self._excerpt(match),
+                    list(map(self._excerpt, self._pieces(match))),
+                    len(self._source(match.doc_id).text),
+                )
+                for match in best_first(matches)
+            ],
+        }
 
-    def matches(self, found: Iterable[Passage]) -> list[dict[str, Any]]:
-        """All that could become a passage if a source were left out, in the order of choice."""
-        return [
-            {
-                "whole": self._piece(one),
-                "pieces": [self._piece(piece) for piece in self._split(one) if piece is not one],
-                "source_chars": len(one.source.text),
-            }
-            for one in best_first(found)
+    def passages(self, best: list[BestMatch]) -> list[Passage]:
+        """In the query's order."""
+        pieces = [
+            (self._excerpt(piece), piece.in_query, match)
+            for match in best
+            for piece in self._pieces(match) or [match]
         ]
+        uncounted, passages = np.ones(len(self._query), np.bool_), []
+        # A word in two passages counts once, and as unquoted if either is.
+        for excerpt, words, match in sorted(pieces, key=lambda piece: piece[0].quoted):
+            passage = Passage(
+                **vars(excerpt),
+                query_text=self._query.text[excerpt.query_start : excerpt.query_end],
+                also_in=[
+                    self._place(other)
+                    for other in match.also_in
+                    if other.first_word < words.stop and words.start < other.in_query.stop
+                ],
+                disguised=bool(excerpt.disguises),
+                counted_words=int(uncounted[words].sum()),
+                doc_id=match.doc_id,
+            )
+            passages.append(passage)
+            uncounted[words] = False
+        return sorted(passages, key=lambda passage: (passage.query_start, passage.source))
 
-    def _piece(self, piece: Passage) -> dict[str, Any]:
-        place, source = _place(self._query, piece), piece.source
-        return {
-            **place,
-            **self._in_query(*_span(piece)),
-            **self._line_and_page("source", source, place["source_start"]),
-            "same_author": same_author(self._query.author, source.author),
-            "source_text": source.text[place["source_start"] : place["source_end"]],
-        }
+    def _pieces(self, match: Match) -> list[Match]:
+        key = match.doc_id, match.first_word, match.words, match.source_first_word
+        if key not in self._cuts:
+            source, fewest = self._source_of(match), self._text.options.min_words
+            self._cuts[key] = split_at_quotations(self._query, source, match, fewest)
+        return self._cuts[key]
 
-    def _query_side(self, start: int, end: int) -> dict[str, Any]:
+    def _source_of(self, match: Match) -> Source:
+        source = self._source(match.doc_id)
+        if match.in_query.stop > len(self._query) or match.in_source.stop > len(source):
+            raise UsageError(f"A match with {source.name} runs past the end of a text.")
+        return source
+
+    def _place(self, match: Match) -> Place:
+        here = self._query.span(match.first_word, match.in_query.stop)
+        there = self._source_of(match).span(match.source_first_word, match.in_source.stop)
+        return Place(*here, match.source, *there, match.kind, round(match.score, 2))
+
+    def _excerpt(self, match: Match) -> Excerpt:
+        place, source = self._place(match), self._source(match.doc_id)
+        line, page = source.line_and_page(place.source_start)
+        return Excerpt(
+            **vars(place),
+            **self._in_query(match.first_word, match.in_query.stop),
+            same_author=same_author(self._query.author, source.author),
+            source_line=line,
+            source_page=page,
+            source_text=source.text[place.source_start : place.source_end],
+        )
+
+    def _query_side(self, first: int, stop: int) -> Record:
         query = self._query
+        start, end = query.span(first, stop)
+        line, page = query.line_and_page(start)
         return {
-            **self._line_and_page("query", query, int(query.starts[start])),
-            "quoted": query.credit.quoted(start, end),
-            "cited": query.credit.cited(start, end),
-            "disguises": disguises(query.text[query.starts[start] : query.ends[end - 1]]),
-            "first_word": start,
-            "words": end - start,
+            "quoted": query.credit.quoted(first, stop),
+            "cited": query.credit.cited(first, stop),
+            "disguises": disguises(query.text[start:end]),
+            "first_word": first,
+            "words": stop - first,
+            "query_line": line,
+            "query_page": page,
         }
-
-    def _line_and_page(self, side: str, document: Source, at: int) -> dict[str, int | None]:
-        return {
-            f"{side}_line": 1 + int(np.searchsorted(self._line_ends(document), at)),
-            f"{side}_page": bisect_right(document.pages, at) or None,
-        }
-
-
-def _span(passage: Passage) -> tuple[int, int]:
-    return passage.match.query_start, passage.match.query_end
-
-
-def _place(query: Analysed, passage: Passage) -> dict[str, Any]:
-    match, source = passage.match, passage.source
-    return {
-        "query_start": int(query.starts[match.query_start]),
-        "query_end": int(query.ends[match.query_end - 1]),
-        "source": source.name,
-        "source_start": int(source.starts[match.source_start]),
-        "source_end": int(source.ends[match.source_end - 1]),
-        "kind": match.kind,
-        "score": round(match.score, 2),
-    }
-
-
-def line_ends_of(document: Analysed) -> Ints:
-    points = code_points(document.text)
-    line_feeds = points == ord("\n")
-    return np.flatnonzero(line_feeds | (points == ord("\r")) & ~np.roll(line_feeds, -1))

@@ -1,69 +1,91 @@
-"""The search for passages as SQL functions. sql/passages.sql sums their rows into a finding."""
+"""The steps of a check, as SQL functions. sql/passages.sql puts them together."""
 
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import Any
+from functools import partial
+from typing import NamedTuple
 
-import pyarrow as pa
-
-from ..engine.documents import GivenDocument
+from ...core.records import Record
+from ..alignment import Box
+from ..engine.documents import Source
 from ..engine.searcher import Searcher
-from ..engine.udf import INTEGERS, TEXT, Ids, sql_function
-from .candidates import candidates
-from .search import FOUND, SETTINGS, Candidate, Search
+from ..engine.udf import Ids, sql_function
+from .choice import BestMatch, Match, choose
+from .describe import Describer
+from .methods import detector
+from .results import Finding, Passage
+from .search import Search, analysed, checked_min_words, searched_text
 
-_DOCUMENT = pa.struct(
-    {"text": TEXT, "name": TEXT, "author": TEXT, "pages": INTEGERS, "language": TEXT}
-)
+
+class CandidateSource(NamedTuple):
+    doc_id: int | None
+    source: str | None
+    hints: list[Box] | None  # where to look, in words. None: everywhere
+    searched_words: int | None  # the size of the search, which sets how much evidence is needed
 
 
-@sql_function(
-    "_check", _DOCUMENT, SETTINGS, INTEGERS, INTEGERS, INTEGERS, returns=FOUND, is_search=True
-)
-def check(
+@sql_function("_candidates")
+def candidates(
+    searcher: Searcher, search: Search, among: Ids = None, excluding: Ids = None
+) -> list[CandidateSource]:
+    if search.source:
+        return [CandidateSource(None, search.source.name, None, None)]
+    searcher = searcher.narrowed(among, excluding)
+    found = detector(search.options.method).retrieve(searched_text(search), searcher)
+    return [
+        CandidateSource(document.doc_id, document.name, hints, searcher.words)
+        for document, hints in zip(map(searcher.numbered, found), found.values(), strict=True)
+    ]
+
+
+@sql_function("_align")
+def align(searcher: Searcher, search: Search, candidates: list[CandidateSource]) -> list[Match]:
+    method, text, matches = detector(search.options.method), searched_text(search), []
+    for candidate in candidates:
+        source = _source(searcher, search, candidate.doc_id)
+        for found in method.align(
+            text.query,
+            source,
+            source.language,
+            min_words=search.options.min_words,
+            hints=candidate.hints,
+            searched_words=candidate.searched_words,
+            skipped=text.skipped,
+        ):
+            here = found.query_start, found.query_end - found.query_start
+            there = found.source_start, found.source_end - found.source_start
+            is_peer = source.doc_id in searcher.peers
+            matches.append(
+                Match(source.doc_id, source.name, found.kind, found.score, *here, *there, is_peer)
+            )
+    return matches
+
+
+@sql_function("_best_matches")
+def best_matches(matches: list[Match], min_words: int) -> list[BestMatch]:
+    return choose(matches, checked_min_words(min_words))
+
+
+@sql_function("_describe_matches")
+def describe_matches(searcher: Searcher, search: Search, best: list[BestMatch]) -> list[Passage]:
+    return Describer(searched_text(search), partial(_source, searcher, search)).passages(best)
+
+
+@sql_function("_describe_finding", returns=Finding)
+def describe_finding(
     searcher: Searcher,
-    document: dict[str, Any],
-    settings: dict[str, Any],
+    search: Search,
+    best: list[BestMatch],
+    matches: list[Match],
     among: Ids = None,
     excluding: Ids = None,
-    nearest: Ids = None,
-) -> dict[str, Any] | None:
-    """`nearest` are the documents that the T9 method looks at, which it retrieves in SQL."""
-    if document["text"] is None:
-        return None
-    search, scope = Search(_given(document), **settings), searcher.scope(among, excluding)
-    found: Iterable[Candidate]
-    if search.method == "t9":
-        found = [(searcher.document(doc_id), None) for doc_id in nearest or ()]
+) -> Record:
+    if search.source:
+        searched = {"documents": 1, "words": len(analysed(search.source))}
     else:
-        found = candidates(search.query, scope, search.skipped, search.min_words)
-    documents = sum(reader.documents for reader in scope)
-    return search.finding(found, documents, sum(reader.words for reader in scope))
+        scope = searcher.narrowed(among, excluding)
+        searched = {"documents": scope.documents, "words": scope.words}
+    describer = Describer(searched_text(search), partial(_source, searcher, search))
+    return describer.finding(best, matches, searched)
 
 
-@sql_function("_compare", _DOCUMENT, _DOCUMENT, SETTINGS, returns=FOUND, is_search=True)
-def compare(
-    query: dict[str, Any], source: dict[str, Any], settings: dict[str, Any]
-) -> dict[str, Any] | None:
-    if query["text"] is None or source["text"] is None:
-        return None
-    given = _given(source)
-    return Search(_given(query), **settings).finding([(given, None)], 1, len(given))
-
-
-def _given(document: dict[str, Any]) -> GivenDocument:
-    return _analysed(
-        document["text"],
-        document["name"],
-        document["author"],
-        document["language"],
-        *document["pages"] or (),
-    )
-
-
-# A list of pairs names the same query many times in a row.
-@lru_cache(maxsize=4)
-def _analysed(
-    text: str, name: str, author: str | None, language: str | None, *pages: int
-) -> GivenDocument:
-    return GivenDocument(text, name, author, pages, language)
+def _source(searcher: Searcher, search: Search, doc_id: int | None) -> Source:
+    return analysed(search.source) if search.source else searcher.document(doc_id)

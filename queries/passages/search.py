@@ -1,118 +1,93 @@
-"""One query's search: its settings, what it leaves out, and its finding among some sources."""
+"""What every step of a check is told: the query, its options, and what those leave out of it."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
 from ...core.errors import UsageError
-from ...core.intervals import covered, ranges
+from ...core.intervals import Span, covered, ranges
 from ...core.kernel import Flags
 from ...core.ngrams import ngram_ids
+from ...core.records import Added
 from ...indexer.analysis import Analysis
-from ..alignment import Box, align
-from ..alignment.t9 import t9_matches
-from ..engine.documents import GivenDocument, Source
-from ..engine.udf import FLAG, INTEGER, TEXT
-from .choice import Passage
-from .describe import MATCH, PASSAGE, describe
+from ..engine.documents import GivenDocument, GivenText, recent
+from .results import LeftOut
 
-Candidate = tuple[Source, Sequence[Box] | None]
-
-FEWEST_WORDS = 3
-# Asking for longer passages than this only hides the shorter ones, as a report's switch does.
-_DETECTED_WORDS = 10
-METHODS = ("align", "t9")
-
-SETTINGS = pa.struct(
-    {"method": TEXT, "min_words": INTEGER, "template": TEXT, "keep_references": FLAG}
-)
-_LEFT_OUT = pa.struct({"reason": TEXT, "start": INTEGER, "end": INTEGER, "words": INTEGER})
-FOUND = pa.struct(
-    {
-        "words": INTEGER,
-        "passages": pa.list_(PASSAGE),
-        "matches": pa.list_(MATCH),
-        "left_out": pa.list_(_LEFT_OUT),
-        "searched": pa.struct({"documents": INTEGER, "words": INTEGER}),
-    }
-)
-
-
-def checked_min_words(min_words: int) -> int:
-    if min_words < FEWEST_WORDS:
-        raise UsageError(f"min_words must be at least {FEWEST_WORDS}, not {min_words}.")
-    return min_words
-
-
-class Search:
-    def __init__(
-        self,
-        query: GivenDocument,
-        method: str,
-        min_words: int,
-        template: str | None,
-        keep_references: bool,
-        common: Flags | None = None,
-    ) -> None:
-        """`common` marks further words to treat as a template."""
-        if method not in METHODS:
-            raise UsageError(f"method must be 'align' or 't9', not '{method}'.")
-        self.query, self.method, self.min_words = query, method, checked_min_words(min_words)
-        self.left_out = left_out(query, template, keep_references, common)
-        self.skipped: Flags = np.logical_or.reduce(list(self.left_out.values()))
-
-    def finding(self, found: Iterable[Candidate], documents: int, words: int) -> dict[str, Any]:
-        query = self.query
-        passages = [passage for one in found for passage in self._passages(*one, words)]
-        spans = sorted(
-            (span, why) for why, flags in self.left_out.items() for span in ranges(flags)
-        )
-        return {
-            "words": len(query) - int(self.skipped.sum()),
-            **describe(query, passages, self.min_words),
-            "left_out": [
-                {"reason": why, "start": query.starts[a], "end": query.ends[b - 1], "words": b - a}
-                for (a, b), why in spans
-            ],
-            "searched": {"documents": documents, "words": words},
-        }
-
-    def _passages(self, source: Source, hints: Sequence[Box] | None, words: int) -> list[Passage]:
-        if self.method == "t9":
-            matches = t9_matches(self.query, source, self.skipped, self.min_words)
-        else:
-            matches = align(
-                self.query,
-                source,
-                source.language,
-                min_words=min(self.min_words, _DETECTED_WORDS),
-                hints=hints,
-                searched_words=words,
-                skipped=self.skipped,
-            )
-        return [
-            Passage(source, match)
-            for match in matches
-            if match.query_end - match.query_start >= self.min_words
-        ]
-
-
+_FEWEST_WORDS = 3
 # Fewer words in a row than this may be the writer's own, though the template has them too.
 _TEMPLATE_RUN = 6
 
 
-def left_out(
-    query: GivenDocument, template: str | None, keep_references: bool, common: Flags | None
-) -> dict[str, Flags]:
-    """For each reason, the words that it leaves out. No word has two reasons."""
-    in_template = _in_template(query, template) if template else np.zeros(len(query), np.bool_)
-    if common is not None:
-        in_template |= common
-    spans = np.array([] if keep_references else query.reference_lists, np.int64).reshape(-1, 2)
-    in_references = covered(len(query), *np.searchsorted(query.starts, spans).T)
-    return {"template": in_template, "references": in_references & ~in_template}
+@dataclass(frozen=True)
+class Options:
+    method: str
+    min_words: int
+    template: str | None
+    keep_references: bool
+    common: Added[tuple[Span, ...]] = ()  # further words of the query to treat as a template
+
+    def __post_init__(self) -> None:
+        checked_min_words(self.min_words)
+
+
+@dataclass(frozen=True)
+class Search:
+    """The value of the SQL macro `search`."""
+
+    query: GivenText
+    source: GivenText | None  # a text to compare with, in place of the warehouse
+    options: Options
+
+
+class SearchedText:
+    """A query, with the words that are neither searched nor counted."""
+
+    def __init__(self, query: GivenDocument, options: Options) -> None:
+        self.query, self.options = query, options
+        in_template = covered(len(query), *np.array(options.common, np.int64).reshape(-1, 2).T)
+        if options.template:
+            in_template |= _in_template(query, options.template)
+        lists = [] if options.keep_references else query.reference_lists
+        spans = np.searchsorted(query.starts, np.array(lists, np.int64).reshape(-1, 2))
+        self.skipped: Flags = in_template | covered(len(query), *spans.T)
+        self._in_template = in_template
+
+    def __len__(self) -> int:
+        return len(self.query)
+
+    def left_out(self) -> list[LeftOut]:
+        """No word has two reasons."""
+        return [
+            LeftOut(
+                "template" if self._in_template[first] else "references",
+                *self.query.span(first, stop),
+                stop - first,
+            )
+            for first, stop in sorted(
+                ranges(self._in_template) + ranges(self.skipped & ~self._in_template)
+            )
+        ]
+
+
+# Each step needs them again, and a list of pairs names the same query many times in a row.
+@recent(words=1_000_000, fewest=4)
+def analysed(given: GivenText) -> GivenDocument:
+    return GivenDocument(given)
+
+
+@recent(words=1_000_000, fewest=4)
+def _searched_text(query: GivenText, options: Options) -> SearchedText:
+    return SearchedText(analysed(query), options)
+
+
+def searched_text(search: Search) -> SearchedText:
+    return _searched_text(search.query, search.options)
+
+
+def checked_min_words(min_words: int) -> int:
+    if min_words < _FEWEST_WORDS:
+        raise UsageError(f"min_words must be at least {_FEWEST_WORDS}, not {min_words}.")
+    return min_words
 
 
 def _in_template(query: Analysis, template: str) -> Flags:

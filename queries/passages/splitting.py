@@ -8,10 +8,10 @@ import numpy as np
 
 from ...core.kernel import Hashes
 from ...core.ngrams import ngram_hashes, ngram_ids
-from ...indexer.analysis import Analysed, Analysis
-from ..alignment import Alignment
+from ...indexer.analysis import Analysis
 from ..citations import Credit
-from .choice import Passage
+from ..engine.documents import GivenDocument, Source
+from .choice import Match
 
 _ANCHOR = 3  # words in a row that place an edited piece in its source
 _FAITHFUL = 0.75  # the share of such runs that a quotation has in common with its source
@@ -21,15 +21,15 @@ _MARGIN = 200  # words read around a source's passage, for a quotation that open
 
 
 def split_at_quotations(
-    query: Analysed, passage: Passage, credit: Credit, min_words: int
-) -> list[Passage]:
-    """The quoted and the unquoted pieces, without any that are too short to report."""
-    match = passage.match
-    spans = credit.split(match.query_start, match.query_end)
+    query: GivenDocument, source: Source, match: Match, min_words: int
+) -> list[Match]:
+    """The quoted and the unquoted pieces that are long enough to report. None, if it is not cut."""
+    credit = query.credit
+    spans = credit.split(match.first_word, match.in_query.stop)
     if len(spans) == 1:
-        return [passage]
-    source_runs = ngram_hashes(passage.source.terms[match.source_start : match.source_end], _ANCHOR)
-    inherited = cache(partial(_quoted_terms, passage))
+        return []
+    source_runs = ngram_hashes(source.terms[match.in_source], _ANCHOR)
+    inherited = cache(partial(_quoted_terms, source, match))
 
     def is_own_quotation(span: tuple[int, int]) -> bool:
         """Reworded or copied dialogue has marks too, but they are not the writer's own."""
@@ -44,48 +44,44 @@ def split_at_quotations(
     runs = [list(run) for _, run in groupby(spans, is_own_quotation)]
     spans = [(run[0][0], run[-1][1]) for run in runs if run[-1][1] - run[0][0] >= min_words]
     kept = sum(end - start for start, end in spans)
-    if len(runs) == 1 or kept < (match.query_end - match.query_start) / 2:
-        return [passage]
-    return [_piece(query, passage, start, end) for start, end in spans]
+    if len(runs) == 1 or kept < match.words / 2:
+        return []
+    return [_piece(query, source, match, start, end) for start, end in spans]
 
 
-def _is_marked_and_large(query: Analysed, span: tuple[int, int], match: Alignment) -> bool:
+def _is_marked_and_large(query: Analysis, span: tuple[int, int], match: Match) -> bool:
     """Without a citation, an indent or a few quoted lines are no reason to cut a long passage."""
     start, end = span
     before = query.text[query.ends[start - 1] if start else 0 : query.starts[start]]
-    is_large = end - start >= _LARGE * (match.query_end - match.query_start)
-    return is_large and bool(before.strip(_NO_MARKS))
+    return end - start >= _LARGE * match.words and bool(before.strip(_NO_MARKS))
 
 
-def _quoted_terms(passage: Passage) -> Hashes:
-    source, match = passage.source, passage.match
-    first, end = max(0, match.source_start - _MARGIN), match.source_end + _MARGIN
-    stop = source.starts[end] if end < len(source) else None
-    around = Analysis(source.text[source.ends[first - 1] if first else 0 : stop])
+def _quoted_terms(source: Source, match: Match) -> Hashes:
+    words = match.in_source
+    first, end = max(0, words.start - _MARGIN), words.stop + _MARGIN
+    stop = source.span(end, end + 1)[0] if end < len(source) else None
+    around = Analysis(source.text[source.span(first - 1, first)[1] if first else 0 : stop])
     credit = Credit(around)
-    spans = credit.split(match.source_start - first, match.source_end - first)
+    spans = credit.split(words.start - first, words.stop - first)
     quoted = [around.terms[slice(*span)] for span in spans if credit.quoted(*span)]
     return np.concatenate([around.terms[:0], *quoted])
 
 
-def _piece(query: Analysed, passage: Passage, start: int, end: int) -> Passage:
-    match, here = passage.match, query.terms[start:end]
-    there = passage.source.terms[match.source_start : match.source_end]
+def _piece(query: Analysis, source: Source, match: Match, start: int, end: int) -> Match:
+    here, there = query.terms[start:end], source.terms[match.in_source]
     if match.kind == "verbatim":
-        low, high = start - match.query_start, end - match.query_start
+        low, high = start - match.first_word, end - match.first_word
     else:
         low, high = _place(here, there)
-    piece = replace(
+    return replace(
         match,
-        query_start=start,
-        query_end=end,
-        source_start=match.source_start + low,
-        source_end=match.source_start + high,
+        first_word=start,
+        words=end - start,
+        source_first_word=match.source_first_word + low,
+        source_words=high - low,
         kind="verbatim" if np.array_equal(here, there[low:high]) else match.kind,
-        score=match.score * (end - start) / (match.query_end - match.query_start),
+        score=match.score * (end - start) / match.words,
     )
-    others = [o for o in passage.also_in if o.match.query_start < end and start < o.match.query_end]
-    return Passage(passage.source, piece, others)
 
 
 def _place(piece: Hashes, whole: Hashes) -> tuple[int, int]:

@@ -1,1 +1,1 @@
-"""Probes of the stored indexes: which documents share something with a text, and where."""
+"""Which documents share something with a text, and where."""

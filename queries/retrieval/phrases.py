@@ -11,7 +11,7 @@ from ...core.kernel import Flags, Floats, Hashes, Ints, kernel
 from ...indexer.analysis import Analysis, stems_in
 from ...indexer.building.phrases import POSITION_MASK, write_phrases
 from ...warehouse.schema import POSITION_BITS
-from ..engine.searcher import SegmentReader, first_numbers
+from ..engine.searcher import Searcher
 from .linking import link
 from .phrase_index import PhraseIndex, Phrases
 
@@ -33,19 +33,17 @@ SETTINGS = PhraseSettings()
 class Chains(NamedTuple):
     """By document, and in each by their place in the query."""
 
-    numbers: Ints  # of the documents, as `first_numbers` has them
+    numbers: Ints  # of the documents
     weights: Floats  # beyond chance
     boxes: Ints  # a row each: start and end in the query, then in the source, in words
 
 
-def phrase_chains(
-    query: Analysis, scope: list[SegmentReader], skipped: Flags | None = None
-) -> Chains:
+def phrase_chains(query: Analysis, searcher: Searcher, skipped: Flags | None = None) -> Chains:
     """Every chain that weighs more than chance. No weight depends on the segments."""
     languages = tuple(
-        sorted(set[str]().union(*(reader.segment.entry.languages for reader in scope)))
+        sorted(set[str]().union(*(reader.segment.entry.languages for reader in searcher.readers)))
     )
-    indexes = [PhraseIndex(reader, languages) for reader in scope]
+    indexes = [PhraseIndex(reader, languages) for reader in searcher.readers]
     phrases, places = query_phrases(query, languages, skipped)
     counts = np.zeros(len(places), np.int64)
     for index in indexes:
@@ -55,7 +53,7 @@ def phrase_chains(
     found = counts.nonzero()[0]
     phrases, places, counts = phrases.only(found), places[found], counts[found]
     firsts, earlier, repeats = repeats_of(*phrases)
-    if not all(reader.is_whole for reader in scope):
+    if not all(reader.is_whole for reader in searcher.readers):
         distinct = np.flatnonzero(earlier == 0)
         once, searched = phrases.only(distinct), counts[distinct]
         for index in indexes:
@@ -69,7 +67,7 @@ def phrase_chains(
     quotas = np.maximum(1, SETTINGS.pairings // repeats[used])
     found_in = [
         index.hits(phrases, quotas, first)
-        for index, first in zip(indexes, first_numbers(scope), strict=False)
+        for index, first in zip(indexes, searcher.bases, strict=False)
     ]
     # A document has one language, so in each the phrases stay in the order of the query.
     hits = np.concatenate([np.empty((0, 3), np.int32), *found_in])

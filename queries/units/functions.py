@@ -7,32 +7,30 @@ import numpy as np
 from ...core.errors import UsageError
 from ...indexer.analysis import Analysis, detect_language
 from ...indexer.analysis.languages import LANGUAGES
-from ..engine.document_map import DocumentMap
 from ..engine.searcher import Searcher
-from ..engine.udf import FLAG, INTEGER, INTEGERS, REAL, TEXT, Columns, Ids, rows, sql_function
+from ..engine.udf import Columns, Ids, batches, pure_function, sql_function
 from .query import Measure
 from .scores import Scoring
 from .wordlists import WordLists
 
-_UNIT = rows(
-    unit_no=INTEGER,
-    unit_text=TEXT,
-    score=REAL,
-    source=TEXT,
-    doc_id=INTEGER,
-    start_char=INTEGER,
-    end_char=INTEGER,
-    stems=INTEGER,
-    cited=FLAG,
-    counted=FLAG,
-    source_text=TEXT,
-    source_start=INTEGER,
-    source_end=INTEGER,
+_UNIT = batches(
+    unit_no=int,
+    unit_text=str,
+    score=float,
+    source=str,
+    doc_id=int,
+    start_char=int,
+    end_char=int,
+    stems=int,
+    cited=bool,
+    counted=bool,
+    source_text=str,
+    source_start=int,
+    source_end=int,
 )
-_ARGUMENTS = TEXT, TEXT, TEXT, REAL, INTEGER, TEXT, TEXT, INTEGERS, INTEGERS
 
 
-@sql_function("_unit_scores", TEXT, *_ARGUMENTS, returns=_UNIT, is_search=True)
+@sql_function("_unit_scores", returns=_UNIT)
 def unit_scores(
     searcher: Searcher,
     aggregate: str,
@@ -49,28 +47,10 @@ def unit_scores(
     if aggregate not in ("best", "mean"):
         raise UsageError(f"aggregate must be best or mean, not '{aggregate}'.")
     measure = Measure(unit, weight, power, n, synonyms, stop_words)
-    yield Scoring(text, DocumentMap(searcher.scope(among, excluding)), measure).units(
-        aggregate == "mean"
-    )
+    yield Scoring(text, searcher.narrowed(among, excluding), measure).units(aggregate == "mean")
 
 
-def unit_sources(
-    searcher: Searcher,
-    text: str,
-    unit: str,
-    weight: str,
-    power: float,
-    n: int = 1,
-    synonyms: str | None = None,
-    stop_words: str | None = None,
-    among: Ids = None,
-    excluding: Ids = None,
-) -> Iterator[Columns]:
-    measure = Measure(unit, weight, power, n, synonyms, stop_words)
-    yield Scoring(text, DocumentMap(searcher.scope(among, excluding)), measure).sources()
-
-
-@sql_function("_dice", TEXT, TEXT, TEXT, TEXT, TEXT, returns=REAL)
+@pure_function("_dice")
 def dice(
     a: str,
     b: str,

@@ -24,7 +24,7 @@ QUANTUM = 2.0**-36
 class Similarities:
     # By distinct unit of the query.
     best: Floats
-    number: Ints  # of the document that has the best unit, or -1
+    ordinal: Ints  # of the document that has the best unit, or -1
     first: Ints  # that unit's words
     end: Ints
     total: Ints  # over all units, in quanta
@@ -32,14 +32,16 @@ class Similarities:
     by_slot: Floats
 
 
-def similarities(query: QueryUnits, segment: Segment, numbers: Ints, counted: Ints) -> Similarities:
-    """`numbers` has -1 for a slot to leave out; `counted`, how often each unit enters `by_slot`."""
+def similarities(
+    query: QueryUnits, segment: Segment, ordinals: Ints, counted: Ints
+) -> Similarities:
+    """`ordinals` has -1 for a slot to leave out; `counted`, how often a unit enters `by_slot`."""
     tokens = segment.mapped(TOKENS, "token")
     is_content = _content(segment, query.lists)
     stems = query.lists.merged(np.array(segment.mapped(VOCABULARY, "stem_hash")))
     symbol_of = _symbols(query, segment, stems, is_content)
     hits, symbols, follows = _hits(
-        _positions(segment, symbol_of >= 0), tokens, symbol_of, is_content, segment.starts, numbers
+        _positions(segment, symbol_of >= 0), tokens, symbol_of, is_content, segment.starts, ordinals
     )
     if query.measure.shortest > 1:
         # Nearly all hits are in no run that could be long enough.
@@ -62,14 +64,14 @@ def similarities(query: QueryUnits, segment: Segment, numbers: Ints, counted: In
         follows[:] = False
 
     mine = query.places, query.cuts, query.owners, query.bounds, query.weights, query.wholes
-    theirs = symbols, follows, np.append(cuts[met], len(hits)), sizes, slots, numbers
+    theirs = symbols, follows, np.append(cuts[met], len(hits)), sizes, slots, ordinals
     best, winner, total, by_slot = _compare(*mine, query.measure.shortest, counted, *theirs)
-    number, first, end = np.full((3, len(query)), -1)
+    ordinal, first, end = np.full((3, len(query)), -1)
     won = winner[best > 0]
-    number[best > 0] = numbers[slots[won]]
+    ordinal[best > 0] = ordinals[slots[won]]
     first[best > 0] = starts[met[won]] - segment.starts[slots[won]]
     end[best > 0] = starts[met[won] + 1] - segment.starts[slots[won]]
-    return Similarities(best, number, first, end, total, by_slot)
+    return Similarities(best, ordinal, first, end, total, by_slot)
 
 
 def count_units(segment: Segment, unit: str, searched: Flags, lists: WordLists) -> int:
@@ -113,7 +115,7 @@ def _pairs(query: QueryUnits, symbols: Ints, at: Ints) -> pa.Array:
 
 @checked_kernel
 def _hits(
-    positions: Ints, tokens: Ints, symbol_of: Ints, is_content: Flags, starts: Ints, numbers: Ints
+    positions: Ints, tokens: Ints, symbol_of: Ints, is_content: Flags, starts: Ints, ordinals: Ints
 ) -> tuple[Ints, Ints, Flags]:
     """The positions that count, their symbols, and whether only stop words lie since the last."""
     hits, symbols = np.empty(len(positions), np.int64), np.empty(len(positions), np.int32)
@@ -121,7 +123,7 @@ def _hits(
     for position in positions:
         while starts[slot + 1] <= position:
             slot += 1
-        if numbers[slot] >= 0 and symbol_of[tokens[position]] >= 0:
+        if ordinals[slot] >= 0 and symbol_of[tokens[position]] >= 0:
             before = np.int64(position) - 1
             while before >= 0 and tokens[before] != SEPARATOR and not is_content[tokens[before]]:
                 before -= 1
@@ -158,12 +160,12 @@ def _compare(
     hit_cuts: Ints,
     sizes: Ints,
     slots: Ints,
-    numbers: Ints,
+    ordinals: Ints,
 ) -> tuple[Floats, Ints, Ints, Floats]:
     """Stored unit t has the hits from hit_cuts[t] on. If it has a size, the measure is Dice's."""
     units = len(wholes)
     best, winner = np.zeros(units), np.zeros(units, np.int64)
-    total, by_slot = np.zeros(units, np.int64), np.zeros(len(numbers))
+    total, by_slot = np.zeros(units, np.int64), np.zeros(len(ordinals))
     # By place of the query: the last hit that met it, the match from there, and the unit's longest.
     last_hit = np.full(len(owners), -1, np.int32)
     run, longest = np.zeros(len(owners), np.int32), np.zeros(len(owners), np.int32)
@@ -210,7 +212,7 @@ def _compare(
                     count_here += 1
                 best_here[mine] = score
                 if score > best[mine] or (
-                    score == best[mine] and numbers[slot] < numbers[slots[winner[mine]]]
+                    score == best[mine] and ordinals[slot] < ordinals[slots[winner[mine]]]
                 ):
                     best[mine], winner[mine] = score, theirs
 

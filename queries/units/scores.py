@@ -7,7 +7,8 @@ import numpy as np
 
 from ...core.kernel import Flags, Floats, Ints
 from ..engine.document_map import DocumentMap
-from ..engine.documents import GivenDocument
+from ..engine.documents import GivenDocument, GivenText
+from ..engine.searcher import Searcher
 from ..engine.udf import Columns
 from .cutting import unit_starts
 from .matching import QUANTUM, Similarities, count_units, similarities
@@ -15,9 +16,9 @@ from .query import Measure, QueryUnits
 
 
 class Scoring:
-    def __init__(self, text: str, document_map: DocumentMap, measure: Measure) -> None:
-        self._query = query = GivenDocument(text, "", None, ())
-        self._roster, self._measure = document_map, measure
+    def __init__(self, text: str, searcher: Searcher, measure: Measure) -> None:
+        self._query = query = GivenDocument(GivenText(text))
+        self._documents, self._measure = DocumentMap(searcher), measure
         bounds = np.append(unit_starts(query, query.language, measure.unit), len(query))
         self._firsts, self._ends = bounds[:-1], bounds[1:]
         self._lists = measure.lists(query.language)
@@ -27,20 +28,20 @@ class Scoring:
     def units(self, mean: bool) -> Columns:
         size = len(self._firsts)
         best, total = np.zeros(size), np.zeros(size, np.int64)
-        number, first, end = np.full((3, size), -1)
+        ordinal, first, end = np.full((3, size), -1)
         for _, which, found in self._search():
-            theirs, by = found.best[which], found.number[which]
-            wins = (theirs > best) | ((theirs == best) & (by < number))
-            best[wins], number[wins] = theirs[wins], by[wins]
+            theirs, by = found.best[which], found.ordinal[which]
+            wins = (theirs > best) | ((theirs == best) & (by < ordinal))
+            best[wins], ordinal[wins] = theirs[wins], by[wins]
             first[wins], end[wins] = found.first[which[wins]], found.end[which[wins]]
             total += found.total[which]
-        source_text, source_start, source_end = self._roster.quote(number, first, end)
+        source_text, source_start, source_end = self._documents.quote(ordinal, first, end)
         starts, ends = self._query.starts[self._firsts], self._query.ends[self._ends - 1]
         return {
             "unit_no": np.arange(size),
             "unit_text": [self._query.text[a:b] for a, b in zip(starts, ends, strict=True)],
             "score": self._mean(total) if mean else best,
-            **self._roster.identify(number),
+            **self._documents.identify(ordinal),
             "start_char": starts,
             "end_char": ends,
             "stems": self._stems,
@@ -51,32 +52,33 @@ class Scoring:
             "source_end": source_end,
         }
 
-    def sources(self) -> Columns:
-        sums = np.zeros(len(self._roster))
-        for numbers, _, found in self._search():
-            sums[numbers[numbers >= 0]] += found.by_slot[numbers >= 0]
+    def sources(self) -> tuple[Ints, Floats]:
+        """The numbers of the documents that score, and their scores."""
+        sums = np.zeros(len(self._documents))
+        for ordinals, _, found in self._search():
+            sums[ordinals[ordinals >= 0]] += found.by_slot[ordinals >= 0]
         scored = np.flatnonzero(sums)
-        return {**self._roster.identify(scored), "score": sums[scored] / self._counted.sum()}
+        return self._documents.numbers[scored], sums[scored] / self._counted.sum()
 
     def _search(self) -> Iterator[tuple[Ints, Ints, Similarities]]:
         """The query is read in the language of each document that it meets."""
-        readers = list(zip(self._roster.readers, self._roster.numbers, strict=True))
+        readers = list(zip(self._documents.readers, self._documents.ordinals, strict=True))
         languages = {
             language for reader, _ in readers for language in reader.segment.entry.languages
         }
         for language in sorted(languages):
             units = QueryUnits(self._query, self._firsts, language, self._measure)
             counted = np.bincount(units.which[self._counted], minlength=len(units))
-            for reader, numbers in readers if len(units.stems) else ():
+            for reader, ordinals in readers if len(units.stems) else ():
                 if language in reader.segment.entry.languages:
                     yield (
-                        numbers,
+                        ordinals,
                         units.which,
-                        similarities(units, reader.segment, numbers, counted),
+                        similarities(units, reader.segment, ordinals, counted),
                     )
 
     def _mean(self, total: Ints) -> Floats:
-        readers, unit = self._roster.readers, self._measure.unit
+        readers, unit = self._documents.readers, self._measure.unit
         stored = sum(
             count_units(reader.segment, unit, reader.searched, self._lists) for reader in readers
         )

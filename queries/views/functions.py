@@ -3,25 +3,47 @@
 Long documents come a block at a time, so that a scan's memory does not depend on their size.
 """
 
+import glob
 from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
+import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.kernel import Flags, Ints, checked_kernel
 from ...core.searching import slot_at
-from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
+from ...warehouse.schema import SUFFIXES, TOKENS, VIEWED, VOCABULARY
 from ...warehouse.segment import Segment
 from ..engine.searcher import Searcher
-from ..engine.udf import FLAG, INTEGER, TEXT, Columns, rows, sql_function
+from ..engine.udf import Columns, batches, pure_function, sql_function
 
-_BLOCK = INTEGER, INTEGER, INTEGER  # doc_id, first word, words
 _RANKS: WeakKeyDictionary[Segment, Ints] = WeakKeyDictionary()
 
 
-@sql_function("_spellings", *_BLOCK, TEXT, returns=rows(spelling=TEXT))
+@pure_function("_scan")
+def scan(searcher: Searcher, table: str) -> str:
+    """A statement that reads one table of every segment."""
+    # DuckDB takes every path for a glob.
+    paths = [glob.escape(reader.segment.path(VIEWED[table])) for reader in searcher.readers]
+    files = f"read_parquet({duckdb.ConstantExpression(paths)}, hive_partitioning = false)"
+    return f"FROM {files if paths else f'_no_{table}'}"
+
+
+@pure_function("_segment_ids")
+def segment_ids(searcher: Searcher) -> list[str]:
+    return [reader.segment.entry.id for reader in searcher.readers]
+
+
+@sql_function("_removed_ids", returns=batches(segment=str, doc_id=int))
+def removed_ids(searcher: Searcher) -> Iterator[Columns]:
+    for reader in (reader for reader in searcher.readers if not reader.is_whole):
+        ids = reader.segment.doc_ids[~reader.searched]
+        yield {"segment": pa.repeat(reader.segment.entry.id, len(ids)), "doc_id": ids}
+
+
+@pure_function("_spellings", returns=batches(spelling=str))
 def spellings(
     searcher: Searcher, doc_id: int, first: int, size: int, form: str
 ) -> Iterator[Columns]:
@@ -30,19 +52,20 @@ def spellings(
     yield {"spelling": document.segment.column(VOCABULARY, form).take(entries)}
 
 
-@sql_function("_content", *_BLOCK, returns=pa.list_(FLAG))
-def content(searcher: Searcher, doc_id: int, first: int, size: int) -> Flags:
+@pure_function("_content", returns=batches(is_content=bool))
+def content(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator[Columns]:
     document = searcher.document(doc_id)
-    return document.segment.array(VOCABULARY, "is_content")[document.tokens[first : first + size]]
+    entries = document.tokens[first : first + size]
+    yield {"is_content": document.segment.array(VOCABULARY, "is_content")[entries]}
 
 
-@sql_function("_offsets", *_BLOCK, returns=rows(start_char=INTEGER, end_char=INTEGER))
+@pure_function("_offsets", returns=batches(start_char=int, end_char=int))
 def offsets(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator[Columns]:
-    document, block = searcher.document(doc_id), slice(first, first + size)
-    yield {"start_char": document.starts[block], "end_char": document.ends[block]}
+    starts, ends = searcher.document(doc_id).offsets(slice(first, first + size))
+    yield {"start_char": starts, "end_char": ends}
 
 
-@sql_function("_phrases", *_BLOCK, returns=rows(phrase=TEXT))
+@pure_function("_phrases", returns=batches(phrase=str))
 def phrases(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator[Columns]:
     """The dictionary stores a phrase as a hash and a position, so it is spelled from the tokens."""
     document = searcher.document(doc_id)
@@ -52,9 +75,9 @@ def phrases(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator[
     yield {"phrase": pc.binary_join_element_wise(stems[:-1], stems[1:], " ")}
 
 
-@sql_function("_stems", TEXT, returns=rows(stem=TEXT, occurrences=INTEGER, documents=INTEGER))
+@pure_function("_stems", returns=batches(stem=str, occurrences=int, documents=int))
 def stems(searcher: Searcher, segment_id: str) -> Iterator[Columns]:
-    reader = searcher.part(segment_id)
+    reader = searcher.reader(segment_id)
     distinct = reader.segment.column(VOCABULARY, "stem").dictionary_encode()
     occurrences, documents = _count_stems(
         reader.segment.mapped(TOKENS, "token"),
@@ -70,7 +93,7 @@ def stems(searcher: Searcher, segment_id: str) -> Iterator[Columns]:
     }
 
 
-@sql_function("_suffixes", *_BLOCK, returns=rows(suffix_rank=INTEGER, pos=INTEGER, lcp=INTEGER))
+@pure_function("_suffixes", returns=batches(suffix_rank=int, pos=int, lcp=int))
 def suffixes(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator[Columns]:
     document = searcher.document(doc_id)
     segment, pos = document.segment, np.arange(first, min(first + size, len(document)))
@@ -81,7 +104,7 @@ def suffixes(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator
         _RANKS[segment] = rank_of
     ranks, reader = (
         _RANKS[segment][segment.starts[document.slot] + pos],
-        searcher.part(segment.entry.id),
+        searcher.reader(segment.entry.id),
     )
     shared = (
         lcp[ranks]

@@ -36,7 +36,6 @@ function fill(slot, children) {
   slot.replaceChildren(all);
 }
 
-const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const thousands = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${thousands(number)} ${noun}${number === 1 ? "" : "s"}`;
 

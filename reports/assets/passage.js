@@ -35,7 +35,7 @@ function passageCard(view, passage) {
   const there = editedRows(excerpt, edits[1], rows[1], "del");
   here.forEach((row, number) => card.sides.append(row, there[number]));
 
-  const others = alsoIn(passage).map((source) => view.sources[source].name);
+  const others = passage.alsoIn.map((source) => view.sources[source].name);
   const more = others.length > NAMED_OTHERS ? ` and ${thousands(others.length - NAMED_OTHERS)} more` : "";
   tell(card.others, others.length && `Also in ${others.slice(0, NAMED_OTHERS).join(", ")}${more}.`);
   return card.root;

@@ -1,3 +1,4 @@
+import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,6 +13,7 @@ from echoline.warehouse import changes
 from echoline.warehouse.manifest import Manifest
 from echoline.warehouse.storage import storage
 from echoline.warehouse.writer import writing
+from mixed_library import ANSWERS, answers
 from support import A, B, prose, records, run, write
 
 FILES = {"a.txt": f"{prose(1)} {A}", "b.txt": B}
@@ -27,13 +29,13 @@ def add(writer, name, text):
 
 
 def test_a_bucket_answers_as_a_folder_does(url, s3):
-    answers = []
+    results = []
     for root in (url, "local"):
         run("index", write("in", FILES), "-w", root)
         (finding,) = records("check", "-", "-w", root, stdin=f"{B} {A}")
         tokens = records("sql", "FROM tokens ORDER BY ALL", "-w", root)
-        answers.append((finding["passages"], tokens, records("verify", "-w", root)[0]["sound"]))
-    assert answers[0] == answers[1] and len(answers[0][0]) == 2
+        results.append((finding["passages"], tokens, records("verify", "-w", root)[0]["sound"]))
+    assert results[0] == results[1] and len(results[0][0]) == 2
     secret = os.environ["AWS_SECRET_ACCESS_KEY"].encode()
     assert not any(secret in content for content in s3.cat(s3.find(url)).values())
     with echoline.open(url) as store, pytest.raises(UsageError, match="inside the warehouse"):
@@ -135,3 +137,14 @@ def test_a_refusal_that_nobody_won_is_tried_again(url, monkeypatch):
 
     monkeypatch.setattr(files, "pipe_file", refuse_once)
     assert storage(url).publish(Manifest(0)) and storage(url).numbers() == [0]
+
+
+def test_format_1_opens_and_is_migrated(url, s3):
+    fixture, expected = ANSWERS.with_suffix(""), json.loads(ANSWERS.read_text("utf-8"))
+    for file in (*fixture.glob("*.json"), *fixture.rglob("*.parquet")):
+        s3.put_file(file, f"{url}/{file.relative_to(fixture).as_posix()}")
+    before = s3.find(url)
+    with echoline.open(url) as store:
+        assert answers(store) == expected and s3.find(url) == before
+        store.index()
+        assert store.status().format == 2 and answers(store) == expected

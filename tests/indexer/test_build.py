@@ -5,7 +5,7 @@ import pyarrow.parquet as pq
 from hypothesis import given, settings
 
 from echoline.core.hashing import hash_pair, hash_words
-from echoline.warehouse.schema import PHRASES, POSITION_BITS, TABLES
+from echoline.warehouse.schema import PHRASES, POSITION_BITS
 from echoline.warehouse.snapshot import Snapshot
 from support import A, prose, small_corpora
 
@@ -14,7 +14,7 @@ def test_mapped_columns_are_what_a_parquet_reader_sees(stocked):
     store = stocked({"long.txt": prose(1, 300_000), "short.txt": A, "empty.txt": ""})
     with Snapshot(store.root) as snapshot:
         (segment,) = snapshot.segments
-        for table in TABLES:
+        for table in segment.tables:
             read = pq.read_table(segment.path(table))
             assert read.schema.names == table.schema.names
             for column in table.mapped:

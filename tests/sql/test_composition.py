@@ -63,7 +63,7 @@ def test_a_lateral_join_gives_what_single_calls_do(store, call, cases):
 
 
 def test_a_data_frame_joins_the_views_and_feeds_the_macros(store):
-    store.session.connection.register("wanted", pd.DataFrame({"word": ["oars", "late", "none"]}))
+    wanted = pd.DataFrame({"word": ["oars", "late", "none"]})  # noqa: F841
     through_view = (
         "SELECT word, name, pos FROM wanted JOIN tokens USING (word) NATURAL JOIN documents"
     )
@@ -83,10 +83,11 @@ def test_stored_texts_are_queries_against_the_others(store):
 
 @pytest.mark.parametrize("view", ["tokens", "phrases", "suffixes"])
 def test_a_filter_by_document_reads_that_document_alone(store, view):
-    stored = store.session.searcher.stored
+    with store.searchers.acquire() as searcher:
+        stored = searcher.stored
     stored.cache_clear()
     assert store.sql(f"FROM {view} WHERE doc_id = {doc_id('d1')}").fetchall()
-    assert stored.cache_info().currsize == 1
+    assert len(stored.cache) == 1
 
 
 def test_a_negative_k_is_refused_though_nothing_is_found(store):

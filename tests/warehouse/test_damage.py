@@ -1,4 +1,5 @@
 import contextlib
+import json
 import random
 
 import pytest
@@ -8,7 +9,7 @@ from echoline import DamageError, EcholineError, Labels, WarehouseError
 from echoline.warehouse.schema import TABLES
 from support import A, B, fingerprint, prose
 
-NAMES = [table.name for table in TABLES]
+NAMES = [name for name in TABLES if name != "provenance"]  # only archives and collections have that
 
 
 @pytest.fixture
@@ -101,3 +102,11 @@ def test_a_damaged_manifest_stops_readers_and_writers(root):
     with pytest.raises(WarehouseError, match="damaged"):
         echoline.open(root, create=True)
     assert fingerprint(root) == before
+
+
+def test_damaged_provenance_only_has_a_collection_read_again(stocked):
+    store = stocked({"rows.jsonl": json.dumps({"id": 1, "text": A, "author": "Zoë"})})
+    next(store.root.rglob("provenance*")).write_bytes(b"")
+    assert [damage.is_lossless for damage in store.repair()] == [True]
+    assert store.index("lib", prefix="lib", prune=True).unchanged == 1
+    assert store.remove("lib").removed == 1

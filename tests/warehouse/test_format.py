@@ -1,26 +1,127 @@
-"""`format-1` was made from examples/library, and every later version must open it whole."""
+"""Warehouses that the release of format 1 wrote. Every later version must open them whole."""
 
+import json
 import shutil
+from dataclasses import replace
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 import pytest
 import Stemmer
 
 import echoline
+from echoline.indexer import maintenance
 from echoline.indexer.analysis import lexicon
-from support import EXAMPLES, fingerprint
+from echoline.indexer.building import segment
+from echoline.indexer.version import RULES
+from echoline.warehouse.snapshot import Snapshot
+from echoline.warehouse.storage.folder import Folder
+from echoline.warehouse.writer import writing
+from mixed_library import ANSWERS, SECOND, answers, write_files
+from support import EXAMPLES, A, fingerprint
 
 ESSAY = (EXAMPLES / "essay.txt").read_text()
 USED = {f"library/{name}.txt" for name in ("herons", "lighthouses", "tides")}
 
 
+def opened(fixture, monkeypatch):
+    """Another Python has another Unicode, for which segments would be rebuilt, and not read.
+
+    These texts' words are the same in all, so the stored indexes are taken as they are.
+    """
+    root = shutil.copytree(Path(__file__).parent / fixture, Path("w").absolute())
+    with Snapshot(root) as snapshot:
+        stored = snapshot.manifest.segments[0].analysis
+    if stored.startswith(f"rules {RULES},"):
+        for module in (maintenance, segment):
+            monkeypatch.setattr(module, "analysis_version", lambda: stored)
+    return echoline.open(root)
+
+
 @pytest.fixture
-def old(tmp_path):
-    with echoline.open(
-        shutil.copytree(Path(__file__).parent / "format-1", tmp_path / "w")
-    ) as store:
+def old(monkeypatch):
+    with opened("format-1", monkeypatch) as store:
         yield store
+
+
+@pytest.fixture
+def mixed(monkeypatch):
+    with opened("format-1-mixed", monkeypatch) as store:
+        yield store
+
+
+def provenance(root):
+    with Snapshot(root) as snapshot:
+        rows = (row for one in snapshot.segments for row in one.documents())
+        return {row["name"]: (row["stamp"], row["provenance"]) for row in rows}
+
+
+def test_format_1_answers_as_its_release_did_with_nothing_written_or_rebuilt(mixed, caplog):
+    (mixed.root / "echoline.lock").unlink()
+    before = fingerprint(mixed.root)
+    assert answers(mixed) == json.loads(ANSWERS.read_text("utf-8"))
+    assert mixed.verify() == [] and mixed.status().format == 1
+    assert mixed.index(EXAMPLES / "library", dry_run=True).added == 4
+    assert fingerprint(mixed.root) == before and not caplog.text
+
+
+@pytest.mark.parametrize("write", ["index", "remove", "compact", "add"])
+def test_any_write_migrates_it_whole(mixed, write):
+    expected, origins = answers(mixed), provenance(mixed.root)
+    getattr(mixed, write)(*[[]] * (write == "add"))
+    assert mixed.status().format == 2 and mixed.verify() == []
+    assert answers(mixed) == expected and provenance(mixed.root) == origins
+    assert [one.file for one in origins["lib#1"][1]] == ["lib/monday.jsonl", "lib/tuesday.jsonl"]
+    assert not list(mixed.root.rglob("sieve*"))
+
+
+def test_a_record_that_was_replaced_stays_so_after_the_migration(mixed):
+    write_files(Path("library"))
+    report = mixed.index("library", prefix="lib", ignore=["tuesday.*"])
+    assert report.actions == [("add", "lib/de.txt")]
+    assert mixed.sql(
+        "SELECT text FROM texts NATURAL JOIN documents WHERE name = 'lib#1'"
+    ).fetchall() == [(SECOND,)]
+    assert mixed.remove("lib").removed == 8
+
+
+@pytest.mark.parametrize("commits", range(2))
+def test_a_migration_that_is_cut_short_loses_nothing(mixed, monkeypatch, commits):
+    expected, publish, calls = answers(mixed), Folder.publish, count()
+
+    def dying(*given):
+        if next(calls) == commits:
+            shutil.copytree(mixed.root, "killed")  # as the disk is then, with no clean-up
+        return publish(*given)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Folder, "publish", dying)
+        mixed.index()
+    with echoline.open("killed") as store:
+        assert store.status().format == 1 and answers(store) == expected
+        store.index()
+        assert store.status().format == 2 and answers(store) == expected
+
+
+def test_a_damaged_segment_of_format_1_can_be_repaired(mixed):
+    expected, origins = answers(mixed), provenance(mixed.root)
+    next(mixed.root.rglob("sieve*")).unlink()
+    assert [damage.is_lossless for damage in mixed.repair()] == [True]
+    assert answers(mixed) == expected and provenance(mixed.root) == origins
+
+
+def test_a_segment_may_lack_an_optional_table_or_have_an_unknown_one(store):
+    store.add([{"id": "a", "text": f"{ESSAY * 9} {A}"}])
+    expected = store.check(A)
+    with writing(store.root) as writer:
+        (entry,) = writer.manifest.segments
+        files = {"later" if name == "checkpoints" else name: f for name, f in entry.files.items()}
+        writer.commit([replace(entry, files=files)])
+    store.refresh()
+    assert store.check(A) == expected and store.verify() == []
+    next(store.root.rglob("checkpoints*")).write_bytes(b"")
+    assert len(store.verify()) == 1
 
 
 def test_format_1_opens_whole(old):

@@ -3,13 +3,14 @@ from hypothesis import strategies as st
 
 from echoline.warehouse.manifest import SegmentEntry
 from echoline.warehouse.merge_policy import MergePolicy
+from echoline.warehouse.schema import FORMAT
 
 POLICY = MergePolicy()
 
 
 def entry(name, chars, removed=0):
     words = chars // 6
-    return SegmentEntry(str(name), "", [], 1, words, chars, words + 1 + removed, {}, {})
+    return SegmentEntry(str(name), FORMAT, "", [], 1, words, chars, words + 1 + removed, {}, {})
 
 
 @given(st.integers(100, 40_000_000))

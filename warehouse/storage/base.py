@@ -12,8 +12,8 @@ from ..schema import TABLES
 
 _MANIFEST = re.compile(r"manifest-(\d{10})\.json")
 _ID = "[0-9a-f]{32}"
-# Clean-up deletes nothing that is not named like this.
-SEGMENT_FILE = re.compile(rf"segments/{_ID}/({'|'.join(t.name for t in TABLES)})(-{_ID})?\.parquet")
+# Clean-up deletes nothing that is not named like this. `sieve` is a table of format 1.
+SEGMENT_FILE = re.compile(rf"segments/{_ID}/({'|'.join(TABLES)}|sieve)(-{_ID})?\.parquet")
 
 
 def manifest_key(number: int) -> str:

@@ -98,10 +98,3 @@ def test_nothing_in_common(query, source):
 @pytest.mark.parametrize("copies", [100, 20_000])
 def test_repetition_is_one_square(unit, copies):
     assert squares(unit * 20_000, unit * copies) == [[0, len(unit) * 20_000, 0, len(unit) * copies]]
-
-
-@pytest.mark.parametrize("code", [np.array([10], np.uint8), np.array([-1]), np.zeros((2, 2), "u1")])
-def test_only_t9_codes_are_taken(code):
-    for pair in [(code, t9(A)), (t9(A), code)]:
-        with pytest.raises(ValueError, match="T9 code"):
-            t9_squares(*pair)

@@ -11,19 +11,18 @@ from hypothesis import strategies as st
 from sklearn import linear_model
 
 import echoline
-from echoline.api.standalone import standalone_session
 from echoline.queries.authorship import ranks
 from echoline.queries.authorship.counting import Counts, Standardised, TfIdf
 from echoline.queries.authorship.features import Piece, cut, tidy
 from echoline.queries.authorship.ridge import Ridge
-from support import grams
+from support import grams, sql_rows
 
 texts = st.text("ab ж", max_size=30)
 rankings = st.integers(1, 6).flatmap(lambda size: st.permutations("GN" * size))
 
 
 def value(expression, **given):
-    return standalone_session().records(f"SELECT {expression} AS value", given)[0]["value"]
+    return sql_rows(f"SELECT {expression} AS value", given)[0]["value"]
 
 
 def places(ranking):

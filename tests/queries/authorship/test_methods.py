@@ -137,7 +137,8 @@ def test_one_long_text_by_each_author_is_enough():
 
 def test_too_much_known_text_is_sampled_from_the_largest_class(library, monkeypatch, caplog):
     monkeypatch.setattr(known, "LIMITS", known.KnownLimits(known_pieces=10))
-    sampled = known.Known(library.session.searcher, None)
+    with library.searchers.acquire() as searcher:
+        sampled = known.Known(searcher, None)
     assert list(map(len, sampled.by_author(()))) == [4, 3, 3]
     assert "even sample" in caplog.text
 
@@ -195,7 +196,9 @@ def test_a_changed_warehouse_is_learned_anew(stocked):
     store = stocked(works(Ada=2, Bo=2), labels=BY_FOLDER)
     authors, text = echoline.Authors(store), written("Cy", "new")
     assert authors.attribute(text).author != "Cy"
-    before = weakref.ref(store.session.searcher)
+    with store.searchers.acquire() as searcher:
+        before = weakref.ref(searcher)
+    del searcher
     stocked(works(Cy=2), labels=BY_FOLDER)
     assert authors.attribute(text).author == "Cy"
     gc.collect()

@@ -10,11 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import echoline
-from echoline.api.standalone import standalone_session
 from echoline.queries.information.prediction import _count_segments
 from echoline.queries.information.sample import Sample
 from echoline.queries.information.substitution import substitutions
-from support import grams, prose
+from support import grams, prose, sql_rows
 
 
 def flips(chance, size, seed=0):
@@ -90,7 +89,7 @@ def test_convergence_ends_in_the_estimate_for_the_whole():
 
 def test_block_entropies_are_those_of_the_ngrams():
     text, before = prose(1), 0
-    rows = standalone_session().records("FROM block_entropies($t, 5)", {"t": text})
+    rows = sql_rows("FROM block_entropies($t, 5)", {"t": text})
     assert [row["n"] for row in rows] == [1, 2, 3, 4, 5]
     for row in rows:
         counts = Counter(grams(text, row["n"]))

@@ -5,15 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from echoline import UsageError
-from echoline.api.standalone import standalone_session
-from support import grams
+from support import grams, sql_rows
 
 THESIS = "accbbabcbcbbabbcbcabbb"
 texts = st.text("ab\0𝄞", max_size=30) | st.text("ab", max_size=60)
 
 
 def value(expression, **parameters):
-    return standalone_session().records(f"SELECT {expression} AS value", parameters)[0]["value"]
+    return sql_rows(f"SELECT {expression} AS value", parameters)[0]["value"]
 
 
 def longest(text, is_found):
@@ -43,7 +42,8 @@ def test_lz77_phrases_are_the_shortest_that_start_nowhere_before(text):
     phrases = []
     while (at := sum(map(len, phrases))) < len(text):
         phrases.append(text[at : at + lengths[at]])
-    assert value("(lz77_parse($t), self_match_lengths($t))", t=text) == (phrases, lengths)
+    assert value("lz77_parse($t)", t=text) == phrases
+    assert value("self_match_lengths($t)", t=text) == lengths
 
 
 @given(texts)
@@ -60,8 +60,9 @@ def test_cross_phrases_are_the_longest_in_the_reference(text, reference):
     phrases = []
     while (at := sum(map(len, phrases))) < len(text):
         phrases.append(text[at : at + max(1, matches[at])])
-    found = value("(zm_parse($t, $r), cross_match_lengths($t, $r))", t=text, r=reference)
-    assert found == (phrases, [match + 1 for match in matches])
+    assert value("zm_parse($t, $r)", t=text, r=reference) == phrases
+    lengths = value("cross_match_lengths($t, $r)", t=text, r=reference)
+    assert lengths == [match + 1 for match in matches]
 
 
 @given(texts, texts, st.integers(1, 4))
@@ -69,8 +70,8 @@ def test_return_and_waiting_times(text, reference, n):
     blocks = list(map("".join, grams(text, n)))
     returns = [text[at + 1 :].find(block) + 1 or None for at, block in enumerate(blocks)]
     waits = [reference.find(block) + 1 or None for block in blocks]
-    both = "(return_times($t, $n), waiting_times($t, $r, $n))"
-    assert value(both, t=text, r=reference, n=n) == (returns, waits)
+    both = "[return_times($t, $n), waiting_times($t, $r, $n)]"
+    assert value(both, t=text, r=reference, n=n) == [returns, waits]
 
 
 @given(texts)

@@ -12,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import echoline
-from echoline.api.standalone import standalone_session
 from echoline.queries.information.concepts import DROPPED, StemmedText, memory_exponent
 from echoline.queries.information.keywords import divide
+from support import sql_rows
 
 SEA, FARM = "whale harpoon mast sail".split(), "barn plough calf wheat".split()
 FILLER = [f"w{number}" for number in range(60)]
@@ -136,7 +136,7 @@ def test_the_exponent_of_a_power_law_is_recovered_past_the_windows_overlap():
 
 def test_the_concepts_of_sql_are_those_of_the_connectivity_matrix():
     given = {"t": chapters([SEA, FARM] * 3) + " sails sailing"}
-    records = standalone_session().records
+    records = sql_rows
     cells = records("FROM connectivity($t, language := 'en')", given)
     names = sorted({cell["word_a"] for cell in cells})
     assert names == sorted(SEA + FARM + FILLER)
@@ -159,7 +159,7 @@ def test_the_concepts_of_sql_are_those_of_the_connectivity_matrix():
 )
 def test_bad_arguments_are_refused(call):
     with pytest.raises(echoline.UsageError, match="must be"):
-        standalone_session().records(f"FROM {call}", {})
+        sql_rows(f"FROM {call}", {})
 
 
 @pytest.mark.parametrize("text", [None, "", "Call me early."])
@@ -168,4 +168,4 @@ def test_bad_arguments_are_refused(call):
     "keywords concepts concept_space connectivity entropy_estimates block_entropies".split(),
 )
 def test_too_little_text_gives_no_rows(macro, text):
-    assert standalone_session().records(f"FROM {macro}($text)", {"text": text}) == []
+    assert sql_rows(f"FROM {macro}($text)", {"text": text}) == []

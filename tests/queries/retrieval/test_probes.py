@@ -34,11 +34,11 @@ def test_hash_ranges_are_those_of_bisection(stored, bounds):
 @given(small_corpora, small_texts, st.integers(1, 8))
 def test_exact_runs_are_all_the_shared_ngrams(scratch_store, texts, query, n):
     with Snapshot(scratch_store(texts).root) as snapshot:
+        searcher = Searcher.of(snapshot.segments)
         found = [
-            row
-            for runs in exact_runs(Analysis(query), Searcher.of(snapshot.segments).readers, n)
-            for names in [runs.reader.identify(runs.slots)["name"].to_pylist()]
-            for row in zip(names, runs.places, runs.positions, strict=True)
+            (searcher.numbered(number).name, place, position)
+            for runs in exact_runs(Analysis(query), searcher, n)
+            for number, place, position in zip(*runs, strict=True)
         ]
     assert sorted(found) == [
         (f"d{number}", place, grams(text.split(), n).index(gram))
@@ -53,13 +53,13 @@ def test_exact_runs_are_all_the_shared_ngrams(scratch_store, texts, query, n):
 def test_the_phrase_index_counts_and_places_every_phrase(scratch_store, texts, query, quota):
     phrases, _ = query_phrases(Analysis(query), ("de", "en"))
     with Snapshot(scratch_store(texts).root) as snapshot:
-        corpus = Searcher.of(snapshot.segments)
-        (part,) = corpus.scope(None, [doc_id("d0")])
-        index, counts = PhraseIndex(part, ("de", "en")), np.zeros(len(phrases.keys), np.int64)
+        searcher = Searcher.of(snapshot.segments)
+        reader = searcher.readers[0].narrowed(np.array([doc_id("d0")]), is_kept=False)
+        index, counts = PhraseIndex(reader, ("de", "en")), np.zeros(len(phrases.keys), np.int64)
         index.count(phrases, counts)
         index.discount(phrases, counts)
         hits = index.hits(phrases, np.full(len(counts), quota), 0)
-        slots = [corpus.named(f"d{number}").slot for number in range(len(texts))]
+        slots = [searcher.named(f"d{number}").slot for number in range(len(texts))]
     places = {
         (phrase, slot): [at for at, other in enumerate(grams(text.split(), 2)) if other == gram]
         for phrase, gram in enumerate(grams(query.split(), 2), phrases.cuts[1])
@@ -113,7 +113,7 @@ def test_a_query_of_many_batches_finds_what_one_by_one_does(scratch_store):
         f"{prose(2, 150)} {prose(1, 400)} {prose(3, 150)}".split(),
     )
     with Snapshot(scratch_store([" ".join(stored)]).root) as snapshot:
-        (runs,) = exact_runs(Analysis(" ".join(query)), Searcher.of(snapshot.segments).readers, 2)
+        (runs,) = exact_runs(Analysis(" ".join(query)), Searcher.of(snapshot.segments), 2)
     held = grams(stored, 2)
     assert sorted(zip(runs.places, runs.positions, strict=True)) == [
         (place, held.index(gram)) for place, gram in enumerate(grams(query, 2)) if gram in held

@@ -28,6 +28,7 @@ TEXTS = {
 }
 FIRST = "Nobody had oiled the turnstile of the old swimming baths since the caretaker retired."
 SECOND = "A retired caretaker now oils the turnstile of the swimming baths on every second Friday."
+ANSWERS = Path(__file__).parent / "warehouse/format-1-mixed.json"
 QUERY = "\n\n".join([*TEXTS.values(), SECOND])
 LONG = " ".join(f"Entry {n} of the ledger names a different harbour." for n in range(120))
 QUESTIONS = {
@@ -69,12 +70,12 @@ def answers(warehouse):
 
 
 if __name__ == "__main__":
-    files, root = Path(sys.argv[1]), Path(__file__).with_name("format-1-mixed")
+    files, root = Path(sys.argv[1]), ANSWERS.with_suffix("")
     write_files(files)
     time.sleep(2.1)  # for the files' times to count
     with echoline.open(root, create=True) as made:
         made.index(files, prefix="lib", ignore=["tuesday.*", "it.txt"])
         made.index(files, prefix="lib", labels=echoline.Labels(metadata={"year": "2021"}))
         made.remove("lib/de.txt")
-        root.with_suffix(".json").write_text(json.dumps(answers(made), ensure_ascii=False), "utf-8")
+        ANSWERS.write_text(json.dumps(answers(made), ensure_ascii=False), "utf-8")
     shutil.rmtree(files)

@@ -1,0 +1,122 @@
+"""Where users' own SQL runs: a session with every view and macro, which keeps their tables."""
+
+import weakref
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import get_ident
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from ... import sql
+from ...core.errors import SqlError, UsageError
+from ...warehouse.storage import Root, storage
+from . import catalogue
+from .guard import refuse_writes_into
+from .searcher import Searcher
+from .session import Session
+from .snapshots import SearcherManager
+from .udf import CONTEXTS, Function, translate_errors
+
+Params = Mapping[str, Any] | Sequence[Any] | None
+
+_STREAMED_ROWS = 2048
+
+
+class Console:
+    """A relation runs when it is fetched, so the connection itself holds a snapshot."""
+
+    def __init__(self, root: Root, searchers: SearcherManager, memory_limit: int | None) -> None:
+        spill = TemporaryDirectory(prefix="echoline-", ignore_cleanup_errors=True)
+        # DuckDB spills past its half. The other is for the libraries and the kernels.
+        limit = {"memory_limit": f"{memory_limit // 2}B"} if memory_limit else {}
+        self._session = Session(Path(spill.name, "spill"), **limit)
+        self._session.register(Function("_move_on", _move_on, bool, is_volatile=True))
+        self._session.load(*sql.SCRIPTS)
+        self._connection, self._context = self._session.connect()
+        if remote := storage(root).filesystem:
+            self._connection.register_filesystem(remote)
+        self._root, self._searchers, self._held = root, searchers, ExitStack()
+        self._thread: int | None = None  # the last to run a statement
+        # A query that outlasts `close` keeps the connection alive, and so all that it needs.
+        self._release = weakref.finalize(self._connection, _end, self._held, spill, self._session)
+
+    def sql(self, query: str, params: Params) -> duckdb.DuckDBPyRelation:
+        given = params.values() if isinstance(params, Mapping) else params or ()
+        refuse_writes_into(self._root, query, given)
+        with translate_errors():
+            return self._current().sql(query, params=params)
+
+    @contextmanager
+    def stream(self, query: str, params: Params) -> Iterator[pa.RecordBatchReader | None]:
+        relation = self.sql(query, params)
+        with translate_errors():
+            if relation is None:
+                yield None
+                return
+            # DuckDB starts no query on a connection that still has a result open.
+            with closing(relation.to_arrow_reader(_STREAMED_ROWS)) as batches:
+                yield batches
+
+    def statements(self, script: str) -> list[duckdb.Statement]:
+        with translate_errors():
+            return self._connection.extract_statements(script)
+
+    def plain_views(self) -> str:
+        with translate_errors():
+            return catalogue.plain_views(self._current())
+
+    def follow(self) -> None:
+        """Move on to the current snapshot, unless a query is running.
+
+        Another thread leaves that to the connection's own, whose next query would find it busy.
+        """
+        if self._thread != get_ident():
+            return
+        with ExitStack() as stack:
+            searcher = self._context.next_searcher = stack.enter_context(self._searchers.acquire())
+            if searcher is not self._context.searcher:
+                # As a statement, the change cannot fall into the middle of another.
+                with suppress(duckdb.ResourceInUseException, duckdb.TransactionException):
+                    self._connection.execute("SELECT _move_on(_searcher())").fetchall()
+                    self._held.close()
+                    self._held.push(stack.pop_all())
+
+    def select(self, searcher: Searcher, where: str) -> list[int]:
+        """The documents that meet a condition, from any thread."""
+        connection, context = self._session.connect()
+        context.searcher = searcher
+        # On lines of its own, a comment in the condition cannot swallow the bracket.
+        query = f"SELECT doc_id FROM documents WHERE (\n{where}\n) ORDER BY doc_id"
+        try:
+            with closing(connection), translate_errors():
+                rows: list[Any] = connection.execute(query).fetchall()
+        except SqlError as error:
+            cause = str(error).partition("\n")[0]
+            raise UsageError(f"`where` is no condition on `documents`: {cause}") from error
+        return [doc_id for (doc_id,) in rows]
+
+    def close(self) -> None:
+        with suppress(duckdb.ResourceInUseException):
+            self._connection.close()
+            self._release()
+
+    def _current(self) -> duckdb.DuckDBPyConnection:
+        if self._thread is None:
+            catalogue.describe(self._connection)  # a `where` need not pay for that
+        self._thread = get_ident()
+        self.follow()
+        return self._connection
+
+
+def _move_on(connection: int) -> bool:
+    CONTEXTS[connection].searcher = CONTEXTS[connection].next_searcher
+    return True
+
+
+def _end(held: ExitStack, spill: "TemporaryDirectory[str]", session: Session) -> None:
+    held.close()
+    spill.cleanup()

@@ -1,0 +1,79 @@
+"""Hand each query the current snapshot, and keep that pinned until the last such query ends."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import RLock
+from typing import TYPE_CHECKING
+
+from ...indexer.maintenance import is_stale, rebuild
+from ...warehouse.segment import Segment
+from ...warehouse.snapshot import Snapshot
+from ...warehouse.storage import Root
+
+if TYPE_CHECKING:
+    from .searcher import Searcher
+
+
+@dataclass
+class _Pinned:
+    searcher: "Searcher"
+    resources: ExitStack
+    holders: int = 1  # the queries, and the manager while it is the current one
+
+
+class SearcherManager:
+    def __init__(self, root: Root) -> None:
+        self._root, self._lock = root, RLock()
+        self._current: _Pinned | None = None
+
+    @contextmanager
+    def acquire(self) -> Iterator["Searcher"]:
+        """The first query after a `release` opens the latest commit."""
+        with self._lock:
+            pinned = self._current = self._current or self._open()
+            pinned.holders += 1
+        try:
+            yield pinned.searcher
+        finally:
+            self._let_go(pinned)
+
+    def release(self) -> bool:
+        """Give the current snapshot to no more queries. Say if there was one."""
+        with self._lock:
+            pinned, self._current = self._current, None
+        if pinned:
+            self._let_go(pinned)
+        return pinned is not None
+
+    def _let_go(self, pinned: _Pinned) -> None:
+        with self._lock:
+            pinned.holders -= 1
+            if not pinned.holders:
+                pinned.resources.close()
+
+    def _open(self) -> _Pinned:
+        from .searcher import Searcher  # only queries need numba
+
+        with ExitStack() as stack:
+            segments = stack.enter_context(Snapshot(self._root)).segments
+            searcher = Searcher.of(_searchable(segment, stack) for segment in segments)
+            return _Pinned(searcher, stack.pop_all())
+
+
+def _searchable(segment: Segment, resources: ExitStack) -> Segment:
+    """A segment that was analysed by other rules is analysed anew, for this snapshot only."""
+    segment.check_sizes()
+    if not is_stale(segment.entry):
+        return segment
+    logging.getLogger("echoline").warning(
+        "Analysing a segment anew, since it was made with %s. "
+        "Run `echoline compact` to do this once and for all.",
+        segment.entry.analysis,
+    )
+    folder = TemporaryDirectory(prefix="echoline-", ignore_cleanup_errors=True)
+    scratch = Path(resources.enter_context(folder))
+    return Segment(scratch, rebuild(scratch, [segment]))
