@@ -11,6 +11,7 @@ from ..core.errors import (
 )
 from ..indexer.document import Document
 from ..indexer.labels import Labels
+from ..indexer.maintenance import Compaction, Status
 from ..indexer.planning.listing import IndexReport
 from ..queries.authorship.results import Attribution, Evaluation
 from ..queries.information.results import Concept, ConceptSpace, EntropyEstimate, Keyword
@@ -24,7 +25,6 @@ from .comparing import compare, compare_many
 from .information import concepts, entropy, keywords, stored_document
 from .opening import exists, open
 from .reading import read_documents, read_one, read_pairs
-from .status import Compaction, Status
 from .style_changes import intrinsic, intrinsic_many
 from .warehouse import Warehouse, temporary
 

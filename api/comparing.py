@@ -1,8 +1,6 @@
 """Hold given texts against each other, with no warehouse."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import groupby
 from typing import Unpack
 
 from ..core.executors import map_in_order
@@ -46,11 +44,12 @@ def compare_many(
             for (query, source), row in zip(batch, rows, strict=True)
         ]
 
-    for is_long, run in groupby(_batches(pairs), lambda batch: len(batch) < _SHORT_PAIRS):
-        # Short texts are mostly Python's work, and threads would only fight over its lock.
-        spread = partial(map_in_order, jobs=jobs, backlog=2) if is_long and jobs != 1 else map
-        for findings in spread(compared, run):
-            yield from findings
+    # Short texts are mostly Python's work, and threads would only fight over its lock.
+    def is_quick(batch: list[Both]) -> bool:
+        return jobs == 1 or len(batch) >= _SHORT_PAIRS
+
+    for findings in map_in_order(compared, _batches(pairs), jobs, 2, is_quick):
+        yield from findings
 
 
 def _batches(pairs: Iterable[tuple[Query, Query]]) -> Iterator[list[Both]]:

@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from numbers import Integral
-from typing import Self
 
 from ..core.errors import InputError, UsageError
 from ..core.records import Record, from_row
@@ -20,25 +19,18 @@ from ..warehouse.schema import doc_id
 from .options import Detection, Ranking, checked
 
 
-@dataclass(frozen=True)
 class Scope:
     """The selection is worked out once, and then serves many queries, here or on a cluster."""
 
-    whole: Searcher
-    selected: Searcher
-    description: str
-    exclude_own: bool
-
-    @classmethod
-    def of(
-        cls,
+    def __init__(
+        self,
         searcher: Searcher,
         description: str,
         select: Callable[[Searcher, str], list[int]],
         where: str | None = None,
         exclude: Sequence[str] = (),
         exclude_own: bool = False,
-    ) -> Self:
+    ) -> None:
         among, excluded = None, []
         if where:
             among = [*select(searcher, where), *searcher.peers]
@@ -51,8 +43,9 @@ class Scope:
                 if matches(name, globs) or (path and matches(path, map(_anchored, globs)))
             ]
             description += f", excluding {', '.join(globs)}"
-        description += ", excluding the author's own" * exclude_own
-        return cls(searcher, searcher.narrowed(among, excluded), description, exclude_own)
+        self._description = description + ", excluding the author's own" * exclude_own
+        self._whole, self._selected = searcher, searcher.narrowed(among, excluded)
+        self._exclude_own = exclude_own
 
     def sources(self, query: Document, k: int, ranking: Ranking) -> list[Candidate]:
         if not isinstance(k, Integral) or k < 1:
@@ -65,10 +58,10 @@ class Scope:
         query, searcher = self._for(query)
         given = {"text": query.text, "author": query.author, "pages": query.pages}
         (row,) = call("finding", searcher, **given, **checked(options))
-        return from_row(Finding, finding_row(row, query, self.description, options))
+        return from_row(Finding, finding_row(row, query, self._description, options))
 
     def pairs(self, options: Detection, jobs: int | None, scheduler: str | None) -> Pairing:
-        searcher, settings = self.selected, checked(options)
+        searcher, settings = self._selected, checked(options)
         rows = call("_pairs", searcher, jobs=jobs, scheduler=scheduler, **settings)
         common = call("templates", searcher, min_words=options["min_words"])
         query = cache(lambda name: Document(name, searcher.document(doc_id(name)).text))
@@ -80,18 +73,18 @@ class Scope:
         return Pairing(
             [from_row(Pair, row) for row in rows],
             [from_row(Template, row) for row in common],
-            Searched(self.description, searcher.documents, searcher.words),
+            Searched(self._description, searcher.documents, searcher.words),
         )
 
     def _for(self, query: Document) -> tuple[Document, Searcher]:
         """The query with its author, and what it searches."""
-        excluding = itself(self.whole, query)
-        query = with_author(self.whole, query, excluding)
-        if self.exclude_own:
+        excluding = itself(self._whole, query)
+        query = with_author(self._whole, query, excluding)
+        if self._exclude_own:
             if not query.author:
                 raise InputError(query.name, "has no author, so no work can be left out as its own")
-            excluding += self.whole.ids_by(query.author)
-        return query, self.selected.narrowed(None, excluding)
+            excluding += self._whole.ids_by(query.author)
+        return query, self._selected.narrowed(None, excluding)
 
 
 def finding_row(row: Record, query: Document, what: str, settings: Mapping[str, object]) -> Record:

@@ -14,10 +14,11 @@ import pyarrow.compute as pc
 from ..core.errors import InputError, WarehouseError
 from ..core.executors import map_in_order
 from ..indexer import maintenance, run
+from ..indexer.batching import Budget
 from ..indexer.document import Document
 from ..indexer.files import StrPath, absolute
 from ..indexer.labels import Labels
-from ..indexer.memory import Budget
+from ..indexer.maintenance import Compaction, Status
 from ..indexer.planning.listing import IndexReport, Listing
 from ..indexer.planning.plan import FilePlan, RowPlan
 from ..indexer.reading import ReadOptions
@@ -41,7 +42,6 @@ from .options import (
     as_documents,
     parted,
 )
-from .status import Compaction, Status
 
 # Only queries need DuckDB and numba, so what imports those is imported where it is used.
 if TYPE_CHECKING:
@@ -282,7 +282,7 @@ class Warehouse:
                 )
                 searcher = searcher.with_peers(stack.enter_context(others.searchers.acquire()))
                 description = " and ".join(filter(None, [description, "the other queries"]))
-            yield Scope.of(searcher, description, self.select, **selection)
+            yield Scope(searcher, description, self.select, **selection)
 
     def _run(
         self,

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import echoline
 import harness
 from echoline.indexer.analysis import Analysis
-from echoline.indexer.analysis.sentences import sentence_starts
+from echoline.indexer.analysis.text import sentence_starts
 from echoline.queries.authorship.features import evenly
 from echoline.queries.authorship.judge import METHODS
 

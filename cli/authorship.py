@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Any
 
 import click
 
 from ..core.records import plain
 from ..core.wording import counted, percent, printable
-from . import inputs, options
+from . import options
 from .findings import html_option, write_page
 from .group import say
 from .lazy import api, reports
@@ -44,7 +43,7 @@ _WIDEST_TABLE = 8  # authors; with more, the confusion table is a list
     "--words", type=click.IntRange(min=1), metavar="N", help="Evaluate on excerpts of N words."
 )
 @click.option("--details", is_flag=True, help="Show the evidence, even of many queries.")
-@inputs.reading
+@options.reading
 @options.jobs
 @options.formats()
 @html_option
@@ -71,14 +70,14 @@ def attribute(
         raise click.UsageError(f"--format {form} takes either FILE or --evaluate, in one run.")
     with ExitStack() as stack:
         source = (
-            api.read_known(known, inputs.read) if known else stack.enter_context(api.open(root))
+            api.read_known(known, options.read) if known else stack.enter_context(api.open(root))
         )
         authors = stack.enter_context(reports.Authors(source, where=where))
         answers: Iterable[api.Attribution] = ()
         if files:
             others = METHODS if "all" in also else also
-            found = authors.attribute_many(inputs.read(files), also=others, jobs=jobs, **method)
-            short = Names(str(Path(file).absolute().parent) for file in files if file != "-")
+            found = authors.attribute_many(options.read(files), also=others, jobs=jobs, **method)
+            short = Names(files)
             answers = list(found) if html else found
             _write_answers(answers, form, short, details)
         evaluation = authors.evaluate(words=words, **method) if evaluate else None

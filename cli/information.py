@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 import click
 
-from ..core.records import plain
-from . import inputs, options
+from ..core.records import plain, shown_fields
+from . import options
 from .findings import html_option, write_page
 from .group import fail, say
 from .lazy import api, reports
@@ -19,13 +19,6 @@ Result = TypeVar("Result")
 
 _METHODS = "conditional bwt nsrps ziv-merhav match-length return-time lz77 lz78 block".split()
 _SYMBOLS = {"char": "character", "word": "word", "wordlen": "word"}
-_ENTROPY_COLUMNS = (
-    "document method bits_per_char bits_per_symbol unit symbols "
-    "reference cross_entropy divergence compared"
-).split()
-_KEYWORD_COLUMNS = (
-    "document rank word score occurrences entropy shuffled_entropy parts part_words".split()
-)
 _CONCEPT_COLUMNS = (
     "document rank words loadings singular_value exponent shuffled_exponent "
     "window_words min_count vocabulary dimensions"
@@ -34,7 +27,7 @@ _CONCEPT_COLUMNS = (
 _documents_in = options.together(
     click.argument("files", metavar="FILE...", nargs=-1, required=True),
     options.warehouse,
-    inputs.reading,
+    options.reading,
 )
 _results_out = options.together(options.formats(), html_option)
 _word_choice = options.together(
@@ -95,7 +88,11 @@ def entropy(
     if form == "table":
         _show_each(finals, _show_entropy)
     else:
-        write_records(form, _ENTROPY_COLUMNS, (plain(one) for final in finals for one in final))
+        write_records(
+            form,
+            shown_fields(api.EntropyEstimate),
+            (plain(one) for final in finals for one in final),
+        )
     if html and curves:
         write_page(reports.entropy_report(*curves), html)
 
@@ -123,7 +120,9 @@ def keywords(
     if form == "table":
         _show_each(lists, _show_keywords)
     else:
-        write_records(form, _KEYWORD_COLUMNS, (plain(one) for found in lists for one in found))
+        write_records(
+            form, shown_fields(api.Keyword), (plain(one) for found in lists for one in found)
+        )
     if html and lists:
         write_page(reports.keywords_report(*lists), html)
 
@@ -157,7 +156,7 @@ def _documents(names: Sequence[str], root: str | None) -> Iterator["api.Document
     """A name that is no file or folder is looked up in the warehouse, if there is one."""
     for name in names:
         if name == "-" or os.path.lexists(name) or not (root or api.exists()):
-            yield from inputs.read([name])
+            yield from options.read([name])
             continue
         with api.open(root) as store:
             try:
@@ -165,7 +164,7 @@ def _documents(names: Sequence[str], root: str | None) -> Iterator["api.Document
             except api.UsageError as error:
                 fail(f"{name}: no such file. {error}")
                 continue
-        yield replace(stored, language=inputs.given().get("language") or stored.language)
+        yield replace(stored, language=options.read_options().get("language") or stored.language)
 
 
 def _results(jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:
@@ -189,7 +188,7 @@ def _concept_records(spaces: Iterable["api.ConceptSpace"]) -> Iterator[dict[str,
 def _show_each(results: Sequence[Result], show: Callable[[Result, Names], None]) -> None:
     for number, result in enumerate(results):
         print(end="\n" * bool(number))
-        show(result, Names([]))
+        show(result, Names())
 
 
 def _show_entropy(estimates: list["api.EntropyEstimate"], short: Names) -> None:

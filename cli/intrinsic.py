@@ -2,14 +2,13 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import click
 
 from ..core.records import plain
 from ..core.wording import counted, percent
-from . import inputs, options
+from . import options
 from .findings import html_option, write_page
 from .group import say
 from .lazy import api, reports
@@ -38,7 +37,7 @@ _END_CHARS = 200  # a long passage shows so much of each end
     help="Lower finds more, and errs more.  [default: a chance of 0.6; for a window, 2 deviations]",
 )
 @click.option("--details", is_flag=True, help="Show the passages, even of many texts.")
-@inputs.reading
+@options.reading
 @options.jobs
 @options.formats()
 @html_option
@@ -46,8 +45,8 @@ def intrinsic(
     files: tuple[str, ...], details: bool, form: str, html: str | None, **given: Any
 ) -> None:
     """Find the passages in another style than the rest of a text, with no sources."""
-    short = Names(str(Path(file).absolute().parent) for file in files if file != "-")
-    findings: Iterable[api.StyleFinding] = api.intrinsic_many(inputs.read(files), **given)
+    short = Names(files)
+    findings: Iterable[api.StyleFinding] = api.intrinsic_many(options.read(files), **given)
     if html or form == "table":
         with progress_bar("Reading"):
             findings = list(findings)

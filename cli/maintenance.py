@@ -1,12 +1,14 @@
 """The commands that keep a warehouse."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from ..core.records import plain
 from ..core.wording import counted, printable
-from . import inputs, options
+from . import options
 from .group import fail, say
 from .lazy import api
 from .output import progress_bar, write_one
@@ -36,7 +38,7 @@ _RUN_COUNTS = ("added", "changed", "unchanged", "removed", "failed")
     metavar="FILE.csv",
     help="Label documents from a table with a `file` column.",
 )
-@inputs.reading
+@options.reading
 @options.jobs
 @options.scheduler
 @options.memory_limit
@@ -77,7 +79,7 @@ def index(
             dry_run=dry_run,
             jobs=jobs,
             progress=progress,
-            **inputs.given(),
+            **options.read_options(),
         )
     tell_failures(report)
     counts = {name: getattr(report, name) for name in (*_RUN_COUNTS, "relabelled")}
@@ -176,6 +178,17 @@ def verify(
     write_one(
         form, {**plain(now), "sound": not left, "damage": damages}, f"{_summary(now)}\n{verdict}"
     )
+
+
+@contextmanager
+def indexed(paths: Sequence[str], jobs: int | None) -> Iterator["api.Warehouse"]:
+    """A temporary warehouse of some files."""
+    with api.temporary(", ".join(paths)) as store:
+        with progress_bar("Indexing") as progress:
+            tell_failures(
+                store.index(*paths, jobs=jobs, progress=progress, **options.read_options())
+            )
+        yield store
 
 
 def tell_failures(report: "api.IndexReport") -> None:

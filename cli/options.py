@@ -1,13 +1,14 @@
-"""The options that several commands take."""
+"""The options that several commands take, and the reading of files that some of them steer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import click
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+from .group import readable
+from .lazy import api
 
-MIN_WORDS = click.IntRange(3, 10**9)
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -81,18 +82,22 @@ authors = together(
         help="Find the author in the file's name, as the pattern's first group.",
     ),
 )
-selection = together(
+subset = together(
     click.option("--where", metavar="SQL", help="Search only the `documents` that meet this."),
     click.option(
         "--exclude", multiple=True, metavar="GLOB", help="Leave out the sources of such a name."
     ),
+)
+
+selection = together(
+    subset,
     click.option("--exclude-own", is_flag=True, help="Leave out the works of the query's author."),
     authors,
 )
-detection = together(
+passages = together(
     click.option(
         "--min-words",
-        type=MIN_WORDS,
+        type=click.IntRange(3, 10**9),
         default=10,
         show_default=True,
         metavar="N",
@@ -106,6 +111,10 @@ detection = together(
         help="Text that everyone was given. It is neither searched nor counted.",
     ),
     click.option("--keep-references", is_flag=True, help="Search and count reference lists too."),
+)
+
+detection = together(
+    passages,
     click.option(
         "--method",
         metavar="NAME",
@@ -114,3 +123,40 @@ detection = together(
         help="The detector: align, or t9 from Basile's thesis.",
     ),
 )
+
+
+def _remember(context: click.Context, option: click.Parameter, value: str | None) -> None:
+    context.meta.setdefault("reading", {})[option.name] = value
+
+
+def _option(flag: str, metavar: str, help: str) -> Any:
+    """Its value reaches `read` through the context, so a command need not pass it on."""
+    return click.option(flag, metavar=metavar, help=help, expose_value=False, callback=_remember)
+
+
+reading = together(
+    _option("--language", "CODE", "The documents' language, such as it.  [default: detected]"),
+    _option("--text-column", "NAME", "Where a collection's rows have their text.  [default: text]"),
+    _option("--id-column", "NAME", "What names a collection's rows.  [default: id]"),
+)
+
+
+def read_options() -> dict[str, Any]:
+    """The options of `reading`, as the API takes them."""
+    return dict(click.get_current_context().meta.get("reading", {}))
+
+
+def read(paths: Sequence[str], labels: "api.Labels | None" = None) -> Iterator["api.Document"]:
+    """The documents that can be read. Each of the others is reported, and fails the command."""
+    jobs = click.get_current_context().params.get("jobs")
+    return readable(api.read_documents(paths, labels, jobs=jobs, **read_options()))
+
+
+def read_template(paths: Sequence[str]) -> str | None:
+    """An unreadable template stops the command, since every figure would be too high."""
+    texts = []
+    for document in api.read_documents(paths, **read_options()):
+        if isinstance(document, api.InputError):
+            raise document
+        texts.append(document.text)
+    return "\n\n".join(texts) or None

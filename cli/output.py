@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
 from ..core.records import plain
@@ -126,7 +126,8 @@ def one_line(text: str) -> str:
 class Names:
     """Shortens paths by what they all have in common, so that no two come out alike."""
 
-    def __init__(self, folders: Iterable[str | None]) -> None:
+    def __init__(self, files: Iterable[str] = (), folder: str | None = None) -> None:
+        folders = [folder, *(str(Path(file).absolute().parent) for file in files if file != "-")]
         paths = [PurePath(os.path.abspath(folder)).parts for folder in folders if folder]  # noqa: PTH100
         shared = os.path.commonprefix(paths)
         self._base = PurePath(*shared) if len(shared) > 1 else None

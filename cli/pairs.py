@@ -1,37 +1,28 @@
 """The `pairs` command."""
 
 import textwrap
-from contextlib import ExitStack
 from typing import Any
 
 import click
 
-from ..core.records import plain
+from ..core.records import plain, shown_fields
 from ..core.wording import counted, percent, printable
-from . import inputs, options
+from . import options
 from .findings import html_option, write_page
 from .group import say
 from .lazy import api, reports
-from .maintenance import tell_failures
+from .maintenance import indexed
 from .output import Names, one_line, progress_bar, write_records, write_table
 
-_COLUMNS = ["a", "b", "a_share", "b_share", "cluster", "same_author", "quoted"]
 _SHOWN_TEMPLATES = 10
 
 
 @click.command()
 @click.argument("paths", metavar="[PATH]...", nargs=-1)
 @options.warehouse
-@click.option(
-    "--min-words", type=options.MIN_WORDS, default=10, metavar="N", help="The shortest passage."
-)
-@click.option("--template", "templates", multiple=True, metavar="FILE", help="Text to leave out.")
-@click.option("--keep-references", is_flag=True, help="Search and count reference lists too.")
-@click.option("--where", metavar="SQL", help="Only the `documents` that meet this.")
-@click.option(
-    "--exclude", multiple=True, metavar="GLOB", help="Leave out documents of such a name."
-)
-@inputs.reading
+@options.passages
+@options.subset
+@options.reading
 @options.jobs
 @html_option
 @options.scheduler
@@ -45,24 +36,18 @@ def pairs(
     **given: Any,
 ) -> None:
     """Hold everything against everything, in some folders or in the warehouse."""
-    template = inputs.template(templates)
-    with ExitStack() as stack:
-        store = stack.enter_context(api.temporary(", ".join(paths)) if paths else api.open(root))
-        with progress_bar("Comparing") as progress:
-            if paths:
-                tell_failures(
-                    store.index(*paths, jobs=given["jobs"], progress=progress, **inputs.given())
-                )
-                progress(0, 0)
-            store.scheduler = given.pop("scheduler")
+    template = options.read_template(templates)
+    with indexed(paths, given["jobs"]) if paths else api.open(root) as store:
+        store.scheduler = given.pop("scheduler")
+        with progress_bar("Comparing"):
             found = store.pairs(template=template, **given)
-        short = Names([store.common_folder()])
+        short = Names(folder=store.common_folder())
     if html:
         write_page(reports.report(found), html)
     if form == "table":
         _show(found, short)
     else:
-        write_records(form, _COLUMNS, map(plain, found.pairs))
+        write_records(form, shown_fields(api.Pair), map(plain, found.pairs))
         for line in _about_templates(found, short):
             say(line)
 

@@ -1,19 +1,17 @@
 """The commands that ask where a text came from."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
-from pathlib import Path
 from typing import Any
 
 import click
 
 from ..core.records import plain
-from . import inputs, options
+from . import options
 from .findings import reporting_options, take_reporting, write_findings
 from .group import readable
 from .lazy import api
-from .maintenance import tell_failures
-from .output import Names, progress_bar, write_records, write_table
+from .maintenance import indexed
+from .output import Names, write_records, write_table
 
 
 @click.command()
@@ -36,7 +34,7 @@ from .output import Names, progress_bar, write_records, write_table
 @click.option("--synonyms", metavar="FILE", help="match-length: a group of synonyms per line.")
 @click.option("--stop-words", metavar="FILE", help="match-length: more words to pass over.")
 @options.selection
-@inputs.reading
+@options.reading
 @options.jobs
 @options.scheduler
 @options.formats()
@@ -49,7 +47,7 @@ def sources(files: tuple[str, ...], root: str | None, form: str, **given: Any) -
         if form != "table":
             write_records(form, ["query", "rank", "source", "score"], map(plain, ranked))
             return
-        short = _names(files, store)
+        short = Names(files, store.common_folder())
         rows = [(short(one.query), one.rank, short(one.source), one.score) for one in ranked]
         if rows:
             write_table(["query", "rank", "source", "score"], rows)
@@ -66,7 +64,7 @@ def sources(files: tuple[str, ...], root: str | None, form: str, **given: Any) -
 @click.option("--peers", is_flag=True, help="Also hold each query against the other queries.")
 @options.detection
 @options.selection
-@inputs.reading
+@options.reading
 @options.jobs
 @options.scheduler
 @reporting_options
@@ -75,29 +73,24 @@ def check(
 ) -> None:
     """Find the passages that a text takes from the warehouse."""
     reporting, queries = take_reporting(given), _queries(files, given)
-    given["template"] = inputs.template(given.pop("templates"))
-    with ExitStack() as stack:
-        # A class can be checked against itself before there is any warehouse.
-        if against or (peers and not root and not api.exists()):
-            store = stack.enter_context(api.temporary(", ".join(against)))
-            with progress_bar("Indexing") as progress:
-                tell_failures(
-                    store.index(*against, jobs=given["jobs"], progress=progress, **inputs.given())
-                )
-            if against and not peers and not store.status().documents:
-                raise api.InputError(", ".join(against), "holds no document to search")
-        else:
-            store = stack.enter_context(api.open(root))
+    given["template"] = options.read_template(given.pop("templates"))
+    # A class can be checked against itself before there is any warehouse.
+    is_temporary = against or (peers and not root and not api.exists())
+    with indexed(against, given["jobs"]) if is_temporary else api.open(root) as store:
+        if against and not peers and not store.status().documents:
+            raise api.InputError(", ".join(against), "holds no document to search")
         store.scheduler = given.pop("scheduler")
         findings = store.check_many(queries, peers=peers, **given)
-        write_findings(findings, _names(files, store), ranked=peers, by_pair=False, **reporting)
+        write_findings(
+            findings, Names(files, store.common_folder()), ranked=peers, by_pair=False, **reporting
+        )
 
 
 @click.command()
 @click.argument("files", metavar="[QUERY SOURCE]", nargs=-1)
 @click.option("--pairs", metavar="FILE.tsv", help="A table with `query` and `source` columns.")
 @options.detection
-@inputs.reading
+@options.reading
 @options.jobs
 @reporting_options
 def compare(files: tuple[str, ...], pairs: str | None, **given: Any) -> None:
@@ -107,32 +100,29 @@ def compare(files: tuple[str, ...], pairs: str | None, **given: Any) -> None:
     if files == ("-", "-"):
         raise click.UsageError("Only one of QUERY and SOURCE can be standard input.")
     reporting = take_reporting(given)
-    given["template"] = inputs.template(given.pop("templates"))
-    listed = readable(api.read_pairs(pairs, **inputs.given())) if pairs else _every_pair(*files)
+    given["template"] = options.read_template(given.pop("templates"))
+    listed = (
+        readable(api.read_pairs(pairs, **options.read_options())) if pairs else _every_pair(*files)
+    )
     findings = api.compare_many(listed, **given)
     write_findings(
-        findings, _names([pairs] if pairs else files), ranked=False, by_pair=True, **reporting
+        findings, Names([pairs] if pairs else files), ranked=False, by_pair=True, **reporting
     )
 
 
 def _queries(files: Sequence[str], given: dict[str, Any]) -> Iterator["api.Document"]:
     fields = ("author", "author_from_folder", "author_pattern")
     labels = api.Labels(**{name: given.pop(name) for name in fields})
-    return inputs.read(files, labels)
+    return options.read(files, labels)
 
 
 def _every_pair(query: str, source: str) -> Iterator[tuple["api.Document", "api.Document"]]:
-    sources = list(inputs.read([source]))
-    for one in inputs.read([query]):
+    sources = list(options.read([source]))
+    for one in options.read([query]):
         # Within a folder a file is not its own source, but a file given twice is meant so.
         yield from (
             (one, other) for other in sources if len(sources) == 1 or other.name != one.name
         )
-
-
-def _names(files: Sequence[str], store: "api.Warehouse | None" = None) -> Names:
-    folders = [str(Path(file).absolute().parent) for file in files if file != "-"]
-    return Names([*folders, store.common_folder() if store else None])
 
 
 COMMANDS = (sources, check, compare)

@@ -1,5 +1,8 @@
 """Failures that a user can act on. Each message names the thing, the cause and the way out."""
 
+from collections.abc import Collection
+from math import inf
+
 
 class EcholineError(Exception):
     """Base of every failure that echoline reports on purpose."""
@@ -45,3 +48,15 @@ class InputError(EcholineError):
     @classmethod
     def from_system(cls, name: str, error: OSError) -> "InputError":
         return cls(name, (error.strerror or str(error)).lower())
+
+
+def within(name: str, value: float | None, least: int, most: int | None = None) -> None:
+    """Refuse an argument that is out of its range. None is no value."""
+    if value is not None and not least <= value <= (inf if most is None else most):
+        bounds = f"at least {least}" if most is None else f"from {least} to {most:,}"
+        raise UsageError(f"{name} must be {bounds}, not {value}.")
+
+
+def one_of(name: str, value: str | None, choices: Collection[str]) -> None:
+    if value is not None and value not in choices:
+        raise UsageError(f"{name} must be one of {', '.join(choices)}, not '{value}'.")

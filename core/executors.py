@@ -31,17 +31,19 @@ def map_in_order(
     jobs: Workers,
     backlog: int = 0,
     is_quick: Callable[[Task], bool] = lambda _: False,
+    wait: bool = True,
 ) -> Generator[Result, None, None]:
     """Like `map`, with at most `backlog` tasks waiting beyond those that run.
 
-    A quick task is done in the caller's thread, since handing it over would cost more.
+    A quick task is done in the caller's thread, since handing it over would cost more. Without
+    `wait`, the running tasks are left to themselves if the caller stops early.
     """
     pending: deque[Future[Result]] = deque()
     with ExitStack() as stack:
         submit = None
         for task in tasks:
             if not submit:  # a night with nothing new needs no cluster
-                submit, slots = stack.enter_context(_executor(jobs, work))
+                submit, slots = stack.enter_context(_executor(jobs, work, wait))
             if not is_quick(task):
                 pending.append(submit(task))
             elif pending:
@@ -58,7 +60,7 @@ def map_in_order(
 
 @contextmanager
 def _executor(
-    jobs: Workers, work: Callable[[Task], Result]
+    jobs: Workers, work: Callable[[Task], Result], wait: bool
 ) -> Iterator[tuple[Callable[[Task], Future[Result]], int]]:
     if isinstance(jobs, str):
         from .cluster import on_cluster  # its libraries are an extra
@@ -71,4 +73,4 @@ def _executor(
     try:
         yield (lambda task: pool.submit(work, task)), slots
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait, cancel_futures=True)

@@ -51,7 +51,10 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: object, context: object) -> object:
         rtsys.initialize(context)
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
+            try:
+                return self._load_overload(signature, context)
+            except (ImportError, AttributeError):  # an upgrade has moved a class that it names
+                return self.flush()
 
     def _index_key(self, signature: object, codegen: object) -> object:
         return super()._index_key(signature, codegen), _inlined(self._py_func)

@@ -102,12 +102,11 @@ def from_row(kind: type[Field], row: Record, **added: object) -> Field:
 
 
 def plain(value: Any) -> Any:
-    """A value as JSON has it. Fields that are left out of the `repr` are left out here too."""
+    """A value as JSON has it."""
     if value is None or isinstance(value, str | int):
         return value
     if dataclasses.is_dataclass(value):
-        shown = (field.name for field in dataclasses.fields(value) if field.repr)
-        return {name: plain(getattr(value, name)) for name in shown}
+        return {name: plain(getattr(value, name)) for name in shown_fields(value)}
     if isinstance(value, Mapping) or hasattr(value, "_asdict"):
         items = (value if isinstance(value, Mapping) else value._asdict()).items()
         return {str(key): plain(item) for key, item in items}
@@ -118,6 +117,11 @@ def plain(value: Any) -> Any:
     if isinstance(value, float):
         return value if math.isfinite(value) else str(value)
     return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
+
+
+def shown_fields(kind: Any) -> list[str]:
+    """Those that are left out of a dataclass's `repr` are in no record."""
+    return [field.name for field in dataclasses.fields(kind) if field.repr]
 
 
 def _valid_text(text: str) -> str:

@@ -1,12 +1,8 @@
-"""Sorting and searching that the probes share."""
+"""Sorting, searching and gathering over flat arrays."""
 
 import numpy as np
 
-from .kernel import Hashes, Ints, checked_kernel, kernel, prefetch
-
-# A probe mostly waits for memory. So this many take each step together, and their waits overlap.
-BATCH = 128
-_GUESSES, _GRID = 5, 2**14
+from .kernel import Hashes, Ints, checked_kernel, kernel, plain
 
 
 def stable_order(values: Ints) -> Ints:
@@ -14,45 +10,11 @@ def stable_order(values: Ints) -> Ints:
     return np.sort(values.astype(np.int64) << 32 | np.arange(len(values))) & 0xFFFFFFFF
 
 
-@checked_kernel
-def hash_ranges(stored: Hashes, lowest: Hashes, highest: Hashes) -> tuple[Ints, Ints]:
-    """The rows between each pair of bounds, both included.
-
-    Hashes are spread evenly, so a hash's value says nearly where it is, and few pages are touched.
-    """
-    firsts, ends = np.zeros(len(lowest), np.int64), np.zeros(len(lowest), np.int64)
-    density, last = len(stored) / 2.0**64, len(stored) - 1
-    for batch in range(0, len(lowest) if len(stored) else 0, BATCH):
-        stop = min(batch + BATCH, len(lowest))
-        for guess in range(_GUESSES):
-            # The first guess is far off anyway, so it may as well be one of a few cached rows.
-            grid = -1 if guess else -_GRID
-            for i in range(batch, stop):
-                error = np.float64(lowest[i]) - np.float64(stored[firsts[i]])
-                firsts[i] = max(0, min(firsts[i] + int(error * density), last)) & grid
-                prefetch(stored, firsts[i])
-        for i in range(batch, stop):
-            firsts[i] = ends[i] = _gallop(stored, lowest[i], firsts[i], False)
-            if firsts[i] <= last and stored[firsts[i]] <= highest[i]:
-                ends[i] = _gallop(stored, highest[i], firsts[i], True)
-    return firsts, ends
-
-
-@checked_kernel
-def _gallop(stored: Hashes, bound: np.uint64, guess: int, past: bool) -> int:
-    """The first row that reaches a bound, or that is past it, by doubling steps from a guess."""
-    low, high, step = guess, guess, 4
-    while low > 0 and (stored[low - 1] > bound or (stored[low - 1] == bound and not past)):
-        low, high, step = max(0, low - step), low - 1, step * 2
-    while high < len(stored) and (stored[high] < bound or (stored[high] == bound and past)):
-        low, high, step = high + 1, min(len(stored), high + step), step * 2
-    while low < high:
-        middle = (low + high) // 2
-        if stored[middle] < bound or (stored[middle] == bound and past):
-            low = middle + 1
-        else:
-            high = middle
-    return low
+def look_up(ascending: Hashes, wanted: Hashes) -> tuple[Ints, Ints]:
+    """Which of the wanted hashes are there, and at which rows. numpy would copy a mapped array."""
+    rows = slots_at(ascending, plain(wanted))
+    found = np.flatnonzero(ascending[rows] == wanted) if len(ascending) else np.empty(0, int)
+    return found, rows[found]
 
 
 @checked_kernel
@@ -68,7 +30,7 @@ def slot_at(starts: Ints, position: int | np.int64) -> int:
 
 @kernel
 def slots_at(starts: Ints, positions: Ints) -> Ints:
-    """The same for many tokens. They take each step together, so that none waits for its last."""
+    """The same for many, which take each step together, so that their waits for memory overlap."""
     slots, size = np.zeros(len(positions), np.uint32), len(starts)
     while size > 1:
         half = np.uint32(size >> 1)
@@ -76,3 +38,10 @@ def slots_at(starts: Ints, positions: Ints) -> Ints:
             slots[at] += half * np.uint32(starts[slots[at] + half] <= positions[at])
         size -= size >> 1
     return slots
+
+
+@kernel
+def gather(column: Ints, rows: Ints, values: Ints) -> None:
+    """numpy would first widen all the rows to 64 bits."""
+    for at in range(len(rows)):
+        values[at] = column[rows[at]]

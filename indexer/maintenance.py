@@ -1,19 +1,22 @@
-"""Upkeep that needs only the warehouse: remove, merge, repair. Segments are rebuilt from texts."""
+"""Maintenance that needs only the warehouse: status, migration, removal, merging and repair.
+
+Segments are rebuilt from their stored texts.
+"""
 
 import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import fields
-from typing import Any
+from dataclasses import dataclass, fields
+from typing import Any, Self
 
 from ..core.errors import DamageError, WarehouseError
 from ..core.executors import Workers, map_in_order
-from ..warehouse import changes
 from ..warehouse.integrity import Damage, inspect, salvage
 from ..warehouse.manifest import SegmentEntry
 from ..warehouse.schema import DOCUMENTS, FORMAT, TEXTS, digest
 from ..warehouse.segment import Segment
+from ..warehouse.snapshot import Snapshot
 from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .document import Document
@@ -55,7 +58,7 @@ def remove(writer: Writer, targets: Sequence[str]) -> IndexReport:
         if not found:
             report.failures.append(Failure(target, "is no document's name or folder"))
         gone.update(found)
-    changes.amend(writer, gone)
+    writer.amend(gone)
     report.removed, report.actions = len(gone), [("remove", name) for name in sorted(gone)]
     return report
 
@@ -82,7 +85,7 @@ def repair(writer: Writer, accept_loss: bool, jobs: int | None) -> list[Damage]:
             ]
             taken.update(document.name for document in kept)
             rebuilt = [_build(writer.root, kept)] if kept else []
-            if not changes.swap(writer, [segments[damage.segment].entry], rebuilt):
+            if not writer.swap([segments[damage.segment].entry], rebuilt):
                 raise WarehouseError("Another writer changed the segment. Repair it again.")
     return damages
 
@@ -98,7 +101,7 @@ def merge(writer: Writer, groups: Sequence[Sequence[SegmentEntry]], jobs: Worker
         return rebuild(root, segments), group
 
     with closing(map_in_order(work, [*groups, *stale], jobs)) as merged:
-        swapped = [changes.swap(writer, group, [entry]) for entry, group in merged]
+        swapped = [writer.swap(group, [entry]) for entry, group in merged]
     return all(swapped)
 
 
@@ -125,3 +128,37 @@ def _build(root: Root, documents: list[Document]) -> SegmentEntry:
     from .building.segment import build_segment  # numba is imported only if there is work
 
     return build_segment(root, documents)
+
+
+@dataclass(frozen=True)
+class Status:
+    documents: int
+    words: int
+    segments: int
+    bytes: int
+    chars: int
+    languages: list[str]
+    format: int
+    path: str
+
+    @classmethod
+    def of(cls, root: Root) -> Self:
+        with Snapshot(root) as snapshot:
+            segments = snapshot.manifest.segments
+        return cls(
+            documents=sum(segment.documents for segment in segments),
+            words=sum(segment.words for segment in segments),
+            segments=len(segments),
+            bytes=sum(file.bytes for segment in segments for file in segment.files.values()),
+            chars=sum(segment.chars for segment in segments),
+            languages=sorted({language for segment in segments for language in segment.languages}),
+            format=min((segment.format for segment in segments), default=FORMAT),
+            path=str(root),
+        )
+
+
+@dataclass(frozen=True)
+class Compaction:
+    segments_before: int
+    segments: int
+    pinned_files: int  # old files that a reader still holds; the next writer erases them

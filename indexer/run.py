@@ -5,16 +5,14 @@ from contextlib import closing
 from functools import partial
 
 from ..core.executors import map_in_order
-from ..warehouse import changes
 from ..warehouse.manifest import SegmentEntry
 from ..warehouse.merge_policy import MergePolicy
 from ..warehouse.snapshot import latest_number
 from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
-from .batching import batches, evened
+from .batching import Budget, batches, evened
 from .document import Document
 from .maintenance import merge
-from .memory import Budget
 from .planning.listing import IndexReport, Listing
 from .planning.plan import Plan
 
@@ -44,10 +42,10 @@ def index(
     work = ((batch, plan.read_bytes) for batch in batches(plan.documents(), policy_now))
     with closing(map_in_order(partial(_build, writer.root), work, workers)) as built:
         for entry, done in built:
-            changes.add(writer, entry)
+            writer.add(entry)
             if progress:
                 progress(done, plan.total_bytes)
-    changes.amend(writer, plan.listing.removals, plan.listing.updates)
+    writer.amend(plan.listing.removals, plan.listing.updates)
     groups = budget.beside(len(plan.listing.stored)).tiered(writer.manifest.segments)
     merge(writer, groups, workers)
     plan.report.notes += budget.shortfall(len(plan.listing.stored))

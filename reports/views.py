@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from ..indexer.analysis.disguise import disguises
+from ..indexer.analysis.homoglyphs import disguises
 from ..queries.passages.results import Excerpt, Finding
 from ..queries.passages.word_diff import WordDiff, characters
 from .searched import min_words, searched_line

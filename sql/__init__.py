@@ -10,7 +10,7 @@ SCRIPTS: dict[str, tuple[str, ...]] = {
     "measures": (),
     "exact": (),
     "units": (),
-    "retrieval": (),
+    "retrieval": ("units",),
     "passages": (),
     "pairs": ("passages",),
     "authorship": (),

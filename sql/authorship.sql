@@ -1,11 +1,20 @@
 -- Who wrote a text. The known texts are the documents that have an author.
 
+CREATE MACRO _training(method, among, n, profile, piece) AS {
+    'among': ifnull(among, NULL::BIGINT[]), 'method': method,
+    'tuning': {
+        'n': ifnull(n, NULL::BIGINT), 'profile': ifnull(profile, NULL::BIGINT),
+        'piece': ifnull(piece, NULL::BIGINT)
+    }
+};
+
 -- One row: the likeliest author of a text, whether that is decided, and the evidence.
 CREATE MACRO attribute(
     text, method := 'ensemble', among := NULL, n := NULL, profile := NULL, piece := NULL,
     held_out := NULL
 ) AS TABLE
-SELECT _v.* FROM (SELECT unnest(_verdict(_searcher(), text, method, among, n, profile, piece, held_out)) AS _v);
+SELECT _v.*
+FROM (SELECT unnest(_verdict(_searcher(), _training(method, among, n, profile, piece), text, held_out)) AS _v);
 
 -- Every author's score for a text, from a method and from each voter that it combines.
 CREATE MACRO author_scores(
@@ -17,14 +26,14 @@ SELECT
     row_number() OVER (PARTITION BY _s.voter ORDER BY _s.score DESC, _s.author) AS rank,
     _s.author,
     _s.score
-FROM (SELECT unnest(_author_scores(_searcher(), text, method, among, n, profile, piece, held_out)) AS _s)
+FROM (SELECT unnest(_author_scores(_searcher(), _training(method, among, n, profile, piece), text, held_out)) AS _s)
 ORDER BY 1, 2;
 
 -- A guess for each known document, made without its work. `words` tries excerpts of that length.
 CREATE MACRO attribution_trials(
     method := 'ensemble', among := NULL, n := NULL, profile := NULL, piece := NULL, words := NULL
 ) AS TABLE
-SELECT unnest(_attribution_trials(_searcher(), method, among, n, profile, piece, words), recursive := true);
+SELECT unnest(_attribution_trials(_searcher(), _training(method, among, n, profile, piece), words), recursive := true);
 
 -- The thesis's index of an author, from a text's distances to that author's texts and to the
 -- others'. The lower, the nearer.

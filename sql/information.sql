@@ -49,11 +49,17 @@ CREATE MACRO return_times(text, n, unit := 'char') AS _return_times(text, n, uni
 CREATE MACRO waiting_times(text, reference, n, unit := 'char') AS
 _waiting_times(text, reference, n, unit);
 
+CREATE MACRO _word_choice(language, stop_words, keep_stop_words) AS {
+    'language': language, 'stop_words': ifnull(stop_words, NULL::VARCHAR[]),
+    'keep_stop_words': ifnull(keep_stop_words, NULL::BOOLEAN)
+};
+
 CREATE MACRO _placed_keywords(text, k, parts, language, stop_words, keep_stop_words) AS TABLE
 SELECT row_number() OVER (ORDER BY score DESC, word) AS rank, *
 FROM (
     SELECT unnest(
-        _keywords(text, k, keep_stop_words, parts, language, stop_words), recursive := true
+        _keywords(text, _word_choice(language, stop_words, keep_stop_words), k, parts),
+        recursive := true
     )
 )
 ORDER BY rank;
@@ -73,8 +79,8 @@ CREATE MACRO concept_space(
 ) AS TABLE
 SELECT unnest(
     _concept_space(
-        k, top_words, text, window_words, keep_stop_words, min_count, language, stop_words,
-        dimensions
+        text, _word_choice(language, stop_words, keep_stop_words), window_words, min_count,
+        k, top_words, dimensions
     ),
     recursive := true
 );
@@ -95,6 +101,6 @@ CREATE MACRO connectivity(
     language := NULL, stop_words := NULL, keep_stop_words := false
 ) AS TABLE
 SELECT unnest(
-    _connectivity(text, window_words, keep_stop_words, min_count, language, stop_words),
+    _connectivity(text, _word_choice(language, stop_words, keep_stop_words), window_words, min_count),
     recursive := true
 );

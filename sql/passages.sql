@@ -4,8 +4,10 @@
 CREATE MACRO _text(text, name := NULL, author := NULL, pages := NULL) AS
 {'text': text, 'name': name, 'author': author, 'pages': pages, 'language': NULL};
 
-CREATE MACRO _options(method, min_words, template, keep_references) AS
-{'method': method, 'min_words': min_words, 'template': template, 'keep_references': keep_references};
+CREATE MACRO _options(method, min_words, template, keep_references) AS {
+    'method': method, 'min_words': ifnull(min_words, NULL::BIGINT), 'template': template,
+    'keep_references': ifnull(keep_references, NULL::BOOLEAN)
+};
 
 -- A text with the options of a check, as its steps take them.
 CREATE MACRO search(

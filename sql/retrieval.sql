@@ -7,11 +7,7 @@ CREATE MACRO sources(
 ) AS TABLE
 SELECT unnest(
     _sources(
-        _searcher(), text, k, method,
-        {
-            'n': n, 'unit': unit, 'weight': weight, 'power': power,
-            'synonyms': synonyms, 'stop_words': stop_words
-        },
+        _searcher(), text, k, method, _measure(unit, weight, power, n, synonyms, stop_words),
         among, excluding
     ),
     recursive := true

@@ -1,5 +1,11 @@
 -- Veljković's similarity of sentences, paragraphs and chapters.
 
+-- Within a struct, a number in quotes is taken for one only if something gives it that type.
+CREATE MACRO _measure(unit, weight, power, n, synonyms, stop_words) AS {
+    'unit': unit, 'weight': weight, 'power': ifnull(power, NULL::DOUBLE), 'n': ifnull(n, NULL::BIGINT),
+    'synonyms': synonyms, 'stop_words': stop_words
+};
+
 -- Each sentence, paragraph or chapter of a text, scored from 0 to 1 by the runs of stems that it
 -- shares with a stored one.
 CREATE MACRO unit_scores(
@@ -7,7 +13,10 @@ CREATE MACRO unit_scores(
     synonyms := NULL, stop_words := NULL, among := NULL, excluding := NULL
 ) AS TABLE
 SELECT unnest(
-    _unit_scores(_searcher(), aggregate, text, unit, weight, power, n, synonyms, stop_words, among, excluding),
+    _unit_scores(
+        _searcher(), text, _measure(unit, weight, power, n, synonyms, stop_words),
+        aggregate, among, excluding
+    ),
     recursive := true
 );
 
@@ -19,7 +28,8 @@ CREATE MACRO document_score(
 list_avg([
     _unit.score
     FOR _unit IN _unit_scores(
-        _searcher(), aggregate, text, unit, weight, power, n, synonyms, stop_words, among, excluding
+        _searcher(), text, _measure(unit, weight, power, n, synonyms, stop_words),
+        aggregate, among, excluding
     )
     IF _unit.counted
 ]);

@@ -128,10 +128,6 @@ class Segment:
                 row["stamp"] = None if row["provenance"] else row.get("stamp")
                 yield row
 
-    def field(self, name: str, slots: NDArray[Any]) -> pa.Array:
-        """One column of the documents table, for some live slots."""
-        return self.column(DOCUMENTS, name).take(self.rows[slots])
-
     def value(self, table: Table, name: str, slot: int) -> Any:
         """One document's text or code. Only its row group is read."""
         footer, firsts = self._row_groups(table)

@@ -1,10 +1,19 @@
-"""The writer, and the one function that commits."""
+"""The writer: the one function that commits, and the changes that are made with it.
 
-from collections.abc import Iterable, Iterator
+Each change is one commit, and is worked out anew if another writer comes first.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..core.errors import WarehouseError
+from .draft import revise
 from .manifest import Manifest, SegmentEntry
+from .schema import DOCUMENTS
 from .segment import Segment
 from .snapshot import latest_number
 from .storage import Root, storage
@@ -63,6 +72,28 @@ class Writer:
         self.manifest, self.segments = manifest, list(segments.values())
         return True
 
+    def add(self, entry: SegmentEntry) -> None:
+        """Commit a new segment. Its documents replace any others of the same names."""
+        names = Segment(self.root, entry).column(DOCUMENTS, "name").to_pylist()
+        while True:
+            put, drop = self._revisions(names, {})
+            if self.commit([*put, entry], drop):
+                return
+
+    def swap(self, old: Sequence[SegmentEntry], new: Sequence[SegmentEntry]) -> bool:
+        """Replace segments by rebuilt ones, unless another writer has changed them meanwhile."""
+        while all(entry in self.manifest.segments for entry in old):
+            if self.commit(new, [entry.id for entry in old]):
+                return True
+        return False
+
+    def amend(
+        self, removed: Collection[str], updated: Mapping[str, Mapping[str, Any]] = {}
+    ) -> None:
+        """Remove some documents, and set fields of others, all by name."""
+        while (removed or updated) and not self.commit(*self._revisions(removed, updated)):
+            pass
+
     def sweep(self) -> int:
         """Erase what nobody can need, and count the old files that readers may still pin."""
         return storage(self.root).sweep()
@@ -70,3 +101,27 @@ class Writer:
     def _catch_up(self) -> None:
         self.manifest = storage(self.root).manifest(latest_number(self.root))
         self.segments = [Segment(self.root, entry) for entry in self.manifest.segments]
+
+    def _revisions(
+        self, removed: Collection[str], updated: Mapping[str, Mapping[str, Any]]
+    ) -> tuple[list[SegmentEntry], list[str]]:
+        gone, renewed = pa.array(removed, pa.string()), pa.array(list(updated), pa.string())
+        put, drop = [], []
+        for segment in self.segments:
+            names = segment.column(DOCUMENTS, "name")
+            is_gone, is_renewed = pc.is_in(names, gone), pc.is_in(names, renewed)
+            if is_gone.true_count == len(names):
+                drop.append(segment.entry.id)
+            elif is_gone.true_count or is_renewed.true_count:
+                old = segment.read(DOCUMENTS)
+                rows = [
+                    {**row, **updated[row["name"]]} for row in old.filter(is_renewed).to_pylist()
+                ]
+                kept = old.filter(pc.invert(pc.or_(is_gone, is_renewed)))
+                new = pa.concat_tables([kept, pa.Table.from_pylist(rows, old.schema)])
+                by_slot = segment.provenance() | {row["slot"]: row["provenance"] for row in rows}
+                for slot in old["slot"].filter(is_gone).to_pylist():
+                    by_slot.pop(slot, None)
+                listed = new.sort_by("slot").cast(DOCUMENTS.schema)
+                put.append(revise(segment.root, segment.entry, listed, by_slot))
+        return put, drop

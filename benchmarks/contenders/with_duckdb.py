@@ -11,7 +11,7 @@ import echoline
 from echoline.indexer.analysis import Analysis
 from echoline.indexer.building.phrases import POSITION_MASK
 from echoline.queries.retrieval.phrases import query_phrases
-from echoline.warehouse.schema import PHRASES
+from echoline.warehouse.schema import DOCUMENTS, PHRASES
 
 _JOIN = """
 WITH hits AS (
@@ -36,7 +36,7 @@ def sources(warehouse: str) -> Answerer:
             slots = np.searchsorted(segment.starts, positions, "right") - 1
             columns = entries & ~POSITION_MASK, (slots + len(names)).astype(np.int32), positions
             tables.append(pa.table(columns, ["phrase", "document", "position"]))
-            names += segment.field("name", np.arange(len(segment.doc_ids))).to_pylist()
+            names += segment.column(DOCUMENTS, "name").to_pylist()
     database = duckdb.connect()
     database.from_arrow(pa.concat_tables(tables)).order("phrase").create("postings")
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.kernel import Bytes, Floats, Ints, kernel, prefetch
 from .characters import Utf8
-from .disguise import disguises
+from .homoglyphs import disguises
 from .languages import LANGUAGES, UNDETERMINED
 from .normalisation import undisguise
 from .tokenizer import split_words

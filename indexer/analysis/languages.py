@@ -5,12 +5,12 @@ from importlib import resources
 
 from ...core.errors import UsageError
 from .normalisation import fold
-from .stemmers import _OWN_STEMMERS, _STEMMED, _STEMMED_AS
+from .stemmers import OWN_STEMMERS, SNOWBALL, STEMMED_AS
 
 UNDETERMINED = "und"
 
 _UNSTEMMED = "af bg bn cy he is ja ka km ko lo lv mk my sk sl sq sw th tl uk ur vi zh".split()
-LANGUAGES = tuple(sorted([*_STEMMED, *_STEMMED_AS, *_OWN_STEMMERS, *_UNSTEMMED]))
+LANGUAGES = tuple(sorted([*SNOWBALL, *STEMMED_AS, *OWN_STEMMERS, *_UNSTEMMED]))
 
 
 def language_code(given: str) -> str:
@@ -29,5 +29,5 @@ def stop_terms(language: str) -> frozenset[str]:
     """The terms of a language that say nothing of a text's subject."""
     listed = resources.files(__package__) / "stopwords" / f"{language}.txt"
     if not listed.is_file():
-        return stop_terms(_STEMMED_AS[language]) if language in _STEMMED_AS else frozenset()
+        return stop_terms(STEMMED_AS[language]) if language in STEMMED_AS else frozenset()
     return frozenset(map(fold, listed.read_text("utf-8").split()))

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...core.hashing import FREE, HALF, MIXER
 from ...core.kernel import AHEAD, Bytes, Hashes, Ints, kernel, prefetch
+from ...core.searching import gather
 from .characters import LETTER, MARK, PADDING, code_point
 
 _MASKS = np.array([256**size - 1 for size in range(9)], np.uint64)
@@ -21,7 +22,7 @@ def number_words(utf8: Bytes, spans: Ints, classes: Bytes) -> tuple[list[str], I
     spellings, place_of = _distinct(tidy, tidy_spans)
     joined, ends = _tidied(tidy, spellings, classes)
     listed = joined[: ends[-1, 1]].tobytes().decode().split("\0") if len(ends) else []
-    _renumber(ids, place_of)
+    gather(place_of, ids, ids)
     return listed, ids
 
 
@@ -81,12 +82,6 @@ def _number(
             count += 1
         ids[word] = table[slot]
     return count
-
-
-@kernel
-def _renumber(ids: Ints, place_of: Ints) -> None:
-    for word in range(len(ids)):
-        ids[word] = place_of[ids[word]]
 
 
 @kernel

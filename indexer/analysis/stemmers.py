@@ -1,4 +1,4 @@
-"""Stemmers: Snowball's, and light ones for Latin and Ancient Greek, which drop one ending."""
+"""Snowball's stemmers, and for Latin and Ancient Greek light ones that drop one ending."""
 
 import re
 
@@ -54,24 +54,24 @@ def _without(ending: re.Pattern[str], words: list[str]) -> list[str]:
 
 
 # ISO 639 codes that Snowball stems. Bosnian and Croatian share Serbian's rules.
-_STEMMED = (
+SNOWBALL = (
     "ar ca cs da de el en eo es et eu fa fi fr ga hi hu hy id it lt ne nl no pl pt ro ru sr sv "
     "ta tr"
 ).split()
 
 
-_STEMMED_AS = {"bs": "sr", "hr": "sr"}
+STEMMED_AS = {"bs": "sr", "hr": "sr"}
 
 
-_OWN_STEMMERS = {"grc": greek_stems, "la": latin_stems}
+OWN_STEMMERS = {"grc": greek_stems, "la": latin_stems}
 
 
 def stem_words(words: list[str], language: str) -> list[str]:
     """Stem lower-case words. In a language without a stemmer, each is its own stem."""
-    if language in _OWN_STEMMERS:
-        return _OWN_STEMMERS[language](words)
-    language = _STEMMED_AS.get(language, language)
-    if language not in _STEMMED:
+    if language in OWN_STEMMERS:
+        return OWN_STEMMERS[language](words)
+    language = STEMMED_AS.get(language, language)
+    if language not in SNOWBALL:
         return words
     # A stemmer holds state, so threads cannot share one. Its cache is no use on distinct words.
     stems: list[str] = Stemmer.Stemmer(language, 0).stemWords(words)

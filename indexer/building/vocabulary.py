@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ...core.hashing import hash_words
 from ...core.kernel import Bytes, Ints, kernel
+from ...core.searching import gather
 from ...core.suffix_array import SEPARATOR
 from ...warehouse.schema import CHECKPOINT_STEP, VOCABULARY
 from ..analysis import Lexicon, Utf8, split_words
@@ -29,7 +30,7 @@ class Tokenised:
     def per_token(self, name: str, kind: type[Number]) -> NDArray[Number]:
         """A numeric column of the vocabulary, looked up for each token."""
         values = np.empty(len(self.tokens), kind)
-        _look_up(np.array(self.vocabulary[name], kind), self.tokens, values)
+        gather(np.array(self.vocabulary[name], kind), self.tokens, values)
         return values
 
 
@@ -105,10 +106,3 @@ def _mark(utf8: Bytes, texts: Ints, firsts: Ints, bounds: Ints, starts: Ints, ch
             for byte in range(len(passed)):
                 char += passed[byte] & 0xC0 != 0x80
             chars[(start + word) // CHECKPOINT_STEP], at = char, at + len(passed)
-
-
-@kernel
-def _look_up(column: Ints, tokens: Ints, values: Ints) -> None:
-    """numpy would first widen all the tokens to 64 bits."""
-    for at in range(len(tokens)):
-        values[at] = column[tokens[at]]

@@ -13,8 +13,7 @@ from ..files import STDIN, File, StrPath, find_files, matches
 from ..labels import Labels
 from ..reading import ReadOptions, read_files
 from ..reading.documents import Unfinished
-from .containers import Containers, is_spared
-from .listing import Failure, IndexReport, Listing, Stored, pairs, shared
+from .listing import Containers, Failure, IndexReport, Listing, Stored, is_spared, pairs, shared
 from .pruning import gone_from
 
 

@@ -53,10 +53,11 @@ def read_files(
         file, found = task
         return file, _parsed(found) if isinstance(found, Unparsed) else found
 
+    def is_quick(task: tuple[File, Found | None]) -> bool:
+        return not isinstance(task[1], Unparsed)
+
     with closing(contents()) as tasks:
-        yield from map_in_order(
-            read, tasks, jobs, threads(jobs), lambda task: not isinstance(task[1], Unparsed)
-        )
+        yield from map_in_order(read, tasks, jobs, threads(jobs), is_quick, wait=False)
 
 
 def _parsed(found: Unparsed) -> Read:

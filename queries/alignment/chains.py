@@ -6,9 +6,9 @@ from math import log
 
 import numpy as np
 
+from ...core.hashing import Postings, postings
 from ...core.kernel import Flags, Floats, Hashes, Ints, kernel
 from ...core.ngrams import ngram_hashes
-from ...core.postings import Postings, postings
 from .bitext import Bitext, Box, rarities
 
 

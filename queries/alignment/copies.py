@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from ...core.hashing import Postings, postings
 from ...core.intervals import Span
 from ...core.kernel import Flags, Hashes, Ints, kernel, plain
 from ...core.ngrams import ngram_hashes
-from ...core.postings import Postings, postings
 from ...indexer.analysis import Analysed
-from ...indexer.analysis.sentences import sentence_starts
+from ...indexer.analysis.text import sentence_starts
 from .bitext import Alignment, Bitext, Box, rarities
 
 _LONGEST_SEED = 16  # words

@@ -1,12 +1,15 @@
 """From two texts to their alignments."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from math import log
 from operator import itemgetter
 
 import numpy as np
 
+from ...core.intervals import union
 from ...core.kernel import Flags, Ints
 from ...indexer.analysis import Analysed
 from .bitext import Alignment, Bitext, Box
@@ -129,18 +132,11 @@ def _padded(box: Box, whole: Box) -> Box:
     )
 
 
-def _meeting(boxes: Iterable[Box], side: int) -> Iterator[list[Box]]:
+def _meeting(boxes: list[Box], side: int) -> list[list[Box]]:
     """Group the boxes that overlap on one side, given as the index of that side's start."""
-    group: list[Box] = []
-    end = 0
-    for box in sorted(boxes, key=itemgetter(side)):
-        if group and box[side] > end:
-            yield group
-            group = []
-        group.append(box)
-        end = max(end, box[side + 1])
-    if group:
-        yield group
+    starts = [start for start, _ in union((box[side], box[side + 1]) for box in boxes)]
+    ordered = sorted(boxes, key=itemgetter(side))
+    return [list(group) for _, group in groupby(ordered, lambda box: bisect(starts, box[side]))]
 
 
 def _hull(boxes: list[Box]) -> Box:

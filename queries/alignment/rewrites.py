@@ -7,7 +7,7 @@ import numpy as np
 from ...core.intervals import Span, ranges
 from ...core.kernel import Flags, Floats, Ints, kernel
 from ...indexer.analysis import Analysed
-from ...indexer.analysis.sentences import sentence_starts
+from ...indexer.analysis.text import sentence_starts
 from .bitext import Alignment, Bitext
 from .chains import Hits
 

@@ -1,16 +1,19 @@
-"""The field's standard methods: two Deltas, and a linear classifier on character n-grams."""
+"""The field's standard methods: two Deltas, a linear classifier, and Veljković's majority."""
 
 from dataclasses import dataclass
 from functools import lru_cache
+from threading import Lock
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from ...core.kernel import Ints
+from ..units.query import Measure
+from ..units.scores import Scoring
 from .counting import Counts, Standardised, TfIdf, unit
 from .features import Piece
-from .known import Held, Known
-from .opinion import ABSENT, Opinion, Tuning, lead, nearest, plainly, query_pieces
+from .known import ABSENT, Held, Known, Opinion, Tuning, lead, nearest, plainly, query_pieces
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,10 @@ class Baselines:
     sizes: range = range(3, 6)  # characters in the classifier's n-grams
     ngrams: int = 50_000  # the commonest of those
     folds: int = 20  # with more works than this, the classifier leaves out one such share at once
+
+
+# liblinear has one random generator for the process, so two fits at once would not be repeatable.
+_FITTING = Lock()
 
 
 class Delta:
@@ -75,4 +82,37 @@ class Classifier:
         vectors.resize(vectors.shape[0], max(1, vectors.shape[1]))
         # The tolerance is liblinear's own default, where scikit-learn's is far tighter.
         machine = LinearSVC(class_weight="balanced", dual=True, tol=0.1, random_state=0)
-        return machine.fit(vectors, self._pieces.authors[kept])
+        with _FITTING:
+            return machine.fit(vectors, self._pieces.authors[kept])
+
+
+_VOTERS = 5  # documents; the paper gives no number
+
+
+class Majority:
+    def __init__(self, known: Known, tuning: Tuning) -> None:
+        self._known, self._voters = known, tuning.n or _VOTERS
+        self._numbers = {known.labels[n].doc_id: n for own in known.by_author(()) for n in own}
+
+    def __call__(self, text: str, held: Held, explain: bool) -> Opinion:
+        sizes = np.array([len(own) for own in self._known.by_author(held)])
+        # So few vote that the author with the fewest documents can still have a majority.
+        voters = min(self._voters, 2 * int(sizes[sizes > 0].min()) - 1)
+        chosen = self._most_similar(text, held, voters)
+        authors = self._known.author_of[chosen]
+        # A nearer document's vote is worth slightly more, which breaks ties and nothing else.
+        nearness = 1 + 0.5 ** np.arange(len(chosen)) / 2000
+        scores = np.bincount(authors, nearness, len(sizes)) / voters
+        share = float(np.bincount(authors, minlength=1).max() / voters)
+        doubt = f"No author has a majority of the {voters} most similar documents."
+        return Opinion(np.where(sizes > 0, scores, ABSENT), share, None if share > 0.5 else doubt)
+
+    def _most_similar(self, text: str, held: Held, voters: int) -> Ints:
+        among = [doc_id for doc_id, number in self._numbers.items() if number not in held]
+        searcher = self._known.searcher.narrowed(among)
+        found, scores = Scoring(text, searcher, Measure()).sources()
+        numbers = np.array([self._numbers[i] for i in searcher.doc_ids[found].tolist()], int)
+        order = np.lexsort([numbers, -scores])
+        # A document that only ties with one that has no vote has none either.
+        bar = scores[order[voters]] if len(order) > voters else 0
+        return numbers[order[scores[order] > bar]]

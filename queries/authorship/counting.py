@@ -10,6 +10,7 @@ from scipy import sparse
 
 from ...core.kernel import Floats, Hashes, Ints
 from ...core.ngrams import ngram_hashes
+from ...core.searching import look_up
 from .features import Layer, Piece
 
 
@@ -48,7 +49,7 @@ class Counts:
 
     def tally(self, piece: Piece) -> Tally:
         hashes, counts = self._distinct(piece)
-        known, places = find(hashes, self._sorted)
+        known, places = look_up(self._sorted, hashes)
         return Tally(self._order[places], counts[known], max(1, int(counts.sum())), len(hashes))
 
     @cached_property
@@ -87,14 +88,6 @@ class Counts:
         return coded.dictionary.to_numpy(), sparse.csr_array(
             (values, coded.indices.to_numpy(), cuts), (len(hashes), len(coded.dictionary))
         )
-
-
-def find(wanted: Hashes, ordered: Hashes) -> tuple[Ints, Ints]:
-    """The places in each of two arrays of the hashes that they share."""
-    places = np.searchsorted(ordered, wanted)
-    inside = np.flatnonzero(places < len(ordered))
-    found = inside[ordered[places[inside]] == wanted[inside]]
-    return found, places[found]
 
 
 _DENSE_SHARE = 0.04  # of the pieces; commoner n-grams are multiplied faster as a dense matrix

@@ -10,8 +10,7 @@ import numpy as np
 from ...core.kernel import Floats, Ints
 from .counting import Counts, Space, Standardised, Tally, TfIdf
 from .features import Layer, Piece, commonest_words
-from .known import Held, Known
-from .opinion import ABSENT, Opinion, Tuning, best_two, query_pieces
+from .known import ABSENT, Held, Known, Opinion, Tuning, best_two, query_pieces
 from .results import Feature
 from .ridge import Ridge
 

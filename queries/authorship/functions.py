@@ -4,11 +4,11 @@ The modules that need scipy are imported when first called, so that no other que
 """
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...core.errors import UsageError
+from ...core.errors import UsageError, within
 from ...core.kernel import Floats
 from ...core.records import Record, columns
 from ..engine.searcher import Searcher
@@ -16,7 +16,7 @@ from ..engine.udf import Ids, pure_function, rows, sql_function
 from . import ranks
 from .compression import cross_compression
 from .features import tidy
-from .opinion import Tuning
+from .known import Tuning
 from .profiles import Profile
 from .results import Attribution, Trial
 
@@ -34,13 +34,17 @@ _SHARE = {"kind": str, "value": str, "share": float}
 _PLACE = rows(name=str, author=str, text_no=int, x=float, y=float)
 
 
+class Training(NamedTuple):
+    among: Ids
+    method: str
+    tuning: Tuning
+
+
 @pure_function("keselj_distance")
 def keselj_distance(a: str, b: str, n: int, profile: int) -> float:
     """Kešelj's distance between the `profile` commonest character n-grams of each of two texts."""
-    if not 1 <= n <= _LONGEST_NGRAM:
-        raise UsageError(f"n must be from 1 to {_LONGEST_NGRAM}, not {n}.")
-    if profile < 1:
-        raise UsageError(f"profile must be at least 1, not {profile}.")
+    within("n", n, 1, _LONGEST_NGRAM)
+    within("profile", profile, 1)
     return Profile.of(a, n, profile).distance(Profile.of(b, n, profile))
 
 
@@ -68,48 +72,19 @@ def rank_posterior(own: Distances, others: Distances, alpha: float, beta: float)
 
 
 @sql_function("_verdict", returns=list[Attribution])
-def verdict(
-    searcher: Searcher,
-    text: str,
-    method: str,
-    among: Ids = None,
-    n: Number = None,
-    profile: Number = None,
-    piece: Number = None,
-    held_out: Ids = None,
-) -> Iterable[Record]:
-    judge = _judge(searcher, among, method, Tuning(n, profile, piece))
-    return [judge.verdict(text, held_out or ())]
+def verdict(searcher: Searcher, how: Training, text: str, held_out: Ids) -> list[Record]:
+    return [_judge(searcher, how).verdict(text, held_out or ())]
 
 
 @sql_function("_author_scores", returns=_SCORE)
-def author_scores(
-    searcher: Searcher,
-    text: str,
-    method: str,
-    among: Ids = None,
-    n: Number = None,
-    profile: Number = None,
-    piece: Number = None,
-    held_out: Ids = None,
-) -> Iterable[Record]:
-    judge = _judge(searcher, among, method, Tuning(n, profile, piece))
-    return judge.scores(text, held_out or ())
+def author_scores(searcher: Searcher, how: Training, text: str, held_out: Ids) -> Iterable[Record]:
+    return _judge(searcher, how).scores(text, held_out or ())
 
 
 @sql_function("_attribution_trials", returns=_TRIAL)
-def attribution_trials(
-    searcher: Searcher,
-    method: str,
-    among: Ids = None,
-    n: Number = None,
-    profile: Number = None,
-    piece: Number = None,
-    words: Number = None,
-) -> Iterable[Record]:
-    if words is not None and words < 1:
-        raise UsageError(f"words must be at least 1, not {words}.")
-    return _judge(searcher, among, method, Tuning(n, profile, piece)).trials(words)
+def attribution_trials(searcher: Searcher, how: Training, words: int | None) -> Iterable[Record]:
+    within("words", words, 1)
+    return _judge(searcher, how).trials(words)
 
 
 @pure_function("_distributions", returns=rows(**_SHARE))
@@ -140,15 +115,14 @@ def map_of_styles(
     return style_map(known_in(searcher, among), [tidy(t or "") for t in texts])
 
 
-def _judge(searcher: Searcher, among: Ids, method: str, tuning: Tuning) -> "Judge":
+def _judge(searcher: Searcher, how: Training) -> "Judge":
     from .judge import judge
 
-    return judge(searcher, among, method, tuning)
+    return judge(searcher, *how)
 
 
 def _classes(own: Distances, others: Distances, depth: Number = None) -> list[Floats]:
-    if depth is not None and depth < 1:
-        raise UsageError(f"depth must be at least 1, not {depth}.")
+    within("depth", depth, 1)
     given = (np.array(distances, float) for distances in (own, others))
     classes: list[Floats] = [distances[np.isfinite(distances)] for distances in given]
     if not all(map(len, classes)):

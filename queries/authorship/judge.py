@@ -8,16 +8,14 @@ from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
-from ...core.errors import UsageError
+from ...core.errors import UsageError, one_of, within
 from ...core.records import Record
 from ...indexer.analysis import word_offsets
 from ..engine.searcher import Searcher
-from .baselines import Classifier, Delta
+from .baselines import Classifier, Delta, Majority
 from .ensemble import Ensemble
 from .features import cut, evenly, tidy
-from .known import LIMITS, Held, Known
-from .majority import Majority
-from .opinion import ABSENT, Method, Opinion, Tuning, best_two, lead
+from .known import ABSENT, LIMITS, Held, Known, Method, Opinion, Tuning, best_two, lead
 from .profiles import Profiles
 from .thesis import Agreement, Compression, Ngrams
 
@@ -145,14 +143,11 @@ def known_in(searcher: Searcher, among: Among) -> Known:
 
 
 def judge(searcher: Searcher, among: Among, method: str, tuning: Tuning) -> Judge:
-    if method not in METHODS:
-        raise UsageError(f"method must be one of {', '.join(METHODS)}, not '{method}'.")
+    one_of("method", method, METHODS)
     for name, value in tuning._asdict().items():
-        least, most = _RANGES[name]
         if value is not None and name not in METHODS[method][1].split():
             raise UsageError(f"The method {method} takes no {name}.")
-        if value is not None and not least <= value <= most and (name, value) != ("piece", 0):
-            raise UsageError(f"{name} must be from {least:,} to {most:,}, not {value}.")
+        within(name, None if (name, value) == ("piece", 0) else value, *_RANGES[name])
     bench = _BENCHES.setdefault(searcher, _Bench(searcher))
     with bench.lock:
         return bench.judge(None if among is None else tuple(among), method, tuning)

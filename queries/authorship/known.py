@@ -1,18 +1,19 @@
-"""The texts of known authorship that a method learns from."""
+"""The texts of known authorship that a method learns from, and the opinion that it gives."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 from unicodedata import normalize
 
 import numpy as np
 
 from ...core.errors import UsageError
-from ...core.kernel import Flags, Ints
+from ...core.kernel import Flags, Floats, Ints
 from ..engine.searcher import Searcher
 from .features import Piece, cut, evenly, tidy
+from .results import Feature
 
 Held = tuple[int, ...]  # the numbers of the known documents that a method must not use
 
@@ -175,3 +176,56 @@ def _refuse_unfit(authors: list[str], chars: int) -> None:
             f"There are {len(authors):,} known authors with {chars:,} characters, and the limits "
             f"are {LIMITS.authors} and {LIMITS.known_chars:,}. Choose among them with --where."
         )
+
+
+ABSENT = -np.inf  # the score of an author all of whose texts are held out
+_TIE = 1e-6  # a lead that rounding could make
+
+
+class Tuning(NamedTuple):
+    """What a user may set. None is the method's own choice."""
+
+    n: int | None = None  # characters in an n-gram; for the majority, the documents that vote
+    profile: int | None = None  # how many of the commonest n-grams or words count
+    piece: int | None = None  # characters in a reference; 0 leaves documents whole
+
+
+@dataclass(frozen=True, eq=False)
+class Opinion:
+    scores: Floats  # by author; the highest is the best guess
+    confidence: float
+    doubt: str | None = None  # why it is not decided
+    none_of_these: bool = False
+    voters: Mapping[str, Floats] = field(default_factory=dict)  # the scores that were combined
+    features: Sequence[Feature] = ()
+
+
+class Method(Protocol):
+    def __call__(self, text: str, held: Held, explain: bool) -> Opinion:
+        """Judge a tidy text, as if the held documents were not known. Two authors are left."""
+
+
+def best_two(scores: Floats) -> tuple[int, int]:
+    first, second = np.argsort(-scores, kind="stable")[:2].tolist()
+    return first, second
+
+
+def lead(scores: Floats) -> float:
+    """How far the best score is ahead of the next."""
+    first, second = best_two(scores)
+    return float(scores[first] - scores[second])
+
+
+def plainly(scores: Floats, confidence: float) -> Opinion:
+    """The opinion of a method that names an author unless there is a tie."""
+    return Opinion(scores, confidence, None if lead(scores) > _TIE else "Two authors tie.")
+
+
+def nearest(distances: Floats) -> Opinion:
+    """The nearest author, by a margin in the form of the thesis's vote."""
+    first, second = distances[list(best_two(-distances))]
+    return plainly(-distances, float((second - first) / (second + first or 1)))
+
+
+def query_pieces(text: str, size: int) -> list[Piece]:
+    return list(map(Piece, evenly(cut(text, size), LIMITS.query_pieces)))

@@ -10,8 +10,7 @@ from ...core.kernel import Floats, Hashes
 from ...core.ngrams import ngram_hashes, ngram_ids
 from ..measures.overlap import frequency_gaps
 from .features import Piece
-from .known import Held, Known
-from .opinion import Opinion, Tuning, nearest
+from .known import Held, Known, Opinion, Tuning, nearest
 
 
 @dataclass(frozen=True)

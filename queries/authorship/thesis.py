@@ -14,8 +14,7 @@ from . import ranks
 from .compression import Reference
 from .counting import Counts
 from .features import Piece
-from .known import Held, Known
-from .opinion import ABSENT, Opinion, Tuning, best_two, nearest, plainly
+from .known import ABSENT, Held, Known, Opinion, Tuning, best_two, nearest, plainly
 
 Rule = Literal["vote", "nearest", "bayes"]
 

@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...core.intervals import Span
-from .layout import Paragraph, sentence_stops
-from .settings import SETTINGS
-from .shapes import shape
+from .layout import SETTINGS, Paragraph, sentence_stops, shape
 
 
 class Citation(NamedTuple):

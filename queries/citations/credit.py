@@ -9,9 +9,8 @@ from ...core.intervals import Span, union
 from ...core.kernel import Ints
 from ...indexer.analysis import Analysis
 from .citations import cited_spans
-from .layout import paragraphs
+from .layout import SETTINGS, paragraphs
 from .quotations import block_quotations, marked_quotations
-from .settings import SETTINGS
 
 
 class Credit:

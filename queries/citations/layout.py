@@ -1,11 +1,50 @@
-"""Paragraphs and sentences, in text that may or may not be hard-wrapped."""
+"""A text as paragraphs and sentences, hard-wrapped or not, and as a shape: a letter per token.
+
+On a shape, a style of citation is a short regular expression:
+
+    Orlov, A. B., & Ñúñez (2020), p. 12    is    N,I.I.,&N(Y),P9
+
+N a name, I initials, w any other word, & a word that joins names, E "et al.", Y a year or "n.d.",
+9 another number, P "page", U an address, " any quotation mark, - any dash. Of other marks only
+.,;:()/ are kept.
+"""
 
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from .settings import SETTINGS
+
+@dataclass(frozen=True)
+class CreditSettings:
+    widest_line: int = 150  # characters; a longer line was not wrapped, so it is a paragraph
+    block_indent: int = 2  # columns by which a block quote stands in from the margin
+    longest_quotation: int = 4000  # characters of a block, or from a mark to the one that answers
+    doubtful_quotation: int = 400  # characters, where the closing mark may be an apostrophe
+    deepest_nesting: int = 4  # marks of one family open at once
+
+    piece: int = 8  # words; a shorter stretch, quoted or not, is no passage of its own
+    phrase: int = 4  # words; fewer are scare quotes, or a match that ran on by chance
+    unquoted_share: float = 0.25  # of a quoted passage's words, in stretches under `piece`
+
+    citation_reach: int = 500  # characters on either side of a citation, within its sentence
+    passage_edge: int = 30  # words at each end of a passage where a citation speaks for it
+
+    longest_heading: int = 60  # characters
+    longest_entry: int = 700  # characters
+    entry_lines: int = 10  # lines over which an entry may be wrapped
+    title_words: int = 30  # lower-case words in the title of an entry
+    field_words: int = 7  # lower-case words in any other of its sentences
+    prose_share: float = 0.4  # of words in lower case, from which a line reads as prose
+    list_gap: int = 1500  # characters without an entry, after which a reference list is over
+
+
+SETTINGS = CreditSettings()
+
 
 _FINAL = frozenset(".!?…:)]\"'”“’»«。」⁰¹²³⁴⁵⁶⁷⁸⁹0123456789")
+
+
 _STOP = re.compile(r"[.!?…。！？](?:(?<=[。！？])|(?=[\"'”“’‘»«)\]\[^\d⁰¹²³⁴-⁹]{0,8}\s{1,9}(\S)))")
 _ABBREVIATION = re.compile(r"\b(?:[^\W\d]|al|cf|pp|vs|Dr|Mrs?|Ms|Prof|St|Fig|No|[Vv]ol)\Z")
 
@@ -53,8 +92,50 @@ def paragraphs(text: str) -> list[Paragraph]:
     return found
 
 
+_TOKEN = re.compile(
+    r"""(?P<U>(?:https?://|www\.|(?i:doi):\ ?|10\.\d{4,5}/)\S+)
+    | (?P<Y>(?:1[5-9]|20)\d\d[a-z]?\b|(?:n\.\ ?d|s\.\ ?[adf]|o\.\ ?J|б\.\ ?г)\.
+        |(?:in\ press|forthcoming)\b)
+    | (?P<E>(?:et\.?\ al(?:ii)?|i\ (?:sar|dr|in)|и\ (?:др|сар)|u\.\ ?a|κ\.\ ?ά|και\ συν)\b\.?)
+    | (?P<P>(?:pp?|pagg?|págs?|paras?|ch|chap|str|стр|σελ|[sSсСσ])\.?\ ?(?=\d{1,3}\b)
+        |pp?\.|pages?\b)
+    | (?P<number>\d+)
+    | (?P<word>[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|['’-](?=[^\W\d_]))*)
+    | [.,;:()/&"“”„«»‘'’–—_-]""",
+    re.VERBOSE,
+)
+_MARKS = str.maketrans("“”„«»‘'’–—_", '""""""""---')
+_JOINERS = frozenset(
+    "and of for e i y et und en och og и και van von der den de del della di da dos du la le "
+    "ter bin".split()
+)
+_LONGEST_INITIALS = 3  # capitals, as in "Orlov ABC"
+_LONGEST_CASELESS_NAME = 4  # letters, in a script that has no capitals
+
+
+def shape(text: str, roles: Mapping[str, str]) -> str:
+    """The shape of a text. `roles` gives further letters to words, which it holds in lower case."""
+    return "".join(_letter(token, roles) for token in _TOKEN.finditer(text)).translate(_MARKS)
+
+
+def _letter(token: re.Match[str], roles: Mapping[str, str]) -> str:
+    kind, word = token.lastgroup, token[0]
+    if kind != "word":
+        return "9" if kind == "number" else kind or word
+    if word in _JOINERS:
+        return "&"
+    if word.isupper() and len(word.replace("-", "")) <= _LONGEST_INITIALS:
+        return "I"
+    lower = word.lower()
+    caseless = lower == word.upper() and len(word) <= _LONGEST_CASELESS_NAME
+    return roles.get(lower) or ("N" if word != lower or caseless else "w")
+
+
 def sentence_stops(text: str, paragraph: Paragraph) -> list[int]:
-    """The offsets of the marks that end a paragraph's sentences."""
+    """The offsets of the marks that end a paragraph's sentences.
+
+    The general splitter is shown no brackets or footnote marks, which are what matters here.
+    """
     return [
         at
         for stop in _STOP.finditer(text, paragraph.start, paragraph.end)

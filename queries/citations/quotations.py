@@ -12,8 +12,7 @@ from enum import Enum, auto
 from itertools import groupby
 
 from ...core.intervals import Span
-from .layout import Paragraph
-from .settings import SETTINGS
+from .layout import SETTINGS, Paragraph
 
 _SINGLE = ("'", "‘", "’", "‚", "‛", "`")
 _DOUBLE = ('"', "“", "”", "„", "‟", "＂", "``", "''", ",,")

@@ -8,8 +8,7 @@ import unicodedata
 from itertools import accumulate
 
 from ...core.intervals import Span
-from .settings import SETTINGS
-from .shapes import shape
+from .layout import SETTINGS, shape
 
 _MARKER = re.compile(r"(?:[-*•–·]\s+)?(?:\[[\w+^]{1,12}\]:?\s*|\(?\d{1,3}[.)]\s*|\d{1,3}\s+)?")
 # These are in lower case in any entry, so they are no sign of prose.

@@ -1,9 +1,10 @@
 """Where users' own SQL runs: a session with every view and macro, which keeps their tables."""
 
 import weakref
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from pathlib import Path
+from itertools import pairwise
+from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from threading import get_ident
 from typing import Any
@@ -15,7 +16,6 @@ from ... import sql
 from ...core.errors import SqlError, UsageError
 from ...warehouse.storage import Root, storage
 from . import catalogue
-from .guard import refuse_writes_into
 from .searcher import Searcher
 from .session import Session
 from .snapshots import SearcherManager
@@ -120,3 +120,37 @@ def _move_on(connection: int) -> bool:
 def _end(held: ExitStack, spill: "TemporaryDirectory[str]", session: Session) -> None:
     held.close()
     spill.cleanup()
+
+
+_WRITING = {"copy", "export", "attach"}
+_BEFORE_TARGET = {"to", "database", "attach", "exists"}
+
+
+def refuse_writes_into(root: Root, query: str, parameters: Iterable[object] = ()) -> None:
+    """DuckDB would let COPY, EXPORT and ATTACH write there. This guards against slips alone."""
+    utf8 = query.encode()
+    starts = [start for start, _ in duckdb.tokenize(query)]
+    tokens = [utf8[a:b].decode().strip() for a, b in pairwise([*starts, len(utf8)])]
+    if _WRITING.isdisjoint(token.lower() for token in tokens):
+        return
+    for before, token in pairwise(tokens):
+        if before.lower() in _BEFORE_TARGET:
+            # A target that is not spelled out is a parameter.
+            targets = [_unquoted(token)] if token[0] not in "$?(" else map(str, parameters)
+            for target in targets:
+                if is_inside(target, root):
+                    raise UsageError(f"{target} is inside the warehouse. Write somewhere else.")
+                if "overwrite" in map(str.lower, tokens) and is_inside(root, target):
+                    raise UsageError(f"OVERWRITE would empty {target}, which holds the warehouse.")
+
+
+def is_inside(inner: Root, outer: Root) -> bool:
+    def resolved(place: Root) -> PurePath:
+        return PurePath(place) if "://" in str(place) else Path(place).expanduser().resolve()
+
+    return resolved(inner).is_relative_to(resolved(outer))
+
+
+def _unquoted(token: str) -> str:
+    quote = token[0]
+    return token[1 : token.rindex(quote)].replace(quote * 2, quote) if quote in "'\"" else token

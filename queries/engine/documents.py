@@ -90,8 +90,8 @@ class StoredDocument(_Located):
         return self.segment.mapped(VOCABULARY, "term_hash").take(self.tokens)
 
     def stems(self, language: str) -> Stems:
-        if language != self.language:
-            raise ValueError(f"{self.name} is stemmed as {self.language}, not as {language}")
+        """It was stemmed in its own language, in which a query meets it."""
+        assert language == self.language
         return self._stems
 
     @cached_property

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from ...core.records import Record
 
 if TYPE_CHECKING:
-    from .pool import Pool
     from .searcher import Searcher
+    from .session import Pool
 
 
 def call(macro: str, searcher: "Searcher | None" = None, /, **arguments: object) -> list[Record]:
@@ -22,6 +22,6 @@ def call(macro: str, searcher: "Searcher | None" = None, /, **arguments: object)
 @cache
 def _pool(process: int) -> "Pool":
     """A forked process must not share its parent's."""
-    from .pool import Pool  # only queries need DuckDB and numba
+    from .session import Pool  # only queries need DuckDB and numba
 
     return Pool()

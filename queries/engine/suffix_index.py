@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ...core.kernel import Flags, Hashes, Ints, checked_kernel, prefetch
-from ...core.searching import BATCH, hash_ranges, slot_at
+from ...core.searching import look_up, slot_at
 from ...indexer.analysis import Analysis
 from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY, WORDLEN
 from ...warehouse.segment import Segment
@@ -14,6 +14,8 @@ from ...warehouse.uint24 import widened
 
 Unit = Literal["word", "wordlen"]
 _UNKNOWN = -1
+# A probe mostly waits for memory. So this many take each step together, and their waits overlap.
+_BATCH = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +31,9 @@ class SuffixIndex:
     @classmethod
     def of_terms(cls, segment: Segment, terms: Hashes) -> "SuffixIndex":
         ranks = segment.mapped(VOCABULARY, "term_rank")
-        firsts, ends = hash_ranges(segment.mapped(VOCABULARY, "term_hash"), terms, terms)
+        found, rows = look_up(segment.mapped(VOCABULARY, "term_hash"), terms)
         query = np.full(len(terms), _UNKNOWN)
-        query[firsts < ends] = ranks[firsts[firsts < ends]]
+        query[found] = ranks[rows]
         return cls(segment, segment.mapped(SUFFIXES, "position"), ranks, query)
 
     @classmethod
@@ -60,10 +62,10 @@ def _ranges(
 ) -> tuple[Ints, Ints]:
     firsts, ends = np.zeros(len(places), np.int64), np.zeros(len(places), np.int64)
     # Per search of a batch: its bounds, a suffix known to be greater, and the one that it looks at.
-    lows, highs, greater, starts, heads, going, matched = np.empty((7, BATCH), np.int64)
-    for batch in range(0, len(places), BATCH):
+    lows, highs, greater, starts, heads, going, matched = np.empty((7, _BATCH), np.int64)
+    for batch in range(0, len(places), _BATCH):
         matches = 0
-        for i in range(min(BATCH, len(places) - batch)):
+        for i in range(min(_BATCH, len(places) - batch)):
             known = 0
             while known < n and query[places[batch + i] + known] != _UNKNOWN:
                 known += 1

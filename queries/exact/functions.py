@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ...core.errors import UsageError
+from ...core.errors import within
 from ...core.kernel import Hashes, Ints
 from ...core.ngrams import ngram_ids
 from ...indexer.analysis import Analysis
 from ...warehouse.segment import Segment
 from ..engine.document_map import DocumentMap
+from ..engine.documents import StoredDocument
 from ..engine.searcher import Searcher
 from ..engine.suffix_index import SuffixIndex
 from ..engine.udf import Columns, Ids, batches, sql_function
@@ -39,7 +40,7 @@ class NgramBlock(NamedTuple):
 
 @sql_function("_occurrences", returns=_OCCURRENCE)
 def occurrences(searcher: Searcher, phrase: str, context_words: int) -> Iterator[Columns]:
-    _at_least(0, context_words=context_words)
+    within("context_words", context_words, 0)
     context_words = min(context_words, 2**31)
     terms = Analysis(phrase).terms
     # A sort in SQL would take longer than the search for a rare phrase.
@@ -66,14 +67,14 @@ def _holders(searcher: Searcher, terms: Hashes) -> Iterator[tuple[str, Segment, 
             positions = np.sort(index.order[first:end]).astype(np.int64)
             cuts = np.searchsorted(positions, segment.starts)
             slots = np.flatnonzero((cuts[:-1] < cuts[1:]) & reader.searched)
-            for slot, name in zip(slots.tolist(), segment.field("name", slots), strict=True):
+            for slot in slots.tolist():
                 words = positions[cuts[slot] : cuts[slot + 1]] - segment.starts[slot]
-                yield name.as_py(), segment, slot, words
+                yield StoredDocument(segment, slot).name, segment, slot, words
 
 
 @sql_function("_shared_ngrams", returns=_SHARED)
 def shared_ngrams(searcher: Searcher, name_a: str, name_b: str, n: int) -> Iterator[Columns]:
-    _at_least(1, n=n)
+    within("n", n, 1)
     a, b = searcher.named(name_a), searcher.named(name_b)
     if n > min(len(a), len(b)):
         return
@@ -95,7 +96,8 @@ def shared_ngrams(searcher: Searcher, name_a: str, name_b: str, n: int) -> Itera
 def ngram_blocks(
     searcher: Searcher, n: int, min_documents: int, among: Ids = None
 ) -> list[NgramBlock]:
-    _at_least(1, n=n, min_documents=min_documents)
+    within("n", n, 1)
+    within("min_documents", min_documents, 1)
     bounds = blocks(DocumentMap(searcher.narrowed(among)), n)
     return [NgramBlock(n, min_documents, among, low, high) for low, high in bounds]
 
@@ -121,8 +123,8 @@ def ngrams(searcher: Searcher, block: NgramBlock) -> Iterator[Columns]:
 def repeats(
     searcher: Searcher, min_words: int, min_documents: int, among: Ids = None
 ) -> Iterator[Columns]:
-    _at_least(1, min_words=min_words)
-    _at_least(2, min_documents=min_documents)
+    within("min_words", min_words, 1)
+    within("min_documents", min_documents, 2)
     yield maximal_repeats(DocumentMap(searcher.narrowed(among)), min_words, min_documents)
 
 
@@ -141,9 +143,3 @@ def match_lengths(
         "start_char": query.starts,
         "end_char": np.where(lengths, query.ends[pos + lengths - 1], query.starts),
     }
-
-
-def _at_least(least: int, **arguments: int) -> None:
-    for name, value in arguments.items():
-        if value < least:
-            raise UsageError(f"{name} must be at least {least}, not {value}.")

@@ -49,12 +49,6 @@ class ConceptSettings:
 ENTROPY, KEYWORDS, CONCEPTS = EntropySettings(), KeywordSettings(), ConceptSettings()
 
 
-def within(name: str, value: int, least: int, most: int | None = None) -> None:
-    if value < least or (most is not None and value > most):
-        bounds = f"at least {least}" if most is None else f"from {least} to {most:,}"
-        raise UsageError(f"{name} must be {bounds}, not {value}.")
-
-
 def bounded(text: str) -> str:
     if len(text) > MAX_CHARS:
         raise UsageError(

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ...core.errors import UsageError
+from ...core.errors import one_of
 from ...core.kernel import Flags, Ints
 from ...indexer.analysis import Analysis, detect_language
 from ...indexer.analysis.languages import LANGUAGES, UNDETERMINED
@@ -16,6 +17,12 @@ from .settings import bounded
 _OLDER_STOP_WORDS = {"en": "thou thee thy thine ye hath hast doth dost shalt wilt".split()}
 
 
+class WordChoice(NamedTuple):
+    language: str | None
+    stop_words: Sequence[str | None] | None  # these are always left out
+    keep_stop_words: bool  # those of the language
+
+
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
     ids: Ints  # per word of the text; the other arrays have an entry per id
@@ -24,25 +31,16 @@ class Vocabulary:
     is_content: Flags
 
     @classmethod
-    def of(
-        cls,
-        text: str,
-        language: str | None = None,
-        stop_words: Sequence[str | None] = (),
-        *,
-        keep_stop_words: bool = False,
-        stemmed: bool = False,
-    ) -> "Vocabulary":
-        """`keep_stop_words` keeps those of the language. The ones given are always left out."""
-        if language not in (None, UNDETERMINED, *LANGUAGES):
-            raise UsageError(f"language must be one of {', '.join(LANGUAGES)}, not '{language}'.")
+    def of(cls, text: str, choice: WordChoice, stemmed: bool = False) -> "Vocabulary":
+        language, stop_words, keep_stop_words = choice
+        one_of("language", language, (*LANGUAGES, UNDETERMINED))
         analysis = Analysis(bounded(text))
         lexicon, language = analysis.lexicon, language or detect_language(text)
         stopped = UNDETERMINED if keep_stop_words else language
         spellings = _without_negations(analysis) if stopped == "en" else analysis.ids
 
         forms = lexicon.stems(language) if stemmed else lexicon.terms
-        given = Analysis(" ".join(filter(None, stop_words))).lexicon
+        given = Analysis(" ".join(filter(None, stop_words or ()))).lexicon
         banned = set(given.stems(language) if stemmed else given.terms)
         older = _OLDER_STOP_WORDS.get(stopped, ())
         # A stop word stays apart from a content word of the same stem, as "will" from "willing".

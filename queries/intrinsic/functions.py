@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ...core.errors import UsageError
+from ...core.errors import UsageError, one_of
 from ...core.kernel import Ints
 from ...core.records import Record
 from ...indexer.analysis.languages import language_code
@@ -41,8 +41,7 @@ def style_changes(
 ) -> Record:
     code = None if language is None else language_code(language)
     document = GivenDocument(GivenText(text, pages=pages, language=code))
-    if method not in METHODS:
-        raise UsageError(f"method must be one of {', '.join(METHODS)}, not '{method}'.")
+    one_of("method", method, METHODS)
     judge, usual, bound = METHODS[method]
     if threshold is not None and not 0 < threshold < bound:
         raise UsageError(

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...core.hashing import HALF, MIXER
 from ...core.kernel import Floats, Hashes, Ints
 from ...indexer.analysis.characters import code_points
-from ...indexer.analysis.sentences import sentence_starts
+from ...indexer.analysis.text import sentence_starts
 from ..engine.documents import GivenDocument
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.errors import UsageError
+from ...core.errors import within
 from ...core.ngrams import ngram_ids
 from ...indexer.analysis import Analysis, codes
 from ..engine.udf import pure_function
@@ -31,8 +31,7 @@ def t9_code(text: str) -> str:
 
 @pure_function("_ngram_measures")
 def ngram_measures(a: str, b: str, n: int, unit: str) -> NgramMeasures:
-    if n < 1:
-        raise UsageError(f"n must be at least 1, not {n}.")
+    within("n", n, 1)
     these, those = ngram_ids([symbols(a, unit), symbols(b, unit)], n)
     if not len(these) and not len(those):
         return NgramMeasures(0, None, None)

@@ -8,6 +8,7 @@ import numpy as np
 from ...core.intervals import covered
 from ...core.kernel import Flags, Hashes
 from ...core.ngrams import ngram_hashes
+from ...core.searching import look_up
 from ..engine.documents import StoredDocument
 
 
@@ -35,15 +36,14 @@ class CommonText:
         holders = np.zeros(len(suspects), np.int64)
         if total >= SETTINGS.holders:
             for document in documents:
-                grams = self._grams_of(document)
-                holders[np.searchsorted(suspects, grams[_is_in(grams, suspects)])] += 1
+                holders[look_up(suspects, self._grams_of(document))[1]] += 1
         self._grams = suspects[holders >= max(SETTINGS.holders, total // 2 + 1)]
 
     def __bool__(self) -> bool:
         return len(self._grams) > 0
 
     def words_in(self, terms: Hashes) -> Flags:
-        places = np.flatnonzero(_is_in(ngram_hashes(terms, self._n), self._grams))
+        places, _ = look_up(self._grams, ngram_hashes(terms, self._n))
         return covered(len(terms), places, places + self._n)
 
     def _grams_of(self, document: StoredDocument) -> Hashes:
@@ -55,7 +55,3 @@ def _distinct(hashes: Hashes) -> Hashes:
     hashes = np.sort(hashes)
     is_first: Flags = np.diff(hashes, prepend=~hashes[:1]) != 0
     return hashes[is_first]
-
-
-def _is_in(hashes: Hashes, ascending: Hashes) -> Flags:
-    return np.searchsorted(ascending, hashes) < np.searchsorted(ascending, hashes, "right")

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...core.errors import within
 from ...core.executors import map_in_order
 from ...core.graph import components
 from ...core.intervals import covered, ranges
@@ -18,7 +19,7 @@ from ..engine.udf import Ids, rows, sql_function
 from ..passages.choice import Match
 from ..passages.functions import align, best_matches, candidates, describe_finding
 from ..passages.results import Finding
-from ..passages.search import Options, Search, checked_min_words, searched_text
+from ..passages.search import FEWEST_WORDS, Options, Search, searched_text
 from .common import CommonText
 from .results import Template
 
@@ -74,7 +75,8 @@ def templates(
     searcher: Searcher, min_words: int, among: Ids = None, excluding: Ids = None
 ) -> list[Template]:
     searcher = searcher.narrowed(among, excluding)
-    common = CommonText(searcher, checked_min_words(min_words))
+    within("min_words", min_words, FEWEST_WORDS)
+    common = CommonText(searcher, min_words)
     holders: Counter[bytes] = Counter()
     fills: dict[bytes, list[str]] = defaultdict(list)
     shown: dict[bytes, tuple[str, int, int]] = {}

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.errors import UsageError
 from ...core.records import Record
-from ...indexer.analysis.disguise import disguises
+from ...indexer.analysis.homoglyphs import disguises
 from ..engine.documents import Source, same_author
 from .choice import BestMatch, Match, best_first
 from .results import DescribedMatch, Excerpt, Passage, Place

@@ -12,7 +12,7 @@ from .choice import BestMatch, Match, choose
 from .describe import Describer
 from .methods import detector
 from .results import Finding, Passage
-from .search import Search, analysed, checked_min_words, searched_text
+from .search import Search, analysed, searched_text
 
 
 class CandidateSource(NamedTuple):
@@ -61,7 +61,7 @@ def align(searcher: Searcher, search: Search, candidates: list[CandidateSource])
 
 @sql_function("_best_matches")
 def best_matches(matches: list[Match], min_words: int) -> list[BestMatch]:
-    return choose(matches, checked_min_words(min_words))
+    return choose(matches, min_words)
 
 
 @sql_function("_describe_matches")

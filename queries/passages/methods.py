@@ -1,14 +1,73 @@
 """The methods of `check`. A way of retrieving or of aligning is added here, and nowhere else."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from math import log
 from typing import NamedTuple
 
-from ...core.errors import UsageError
-from ..alignment import Alignment, align
+import numpy as np
+
+from ...core.errors import one_of
+from ...core.kernel import Ints
+from ..alignment import Alignment, Box, align
 from ..alignment.t9 import align_t9
 from ..engine.searcher import Searcher
-from .candidates import Hints, by_phrases_and_runs, by_word_lengths
+from ..retrieval.methods import best_documents
+from ..retrieval.phrases import phrase_chains
+from ..retrieval.probes import exact_runs
+from ..units.query import Measure
 from .search import SearchedText
+
+# By the document's number. None: the whole of it is to be compared.
+Hints = Mapping[int, list[Box] | None]
+
+
+@dataclass(frozen=True)
+class CandidateSettings:
+    small_search: int = 50_000  # words on both sides of all pairs, up to which all are aligned
+    # The more pairs of words a search has, the heavier the chains that chance makes.
+    free_pairs: float = 1e6  # pairs of words, up to which every chain is followed
+    growth: float = 1.0  # weight that a chain needs for each factor e beyond those
+    grain: int = 128  # words; exact runs this close in both texts make one hint
+    nearest: int = 10  # documents that are retrieved by word lengths
+
+
+SETTINGS = CandidateSettings()
+
+
+def by_phrases_and_runs(text: SearchedText, searcher: Searcher) -> Hints:
+    query = text.query
+    if len(query) < text.options.min_words:
+        return {}
+    if searcher.words + len(query) * searcher.documents <= SETTINGS.small_search:
+        return dict.fromkeys(searcher.numbers.tolist())
+    pairs = len(query) * searcher.words
+    chains = phrase_chains(query, searcher, text.skipped)
+    heavy = chains.weights >= SETTINGS.growth * log(max(1, pairs / SETTINGS.free_pairs))
+    hints: dict[int, list[Box]] = defaultdict(list)
+    for numbers, boxes in [(chains.numbers[heavy], chains.boxes[heavy]), *_runs(text, searcher)]:
+        for number, box in zip(numbers.tolist(), boxes.tolist(), strict=True):
+            hints[number].append(Box(*box))
+    return hints
+
+
+def by_word_lengths(text: SearchedText, searcher: Searcher) -> Hints:
+    """The first step in Basile's thesis."""
+    nearest = best_documents(text.query, searcher, "wordlen", SETTINGS.nearest, Measure())
+    return dict.fromkeys(number for number, *_ in nearest)
+
+
+def _runs(text: SearchedText, searcher: Searcher) -> Iterator[tuple[Ints, Ints]]:
+    """The numbers of documents, and a box for each."""
+    words = text.options.min_words
+    for runs in exact_runs(text.query, searcher, words):
+        rows = np.column_stack(runs)[~text.skipped[runs.places]]
+        _, distinct = np.unique(
+            rows // (1, SETTINGS.grain, SETTINGS.grain), return_index=True, axis=0
+        )
+        numbers, places, positions = rows[distinct].T
+        yield numbers, np.column_stack([places, places + words, positions, positions + words])
 
 
 class Detector(NamedTuple):
@@ -24,6 +83,5 @@ DETECTORS = {
 
 
 def detector(method: str) -> Detector:
-    if method not in DETECTORS:
-        raise UsageError(f"method must be {' or '.join(map(repr, DETECTORS))}, not '{method}'.")
+    one_of("method", method, DETECTORS)
     return DETECTORS[method]

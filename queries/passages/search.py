@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.errors import UsageError
+from ...core.errors import within
 from ...core.intervals import Span, covered, ranges
 from ...core.kernel import Flags
 from ...core.ngrams import ngram_ids
@@ -13,7 +13,7 @@ from ...indexer.analysis import Analysis
 from ..engine.documents import GivenDocument, GivenText, recent
 from .results import LeftOut
 
-_FEWEST_WORDS = 3
+FEWEST_WORDS = 3
 # Fewer words in a row than this may be the writer's own, though the template has them too.
 _TEMPLATE_RUN = 6
 
@@ -27,7 +27,7 @@ class Options:
     common: Added[tuple[Span, ...]] = ()  # further words of the query to treat as a template
 
     def __post_init__(self) -> None:
-        checked_min_words(self.min_words)
+        within("min_words", self.min_words, FEWEST_WORDS)
 
 
 @dataclass(frozen=True)
@@ -76,18 +76,8 @@ def analysed(given: GivenText) -> GivenDocument:
 
 
 @recent(words=1_000_000, fewest=4)
-def _searched_text(query: GivenText, options: Options) -> SearchedText:
-    return SearchedText(analysed(query), options)
-
-
 def searched_text(search: Search) -> SearchedText:
-    return _searched_text(search.query, search.options)
-
-
-def checked_min_words(min_words: int) -> int:
-    if min_words < _FEWEST_WORDS:
-        raise UsageError(f"min_words must be at least {_FEWEST_WORDS}, not {min_words}.")
-    return min_words
+    return SearchedText(analysed(search.query), search.options)
 
 
 def _in_template(query: Analysis, template: str) -> Flags:

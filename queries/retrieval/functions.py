@@ -4,7 +4,8 @@ from ...core.records import Record
 from ...indexer.analysis import Analysis
 from ..engine.searcher import Searcher
 from ..engine.udf import Ids, sql_function
-from .methods import RankOptions, best_documents
+from ..units.query import Measure
+from .methods import best_documents
 from .results import Candidate
 
 
@@ -14,7 +15,7 @@ def sources(
     text: str,
     k: int,
     method: str,
-    options: RankOptions,
+    options: Measure,
     among: Ids = None,
     excluding: Ids = None,
 ) -> list[Record]:

@@ -1,38 +1,56 @@
 """The methods of `sources`. A way of ranking documents is added here, and nowhere else."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from ...core.errors import UsageError
+from ...core.errors import one_of, within
 from ...core.kernel import Floats, Ints
+from ...core.ngrams import ngram_ids
 from ...indexer.analysis import Analysis
+from ...warehouse.schema import EXTENTS, LONGEST_NGRAM
+from ...warehouse.segment import Segment
 from ..engine.searcher import Searcher
-from ..engine.suffix_index import Unit
-from ..measures.overlap import Overlap
+from ..engine.suffix_index import SuffixIndex, Unit
+from ..measures.overlap import Overlap, frequency_gaps
 from ..units.query import Measure
 from ..units.scores import Scoring
-from .overlap import ngram_overlap
 from .phrases import by_document, phrase_chains
+
+
+def ngram_overlap(query: Analysis, searcher: Searcher, unit: Unit, n: int) -> tuple[Ints, Overlap]:
+    """The numbers of the documents that share an n-gram, and what each shares."""
+    within("n", n, 1, LONGEST_NGRAM)
+    (ids,) = ngram_ids([query.terms if unit == "word" else query.lengths], n)
+    _, places, in_query = np.unique(ids, return_index=True, return_counts=True)
+    found = [np.empty((5, 0))]
+    for reader, base in zip(searcher.readers, searcher.bases, strict=False):
+        index = SuffixIndex.of(reader.segment, query, unit)
+        grams, owners, in_source, _ = index.postings(places, n, reader.searched)
+        slots, which = np.unique(owners, return_inverse=True)
+        totals = np.diff(reader.segment.starts)[slots] - n
+        gaps = frequency_gaps(in_query[grams] / len(ids), in_source / totals[which])
+        sizes = np.full(len(slots), len(places)), totals - _repeats(reader.segment, unit, n, slots)
+        shared = (np.bincount(which, weights, len(slots)) for weights in (None, gaps))
+        found.append(np.array([base + slots, *sizes, *shared]))
+    numbers, *overlap = np.hstack(found)
+    return numbers.astype(np.int64), Overlap(*overlap)
+
+
+def _repeats(segment: Segment, unit: Unit, n: int, slots: Ints) -> Ints:
+    lists = segment.column(EXTENTS, f"{unit}_repeats")
+    offsets, repeats = lists.offsets.to_numpy(), np.zeros(len(slots), np.int64)
+    at = offsets[slots] + n - 1
+    listed = at < offsets[slots + 1]
+    repeats[listed] = lists.values.to_numpy()[at[listed]]
+    return repeats
+
 
 Scores = tuple[Ints, Floats]  # the numbers of some documents, and for each its score
 
 
-@dataclass(frozen=True)
-class RankOptions:
-    """Each method reads those that it has a use for."""
-
-    n: int | None = None
-    unit: str = "sentence"
-    weight: str = "poly"
-    power: float = 2
-    synonyms: str | None = None
-    stop_words: str | None = None
-
-
-def _by_phrases(query: Analysis, searcher: Searcher, _: RankOptions) -> Scores:
+def _by_phrases(query: Analysis, searcher: Searcher, _: Measure) -> Scores:
     return by_document(phrase_chains(query, searcher))
 
 
@@ -42,20 +60,19 @@ def _by_ngrams(
     score: Callable[[Overlap], Floats],
     query: Analysis,
     searcher: Searcher,
-    options: RankOptions,
+    options: Measure,
 ) -> Scores:
     n = usual_n if options.n is None else options.n
     numbers, overlap = ngram_overlap(query, searcher, unit, n)
     return numbers, score(overlap)
 
 
-def _by_units(query: Analysis, searcher: Searcher, options: RankOptions) -> Scores:
-    shortest, lists = 1 if options.n is None else options.n, (options.synonyms, options.stop_words)
-    measure = Measure(options.unit, options.weight, options.power, shortest, *lists)
-    return Scoring(query.text, searcher, measure).sources()
+def _by_units(query: Analysis, searcher: Searcher, options: Measure) -> Scores:
+    return Scoring(query.text, searcher, options).sources()
 
 
-RANKERS: dict[str, Callable[[Analysis, Searcher, RankOptions], Scores]] = {
+# Of the options, the n-gram methods read `n` alone, and the default none.
+RANKERS: dict[str, Callable[[Analysis, Searcher, Measure], Scores]] = {
     "phrases": _by_phrases,
     "wordlen": partial(_by_ngrams, "wordlen", 8, lambda overlap: 1 - overlap.distance()),
     "wordlen-jaccard": partial(_by_ngrams, "wordlen", 12, Overlap.jaccard),
@@ -65,13 +82,11 @@ RANKERS: dict[str, Callable[[Analysis, Searcher, RankOptions], Scores]] = {
 
 
 def best_documents(
-    query: Analysis, searcher: Searcher, method: str, k: int, options: RankOptions
+    query: Analysis, searcher: Searcher, method: str, k: int, options: Measure
 ) -> list[tuple[int, float]]:
     """The numbers and scores of the best k, best first. Ties go by name."""
-    if method not in RANKERS:
-        raise UsageError(f"method must be one of {', '.join(RANKERS)}, not '{method}'.")
-    if k < 0:
-        raise UsageError("k must be at least 0.")
+    one_of("method", method, RANKERS)
+    within("k", k, 0)
     numbers, scores = RANKERS[method](query, searcher, options)
     best = (scores >= np.sort(scores)[::-1][:k].min(initial=np.inf)).nonzero()[0]
     found = zip(numbers[best].tolist(), scores[best].tolist(), strict=True)

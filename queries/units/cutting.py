@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.kernel import Flags, Ints
 from ...indexer.analysis import Analysed
-from ...indexer.analysis.sentences import sentence_starts
+from ...indexer.analysis.text import sentence_starts
 from ...warehouse.schema import TOKENS
 from ...warehouse.segment import Segment
 from ..citations.layout import paragraphs

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...core.errors import UsageError
+from ...core.errors import one_of
 from ...indexer.analysis import Analysis, detect_language
 from ...indexer.analysis.languages import LANGUAGES
 from ..engine.searcher import Searcher
 from ..engine.udf import Columns, Ids, batches, pure_function, sql_function
-from .query import Measure
+from .query import Measure, WordLists
 from .scores import Scoring
-from .wordlists import WordLists
 
 _UNIT = batches(
     unit_no=int,
@@ -32,34 +31,17 @@ _UNIT = batches(
 
 @sql_function("_unit_scores", returns=_UNIT)
 def unit_scores(
-    searcher: Searcher,
-    aggregate: str,
-    text: str,
-    unit: str,
-    weight: str,
-    power: float,
-    n: int = 1,
-    synonyms: str | None = None,
-    stop_words: str | None = None,
-    among: Ids = None,
-    excluding: Ids = None,
+    searcher: Searcher, text: str, measure: Measure, aggregate: str, among: Ids, excluding: Ids
 ) -> Iterator[Columns]:
-    if aggregate not in ("best", "mean"):
-        raise UsageError(f"aggregate must be best or mean, not '{aggregate}'.")
-    measure = Measure(unit, weight, power, n, synonyms, stop_words)
+    one_of("aggregate", aggregate, ("best", "mean"))
     yield Scoring(text, searcher.narrowed(among, excluding), measure).units(aggregate == "mean")
 
 
 @pure_function("_dice")
 def dice(
-    a: str,
-    b: str,
-    language: str | None = None,
-    synonyms: str | None = None,
-    stop_words: str | None = None,
+    a: str, b: str, language: str | None, synonyms: str | None, stop_words: str | None
 ) -> float:
-    if language is not None and language not in LANGUAGES:
-        raise UsageError(f"language must be one of {', '.join(LANGUAGES)}, not '{language}'.")
+    one_of("language", language, LANGUAGES)
     # In one order, so that the measure is symmetric.
     language = language or detect_language("\n".join(sorted([a, b])))
     lists = WordLists(language, synonyms, stop_words)

@@ -7,14 +7,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.kernel import Flags, Floats, Hashes, Ints, checked_kernel, kernel
-from ...core.searching import hash_ranges
+from ...core.ngrams import ngram_hashes
+from ...core.searching import look_up
 from ...core.suffix_array import SEPARATOR
 from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
 from ...warehouse.segment import Segment
 from ..engine.suffix_index import SuffixIndex
 from .cutting import StoredUnits
-from .query import QueryUnits
-from .wordlists import WordLists
+from .query import QueryUnits, WordLists
 
 # Sums over documents are whole multiples of this, so that their order cannot change them.
 QUANTUM = 2.0**-36
@@ -46,8 +46,8 @@ def similarities(
     if query.measure.shortest > 1:
         # Nearly all hits are in no run that could be long enough.
         at = np.flatnonzero(follows)
-        wanted = _pairs(query, query.symbols, np.arange(1, len(query.symbols)))
-        follows[at] = np.asarray(pc.is_in(_pairs(query, symbols, at), wanted))
+        pairs, wanted = (ngram_hashes(one.astype(np.uint64), 2) for one in (symbols, query.symbols))
+        follows[at] = np.asarray(pc.is_in(pa.array(pairs[at - 1]), pa.array(wanted)))
         runs = np.cumsum(~follows)
         kept = np.bincount(runs)[runs] >= query.measure.shortest
         hits, symbols, follows = hits[kept], symbols[kept], follows[kept]
@@ -91,12 +91,13 @@ def _content(segment: Segment, lists: WordLists) -> Flags:
 
 def _symbols(query: QueryUnits, segment: Segment, stems: Hashes, is_content: Flags) -> Ints:
     """By row of the vocabulary: the query's symbol for it, or -1."""
-    firsts, ends = hash_ranges(query.stems, stems, stems)
-    rows = np.flatnonzero((firsts < ends) & is_content)
+    rows, symbols = look_up(query.stems, stems)
     languages = segment.column(VOCABULARY, "language").take(rows)
-    rows = rows[pc.equal(languages, query.lists.language).to_numpy(zero_copy_only=False)]
+    kept = (
+        pc.equal(languages, query.lists.language).to_numpy(zero_copy_only=False) & is_content[rows]
+    )
     symbol_of = np.full(len(stems), -1, np.int32)
-    symbol_of[rows] = firsts[rows]
+    symbol_of[rows[kept]] = symbols[kept]
     return symbol_of
 
 
@@ -106,11 +107,6 @@ def _positions(segment: Segment, wanted: Flags) -> Ints:
     terms = np.unique(ranks[wanted]).astype(np.int64)
     ranges = SuffixIndex(segment, order, ranks, terms).ranges(np.arange(len(terms)), 1)
     return np.sort(np.concatenate([order[:0], *(order[a:b] for a, b in zip(*ranges, strict=True))]))
-
-
-def _pairs(query: QueryUnits, symbols: Ints, at: Ints) -> pa.Array:
-    """A number for some symbols, each together with the one before it."""
-    return pa.array(symbols[at - 1].astype(np.int64) * (len(query.stems) + 1) + symbols[at])
 
 
 @checked_kernel

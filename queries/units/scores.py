@@ -17,6 +17,7 @@ from .query import Measure, QueryUnits
 
 class Scoring:
     def __init__(self, text: str, searcher: Searcher, measure: Measure) -> None:
+        measure.check()
         self._query = query = GivenDocument(GivenText(text))
         self._documents, self._measure = DocumentMap(searcher), measure
         bounds = np.append(unit_starts(query, query.language, measure.unit), len(query))

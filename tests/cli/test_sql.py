@@ -96,3 +96,16 @@ def test_the_shell(library, tmp_path, monkeypatch, capsys):
     (history,) = tmp_path.rglob("history")
     assert "+7 AS n;" in history.read_text()
     assert sys.platform == "win32" or history.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "sources($t, method := 'jaccard', n := $n)",
+        "unit_scores($t, power := $n)",
+        "passages($t, min_words := $n)",
+    ],
+)
+def test_a_parameter_is_a_number_where_a_macro_takes_one(stocked, call):
+    stocked({"a.txt": A})
+    assert len(records("sql", f"FROM {call}", "--param", f"t={A}", "--param", "n=3")) == 1

@@ -9,7 +9,6 @@ import echoline
 from echoline import Document, UsageError, WarehouseError
 from echoline.indexer import maintenance
 from echoline.indexer.building.segment import build_segment
-from echoline.warehouse import changes
 from echoline.warehouse.manifest import Manifest
 from echoline.warehouse.storage import storage
 from echoline.warehouse.writer import writing
@@ -25,7 +24,7 @@ def texts(url):
 
 
 def add(writer, name, text):
-    changes.add(writer, build_segment(writer.root, [Document(name, text)]))
+    writer.add(build_segment(writer.root, [Document(name, text)]))
 
 
 def test_a_bucket_answers_as_a_folder_does(url, s3):
@@ -58,7 +57,7 @@ def test_an_overtaken_writer_thinks_again(url):
         assert texts(url) == {"x": B, "y": A, "z": B}
         # A merge of what another writer has since removed must not bring it back.
         planned = list(one.manifest.segments)
-        changes.amend(other, ["y"])
+        other.amend(["y"])
         assert not maintenance.merge(one, [planned], jobs=1)
     assert texts(url) == {"x": B, "z": B}
 

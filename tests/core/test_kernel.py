@@ -46,6 +46,17 @@ def test_a_kernel_is_compiled_anew_when_one_that_it_calls_has_changed(tmp_path):
         assert done.stdout.strip() == expected
 
 
+def test_a_kernel_is_compiled_anew_when_its_arguments_class_has_moved(tmp_path):
+    Path("kernels.py").write_text(
+        "from echoline.core.kernel import kernel\n@kernel\ndef first(both): return both.a"
+    )
+    for home in ("old", "new"):
+        Path(f"{home}.py").write_text("import collections\nP = collections.namedtuple('P', 'a b')")
+        script = f"import kernels, {home}; print(kernels.first({home}.P(1, 2)))"
+        assert python("-B", "-c", script, NUMBA_CACHE_DIR=str(tmp_path / "cache")).stdout == "1\n"
+        Path(f"{home}.py").unlink()
+
+
 def test_a_check_imports_only_what_it_needs(stocked):
     stocked({"a.txt": A}).check(A)
     Path("essay.txt").write_text(A)

@@ -5,9 +5,8 @@ import numpy as np
 import pytest
 
 import echoline
-from echoline.indexer import memory
-from echoline.indexer.batching import estimate_words, evened
-from echoline.indexer.memory import COSTS, Budget, MemoryCosts
+from echoline.indexer import batching
+from echoline.indexer.batching import COSTS, Budget, MemoryCosts, estimate_words, evened
 from echoline.warehouse.merge_policy import MergePolicy
 from support import prose, write
 
@@ -58,7 +57,7 @@ def test_merging_does_not_undo_the_smaller_segments(store):
 
 
 def test_a_run_says_when_its_documents_alone_pass_the_limit(monkeypatch):
-    monkeypatch.setattr(memory, "COSTS", MemoryCosts(per_document=100 * MB))
+    monkeypatch.setattr(batching, "COSTS", MemoryCosts(per_document=100 * MB))
     write("in", {f"{n}.txt": prose(n) for n in range(3)})
     with echoline.open(create=True, memory_limit="600MB") as store:
         report = store.index("in", language="en")

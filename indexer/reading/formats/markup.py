@@ -10,8 +10,12 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from textwrap import indent
 from typing import TypeAlias
+from zipfile import ZipFile
 
 from lxml import etree
+
+from ..options import Unreadable
+from ..plain import Text
 
 Element: TypeAlias = etree._Element
 
@@ -134,3 +138,14 @@ def prose(root: Element, role_of: Callable[[Element], Role]) -> str:
 def roles(**names: str) -> dict[str, Role]:
     """A table of roles, from the names of the elements that play each."""
     return {name: Role[role.upper()] for role in names for name in names[role].split()}
+
+
+# Both formats store the names of built-in styles in English.
+QUOTE_STYLE = re.compile(r"(?i)(?:intense |block ?)?quot(?:e|ations?)|block text")
+BLOCK_INDENT_POINTS = 20
+
+
+def unless_only_pictures(text: str, file: ZipFile) -> Text:
+    if not text and any(re.search("(?:^|/)(?:media|Pictures)/.", name) for name in file.namelist()):
+        raise Unreadable("holds pictures and no text. Run OCR on it first.")
+    return Text(text)

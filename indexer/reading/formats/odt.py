@@ -5,8 +5,18 @@ import re
 from ..options import Unreadable
 from ..plain import Text
 from ..zips import package, part
-from .markup import Element, Role, attribute, name, parse_xml, prose, roles
-from .offices import BLOCK_INDENT_POINTS, QUOTE_STYLE, unless_only_pictures
+from .markup import (
+    BLOCK_INDENT_POINTS,
+    QUOTE_STYLE,
+    Element,
+    Role,
+    attribute,
+    name,
+    parse_xml,
+    prose,
+    roles,
+    unless_only_pictures,
+)
 
 _ROLES = roles(
     skipped="tracked-changes annotation note-citation title desc binary-data ruby-text",

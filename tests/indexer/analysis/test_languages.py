@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import echoline
 from echoline.indexer.analysis import Analysis, Utf8, detect_language, split_words
-from echoline.indexer.analysis.disguise import disguises
+from echoline.indexer.analysis.homoglyphs import disguises
 from support import A, B, prose
 
 LOOK_ALIKE, INVISIBLE = "look-alike letters", "invisible characters"

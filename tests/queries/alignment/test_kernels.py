@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from echoline.core.hashing import postings
 from echoline.core.ngrams import ngram_hashes
-from echoline.core.postings import postings
 from echoline.indexer.analysis import Analysis
 from echoline.queries.alignment import Box
 from echoline.queries.alignment.bitext import Bitext

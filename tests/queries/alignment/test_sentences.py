@@ -1,7 +1,7 @@
 import pytest
 
 from echoline.indexer.analysis import Analysis
-from echoline.indexer.analysis.sentences import sentence_starts
+from echoline.indexer.analysis.text import sentence_starts
 from support import prose
 
 

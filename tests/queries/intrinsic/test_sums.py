@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from echoline.queries.intrinsic.candidates import Cohesion
 from echoline.queries.intrinsic.interruption import chances
-from echoline.queries.intrinsic.overlap import Overlap
 
 sentence_lists = st.lists(
     st.lists(st.integers(0, 6), min_size=1, max_size=5), min_size=1, max_size=7
@@ -38,7 +38,7 @@ def test_overlaps_are_those_of_every_pair_of_sentences(sentences, reach):
         return pytest.approx(math.log(ratio), abs=1e-9)
 
     tokens = np.concatenate(sentences).astype(np.uint64)
-    overlap = Overlap(tokens, np.repeat(every, list(map(len, sentences))), reach, damping=3)
+    overlap = Cohesion(tokens, np.repeat(every, list(map(len, sentences))), reach, damping=3)
     for a, b, c, d in combinations_with_replacement(range(len(sets) + 1), 4):
         if d - a <= reach:
             assert overlap.between((a, b), (c, d)) == expected(range(a, b), range(c, d))

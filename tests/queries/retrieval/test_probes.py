@@ -1,4 +1,3 @@
-from bisect import bisect_left, bisect_right
 from itertools import permutations
 
 import numpy as np
@@ -6,14 +5,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from echoline.core.hashing import hash_words
-from echoline.core.searching import hash_ranges
+from echoline.core.searching import look_up
 from echoline.indexer.analysis import Analysis
 from echoline.indexer.building.bloom import bloom_filter, may_contain
 from echoline.queries.engine.searcher import Searcher
-from echoline.queries.retrieval.linking import _in_company, _link
-from echoline.queries.retrieval.phrase_index import PhraseIndex
-from echoline.queries.retrieval.phrases import _highest_floors, query_phrases, repeats_of
-from echoline.queries.retrieval.runs import exact_runs
+from echoline.queries.retrieval.phrases import (
+    _highest_floors,
+    _in_company,
+    _link,
+    query_phrases,
+    repeats_of,
+)
+from echoline.queries.retrieval.probes import PhraseIndex, exact_runs
 from echoline.warehouse.schema import doc_id
 from echoline.warehouse.snapshot import Snapshot
 from support import grams, prose, small_corpora, small_texts
@@ -21,13 +24,12 @@ from support import grams, prose, small_corpora, small_texts
 hashes = st.integers(0, 2**64 - 1) | st.sampled_from([0, 1, 2**63, 2**64 - 1])
 
 
-@given(st.lists(hashes, max_size=200).map(sorted), st.lists(st.tuples(hashes, hashes).map(sorted)))
-def test_hash_ranges_are_those_of_bisection(stored, bounds):
-    bounds += [[value, value] for value in stored]
-    lowest, highest = np.array(bounds, np.uint64).reshape(-1, 2).T.copy()
-    firsts, ends = hash_ranges(np.array(stored, np.uint64), lowest, highest)
-    assert firsts.tolist() == [bisect_left(stored, low) for low, _ in bounds]
-    assert ends.tolist() == [bisect_right(stored, high) for _, high in bounds]
+@given(st.lists(hashes, max_size=200).map(sorted), st.lists(hashes))
+def test_a_look_up_finds_the_hashes_that_are_there(stored, others):
+    wanted = [*others, *stored]
+    found, rows = look_up(np.array(stored, np.uint64), np.array(wanted, np.uint64))
+    assert found.tolist() == [at for at, value in enumerate(wanted) if value in stored]
+    assert [stored[row] for row in rows] == [wanted[at] for at in found]
 
 
 @settings(max_examples=30)
@@ -118,15 +120,6 @@ def test_a_query_of_many_batches_finds_what_one_by_one_does(scratch_store):
     assert sorted(zip(runs.places, runs.positions, strict=True)) == [
         (place, held.index(gram)) for place, gram in enumerate(grams(query, 2)) if gram in held
     ]
-
-
-def test_hash_ranges_in_a_large_table_with_repeats():
-    random = np.random.default_rng(0)
-    values = random.integers(0, 2**64, 20_000, np.uint64)
-    stored, asked = np.sort(values[random.zipf(1.1, 100_000) % len(values)]), values[::20].copy()
-    firsts, ends = hash_ranges(stored, asked, asked)
-    assert np.array_equal(firsts, np.searchsorted(stored, asked))
-    assert np.array_equal(ends, np.searchsorted(stored, asked, "right"))
 
 
 @given(st.lists(st.integers(1, 9), min_size=3))
