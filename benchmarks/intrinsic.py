@@ -14,8 +14,8 @@ from echoline import intrinsic, read_one
 from echoline.indexer.analysis import detect_language
 from echoline.queries.engine.documents import GivenDocument
 from echoline.queries.intrinsic.candidates import Candidates, find_candidates
+from echoline.queries.intrinsic.detectors import chances, judge
 from echoline.queries.intrinsic.finding import METHODS
-from echoline.queries.intrinsic.interruption import chances, judge
 from echoline.queries.intrinsic.prose import Prose
 from echoline.queries.intrinsic.settings import INTERRUPTION, Weights
 from harness import echoline, parser, print_table

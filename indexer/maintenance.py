@@ -16,7 +16,7 @@ from ..warehouse.integrity import Damage, inspect, salvage
 from ..warehouse.manifest import SegmentEntry
 from ..warehouse.schema import DOCUMENTS, FORMAT, TEXTS, digest
 from ..warehouse.segment import Segment
-from ..warehouse.snapshot import Snapshot
+from ..warehouse.snapshot import Snapshot, latest_number
 from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .document import Document
@@ -84,7 +84,7 @@ def repair(writer: Writer, accept_loss: bool, jobs: int | None) -> list[Damage]:
                 if text is not None and not (damage.lost_labels and row["name"] in taken)
             ]
             taken.update(document.name for document in kept)
-            rebuilt = [_build(writer.root, kept)] if kept else []
+            rebuilt = [build_in(writer.root, kept)] if kept else []
             if not writer.swap([segments[damage.segment].entry], rebuilt):
                 raise WarehouseError("Another writer changed the segment. Repair it again.")
     return damages
@@ -107,7 +107,7 @@ def merge(writer: Writer, groups: Sequence[Sequence[SegmentEntry]], jobs: Worker
 
 def rebuild(root: Root, segments: Sequence[Segment]) -> SegmentEntry:
     """Write the live documents of some segments as a new one under `root`."""
-    return _build(root, [document for segment in segments for document in _documents(segment)])
+    return build_in(root, [document for segment in segments for document in _documents(segment)])
 
 
 def _documents(segment: Segment) -> Iterator[Document]:
@@ -124,9 +124,10 @@ def _document(row: dict[str, Any], text: str) -> Document:
     return Document(**{**carried, "text": text, "metadata": dict(row.get("metadata", ()))})
 
 
-def _build(root: Root, documents: list[Document]) -> SegmentEntry:
+def build_in(root: Root, documents: list[Document]) -> SegmentEntry:
     from .building.segment import build_segment  # numba is imported only if there is work
 
+    latest_number(root)  # a worker that cannot see the warehouse must not write to its own disk
     return build_segment(root, documents)
 
 

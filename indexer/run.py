@@ -2,17 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from functools import partial
 
 from ..core.executors import map_in_order
 from ..warehouse.manifest import SegmentEntry
 from ..warehouse.merge_policy import MergePolicy
-from ..warehouse.snapshot import latest_number
-from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .batching import Budget, batches, evened
 from .document import Document
-from .maintenance import merge
+from .maintenance import build_in, merge
 from .planning.listing import IndexReport, Listing
 from .planning.plan import Plan
 
@@ -30,7 +27,7 @@ def index(
     progress: Progress | None = None,
 ) -> IndexReport:
     plan = planner(Listing(writer.segments), budget.jobs)
-    workers = scheduler or budget.jobs
+    root, workers = writer.root, scheduler or budget.jobs
 
     def policy_now() -> MergePolicy:
         policy = budget.beside(len(plan.listing.stored))
@@ -39,8 +36,12 @@ def index(
 
     if progress:
         progress(0, plan.total_bytes)
+
+    def build(task: tuple[list[Document], int]) -> tuple[SegmentEntry, int]:
+        return build_in(root, task[0]), task[1]
+
     work = ((batch, plan.read_bytes) for batch in batches(plan.documents(), policy_now))
-    with closing(map_in_order(partial(_build, writer.root), work, workers)) as built:
+    with closing(map_in_order(build, work, workers)) as built:
         for entry, done in built:
             writer.add(entry)
             if progress:
@@ -53,11 +54,3 @@ def index(
     for segment in writer.segments:
         segment.check_sizes()
     return plan.report
-
-
-def _build(root: Root, task: tuple[list[Document], int]) -> tuple[SegmentEntry, int]:
-    from .building.segment import build_segment  # a run with nothing new never imports numba
-
-    latest_number(root)  # a worker that cannot see the warehouse must not write to its own disk
-    documents, done = task
-    return build_segment(root, documents), done

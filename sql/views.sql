@@ -34,7 +34,7 @@ CREATE VIEW tokens AS
 SELECT
     doc_id, first + i - 1 AS pos, words[i].spelling AS word, stems[i].spelling AS stem,
     offsets[i].start_char AS start_char, offsets[i].end_char AS end_char,
-    terms[i].spelling AS term, content[i].is_content AS is_content
+    terms[i].spelling AS term, content[i].spelling::BOOLEAN AS is_content
 FROM (
     -- Unlike an unnested list, one that is indexed is not made unless the query reads it.
     SELECT *, unnest(generate_series(1, size)) AS i
@@ -45,7 +45,7 @@ FROM (
             _spellings(_searcher(), doc_id, first, size, 'stem') AS stems,
             _spellings(_searcher(), doc_id, first, size, 'term') AS terms,
             _offsets(_searcher(), doc_id, first, size) AS offsets,
-            _content(_searcher(), doc_id, first, size) AS content
+            _spellings(_searcher(), doc_id, first, size, 'is_content') AS content
         FROM _blocks
     )
 );

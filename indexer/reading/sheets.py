@@ -1,4 +1,4 @@
-"""Small tables that users write in a spreadsheet: lists of labels, lists of pairs."""
+"""The small files that users write by hand: tables of labels or pairs, lists of names."""
 
 import csv
 import io

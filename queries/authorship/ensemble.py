@@ -25,7 +25,7 @@ class GramSpec(NamedTuple):
 
 class View(NamedTuple):
     name: str
-    reading: GramSpec
+    grams: GramSpec
     commonest: int | None  # z-scores of so many n-grams; None for TF-IDF
     penalty: float  # of the ridge
     weight: float  # its say in the result
@@ -44,7 +44,7 @@ class Recipe:
         View("marks and word shapes", GramSpec("masked", range(2, 7)), None, 0.1, 1),
         View("sentence skeletons", GramSpec("tokens", range(1, 4), True), None, 0.3, 1),
     )
-    ngrams: int = 150_000  # the most that a reading keeps, of those in at least two pieces
+    ngrams: int = 150_000  # the most that a view keeps, of those in at least two pieces
     skeleton: int = 100  # the commonest words, which a skeleton shows
     blocks: int = 4  # the parts left out in turn of an author's only document
     # The log odds that the best guess is right, fitted on the benchmark's corpora.
@@ -77,13 +77,13 @@ class Ensemble:
         self._common = commonest_words(pieces, RECIPE.skeleton)
         self._familiar = np.array([self._familiarity([piece]) for piece in pieces])
         self._counts = {
-            reading: Counts(
-                *(pieces, reading.layer, reading.sizes),
+            grams: Counts(
+                *(pieces, grams.layer, grams.sizes),
                 most=RECIPE.ngrams,
                 holders=2,
-                common=self._common if reading.is_skeleton else None,
+                common=self._common if grams.is_skeleton else None,
             )
-            for reading in dict.fromkeys(view.reading for view in RECIPE.views)
+            for grams in dict.fromkeys(view.grams for view in RECIPE.views)
         }
         self._spaces = [self._space(view) for view in RECIPE.views]
         self._ridges = [
@@ -102,7 +102,7 @@ class Ensemble:
         dropped, scale = np.flatnonzero(~kept), self._scale(held)
         tallies = {key: list(map(counts.tally, pieces)) for key, counts in self._counts.items()}
         vectors = [
-            space.vector(tallies[view.reading])
+            space.vector(tallies[view.grams])
             for view, space in zip(RECIPE.views, self._spaces, strict=True)
         ]
         raw = [r.scores(*vector, dropped) for r, vector in zip(self._ridges, vectors, strict=True)]
@@ -129,7 +129,7 @@ class Ensemble:
         return Opinion(scores, confidence, doubt, is_stranger, voters, list(features))
 
     def _space(self, view: View) -> Space:
-        counts = self._counts[view.reading]
+        counts = self._counts[view.grams]
         return Standardised(counts, view.commonest) if view.commonest else TfIdf(counts)
 
     def _familiarity(self, pieces: Sequence[Piece]) -> float:
@@ -178,19 +178,19 @@ class Ensemble:
         kept = self._pieces.kept(held)
         says = self._says / self._scale(held).spreads[:, [first, second]].mean(axis=1)
         sides = [kept & (self._pieces.authors == author) for author in (first, second)]
-        for kind, reading, most in RECIPE.shown:
-            counts, found = self._counts[reading], tallies[reading]
+        for kind, grams, most in RECIPE.shown:
+            counts, found = self._counts[grams], tallies[grams]
             weights, in_query = np.zeros((2, counts.matrix.shape[1]))
             for view, ridge, (rows, values), say in zip(
                 RECIPE.views, self._ridges, vectors, says, strict=True
             ):
-                if view.reading == reading:
+                if view.grams == grams:
                     contrast = ridge.contrast(rows, first, second, np.flatnonzero(~kept))
                     weights[rows] += say * values * contrast
             for tally in found:
                 in_query[tally.columns] += tally.counts
             # A piece has about as many n-grams of each size as it has symbols.
-            per_thousand = 1000 * len(reading.sizes)
+            per_thousand = 1000 * len(grams.sizes)
             helping = np.flatnonzero(weights > 0)
             for column in helping[np.argsort(-weights[helping], kind="stable")[:most]].tolist():
                 holders, times = counts.column(column)

@@ -14,10 +14,9 @@ from ...core.records import Record, columns
 from ..engine.searcher import Searcher
 from ..engine.udf import Ids, pure_function, rows, sql_function
 from . import ranks
-from .compression import cross_compression
+from .distances import Profile, cross_compression
 from .features import tidy
 from .known import Tuning
-from .profiles import Profile
 from .results import Attribution, Trial
 
 if TYPE_CHECKING:

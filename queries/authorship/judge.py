@@ -13,10 +13,10 @@ from ...core.records import Record
 from ...indexer.analysis import word_offsets
 from ..engine.searcher import Searcher
 from .baselines import Classifier, Delta, Majority
+from .distances import Profiles
 from .ensemble import Ensemble
 from .features import cut, evenly, tidy
 from .known import ABSENT, LIMITS, Held, Known, Method, Opinion, Tuning, best_two, lead
-from .profiles import Profiles
 from .thesis import Agreement, Compression, Ngrams
 
 Among = Sequence[int | None] | None

@@ -11,8 +11,8 @@ from ...core.kernel import Floats
 from ...indexer.analysis.characters import code_points
 from ..measures.overlap import frequency_gaps
 from . import ranks
-from .compression import Reference
 from .counting import Counts
+from .distances import Reference
 from .features import Piece
 from .known import ABSENT, Held, Known, Opinion, Tuning, best_two, nearest, plainly
 

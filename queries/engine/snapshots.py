@@ -13,6 +13,7 @@ from ...indexer.maintenance import is_stale, rebuild
 from ...warehouse.segment import Segment
 from ...warehouse.snapshot import Snapshot
 from ...warehouse.storage import Root
+from ...warehouse.writer import create
 
 if TYPE_CHECKING:
     from .searcher import Searcher
@@ -75,5 +76,5 @@ def _searchable(segment: Segment, resources: ExitStack) -> Segment:
         segment.entry.analysis,
     )
     folder = TemporaryDirectory(prefix="echoline-", ignore_cleanup_errors=True)
-    scratch = Path(resources.enter_context(folder))
+    create(scratch := Path(resources.enter_context(folder)))
     return Segment(scratch, rebuild(scratch, [segment]))

@@ -1,13 +1,13 @@
 """The estimators of entropy, in bits per symbol; with a reference, cross entropy and divergence."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from math import isqrt, log, log2
 
 import numpy as np
 
 from ...core.errors import UsageError
 from ...core.kernel import Flags, Ints
+from ...core.records import Record
 from ...core.suffix_array import SEPARATOR, block_ids, matching_statistics
 from .prediction import surprisals
 from .sample import Sample, lz78_starts, phrase_starts, waits
@@ -128,6 +128,8 @@ def block_entropies(sample: Sample, longest: int) -> Iterator[tuple[int, float, 
 
 Estimator = Callable[[Sample], float]
 
+_CROSS_FIELDS = "cross_entropy", "divergence", "compared"
+
 # The first is the most accurate, and the one that users see first.
 CROSS_ESTIMATORS: dict[str, Estimator] = {
     "conditional": conditional,
@@ -140,17 +142,6 @@ CROSS_ESTIMATORS: dict[str, Estimator] = {
 ESTIMATORS: dict[str, Estimator] = {**CROSS_ESTIMATORS, "lz77": lz77, "lz78": lz78, "block": block}
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """In bits per symbol."""
-
-    method: str
-    entropy: float
-    cross_entropy: float | None = None
-    divergence: float | None = None
-    compared: int | None = None  # the symbols of the text that were held against the reference
-
-
 def methods_named(method: str | None, is_cross: bool) -> list[str]:
     known = CROSS_ESTIMATORS if is_cross else ESTIMATORS
     if method is not None and method not in known:
@@ -161,14 +152,12 @@ def methods_named(method: str | None, is_cross: bool) -> list[str]:
     return [method] if method else list(ESTIMATORS)
 
 
-def estimates(
-    text: Ints, reference: Ints | None, methods: list[str], whole: bool
-) -> list[Estimate]:
+def estimates(text: Ints, reference: Ints | None, methods: list[str], whole: bool) -> list[Record]:
     """There are none for a text that is too short, and no cross entropy for such a reference."""
     if len(text) < ENTROPY.min_symbols:
         return []
-    entropies = _measured(Sample(text), methods)
-    found = {method: Estimate(method, entropy) for method, entropy in entropies.items()}
+    entropies, alone = _measured(Sample(text), methods), dict.fromkeys(_CROSS_FIELDS)
+    found = {m: {"method": m, "bits_per_symbol": bits, **alone} for m, bits in entropies.items()}
     crossed = [method for method in methods if method in CROSS_ESTIMATORS]
     if crossed and reference is not None and len(reference) >= ENTROPY.min_symbols:
         # Every estimate depends on how much text it learned from. That cancels at equal lengths.
@@ -178,7 +167,7 @@ def estimates(
         sample = Sample(text, reference if whole else _middle(reference, len(text)))
         for method, cross in _measured(sample, crossed).items():
             divergence = max(0.0, cross - entropies[method])
-            found[method] = Estimate(method, found[method].entropy, cross, divergence, len(text))
+            found[method] |= zip(_CROSS_FIELDS, (cross, divergence, len(text)), strict=True)
     return list(found.values())
 
 

@@ -105,12 +105,8 @@ def entropy(
     other = None if reference is None else _symbols(reference, unit)
     for size in prefix_sizes(len(own)) if of_prefixes else [len(own)]:
         for found in estimates(own[:size], other, methods, whole):
-            yield {
-                **vars(found),
-                "bits_per_char": found.entropy * (len(own) / len(text)),
-                "bits_per_symbol": found.entropy,
-                "symbols": size,
-            }
+            per_char = found["bits_per_symbol"] * (len(own) / len(text))
+            yield {**found, "bits_per_char": per_char, "symbols": size}
 
 
 def _symbols(text: str, unit: str) -> Ints:

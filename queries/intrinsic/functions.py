@@ -11,11 +11,10 @@ from ...indexer.analysis.languages import language_code
 from ..engine.documents import GivenDocument, GivenText
 from ..engine.udf import sql_function
 from ..passages.results import LeftOut
-from .interruption import by_interruption
+from .detectors import by_compression, by_interruption, by_trigrams
 from .prose import Judgement, Prose
 from .results import CurvePoint, StyleFinding, StylePassage
 from .settings import INTERRUPTION, LIMITS, WINDOWS
-from .windows import by_compression, by_trigrams
 
 # Each method, its usual threshold, and the bound of its thresholds.
 METHODS: dict[str, tuple[Callable[[Prose, float], Judgement], float, float]] = {

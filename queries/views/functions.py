@@ -49,14 +49,7 @@ def spellings(
 ) -> Iterator[Columns]:
     document = searcher.document(doc_id)
     entries = np.array(document.tokens[first : first + size])
-    yield {"spelling": document.segment.column(VOCABULARY, form).take(entries)}
-
-
-@pure_function("_content", returns=batches(is_content=bool))
-def content(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator[Columns]:
-    document = searcher.document(doc_id)
-    entries = document.tokens[first : first + size]
-    yield {"is_content": document.segment.array(VOCABULARY, "is_content")[entries]}
+    yield {"spelling": document.segment.column(VOCABULARY, form).take(entries).cast("string")}
 
 
 @pure_function("_offsets", returns=batches(start_char=int, end_char=int))

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from echoline.queries.authorship.compression import Reference, cross_compression
+from echoline.queries.authorship.distances import Reference, cross_compression
 from support import prose
 
 texts = st.text("ab\0ж", max_size=60)

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from echoline.queries.intrinsic.candidates import Cohesion
-from echoline.queries.intrinsic.interruption import chances
+from echoline.queries.intrinsic.detectors import chances
 
 sentence_lists = st.lists(
     st.lists(st.integers(0, 6), min_size=1, max_size=5), min_size=1, max_size=7

@@ -4,7 +4,7 @@ from statistics import fmean
 import pytest
 
 import echoline
-from echoline.queries.authorship.compression import cross_compression
+from echoline.queries.authorship.distances import cross_compression
 from support import grams, prose
 
 TEXT = prose(1, 800)
