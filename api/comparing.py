@@ -27,18 +27,16 @@ def compare_many(
     pairs: Iterable[tuple[Query, Query]], *, jobs: int | None = None, **options: Unpack[Detection]
 ) -> Iterator[Finding]:
     """A finding per pair of query and source, in order."""
-    from ..queries.engine.documents import GivenPair, GivenText  # these load numba
+    from ..queries.engine.documents import GivenText  # these load numba
     from .searching import finding_row
 
     settings = checked(options)
 
     def given(one: Document) -> GivenText:
-        return GivenText(one.text, one.name, one.author, tuple(one.pages), one.language)
+        return GivenText(one.text, one.name, one.author, tuple(one.pages or ()), one.language)
 
     def compared(batch: list[Both]) -> list[Finding]:
-        rows = call(
-            "_comparisons", pairs=[GivenPair(*map(given, both)) for both in batch], **settings
-        )
+        rows = call("_comparisons", pairs=[list(map(given, both)) for both in batch], **settings)
         return [
             from_row(Finding, finding_row(row, query, source.name, options))
             for (query, source), row in zip(batch, rows, strict=True)

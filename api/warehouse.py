@@ -121,7 +121,7 @@ class Warehouse:
         """Merge small segments, and erase every trace of the removed documents."""
         budget = Budget.within(self.memory_limit, self.policy, jobs)
         policy, workers = budget.beside(0), self.scheduler or budget.jobs
-        with self._writing(budget.jobs) as current:
+        with self._writing() as current:
             before = len(current.segments)
             while not maintenance.merge(
                 current, policy.thorough(current.manifest.segments), workers
@@ -151,7 +151,7 @@ class Warehouse:
 
         One that would lose texts or labels stays as it is, unless `accept_loss` is set.
         """
-        # A damaged segment could not be migrated.
+        # A damaged list of documents could not be migrated.
         with self._writing(migrate=False) as current:
             return maintenance.repair(current, accept_loss, jobs)
 
@@ -295,15 +295,15 @@ class Warehouse:
             with Snapshot(self.root) as snapshot:
                 return plan(Listing(snapshot.segments), jobs).dry_run()
         budget = Budget.within(self.memory_limit, self.policy, jobs)
-        with self._writing(budget.jobs) as current:
+        with self._writing() as current:
             return run.index(current, plan, budget, self.scheduler, progress)
 
     @contextmanager
-    def _writing(self, jobs: int | None = None, migrate: bool = True) -> Iterator[writer.Writer]:
+    def _writing(self, migrate: bool = True) -> Iterator[writer.Writer]:
         with writer.writing(self.root, self.wait) as current:
             try:
                 if migrate:
-                    maintenance.migrate(current, self.scheduler or jobs)
+                    maintenance.migrate(current)
                 yield current
             finally:
                 # Before the writer's last sweep, which can then erase the old snapshot's files.

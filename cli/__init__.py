@@ -20,5 +20,6 @@ def main() -> None:
 
 
 for module in (maintenance, pairs, searching, sql, authorship, intrinsic, information):
-    for command in module.COMMANDS:
-        main.add_command(command)
+    for command in vars(module).values():
+        if isinstance(command, click.Command):
+            main.add_command(command)

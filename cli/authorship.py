@@ -164,6 +164,3 @@ def _write_evaluation(evaluation: "api.Evaluation", form: str, after_answers: bo
     if evaluation.untested:
         untested = counted(len(evaluation.untested), "document")
         say(f"Not tested, for lack of another work by the same author: {untested}.")
-
-
-COMMANDS = (attribute,)

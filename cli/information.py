@@ -222,6 +222,3 @@ def _show_concepts(space: "api.ConceptSpace", short: Names) -> None:
     rows = [(one.rank, one.singular_value, one.label) for one in space.concepts]
     write_table(["rank", "weight", "words (− marks the opposite pole)"], rows)
     print(space.memory)
-
-
-COMMANDS = (entropy, keywords, concepts)

@@ -116,6 +116,3 @@ def _show_finding(finding: "api.StyleFinding", short: Names) -> None:
             if telling:
                 print(f"   {label}: {one_line(', '.join(telling))}")
     print()
-
-
-COMMANDS = (intrinsic,)

@@ -223,6 +223,3 @@ def _way_back(damage: "api.Damage") -> str:
         "`echoline verify --repair --accept-loss` "
         f"keeps the texts that are sound{', without their labels' * damage.lost_labels}."
     )
-
-
-COMMANDS = (index, remove, compact, status, verify)

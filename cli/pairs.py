@@ -86,6 +86,3 @@ def _about_templates(found: "api.Pairing", short: Names) -> list[str]:
             f"These hold little else, and may be copies of each other: {', '.join(filled)}"
         )
     return lines
-
-
-COMMANDS = (pairs,)

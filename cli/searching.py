@@ -123,6 +123,3 @@ def _every_pair(query: str, source: str) -> Iterator[tuple["api.Document", "api.
         yield from (
             (one, other) for other in sources if len(sources) == 1 or other.name != one.name
         )
-
-
-COMMANDS = (sources, check, compare)

@@ -67,6 +67,3 @@ def _check_output(output: Path, root: Path | str) -> None:
         raise click.UsageError(f"{output} is inside the warehouse. Write somewhere else.")
     if not output.parent.is_dir():
         raise click.UsageError(f"There is no folder {output.parent}.")
-
-
-COMMANDS = (sql,)

@@ -57,7 +57,7 @@ def item_type(kind: Any) -> Any:
 def encoder(kind: Any) -> Convert:
     """To what DuckDB takes fastest: tuples, and none of numpy's numbers. A dict may be a record."""
     kind = unwrapped(kind)
-    convert = _valid_text if kind is str else kind
+    convert = _valid_text if kind is str else _number if kind is float else kind
     if item := item_type(kind):
         each = encoder(item)
 
@@ -126,7 +126,12 @@ def shown_fields(kind: Any) -> list[str]:
 
 def _valid_text(text: str) -> str:
     """Half of a surrogate pair becomes one question mark, so that no offset moves."""
-    return str(text) if text.isascii() else text.encode("utf-8", "replace").decode()
+    return str.__str__(text) if text.isascii() else text.encode("utf-8", "replace").decode()
+
+
+def _number(value: float) -> float | str:
+    """DuckDB would take NaN for NULL."""
+    return float(value) if value == value else "nan"
 
 
 def _is_record(kind: Any) -> bool:

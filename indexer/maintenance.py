@@ -7,11 +7,13 @@ import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 from ..core.errors import DamageError, WarehouseError
 from ..core.executors import Workers, map_in_order
+from ..warehouse import format_1
+from ..warehouse.draft import revise
 from ..warehouse.integrity import Damage, inspect, salvage
 from ..warehouse.manifest import SegmentEntry
 from ..warehouse.schema import DOCUMENTS, FORMAT, TEXTS, digest
@@ -30,18 +32,23 @@ def is_stale(entry: SegmentEntry) -> bool:
     return entry.analysis != analysis_version()
 
 
-def migrate(writer: Writer, jobs: Workers) -> None:
-    """Rebuild each segment of an older format, in a commit of its own."""
-    while old := [[entry] for entry in writer.manifest.segments if entry.format < FORMAT]:
-        merge(writer, old, jobs)
+def migrate(writer: Writer) -> None:
+    """Bring the segments of format 1 to today's, in one commit. Only their lists are rewritten."""
+    while old := [segment for segment in writer.segments if segment.entry.format == 1]:
+        writer.commit(
+            revise(
+                writer.root, replace(one.entry, format=FORMAT), *format_1.lists(one.read(DOCUMENTS))
+            )
+            for one in old
+        )
 
 
 def remove(writer: Writer, targets: Sequence[str]) -> IndexReport:
     """A target is a name, a folder or a collection, as stored or as a path from here."""
     listed = [
-        (row["name"], bool(row["provenance"]))
+        (row["name"], bool(row["provenance"]) or not row["path"])
         for segment in writer.segments
-        for row in segment.documents(["name"])
+        for row in segment.documents(["name", "path"])
     ]
     names = sorted(name for name, _ in listed)
     parts = sorted(name for name, is_part in listed if is_part)

@@ -34,10 +34,10 @@ CREATE MACRO align(search, candidates) AS TABLE
 SELECT unnest(align(search, candidates), max_depth := 2);
 
 -- Step 3: of a list of matches, the best for each stretch of the text, with its rivals in `also_in`.
-CREATE MACRO best_matches(matches, min_words := 10) AS _best_matches(matches, min_words);
+CREATE MACRO best_matches(search, matches) AS _best_matches(search, matches);
 
-CREATE MACRO best_matches(matches, min_words := 10) AS TABLE
-SELECT unnest(best_matches(matches, min_words), max_depth := 2);
+CREATE MACRO best_matches(search, matches) AS TABLE
+SELECT unnest(best_matches(search, matches), max_depth := 2);
 
 -- Step 4: a list of best matches as passages, with offsets, texts, quotation and citation.
 CREATE MACRO describe_matches(search, best) AS _describe_matches(_searcher(), search, best);
@@ -54,7 +54,7 @@ WITH
     _asked AS (SELECT search(text, template, min_words, method, keep_references, author) AS _s),
     _retrieved AS (SELECT _s, candidates(_s, among, excluding) AS _candidates FROM _asked),
     _aligned AS (SELECT _s, align(_s, _candidates) AS _matches FROM _retrieved),
-    _chosen AS (SELECT _s, best_matches(_matches, _s.options.min_words) AS _best FROM _aligned)
+    _chosen AS (SELECT _s, best_matches(_s, _matches) AS _best FROM _aligned)
 SELECT unnest(describe_matches(_s, _best), max_depth := 2) FROM _chosen;
 
 -- Each word of the query is among the `counted_words` of one passage at most, so shares add up.
@@ -81,7 +81,7 @@ SELECT
     _share([q FOR q IN counts IF NOT q.quoted], counted) AS similarity_unquoted,
     found.passages,
     _shares(counts, counted) AS sources,
-    found.words, found.left_out, found.searched, found.matches
+    found.* EXCLUDE (passages)
 FROM (
     SELECT *, _counts(found) AS counts, found.words AS counted
     FROM query_table(described)
@@ -93,7 +93,7 @@ CREATE MACRO _findings(searches, among := NULL, excluding := NULL) AS TABLE
 WITH
     _retrieved AS (SELECT _s, candidates(_s, among, excluding) AS _candidates FROM query_table(searches)),
     _aligned AS (SELECT _s, align(_s, _candidates) AS _matches FROM _retrieved),
-    _chosen AS (SELECT *, best_matches(_matches, _s.options.min_words) AS _best FROM _aligned),
+    _chosen AS (SELECT *, best_matches(_s, _matches) AS _best FROM _aligned),
     _described AS (
         SELECT _describe_finding(_searcher(), _s, _best, _matches, among, excluding) AS found
         FROM _chosen
@@ -113,7 +113,7 @@ CREATE MACRO _comparisons(
     pairs, template := NULL, min_words := 10, method := 'align', keep_references := false
 ) AS TABLE
 WITH _asked AS (
-    SELECT {'query': _pair.query, 'source': _pair.source, 'options': _given} AS _s
+    SELECT {'query': _pair[1], 'source': _pair[2], 'options': _given} AS _s
     FROM (SELECT unnest(pairs) AS _pair, _options(method, min_words, template, keep_references) AS _given)
 )
 FROM _findings('_asked');
@@ -123,6 +123,5 @@ CREATE MACRO comparison(
     query, source, template := NULL, min_words := 10, method := 'align', keep_references := false
 ) AS TABLE
 FROM _comparisons(
-    [{'query': _text(query), 'source': _text(source, 'source')}],
-    template, min_words, method, keep_references
+    [[_text(query), _text(source, 'source')]], template, min_words, method, keep_references
 );

@@ -1,4 +1,4 @@
-"""What opening a segment of format 1 needs. The next write rebuilds it from its texts.
+"""How a segment of format 1 differs, for opening it and for its migration.
 
 Its other tables are those of today, but it has no `checkpoints`.
 """
@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from .provenance import Origin, Provenance
 
@@ -18,10 +19,13 @@ def entry(fields: dict[str, Any]) -> dict[str, Any]:
     return {**fields, "format": 1, "files": files}
 
 
-def provenance(documents: pa.Table) -> dict[int, Provenance]:
-    """It stands in the column `stamp`, as JSON."""
-    rows = zip(documents["slot"].to_pylist(), documents["stamp"].to_pylist(), strict=True)
-    return {slot: _origins(stamp) for slot, stamp in rows if stamp and stamp.startswith("[")}
+def lists(documents: pa.Table) -> tuple[pa.Table, dict[int, Provenance]]:
+    """Its documents, and the provenance that stands as JSON in their column `stamp`."""
+    is_json = pc.starts_with(documents["stamp"], "[")
+    slots, stamps = documents.select(["slot", "stamp"]).filter(is_json).to_pydict().values()
+    plain = pc.if_else(is_json, None, documents["stamp"])
+    listed = documents.set_column(documents.column_names.index("stamp"), "stamp", plain)
+    return listed, dict(zip(slots, map(_origins, stamps), strict=True))
 
 
 @lru_cache(maxsize=1024)

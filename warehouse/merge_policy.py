@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import log
 
 from .manifest import SegmentEntry
+from .schema import CHECKPOINTS
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,12 @@ class MergePolicy:
         ]
 
     def thorough(self, segments: Sequence[SegmentEntry]) -> list[list[SegmentEntry]]:
-        """The groups that leave few segments, and no removed document in any of them."""
-        return [group for group in self._packed(segments) if len(group) > 1 or group[0].removed]
+        """The groups that leave few segments, with checkpoints and no removed document."""
+        return [
+            group
+            for group in self._packed(segments)
+            if len(group) > 1 or group[0].removed or CHECKPOINTS.name not in group[0].files
+        ]
 
     def _packed(self, segments: Sequence[SegmentEntry]) -> list[list[SegmentEntry]]:
         groups: list[list[SegmentEntry]] = []

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import IO, Any
 
-from ...core.errors import InputError
+from ...core.errors import InputError, UsageError
 from ..document import Document
 from . import tables
 from .options import LIMITS, ReadOptions, Unreadable, too_large
@@ -67,10 +67,11 @@ def given_documents(rows: Rows, reading: ReadOptions) -> Iterator[Document | Inp
     for number, row in enumerate(_each(rows), 1):
         try:
             if isinstance(row, Document):
-                yield _checked(replace(row, name=start + row.name), reading)
+                yield _checked(row, start, reading)
             elif isinstance(row, Mapping):
                 fields = {str(name): value for name, value in row.items()}
-                id_column = reading.id_column or _column(fields, ("id", "name")) or "id"
+                filled = {name: value for name, value in fields.items() if value is not None}
+                id_column = reading.id_column or _column(filled, ("id", "name")) or "id"
                 key, text, rest = _fields(fields, wanted, id_column)
                 if isinstance(rest.get("metadata"), Mapping):
                     rest |= rest.pop("metadata")
@@ -78,7 +79,7 @@ def given_documents(rows: Rows, reading: ReadOptions) -> Iterator[Document | Inp
             else:
                 raise TypeError(f"Expected a Document or a dict, not {row!r:.60}.")
         except Unreadable as error:
-            yield InputError(f"row {number}", str(error))
+            yield InputError(f"row {number}", str(error).partition(" Name one with")[0])
 
 
 def _each(rows: Rows) -> Iterator[object]:
@@ -89,15 +90,19 @@ def _each(rows: Rows) -> Iterator[object]:
     if not hasattr(rows, "__arrow_c_stream__"):
         yield from rows
         return
-    for batch in pa.RecordBatchReader.from_stream(rows):
+    try:
+        stream = pa.RecordBatchReader.from_stream(rows)
+    except pa.ArrowException as error:
+        raise UsageError(f"Each column of the table must have one type: {error}") from error
+    for batch in stream:
         for first in range(0, len(batch), _ROWS_AT_ONCE):
             yield from batch.slice(first, _ROWS_AT_ONCE).to_pylist(maps_as_pydicts="lossy")
 
 
-def _checked(document: Document, reading: ReadOptions) -> Document:
+def _checked(document: Document, start: str, reading: ReadOptions) -> Document:
     """As if it had been read: its text within the limit, and all of it fit to be stored."""
-    _, text, _ = _fields({"name": document.name, "text": document.text}, ("text",), "name")
-    read = _document(well_formed(document.name), text, document.metadata, reading)
+    key, text, _ = _fields({"name": document.name, "text": document.text}, ("text",), "name")
+    read = _document(f"{start}{key}", text, document.metadata, reading)
     language = ReadOptions(reading.language or document.language).language
     return replace(
         document, name=read.name, text=read.text, metadata=read.metadata, language=language
@@ -148,7 +153,8 @@ def _column(row: Mapping[str, Any], names: tuple[str, ...]) -> str | None:
 
 def _cell(value: Any) -> str:
     """A value as text. The id 7 is the same whether it came as 7, 7.0 or "7"."""
-    if value is None or isinstance(value, bytes) or value != value:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if value is None or isinstance(value, bytes) or (value != value) is not False:  # NaN, or NA
         return ""
     if isinstance(value, float) and value.is_integer():
         value = int(value)

@@ -1,12 +1,13 @@
 """Where users' own SQL runs: a session with every view and macro, which keeps their tables."""
 
+import time
 import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
-from threading import get_ident
+from threading import RLock, get_ident
 from typing import Any
 
 import duckdb
@@ -24,6 +25,7 @@ from .udf import CONTEXTS, Function, translate_errors
 Params = Mapping[str, Any] | Sequence[Any] | None
 
 _STREAMED_ROWS = 2048
+_GRACE_SECONDS = 0.2
 
 
 class Console:
@@ -41,13 +43,14 @@ class Console:
             self._connection.register_filesystem(remote)
         self._root, self._searchers, self._held = root, searchers, ExitStack()
         self._thread: int | None = None  # the last to run a statement
+        self._used, self._lock = 0.0, RLock()
         # A query that outlasts `close` keeps the connection alive, and so all that it needs.
         self._release = weakref.finalize(self._connection, _end, self._held, spill, self._session)
 
     def sql(self, query: str, params: Params) -> duckdb.DuckDBPyRelation:
         given = params.values() if isinstance(params, Mapping) else params or ()
         refuse_writes_into(self._root, query, given)
-        with translate_errors():
+        with self._lock, translate_errors():
             return self._current().sql(query, params=params)
 
     @contextmanager
@@ -66,19 +69,17 @@ class Console:
             return self._connection.extract_statements(script)
 
     def plain_views(self) -> str:
-        with translate_errors():
+        with self._lock, translate_errors():
             return catalogue.plain_views(self._current())
 
     def follow(self) -> None:
-        """Move on to the current snapshot, unless a query is running.
-
-        Another thread leaves that to the connection's own, whose next query would find it busy.
-        """
-        if self._thread != get_ident():
-            return
-        with ExitStack() as stack:
+        """Move on to the current snapshot, unless a query is running."""
+        # Another thread may be about to fetch its relation, and would find the connection busy.
+        if self._thread not in (None, get_ident()):
+            time.sleep(max(0, self._used + _GRACE_SECONDS - time.monotonic()))
+        with self._lock, ExitStack() as stack:
             searcher = self._context.next_searcher = stack.enter_context(self._searchers.acquire())
-            if searcher is not self._context.searcher:
+            if self._thread and searcher is not self._context.searcher:
                 # As a statement, the change cannot fall into the middle of another.
                 with suppress(duckdb.ResourceInUseException, duckdb.TransactionException):
                     self._connection.execute("SELECT _move_on(_searcher())").fetchall()
@@ -100,14 +101,15 @@ class Console:
         return [doc_id for (doc_id,) in rows]
 
     def close(self) -> None:
-        with suppress(duckdb.ResourceInUseException):
+        with self._lock, suppress(duckdb.ResourceInUseException):
+            self._thread = None
             self._connection.close()
             self._release()
 
     def _current(self) -> duckdb.DuckDBPyConnection:
         if self._thread is None:
             catalogue.describe(self._connection)  # a `where` need not pay for that
-        self._thread = get_ident()
+        self._thread, self._used = get_ident(), time.monotonic()
         self.follow()
         return self._connection
 

@@ -155,12 +155,6 @@ class GivenText:
     language: str | None = None
 
 
-@dataclass(frozen=True)
-class GivenPair:
-    query: GivenText
-    source: GivenText
-
-
 class GivenDocument(Analysis, _Located):
     """A query, or a source that is in no warehouse."""
 

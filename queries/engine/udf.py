@@ -89,6 +89,8 @@ class Function:
             except EcholineError as error:
                 _FAILURES.appendleft(copy(error))  # without the traceback, which holds the texts
                 raise
+            except SystemError as error:  # Ctrl-C in a kernel
+                raise error.__cause__ or error from None
             except IndexError as error:
                 if all(parameter.annotation is not Searcher for parameter in declared):
                     raise

@@ -98,7 +98,7 @@ def templates(
 
 def _link(searcher: Searcher, search: Search, matches: list[Match]) -> Record:
     source = searcher.document(matches[0].doc_id)
-    best = best_matches(matches, search.options.min_words)
+    best = best_matches(search, matches)
     finding = describe_finding(searcher, search, best, matches)
     offsets = [(one.source_start, one.source_end) for one in finding["passages"]]
     in_source = covered(len(source), *np.searchsorted(source.starts, offsets).T)

@@ -60,8 +60,8 @@ def align(searcher: Searcher, search: Search, candidates: list[CandidateSource])
 
 
 @sql_function("_best_matches")
-def best_matches(matches: list[Match], min_words: int) -> list[BestMatch]:
-    return choose(matches, min_words)
+def best_matches(search: Search, matches: list[Match]) -> list[BestMatch]:
+    return choose(matches, search.options.min_words)
 
 
 @sql_function("_describe_matches")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -96,3 +97,15 @@ def test_what_is_no_list_of_rows_is_refused(store, rows):
 def test_pruning_a_folder_spares_added_documents(store):
     store.add([{"name": "lib/added.txt", "text": A}])
     assert store.index(write("lib", {"b.txt": B}), prefix="lib", prune=True).removed == 0
+
+
+def test_odd_cells_and_names(store):
+    rows = [
+        {"id": None, "name": "n", "text": A, "gap": pd.NA, "tags": np.arange(2)},
+        Document(None, A),
+    ]
+    assert store.add(rows, prefix="p").failures == [("row 2", "has an empty `name`")]
+    assert stored(store) == [("p#n", None, {"tags": "[0, 1]"}, A)]
+    assert store.remove("p").removed == 1
+    with pytest.raises(echoline.UsageError, match="one type"):
+        store.add(pd.DataFrame({"id": [1, 2], "text": [A, 5]}))

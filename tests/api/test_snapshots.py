@@ -109,3 +109,11 @@ def test_a_rollback_does_not_bring_an_old_snapshot_back(store):
     store.add([{"id": "a", "text": A}])
     store.sql("ROLLBACK")
     assert store.sql("SELECT text FROM texts").fetchall() == [(A,)]
+
+
+def test_a_finished_query_of_another_thread_pins_nothing(store):
+    store.add([{"id": "a", "text": A}])
+    with ThreadPoolExecutor() as pool:
+        names = pool.submit(store.sql, "SELECT name FROM documents").result()
+    replace_everything(store)
+    assert not pinned(store) and names.fetchall() == [("b",)]

@@ -19,10 +19,9 @@ NAMES = ["d0", "d1", "d2", "d3"]
 FINDING = """
 WITH described AS (
     SELECT _describe_finding(
-        _searcher(), search($text, min_words := $fewest),
-        best_matches(given, $fewest), given, NULL, NULL
+        _searcher(), s, best_matches(s, given), given, NULL, NULL
     ) AS found
-    FROM (SELECT $matches::MATCHES AS given)
+    FROM (SELECT $matches::MATCHES AS given, search($text, min_words := $fewest) AS s)
 )
 FROM _summed('described')
 """

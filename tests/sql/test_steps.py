@@ -1,5 +1,7 @@
 """A check is four steps, each of which a user can run alone."""
 
+from enum import Enum
+
 import duckdb
 import pytest
 
@@ -28,7 +30,11 @@ def test_the_steps_through_tables_give_the_passages(store, method):
         f"CREATE OR REPLACE TABLE matches AS SELECT m.* FROM found c, align({search}, [c]) m",
         {"text": QUERY},
     )
-    store.sql("CREATE OR REPLACE TABLE best AS FROM best_matches((SELECT list(m) FROM matches m))")
+    store.sql(
+        f"CREATE OR REPLACE TABLE best AS "
+        f"FROM best_matches({search}, (SELECT list(m) FROM matches m))",
+        {"text": QUERY},
+    )
     stepwise = rows(store, f"FROM describe_matches({search}, (SELECT list(b) FROM best b))")
     assert len(stepwise) == 2
     assert stepwise == rows(store, f"FROM passages($text, method := '{method}')")
@@ -45,7 +51,8 @@ def test_each_step_gives_what_it_says(store):
         ("d1", 245, 0, 13),
         ("d2", 30, 0, 15),
     ]
-    best = f"SELECT source, [m.source FOR m IN also_in] FROM best_matches({aligned}) ORDER BY 1"
+    chosen = f"best_matches(search($text), {aligned})"
+    best = f"SELECT source, [m.source FOR m IN also_in] FROM {chosen} ORDER BY 1"
     assert rows(store, best) == [("d0", ["d2"]), ("d1", [])]
 
 
@@ -66,7 +73,7 @@ def test_any_document_can_be_a_candidate(store):
 )
 def test_a_match_that_the_texts_cannot_hold_is_refused(store, change, cause):
     changed = f"[struct_update(m, {change}) FOR m IN align(s, candidates(s))]"
-    steps = f"describe_matches(s, best_matches({changed}))"
+    steps = f"describe_matches(s, best_matches(s, {changed}))"
     with pytest.raises(duckdb.Error, match=cause):
         rows(store, f"SELECT {steps} FROM (SELECT search($text) AS s)")
 
@@ -84,6 +91,13 @@ def test_a_method_plugs_in_at_one_place(store, monkeypatch):
     assert rows(store, "SELECT source FROM passages($text, method := 'opening')") == [("d1",)]
     assert echoline.compare(QUERY, A, method="opening").passages[0].words == 12
     assert "the first words" in echoline.report(finding).html
+
+
+def test_nan_and_a_string_enum_arrive_as_they_are(store):
+    with pytest.raises(echoline.UsageError, match="not nan"):
+        store.sources(QUERY, method="match-length", power=float("nan"))
+    method = Enum("Method", {"t9": "t9"}, type=str).t9
+    assert store.check(QUERY, method=method) == store.check(QUERY, method="t9")
 
 
 @pytest.mark.parametrize("odd", ["'); DROP TABLE x; --", "$1 ? \\", "\0", "\ud800", "🚣"])

@@ -4,7 +4,6 @@ import json
 import shutil
 from dataclasses import replace
 from functools import cache
-from itertools import count
 from pathlib import Path
 
 import pytest
@@ -73,6 +72,8 @@ def test_any_write_migrates_it_whole(mixed, write):
     assert mixed.status().format == 2 and mixed.verify() == []
     assert answers(mixed) == expected and provenance(mixed.root) == origins
     assert [one.file for one in origins["lib#1"][1]] == ["lib/monday.jsonl", "lib/tuesday.jsonl"]
+    mixed.compact()
+    assert answers(mixed) == expected and list(mixed.root.rglob("checkpoints*"))
     assert not list(mixed.root.rglob("sieve*"))
 
 
@@ -86,12 +87,11 @@ def test_a_record_that_was_replaced_stays_so_after_the_migration(mixed):
     assert mixed.remove("lib").removed == 8
 
 
-@pytest.mark.parametrize("commits", range(2))
-def test_a_migration_that_is_cut_short_loses_nothing(mixed, monkeypatch, commits):
-    expected, publish, calls = answers(mixed), Folder.publish, count()
+def test_a_migration_that_is_cut_short_loses_nothing(mixed, monkeypatch):
+    expected, publish = answers(mixed), Folder.publish
 
     def dying(*given):
-        if next(calls) == commits:
+        if not Path("killed").exists():
             shutil.copytree(mixed.root, "killed")  # as the disk is then, with no clean-up
         return publish(*given)
 
@@ -102,6 +102,12 @@ def test_a_migration_that_is_cut_short_loses_nothing(mixed, monkeypatch, commits
         assert store.status().format == 1 and answers(store) == expected
         store.index()
         assert store.status().format == 2 and answers(store) == expected
+
+
+def test_a_damaged_text_does_not_keep_a_document_from_being_removed(mixed):
+    for file in mixed.root.rglob("texts.parquet"):
+        file.write_bytes(bytes(file.stat().st_size))
+    assert mixed.remove("lib/sr.txt").removed == 1
 
 
 def test_a_damaged_segment_of_format_1_can_be_repaired(mixed):

@@ -10,7 +10,9 @@ POLICY = MergePolicy()
 
 def entry(name, chars, removed=0):
     words = chars // 6
-    return SegmentEntry(str(name), FORMAT, "", [], 1, words, chars, words + 1 + removed, {}, {})
+    return SegmentEntry(
+        str(name), FORMAT, "", [], 1, words, chars, words + 1 + removed, {}, {"checkpoints": None}
+    )
 
 
 @given(st.integers(100, 40_000_000))
