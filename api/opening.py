@@ -7,7 +7,7 @@ from ..core.errors import UsageError
 from ..core.wording import parse_bytes
 from ..indexer.files import StrPath, absolute
 from ..warehouse import writer
-from ..warehouse.snapshot import Snapshot
+from ..warehouse.recovery import own_manifests
 from ..warehouse.storage import Root, storage
 from .warehouse import Warehouse
 
@@ -28,13 +28,14 @@ def open(
     root, limit = _located(path), parse_bytes(memory_limit) if memory_limit else None
     if create:
         writer.create(root)
-    Snapshot(root).close()
+    writer.manifest_fault(root)  # such a warehouse opens, so that it can be repaired
     return Warehouse(root, wait, scheduler, limit)
 
 
 def exists(path: StrPath | None = None) -> bool:
     """Whether there is a warehouse where `open` would look."""
-    return bool(storage(_located(path)).numbers())
+    root = _located(path)
+    return bool(storage(root).numbers() or own_manifests(root))
 
 
 def _located(path: StrPath | None) -> Root:

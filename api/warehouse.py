@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from datetime import date
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
@@ -13,14 +13,15 @@ import pyarrow.compute as pc
 
 from ..core.errors import InputError, WarehouseError
 from ..core.executors import map_in_order
+from ..core.scratch import Scratch
 from ..indexer import maintenance, run
 from ..indexer.batching import Budget
 from ..indexer.document import Document
-from ..indexer.files import StrPath, absolute
+from ..indexer.files import StrPath
 from ..indexer.labels import Labels
 from ..indexer.maintenance import Compaction, Status
 from ..indexer.planning.listing import IndexReport, Listing
-from ..indexer.planning.plan import FilePlan, RowPlan
+from ..indexer.planning.plan import Consent, FilePlan, RowPlan
 from ..indexer.reading import ReadOptions
 from ..indexer.reading.rows import Rows, given_documents
 from ..queries.engine.snapshots import SearcherManager
@@ -28,7 +29,7 @@ from ..queries.pairs.results import Pairing
 from ..queries.passages.results import Finding
 from ..queries.retrieval.results import Candidate
 from ..warehouse import writer
-from ..warehouse.integrity import Damage, inspect
+from ..warehouse.integrity import Damage, scrub
 from ..warehouse.merge_policy import MergePolicy
 from ..warehouse.snapshot import Snapshot
 from ..warehouse.storage import Root
@@ -84,6 +85,8 @@ class Warehouse:
         language: str | None = None,
         text_column: str | None = None,
         id_column: str | None = None,
+        replace: bool = False,
+        accept_loss: bool = False,
         dry_run: bool = False,
         jobs: int | None = None,
         progress: run.Progress | None = None,
@@ -91,8 +94,15 @@ class Warehouse:
         """Add the new and changed documents in some files and folders."""
         globs = [ignore] if isinstance(ignore, str) else ignore
         reading = ReadOptions(language, text_column, id_column, globs, prefix or None)
-        plan = partial(FilePlan, paths, reading, labels or Labels(), prune)
-        return self._run(plan, dry_run, jobs, progress)
+        plan = partial(
+            FilePlan, paths, reading, labels or Labels(), Consent(prune, replace, accept_loss)
+        )
+        report = self._run(plan, dry_run, jobs, progress)
+        # Nobody may be reading this warehouse, so the nightly run is where damage must show.
+        if not dry_run:
+            with Snapshot(self.root) as snapshot:
+                scrub(snapshot.segments, date.today().toordinal())
+        return report
 
     def add(
         self,
@@ -143,17 +153,21 @@ class Warehouse:
 
     def verify(self, jobs: int | None = None) -> list[Damage]:
         """Hold every file to its checksum. An empty list means that every byte is sound."""
+        if fault := writer.manifest_fault(self.root):
+            return [Damage.of_manifest(fault)]
         with Snapshot(self.root) as snapshot:
-            return list(filter(None, map_in_order(inspect, snapshot.segments, jobs)))
+            return maintenance.damages(snapshot.segments, jobs)
 
     def repair(self, *, accept_loss: bool = False, jobs: int | None = None) -> list[Damage]:
-        """Rebuild damaged segments from their stored texts, and return what was found.
+        """Rebuild a damaged manifest from the segments, and those from their texts or files.
 
-        One that would lose texts or labels stays as it is, unless `accept_loss` is set.
+        A segment that would lose texts or labels stays as it is, unless `accept_loss` is set.
         """
+        fault = writer.recover(self.root, self.wait, accept_loss)
         # A damaged list of documents could not be migrated.
         with self._writing(migrate=False) as current:
-            return maintenance.repair(current, accept_loss, jobs)
+            found = maintenance.repair(current, accept_loss, jobs)
+        return [Damage.of_manifest(fault), *found] if fault else found
 
     def sources(
         self,
@@ -314,8 +328,8 @@ class Warehouse:
 @contextmanager
 def temporary(description: str = "a temporary warehouse") -> Iterator[Warehouse]:
     """An empty warehouse that is erased afterwards. Findings name it by its description."""
-    with TemporaryDirectory(prefix="echoline-", ignore_cleanup_errors=True) as folder:
-        writer.create(root := Path(absolute(folder)))
+    with Scratch() as folder:
+        writer.create(root := folder / "warehouse")
         with Warehouse(root) as warehouse:
             warehouse.description = description
             yield warehouse

@@ -18,7 +18,7 @@ from echoline.warehouse.merge_policy import MergePolicy
 from harness import parser, print_table
 from nightly import pieces
 
-KILLS, PER_ROUND = 100, 40
+KILLS, PER_ROUND = 1000, 40
 
 
 def md5(text: str) -> str:
@@ -106,7 +106,7 @@ def main(scratch: Path, sources: Path) -> Counter[str]:
     parent.shutdown()
     with echoline.open(root) as store:
         tally["documents lost"] += len(on_disk.items() ^ contents(store).items())
-        stored = sum(file.stat().st_size for file in root.glob("segments/*/*"))
+        stored = sum(file.stat().st_size for file in root.glob("segments/*/*.parquet"))
         tally["bytes of debris at the end"] = stored - store.status().bytes
     return tally
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
+from ..core.scratch import erase_abandoned, erase_on_signals
 from ..core.wording import printable
 from .lazy import api
 
@@ -22,8 +23,11 @@ class Commands(click.Group):
         """Run as a process of its own, whose time goes mostly on imports."""
         # The libraries' objects are no garbage: look through them seldom, and not at the exit.
         gc.set_threshold(25_000)
+        erase_on_signals()
+        erase_abandoned()
         try:
-            return super().__call__(*args, **kwargs)
+            # On Windows click would expand every glob, also that of `--ignore "*.bak"`.
+            return super().__call__(*args, windows_expand_args=False, **kwargs)
         finally:
             gc.freeze()
 

@@ -21,6 +21,8 @@ _RUN_COUNTS = ("added", "changed", "unchanged", "removed", "failed")
 @options.warehouse
 @click.option("--as", "prefix", metavar="PREFIX", help="Name documents PREFIX/their path in PATH.")
 @click.option("--prune", is_flag=True, help="Also drop the documents that are gone from PATH.")
+@click.option("--accept-loss", is_flag=True, help="Prune even if most documents would go.")
+@click.option("--replace", is_flag=True, help="Let a file take the name of another that exists.")
 @click.option("--dry-run", is_flag=True, help="Show the plan, and change nothing.")
 @click.option("--ignore", multiple=True, metavar="GLOB", help="Pass over such files and folders.")
 @options.authors
@@ -49,6 +51,8 @@ def index(
     root: str | None,
     prefix: str | None,
     prune: bool,
+    accept_loss: bool,
+    replace: bool,
     dry_run: bool,
     ignore: tuple[str, ...],
     jobs: int | None,
@@ -59,6 +63,8 @@ def index(
     **labelling: Any,
 ) -> None:
     """Add new and changed documents to the warehouse."""
+    if accept_loss and not prune:
+        raise click.UsageError("--accept-loss goes with --prune.")
     labels = api.Labels(**labelling)
     # A rehearsal of the first run must not leave a warehouse behind.
     is_first_dry_run = dry_run and not api.exists(root)
@@ -74,6 +80,8 @@ def index(
             *paths,
             prefix=prefix,
             prune=prune,
+            accept_loss=accept_loss,
+            replace=replace,
             ignore=ignore,
             labels=labels,
             dry_run=dry_run,
@@ -152,7 +160,7 @@ def status(root: str | None, form: str) -> None:
 
 @click.command()
 @options.warehouse
-@click.option("--repair", is_flag=True, help="Rebuild damaged segments from their stored texts.")
+@click.option("--repair", is_flag=True, help="Rebuild a damaged manifest or segment.")
 @click.option("--accept-loss", is_flag=True, help="Repair even where texts or labels are lost.")
 @options.jobs
 @options.wait
@@ -165,7 +173,8 @@ def verify(
         raise click.UsageError("--accept-loss goes with --repair.")
     with api.open(root, wait=wait) as store, progress_bar("Verifying"):
         damages = store.repair(accept_loss=accept_loss, jobs=jobs) if repair else store.verify(jobs)
-        now = store.status()
+        is_listed = repair or not any(damage.segment == "manifest" for damage in damages)
+        now = store.status() if is_listed else None
     left = [one for one in damages if not (repair and (one.is_lossless or accept_loss))]
     for damage in damages:
         for line in _account(damage):
@@ -175,9 +184,8 @@ def verify(
         else:
             say("It has been rebuilt" + " from what was left" * (not damage.is_lossless) + ".")
     verdict = f"{counted(len(left), 'segment')} damaged." if left else "Every file is sound."
-    write_one(
-        form, {**plain(now), "sound": not left, "damage": damages}, f"{_summary(now)}\n{verdict}"
-    )
+    summary = f"{_summary(now)}\n{verdict}" if now else "The manifest is damaged."
+    write_one(form, {**plain(now or {}), "sound": not left, "damage": damages}, summary)
 
 
 @contextmanager
@@ -208,6 +216,8 @@ def _summary(now: "api.Status") -> str:
 
 
 def _account(damage: "api.Damage") -> list[str]:
+    if damage.segment == "manifest":
+        return [f"{damage.faults[0]}."]
     lost = set(damage.lost_texts)
     return [
         f"Segment {damage.segment} is damaged: {'; '.join(damage.faults)}. It holds:",

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
+from ..core.scratch import UNFINISHED
 from .group import say
 from .lazy import api
 from .output import write_records, write_table
@@ -73,12 +74,15 @@ def _show(batches: "pa.RecordBatchReader", form: str) -> None:
 def _save(batches: "pa.RecordBatchReader", output: Path) -> None:
     """A query that fails on the way leaves the old file as it was."""
     draft, form = output.with_name(f".{uuid4().hex}"), FILE_FORMATS[output.suffix.lower()]
+    UNFINISHED.add(draft)
     try:
         if form == "parquet":
             _write_parquet(batches, draft)
         else:
             with draft.open("w", encoding="utf-8", newline="") as file, redirect_stdout(file):
                 _show(batches, form)
+        if output.exists():
+            draft.chmod(output.stat().st_mode)
         draft.replace(output)
     finally:
         draft.unlink(missing_ok=True)

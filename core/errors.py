@@ -23,6 +23,17 @@ class DamageError(WarehouseError):
         return DamageError, (self.file, self.cause)
 
 
+class ManifestError(WarehouseError):
+    """The list of the warehouse's segments is damaged, or is not the latest."""
+
+    def __init__(self, fault: str) -> None:
+        super().__init__(fault)
+        self.fault = fault
+
+    def __str__(self) -> str:
+        return f"{self.fault}. `echoline verify --repair` makes it anew from the segments."
+
+
 class UsageError(EcholineError, ValueError):
     """An argument makes no sense."""
 

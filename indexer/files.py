@@ -2,11 +2,16 @@
 
 import os
 import stat
+import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cache
+from glob import iglob
 from pathlib import Path
+from unicodedata import normalize
 
 from ..core.errors import InputError
 
@@ -36,11 +41,14 @@ def find_files(
 ) -> Iterator[File | InputError]:
     """Each file once, with folders walked in order of name. Hidden entries are left out."""
     seen: dict[str, File] = {}
+    listed = cache(os.listdir)
     for path in paths:
-        for file in _find(os.fspath(path), prefix, ignore):
+        for file in (
+            one for each in _expanded(path) for one in _find(each, prefix, ignore, listed)
+        ):
             if isinstance(file, InputError) or (first := seen.setdefault(file.name, file)) is file:
                 yield file
-            elif first.path != file.path:
+            elif os.path.realpath(first.location) != os.path.realpath(file.location):
                 yield InputError(
                     storable(file.location), f"{storable(first.location)} is also named {file.name}"
                 )
@@ -72,13 +80,37 @@ def _bare(glob: str) -> str:
     return glob.replace(os.sep, "/").removeprefix("./").strip("/")
 
 
-def _find(path: str, prefix: str | None, ignore: Sequence[str]) -> Iterator[File | InputError]:
+def _expanded(path: StrPath) -> list[str]:
+    """Windows' shells leave globs to the program."""
+    given = os.fspath(path)
+    is_glob = sys.platform == "win32" and not os.path.lexists(given)
+    return (sorted(iglob(os.path.expanduser(given), recursive=True)) if is_glob else []) or [given]  # noqa: PTH111, PTH207
+
+
+def _as_on_disk(path: str, listed: Callable[[str], list[str]]) -> str:
+    """Where case does not count, `Library` and `library` must give their files the same names."""
+    folder, name = os.path.split(path)
+    if not name:
+        return path
+    folder = _as_on_disk(folder, listed)
+    with suppress(OSError):
+        if os.path.lexists(f"{folder}{os.sep}{name.swapcase()}") and name not in listed(folder):
+            alike = normalize("NFC", name).casefold()
+            name = next(
+                (n for n in listed(folder) if normalize("NFC", n).casefold() == alike), name
+            )
+    return os.path.join(folder, name)  # noqa: PTH118
+
+
+def _find(
+    path: str, prefix: str | None, ignore: Sequence[str], listed: Callable[[str], list[str]]
+) -> Iterator[File | InputError]:
     from ..warehouse.storage import LOCK_FILE  # a parser's process has no use for Arrow
 
     if path == STDIN:
         yield File(prefix or STDIN, STDIN, None, STDIN)
         return
-    top = absolute(path)
+    top = _as_on_disk(absolute(path), listed)
     # Globs about the folders above this one must spell them out.
     whole = [absolute(glob) for glob in ignore if os.sep in glob.replace("/", os.sep)]
     walked: set[str] = set()
@@ -100,14 +132,13 @@ def _find(path: str, prefix: str | None, ignore: Sequence[str]) -> Iterator[File
     def walk(folder: str, real: str, relative: str) -> Iterator[File | InputError]:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
         if real in walked or any(entry.name == LOCK_FILE for entry in entries):
-            return  # a link back to a folder above, or a warehouse
+            return  # a folder that another link has led to, or a warehouse
         walked.add(real)
         for entry in entries:
             if not is_hidden(entry.name):
                 inner = real.rstrip(os.sep) + os.sep + entry.name
                 inner = os.path.realpath(inner) if entry.is_symlink() else inner
                 yield from visit(entry.path, inner, f"{relative}/{entry.name}".lstrip("/"))
-        walked.remove(real)
 
     yield from visit(top, os.path.realpath(top), "")
 

@@ -4,7 +4,8 @@ Segments are rebuilt from their stored texts.
 """
 
 import os
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
@@ -12,19 +13,22 @@ from typing import Any, Self
 
 from ..core.errors import DamageError, WarehouseError
 from ..core.executors import Workers, map_in_order
+from ..core.records import Record
 from ..warehouse import format_1
 from ..warehouse.draft import revise
 from ..warehouse.integrity import Damage, inspect, salvage
 from ..warehouse.manifest import SegmentEntry
+from ..warehouse.recovery import mend_own
 from ..warehouse.schema import DOCUMENTS, FORMAT, TEXTS, digest
 from ..warehouse.segment import Segment
 from ..warehouse.snapshot import Snapshot, latest_number
 from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .document import Document
-from .files import absolute, storable
-from .planning.listing import Failure, IndexReport
-from .version import analysis_version
+from .files import File, absolute, find_files, storable
+from .planning.listing import Failure, IndexReport, Listing
+from .reading import ReadOptions, read_files
+from .version import analysis_version, require_analysis
 
 
 def is_stale(entry: SegmentEntry) -> bool:
@@ -45,19 +49,18 @@ def migrate(writer: Writer) -> None:
 
 def remove(writer: Writer, targets: Sequence[str]) -> IndexReport:
     """A target is a name, a folder or a collection, as stored or as a path from here."""
-    listed = [
-        (row["name"], bool(row["provenance"]) or not row["path"])
-        for segment in writer.segments
-        for row in segment.documents(["name", "path"])
-    ]
-    names = sorted(name for name, _ in listed)
-    parts = sorted(name for name, is_part in listed if is_part)
+    listing = Listing(writer.segments)
+    stored = listing.stored
+    # A member that could not be read is named in the provenance of another.
+    failed = {n: held for held in stored for o in stored[held].provenance for n, _ in o.failures}
+    names = sorted({*stored, *failed})
+    parts = sorted(name for name, one in stored.items() if one.provenance or not one.path)
 
     def at(target: str) -> list[str]:
         stem = target.rstrip("/" + os.sep)
         within = [name for mark in {"/", os.sep} for name in _starting(names, stem + mark)]
-        exact = names[bisect_left(names, target) : bisect_right(names, target)]
-        return exact or within + _starting(parts, f"{stem}#")
+        rows = _starting(parts, f"{stem}#")
+        return [target] if target in stored else [target] * (target in failed) + within + rows
 
     report, gone = IndexReport(), set[str]()
     for target in targets:
@@ -65,8 +68,14 @@ def remove(writer: Writer, targets: Sequence[str]) -> IndexReport:
         if not found:
             report.failures.append(Failure(target, "is no document's name or folder"))
         gone.update(found)
-    writer.amend(gone)
-    report.removed, report.actions = len(gone), [("remove", name) for name in sorted(gone)]
+    for name in gone & stored.keys():
+        listing.drop(name)
+    # Their archives no longer count as read, and so need not remember what failed.
+    for name in {failed[name] for name in gone & failed.keys()} & stored.keys():
+        origins = (one._replace(documents=None, failures=()) for one in stored[name].provenance)
+        listing.update(name, stored[name]._replace(provenance=tuple(origins)))
+    writer.amend(listing.removals, listing.updates)
+    listing.sum_up(report)
     return report
 
 
@@ -75,35 +84,66 @@ def _starting(names: list[str], start: str) -> list[str]:
     return names[bisect_left(names, start) : bisect_left(names, after)]
 
 
+def damages(segments: Sequence[Segment], jobs: int | None) -> list[Damage]:
+    """A text is not lost while its file still holds it."""
+
+    def assessed(segment: Segment) -> Damage | None:
+        damage = inspect(segment)
+        if damage and damage.lost_texts:
+            sound = {document.name for document in _salvaged(segment)}
+            return replace(damage, lost_texts=sorted({*damage.lost_texts} - sound))
+        return damage
+
+    return list(filter(None, map_in_order(assessed, segments, jobs)))
+
+
 def repair(writer: Writer, accept_loss: bool, jobs: int | None) -> list[Damage]:
-    damages = list(filter(None, map_in_order(inspect, writer.segments, jobs)))
-    broken = {damage.segment for damage in damages}
+    mend_own(writer.root, writer.manifest, thorough=True)
+    found = damages(writer.segments, jobs)
+    broken = {damage.segment for damage in found}
     segments = {segment.entry.id: segment for segment in writer.segments}
-    taken = {name for damage in damages if not damage.lost_labels for name in damage.documents}
+    taken = {name for damage in found if not damage.lost_labels for name in damage.documents}
     for sound in segments.keys() - broken:
         taken.update(segments[sound].column(DOCUMENTS, "name").to_pylist())
     # Newest first: without its list, a segment also gives back versions that later ones replaced.
-    for damage in reversed(damages):
+    for damage in reversed(found):
         if damage.is_lossless or accept_loss:
             kept = [
-                _document(row, text)
-                for row, text in salvage(segments[damage.segment])
-                if text is not None and not (damage.lost_labels and row["name"] in taken)
+                document
+                for document in _salvaged(segments[damage.segment])
+                if not (damage.lost_labels and document.name in taken)
             ]
             taken.update(document.name for document in kept)
             rebuilt = [build_in(writer.root, kept)] if kept else []
             if not writer.swap([segments[damage.segment].entry], rebuilt):
                 raise WarehouseError("Another writer changed the segment. Repair it again.")
-    return damages
+    return found
+
+
+def _salvaged(segment: Segment) -> Iterator[Document]:
+    """The documents whose text is sound, or is still in the file that it came from."""
+    lost: dict[str, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
+    for row, text in salvage(segment):
+        if text is not None:
+            yield _document(row, text)
+        elif path := row["provenance"][-1].path if row.get("provenance") else row.get("path"):
+            lost[path][row["digest"]].append(row)
+    # Only regular files, since a pipe would be waited for.
+    files = [one for one in find_files(filter(os.path.isfile, lost)) if isinstance(one, File)]
+    for file, read in read_files(files, ReadOptions()):
+        if isinstance(read, Document):
+            for row in lost[file.name].pop(digest(read.text), ()):
+                yield _document(row, read.text)
 
 
 def merge(writer: Writer, groups: Sequence[Sequence[SegmentEntry]], jobs: Workers) -> bool:
     """Replace each group by one segment, and each stale segment too. Say if all were replaced."""
-    root = writer.root
+    root, analysis = writer.root, analysis_version()
     planned = {entry.id for group in groups for entry in group}
     stale = [[e] for e in writer.manifest.segments if is_stale(e) and e.id not in planned]
 
     def work(group: Sequence[SegmentEntry]) -> tuple[SegmentEntry, Sequence[SegmentEntry]]:
+        require_analysis(analysis)
         segments = [Segment(root, entry) for entry in group]
         return rebuild(root, segments), group
 

@@ -12,6 +12,7 @@ from .document import Document
 from .maintenance import build_in, merge
 from .planning.listing import IndexReport, Listing
 from .planning.plan import Plan
+from .version import analysis_version, require_analysis
 
 Progress = Callable[[int, int], None]  # bytes done, of bytes in all
 
@@ -27,7 +28,7 @@ def index(
     progress: Progress | None = None,
 ) -> IndexReport:
     plan = planner(Listing(writer.segments), budget.jobs)
-    root, workers = writer.root, scheduler or budget.jobs
+    root, workers, analysis = writer.root, scheduler or budget.jobs, analysis_version()
 
     def policy_now() -> MergePolicy:
         policy = budget.beside(len(plan.listing.stored))
@@ -38,6 +39,7 @@ def index(
         progress(0, plan.total_bytes)
 
     def build(task: tuple[list[Document], int]) -> tuple[SegmentEntry, int]:
+        require_analysis(analysis)
         return build_in(root, task[0]), task[1]
 
     work = ((batch, plan.read_bytes) for batch in batches(plan.documents(), policy_now))
@@ -50,7 +52,4 @@ def index(
     groups = budget.beside(len(plan.listing.stored)).tiered(writer.manifest.segments)
     merge(writer, groups, workers)
     plan.report.notes += budget.shortfall(len(plan.listing.stored))
-    # Nobody may be reading this warehouse, so the nightly run is where damage must come to light.
-    for segment in writer.segments:
-        segment.check_sizes()
     return plan.report

@@ -1,8 +1,11 @@
 """What a segment's words and stems depend on, so that an upgrade cannot change them unnoticed."""
 
+import platform
 import unicodedata
 
 import Stemmer
+
+from ..core.errors import ClusterError
 
 # Raise this with any change to word splitting, normalisation or the stop lists.
 RULES = 1
@@ -10,3 +13,12 @@ RULES = 1
 
 def analysis_version() -> str:
     return f"rules {RULES}, Snowball {Stemmer.version()}, Unicode {unicodedata.unidata_version}"
+
+
+def require_analysis(coordinators: str) -> None:
+    """A worker with other rules would write segments, and read queries, that match no others."""
+    if analysis_version() != coordinators:
+        raise ClusterError(
+            f"The worker on {platform.node()} has {analysis_version()}, where {coordinators} is "
+            "needed. Give every machine the same echoline, PyStemmer and Python."
+        )

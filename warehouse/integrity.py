@@ -1,7 +1,6 @@
 """Hold every stored file to its checksum, and say what a damaged segment can still give back."""
 
-import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -10,14 +9,23 @@ from ..core.errors import DamageError
 from .schema import DOCUMENTS, PROVENANCE, TEXTS, Table, digest
 from .segment import Segment
 
+MANIFEST = "manifest"
+# A prime, so that runs at any steady interval meet every file.
+_SCRUB_DAYS = 29
+_SCRUB_BYTES = 16_000_000  # up to this much, a run also takes the files that are due next
+
 
 @dataclass(frozen=True)
 class Damage:
-    segment: str
+    segment: str  # its id, or "manifest"
     faults: list[str]  # a line per file
     documents: list[str]  # names, as far as they can still be read
     lost_texts: list[str]  # the names of those whose text cannot be recovered
     lost_labels: bool  # the list of documents, with their authors and metadata, is damaged
+
+    @classmethod
+    def of_manifest(cls, fault: str) -> "Damage":
+        return cls(MANIFEST, [fault], [], [], lost_labels=False)
 
     @property
     def is_lossless(self) -> bool:
@@ -37,6 +45,25 @@ def inspect(segment: Segment) -> Damage | None:
     return Damage(
         segment.entry.id, [*faults.values()], sorted(names), lost, DOCUMENTS.name in faults
     )
+
+
+def scrub(segments: Iterable[Segment], day: int) -> None:
+    """Hold a day's share of the files to their checksums, so that a month of days covers all."""
+    files = []
+    for segment in segments:
+        segment.check_sizes()
+        files += [(segment, table) for table in segment.tables]
+
+    def days_until_due(file: tuple[Segment, Table]) -> int:
+        return (int(file[0].entry.files[file[1].name].sha256[:8], 16) - day) % _SCRUB_DAYS
+
+    left = _SCRUB_BYTES
+    for segment, table in sorted(files, key=days_until_due):
+        left -= segment.entry.files[table.name].bytes
+        if left < 0 and days_until_due((segment, table)):
+            return
+        if fault := _fault(segment, table):
+            raise DamageError(segment.path(table), fault)
 
 
 def salvage(segment: Segment) -> Iterator[tuple[dict[str, Any], str | None]]:
@@ -66,8 +93,7 @@ def _fault(segment: Segment, table: Table) -> str | None:
     try:
         if (size := segment.storage.size(key)) != written.bytes:
             return f"{written.name} has {size:,} bytes, where {written.bytes:,} were written"
-        with segment.storage.stream(key) as file:
-            checksum = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
+        checksum = segment.storage.checksum(key)
     except FileNotFoundError:
         return f"{written.name} is missing"
     return None if checksum == written.sha256 else f"{written.name} fails its checksum"

@@ -2,10 +2,10 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from ..core.errors import WarehouseError
+from ..core.errors import ManifestError, WarehouseError
 from . import format_1
 from .schema import FORMAT
 
@@ -29,6 +29,8 @@ class SegmentEntry:
     tokens: int  # all that it was built with: a token per word, and a separator per document
     buckets: dict[str, list[int]]  # by language, its first and end row in the table `buckets`
     files: dict[str, FileEntry]  # by table
+    # The number of the manifest that first listed it as it is now; 0 in format 1.
+    commit: int = field(default=0, compare=False)
 
     @property
     def removed(self) -> int:
@@ -43,26 +45,27 @@ class Manifest:
 
     def to_json(self) -> bytes:
         segments = [asdict(segment) for segment in self.segments]
-        content = {"format": FORMAT, "sha256": _checksum(segments), "segments": segments}
-        return json.dumps(content, indent=1).encode()
+        heading = {"format": FORMAT, "number": self.number, "sha256": _checksum(segments)}
+        return json.dumps({**heading, "segments": segments}, indent=1).encode()
 
     @classmethod
     def from_json(cls, number: int, content: bytes, address: str) -> "Manifest":
         try:
             fields = json.loads(content)
-            if fields["format"] > FORMAT:
+            # A newer manifest has segments of a newer format, unless its number is the damage.
+            formats = [one.get("format", 1) for one in fields.get("segments") or [fields]]
+            if max(formats) > FORMAT and fields["format"] > FORMAT:
                 raise WarehouseError(
                     f"{address} is of warehouse format {fields['format']}, and this echoline reads "
                     f"format {FORMAT}. Upgrade echoline to open it."
                 )
-            if fields["sha256"] != _checksum(fields["segments"]):
+            if fields["format"] > FORMAT or fields["sha256"] != _checksum(fields["segments"]):
                 raise ValueError("wrong checksum")
+            if fields.get("number", number) != number:
+                raise ValueError("an older manifest under this one's name")
             return cls(number, tuple(map(_segment, fields["segments"])))
-        except (ValueError, KeyError, TypeError) as error:
-            raise WarehouseError(
-                f"{address} is damaged. Restore the warehouse from a backup, or index its texts "
-                "anew: they are in segments/*/texts.parquet."
-            ) from error
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise ManifestError(f"{address} is damaged") from error
 
 
 def _segment(fields: dict[str, Any]) -> SegmentEntry:

@@ -56,8 +56,20 @@ def map_columns(content: pa.Buffer, table: Table) -> dict[str, NDArray[Any]]:
         start = chunk.data_page_offset + chunk.total_compressed_size - size if size else 0
         if chunk.compression != "UNCOMPRESSED" or chunk.has_dictionary_page:
             raise ValueError(f"{name} is not stored raw")
+        if size and _first_page_size(content, chunk.data_page_offset) != size:
+            raise ValueError(f"{name} is not in one page")
         arrays[name] = np.frombuffer(content, dtype, footer.num_rows, start)
     return arrays
+
+
+def _first_page_size(content: pa.Buffer, at: int) -> int:
+    """A page's header opens with two fields in Thrift's compact form: its type, and this."""
+    size = 0
+    for shift, byte in enumerate(content[at + 3 : at + 8].to_pybytes()):
+        size |= (byte & 0x7F) << 7 * shift
+        if byte < 0x80:
+            break
+    return size >> 1
 
 
 class _Checksummed:

@@ -58,6 +58,9 @@ class Segment:
     def path(self, table: Table) -> str:
         return self.storage.address(self.key(table))
 
+    def unmap(self) -> None:
+        self._mapped.clear()
+
     def check_sizes(self) -> None:
         """Refuse a segment with a missing or truncated file."""
         for table in self.tables:
@@ -149,7 +152,7 @@ class Segment:
         return self._footers[table.name]
 
     def _map(self, table: Table) -> pa.Buffer:
-        content = self.storage.map(self.key(table), self.entry.files[table.name])
+        content = self.storage.map(self.key(table), self.entry.files[table.name], not table.mapped)
         self._check_size(table, len(content))
         return content
 

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from typing import Self
 
 from ..core.errors import WarehouseError
+from .recovery import own_manifests, refuse_if_behind
 from .segment import Segment
 from .storage import Root, storage
 
@@ -16,6 +17,9 @@ class Snapshot:
     """The warehouse as of its latest commit."""
 
     def __init__(self, root: Root) -> None:
+        committed = own_manifests(root).values()
+        if committed and not storage(root).numbers():
+            refuse_if_behind(root, committed, None)
         for attempt in range(_ATTEMPTS):
             time.sleep(attempt / 1000)
             if pin := storage(root).pin(number := latest_number(root)):
@@ -25,6 +29,7 @@ class Snapshot:
         with ExitStack() as stack:
             stack.enter_context(pin)
             self.manifest = storage(root).manifest(number)
+            refuse_if_behind(root, committed, self.manifest)
             self._pin = stack.pop_all()
         self.segments = [Segment(root, entry) for entry in self.manifest.segments]
 

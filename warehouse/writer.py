@@ -5,17 +5,25 @@ Each change is one commit, and is worked out anew if another writer comes first.
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..core.errors import WarehouseError
+from ..core.errors import ManifestError, WarehouseError
 from .draft import revise
 from .manifest import Manifest, SegmentEntry
+from .recovery import (
+    mend_own,
+    own_key,
+    own_manifests,
+    rebuilt_manifest,
+    write_own,
+)
 from .schema import DOCUMENTS
 from .segment import Segment
-from .snapshot import latest_number
+from .snapshot import Snapshot, latest_number
 from .storage import Root, storage
 
 
@@ -24,7 +32,7 @@ def create(root: Root) -> None:
     place = storage(root)
     # Asked first, so that the files of a warehouse made meanwhile are not taken for a user's.
     is_vacant = place.is_vacant()
-    if place.numbers():
+    if place.numbers() or own_manifests(root):
         return
     if not is_vacant:
         raise WarehouseError(
@@ -37,14 +45,33 @@ def create(root: Root) -> None:
 @contextmanager
 def writing(root: Root, wait: float = 0) -> Iterator["Writer"]:
     """Be the warehouse's writer, after waiting up to some seconds for another to finish."""
-    latest_number(root)
+    Snapshot(root).close()  # behind an old manifest, the sweep would take segments for debris
     with storage(root).writing(wait):
         writer = Writer(root)
         writer.sweep()
+        mend_own(root, writer.manifest)
         try:
             yield writer
         finally:
             writer.sweep()
+
+
+def manifest_fault(root: Root) -> str | None:
+    try:
+        Snapshot(root).close()
+    except ManifestError as error:
+        return error.fault
+    return None
+
+
+def recover(root: Root, wait: float, accept_loss: bool) -> str | None:
+    """Make a damaged or lost manifest anew, and say what was wrong."""
+    if not manifest_fault(root):
+        return None
+    with storage(root).writing(wait):
+        if fault := manifest_fault(root):
+            storage(root).publish(rebuilt_manifest(root, accept_loss))
+        return fault
 
 
 class Writer:
@@ -62,14 +89,19 @@ class Writer:
         S3, it gives False and moves on to that writer's commit, for the caller to think again.
         """
         segments = {segment.entry.id: segment for segment in self.segments}
-        segments.update({entry.id: Segment(self.root, entry) for entry in put})
+        number = self.manifest.number + 1
+        unmarked = (entry for entry in self.manifest.segments if not entry.commit)
+        new = [replace(entry, commit=number) for entry in (*unmarked, *put)]
+        segments.update({entry.id: Segment(self.root, entry) for entry in new})
         for segment_id in drop:
             del segments[segment_id]
-        manifest = Manifest(self.manifest.number + 1, tuple(s.entry for s in segments.values()))
+        manifest = Manifest(number, tuple(s.entry for s in segments.values()))
         if not storage(self.root).publish(manifest):
             self._catch_up()
             return False
+        stale = {*map(own_key, self.manifest.segments)} - {*map(own_key, manifest.segments)}
         self.manifest, self.segments = manifest, list(segments.values())
+        write_own(self.root, (one for one in manifest.segments if one.commit == number), stale)
         return True
 
     def add(self, entry: SegmentEntry) -> None:

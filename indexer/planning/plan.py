@@ -1,20 +1,31 @@
 """Hold files or rows against the warehouse, and decide what an index run must do."""
 
+import os
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 from uuid import uuid4
 
 from ...core.errors import InputError
 from ...warehouse.provenance import Origin, interned
 from ...warehouse.schema import digest
 from ..document import Document
-from ..files import STDIN, File, StrPath, find_files, matches
+from ..files import STDIN, File, StrPath, find_files, matches, storable
 from ..labels import Labels
 from ..reading import ReadOptions, read_files
 from ..reading.documents import Unfinished
 from .listing import Containers, Failure, IndexReport, Listing, Stored, is_spared, pairs, shared
-from .pruning import gone_from
+from .pruning import gone_from, without_large_losses
+
+
+class Consent(NamedTuple):
+    """What a run may drop."""
+
+    prune: bool  # the documents that are gone from their folders and files
+    replace: bool  # a document whose name another file wants, though its own file still exists
+    accept_loss: bool  # most of the documents of a folder or collection
 
 
 class Plan:
@@ -96,20 +107,28 @@ class FilePlan(Plan):
         paths: Sequence[StrPath],
         reading: ReadOptions,
         labels: Labels,
-        prune: bool,
+        consent: Consent,
         listing: Listing,
         jobs: int | None,
     ) -> None:
-        """With `prune`, the documents that are gone from their folders and files are dropped."""
         super().__init__(labels, listing, jobs)
-        self._paths, self._reading, self._is_pruning = paths, reading, prune
+        self._paths, self._reading, self._consent = paths, reading, consent
         self._containers = Containers({name: one.provenance for name, one in self._stored.items()})
         self._partless: set[str] = set()  # files that were read, and gave no rows or members
         self._failures: dict[str, list[Failure]] = defaultdict(list)  # by file
         self._files: list[File] = []
+        self._refused: list[File] = []
         for file in find_files(paths, reading.prefix, reading.ignore):
             if isinstance(file, InputError):
                 self.report.failures.append(Failure(file.name, file.cause))
+            elif (
+                not labels.come_from(file) and (rival := self._rival(file)) and not consent.replace
+            ):
+                cause = (
+                    f"would replace {rival}, which still exists. Give another --as, or --replace."
+                )
+                self.report.failures.append(Failure(storable(file.location), cause))
+                self._refused.append(file)
             elif not labels.come_from(file):
                 self._files.append(file)
         # Other options find other documents in the same file.
@@ -126,9 +145,27 @@ class FilePlan(Plan):
             if file.name in self._untouched:
                 self._keep_unread(file)
         yield from self._read([file for file in self._files if file.name not in self._untouched])
-        if self._is_pruning:
+        if self._consent.prune:
             yield from self._prune()
         self.report.failures += [one for file in self._files for one in self._failures[file.name]]
+
+    def _rival(self, file: File) -> str | None:
+        """Another file that gave the documents of this name, and is still there.
+
+        Rows that are named by their ids are records, which any file may send again.
+        """
+        if not self._reading.prefix:  # the name is then the file's own, wherever its link leads
+            return None
+        held = self._containers.held.get(file.name, ())
+        own = (self._stored[name] for name in held if name.startswith(file.name))
+        if stored := self._stored.get(file.name):
+            path = stored.path
+        else:
+            path = next(
+                (o.path for one in own for o in one.provenance if o.file == file.name), None
+            )
+        is_other = path and file.path and path != file.path and os.path.isfile(path)  # noqa: PTH113
+        return path if is_other and not Path(str(path)).samefile(file.location) else None
 
     def _is_untouched(self, file: File) -> bool:
         if stored := self._stored.get(file.name):
@@ -179,7 +216,8 @@ class FilePlan(Plan):
         name, text = document.name, digest(document.text)
         if file.name == STDIN:  # under one name, each piped text would replace the last
             name = f"stdin-{text[:12]}"
-        stored = inherited = self._stored.get(name)
+        stored = self._stored.get(name)
+        inherited = None if self._consent.replace and self._rival(file) else stored
         stamp, provenance = file.stamp, tuple[Origin, ...]()
         if document.name != file.name and file.name != STDIN:
             now, history = self._origins[file.name], stored.provenance if stored else ()
@@ -193,7 +231,7 @@ class FilePlan(Plan):
                 o._replace(digest=o.digest or replaced) for o in history if o.file != now.file
             ]
             stamp, provenance = None, interned(*earlier, now)
-            inherited = stored if not history or history[-1].file == now.file else None
+            inherited = inherited if not history or history[-1].file == now.file else None
         document = replace(document, name=name, stamp=stamp, provenance=provenance)
         yield from self._decide(document, text, file.location_of(document.path), inherited)
 
@@ -211,9 +249,13 @@ class FilePlan(Plan):
             name: origin[-1][:2] if (origin := stored.provenance) else (name, stored.path)
             for name, stored in self._stored.items()
         }
-        known = self._reading.prefix, self._files, set(origins.values()), self.report
-        missing = {file for path in self._paths for file in gone_from(path, *known)}
+        known = self._reading.prefix, [*self._files, *self._refused], set(origins.values())
+        missing = {file for path in self._paths for file in gone_from(path, *known, self.report)}
         gone = [name for name, file in origins.items() if file in missing or self._has_left(name)]
+        if not self._consent.accept_loss:
+            gone = without_large_losses(
+                gone, origins, missing, self._paths, self._reading.prefix, self.report
+            )
         # A record whose latest file is gone may still be in an earlier one.
         earlier = {origin.file for name in gone for origin in self._stored[name].provenance[:-1]}
         for name in gone:

@@ -1,13 +1,18 @@
 """Which files have left a folder, as against those that only cannot be seen just now."""
 
 import os
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path, PurePath
 
+from ...core.wording import counted
 from ..files import STDIN, File, StrPath, absolute, storable
 from .listing import Failure, IndexReport
 
 FileId = tuple[str, str | None]  # a file's name and path
+
+_FEW, _LARGE_SHARE = 5, 0.5  # a loss is large if it is over both, of its place's documents
 
 
 def gone_from(
@@ -42,13 +47,53 @@ def gone_from(
             f"Documents such as {name} were not pruned: they came from {home}, which has "
             "moved or is not mounted. `echoline remove` drops them."
         )
-    if gone and not any(storable(file.location).startswith(here) for file in found):
-        cause = "holds no files, as if its disk were not mounted, so nothing was pruned"
-        report.failures.append(
-            Failure(str(folder), f"{cause}. `echoline remove` drops a whole folder.")
-        )
-        return []
     return gone
+
+
+def without_large_losses(
+    gone: list[str],
+    origins: Mapping[str, FileId],
+    missing: Collection[FileId],
+    paths: Sequence[StrPath],
+    prefix: str | None,
+    report: IndexReport,
+) -> list[str]:
+    """Spare what looks like a disk that is not mounted, or an export that was cut short.
+
+    That is all of a folder, or most of a folder, archive or collection of some size.
+    """
+    tops = [(storable(absolute(path)), _inside(storable(os.path.realpath(path)))) for path in paths]
+
+    @cache
+    def places(file: FileId) -> list[str]:
+        """The folders that hold it, from the one that was given; then itself, if it is there."""
+        (name, path), folders = file, []
+        for top, real in tops:
+            start = f"{prefix.rstrip('/')}/" if prefix else _inside(top)
+            if name.startswith(start) and (not prefix or (path or "").startswith(real)):
+                below = PurePath(name.removeprefix(start)).parents
+                folders += [str(top / folder) for folder in reversed(below)]
+        return list(dict.fromkeys(folders)) + [name] * (file not in missing)
+
+    held = (
+        Counter(place for file in origins.values() for place in places(file)) if gone else Counter()
+    )
+    lost = Counter(place for name in gone for place in places(origins[name]))
+    files = {name for name, _ in origins.values()}
+
+    def is_large(place: str) -> bool:
+        is_emptied = lost[place] == held[place] and place not in files
+        return is_emptied or lost[place] > max(_FEW, _LARGE_SHARE * held[place])
+
+    spared = {name: next(filter(is_large, places(origins[name])), None) for name in gone}
+    for place in dict.fromkeys(filter(None, spared.values())):
+        cause = (
+            f"has lost {lost[place]:,} of {counted(held[place], 'document')}, as if a disk were "
+            "not mounted or an export cut short, so nothing was pruned from it. If they are gone "
+            "for good, add --accept-loss."
+        )
+        report.failures.append(Failure(place, cause))
+    return [name for name in gone if not spared[name]]
 
 
 def _inside(folder: str) -> str:

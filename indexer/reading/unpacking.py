@@ -81,7 +81,12 @@ def whole(stream: IO[bytes], size: int, limit: int) -> bytes:
     if size > limit:
         raise too_large(limit)
     stream.seek(0)
-    return stream.read(size)
+    content = stream.read(size + 1)
+    if len(content) > size:  # it has grown since it was listed
+        content += stream.read(limit - size)
+    if len(content) > limit:
+        raise too_large(limit)
+    return content
 
 
 class _Unpacking:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path, PurePath
-from tempfile import TemporaryDirectory
 from threading import RLock, get_ident
 from typing import Any
 
@@ -15,6 +14,7 @@ import pyarrow as pa
 
 from ... import sql
 from ...core.errors import SqlError, UsageError
+from ...core.scratch import Scratch
 from ...warehouse.storage import Root, storage
 from . import catalogue
 from .searcher import Searcher
@@ -32,10 +32,10 @@ class Console:
     """A relation runs when it is fetched, so the connection itself holds a snapshot."""
 
     def __init__(self, root: Root, searchers: SearcherManager, memory_limit: int | None) -> None:
-        spill = TemporaryDirectory(prefix="echoline-", ignore_cleanup_errors=True)
+        spill = Scratch()
         # DuckDB spills past its half. The other is for the libraries and the kernels.
         limit = {"memory_limit": f"{memory_limit // 2}B"} if memory_limit else {}
-        self._session = Session(Path(spill.name, "spill"), **limit)
+        self._session = Session(spill.path / "spill", **limit)
         self._session.register(Function("_move_on", _move_on, bool, is_volatile=True))
         self._session.load(*sql.SCRIPTS)
         self._connection, self._context = self._session.connect()
@@ -119,9 +119,9 @@ def _move_on(connection: int) -> bool:
     return True
 
 
-def _end(held: ExitStack, spill: "TemporaryDirectory[str]", session: Session) -> None:
+def _end(held: ExitStack, spill: Scratch, session: Session) -> None:
     held.close()
-    spill.cleanup()
+    spill.close()
 
 
 _WRITING = {"copy", "export", "attach"}

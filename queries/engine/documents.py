@@ -55,7 +55,7 @@ class StoredDocument(_Located):
         self.segment, self.slot = segment, slot
 
     def __len__(self) -> int:
-        return len(self.tokens)
+        return int(self.segment.starts[self.slot + 1] - self.segment.starts[self.slot]) - 1
 
     def field(self, name: str) -> Any:
         return self.segment.column(DOCUMENTS, name)[int(self.segment.rows[self.slot])].as_py()
@@ -80,7 +80,7 @@ class StoredDocument(_Located):
     def pages(self) -> list[int]:  # type: ignore[override]
         return list(self.field("pages"))
 
-    @cached_property
+    @property
     def tokens(self) -> Ints:
         start, end = self.segment.starts[self.slot : self.slot + 2]
         return self.segment.mapped(TOKENS, "token")[start : end - 1]

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from ...core.errors import UsageError
 from ...core.kernel import Flags, Ints
+from ...indexer.version import analysis_version, require_analysis
 from ...warehouse.schema import DOCUMENTS, doc_id
 from ...warehouse.segment import Segment
 from .documents import StoredDocument, recent, same_author
@@ -77,7 +78,7 @@ class Searcher:
         return cls(SegmentReader(segment, _live(segment)) for segment in segments)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Searcher, (self.readers, self.peers)
+        return _on_worker, (self.readers, self.peers, analysis_version())
 
     def __iter__(self) -> Iterator[StoredDocument]:
         """The documents as they lie on disk. None of them is kept."""
@@ -163,6 +164,11 @@ class Searcher:
 
 
 NOTHING = Searcher([])  # for the methods that are given their texts
+
+
+def _on_worker(readers: Iterable[SegmentReader], peers: frozenset[int], analysis: str) -> Searcher:
+    require_analysis(analysis)
+    return Searcher(readers, peers)
 
 
 def _live(segment: Segment) -> Flags:

@@ -4,11 +4,10 @@ import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import RLock
 from typing import TYPE_CHECKING
 
+from ...core.scratch import Scratch
 from ...indexer.maintenance import is_stale, rebuild
 from ...warehouse.segment import Segment
 from ...warehouse.snapshot import Snapshot
@@ -62,6 +61,9 @@ class SearcherManager:
         with ExitStack() as stack:
             segments = stack.enter_context(Snapshot(self._root)).segments
             searcher = Searcher.of(_searchable(segment, stack) for segment in segments)
+            # Windows erases no file that is mapped, and a traceback may keep the searcher alive.
+            for reader in searcher.readers:
+                stack.callback(reader.segment.unmap)
             return _Pinned(searcher, stack.pop_all())
 
 
@@ -75,6 +77,5 @@ def _searchable(segment: Segment, resources: ExitStack) -> Segment:
         "Run `echoline compact` to do this once and for all.",
         segment.entry.analysis,
     )
-    folder = TemporaryDirectory(prefix="echoline-", ignore_cleanup_errors=True)
-    create(scratch := Path(resources.enter_context(folder)))
+    create(scratch := resources.enter_context(Scratch()) / "warehouse")
     return Segment(scratch, rebuild(scratch, [segment]))

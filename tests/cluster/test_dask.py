@@ -1,4 +1,5 @@
 import pytest
+import Stemmer
 
 import echoline
 from echoline.warehouse.merge_policy import MergePolicy
@@ -47,3 +48,13 @@ def test_a_workers_failure_is_the_commands(cluster):
 def test_an_unreachable_scheduler_is_one_line(closed_port):
     failed = run("index", write("in", {"a.txt": A}), "--scheduler", closed_port, status=1)
     assert failed.stderr == f"No Dask scheduler answers at {closed_port}.\n"
+
+
+def test_a_worker_with_another_stemmer_is_refused_by_name(cluster, store, monkeypatch):
+    monkeypatch.setattr(Stemmer, "version", lambda: "99")
+    store.index(write("first", {"a.txt": A}))
+    before = store.status()
+    for command in (["index", write("in", FILES)], ["check", "in"]):
+        refusal = run(*command, "--scheduler", cluster.address, status=1).stderr
+        assert "Snowball 99" in refusal and "PyStemmer" in refusal
+    assert store.status() == before

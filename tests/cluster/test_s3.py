@@ -1,7 +1,12 @@
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
+from types import SimpleNamespace
 
 import pytest
 
@@ -85,7 +90,9 @@ def test_old_files_stay_for_readers_and_then_go(url, s3, monkeypatch, tmp_path):
         assert reader.check(A).similarity == 1
         monkeypatch.setenv("ECHOLINE_KEEP_HOURS", "0")
         assert store.compact().pinned_files == 0
-        assert s3.du(f"{url}/segments") == store.status().bytes + len(b"mine")
+        sizes = s3.du(f"{url}/segments", total=False)
+        kept = sum(size for name, size in sizes.items() if not name.endswith(".json"))
+        assert kept == store.status().bytes + len(b"mine")
         assert sum(f.stat().st_size for f in Path("cache/s3").iterdir()) <= store.status().bytes
 
 
@@ -147,3 +154,97 @@ def test_format_1_opens_and_is_migrated(url, s3):
         assert answers(store) == expected and s3.find(url) == before
         store.index()
         assert store.status().format == 2 and answers(store) == expected
+
+
+@pytest.mark.parametrize(
+    "harm", [lambda size: bytes(size), lambda size: b""], ids=["zeroed", "empty"]
+)
+def test_a_damaged_copy_in_the_cache_is_fetched_again(url, monkeypatch, harm):
+    monkeypatch.setenv("ECHOLINE_CACHE", "cache")
+    run("index", write("in", FILES), "-w", url)
+    expected = records("check", "-", "-w", url, stdin=A)
+    for copy in Path("cache/s3").iterdir():
+        copy.write_bytes(harm(copy.stat().st_size))
+    assert records("check", "-", "-w", url, stdin=A) == expected and expected[0]["similarity"] == 1
+
+
+def test_a_damaged_index_in_the_bucket_is_never_searched(url, s3, monkeypatch):
+    run("index", write("in", FILES), "-w", url)
+    monkeypatch.setenv("ECHOLINE_CACHE", "cache")
+    (tokens,) = s3.glob(f"{url}/segments/*/tokens.parquet")
+    content = s3.cat_file(tokens)
+    s3.pipe_file(tokens, content[:60] + bytes(200) + content[260:])
+    assert "fails its checksum" in run("check", "-", "-w", url, stdin=A, status=1).stderr
+
+
+def test_a_lost_manifest_is_made_anew(url, s3):
+    run("index", write("in", FILES), "-w", url)
+    expected = texts(url)
+    s3.rm_file(s3.glob(f"{url}/manifest-*")[-1])
+    assert "verify --repair" in run("index", "in", "-w", url, status=1).stderr
+    run("verify", "--repair", "-w", url)
+    assert texts(url) == expected
+
+
+@pytest.fixture
+def relay(s3, endpoint, monkeypatch):
+    """A relay before the store, which notes each request and spoils those that `spoil` picks."""
+    seen = SimpleNamespace(requests=[], spoil=lambda path: None)
+
+    class Relay(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"  # an upload waits for its "100 Continue"
+
+        def answer(self):
+            seen.requests.append((self.command, self.path))
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            fault = self.command == "GET" and seen.spoil(self.path)
+            if fault == "busy":
+                return self.send_error(503)
+            with closing(HTTPConnection("127.0.0.1", endpoint)) as store:
+                store.request(self.command, self.path, body, dict(self.headers))
+                reply = store.getresponse()
+                content = reply.read()
+            self.send_response_only(reply.status)
+            for name, value in reply.getheaders():
+                if name.lower() != "transfer-encoding":
+                    self.send_header(name, value)
+            self.send_header("Connection", "close")
+            self.end_headers()
+            return self.wfile.write(content[: len(content) // 2] if fault else content)
+
+        do_GET = do_HEAD = do_PUT = do_DELETE = answer
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Relay) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("ECHOLINE_CACHE", "cache")
+        yield seen
+        server.shutdown()
+
+
+@pytest.mark.parametrize("fault", ["busy", "cut short"])
+def test_a_passing_fault_of_the_store_is_waited_out(url, relay, monkeypatch, fault):
+    run("index", write("in", FILES), "-w", url)
+    monkeypatch.setattr(storage(url).filesystem, "retries", 1)  # so that ours are needed
+    faults = [fault] * 3
+    relay.spoil = lambda path: "tokens" in path and faults and faults.pop()
+    assert records("check", "-", "-w", url, stdin=A)[0]["similarity"] == 1 and not faults
+
+    monkeypatch.setenv("ECHOLINE_CACHE", "another")
+    monkeypatch.setattr("echoline.warehouse.storage.bucket._PAUSES", [0.01])
+    relay.spoil = lambda path: "tokens" in path and fault
+    assert run("check", "-", "-w", url, stdin=A, status=1).stderr.startswith(f"Cannot use {url}")
+
+
+def test_a_night_with_nothing_new_reads_few_manifests(url, relay):
+    with echoline.open(url, create=True) as store:
+        store.index(write("in", FILES))
+        with writing(url) as writer:
+            for _ in range(45):
+                writer.commit()
+        relay.requests.clear()
+        store.index("in")
+    assert sum("manifest-" in path for _, path in relay.requests) <= 8

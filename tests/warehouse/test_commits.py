@@ -27,8 +27,9 @@ def texts(root):
 def has_debris(root):
     with echoline.open(root) as store:
         listed = store.status().bytes
-    stored = sum(file.stat().st_size for file in root.glob("segments/*/*"))
-    return stored != listed or len(list(root.iterdir())) != 3
+    stored = sum(file.stat().st_size for file in root.glob("segments/*/*.parquet"))
+    has_spare = len([*root.glob("segments/*/*.json")]) != len([*root.glob("segments/*")])
+    return stored != listed or has_spare or len(list(root.iterdir())) != 3
 
 
 def anywhere(root, word):

@@ -1,6 +1,7 @@
 import contextlib
 import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -75,6 +76,7 @@ def test_lost_texts_are_named_and_dropped_only_on_request(stocked):
     store = stocked({f"{n}.txt": prose(n, 30_000) for n in range(3)})
     file = file_of(store.root, "texts")
     flip(file, file.stat().st_size // 2)
+    Path("lib").rename("moved")
     before = fingerprint(store.root)
     (damage,) = store.repair()
     assert len(damage.lost_texts) == 1 and fingerprint(store.root) == before
@@ -83,7 +85,7 @@ def test_lost_texts_are_named_and_dropped_only_on_request(stocked):
         store.compact()
     store.repair(accept_loss=True)
     assert (store.verify(), store.status().documents) == ([], 1)
-    assert store.index("lib", prefix="lib").added == 2
+    assert store.index("moved", prefix="lib").added == 2
 
 
 def test_texts_outlive_their_list_and_newer_versions_win(root, stocked):
@@ -100,7 +102,7 @@ def test_a_damaged_manifest_stops_readers_and_writers(root):
     manifest.write_text(manifest.read_text().replace('"documents": 2', '"documents": 1'))
     before = fingerprint(root)
     with pytest.raises(WarehouseError, match="damaged"):
-        echoline.open(root, create=True)
+        echoline.open(root, create=True).index()
     assert fingerprint(root) == before
 
 

@@ -14,6 +14,7 @@ _MANIFEST = re.compile(r"manifest-(\d{10})\.json")
 _ID = "[0-9a-f]{32}"
 # Clean-up deletes nothing that is not named like this. `sieve` is a table of format 1.
 SEGMENT_FILE = re.compile(rf"segments/{_ID}/({'|'.join(TABLES)}|sieve)(-{_ID})?\.parquet")
+OWN_MANIFEST = re.compile(rf"segments/{_ID}/{_MANIFEST.pattern}$")
 
 
 def manifest_key(number: int) -> str:
@@ -28,8 +29,8 @@ def file_key(segment_id: str, name: str) -> str:
     return f"segments/{segment_id}/{name}"
 
 
-def listed_keys(manifest: Manifest) -> set[str]:
-    return {file_key(one.id, file.name) for one in manifest.segments for file in one.files.values()}
+def listed_files(manifest: Manifest) -> dict[str, FileEntry]:
+    return {file_key(one.id, f.name): f for one in manifest.segments for f in one.files.values()}
 
 
 class Storage(Protocol):
@@ -48,12 +49,17 @@ class Storage(Protocol):
     def pin(self, number: int) -> AbstractContextManager[object] | None:
         """Keep a manifest's files from being erased, unless it is no longer the latest."""
 
+    def files(self) -> dict[str, int]:
+        """The size of each of our files in the segments' folders, committed or not."""
+
     def size(self, key: str) -> int: ...
 
-    def stream(self, key: str) -> BinaryIO:
-        """The stored bytes, past any cache."""
+    def read(self, key: str) -> bytes: ...
 
-    def map(self, key: str, written: FileEntry) -> pa.Buffer:
+    def checksum(self, key: str) -> str:
+        """The SHA-256 of the stored bytes, past any cache."""
+
+    def map(self, key: str, written: FileEntry, has_checksums: bool) -> pa.Buffer:
         """The file in memory, at no cost for the parts that are not read."""
 
     def is_vacant(self) -> bool:
@@ -64,6 +70,8 @@ class Storage(Protocol):
 
     def create(self, key: str) -> AbstractContextManager[BinaryIO]:
         """Write a new file, which is durable once this ends."""
+
+    def erase(self, key: str) -> None: ...
 
     def publish(self, manifest: Manifest) -> bool:
         """Make a manifest appear whole, unless another writer has taken its number."""

@@ -2,36 +2,43 @@
 stands in for readers' pins.
 """
 
+import hashlib
 import os
-import tempfile
+import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 import pyarrow as pa
 
-from ...core.errors import UsageError, WarehouseError
+from ...core.errors import DamageError, ManifestError, UsageError, WarehouseError
+from ...core.scratch import Scratch
 from ..manifest import FileEntry, Manifest
-from .base import SEGMENT_FILE, file_key, listed_keys, manifest_key, manifest_numbers
+from . import disk
+from .base import OWN_MANIFEST, SEGMENT_FILE, listed_files, manifest_key, manifest_numbers
 from .cache import Cache
 
 try:
-    from botocore.exceptions import BotoCoreError
+    from aiohttp import ClientError
+    from botocore.exceptions import BotoCoreError, EndpointConnectionError, NoCredentialsError
     from s3fs import S3FileSystem
 except ImportError as missing:
     raise WarehouseError('A warehouse on S3 needs an extra: pip install ".[s3]"') from missing
 
+Answer = TypeVar("Answer")
+
 # No writer takes longer than this from uploading a segment, or reading a manifest, to its commit.
 _LONGEST_COMMIT = timedelta(days=1)
 _DEFAULT_KEEP_HOURS = "24"
-_PAUSES = (0.2, 1, 3)  # seconds before a write is tried again: two at once may both be refused
+_PAUSES = (0.2, 1, 3)  # seconds before each further try, around those of botocore and s3fs
 _RETRIES = {"mode": "standard", "total_max_attempts": 3}
-_QUICK_FAILURE = {"connect_timeout": 2, "read_timeout": 30, "retries": _RETRIES}
+_TIMEOUTS = {"connect_timeout": 2, "read_timeout": 30, "retries": _RETRIES}
+_FINAL = PermissionError, EndpointConnectionError, NoCredentialsError
 
 
 @cache
@@ -45,9 +52,8 @@ class Bucket:
             raise UsageError("Keep credentials out of the URL. AWS's own settings supply them.")
         self._url = url.rstrip("/")
         self.filesystem: Any = S3FileSystem(
-            config_kwargs=_QUICK_FAILURE, use_listings_cache=False, skip_instance_cache=True
+            config_kwargs=_TIMEOUTS, use_listings_cache=False, skip_instance_cache=True
         )
-        self.filesystem.retries = 1  # attempts around those of botocore
 
     def address(self, key: str) -> str:
         return f"{self._url}/{key}"
@@ -56,26 +62,41 @@ class Bucket:
         return manifest_numbers(self._top())
 
     def manifest(self, number: int) -> Manifest:
-        address = self.address(manifest_key(number))
-        with self._reaching():
-            content = self.filesystem.cat_file(address)
-        return Manifest.from_json(number, content, address)
+        key = manifest_key(number)
+        return Manifest.from_json(number, self.read(key), self.address(key))
 
     def pin(self, number: int) -> AbstractContextManager[object]:
         return nullcontext()
 
+    def files(self) -> dict[str, int]:
+        return {key: details["size"] for key, details in self._files().items()}
+
     def size(self, key: str) -> int:
-        with self._reaching():
-            return int(self.filesystem.size(self.address(key)))
+        return int(self._patiently(self.filesystem.size, self.address(key)))
 
-    def stream(self, key: str) -> BinaryIO:
-        with self._reaching():
-            stream: BinaryIO = self.filesystem.open(self.address(key), "rb")
-        return stream
+    def read(self, key: str) -> bytes:
+        # In one piece, or s3fs would first ask for its size.
+        whole = partial(self.filesystem.cat_file, max_concurrency=1)
+        return bytes(self._patiently(whole, self.address(key)))
 
-    def map(self, key: str, written: FileEntry) -> pa.Buffer:
-        with self._reaching():
-            return Cache().map(written, lambda: self.stream(key))
+    def checksum(self, key: str) -> str:
+        def summed() -> str:
+            with self.filesystem.open(self.address(key), "rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+
+        return self._patiently(summed)
+
+    def map(self, key: str, written: FileEntry, has_checksums: bool) -> pa.Buffer:
+        def download(copy: Path) -> None:
+            disk.erase(copy)
+            with self.filesystem.open(self.address(key), "rb") as source, disk.create(copy) as file:
+                shutil.copyfileobj(source, file, 2**23)
+
+        content, is_sound = Cache().map(written, lambda copy: self._patiently(download, copy))
+        # Pages that have checksums of their own can be salvaged.
+        if not (is_sound or has_checksums):
+            raise DamageError(self.address(key), "it fails its checksum")
+        return content
 
     def is_vacant(self) -> bool:
         return not self._top()
@@ -85,22 +106,21 @@ class Bucket:
 
     @contextmanager
     def create(self, key: str) -> Iterator[BinaryIO]:
-        with self._reaching(), tempfile.TemporaryDirectory(prefix="echoline-") as folder:
-            with Path(folder, "upload").open("wb") as file:
+        with Scratch() as folder:
+            with (folder / "upload").open("wb") as file:
                 yield file
-            self.filesystem.put_file(file.name, self.address(key))
+            self._patiently(self.filesystem.put_file, file.name, self.address(key))
+
+    def erase(self, key: str) -> None:
+        with suppress(FileNotFoundError):
+            self._patiently(self.filesystem.rm_file, self.address(key))
 
     def publish(self, manifest: Manifest) -> bool:
-        address, content = self.address(manifest_key(manifest.number)), manifest.to_json()
         # The name of a manifest that was swept is free again, so the condition is not enough.
         if self.numbers()[-1:] >= [manifest.number]:
             return False
-        with self._reaching():
-            for pause in _PAUSES:
-                with suppress(OSError):
-                    return self._write_once(address, content)
-                time.sleep(pause)
-            return self._write_once(address, content)
+        address = self.address(manifest_key(manifest.number))
+        return self._patiently(self._write_once, address, manifest.to_json())
 
     def _write_once(self, address: str, content: bytes) -> bool:
         try:
@@ -113,51 +133,63 @@ class Bucket:
         return True
 
     def sweep(self) -> int:
-        now, top = datetime.now(UTC), self._top()
+        """An old manifest is read only if it could decide whether a file goes."""
+        # The files come first: one that is listed later may be committed by then.
+        stored, top, now = self._files(), self._top(), datetime.now(UTC)
         keep = timedelta(hours=float(os.environ.get("ECHOLINE_KEEP_HOURS") or _DEFAULT_KEEP_HOURS))
         numbers = manifest_numbers(top)
-        current, pinned = listed_keys(self.manifest(numbers[-1])), set[str]()
-        expired: dict[str, FileEntry] = {}
-        forgotten = []
-        for number, successor in pairwise(numbers):
-            superseded = now - top[manifest_key(successor)]["LastModified"]
-            with suppress(FileNotFoundError):  # another writer is sweeping too
-                old = self.manifest(number)
-                if keep and superseded < keep:
-                    pinned |= listed_keys(old) - current
-                    continue
-                for one in old.segments:
-                    expired |= {file_key(one.id, file.name): file for file in one.files.values()}
-                forgotten += [manifest_key(number)] * (superseded > _LONGEST_COMMIT)
-        with self._reaching():
-            stored = self.filesystem.find(self.address("segments"), detail=True)
-            for name, details in stored.items():
-                key = "/".join(name.split("/")[-3:])
-                if not SEGMENT_FILE.fullmatch(key) or f"s3://{name}" != self.address(key):
-                    continue  # a user's file, or a folder, which some stores list too
-                # A young file that no manifest lists may be another writer's next commit.
-                is_dead = key in expired or now - details["LastModified"] > _LONGEST_COMMIT
-                if is_dead and key not in current and key not in pinned:
-                    self.filesystem.rm_file(name)
-            for key in forgotten:
-                self.filesystem.rm_file(self.address(key))
-        for key in expired.keys() - current - pinned:
-            Cache().forget(expired[key])
-        return len(pinned)
+        superseded = {a: now - top[manifest_key(b)]["LastModified"] for a, b in pairwise(numbers)}
+        expired = [number for number, age in superseded.items() if not keep or age >= keep]
+        unlisted = {*filter(SEGMENT_FILE.fullmatch, stored)}
+        unlisted -= listed_files(self.manifest(numbers[-1])).keys()
+        once: dict[str, FileEntry] = {}
+        for number in reversed(expired):
+            if unlisted - once.keys():
+                once |= self._listed_by(number)
+        # A young file that no manifest lists may be another writer's next commit.
+        dead = {
+            k for k in unlisted if k in once or now - stored[k]["LastModified"] > _LONGEST_COMMIT
+        }
+        for number in superseded:
+            if dead and number not in expired:
+                dead -= self._listed_by(number).keys()
+        for key in dead:
+            self.erase(key)
+            if key in once:
+                Cache().forget(once[key])
+        for number in expired:
+            if superseded[number] > _LONGEST_COMMIT:
+                self.erase(manifest_key(number))
+        return len(unlisted - dead)
+
+    def _listed_by(self, number: int) -> dict[str, FileEntry]:
+        with suppress(FileNotFoundError, ManifestError):  # another writer is sweeping too
+            return listed_files(self.manifest(number))
+        return {}
+
+    def _files(self) -> dict[str, dict[str, Any]]:
+        """Some stores list folders too, and a user may have put files among ours."""
+        found = self._patiently(lambda: self.filesystem.find(self.address("segments"), detail=True))
+        keyed = {f"s3://{name}".removeprefix(self.address("")): one for name, one in found.items()}
+        return {k: keyed[k] for k in keyed if SEGMENT_FILE.fullmatch(k) or OWN_MANIFEST.match(k)}
 
     def _top(self) -> dict[str, dict[str, Any]]:
         """What lies directly under the root, by name."""
-        with suppress(FileNotFoundError), self._reaching():
-            listed = self.filesystem.ls(self._url, detail=True)
+        with suppress(FileNotFoundError):
+            listed = self._patiently(lambda: self.filesystem.ls(self._url, detail=True))
             named = {one["name"].removeprefix(self._url[len("s3://") :]): one for one in listed}
             return {name.strip("/"): one for name, one in named.items() if name.strip("/")}
         return {}
 
-    @contextmanager
-    def _reaching(self) -> Iterator[None]:
-        try:
-            yield
-        except FileNotFoundError:
-            raise
-        except (OSError, BotoCoreError) as error:
-            raise WarehouseError(f"Cannot use {self._url}: {error}") from None
+    def _patiently(self, request: Callable[..., Answer], *arguments: object) -> Answer:
+        """A busy store, a download cut short and two writes at once all pass with time."""
+        pauses = iter(_PAUSES)
+        while True:
+            try:
+                return request(*arguments)
+            except FileNotFoundError:
+                raise
+            except (OSError, BotoCoreError, ClientError) as error:
+                if isinstance(error, _FINAL) or not (pause := next(pauses, None)):
+                    raise WarehouseError(f"Cannot use {self._url}: {error}") from None
+                time.sleep(pause)

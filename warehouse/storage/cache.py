@@ -2,11 +2,10 @@
 
 import hashlib
 import os
-import shutil
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
 from uuid import uuid4
 
 import pyarrow as pa
@@ -17,6 +16,9 @@ from ..manifest import FileEntry
 from . import disk
 
 _DEFAULT_LIMIT = "20GB"
+_ABANDONED_SECONDS = 3600  # after which a download that has not grown is a killed process's
+# The copies that this process has held to their checksums, each as it was then.
+_CHECKED: dict[Path, tuple[int, ...]] = {}
 
 
 class Cache:
@@ -26,23 +28,27 @@ class Cache:
         self._folder = Path(os.environ.get("ECHOLINE_CACHE") or user_cache_path("echoline"), "s3")
         self._limit = parse_bytes(os.environ.get("ECHOLINE_CACHE_SIZE") or _DEFAULT_LIMIT)
 
-    def map(self, written: FileEntry, download: Callable[[], BinaryIO]) -> pa.Buffer:
+    def map(self, written: FileEntry, download: Callable[[Path], None]) -> tuple[pa.Buffer, bool]:
+        """The file, and whether it is sound. A copy that is not is fetched again."""
         copy = self._copy(written)
         with suppress(FileNotFoundError):
-            os.utime(copy)
-            return disk.mapped(copy)
+            status, content = copy.stat(), disk.mapped(copy)
+            state = status.st_ino, status.st_size, status.st_mtime_ns
+            if _CHECKED.get(copy) == state or _is_sound(content, written):
+                _CHECKED[copy] = state
+                os.utime(copy, ns=(time.time_ns(), status.st_mtime_ns))
+                return content, True
+        disk.erase(copy)
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._shrink(self._limit - written.bytes)
         draft = self._folder / f"{uuid4().hex}.part"
         try:
-            with download() as source, draft.open("wb") as file:
-                shutil.copyfileobj(source, file, 2**23)
+            download(draft)
             content = disk.mapped(draft)
-            # A damaged file is handed over for what can be salvaged, but is not kept.
-            if hashlib.sha256(content).hexdigest() == written.sha256:
+            if is_sound := _is_sound(content, written):
                 with suppress(OSError):
                     draft.replace(copy)
-            return content
+            return content, is_sound
         finally:
             disk.erase(draft)
             self._shrink(self._limit)
@@ -60,8 +66,16 @@ class Cache:
         for copy in self._folder.glob("?" * 64 + ".parquet"):
             with suppress(FileNotFoundError):
                 status = copy.stat()
-                copies.append((status.st_mtime_ns, status.st_size, copy))
+                copies.append((status.st_atime_ns, status.st_size, copy))
         total = sum(size for _, size, _ in copies)
         for _, size, copy in sorted(copies):
             if total > limit and disk.erase(copy):
                 total -= size
+        for draft in self._folder.glob("?" * 32 + ".part"):
+            with suppress(FileNotFoundError):
+                if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+                    disk.erase(draft)
+
+
+def _is_sound(content: pa.Buffer, written: FileEntry) -> bool:
+    return hashlib.sha256(content).hexdigest() == written.sha256

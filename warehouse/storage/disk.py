@@ -3,11 +3,10 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-import portalocker
 import pyarrow as pa
 
 
@@ -17,13 +16,13 @@ def create(path: Path) -> Iterator[BinaryIO]:
     with path.open("xb") as file:
         yield file
         file.flush()
-        os.fsync(file.fileno())
+        _sync(file.fileno())
 
 
-def make_folder(folder: Path) -> None:
+def make_folder(folder: Path, mode: int = 0o777) -> None:
     if not folder.is_dir():
         make_folder(folder.parent)
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(mode, exist_ok=True)
         sync_folder(folder.parent)
 
 
@@ -32,9 +31,20 @@ def sync_folder(folder: Path) -> None:
     if sys.platform != "win32":
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def _sync(descriptor: int) -> None:
+    """On macOS `fsync` leaves the data in the drive's cache. Not every share there can do more."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
 
 
 def erase(file: Path) -> bool:
@@ -49,19 +59,3 @@ def mapped(path: Path) -> pa.Buffer:
     """The mapping lasts as long as the buffer, and holds no file descriptor."""
     with pa.memory_map(str(path)) as file:
         return file.read_buffer()
-
-
-def lock_alone(file: BinaryIO) -> bool:
-    return _try_lock(file, portalocker.LockFlags.EXCLUSIVE)
-
-
-def lock_shared(file: BinaryIO) -> bool:
-    return _try_lock(file, portalocker.LockFlags.SHARED)
-
-
-def _try_lock(file: BinaryIO, kind: portalocker.LockFlags) -> bool:
-    try:
-        portalocker.lock(file, kind | portalocker.LockFlags.NON_BLOCKING)
-    except portalocker.AlreadyLocked:
-        return False
-    return True

@@ -1,21 +1,24 @@
 """A warehouse in a folder. Locks keep writers apart, and tell which files readers still need."""
 
+import hashlib
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 import pyarrow as pa
 
-from ...core.errors import WarehouseError
+from ...core.errors import ManifestError, WarehouseError
+from ...core.scratch import try_lock
 from ..manifest import FileEntry, Manifest
 from . import disk
-from .base import SEGMENT_FILE, listed_keys, manifest_key, manifest_numbers
-from .disk import lock_alone, lock_shared
+from .base import OWN_MANIFEST, SEGMENT_FILE, file_key, listed_files, manifest_key, manifest_numbers
 
 LOCK_FILE, _DRAFT = "echoline.lock", "echoline.draft"
+# What a system leaves in a folder that is empty to its user.
+_LITTER = "lost+found", ".DS_Store", "Thumbs.db", "desktop.ini", ".directory", ".gitkeep"
 
 
 class Folder:
@@ -35,37 +38,51 @@ class Folder:
         path = self._root / manifest_key(number)
         return Manifest.from_json(number, path.read_bytes(), str(path))
 
-    def pin(self, number: int) -> BinaryIO | None:
+    def pin(self, number: int) -> ExitStack | None:
         """A pin holds only if its manifest is still the latest once it is locked.
 
         So a writer that finds an older one unlocked knows that nobody can still come to read it.
         """
-        with suppress(FileNotFoundError):
-            file = (self._root / manifest_key(number)).open("rb")
-            if lock_shared(file) and self.numbers()[-1:] == [number]:
-                return file
-            file.close()
+        with suppress(FileNotFoundError), ExitStack() as stack:
+            file = stack.enter_context((self._root / manifest_key(number)).open("rb"))
+            if try_lock(file, shared=True) and self.numbers()[-1:] == [number]:
+                return stack.pop_all()
         return None
+
+    def files(self) -> dict[str, int]:
+        sizes = {}
+        for folder in self._segment_folders():
+            with suppress(FileNotFoundError), os.scandir(folder) as entries:  # it may be swept
+                for entry in entries:
+                    key = file_key(folder.name, entry.name)
+                    if SEGMENT_FILE.fullmatch(key) or OWN_MANIFEST.match(key):
+                        with suppress(FileNotFoundError):
+                            sizes[key] = entry.stat().st_size
+        return sizes
 
     def size(self, key: str) -> int:
         return (self._root / key).stat().st_size
 
-    def stream(self, key: str) -> BinaryIO:
-        return (self._root / key).open("rb")
+    def read(self, key: str) -> bytes:
+        return (self._root / key).read_bytes()
 
-    def map(self, key: str, written: FileEntry) -> pa.Buffer:
+    def checksum(self, key: str) -> str:
+        with (self._root / key).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+
+    def map(self, key: str, written: FileEntry, has_checksums: bool) -> pa.Buffer:
         return disk.mapped(self._root / key)
 
     def is_vacant(self) -> bool:
-        return not self._root.is_file() and set(self._names()) <= {LOCK_FILE, _DRAFT, "lost+found"}
+        return not self._root.is_file() and set(self._names()) <= {LOCK_FILE, _DRAFT, *_LITTER}
 
     @contextmanager
     def writing(self, wait: float) -> Iterator[None]:
         deadline = time.monotonic() + wait
         try:
-            disk.make_folder(self._root)
+            disk.make_folder(self._root, 0o700)  # it holds the texts, whoever may read their files
             with (self._root / LOCK_FILE).open("ab") as file:
-                while not lock_alone(file):
+                while not try_lock(file):
                     if time.monotonic() >= deadline:
                         raise WarehouseError(
                             f"Another process is writing to {self._root}. Try again when it has "
@@ -82,10 +99,14 @@ class Folder:
     @contextmanager
     def create(self, key: str) -> Iterator[BinaryIO]:
         path = self._root / key
+        self._root.stat()  # one that was erased meanwhile must not come back
         disk.make_folder(path.parent)
         with disk.create(path) as file:
             yield file
         disk.sync_folder(path.parent)
+
+    def erase(self, key: str) -> None:
+        disk.erase(self._root / key)
 
     def publish(self, manifest: Manifest) -> bool:
         draft, path = self._root / _DRAFT, self._root / manifest_key(manifest.number)
@@ -104,26 +125,30 @@ class Folder:
         No segment may be under construction meanwhile.
         """
         *older, latest = self.numbers()
-        current, pinned = listed_keys(self.manifest(latest)), set[str]()
+        current, pinned = listed_files(self.manifest(latest)).keys(), set[str]()
         # The latest manifest must outlast a power cut before anything that it replaced may go.
         disk.sync_folder(self._root)
         for number in older:
             if self._is_pinned(number) or not disk.erase(self._root / manifest_key(number)):
-                pinned |= listed_keys(self.manifest(number)) - current
+                with suppress(ManifestError):
+                    pinned |= listed_files(self.manifest(number)).keys() - current
         disk.erase(self._root / _DRAFT)
-        for folder in self._root.glob("segments/*"):
-            home = f"segments/{folder.name}"
-            if SEGMENT_FILE.fullmatch(f"{home}/texts.parquet") and not folder.is_symlink():
-                for key in {f"{home}/{file.name}" for file in folder.glob("*")} - current - pinned:
-                    if SEGMENT_FILE.fullmatch(key) and not disk.erase(self._root / key):
-                        pinned.add(key)
-                with suppress(OSError):
-                    folder.rmdir()
+        for key in filter(SEGMENT_FILE.fullmatch, self.files().keys() - current - pinned):
+            if not disk.erase(self._root / key):
+                pinned.add(key)
+        for folder in self._segment_folders():
+            with suppress(OSError):
+                folder.rmdir()
         return len(pinned)
+
+    def _segment_folders(self) -> Iterator[Path]:
+        for folder in self._root.glob("segments/*/"):
+            if SEGMENT_FILE.fullmatch(file_key(folder.name, "texts.parquet")):
+                yield from [folder] * (not folder.is_symlink())
 
     def _names(self) -> list[str]:
         return os.listdir(self._root) if self._root.is_dir() else []  # noqa: PTH208
 
     def _is_pinned(self, number: int) -> bool:
         with (self._root / manifest_key(number)).open("r+b") as file:
-            return not lock_alone(file)
+            return not try_lock(file)

@@ -1,0 +1,77 @@
+"""Each segment has a manifest of its own, written once it is committed.
+
+Those tell committed data from debris, show that the warehouse's manifest is not the latest, and
+let a lost one be made anew.
+"""
+
+from collections.abc import Iterable
+
+from ..core.errors import ManifestError, WarehouseError
+from .manifest import Manifest, SegmentEntry
+from .storage import Root, storage
+from .storage.base import OWN_MANIFEST, file_key, manifest_key
+
+
+def own_key(entry: SegmentEntry) -> str:
+    return file_key(entry.id, manifest_key(entry.commit))
+
+
+def own_manifests(root: Root) -> dict[str, int]:
+    """The keys that are there, each with the number of its commit."""
+    return {
+        key: int(found[1]) for key in storage(root).files() if (found := OWN_MANIFEST.match(key))
+    }
+
+
+def write_own(root: Root, entries: Iterable[SegmentEntry], stale: Iterable[str]) -> None:
+    for entry in entries:
+        with storage(root).create(own_key(entry)) as file:
+            file.write(_content(entry))
+    for key in stale:
+        storage(root).erase(key)
+
+
+def mend_own(root: Root, manifest: Manifest, thorough: bool = False) -> None:
+    """Finish what a writer left undone that died just after a commit."""
+    place, wanted = storage(root), {own_key(one): one for one in manifest.segments if one.commit}
+    sizes, broken = place.files(), []
+    for key, entry in wanted.items():
+        content = _content(entry)
+        if sizes.get(key) != len(content) or (thorough and place.read(key) != content):
+            place.erase(key)
+            broken.append(entry)
+    found = ((key, OWN_MANIFEST.match(key)) for key in sizes.keys() - wanted.keys())
+    write_own(root, broken, [key for key, own in found if own and int(own[1]) <= manifest.number])
+
+
+def refuse_if_behind(root: Root, committed: Iterable[int], manifest: Manifest | None) -> None:
+    """`committed` are the numbers of own manifests, listed before this manifest was read."""
+    newest = max(committed, default=0)
+    is_format_1 = manifest and manifest.segments and not manifest.segments[0].commit
+    if newest > (0 if is_format_1 or not manifest else manifest.number):
+        raise ManifestError(f"The latest manifest of {root} is missing, that of commit {newest}")
+
+
+def rebuilt_manifest(root: Root, accept_loss: bool) -> Manifest:
+    """The next manifest, from those of the segments. Of several for one, the latest counts."""
+    place, found, entries = storage(root), own_manifests(root), list[SegmentEntry]()
+    latest = {key.split("/")[1]: key for key in sorted(found, key=found.__getitem__)}
+    for key in sorted(latest.values(), key=found.__getitem__):
+        try:
+            entries += Manifest.from_json(found[key], place.read(key), place.address(key)).segments
+        except ManifestError as error:
+            if not accept_loss:
+                raise WarehouseError(
+                    f"{error.fault} too. Copy it back from a backup, or give up its segment with "
+                    "--accept-loss."
+                ) from error
+    if not found and place.files():
+        raise WarehouseError(
+            f"The segments of {root} are of format 1, and cannot give a manifest. Restore it from "
+            "a backup, or index the texts anew: they are in segments/*/texts.parquet."
+        )
+    return Manifest(1 + max([0, *found.values(), *place.numbers()]), tuple(entries))
+
+
+def _content(entry: SegmentEntry) -> bytes:
+    return Manifest(entry.commit, (entry,)).to_json()
