@@ -17,6 +17,7 @@ from ..indexer.document import Document
 from ..indexer.files import StrPath, absolute, storable
 from ..queries.authorship.results import Attribution, Evaluation, Trial, Vote
 from ..queries.engine.macros import call
+from ..warehouse.schema import ALL_DOCUMENTS
 from .options import Query, as_document, as_documents, checked
 from .reading import read_documents
 from .warehouse import Warehouse, add_all, temporary
@@ -106,7 +107,7 @@ class Authors:
                 documents = known_documents(known)
                 known = stack.enter_context(temporary())
                 add_all(known, _distinct(documents))
-            self._store, self._among = known, None
+            self._store, self._among = known, list(ALL_DOCUMENTS)
             if where:
                 with known.searchers.acquire() as searcher:
                     self._among = known.select(searcher, where)

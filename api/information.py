@@ -7,7 +7,7 @@ from ..core.records import from_row
 from ..indexer.document import Document
 from ..queries.engine.macros import call
 from ..queries.information.results import ConceptSpace, EntropyEstimate, Keyword
-from ..queries.information.settings import CONCEPTS, ENTROPY, KEYWORDS, MAX_CHARS
+from ..queries.information.settings import CONCEPTS, ENTROPY, KEYWORDS
 from .options import Query, as_document
 from .warehouse import Warehouse
 
@@ -26,8 +26,8 @@ def entropy(
     Cross entropy and divergence are taken at equal lengths, unless `whole` is set. With
     `convergence`, the estimates for ever longer beginnings of the text come first.
     """
-    document = _measurable(text, "text")
-    reference = None if against is None else _measurable(against, "reference")
+    document = as_document(text, "text")
+    reference = None if against is None else as_document(against, "reference")
     rows = call(
         "entropy_convergence" if convergence else "entropy_estimates",
         text=document.text,
@@ -60,7 +60,7 @@ def keywords(
     """The words that gather in parts of a text, the most telling first."""
     from ..indexer.analysis import word_offsets
 
-    document = _measurable(text, "text")
+    document = as_document(text, "text")
     rows = call(
         "_placed_keywords",
         text=document.text,
@@ -87,7 +87,7 @@ def concepts(
     keep_stop_words: bool = False,
 ) -> ConceptSpace:
     """A text's first k concepts, and how long attention stays on its concepts."""
-    document = _measurable(text, "text")
+    document = as_document(text, "text")
     rows = call(
         "concept_space",
         text=document.text,
@@ -112,13 +112,6 @@ def stored_document(warehouse: Warehouse, name: str) -> Document:
     with warehouse.searchers.acquire() as searcher:
         stored = searcher.named(name)
         return Document(stored.name, stored.text, language=stored.language, author=stored.author)
-
-
-def _measurable(text: Query, name: str) -> Document:
-    document = as_document(text, name)
-    if len(document.text) > MAX_CHARS:
-        raise InputError(document.name, f"is over the limit of {MAX_CHARS:,} characters. Split it.")
-    return document
 
 
 def _word_choice(

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypedDict, cast
 
+from ..core.errors import InputError
+from ..core.limits import QUERY_CHARS, too_long
 from ..indexer.document import Document
 
 Query = str | Document
@@ -47,6 +49,8 @@ def as_document(query: Query, name: str) -> Document:
     document = Document(name, query) if isinstance(query, str) else query
     if not isinstance(document, Document):
         raise TypeError(f"Expected a text or a Document, not {query!r}. See echoline.read_one.")
+    if len(document.text) > QUERY_CHARS:
+        raise InputError(document.name, too_long(document.text))
     return document
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ..core.errors import InputError
+from ..core.limits import QUERY_CHARS, too_long
 from ..indexer.document import Document
 from ..indexer.files import STDIN, File, StrPath, absolute, find_files, storable
 from ..indexer.labels import Labels
@@ -22,9 +23,16 @@ def read_documents(
     text_column: str | None = None,
     id_column: str | None = None,
     jobs: int | None = None,
+    as_queries: bool = False,
 ) -> Iterator[Document | InputError]:
-    """The documents in some files and folders, with a failure in place of each unreadable one."""
-    paths, reading = list(paths), ReadOptions(language, text_column, id_column)
+    """The documents in some files and folders, with a failure in place of each unreadable one.
+
+    With `as_queries`, so is one that is too long for a query.
+    """
+    paths, reading = (
+        list(paths),
+        ReadOptions(language, text_column, id_column, as_queries=as_queries),
+    )
     found = list(find_files(paths))
     if paths and not found:
         yield InputError(", ".join(storable(absolute(path)) for path in paths), "holds no files")
@@ -32,7 +40,9 @@ def read_documents(
     files = [f for f in found if isinstance(f, File) and not (labels and labels.come_from(f))]
     last = None
     for file, read in read_files(files, reading, jobs):
-        if isinstance(read, Document) and labels:
+        if isinstance(read, Document) and as_queries and len(read.text) > QUERY_CHARS:
+            yield InputError(read.name, too_long(read.text))
+        elif isinstance(read, Document) and labels:
             author, metadata = labels.of(read.name, file.location_of(read.path))
             yield replace(read, author=author or read.author, metadata=read.metadata | metadata)
         elif read is not None:
@@ -48,11 +58,18 @@ def read_one(
     language: str | None = None,
     text_column: str | None = None,
     id_column: str | None = None,
+    as_queries: bool = False,
 ) -> Document:
     """The document in one file."""
     if Path(path).is_dir():
         raise InputError(storable(absolute(path)), "is a folder, where one file is needed")
-    found = read_documents([path], language=language, text_column=text_column, id_column=id_column)
+    found = read_documents(
+        [path],
+        language=language,
+        text_column=text_column,
+        id_column=id_column,
+        as_queries=as_queries,
+    )
     document = next(found)
     if isinstance(document, InputError):
         raise document
@@ -66,9 +83,11 @@ def read_pairs(
 ) -> Iterator[tuple[Document, Document] | InputError]:
     """The pairs that a table lists in its columns `query` and `source`, relative to itself."""
     folder = Path() if path == STDIN else Path(path).parent
-    read = lru_cache(maxsize=4)(
-        lambda file: read_one(file, **reading)
-    )  # a query fills several rows
+
+    @lru_cache(maxsize=4)  # a query fills several rows
+    def read(file: Path) -> Document:
+        return read_one(file, as_queries=True, **reading)
+
     for row in read_sheet(path, ["query"], ["source"]):
         try:
             if "query" not in row or "source" not in row:

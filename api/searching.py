@@ -1,22 +1,28 @@
 """Run the search macros for queries, over the documents that a user's options select."""
 
+import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from numbers import Integral
 
-from ..core.errors import InputError, UsageError
+from ..core.errors import InputError, ResultWarning, UsageError
 from ..core.records import Record, from_row
 from ..indexer.document import Document
 from ..indexer.files import matches
 from ..queries.engine.macros import call
-from ..queries.engine.searcher import Searcher
+from ..queries.engine.searcher import Ids, Searcher
 from ..queries.pairs.results import Pair, Pairing, Template
 from ..queries.passages.results import Finding, Searched
 from ..queries.retrieval.results import Candidate
-from ..warehouse.schema import doc_id
+from ..warehouse.schema import ALL_DOCUMENTS, doc_id
 from .options import Detection, Ranking, checked
+
+_log = logging.getLogger("echoline")
+_NO_PAIR = ResultWarning(
+    "nothing-searched", "Nothing was compared, since fewer than two documents were selected."
+)
 
 
 class Scope:
@@ -31,7 +37,8 @@ class Scope:
         exclude: Sequence[str] = (),
         exclude_own: bool = False,
     ) -> None:
-        among, excluded = None, []
+        among: Ids = ALL_DOCUMENTS
+        excluded = []
         if where:
             among = [*select(searcher, where), *searcher.peers]
             description += f", where {where}"
@@ -51,6 +58,8 @@ class Scope:
         if not isinstance(k, Integral) or k < 1:
             raise UsageError(f"k must be a whole number of at least 1, not {k}.")
         query, searcher = self._for(query)
+        if not searcher.words:
+            _log.warning("%s: nothing was searched in %s.", query.name, self._description)
         rows = call("sources", searcher, text=query.text, k=k, **checked(ranking, Ranking))
         return [from_row(Candidate, row, query=query.name) for row in rows]
 
@@ -74,6 +83,7 @@ class Scope:
             [from_row(Pair, row) for row in rows],
             [from_row(Template, row) for row in common],
             Searched(self._description, searcher.documents, searcher.words),
+            [_NO_PAIR] * (searcher.documents < 2),
         )
 
     def _for(self, query: Document) -> tuple[Document, Searcher]:
@@ -84,7 +94,7 @@ class Scope:
             if not query.author:
                 raise InputError(query.name, "has no author, so no work can be left out as its own")
             excluding += self._whole.ids_by(query.author)
-        return query, self._selected.narrowed(None, excluding)
+        return query, self._selected.narrowed(excluding=excluding)
 
 
 def finding_row(row: Record, query: Document, what: str, settings: Mapping[str, object]) -> Record:

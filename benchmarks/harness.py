@@ -23,9 +23,10 @@ class Run:
     seconds: float
     cpu_seconds: float
     peak_mb: float
+    status: int
 
 
-def echoline(*arguments: object, python: object = sys.executable) -> Run:
+def echoline(*arguments: object, python: object = sys.executable, may_fail: bool = False) -> Run:
     """Run one command as a process of its own, start-up included."""
     command = [*map(str, (python, *ECHOLINE[1:], *arguments)), "--format", "jsonl"]
     with tempfile.TemporaryFile() as output:
@@ -34,12 +35,12 @@ def echoline(*arguments: object, python: object = sys.executable) -> Run:
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
+        if process.returncode and not may_fail:
             sys.exit(f"Failed: {' '.join(command[2:8])}")
         output.seek(0)
         records = list(map(json.loads, output))
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Run(records, seconds, usage.ru_utime + usage.ru_stime, peak / 1e6)
+    return Run(records, seconds, usage.ru_utime + usage.ru_stime, peak / 1e6, process.returncode)
 
 
 @contextmanager

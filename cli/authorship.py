@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 import click
@@ -70,7 +71,9 @@ def attribute(
         raise click.UsageError(f"--format {form} takes either FILE or --evaluate, in one run.")
     with ExitStack() as stack:
         source = (
-            api.read_known(known, options.read) if known else stack.enter_context(api.open(root))
+            api.read_known(known, partial(options.read, as_queries=False))
+            if known
+            else stack.enter_context(api.open(root))
         )
         authors = stack.enter_context(reports.Authors(source, where=where))
         answers: Iterable[api.Attribution] = ()

@@ -19,7 +19,7 @@ _CSV_COLUMNS = (
     "query similarity similarity_unquoted source kind score words quoted cited same_author "
     "disguised "
     "query_start query_end query_line query_page source_start source_end source_line source_page "
-    "query_text source_text also_in searched"
+    "query_text source_text also_in searched warnings"
 ).split()
 
 
@@ -38,7 +38,8 @@ reporting_options = options.together(
     click.option(
         "--fail-above",
         type=options.ShareType(),
-        help="Exit with status 3 if more than this share of a query is reused and not quoted.",
+        help="Exit with status 3 if more than this share of a query is reused and not quoted, "
+        "or if a finding has a warning.",
     ),
     click.option("--details", is_flag=True, help="Show the passages, even of many queries."),
     html_option,
@@ -70,7 +71,7 @@ def write_findings(
     ranked: bool,
     by_pair: bool,
 ) -> None:
-    findings = map(partial(_held_to, fail_above), findings)
+    findings = map(partial(_held_to, fail_above, form != "table"), findings)
     if ranked or form == "table":
         with progress_bar("Checking"):
             findings = sorted(findings, key=lambda finding: (-finding.similarity, finding.query))
@@ -92,7 +93,13 @@ def write_findings(
         )
 
 
-def _held_to(limit: float | None, finding: "api.Finding") -> "api.Finding":
+def _held_to(limit: float | None, tells: bool, finding: "api.Finding") -> "api.Finding":
+    """A figure with a warning may be too low, so no limit lets it pass."""
+    for warning in finding.warnings:
+        if limit is not None:
+            fail(f"{finding.query}: {warning.message}", status=ABOVE_LIMIT)
+        elif tells:
+            say(f"{finding.query}: {warning.message}")
     if limit is not None and finding.similarity_unquoted > limit:
         share = percent(finding.similarity_unquoted)
         fail(f"{finding.query}: {share} is reused and not quoted.", status=ABOVE_LIMIT)
@@ -103,6 +110,7 @@ def _rows(findings: Iterable["api.Finding"]) -> Iterator[dict[str, Any]]:
     """A row per passage. A query without any still has a row, which says what was searched."""
     for finding in findings:
         shared = {**vars(finding), "words": None, "searched": str(finding.searched)}
+        shared["warnings"] = " ".join(f"{one.kind}: {one.message}" for one in finding.warnings)
         for passage in finding.passages:
             others = "; ".join(dict.fromkeys(place.source for place in passage.also_in))
             yield {**shared, **vars(passage), "also_in": others}

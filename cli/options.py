@@ -146,16 +146,20 @@ def read_options() -> dict[str, Any]:
     return dict(click.get_current_context().meta.get("reading", {}))
 
 
-def read(paths: Sequence[str], labels: "api.Labels | None" = None) -> Iterator["api.Document"]:
+def read(
+    paths: Sequence[str], labels: "api.Labels | None" = None, as_queries: bool = True
+) -> Iterator["api.Document"]:
     """The documents that can be read. Each of the others is reported, and fails the command."""
     jobs = click.get_current_context().params.get("jobs")
-    return readable(api.read_documents(paths, labels, jobs=jobs, **read_options()))
+    return readable(
+        api.read_documents(paths, labels, jobs=jobs, as_queries=as_queries, **read_options())
+    )
 
 
 def read_template(paths: Sequence[str]) -> str | None:
     """An unreadable template stops the command, since every figure would be too high."""
     texts = []
-    for document in api.read_documents(paths, **read_options()):
+    for document in api.read_documents(paths, as_queries=True, **read_options()):
         if isinstance(document, api.InputError):
             raise document
         texts.append(document.text)

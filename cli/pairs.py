@@ -48,7 +48,7 @@ def pairs(
         _show(found, short)
     else:
         write_records(form, shown_fields(api.Pair), map(plain, found.pairs))
-        for line in _about_templates(found, short):
+        for line in _notes(found, short):
             say(line)
 
 
@@ -67,13 +67,13 @@ def _show(found: "api.Pairing", short: Names) -> None:
         ]
         write_table(["a", "of a", "b", "of b", "cluster", "note"], rows, right=["of a", "of b"])
         print("\n`echoline compare A B` shows a pair's passages. Nothing tells who took from whom.")
-    else:
+    elif not found.warnings:
         print(f"No two documents share a passage{' besides the template' * bool(found.templates)}.")
-    for line in (*_about_templates(found, short), str(found.searched)):
+    for line in (*_notes(found, short), str(found.searched)):
         print(printable(line))
 
 
-def _about_templates(found: "api.Pairing", short: Names) -> list[str]:
+def _notes(found: "api.Pairing", short: Names) -> list[str]:
     lines = [
         f"Left out as a template, {counted(one.words, 'word')} in {one.documents:,} documents: "
         + textwrap.shorten(one_line(one.text), 120, placeholder=" …")
@@ -85,4 +85,4 @@ def _about_templates(found: "api.Pairing", short: Names) -> list[str]:
         lines.append(
             f"These hold little else, and may be copies of each other: {', '.join(filled)}"
         )
-    return lines
+    return lines + [f"Warning, {one.kind}: {one.message}" for one in found.warnings]

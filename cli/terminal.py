@@ -29,6 +29,8 @@ def show_findings(
         for finding in findings:
             screen.print(end="\n" * (len(findings) > 1))
             _show_finding(screen, finding, short)
+    else:
+        _show_warnings(screen, [warning for one in findings for warning in one.warnings])
     screen.print()
     screen.print(printable(_searched(findings, short, by_pair)), style="dim", soft_wrap=True)
     if any(finding.passages for finding in findings):
@@ -59,7 +61,10 @@ def _show_overview(findings: Sequence["api.Finding"], short: Names, by_pair: boo
             finding.words,
             sum(span.words for span in finding.left_out),
             main_source(finding),
-            "disguised" * any(passage.disguised for passage in finding.passages),
+            ", ".join(
+                [warning.kind for warning in finding.warnings]
+                + ["disguised"] * any(passage.disguised for passage in finding.passages)
+            ),
         )
         for finding in findings
     ]
@@ -67,11 +72,18 @@ def _show_overview(findings: Sequence["api.Finding"], short: Names, by_pair: boo
     write_table(columns, rows, right=["similarity", "unquoted"])
 
 
+def _show_warnings(screen: Console, warnings: Sequence["api.ResultWarning"]) -> None:
+    for one in dict.fromkeys(warnings):
+        line = Text(printable(f"Warning, {one.kind}: {one.message}"), "bold red")
+        screen.print(line, soft_wrap=True)
+
+
 def _show_finding(screen: Console, finding: "api.Finding", short: Names) -> None:
     verdict = f"{percent(finding.similarity)} similar, of {counted(finding.words, 'word')}"
     if finding.passages:
         verdict += f"; {percent(finding.similarity_unquoted)} without the quotations"
     screen.print(Text.assemble((short(finding.query), "bold"), f": {verdict}"), soft_wrap=True)
+    _show_warnings(screen, finding.warnings)
     colours = {one.source: _COLOURS[n % len(_COLOURS)] for n, one in enumerate(finding.sources)}
     for one in finding.sources:
         line = Text.assemble(f"{percent(one.share):>6}  ", (short(one.source), colours[one.source]))

@@ -1,6 +1,7 @@
 """Failures that a user can act on. Each message names the thing, the cause and the way out."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from math import inf
 
 
@@ -59,6 +60,14 @@ class InputError(EcholineError):
     @classmethod
     def from_system(cls, name: str, error: OSError) -> "InputError":
         return cls(name, (error.strerror or str(error)).lower())
+
+
+@dataclass(frozen=True)
+class ResultWarning:
+    """Why a figure may not be the whole truth. It goes with the result, and is not raised."""
+
+    kind: str
+    message: str
 
 
 def within(name: str, value: float | None, least: int, most: int | None = None) -> None:

@@ -20,6 +20,9 @@ from typing import (
     get_type_hints,
 )
 
+from .errors import UsageError
+from .limits import QUERY_CHARS, too_long
+
 Field = TypeVar("Field")
 Record = dict[str, Any]
 Convert = Callable[[Any], Any]
@@ -73,20 +76,32 @@ def encoder(kind: Any) -> Convert:
 
 
 @cache
-def decoder(kind: Any) -> Convert:
-    """From the dicts and lists that DuckDB gives. Keys that the record lacks are passed over."""
+def decoder(kind: Any, name: str = "") -> Convert:
+    """From the dicts and lists that DuckDB gives. Keys that the record lacks are passed over.
+
+    What has a `name` is a user's argument, and is held to the limits.
+    """
     is_optional, kind = NoneType in get_args(kind), unwrapped(kind)
     convert: Convert | None = None
     if item := item_type(kind):
-        each, collect = decoder(item), tuple if get_origin(kind) is tuple else list
+        each, collect = decoder(item, name), tuple if get_origin(kind) is tuple else list
 
         def convert(values: Any) -> Any:
-            return collect(map(each, values))
+            try:
+                return collect(map(each, values))
+            except NullError:
+                raise UsageError(f"{name} must hold no NULL.") from None
+    elif kind is str and name:
+
+        def convert(text: Any) -> Any:
+            if len(text) > QUERY_CHARS:
+                raise UsageError(f"{name} {too_long(text)}")
+            return text
     elif _is_record(kind):
-        fields = [(name, decoder(hint)) for name, hint in get_type_hints(kind).items()]
+        fields = [(key, decoder(hint, name and key)) for key, hint in get_type_hints(kind).items()]
 
         def convert(row: Any) -> Any:
-            return kind(**{name: decode(row[name]) for name, decode in fields if name in row})
+            return kind(**{key: decode(row[key]) for key, decode in fields if key in row})
 
     def decoded(value: Any) -> Any:
         if value is None and not is_optional:

@@ -10,6 +10,7 @@ from pathlib import PurePath
 from unicodedata import normalize
 
 from ..core.errors import InputError, UsageError
+from ..core.metadata import with_lower_keys
 from .files import File, StrPath, absolute
 from .reading.sheets import read_sheet
 
@@ -38,7 +39,7 @@ class Labels:
         """The author and the metadata of the document with this name, read from this file."""
         row = dict(self._rows.get(self.row_key(name, location) or "", {}))
         author = row.pop("author", None) or self.author or self._author_in(location)
-        return author, {**self.metadata, **row}
+        return author, with_lower_keys(self.metadata) | row
 
     def row_key(self, name: str, location: str) -> str | None:
         """The row that applies: the one that gives the longest ending of the name or the path."""

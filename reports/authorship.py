@@ -57,7 +57,7 @@ class _Charts:
     def __init__(
         self,
         searcher: "Searcher",
-        among: list[int] | None,
+        among: list[int],
         answers: Sequence[Attribution],
         names: Iterable[str],
     ) -> None:

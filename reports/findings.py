@@ -55,6 +55,7 @@ def _queries_page(findings: list[Finding]) -> Page:
         against=[what_was_searched(one.searched, short) for one in findings] if by_pair else None,
         histogram=_histogram([one.similarity for one in findings], "similarity", "documents"),
         clusters=_clusters(shown),
+        warnings=dict.fromkeys(warning for one in findings for warning in one.warnings),
     )
 
 
@@ -77,6 +78,8 @@ def _pairs_page(pairing: Pairing) -> Page:
         short,
         searched_line(pairing.searched, {}),
         pairing=pairing,
+        warnings=pairing.warnings,
+        filled=short_names(name for template in pairing.templates for name in template.fills),
         views=views,
         histogram=_histogram(shares, "the larger share", "pairs"),
         clusters=[_Cluster(*cluster) for cluster in sorted(members.items())],

@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from ..core.wording import printable
 from ..indexer.analysis.homoglyphs import disguises
 from ..queries.passages.results import Excerpt, Finding
 from ..queries.passages.word_diff import WordDiff, characters
@@ -49,6 +50,7 @@ def views(findings: Iterable[Finding], short: Mapping[str, str]) -> Data:
             "words": finding.words,
             "minWords": min_words(finding),
             "searched": searched_line(finding.searched, short),
+            "warnings": [printable(warning.message) for warning in finding.warnings],
             "leftOut": [
                 {**vars(span), "start": units(span.start), "end": units(span.end)}
                 for span in finding.left_out

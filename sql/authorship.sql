@@ -1,7 +1,7 @@
 -- Who wrote a text. The known texts are the documents that have an author.
 
 CREATE MACRO _training(method, among, n, profile, piece) AS {
-    'among': ifnull(among, NULL::BIGINT[]), 'method': method,
+    'among': ifnull(among, []::BIGINT[]), 'method': method,
     'tuning': {
         'n': ifnull(n, NULL::BIGINT), 'profile': ifnull(profile, NULL::BIGINT),
         'piece': ifnull(piece, NULL::BIGINT)
@@ -10,16 +10,16 @@ CREATE MACRO _training(method, among, n, profile, piece) AS {
 
 -- One row: the likeliest author of a text, whether that is decided, and the evidence.
 CREATE MACRO attribute(
-    text, method := 'ensemble', among := NULL, n := NULL, profile := NULL, piece := NULL,
-    held_out := NULL
+    text, method := 'ensemble', among := all_documents(), n := NULL, profile := NULL,
+    piece := NULL, held_out := NULL
 ) AS TABLE
 SELECT _v.*
 FROM (SELECT unnest(_verdict(_searcher(), _training(method, among, n, profile, piece), text, held_out)) AS _v);
 
 -- Every author's score for a text, from a method and from each voter that it combines.
 CREATE MACRO author_scores(
-    text, method := 'ensemble', among := NULL, n := NULL, profile := NULL, piece := NULL,
-    held_out := NULL
+    text, method := 'ensemble', among := all_documents(), n := NULL, profile := NULL,
+    piece := NULL, held_out := NULL
 ) AS TABLE
 SELECT
     _s.voter,
@@ -31,7 +31,8 @@ ORDER BY 1, 2;
 
 -- A guess for each known document, made without its work. `words` tries excerpts of that length.
 CREATE MACRO attribution_trials(
-    method := 'ensemble', among := NULL, n := NULL, profile := NULL, piece := NULL, words := NULL
+    method := 'ensemble', among := all_documents(), n := NULL, profile := NULL, piece := NULL,
+    words := NULL
 ) AS TABLE
 SELECT unnest(_attribution_trials(_searcher(), _training(method, among, n, profile, piece), words), recursive := true);
 
@@ -51,9 +52,9 @@ CREATE MACRO distributions(text) AS TABLE
 SELECT unnest(_distributions(text), recursive := true);
 
 -- The share of each word length and of each letter in each author's texts.
-CREATE MACRO author_distributions(among := NULL) AS TABLE
+CREATE MACRO author_distributions(among := all_documents()) AS TABLE
 SELECT unnest(_author_distributions(_searcher(), among), recursive := true);
 
 -- The known documents and a list of other texts as points, near together where their styles are.
-CREATE MACRO style_map(texts := [], among := NULL) AS TABLE
+CREATE MACRO style_map(texts := [], among := all_documents()) AS TABLE
 SELECT unnest(_style_map(_searcher(), texts, among), recursive := true);

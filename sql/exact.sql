@@ -10,7 +10,7 @@ FROM (SELECT unnest(_shared_ngrams(_searcher(), name_a, name_b, n), recursive :=
 ORDER BY pos_a;
 
 -- The word n-grams that several documents hold, the most widespread first.
-CREATE MACRO ngrams(n, min_documents := 2, among := NULL) AS TABLE
+CREATE MACRO ngrams(n, min_documents := 2, among := all_documents()) AS TABLE
 FROM (
     SELECT unnest(_ngrams(_searcher(), _block), max_depth := 2)
     -- A function gets 2,048 rows at once. With the rest NULL, one block is in memory at a time.
@@ -22,10 +22,10 @@ FROM (
 ORDER BY documents DESC, occurrences DESC, ngram;
 
 -- The passages that several documents hold, each as long as it can be without losing one of them.
-CREATE MACRO repeats(min_words := 10, min_documents := 2, among := NULL) AS TABLE
+CREATE MACRO repeats(min_words := 10, min_documents := 2, among := all_documents()) AS TABLE
 FROM (SELECT unnest(_repeats(_searcher(), min_words, min_documents, among), max_depth := 2))
 ORDER BY words DESC, documents DESC, name, start_char;
 
 -- For each word of a text, the longest run from it that a document has too, and that document.
-CREATE MACRO match_lengths(text, among := NULL, excluding := NULL) AS TABLE
+CREATE MACRO match_lengths(text, among := all_documents(), excluding := NULL) AS TABLE
 SELECT unnest(_match_lengths(_searcher(), text, among, excluding), recursive := true);

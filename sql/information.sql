@@ -14,16 +14,17 @@ SELECT unnest(_entropy(text, unit, whole, true, reference, method), recursive :=
 
 -- A text's entropy, in bits per symbol.
 CREATE MACRO text_entropy(text, unit := 'char', method := 'conditional') AS
-_entropy(text, unit, false, false, NULL, method)[1].bits_per_symbol;
+_entropy(if(method IS NULL, NULL, text), unit, false, false, NULL, method)[1].bits_per_symbol;
 
 -- The bits per symbol that a text costs when it is predicted from a reference.
 CREATE MACRO cross_entropy(
     text, reference, unit := 'char', method := 'conditional', whole := false
-) AS _entropy(text, unit, whole, false, reference, method)[1].cross_entropy;
+) AS
+_entropy(if(method IS NULL, NULL, text), unit, whole, false, reference, method)[1].cross_entropy;
 
 -- The Kullback-Leibler divergence of a text from a reference, in bits per symbol.
 CREATE MACRO divergence(text, reference, unit := 'char', method := 'conditional', whole := false) AS
-_entropy(text, unit, whole, false, reference, method)[1].divergence;
+_entropy(if(method IS NULL, NULL, text), unit, whole, false, reference, method)[1].divergence;
 
 -- For each n, the entropy of a text's n-grams, and what the last symbol adds to those before it.
 CREATE MACRO block_entropies(text, longest := 8, unit := 'char') AS TABLE

@@ -1,8 +1,8 @@
 -- Every document against every other.
 
 CREATE MACRO _pairs(
-    min_words := 10, among := NULL, template := NULL, excluding := NULL, keep_references := false,
-    jobs := NULL, scheduler := NULL
+    min_words := 10, among := all_documents(), template := NULL, excluding := NULL,
+    keep_references := false, jobs := NULL, scheduler := NULL
 ) AS TABLE
 WITH links AS (
     SELECT
@@ -21,9 +21,9 @@ joined AS (
     SELECT
         least(query, source) AS a,
         greatest(query, source) AS b,
-        -- A summary is found from its own side only. The other's share is then what it covers.
-        coalesce(max(share) FILTER (is_from_a), max(source_share)) AS a_share,
-        coalesce(max(share) FILTER (NOT is_from_a), max(source_share)) AS b_share,
+        -- As with `compare`, a summary is found from its own side only.
+        coalesce(max(share) FILTER (is_from_a), 0) AS a_share,
+        coalesce(max(share) FILTER (NOT is_from_a), 0) AS b_share,
         component,
         same_author,
         bool_and(list_bool_and([p.quoted FOR p IN passages])) AS quoted,
@@ -40,11 +40,12 @@ ORDER BY greatest(a_share, b_share) DESC, a, b;
 
 -- Every two documents that share passages, with the share of each, and their cluster.
 CREATE MACRO pairs(
-    min_words := 10, among := NULL, template := NULL, excluding := NULL, keep_references := false
+    min_words := 10, among := all_documents(), template := NULL, excluding := NULL,
+    keep_references := false
 ) AS TABLE
 SELECT * EXCLUDE findings FROM _pairs(min_words, among, template, excluding, keep_references);
 
--- The text that over half of the documents hold, and at least ten. `pairs` leaves it out.
-CREATE MACRO templates(min_words := 10, among := NULL, excluding := NULL) AS TABLE
+-- The text that most documents hold, as a small part of each. `pairs` leaves it out.
+CREATE MACRO templates(min_words := 10, among := all_documents(), excluding := NULL) AS TABLE
 FROM (SELECT unnest(_templates(_searcher(), min_words, among, excluding), recursive := true))
 ORDER BY documents DESC, words DESC, text;

@@ -20,10 +20,10 @@ CREATE MACRO search(
 };
 
 -- Step 1 of a check: the documents that are worth aligning with a text, and where in them to look.
-CREATE MACRO candidates(search, among := NULL, excluding := NULL) AS
+CREATE MACRO candidates(search, among := all_documents(), excluding := NULL) AS
 _candidates(_searcher(), search, among, excluding);
 
-CREATE MACRO candidates(search, among := NULL, excluding := NULL) AS TABLE
+CREATE MACRO candidates(search, among := all_documents(), excluding := NULL) AS TABLE
 SELECT unnest(candidates(search, among, excluding), max_depth := 2);
 
 -- Step 2: the matches of a text with each of a list of candidates, which need only a `doc_id`.
@@ -47,8 +47,8 @@ SELECT unnest(describe_matches(search, best), max_depth := 2);
 
 -- The passages that a text takes from the warehouse, a row each.
 CREATE MACRO passages(
-    text, among := NULL, template := NULL, min_words := 10, method := 'align', excluding := NULL,
-    keep_references := false, author := NULL
+    text, among := all_documents(), template := NULL, min_words := 10, method := 'align',
+    excluding := NULL, keep_references := false, author := NULL
 ) AS TABLE
 WITH
     _asked AS (SELECT search(text, template, min_words, method, keep_references, author) AS _s),
@@ -64,14 +64,6 @@ coalesce(list_sum([p.counted_words FOR p IN passages]) / nullif(words, 0), 0);
 -- DuckDB sets aside room for every field each time that a struct is named, so sums get only these.
 CREATE MACRO _counts(found) AS
 [{'source': p.source, 'quoted': p.quoted, 'counted_words': p.counted_words} FOR p IN found.passages];
-
-CREATE MACRO _shares(counts, words) AS [
-    {'source': ranked.source, 'share': -ranked.minus_share}
-    FOR ranked IN list_sort([
-        {'minus_share': -_share([q FOR q IN counts IF q.source = s], words), 'source': s}
-        FOR s IN list_distinct([q.source FOR q IN counts])
-    ])
-];
 
 -- For a table with the column `found`: its other columns, and then those of a finding.
 CREATE MACRO _summed(described) AS TABLE
@@ -89,7 +81,7 @@ FROM (
 );
 
 -- A finding for each search `_s` in a table.
-CREATE MACRO _findings(searches, among := NULL, excluding := NULL) AS TABLE
+CREATE MACRO _findings(searches, among := all_documents(), excluding := NULL) AS TABLE
 WITH
     _retrieved AS (SELECT _s, candidates(_s, among, excluding) AS _candidates FROM query_table(searches)),
     _aligned AS (SELECT _s, align(_s, _candidates) AS _matches FROM _retrieved),
@@ -102,8 +94,8 @@ FROM _summed('_described');
 
 -- One row: the finding of a text against the warehouse, as `check` gives it.
 CREATE MACRO finding(
-    text, among := NULL, template := NULL, min_words := 10, method := 'align', excluding := NULL,
-    keep_references := false, author := NULL, pages := NULL
+    text, among := all_documents(), template := NULL, min_words := 10, method := 'align',
+    excluding := NULL, keep_references := false, author := NULL, pages := NULL
 ) AS TABLE
 WITH _asked AS (SELECT search(text, template, min_words, method, keep_references, author, pages) AS _s)
 FROM _findings('_asked', among, excluding);

@@ -2,7 +2,7 @@
 
 -- Documents by how likely a text is to have drawn on them.
 CREATE MACRO sources(
-    text, k := 10, method := 'phrases', n := NULL, among := NULL, excluding := NULL,
+    text, k := 10, method := 'phrases', n := NULL, among := all_documents(), excluding := NULL,
     unit := 'sentence', weight := 'poly', power := 2, synonyms := NULL, stop_words := NULL
 ) AS TABLE
 SELECT unnest(

@@ -10,11 +10,11 @@ CREATE MACRO _measure(unit, weight, power, n, synonyms, stop_words) AS {
 -- shares with a stored one.
 CREATE MACRO unit_scores(
     text, unit := 'sentence', weight := 'poly', aggregate := 'best', power := 2, n := 1,
-    synonyms := NULL, stop_words := NULL, among := NULL, excluding := NULL
+    synonyms := NULL, stop_words := NULL, among := all_documents(), excluding := NULL
 ) AS TABLE
 SELECT unnest(
     _unit_scores(
-        _searcher(), text, _measure(unit, weight, power, n, synonyms, stop_words),
+        _searcher(), if(n IS NULL, NULL, text), _measure(unit, weight, power, n, synonyms, stop_words),
         aggregate, among, excluding
     ),
     recursive := true
@@ -23,12 +23,12 @@ SELECT unnest(
 -- The mean of `unit_scores` over the uncited units of a text, or NULL if it has none.
 CREATE MACRO document_score(
     text, unit := 'sentence', weight := 'poly', aggregate := 'best', power := 2, n := 1,
-    synonyms := NULL, stop_words := NULL, among := NULL, excluding := NULL
+    synonyms := NULL, stop_words := NULL, among := all_documents(), excluding := NULL
 ) AS
 list_avg([
     _unit.score
     FOR _unit IN _unit_scores(
-        _searcher(), text, _measure(unit, weight, power, n, synonyms, stop_words),
+        _searcher(), if(n IS NULL, NULL, text), _measure(unit, weight, power, n, synonyms, stop_words),
         aggregate, among, excluding
     )
     IF _unit.counted

@@ -10,6 +10,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..core.metadata import with_lower_keys
 from .provenance import Origin, Provenance
 
 
@@ -19,13 +20,21 @@ def entry(fields: dict[str, Any]) -> dict[str, Any]:
     return {**fields, "format": 1, "files": files}
 
 
+def provenance(documents: pa.Table) -> dict[int, Provenance]:
+    """It stands as JSON in the column `stamp`."""
+    held = documents.select(["slot", "stamp"]).filter(pc.starts_with(documents["stamp"], "["))
+    slots, stamps = held.to_pydict().values()
+    return dict(zip(slots, map(_origins, stamps), strict=True))
+
+
 def lists(documents: pa.Table) -> tuple[pa.Table, dict[int, Provenance]]:
-    """Its documents, and the provenance that stands as JSON in their column `stamp`."""
-    is_json = pc.starts_with(documents["stamp"], "[")
-    slots, stamps = documents.select(["slot", "stamp"]).filter(is_json).to_pydict().values()
-    plain = pc.if_else(is_json, None, documents["stamp"])
-    listed = documents.set_column(documents.column_names.index("stamp"), "stamp", plain)
-    return listed, dict(zip(slots, map(_origins, stamps), strict=True))
+    """Its documents as format 2 has them, and their provenance."""
+    stamps, metadata = documents["stamp"], documents["metadata"]
+    lowered = map(with_lower_keys, metadata.to_pylist(maps_as_pydicts="lossy"))
+    columns = dict(zip(documents.column_names, documents.columns, strict=True))
+    columns["stamp"] = pc.if_else(pc.starts_with(stamps, "["), None, stamps)
+    columns["metadata"] = pa.array(lowered, metadata.type)
+    return pa.table(columns, documents.schema), provenance(documents)
 
 
 @lru_cache(maxsize=1024)

@@ -7,6 +7,9 @@ import pyarrow as pa
 
 FORMAT = 2
 
+# Among `doc_id`s, which are never negative, this stands for all. NULL must not, since SQL gives
+# that for an empty choice.
+ALL_DOCUMENTS = (-1,)
 # A phrase entry is the high bits of the phrase's hash above this many bits of position.
 POSITION_BITS = 28
 # Documents count their distinct n-grams up to this n.

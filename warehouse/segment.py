@@ -119,7 +119,7 @@ class Segment:
     def provenance(self) -> dict[int, Provenance]:
         """By slot, for the live documents that have any."""
         if self.entry.format == 1:
-            return format_1.lists(self.read(DOCUMENTS, ["slot", "stamp"]))[1]
+            return format_1.provenance(self.read(DOCUMENTS, ["slot", "stamp"]))
         return from_table(self.read(PROVENANCE)) if self.has(PROVENANCE) else {}
 
     def documents(self, columns: list[str] | None = None) -> Iterator[dict[str, Any]]:

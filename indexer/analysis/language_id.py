@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import cache
 from threading import Lock
-from unicodedata import normalize
 
 import numpy as np
 
 from ...core.kernel import Bytes, Floats, Ints, kernel, prefetch
+from ...core.unicode import normalise
 from .characters import Utf8
 from .homoglyphs import disguises
 from .languages import LANGUAGES, UNDETERMINED
@@ -46,7 +46,7 @@ def _sample(text: str) -> str:
     if not text.isascii() and disguises(text):
         words = split_words(Utf8.of([text]))
         text = " ".join(undisguise(words.spellings[word]) for word in words.ids)
-    return normalize("NFC", text.lower())
+    return normalise("NFC", text.lower())
 
 
 class _Model:

@@ -1,9 +1,10 @@
 """Reduce a word to what matters for matching, in one alphabet. No step depends on the language."""
 
 import re
-import unicodedata
 from itertools import compress, count
 from operator import not_
+
+from ...core.unicode import normalise
 
 LATIN, CYRILLIC, GREEK = ALPHABETS = (1, 2, 4)  # bits, so that a word can belong to several
 
@@ -40,7 +41,7 @@ def decomposed(spelling: str) -> str:
     """In lower case, without ligatures or styled letters, and with its accents apart."""
     if _ASCII_LETTER.search(spelling):
         spelling = spelling.translate(_BESIDE_LATIN)
-    return unicodedata.normalize("NFKD", spelling).lower()
+    return normalise("NFKD", spelling).lower()
 
 
 def alphabets_in(word: str) -> int:
@@ -55,8 +56,8 @@ def could_be_in(word: str) -> int:
 
 def respelled(spelling: str, alphabet: int) -> str:
     beside_latin = spelling.translate(_BESIDE_LATIN) if alphabet == LATIN else spelling
-    word = unicodedata.normalize("NFKD", beside_latin).lower()
-    return unicodedata.normalize("NFC", word.translate(_INTO[alphabet]))
+    word = normalise("NFKD", beside_latin).lower()
+    return normalise("NFC", word.translate(_INTO[alphabet]))
 
 
 _ACCENTS = (
@@ -77,7 +78,7 @@ _BARE = str.maketrans(
     | {"đ": "dj", "ł": "l", "ø": "o", "ı": "i", "æ": "ae", "œ": "oe", "і": "i", "ѕ": "s"}
 )
 _FOLDS = _BARE | {
-    ord(cyrillic): unicodedata.normalize("NFD", latin).translate(_BARE)
+    ord(cyrillic): normalise("NFD", latin).translate(_BARE)
     for cyrillic, latin in zip(_CYRILLIC, _LATIN, strict=True)
 }
 
@@ -91,7 +92,7 @@ def beyond_ascii(words: list[str]) -> list[int]:
 
 def lower(spelling: str) -> str:
     """The word as SQL shows it."""
-    return spelling if spelling.isascii() else unicodedata.normalize("NFC", spelling.lower())
+    return spelling if spelling.isascii() else normalise("NFC", spelling.lower())
 
 
 def undisguise(spelling: str) -> str:
@@ -101,17 +102,17 @@ def undisguise(spelling: str) -> str:
     word = decomposed(spelling)
     if alphabets_in(word).bit_count() > 1 and (possible := could_be_in(word)):
         return respelled(spelling, next(one for one in ALPHABETS if one & possible))
-    return unicodedata.normalize("NFC", word)
+    return normalise("NFC", word)
 
 
 def fold(word: str) -> str:
     """The term of an undisguised word: no case, no accents."""
     if word.isascii():
         return word
-    bare = unicodedata.normalize("NFD", word).translate(_FOLDS).casefold()
-    return unicodedata.normalize("NFC", bare) or word
+    bare = normalise("NFD", word).translate(_FOLDS).casefold()
+    return normalise("NFC", bare) or word
 
 
 def unligated(word: str) -> str:
     """The word whose characters the word-length code counts."""
-    return unicodedata.normalize("NFKC", word)
+    return normalise("NFKC", word)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from uuid import uuid4
 
 from ...core.errors import InputError
+from ...core.limits import DOCUMENT_WORDS
 from ...warehouse.provenance import Origin, interned
 from ...warehouse.schema import digest
 from ..document import Document
@@ -65,6 +66,9 @@ class Plan:
         )
         if stored and stored.digest == text and document.language in (None, stored.language):
             self.listing.keep(name, new._replace(language=stored.language))
+        elif _has_too_many_words(document.text):
+            cause = f"is over the limit of {DOCUMENT_WORDS:,} words. Split it into parts."
+            self.report.failures.append(Failure(name, cause))
         else:
             self.listing.put(name, new)
             yield replace(document, author=new.author, metadata=dict(new.metadata))
@@ -201,9 +205,10 @@ class FilePlan(Plan):
                 is_final &= not isinstance(read, Unfinished)
             elif read:
                 self.read_bytes = min(self.read_bytes + len(read.text), done + file.size)
+                yield from self._take(file, read)
                 if read.name != file.name and file.path:
                     parts, last = parts + 1, read.name
-                yield from self._take(file, read)
+                    is_final &= read.name in self._stored
             else:
                 if not parts:
                     self._partless.add(file.name)
@@ -278,3 +283,12 @@ class FilePlan(Plan):
                 is_ignored = inside[:1] == "/" and matches(inside, self._reading.ignore)
                 return not is_ignored and not is_spared(name, origin.file, failed)
         return False
+
+
+def _has_too_many_words(text: str) -> bool:
+    if len(text) <= DOCUMENT_WORDS:
+        return False
+    from ..analysis import word_offsets  # a run with nothing new never imports numba
+
+    pieces = (text[at : at + 2**20] for at in range(0, len(text), 2**20))
+    return sum(len(word_offsets(piece)[0]) for piece in pieces) > DOCUMENT_WORDS

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...core.errors import EcholineError, UsageError
+from ...core.limits import QUERY_CHARS
 
 MB = 10**6
 
@@ -15,6 +16,7 @@ class ReadOptions:
     id_column: str | None = None  # None: `id`, or else the row's number
     ignore: Sequence[str] = ()  # globs of files and folders to pass over, in archives too
     prefix: str | None = None  # a row with an id is named PREFIX#id
+    as_queries: bool = False  # which have a lower limit on their length
 
     def __post_init__(self) -> None:
         if self.language is not None:
@@ -28,6 +30,7 @@ class ReadOptions:
 @dataclass(frozen=True)
 class ReadLimits:
     text_bytes: int = 200 * MB  # one document's text
+    query_bytes: int = 2 * QUERY_CHARS  # a query's, which is refused before it is decoded
     file_bytes: int = 500 * MB  # a file for a parser, pictures and all, or one unpacked part of it
     archive_bytes: int = 20_000 * MB  # all that one file unpacks to
     archive_ratio: int = 100  # the same as a multiple of its size, once past `text_bytes`
@@ -44,6 +47,22 @@ LIMITS = ReadLimits()
 
 class Unreadable(EcholineError):
     """Why some content cannot be read, in words that follow its name."""
+
+
+class Allowance:
+    """What a file of some size may unpack to."""
+
+    def __init__(self, size: int) -> None:
+        in_proportion = max(LIMITS.text_bytes, LIMITS.archive_ratio * size)
+        self.whole = self._left = min(LIMITS.archive_bytes, in_proportion)
+
+    def spend(self, size: int) -> None:
+        if size > self._left:
+            raise Unreadable(
+                f"unpacks to over {self.whole // MB:,} MB, the limit for a packed file of its "
+                "size. Unpack it first."
+            )
+        self._left -= size
 
 
 def too_large(limit: int) -> Unreadable:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import IO, Any
 
 from ...core.errors import InputError, UsageError
+from ...core.metadata import with_lower_keys
 from ..document import Document
 from . import tables
 from .options import LIMITS, ReadOptions, Unreadable, too_large
@@ -113,7 +114,8 @@ def _document(
     name: str, text: str, rest: Mapping[str, Any], reading: ReadOptions, path: str | None = None
 ) -> Document:
     metadata = {well_formed(str(key)): cell for key in rest if (cell := _cell(rest[key]))}
-    author = metadata.get(_column(metadata, ("author",)) or "")
+    metadata = with_lower_keys(metadata)
+    author = metadata.get("author")
     return Document(name, well_formed(text), path, [], reading.language, author, metadata)
 
 

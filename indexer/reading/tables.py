@@ -4,10 +4,10 @@ import csv
 import io
 import json
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, count, islice
+from itertools import chain, islice
 from typing import IO, Any
 
-from .options import LIMITS, MB, Unreadable, damaged, too_large
+from .options import LIMITS, Unreadable, damaged, too_large
 from .plain import decoding
 
 _SEPARATORS = ",\t;|"
@@ -126,16 +126,11 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def _parquet(stream: IO[bytes]) -> PlacedRows:
     import pyarrow as pa
-    import pyarrow.parquet as pq
 
-    numbers = count(1)
+    from .parquet import batches
+
+    rows = (row for batch in batches(stream) for row in batch.to_pylist())
     try:
-        table = pq.ParquetFile(stream, buffer_size=MB, pre_buffer=False)
-        for group in range(table.num_row_groups):
-            stored = table.metadata.row_group(group)
-            batch_rows = 1 + min(255, 8 * MB * stored.num_rows // (stored.total_byte_size + 1))
-            for batch in table.iter_batches(batch_rows, [group], use_threads=False):
-                for row in batch.to_pylist():
-                    yield f"row {next(numbers)}", row
+        yield from ((f"row {number}", row) for number, row in enumerate(rows, 1))
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         raise damaged("Parquet", error) from error

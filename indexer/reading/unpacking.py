@@ -16,7 +16,7 @@ from ...core.errors import InputError
 from ..document import Document
 from ..files import STDIN, File, is_hidden, matches
 from . import kinds, rows, zips
-from .options import LIMITS, MB, ReadOptions, Unreadable, damaged, too_large
+from .options import LIMITS, MB, Allowance, ReadOptions, Unreadable, damaged, too_large
 from .plain import decode
 
 
@@ -93,9 +93,7 @@ class _Unpacking:
     """One file. The archives within it share its allowance."""
 
     def __init__(self, reading: ReadOptions, size: int) -> None:
-        self._reading = reading
-        in_proportion = max(LIMITS.text_bytes, LIMITS.archive_ratio * size)
-        self._allowed = self._left = min(LIMITS.archive_bytes, in_proportion)
+        self._reading, self._allowance = reading, Allowance(size)
 
     def contents(self, place: _Place, stream: IO[bytes]) -> Iterator[Found]:
         try:
@@ -127,7 +125,8 @@ class _Unpacking:
         elif kind in kinds.PARSED:
             yield Unparsed(document, kind, whole(stream, place.size, LIMITS.file_bytes))
         else:
-            yield replace(document, text=decode(whole(stream, place.size, LIMITS.text_bytes)))
+            limit = LIMITS.query_bytes if self._reading.as_queries else LIMITS.text_bytes
+            yield replace(document, text=decode(whole(stream, place.size, limit)))
 
     def _members(self, place: _Place, archive: ZipFile) -> Iterator[Found]:
         members = sorted(
@@ -178,9 +177,4 @@ class _Unpacking:
                 f"is past the limit of {LIMITS.archive_depth} archives within each other. "
                 "Unpack it first."
             )
-        if size > self._left:
-            raise Unreadable(
-                f"unpacks to over {self._allowed // MB:,} MB, the limit for an archive of its "
-                "size. Unpack it first."
-            )
-        self._left -= size
+        self._allowance.spend(size)

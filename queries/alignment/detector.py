@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import groupby
 from math import log
 from operator import itemgetter
@@ -28,6 +29,7 @@ def align(
     hints: Sequence[Box] | None = None,
     searched_words: int | None = None,
     skipped: Flags | None = None,
+    near_hints: bool = False,
 ) -> list[Alignment]:
     """The passages of the query that come from the source, in order and without overlap.
 
@@ -35,7 +37,8 @@ def align(
     holds one.
 
     `hints` and `searched_words` only decide whether this is a source at all: around some hint
-    there must be a passage that chance would not give among that many words.
+    there must be a passage that chance would not give among that many words. With
+    `near_hints`, the rest of the query is not compared either.
     """
     if min_words < 1:
         raise ValueError(f"min_words must be at least 1, not {min_words}.")
@@ -50,12 +53,14 @@ def align(
     bitext = Bitext(query, source, language, skipped, detected, threshold, SETTINGS)
     convincing = _threshold(len(query) * max(len(source), searched_words or 0))
     whole = Box(0, len(query), 0, len(source))
-    for region in [whole] if hints is None else regions(hints, whole):
-        matches = _search(bitext, region)
-        if any(match.kind == "verbatim" or match.score >= convincing for match in matches):
-            matches = matches if region == whole else _search(bitext, whole)
-            return [one for one in matches if one.query_end - one.query_start >= min_words]
-    return []
+    search = cache(partial(_search, bitext))
+    hinted = [whole] if hints is None else regions(hints, whole)
+    around = (match for region in hinted for match in search(region))
+    if not any(match.kind == "verbatim" or match.score >= convincing for match in around):
+        return []
+    stretches = union(region[:2] for region in hinted) if near_hints else [whole[:2]]
+    matches = (one for stretch in stretches for one in search(Box(*stretch, 0, len(source))))
+    return [one for one in matches if one.query_end - one.query_start >= min_words]
 
 
 def _threshold(word_pairs: int) -> float:

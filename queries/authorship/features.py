@@ -1,7 +1,6 @@
 """A text as the sequences of symbols whose n-grams carry its style."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -12,6 +11,7 @@ import numpy as np
 from ...core.hashing import hash_words
 from ...core.intervals import covered
 from ...core.kernel import Flags, Hashes, Ints
+from ...core.unicode import normalise
 from ...indexer.analysis import Utf8, split_words
 from ...indexer.analysis.characters import code_points
 from ...indexer.analysis.normalisation import SERBIAN_LATIN
@@ -30,7 +30,7 @@ _WRAP = re.compile(r"(?<=[\w,;]) ?\n(?=\w)")
 
 def tidy(text: str) -> str:
     """Drop what tells of the file and not of its author: wrapping, and Serbian's two alphabets."""
-    text = _WRAP.sub(" ", _LINE_END.sub("\n", unicodedata.normalize("NFC", text))).strip()
+    text = _WRAP.sub(" ", _LINE_END.sub("\n", normalise("NFC", text))).strip()
     return text.translate(SERBIAN_LATIN) if _SERBIAN.search(text) else text
 
 

@@ -11,8 +11,8 @@ import numpy as np
 from ...core.errors import UsageError, within
 from ...core.kernel import Floats
 from ...core.records import Record, columns
-from ..engine.searcher import Searcher
-from ..engine.udf import Ids, pure_function, rows, sql_function
+from ..engine.searcher import Ids, Searcher
+from ..engine.udf import pure_function, rows, sql_function
 from . import ranks
 from .distances import Profile, cross_compression
 from .features import tidy
@@ -71,13 +71,15 @@ def rank_posterior(own: Distances, others: Distances, alpha: float, beta: float)
 
 
 @sql_function("_verdict", returns=list[Attribution])
-def verdict(searcher: Searcher, how: Training, text: str, held_out: Ids) -> list[Record]:
-    return [_judge(searcher, how).verdict(text, held_out or ())]
+def verdict(searcher: Searcher, how: Training, text: str, held_out: Ids = ()) -> list[Record]:
+    return [_judge(searcher, how).verdict(text, held_out)]
 
 
 @sql_function("_author_scores", returns=_SCORE)
-def author_scores(searcher: Searcher, how: Training, text: str, held_out: Ids) -> Iterable[Record]:
-    return _judge(searcher, how).scores(text, held_out or ())
+def author_scores(
+    searcher: Searcher, how: Training, text: str, held_out: Ids = ()
+) -> Iterable[Record]:
+    return _judge(searcher, how).scores(text, held_out)
 
 
 @sql_function("_attribution_trials", returns=_TRIAL)
@@ -94,7 +96,7 @@ def text_distributions(text: str) -> Iterable[Record]:
 
 
 @sql_function("_author_distributions", returns=rows(author=str, **_SHARE))
-def author_distributions(searcher: Searcher, among: Ids = None) -> Iterable[Record]:
+def author_distributions(searcher: Searcher, among: Ids = ()) -> Iterable[Record]:
     from .judge import known_in
     from .portraits import distributions
 
@@ -105,9 +107,7 @@ def author_distributions(searcher: Searcher, among: Ids = None) -> Iterable[Reco
 
 
 @sql_function("_style_map", returns=_PLACE)
-def map_of_styles(
-    searcher: Searcher, texts: list[str | None], among: Ids = None
-) -> Iterable[Record]:
+def map_of_styles(searcher: Searcher, texts: list[str | None], among: Ids = ()) -> Iterable[Record]:
     from .judge import known_in
     from .portraits import style_map
 

@@ -11,15 +11,13 @@ import numpy as np
 from ...core.errors import UsageError, one_of, within
 from ...core.records import Record
 from ...indexer.analysis import word_offsets
-from ..engine.searcher import Searcher
+from ..engine.searcher import Ids, Searcher
 from .baselines import Classifier, Delta, Majority
 from .distances import Profiles
 from .ensemble import Ensemble
 from .features import cut, evenly, tidy
 from .known import ABSENT, LIMITS, Held, Known, Method, Opinion, Tuning, best_two, lead
 from .thesis import Agreement, Compression, Ngrams
-
-Among = Sequence[int | None] | None
 
 # Each method, and the parts of a Tuning that it reads.
 METHODS: dict[str, tuple[Callable[[Known, Tuning], Method], str]] = {
@@ -136,13 +134,13 @@ class _Bench:
 _BENCHES: WeakKeyDictionary[Searcher, _Bench] = WeakKeyDictionary()
 
 
-def known_in(searcher: Searcher, among: Among) -> Known:
+def known_in(searcher: Searcher, among: Ids) -> Known:
     bench = _BENCHES.setdefault(searcher, _Bench(searcher))
     with bench.lock:
-        return bench.known(None if among is None else tuple(among))
+        return bench.known(tuple(among))
 
 
-def judge(searcher: Searcher, among: Among, method: str, tuning: Tuning) -> Judge:
+def judge(searcher: Searcher, among: Ids, method: str, tuning: Tuning) -> Judge:
     one_of("method", method, METHODS)
     for name, value in tuning._asdict().items():
         if value is not None and name not in METHODS[method][1].split():
@@ -150,7 +148,7 @@ def judge(searcher: Searcher, among: Among, method: str, tuning: Tuning) -> Judg
         within(name, None if (name, value) == ("piece", 0) else value, *_RANGES[name])
     bench = _BENCHES.setdefault(searcher, _Bench(searcher))
     with bench.lock:
-        return bench.judge(None if among is None else tuple(among), method, tuning)
+        return bench.judge(tuple(among), method, tuning)
 
 
 def _middle(text: str, words: int | None) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...core.errors import UsageError
 from ...core.kernel import Flags, Floats, Ints
-from ..engine.searcher import Searcher
+from ..engine.searcher import Ids, Searcher
 from .features import Piece, cut, evenly, tidy
 from .results import Feature
 
@@ -56,7 +56,7 @@ class Pieces(NamedTuple):
 class Known:
     """Documents are numbered in order of author and name, and authors in order of name."""
 
-    def __init__(self, searcher: Searcher, among: Sequence[int | None] | None) -> None:
+    def __init__(self, searcher: Searcher, among: Ids) -> None:
         self.searcher = searcher
         self.labels = _labels(searcher.narrowed(among))
         self.authors = sorted({label.author for label in self.labels})

@@ -4,10 +4,10 @@ What is left out is never checked, so each entry must prove itself, and doubt me
 """
 
 import re
-import unicodedata
 from itertools import accumulate
 
 from ...core.intervals import Span
+from ...core.unicode import normalise
 from .layout import SETTINGS, shape
 
 _MARKER = re.compile(r"(?:[-*•–·]\s+)?(?:\[[\w+^]{1,12}\]:?\s*|\(?\d{1,3}[.)]\s*|\d{1,3}\s+)?")
@@ -153,7 +153,7 @@ def is_heading(line: str) -> bool:
 
 def _plain(line: str) -> str:
     # Greek drops its accents in upper case.
-    unaccented = _ACCENTS.sub("", unicodedata.normalize("NFD", line.casefold()))
+    unaccented = _ACCENTS.sub("", normalise("NFD", line.casefold()))
     return _NUMBERING.sub("", " ".join(_LETTERS_OR_DIGITS.findall(unaccented)))
 
 

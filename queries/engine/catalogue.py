@@ -18,6 +18,7 @@ _DEFINITION = re.compile(
     r"(?P<parameters>\((?s:.*?)\))?\s+AS\b(?P<table>\s+TABLE)?",
     re.MULTILINE,
 )
+_ALL_DOCUMENTS = "macro", "all_documents", "all_documents()", "For `among`: every document."
 _ENTRIES = """
 CREATE OR REPLACE TABLE _help AS
 SELECT unnest($1) AS kind, unnest($2) AS name, unnest($3) AS usage, unnest($4) AS description
@@ -34,7 +35,7 @@ FROM duckdb_columns() WHERE table_name IN (SELECT name FROM _help WHERE kind = '
 
 def describe(connection: duckdb.DuckDBPyConnection) -> None:
     """Add the comments and the view `help`."""
-    entries = [*_definitions(), *_functions()]
+    entries = [*_definitions(), *_functions(), _ALL_DOCUMENTS]
     comments = [
         f"COMMENT ON {'MACRO TABLE' if kind == 'table macro' else kind} {name} "
         f"IS {duckdb.ConstantExpression(description)};"

@@ -87,7 +87,7 @@ class StoredDocument(_Located):
 
     @cached_property
     def terms(self) -> Hashes:
-        return self.segment.mapped(VOCABULARY, "term_hash").take(self.tokens)
+        return self.segment.mapped(VOCABULARY, "term_hash")[self.tokens]
 
     def stems(self, language: str) -> Stems:
         """It was stemmed in its own language, in which a query meets it."""
@@ -132,7 +132,7 @@ class StoredDocument(_Located):
     @cached_property
     def _stems(self) -> Stems:
         return Stems(
-            self.segment.mapped(VOCABULARY, "stem_hash").take(self.tokens),
+            self.segment.mapped(VOCABULARY, "stem_hash")[self.tokens],
             self.segment.array(VOCABULARY, "is_content").take(self.tokens),
         )
 

@@ -13,9 +13,11 @@ import pyarrow.compute as pc
 from ...core.errors import UsageError
 from ...core.kernel import Flags, Ints
 from ...indexer.version import analysis_version, require_analysis
-from ...warehouse.schema import DOCUMENTS, doc_id
+from ...warehouse.schema import ALL_DOCUMENTS, DOCUMENTS, doc_id
 from ...warehouse.segment import Segment
 from .documents import StoredDocument, recent, same_author
+
+Ids = Sequence[int | None]  # `doc_id`s
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,22 +101,26 @@ class Searcher:
         """By number."""
         return np.concatenate([np.empty(0, np.int64), *(r.segment.doc_ids for r in self.readers)])
 
-    def narrowed(
-        self, among: Iterable[int | None] | None, excluding: Iterable[int | None] | None = None
-    ) -> "Searcher":
+    def narrowed(self, among: Ids = ALL_DOCUMENTS, excluding: Ids = ()) -> "Searcher":
         """It answers as would a warehouse that held nothing else."""
         readers = self.readers
-        for doc_ids, is_kept in ((among, True), (excluding or None, False)):
-            if doc_ids is not None:
-                ids = np.fromiter((i for i in doc_ids if i is not None), np.int64)
-                readers = tuple(reader.narrowed(ids, is_kept) for reader in readers)
+        if tuple(among[:2]) != ALL_DOCUMENTS:
+            ids = _known(among)
+            readers = tuple(reader.narrowed(ids, is_kept=True) for reader in readers)
+        if excluding:
+            ids = _known(excluding)
+            readers = tuple(reader.narrowed(ids, is_kept=False) for reader in readers)
         return self if readers is self.readers else Searcher(readers, self.peers, self.stored)
 
     def with_peers(self, peers: "Searcher") -> "Searcher":
         """Some more documents, in place of any stored versions of them."""
         ids, paths = peers.column("doc_id").to_pylist(), peers.column("path").drop_null()
-        others = self.narrowed(None, [*ids, *self.ids_where("path", paths.to_pylist())])
+        others = self.narrowed(excluding=[*ids, *self.ids_where("path", paths.to_pylist())])
         return Searcher([*others.readers, *peers.readers], frozenset(ids))
+
+    def searches_a_peer(self) -> bool:
+        peers = _known(list(self.peers))
+        return any(one.narrowed(peers, is_kept=True).documents for one in reversed(self.readers))
 
     def column(self, name: str) -> pa.ChunkedArray:
         """One column of the documents table, in order of number."""
@@ -169,6 +175,10 @@ NOTHING = Searcher([])  # for the methods that are given their texts
 def _on_worker(readers: Iterable[SegmentReader], peers: frozenset[int], analysis: str) -> Searcher:
     require_analysis(analysis)
     return Searcher(readers, peers)
+
+
+def _known(ids: Ids) -> Ints:
+    return np.fromiter((one for one in ids if one is not None), np.int64)
 
 
 def _live(segment: Segment) -> Flags:

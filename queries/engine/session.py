@@ -16,7 +16,7 @@ from typing import Any
 import duckdb
 
 from ... import sql
-from ...warehouse.schema import VIEWED
+from ...warehouse.schema import ALL_DOCUMENTS, VIEWED
 from .searcher import NOTHING, Searcher
 from .udf import CONTEXTS, FUNCTIONS, Context, Function, translate_errors
 
@@ -39,6 +39,7 @@ class Session:
             }
         )
         _give_context(self._database)
+        self._database.execute(f"CREATE MACRO all_documents() AS {list(ALL_DOCUMENTS)}")
         self.defined: set[str] = set()  # the names of the scripts and functions so far
         self._defining = RLock()
 

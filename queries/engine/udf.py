@@ -2,7 +2,7 @@
 
 import inspect
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, make_dataclass
@@ -20,7 +20,6 @@ from .searcher import NOTHING, Searcher
 
 Call = TypeVar("Call", bound=Callable[..., Any])
 Columns = Mapping[str, object]
-Ids = Sequence[int | None] | None  # an optional list of `doc_id`s
 
 _SCALARS = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 _SQL_NAMES = dict(zip(_SCALARS.values(), ["VARCHAR", "BIGINT", "DOUBLE", "BOOLEAN"], strict=True))
@@ -164,7 +163,7 @@ def translate_errors() -> Iterator[None]:
 def _argument_decoder(parameter: inspect.Parameter) -> Callable[[Any], Any]:
     if parameter.annotation is Searcher:
         return lambda number: CONTEXTS[number].searcher
-    decode, default = decoder(parameter.annotation), parameter.default
+    decode, default = decoder(parameter.annotation, parameter.name), parameter.default
     return decode if default is parameter.empty else lambda v: default if v is None else decode(v)
 
 

@@ -9,14 +9,15 @@ import pyarrow as pa
 
 from ...core.errors import within
 from ...core.kernel import Hashes, Ints
+from ...core.limits import refuse_large_result
 from ...core.ngrams import ngram_ids
 from ...indexer.analysis import Analysis
 from ...warehouse.segment import Segment
 from ..engine.document_map import DocumentMap
 from ..engine.documents import StoredDocument
-from ..engine.searcher import Searcher
+from ..engine.searcher import Ids, Searcher
 from ..engine.suffix_index import SuffixIndex
-from ..engine.udf import Columns, Ids, batches, sql_function
+from ..engine.udf import Columns, batches, sql_function
 from .grams import Bound, as_lists, blocks, grams_between, holders, spell
 from .longest import longest_matches
 from .repeats import maximal_repeats
@@ -42,12 +43,14 @@ class NgramBlock(NamedTuple):
 def occurrences(searcher: Searcher, phrase: str, context_words: int) -> Iterator[Columns]:
     within("context_words", context_words, 0)
     context_words = min(context_words, 2**31)
-    terms = Analysis(phrase).terms
+    terms, chars = Analysis(phrase).terms, 0
     # A sort in SQL would take longer than the search for a rare phrase.
     for name, segment, slot, words in sorted(_holders(searcher, terms), key=itemgetter(0)):
         document, lasts = searcher.stored(segment, slot), words + len(terms) - 1
         before = document.offsets(np.maximum(words - context_words, 0))[0].tolist()
         after = document.offsets(np.minimum(lasts + context_words, len(document) - 1))[1].tolist()
+        chars += sum(after) - sum(before)
+        refuse_large_result(chars, "Ask for fewer context_words.")
         yield {
             "name": [name] * len(words),
             "start_char": document.offsets(words)[0],
@@ -94,7 +97,7 @@ def shared_ngrams(searcher: Searcher, name_a: str, name_b: str, n: int) -> Itera
 
 @sql_function("_ngram_blocks")
 def ngram_blocks(
-    searcher: Searcher, n: int, min_documents: int, among: Ids = None
+    searcher: Searcher, n: int, min_documents: int, among: Ids = ()
 ) -> list[NgramBlock]:
     within("n", n, 1)
     within("min_documents", min_documents, 1)
@@ -121,7 +124,7 @@ def ngrams(searcher: Searcher, block: NgramBlock) -> Iterator[Columns]:
 
 @sql_function("_repeats", returns=_REPEAT)
 def repeats(
-    searcher: Searcher, min_words: int, min_documents: int, among: Ids = None
+    searcher: Searcher, min_words: int, min_documents: int, among: Ids = ()
 ) -> Iterator[Columns]:
     within("min_words", min_words, 1)
     within("min_documents", min_documents, 2)
@@ -130,7 +133,7 @@ def repeats(
 
 @sql_function("_match_lengths", returns=_MATCH)
 def match_lengths(
-    searcher: Searcher, text: str, among: Ids = None, excluding: Ids = None
+    searcher: Searcher, text: str, among: Ids = (), excluding: Ids = ()
 ) -> Iterator[Columns]:
     query, document_map = Analysis(text), DocumentMap(searcher.narrowed(among, excluding))
     lengths, ordinals = longest_matches(document_map, query.terms)

@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.kernel import Hashes, Ints, checked_kernel
+from ...core.limits import refuse_large_result
 from ...core.ngrams import extend_hash
 from ...core.searching import slot_at
 from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
@@ -32,6 +33,7 @@ class BlockSettings:
 
 
 SETTINGS = BlockSettings()
+_WORD_CHARS = 10  # about what a word of an n-gram takes while it is spelled
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +97,7 @@ def spell(segment: Segment, positions: Ints, n: int) -> pa.Array:
     """The n-grams at some positions, as their words in lower case."""
     if not len(positions):
         return pa.array([], pa.string())
+    refuse_large_result(len(positions) * n * _WORD_CHARS, "Ask for a smaller n, or use `repeats`.")
     entries = segment.mapped(TOKENS, "token")[(positions[:, None] + np.arange(n)).ravel()]
     words = segment.column(VOCABULARY, "word").take(entries)
     return pc.binary_join(as_lists(np.full(len(positions), n), words), " ")

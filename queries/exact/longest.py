@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ...core.errors import UsageError
 from ...core.kernel import Hashes, Ints, checked_kernel
 from ...core.searching import slot_at
 from ...warehouse.schema import SUFFIXES, TOKENS
@@ -13,6 +14,8 @@ from ..engine.searcher import SegmentReader
 from ..engine.suffix_index import SuffixIndex
 
 _WORTH_KEEPING = 16  # words of a match; shorter ones are compared again
+# Comparisons of words in one segment. Only periodic text takes so many.
+_STEPS, _STEPS_PER_WORD = 200_000_000, 500
 _ORDERS: WeakKeyDictionary[SegmentReader, Ints] = WeakKeyDictionary()
 
 
@@ -27,7 +30,13 @@ def longest_matches(document_map: DocumentMap, terms: Hashes) -> tuple[Ints, Int
         query = np.append(index.query, -1)
         # Matches that were found, by diagonal: which one it is, and where in the query it ends.
         known = np.full((1 << (2 * len(query)).bit_length(), 2), -1)
-        lengths = _longest(tokens, index.symbol_of, order, query, best, firsts, ends, known)
+        steps = np.array([_STEPS + _STEPS_PER_WORD * len(terms)])
+        lengths = _longest(tokens, index.symbol_of, order, query, best, firsts, ends, known, steps)
+        if steps[0] < 0:
+            raise UsageError(
+                "The text and a stored one both repeat a few words thousands of times in a row, "
+                "which is past the limit of match_lengths. Leave that part out."
+            )
         rows = np.flatnonzero((lengths > 0) & (lengths >= best))
         rows = rows[np.argsort((ends - firsts)[rows])]
         cuts, edges = np.unique(np.append(firsts[rows], ends[rows]), return_inverse=True)
@@ -56,6 +65,7 @@ def _longest(
     firsts: Ints,
     ends: Ints,
     known: Ints,
+    steps: Ints,
 ) -> Ints:
     """The lengths, for a query that ends in -1.
 
@@ -64,12 +74,14 @@ def _longest(
     """
     lengths = np.zeros(len(best), np.int64)
     for at in range(len(best)):
+        if steps[0] < 0:
+            break
         low, high, with_low, with_high = firsts[at] - 1, ends[at], 1, 1
         while high - low > 1:
             middle = (low + high) // 2
             start, size = np.int64(order[middle]), min(with_low, with_high)
             if symbol_of[tokens[start + size]] == query[at + size]:
-                size = _shared(tokens, symbol_of, query, at, start, size + 1, known)
+                size = _shared(tokens, symbol_of, query, at, start, size + 1, known, steps)
             if symbol_of[tokens[start + size]] < query[at + size]:
                 low, with_low = middle, size
             else:
@@ -85,7 +97,7 @@ def _longest(
                 reaches = firsts[at] <= rank < ends[at]
                 if reaches:
                     start, size = np.int64(order[rank]), 1
-                    size = _shared(tokens, symbol_of, query, at, start, size, known)
+                    size = _shared(tokens, symbol_of, query, at, start, size, known, steps)
                     reaches = size == lengths[at]
                 edge, grows = rank + side if reaches else edge, grows and reaches
                 step = step * 2 if grows else step // 2
@@ -98,14 +110,23 @@ def _longest(
 
 @checked_kernel
 def _shared(
-    tokens: Ints, symbol_of: Ints, query: Ints, at: int, start: np.int64, size: int, known: Ints
+    tokens: Ints,
+    symbol_of: Ints,
+    query: Ints,
+    at: int,
+    start: np.int64,
+    size: int,
+    known: Ints,
+    steps: Ints,
 ) -> int:
     """Extend a match of some size. A copied book is compared once, not once from every word."""
     row = (start - at) & (len(known) - 1)
     if known[row, 0] == start - at and known[row, 1] >= at:
         return int(known[row, 1]) - at
+    steps[0] += size
     while symbol_of[tokens[start + size]] == query[at + size]:
         size += 1
+    steps[0] -= size
     if size >= _WORTH_KEEPING:
         known[row, 0], known[row, 1] = start - at, at + size
     return size

@@ -17,7 +17,7 @@ from .estimators import block_entropies, blocks_of, estimates, methods_named, pr
 from .keywords import best_division, divide
 from .results import ConceptSpace, EntropyEstimate, Keyword
 from .sample import Sample, lz78_starts, phrase_starts, waits
-from .settings import CONCEPTS, ENTROPY, KEYWORDS, bounded
+from .settings import CONCEPTS, ENTROPY, KEYWORDS
 from .substitution import substitute
 from .vocabulary import Vocabulary, WordChoice
 
@@ -45,7 +45,7 @@ def zm_parse(text: str, reference: str) -> list[str]:
 @pure_function("bwt")
 def bwt(text: str) -> str:
     """The Burrows-Wheeler transform: the characters, sorted by what precedes them."""
-    points = _symbols(text, "char")
+    points = symbols(text, "char")
     before = suffix_array(np.append(points[::-1] + 1, SEPARATOR))
     return _text(points[len(points) - before[before > 0]])
 
@@ -55,7 +55,7 @@ def substitute_pair(text: str, pair: str, symbol: str) -> str:
     """One step of pair substitution: two characters become one, from left to right."""
     if (len(pair), len(symbol)) != (2, 1):
         raise UsageError(f"Give a pair of two characters and one symbol, not '{pair}', '{symbol}'.")
-    return _text(substitute(_symbols(text, "char"), *map(ord, pair + symbol)))
+    return _text(substitute(symbols(text, "char"), *map(ord, pair + symbol)))
 
 
 @pure_function("_match_lengths_of")
@@ -101,20 +101,16 @@ def entropy(
     reference: str | None = None,
     method: str | None = None,
 ) -> Iterator[Record]:
-    methods, own = methods_named(method, reference is not None), _symbols(text, unit)
-    other = None if reference is None else _symbols(reference, unit)
+    methods, own = methods_named(method, reference is not None), symbols(text, unit)
+    other = None if reference is None else symbols(reference, unit)
     for size in prefix_sizes(len(own)) if of_prefixes else [len(own)]:
         for found in estimates(own[:size], other, methods, whole):
             per_char = found["bits_per_symbol"] * (len(own) / len(text))
             yield {**found, "bits_per_char": per_char, "symbols": size}
 
 
-def _symbols(text: str, unit: str) -> Ints:
-    return symbols(bounded(text), unit)
-
-
 def _sample(text: str, reference: str | None = None, unit: str = "char") -> Sample:
-    return Sample(_symbols(text, unit), None if reference is None else _symbols(reference, unit))
+    return Sample(symbols(text, unit), None if reference is None else symbols(reference, unit))
 
 
 def _cut(text: str, starts: Ints) -> list[str]:

@@ -2,10 +2,6 @@
 
 from dataclasses import dataclass
 
-from ...core.errors import UsageError
-
-MAX_CHARS = 30_000_000  # the longest text that is measured
-
 
 @dataclass(frozen=True)
 class EntropySettings:
@@ -47,12 +43,3 @@ class ConceptSettings:
 
 
 ENTROPY, KEYWORDS, CONCEPTS = EntropySettings(), KeywordSettings(), ConceptSettings()
-
-
-def bounded(text: str) -> str:
-    if len(text) > MAX_CHARS:
-        raise UsageError(
-            f"A text of {len(text):,} characters is over the limit of {MAX_CHARS:,}. "
-            "Measure it in parts."
-        )
-    return text

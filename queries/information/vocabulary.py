@@ -10,7 +10,6 @@ from ...core.errors import one_of
 from ...core.kernel import Flags, Ints
 from ...indexer.analysis import Analysis, detect_language
 from ...indexer.analysis.languages import LANGUAGES, UNDETERMINED
-from .settings import bounded
 
 # The index keeps these, because they are rare enough to find a passage by. But they are the older
 # forms of its stop words, and no more a subject than "you" and "has" are.
@@ -34,7 +33,7 @@ class Vocabulary:
     def of(cls, text: str, choice: WordChoice, stemmed: bool = False) -> "Vocabulary":
         language, stop_words, keep_stop_words = choice
         one_of("language", language, (*LANGUAGES, UNDETERMINED))
-        analysis = Analysis(bounded(text))
+        analysis = Analysis(text)
         lexicon, language = analysis.lexicon, language or detect_language(text)
         stopped = UNDETERMINED if keep_stop_words else language
         spellings = _without_negations(analysis) if stopped == "en" else analysis.ids

@@ -16,6 +16,9 @@ from ..engine.documents import StoredDocument
 class CommonSettings:
     holders: int = 10  # the fewest documents; they must also be over half of all
     run: int = 10  # words in a row, or `min_words` if that is less
+    # An essay that most of a class copied is common too, but it fills its holders.
+    small_part: float = 1 / 3  # of a document, at most, is common text
+    small_holders: float = 1 / 4  # of a template's holders, at least, are such documents
 
 
 SETTINGS = CommonSettings()
@@ -23,7 +26,7 @@ SETTINGS = CommonSettings()
 
 class CommonText:
     def __init__(self, documents: Iterable[StoredDocument], min_words: int) -> None:
-        """It walks the documents twice, and holds the n-grams of two of them at a time."""
+        """It walks the documents three times, and holds the n-grams of two of them at a time."""
         self._n = min(min_words, SETTINGS.run)
         # What over half of them hold, two neighbours hold, or else the last one.
         grams, total = np.empty(0, np.uint64), 0
@@ -37,7 +40,12 @@ class CommonText:
         if total >= SETTINGS.holders:
             for document in documents:
                 holders[look_up(suspects, self._grams_of(document))[1]] += 1
-        self._grams = suspects[holders >= max(SETTINGS.holders, total // 2 + 1)]
+        is_common = holders >= max(SETTINGS.holders, total // 2 + 1)
+        self._grams, small = suspects[is_common], np.zeros(is_common.sum(), np.int64)
+        for document in documents if self else ():
+            if self.words_in(document.terms).sum() <= SETTINGS.small_part * len(document):
+                small[look_up(self._grams, self._grams_of(document))[1]] += 1
+        self._grams = self._grams[small >= SETTINGS.small_holders * holders[is_common]]
 
     def __bool__(self) -> bool:
         return len(self._grams) > 0

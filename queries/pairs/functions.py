@@ -3,76 +3,104 @@ the number of pairs. sql/pairs.sql joins the two directions of a pair.
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 
-import numpy as np
-
-from ...core.errors import within
+from ...core.errors import UsageError, within
 from ...core.executors import map_in_order
 from ...core.graph import components
-from ...core.intervals import covered, ranges
+from ...core.intervals import ranges
 from ...core.records import Record
-from ...warehouse.schema import doc_id
+from ...warehouse.schema import ALL_DOCUMENTS, doc_id
 from ..engine.documents import GivenText, same_author
-from ..engine.searcher import Searcher
-from ..engine.udf import Ids, rows, sql_function
+from ..engine.searcher import Ids, Searcher
+from ..engine.udf import rows, sql_function
 from ..passages.choice import Match
-from ..passages.functions import align, best_matches, candidates, describe_finding
+from ..passages.functions import CandidateSource, align, best_matches, candidates, describe_finding
 from ..passages.results import Finding
-from ..passages.search import FEWEST_WORDS, Options, Search, searched_text
+from ..passages.search import FEWEST_WORDS, Options, Search
 from .common import CommonText
 from .results import Template
 
-_LINK = rows(
-    query=str, source=str, found=Finding, source_share=float, same_author=bool, component=str
-)
+_LINK = rows(query=str, source=str, found=Finding, same_author=bool, component=str)
 _FILLING = 0.8  # the share of a document from which a template is no mere heading
+_MOST_LINKS = 500_000  # pairs of a document and a candidate, each way counted
+
+Task = tuple[int, list[CandidateSource]]  # a document, and what to align it with
 
 
 @sql_function("_links", returns=_LINK)
 def links(
     searcher: Searcher,
     options: Options,
-    among: Ids = None,
-    excluding: Ids = None,
+    among: Ids = (),
+    excluding: Ids = (),
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> list[Record]:
-    """A row for each document and each other one in which it has passages."""
+    """A row for each side of each pair."""
     searcher = searcher.narrowed(among, excluding)
     common = CommonText(searcher, options.min_words)
     by_path = defaultdict(list)
     for document in searcher:
         by_path[document.field("path") or document.name].append(document.doc_id)
 
-    def search_from(query_id: int) -> tuple[str, int, list[Record]]:
+    def search_of(query_id: int) -> Search:
         stored = searcher.document(query_id)
         query = GivenText(stored.text, stored.name, stored.author, tuple(stored.pages))
-        left_out = tuple(ranges(common.words_in(stored.terms)))
-        search = Search(query, None, replace(options, common=left_out))
+        return Search(
+            query, None, replace(options, common=tuple(ranges(common.words_in(stored.terms))))
+        )
+
+    def retrieve(query_id: int) -> Task:
+        stored = searcher.document(query_id)
         itself = by_path[stored.field("path") or stored.name]
-        found = [
-            _link(searcher, search, matches)
-            for candidate in candidates(searcher, search, None, itself)
-            if (matches := align(searcher, search, [candidate]))
-        ]
-        return stored.name, int((~searched_text(search).skipped).sum()), found
+        return query_id, candidates(searcher, search_of(query_id), ALL_DOCUMENTS, itself)
+
+    def compare(task: Task) -> list[Record]:
+        search = search_of(task[0])
+        # One at a time, so that each is aligned as `compare` would.
+        aligned = (align(searcher, search, [candidate]) for candidate in task[1])
+        return [_link(searcher, search, matches) for matches in aligned if matches]
+
+    def compare_all(tasks: Iterable[Task]) -> list[Record]:
+        done = map_in_order(compare, tasks, scheduler or jobs, backlog=32)
+        return [link for some in done for link in some]
 
     ids = (document.doc_id for document in searcher)
-    searches = list(map_in_order(search_from, ids, scheduler or jobs, backlog=32))
-    counted = {name: words for name, words, _ in searches}
-    found = [link for _, _, some in searches for link in some]
+    found = compare_all(_within_limit(map_in_order(retrieve, ids, scheduler or jobs, backlog=32)))
+    found += compare_all(_other_sides(found))
     groups = components((link["query"], link["source"]) for link in found)
     firsts = {name: first for group in groups for first in [min(group)] for name in group}
-    for link in found:
-        link["source_share"] = min(1, link.pop("source_words") / max(1, counted[link["source"]]))
-        link["component"] = firsts[link["query"]]
-    return found
+    return [link | {"component": firsts[link["query"]]} for link in found]
+
+
+def _within_limit(tasks: Iterable[Task]) -> list[Task]:
+    kept, size = [], 0
+    for task in tasks:
+        size += len(task[1])
+        if size > _MOST_LINKS:
+            raise UsageError(
+                f"Over {_MOST_LINKS:,} pairs would have to be aligned, which is the limit. "
+                "Give the text that many documents share as a template, or choose fewer documents."
+            )
+        kept += [task] * bool(task[1])
+    return kept
+
+
+def _other_sides(found: list[Record]) -> Iterable[Task]:
+    """Of the pairs that were found from one side only."""
+    known = {(link["query"], link["source"]) for link in found}
+    tasks = defaultdict(list)
+    for query, source in sorted(known):
+        if (source, query) not in known:
+            tasks[doc_id(source)].append(CandidateSource(doc_id(query), query, None, None))
+    return tasks.items()
 
 
 @sql_function("_templates")
 def templates(
-    searcher: Searcher, min_words: int, among: Ids = None, excluding: Ids = None
+    searcher: Searcher, min_words: int, among: Ids = (), excluding: Ids = ()
 ) -> list[Template]:
     searcher = searcher.narrowed(among, excluding)
     within("min_words", min_words, FEWEST_WORDS)
@@ -99,13 +127,10 @@ def templates(
 def _link(searcher: Searcher, search: Search, matches: list[Match]) -> Record:
     source = searcher.document(matches[0].doc_id)
     best = best_matches(search, matches)
-    finding = describe_finding(searcher, search, best, matches)
-    offsets = [(one.source_start, one.source_end) for one in finding["passages"]]
-    in_source = covered(len(source), *np.searchsorted(source.starts, offsets).T)
+    finding = describe_finding(searcher, search, best, matches, ALL_DOCUMENTS)
     return {
         "query": search.query.name,
         "source": source.name,
         "found": {**finding, "searched": {"documents": 1, "words": len(source)}},
-        "source_words": int(in_source.sum()),
         "same_author": same_author(search.query.author, source.author),
     }

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ...core.errors import ResultWarning
 from ..passages.results import Finding, Searched
 
 
@@ -14,7 +15,7 @@ class Pair:
     cluster: int  # from 1. Documents that a chain of pairs links are in one cluster
     same_author: bool
     quoted: bool  # all that they share is in quotation marks
-    findings: list[Finding] = field(repr=False)  # a against b, b against a, or both
+    findings: list[Finding] = field(repr=False)  # a against b and b against a, if it has a passage
 
 
 @dataclass(frozen=True)
@@ -32,3 +33,4 @@ class Pairing:
     pairs: list[Pair]  # largest share first
     templates: list[Template]
     searched: Searched
+    warnings: list[ResultWarning]

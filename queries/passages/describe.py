@@ -28,13 +28,12 @@ class Describer:
         self._source, self._in_query = cache(source), cache(self._query_side)
         self._cuts: dict[tuple[object, ...], list[Match]] = {}
 
-    def finding(self, best: list[BestMatch], matches: list[Match], searched: Record) -> Record:
+    def finding(self, best: list[BestMatch], matches: list[Match]) -> Record:
         """What the SQL macro `finding` sums up."""
         return {
             "passages": self.passages(best),
-            "words": len(self._query) - int(self._text.skipped.sum()),
+            "words": self._text.counted_words,
             "left_out": self._text.left_out(),
-            "searched": searched,
             # All that could become a passage if a source were left out, in the order of choice.
             "matches": [
                 DescribedMatch(

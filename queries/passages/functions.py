@@ -1,18 +1,25 @@
 """The steps of a check, as SQL functions. sql/passages.sql puts them together."""
 
+from collections import Counter
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from ...core.errors import ResultWarning
 from ...core.records import Record
 from ..alignment import Box
 from ..engine.documents import Source
-from ..engine.searcher import Searcher
-from ..engine.udf import Ids, sql_function
+from ..engine.searcher import Ids, Searcher
+from ..engine.udf import pure_function, sql_function
 from .choice import BestMatch, Match, choose
 from .describe import Describer
 from .methods import detector
-from .results import Finding, Passage
-from .search import Search, analysed, searched_text
+from .results import Finding, Passage, Share
+from .search import Search, SearchedText, analysed, searched_text
+
+# To compare each of so many sources, so much shorter than the query, with all of it would cost
+# the square of its length.
+_CROWD, _SHORTER = 200, 100
 
 
 class CandidateSource(NamedTuple):
@@ -22,9 +29,15 @@ class CandidateSource(NamedTuple):
     searched_words: int | None  # the size of the search, which sets how much evidence is needed
 
 
+class _Count(NamedTuple):
+    source: str
+    quoted: bool
+    counted_words: int
+
+
 @sql_function("_candidates")
 def candidates(
-    searcher: Searcher, search: Search, among: Ids = None, excluding: Ids = None
+    searcher: Searcher, search: Search, among: Ids = (), excluding: Ids = ()
 ) -> list[CandidateSource]:
     if search.source:
         return [CandidateSource(None, search.source.name, None, None)]
@@ -49,6 +62,7 @@ def align(searcher: Searcher, search: Search, candidates: list[CandidateSource])
             hints=candidate.hints,
             searched_words=candidate.searched_words,
             skipped=text.skipped,
+            near_hints=len(candidates) > _CROWD and _SHORTER * len(source) < len(text),
         ):
             here = found.query_start, found.query_end - found.query_start
             there = found.source_start, found.source_end - found.source_start
@@ -75,16 +89,41 @@ def describe_finding(
     search: Search,
     best: list[BestMatch],
     matches: list[Match],
-    among: Ids = None,
-    excluding: Ids = None,
+    among: Ids = (),
+    excluding: Ids = (),
 ) -> Record:
-    if search.source:
-        searched = {"documents": 1, "words": len(analysed(search.source))}
-    else:
-        scope = searcher.narrowed(among, excluding)
-        searched = {"documents": scope.documents, "words": scope.words}
-    describer = Describer(searched_text(search), partial(_source, searcher, search))
-    return describer.finding(best, matches, searched)
+    text, scope = searched_text(search), searcher.narrowed(among, excluding)
+    words = len(analysed(search.source)) if search.source else scope.words
+    return Describer(text, partial(_source, searcher, search)).finding(best, matches) | {
+        "searched": {"documents": 1 if search.source else scope.documents, "words": words},
+        "warnings": list(_warnings(text, words, scope)),
+    }
+
+
+@pure_function("_shares")
+def shares(counts: list[_Count], words: int) -> list[Share]:
+    """Largest first. SQL's lambdas would copy the list once for each source."""
+    sums = Counter[str]()
+    for count in counts:
+        sums[count.source] += count.counted_words
+    ranked = sorted(sums, key=lambda source: (-sums[source], source))
+    return [Share(source, sums[source] / max(1, words)) for source in ranked]
+
+
+def _warnings(text: SearchedText, searched_words: int, scope: Searcher) -> Iterator[ResultWarning]:
+    if not text.counted_words:
+        besides = " besides those left out" * bool(len(text))
+        yield ResultWarning("empty", f"The text has no words{besides}, so 0% says nothing of it.")
+    if not searched_words:
+        yield ResultWarning(
+            "nothing-searched", "No text was left to search, so 0% says nothing of this one."
+        )
+    elif len(scope.peers) > 1 and not scope.searches_a_peer():
+        yield ResultWarning(
+            "nothing-searched",
+            "All the other queries were left out, as the author's own or by name, "
+            "so copying among them cannot show.",
+        )
 
 
 def _source(searcher: Searcher, search: Search, doc_id: int | None) -> Source:

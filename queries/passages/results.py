@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from ...core.errors import ResultWarning
 from ...core.records import Added
 from ...core.wording import counted
 
@@ -102,6 +103,7 @@ class Finding:
     words: int  # the query's words, less those left out
     left_out: list[LeftOut]
     searched: Searched
+    warnings: list[ResultWarning]
     # For reports, and in no record: the query's text, the options that were given, every match
     # (best first), and the time of the search.
     text: Added[str] = field(repr=False, compare=False)

@@ -50,6 +50,7 @@ class SearchedText:
         lists = [] if options.keep_references else query.reference_lists
         spans = np.searchsorted(query.starts, np.array(lists, np.int64).reshape(-1, 2))
         self.skipped: Flags = in_template | covered(len(query), *spans.T)
+        self.counted_words = len(query) - int(self.skipped.sum())
         self._in_template = in_template
 
     def __len__(self) -> int:

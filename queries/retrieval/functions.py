@@ -2,8 +2,8 @@
 
 from ...core.records import Record
 from ...indexer.analysis import Analysis
-from ..engine.searcher import Searcher
-from ..engine.udf import Ids, sql_function
+from ..engine.searcher import Ids, Searcher
+from ..engine.udf import sql_function
 from ..units.query import Measure
 from .methods import best_documents
 from .results import Candidate
@@ -16,8 +16,8 @@ def sources(
     k: int,
     method: str,
     options: Measure,
-    among: Ids = None,
-    excluding: Ids = None,
+    among: Ids = (),
+    excluding: Ids = (),
 ) -> list[Record]:
     searcher = searcher.narrowed(among, excluding)
     best = best_documents(Analysis(text), searcher, method, k, options)

@@ -7,8 +7,8 @@ import numpy as np
 from ...core.errors import one_of
 from ...indexer.analysis import Analysis, detect_language
 from ...indexer.analysis.languages import LANGUAGES
-from ..engine.searcher import Searcher
-from ..engine.udf import Columns, Ids, batches, pure_function, sql_function
+from ..engine.searcher import Ids, Searcher
+from ..engine.udf import Columns, batches, pure_function, sql_function
 from .query import Measure, WordLists
 from .scores import Scoring
 
@@ -31,7 +31,12 @@ _UNIT = batches(
 
 @sql_function("_unit_scores", returns=_UNIT)
 def unit_scores(
-    searcher: Searcher, text: str, measure: Measure, aggregate: str, among: Ids, excluding: Ids
+    searcher: Searcher,
+    text: str,
+    measure: Measure,
+    aggregate: str,
+    among: Ids = (),
+    excluding: Ids = (),
 ) -> Iterator[Columns]:
     one_of("aggregate", aggregate, ("best", "mean"))
     yield Scoring(text, searcher.narrowed(among, excluding), measure).units(aggregate == "mean")

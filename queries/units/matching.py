@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...core.errors import UsageError
 from ...core.kernel import Flags, Floats, Hashes, Ints, checked_kernel, kernel
 from ...core.ngrams import ngram_hashes
 from ...core.searching import look_up
@@ -18,6 +19,7 @@ from .query import QueryUnits, WordLists
 
 # Sums over documents are whole multiples of this, so that their order cannot change them.
 QUANTUM = 2.0**-36
+_MEETINGS, _MEETINGS_EACH = 200_000_000, 2_000  # in one segment; and more for each word
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +65,13 @@ def similarities(
         sizes = _distinct_stems(tokens, kind_of, starts[met], starts[met + 1])
         follows[:] = False
 
+    # Every two uses of a stem are compared, which is square in a text of one word.
+    uses = np.diff(query.cuts)
+    if uses[symbols].sum() > _MEETINGS + _MEETINGS_EACH * (len(symbols) + len(query.symbols)):
+        raise UsageError(
+            "The text and the warehouse both use the same few words too often, which is past the "
+            "limit of unit scores. Score a part of the text at a time."
+        )
     mine = query.places, query.cuts, query.owners, query.bounds, query.weights, query.wholes
     theirs = symbols, follows, np.append(cuts[met], len(hits)), sizes, slots, ordinals
     best, winner, total, by_slot = _compare(*mine, query.measure.shortest, counted, *theirs)

@@ -21,6 +21,7 @@ class FindingView {
     slots.minWords.min = slots.minWords.value = view.minWords;
     slots.choices.hidden = slots.tabs.hidden = slots.detail.hidden = !view.matches.length;
     tell(slots.searched, hasOverview && view.searched);
+    tell(slots.warnings, view.warnings.map((message) => `⚠ ${message}`).join(" "));
     tell(slots.leftOut, this.#leftOutNote());
 
     slots.choices.oninput = () => this.#update();

@@ -122,7 +122,8 @@ def test_fail_above_counts_unquoted_text_and_yields_to_failures(library):
     assert "copied.txt: 100%" in run("check", "copied.txt", "--fail-above", "0.5", status=3).stderr
     run("check", "copied.txt", "photo.txt", "--fail-above", "0.5", status=1)
     run("check", "copied.txt", "--fail-above", "20", status=2)
-    run("check", "copied.txt", "--fail-above", "0.5", "--template", "copied.txt")
+    write(".", {"given.txt": f"{A} {prose(1)}"})
+    run("check", "given.txt", "--fail-above", "0", "--template", "copied.txt")
 
 
 def test_pairs_as_a_spreadsheet_saves_them_and_as_pan_xml():

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import echoline
 from echoline import InputError, Labels, read_documents, read_one
-from echoline.indexer.reading import documents, unpacking
+from echoline.indexer.reading import documents, options
 from echoline.indexer.reading.options import MB, ReadLimits
 from echoline.warehouse.merge_policy import MergePolicy
 from support import A, B, fingerprint, prose, write
@@ -137,7 +137,7 @@ def test_an_archive_is_read_like_a_folder():
 
 
 def test_archives_past_the_limits_are_refused(monkeypatch):
-    monkeypatch.setattr(unpacking, "LIMITS", ReadLimits(text_bytes=MB))
+    monkeypatch.setattr(options, "LIMITS", ReadLimits(text_bytes=MB))
     deep = zipped({"a.txt": A})
     for _ in range(3):
         deep = zipped({"a.zip": deep})

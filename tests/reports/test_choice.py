@@ -19,7 +19,7 @@ NAMES = ["d0", "d1", "d2", "d3"]
 FINDING = """
 WITH described AS (
     SELECT _describe_finding(
-        _searcher(), s, best_matches(s, given), given, NULL, NULL
+        _searcher(), s, best_matches(s, given), given, all_documents(), NULL
     ) AS found
     FROM (SELECT $matches::MATCHES AS given, search($text, min_words := $fewest) AS s)
 )

@@ -7,6 +7,7 @@ from hands import works, written
 import echoline
 from echoline.cli.authorship import METHODS
 from echoline.queries.authorship import judge, known
+from echoline.warehouse.schema import ALL_DOCUMENTS
 from support import write
 
 BY_FOLDER = echoline.Labels(author_from_folder=True)
@@ -138,7 +139,7 @@ def test_one_long_text_by_each_author_is_enough():
 def test_too_much_known_text_is_sampled_from_the_largest_class(library, monkeypatch, caplog):
     monkeypatch.setattr(known, "LIMITS", known.KnownLimits(known_pieces=10))
     with library.searchers.acquire() as searcher:
-        sampled = known.Known(searcher, None)
+        sampled = known.Known(searcher, ALL_DOCUMENTS)
     assert list(map(len, sampled.by_author(()))) == [4, 3, 3]
     assert "even sample" in caplog.text
 

@@ -1,0 +1,37 @@
+"""Hold the shares of `pairs` to those of `compare`, for every two documents of a corpus."""
+
+from itertools import permutations
+from pathlib import Path
+
+import echoline
+from harness import parser, print_table
+
+STORIES = 500
+
+
+def measure(name: str, files: list[Path]) -> list[object]:
+    with echoline.temporary() as store:
+        store.index(*files)
+        found = store.pairs()
+    shares = {(one.a, one.b): one.a_share for one in found.pairs}
+    shares |= {(one.b, one.a): one.b_share for one in found.pairs}
+    documents = [echoline.read_one(file) for file in files]
+    compared = {
+        (finding.query, finding.searched.what): finding.similarity
+        for finding in echoline.compare_many(permutations(documents, 2))
+        if finding.similarity
+    }
+    differing = sum(share != compared.get(both, 0) for both, share in shares.items())
+    unlisted = [share for both, share in compared.items() if both not in shares]
+    counts = len(files), len(found.templates), len(shares), differing, len(unlisted)
+    return [name, *counts, max(unlisted, default=0.0)]
+
+
+if __name__ == "__main__":
+    data = parser(__doc__).parse_args().data
+    corpora = {
+        "short-answers": sorted((data / "short-answers").glob("s*/*.txt")),
+        "c50-dev": sorted((data / "c50-dev").rglob("known/*/*.txt"))[:STORIES],
+    }
+    columns = "corpus, documents, templates, shares, unequal, only `compare` finds, the largest"
+    print_table(columns.split(", "), (measure(*corpus) for corpus in corpora.items()))
