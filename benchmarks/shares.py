@@ -17,12 +17,18 @@ def measure(name: str, files: list[Path]) -> list[object]:
     shares |= {(one.b, one.a): one.b_share for one in found.pairs}
     documents = [echoline.read_one(file) for file in files]
     compared = {
-        (finding.query, finding.searched.what): finding.similarity
+        (finding.query, finding.searched.what): finding
         for finding in echoline.compare_many(permutations(documents, 2))
         if finding.similarity
     }
-    differing = sum(share != compared.get(both, 0) for both, share in shares.items())
-    unlisted = [share for both, share in compared.items() if both not in shares]
+    differing = sum(
+        share != (compared[both].similarity if both in compared else 0)
+        for both, share in shares.items()
+    )
+    unlisted = [
+        max(one.score for one in compared[both].passages)
+        for both in compared.keys() - shares.keys()
+    ]
     counts = len(files), len(found.templates), len(shares), differing, len(unlisted)
     return [name, *counts, max(unlisted, default=0.0)]
 
@@ -33,5 +39,5 @@ if __name__ == "__main__":
         "short-answers": sorted((data / "short-answers").glob("s*/*.txt")),
         "c50-dev": sorted((data / "c50-dev").rglob("known/*/*.txt"))[:STORIES],
     }
-    columns = "corpus, documents, templates, shares, unequal, only `compare` finds, the largest"
+    columns = "corpus, documents, templates, shares, unequal, only `compare` finds, best score"
     print_table(columns.split(", "), (measure(*corpus) for corpus in corpora.items()))

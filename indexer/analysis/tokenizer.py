@@ -13,6 +13,7 @@ from .spellings import number_words
 _SPACE, _TAB, _LF, _CR = (ord(character) for character in " \t\n\r")
 _HYPHEN, _SOFT_HYPHEN, _UNICODE_HYPHEN = 0x2D, 0xAD, 0x2010
 _SPECIAL = 255  # a byte that may be more than a letter or a gap
+_PIECE = 2**20  # characters
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,12 @@ def word_offsets(text: str) -> tuple[Ints, Ints]:
     """Where each word of a text starts and ends."""
     utf8 = Utf8.of([text])
     return _offsets(utf8.content, utf8.starts, *_spans(utf8, character_classes(utf8.content)))
+
+
+def count_words(text: str) -> int:
+    """A piece at a time, to spare memory. A word at a seam counts twice."""
+    pieces = (Utf8.of([text[at : at + _PIECE]]) for at in range(0, len(text), _PIECE))
+    return sum(len(_spans(utf8, character_classes(utf8.content))[0]) for utf8 in pieces)
 
 
 def _spans(texts: Utf8, classes: Bytes) -> tuple[Ints, Ints]:

@@ -288,7 +288,6 @@ class FilePlan(Plan):
 def _has_too_many_words(text: str) -> bool:
     if len(text) <= DOCUMENT_WORDS:
         return False
-    from ..analysis import word_offsets  # a run with nothing new never imports numba
+    from ..analysis.tokenizer import count_words  # a run with nothing new never imports numba
 
-    pieces = (text[at : at + 2**20] for at in range(0, len(text), 2**20))
-    return sum(len(word_offsets(piece)[0]) for piece in pieces) > DOCUMENT_WORDS
+    return count_words(text) > DOCUMENT_WORDS

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support import A, B, grams, prose, records, run, write
+import echoline
+from support import A, B, grams, prose, records, run, sheet, write
 
 CLASS = {
     "ann": f"{prose(1)} {prose(2)}",
@@ -59,12 +60,21 @@ texts = st.lists(st.sampled_from(["ox", "elk"]), max_size=12).map(" ".join)
 @settings(max_examples=25)
 @given(st.lists(texts, min_size=5, max_size=9), st.lists(texts, min_size=5, max_size=9), texts)
 def test_templates_are_those_of_a_count(scratch_store, one, two, start):
-    one = [f"{start} {text}" for text in one]
+    one = [f"{start} {text} {prose(n, 10 * n)}" for n, text in enumerate(one)]
     two = [f"{start} {text}" for text in two[1:]] + two[:1]
     held = [set(grams(text.split(), 3)) for text in one + two]
     counts = {gram: sum(gram in some for some in held) for gram in set().union(*held)}
+    common = {gram for gram, count in counts.items() if count >= 10 and count > len(held) / 2}
+
+    def is_small_part(words):
+        places = [at for at, gram in enumerate(grams(words, 3)) if gram in common]
+        return 3 * len({at + step for at in places for step in range(3)}) <= len(words)
+
+    small = [
+        some for some, text in zip(held, one + two, strict=True) if is_small_part(text.split())
+    ]
+    expected = {gram for gram in common if 4 * sum(gram in some for some in small) >= counts[gram]}
     rows = scratch_store(one, two).sql("SELECT text FROM templates(3)").fetchall()
-    expected = {gram for gram, count in counts.items() if count >= 10 and count > len(held) / 2}
     shown = {gram for (text,) in rows for gram in grams(text.split(), 3)}
     assert expected <= shown and bool(shown) == bool(expected)
 
@@ -74,9 +84,29 @@ def test_one_file_under_two_names_is_no_pair(stocked):
     assert "No two documents" in run("pairs").stdout
 
 
-def test_a_class_of_one_essay_is_named(stocked):
-    stocked({f"{n:02}": prose(max(n, 11)) for n in range(14)})
-    assert "copies of each other: lib/00, lib/01, " in run("pairs").stdout
+@pytest.mark.parametrize("cover", ["", A])
+def test_a_ring_of_most_of_a_class_is_named_in_every_format(stocked, cover):
+    essays = [f"{cover} x{n} {prose(99, 300) * (n < 11)} {prose(n, 250)}" for n in range(20)]
+    store = stocked({f"{n:02}": essay for n, essay in enumerate(essays)})
+    ring = [(f"lib/{a:02}", f"lib/{b:02}") for a, b in combinations(range(11), 2)]
+    for found in (records("pairs"), sheet("pairs"), records("sql", "FROM pairs()")):
+        assert sorted((pair["a"], pair["b"]) for pair in found) == ring
+    assert [one.words for one in store.pairs().templates] == [15] * bool(cover)
+    shown = run("pairs", "--html", "r.html").stdout
+    assert "lib/10" in shown and "55 pairs" in Path("r.html").read_text("utf-8")
+
+
+def test_each_share_is_what_compare_gives_from_that_side(stocked):
+    story = prose(1, 600).split()
+    summary = " ".join(word for at in range(10, 600, 50) for word in story[at : at + 8])
+    texts = {"story": " ".join(story), "summary": summary, **CLASS}
+    pairs = stocked(texts).pairs().pairs
+    kinds = {one.kind for pair in pairs for finding in pair.findings for one in finding.passages}
+    assert "summary" in kinds
+    for pair in pairs:
+        a, b = (texts[name.removeprefix("lib/")] for name in (pair.a, pair.b))
+        assert pair.a_share == echoline.compare(a, b).similarity
+        assert pair.b_share == echoline.compare(b, a).similarity
 
 
 def test_a_shared_quotation_is_marked(stocked):

@@ -36,3 +36,11 @@ def test_the_answers(store):
     for query, (present, absent) in zip(queries, ANSWERS, strict=True):
         answer = str(store.sql(query).fetchall())
         assert present in answer and absent not in answer, f"{query}\n{answer}"
+
+
+def test_the_nightly_recipe_accuses_nobody_on_the_first_night(store):
+    store.index(EXAMPLES / "library", prefix="library")
+    (recipe,) = re.findall(r"```sql shelf\nWITH night AS \(.*?\),\n(.*?)```", PAGE, re.S)
+    assert (
+        store.sql(f"WITH night AS (SELECT DATE '2000-01-01' AS began), {recipe}").fetchall() == []
+    )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
 import Stemmer
 
@@ -14,6 +15,7 @@ from echoline.indexer import maintenance
 from echoline.indexer.analysis import lexicon
 from echoline.indexer.building import segment
 from echoline.indexer.version import RULES
+from echoline.warehouse import format_1
 from echoline.warehouse.snapshot import Snapshot
 from echoline.warehouse.storage.folder import Folder
 from echoline.warehouse.writer import writing
@@ -170,3 +172,12 @@ def test_an_upgraded_stemmer_leaves_old_segments_searchable(stocked, monkeypatch
     caplog.clear()
     store.index()
     assert store.sources(ESSAY) == expected and not caplog.text
+
+
+def test_migration_puts_metadata_keys_in_lower_case():
+    metadata = pa.array(
+        [{"Year": "1"}, {"Kind": "a", "kind": "b"}], pa.map_(pa.string(), pa.string())
+    )
+    documents = pa.table({"slot": [0, 1], "stamp": ["s", None], "metadata": metadata})
+    listed, _ = format_1.lists(documents)
+    assert listed["metadata"].to_pylist() == [[("year", "1")], [("Kind", "a"), ("kind", "b")]]
