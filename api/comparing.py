@@ -5,6 +5,7 @@ from typing import Unpack
 
 from ..core.executors import map_in_order
 from ..core.records import from_row
+from ..indexer import plausibility
 from ..indexer.document import Document
 from ..queries.engine.macros import call
 from ..queries.passages.results import Finding
@@ -37,6 +38,12 @@ def compare_many(
 
     def compared(batch: list[Both]) -> list[Finding]:
         rows = call("_comparisons", pairs=[list(map(given, both)) for both in batch], **settings)
+        for (_, source), row in zip(batch, rows, strict=True):
+            row["warnings"] += [
+                {"kind": one.kind, "message": f"In the source: {one.message}"}
+                for one in source.warnings or plausibility.warnings(source.text)
+                if one.kind != "hidden-text"  # which is no fault of the query's writer
+            ]
         return [
             from_row(Finding, finding_row(row, query, source.name, options))
             for (query, source), row in zip(batch, rows, strict=True)

@@ -4,43 +4,49 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import TypedDict, Unpack
 
 from ..core.errors import InputError
 from ..core.limits import QUERY_CHARS, too_long
 from ..indexer.document import Document
 from ..indexer.files import STDIN, File, StrPath, absolute, find_files, storable
 from ..indexer.labels import Labels
-from ..indexer.reading import read_files
-from ..indexer.reading.options import ReadOptions
+from ..indexer.reading import projects, read_files
+from ..indexer.reading.options import Progress, ReadOptions
 from ..indexer.reading.sheets import read_sheet
+
+
+class Reading(TypedDict, total=False):
+    """The fields of `ReadOptions` that the functions here take."""
+
+    language: str | None
+    text_column: str | None
+    id_column: str | None
+    ocr: bool | Progress
+    zip_encoding: str | None
+    as_queries: bool
 
 
 def read_documents(
     paths: Iterable[StrPath],
     labels: Labels | None = None,
     *,
-    language: str | None = None,
-    text_column: str | None = None,
-    id_column: str | None = None,
     jobs: int | None = None,
-    as_queries: bool = False,
+    **options: Unpack[Reading],
 ) -> Iterator[Document | InputError]:
     """The documents in some files and folders, with a failure in place of each unreadable one.
 
     With `as_queries`, so is one that is too long for a query.
     """
-    paths, reading = (
-        list(paths),
-        ReadOptions(language, text_column, id_column, as_queries=as_queries),
-    )
+    paths, reading = list(paths), ReadOptions(**options)
     found = list(find_files(paths))
     if paths and not found:
         yield InputError(", ".join(storable(absolute(path)) for path in paths), "holds no files")
     yield from (error for error in found if isinstance(error, InputError))
     files = [f for f in found if isinstance(f, File) and not (labels and labels.come_from(f))]
     last = None
-    for file, read in read_files(files, reading, jobs):
-        if isinstance(read, Document) and as_queries and len(read.text) > QUERY_CHARS:
+    for file, read in read_files(projects.whole(files), reading, jobs):
+        if isinstance(read, Document) and reading.as_queries and len(read.text) > QUERY_CHARS:
             yield InputError(read.name, too_long(read.text))
         elif isinstance(read, Document) and labels:
             author, metadata = labels.of(read.name, file.location_of(read.path))
@@ -52,24 +58,11 @@ def read_documents(
         last = file
 
 
-def read_one(
-    path: StrPath,
-    *,
-    language: str | None = None,
-    text_column: str | None = None,
-    id_column: str | None = None,
-    as_queries: bool = False,
-) -> Document:
+def read_one(path: StrPath, **options: Unpack[Reading]) -> Document:
     """The document in one file."""
     if Path(path).is_dir():
         raise InputError(storable(absolute(path)), "is a folder, where one file is needed")
-    found = read_documents(
-        [path],
-        language=language,
-        text_column=text_column,
-        id_column=id_column,
-        as_queries=as_queries,
-    )
+    found = read_documents([path], **options)
     document = next(found)
     if isinstance(document, InputError):
         raise document
@@ -79,14 +72,14 @@ def read_one(
 
 
 def read_pairs(
-    path: StrPath, **reading: str | None
+    path: StrPath, **options: Unpack[Reading]
 ) -> Iterator[tuple[Document, Document] | InputError]:
     """The pairs that a table lists in its columns `query` and `source`, relative to itself."""
     folder = Path() if path == STDIN else Path(path).parent
 
     @lru_cache(maxsize=4)  # a query fills several rows
     def read(file: Path) -> Document:
-        return read_one(file, as_queries=True, **reading)
+        return read_one(file, **options | {"as_queries": True})
 
     for row in read_sheet(path, ["query"], ["source"]):
         try:

@@ -106,6 +106,15 @@ def finding_row(row: Record, query: Document, what: str, settings: Mapping[str, 
         "text": query.text,
         "settings": settings,
         "searched": searched,
+        # What the reader says of a kind is more exact than what the text alone shows.
+        "warnings": [
+            *map(vars, query.warnings),
+            *(
+                one
+                for one in row["warnings"]
+                if one["kind"] not in {w.kind for w in query.warnings}
+            ),
+        ],
     }
 
 

@@ -23,6 +23,7 @@ from ..indexer.maintenance import Compaction, Status
 from ..indexer.planning.listing import IndexReport, Listing
 from ..indexer.planning.plan import Consent, FilePlan, RowPlan
 from ..indexer.reading import ReadOptions
+from ..indexer.reading.options import Progress
 from ..indexer.reading.rows import Rows, given_documents
 from ..queries.engine.snapshots import SearcherManager
 from ..queries.pairs.results import Pairing
@@ -85,15 +86,19 @@ class Warehouse:
         language: str | None = None,
         text_column: str | None = None,
         id_column: str | None = None,
+        ocr: bool | Progress = False,
+        zip_encoding: str | None = None,
         replace: bool = False,
         accept_loss: bool = False,
         dry_run: bool = False,
         jobs: int | None = None,
-        progress: run.Progress | None = None,
+        progress: Progress | None = None,
     ) -> IndexReport:
         """Add the new and changed documents in some files and folders."""
         globs = [ignore] if isinstance(ignore, str) else ignore
-        reading = ReadOptions(language, text_column, id_column, globs, prefix or None)
+        reading = ReadOptions(
+            language, text_column, id_column, globs, prefix or None, ocr, zip_encoding
+        )
         plan = partial(
             FilePlan, paths, reading, labels or Labels(), Consent(prune, replace, accept_loss)
         )
@@ -303,7 +308,7 @@ class Warehouse:
         plan: run.Planner,
         dry_run: bool,
         jobs: int | None,
-        progress: run.Progress | None = None,
+        progress: Progress | None = None,
     ) -> IndexReport:
         if dry_run:
             with Snapshot(self.root) as snapshot:

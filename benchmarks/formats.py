@@ -1,10 +1,11 @@
 """One essay in every format: do the sources and the similarity stay those of the plain text?
 
-It needs pandoc, LibreOffice and Chromium, which write the files.
+It needs pandoc, LibreOffice and Chromium, which write the files, and Tesseract for the scan.
 """
 
 import gzip
 import json
+import random
 import subprocess
 import zipfile
 from pathlib import Path
@@ -12,6 +13,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
+import pypdfium2
+from PIL import Image, ImageFilter
 
 from harness import echoline, parser, print_table, workspace
 
@@ -41,7 +44,7 @@ def save(text: str, folder: Path) -> None:
         subprocess.run(list(map(str, command)), cwd=folder, check=True, capture_output=True)
 
     (folder / "plain.txt").write_text(text, "utf-8")
-    for form in ("md", "html", "docx", "odt", "rtf", "epub", "tex", "tei"):
+    for form in ("md", "html", "docx", "odt", "rtf", "epub", "tex", "tei", "pptx"):
         to = ["-t", "tei"] * (form == "tei")
         call("pandoc", "-s", "-f", "commonmark", "plain.txt", *to, "-o", f"pandoc.{form}")
     (folder / "libreoffice.odt").write_bytes((folder / "pandoc.odt").read_bytes())
@@ -63,6 +66,17 @@ def save(text: str, folder: Path) -> None:
     pyarrow.parquet.write_table(pa.Table.from_pylist([row]), folder / "rows.parquet")
 
 
+def scan(printed: Path, scanned: Path) -> None:
+    """At 200 dpi, each page up to 1.5 degrees askew, with noise, blur and JPEG's losses."""
+    pick, pages = random.Random(1), []
+    for page in pypdfium2.PdfDocument(printed):
+        image = page.render(200 / 72, grayscale=True).to_pil()
+        image = image.rotate(pick.uniform(-1.5, 1.5), Image.Resampling.BICUBIC, fillcolor="white")
+        noise = Image.effect_noise(image.size, 60)
+        pages.append(Image.blend(image.filter(ImageFilter.GaussianBlur(0.6)), noise, 0.15))
+    pages[0].save(scanned, save_all=True, append_images=pages[1:], resolution=200, quality=60)
+
+
 def main() -> None:
     data = parser(__doc__).parse_args().data
     with workspace() as scratch:
@@ -70,11 +84,15 @@ def main() -> None:
         save("\n\n".join(essay(data)), folder)
         echoline("index", "-w", scratch / "w", data / "books")
         found = echoline("check", "-w", scratch / "w", folder).records
+        for name in ("libreoffice", "chromium-columns"):
+            scan(folder / f"{name}.pdf", scanned := folder / f"{name}-scanned.pdf")
+            found += (run := echoline("check", "-w", scratch / "w", scanned, "--ocr")).records
+            print(f"{scanned.name}: {run.seconds:.0f} seconds, {run.cpu_seconds:.0f} of CPU")
     findings = {finding["query"].removeprefix(f"{folder}/"): finding for finding in found}
     sources = {name: {one["source"] for one in findings[name]["sources"]} for name in findings}
     plain = findings["plain.txt"]["similarity"]
     print_table(
-        ["file", "similarity", "off by", "unquoted", "passages", "same sources"],
+        ["file", "similarity", "off by", "unquoted", "passages", "same sources", "warnings"],
         (
             [
                 name,
@@ -83,6 +101,7 @@ def main() -> None:
                 one["similarity_unquoted"],
                 len(one["passages"]),
                 sources[name] == sources["plain.txt"],
+                " ".join(warning["kind"] for warning in one["warnings"]),
             ]
             for name, one in findings.items()
         ),

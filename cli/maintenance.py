@@ -91,7 +91,7 @@ def index(
         )
     tell_failures(report)
     counts = {name: getattr(report, name) for name in (*_RUN_COUNTS, "relabelled")}
-    record = {**counts, "failures": report.failures}
+    record = {**counts, "failures": report.failures, "warnings": report.warnings}
     lines = [
         ", ".join(f"{n:,} {name}" for name, n in counts.items() if n or name in _RUN_COUNTS) + "."
     ]
@@ -202,6 +202,8 @@ def indexed(paths: Sequence[str], jobs: int | None) -> Iterator["api.Warehouse"]
 def tell_failures(report: "api.IndexReport") -> None:
     for note in report.notes:
         say(note)
+    for name, kind, message in report.warnings:
+        say(f"{name}: warning, {kind}: {message}")
     for name, cause in report.failures:
         fail(f"{name}: {cause}")
 

@@ -1,12 +1,14 @@
 """The options that several commands take, and the reading of files that some of them steer."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from typing import Any, TypeVar
 
 import click
 
 from .group import readable
 from .lazy import api
+from .output import progress_bar
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -125,8 +127,23 @@ detection = together(
 )
 
 
-def _remember(context: click.Context, option: click.Parameter, value: str | None) -> None:
+def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
     context.meta.setdefault("reading", {})[option.name] = value
+
+
+def _ocr_bar(context: click.Context) -> Callable[[int, int], None]:
+    """It shows while there are pictures to read, so that it is gone before the results come."""
+    stack, bars = context.with_resource(ExitStack()), list[Callable[[int, int], None]]()
+
+    def tell(done: int, total: int) -> None:
+        if not bars:
+            bars.append(stack.enter_context(progress_bar("Reading pictures")))
+        bars[0](done, total)
+        if done >= total:
+            stack.close()
+            bars.clear()
+
+    return tell
 
 
 def _option(flag: str, metavar: str, help: str) -> Any:
@@ -138,6 +155,18 @@ reading = together(
     _option("--language", "CODE", "The documents' language, such as it.  [default: detected]"),
     _option("--text-column", "NAME", "Where a collection's rows have their text.  [default: text]"),
     _option("--id-column", "NAME", "What names a collection's rows.  [default: id]"),
+    _option(
+        "--zip-encoding",
+        "NAME",
+        "That of the names in ZIP files, such as cp866.  [default: detected]",
+    ),
+    click.option(
+        "--ocr",
+        is_flag=True,
+        help="Read scans and pictures, with Tesseract.",
+        expose_value=False,
+        callback=lambda context, option, on: _remember(context, option, on and _ocr_bar(context)),
+    ),
 )
 
 

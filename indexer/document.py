@@ -4,8 +4,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from ..core.errors import ResultWarning
+
 if TYPE_CHECKING:  # a parser's process has no use for Arrow
     from ..warehouse.provenance import Provenance
+
+AFTER_PAGES = "\f"  # on the last page, it opens the footnotes of all of them
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,8 @@ class Document:
     language: str | None = None  # None: detect it
     author: str | None = None
     metadata: dict[str, str] = field(default_factory=dict)
-    stamp: str | None = None  # the size and times of its own file, when that was read
+    stamp: str | None = None  # the size and times of its own file, and its reader
     indexed_at: datetime | None = None  # None: now. A merge keeps the original time
     provenance: "Provenance" = ()
+    warnings: tuple[ResultWarning, ...] = ()  # of what its reader left out; they are not stored
+    reader: str = ""  # its format, and the version of the reader

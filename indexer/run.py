@@ -12,10 +12,8 @@ from .document import Document
 from .maintenance import build_in, merge
 from .planning.listing import IndexReport, Listing
 from .planning.plan import Plan
+from .reading.options import Progress
 from .version import analysis_version, require_analysis
-
-Progress = Callable[[int, int], None]  # bytes done, of bytes in all
-
 
 Planner = Callable[[Listing, int | None], Plan]  # from what is stored, and the jobs
 

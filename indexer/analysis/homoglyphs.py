@@ -100,6 +100,8 @@ _STYLED = "ａ-ｚ\U0001d400-\U0001d6a3"
 _NEAR_TWIN_WITHIN = re.compile(f"[a-z][{NEAR_TWINS}{_STYLED}]+[a-z]")
 _NOT_PLAIN_LATIN = re.compile(f"[Ͱ-ԯἀ-ῼ{TWINS}{NEAR_TWINS}{_STYLED}]")
 _ALL_TWINS = re.compile(f"[A-Za-z{TWINS}]+")
+# With a letter past f, so that it is no hexadecimal number.
+_DIGIT_WITHIN = re.compile(r"\b(?=\w{0,20}[g-z])[A-Za-z][a-z]{0,20}(?:[01]{1,2}[a-z]{1,20})+\b")
 _HIDDEN_WITHIN = re.compile(
     # German typesetters part the ligatures of f with a non-joiner.
     f"(?<={_LETTER})(?!(?<=f)\u200c[filt])\xad*(?!\xad)[{INVISIBLE_PATTERN}]+(?={_LETTER})"
@@ -110,13 +112,20 @@ _HIDDEN_WITHIN = re.compile(
 
 def disguises(text: str) -> list[str]:
     """The kinds of disguise in a passage: `look-alike letters`, `invisible characters`."""
+    has_digits = _has_digits_for_letters(text)
     if text.isascii():
-        return []
+        return ["look-alike letters"] * has_digits
     signs = {
-        "look-alike letters": _has_look_alikes(_UNSEEN.sub("", text)),
+        "look-alike letters": has_digits or _has_look_alikes(_UNSEEN.sub("", text)),
         "invisible characters": _UNSEEN.search(text) and _HIDDEN_WITHIN.search(text),
     }
     return [kind for kind, is_seen in signs.items() if is_seen]
+
+
+def _has_digits_for_letters(text: str) -> bool:
+    """Names in code and in chemistry have digits too, but are few, and have them at their ends."""
+    words = set(_DIGIT_WITHIN.findall(text)) if "0" in text or "1" in text else ()
+    return len(words) > _SLIPS and len(words) > _SLIP_SHARE * len(text.split())
 
 
 def _has_look_alikes(text: str) -> bool:

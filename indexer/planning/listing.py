@@ -16,6 +16,12 @@ class Failure(NamedTuple):
     cause: str
 
 
+class DocumentWarning(NamedTuple):
+    name: str
+    kind: str
+    message: str
+
+
 @dataclass
 class IndexReport:
     """What a run did, or with `dry_run` would do."""
@@ -26,6 +32,7 @@ class IndexReport:
     removed: int = 0
     relabelled: int = 0  # of the unchanged documents, those that took a new author or metadata
     failures: list[Failure] = field(default_factory=list)
+    warnings: list[DocumentWarning] = field(default_factory=list)  # of the documents that it read
     notes: list[str] = field(default_factory=list)
     actions: list[tuple[str, str]] = field(default_factory=list)  # a verb and a document's name
 

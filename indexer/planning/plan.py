@@ -1,24 +1,39 @@
 """Hold files or rows against the warehouse, and decide what an index run must do."""
 
 import os
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
 
-from ...core.errors import InputError
+from ...core.errors import InputError, ResultWarning
 from ...core.limits import DOCUMENT_WORDS
 from ...warehouse.provenance import Origin, interned
 from ...warehouse.schema import digest
+from .. import plausibility
 from ..document import Document
 from ..files import STDIN, File, StrPath, find_files, matches, storable
 from ..labels import Labels
-from ..reading import ReadOptions, read_files
+from ..reading import ReadOptions, kinds, projects, read_files
 from ..reading.documents import Unfinished
-from .listing import Containers, Failure, IndexReport, Listing, Stored, is_spared, pairs, shared
+from .listing import (
+    Containers,
+    DocumentWarning,
+    Failure,
+    IndexReport,
+    Listing,
+    Stored,
+    is_spared,
+    pairs,
+    shared,
+)
 from .pruning import gone_from, without_large_losses
+
+_A_WORD = re.compile(r"[^\W_]")
 
 
 class Consent(NamedTuple):
@@ -63,6 +78,9 @@ class Plan:
         origin = shared(document.path, name), document.stamp, document.provenance
         new = self._labelled(
             name, location, Stored(*origin, text, document.language, author, metadata)
+        )
+        self.report.warnings += (
+            DocumentWarning(name, one.kind, one.message) for one in _warnings(document)
         )
         if stored and stored.digest == text and document.language in (None, stored.language):
             self.listing.keep(name, new._replace(language=stored.language))
@@ -122,12 +140,12 @@ class FilePlan(Plan):
         self._failures: dict[str, list[Failure]] = defaultdict(list)  # by file
         self._files: list[File] = []
         self._refused: list[File] = []
-        for file in find_files(paths, reading.prefix, reading.ignore):
-            if isinstance(file, InputError):
-                self.report.failures.append(Failure(file.name, file.cause))
-            elif (
-                not labels.come_from(file) and (rival := self._rival(file)) and not consent.replace
-            ):
+        found = list(find_files(paths, reading.prefix, reading.ignore))
+        self.report.failures += (
+            Failure(f.name, f.cause) for f in found if isinstance(f, InputError)
+        )
+        for file in projects.whole([file for file in found if isinstance(file, File)]):
+            if not labels.come_from(file) and (rival := self._rival(file)) and not consent.replace:
                 cause = (
                     f"would replace {rival}, which still exists. Give another --as, or --replace."
                 )
@@ -135,12 +153,7 @@ class FilePlan(Plan):
                 self._refused.append(file)
             elif not labels.come_from(file):
                 self._files.append(file)
-        # Other options find other documents in the same file.
-        asked = digest(ascii((reading.text_column, reading.id_column, list(reading.ignore))))[:8]
-        self._origins = {
-            file.name: Origin(file.name, file.path, f"{file.stamp or uuid4().hex} {asked}")
-            for file in self._files
-        }
+        self._origins = {file.name: self._origin(file) for file in self._files}
         self._untouched = {file.name for file in self._files if self._is_untouched(file)}
         self.total_bytes = sum(f.size for f in self._files if f.name not in self._untouched)
 
@@ -152,6 +165,15 @@ class FilePlan(Plan):
         if self._consent.prune:
             yield from self._prune()
         self.report.failures += [one for file in self._files for one in self._failures[file.name]]
+
+    def _origin(self, file: File) -> Origin:
+        """Other options, and better readers, find other documents in the same file."""
+        reading, stamp = self._reading, file.stamp or uuid4().hex
+        if file.name in self._containers.held:
+            scanned = Origin(file.name, file.path, f"{stamp} {_asked(reading, file, ocr=True)}")
+            if self._containers.complete(scanned):  # what OCR gave stays in a run without it
+                return scanned
+        return Origin(file.name, file.path, f"{stamp} {_asked(reading, file, bool(reading.ocr))}")
 
     def _rival(self, file: File) -> str | None:
         """Another file that gave the documents of this name, and is still there.
@@ -173,8 +195,10 @@ class FilePlan(Plan):
 
     def _is_untouched(self, file: File) -> bool:
         if stored := self._stored.get(file.name):
-            is_same = (stored.path, stored.stamp) == (file.path, file.stamp)
-            return bool(file.stamp) and is_same and self._has_the_language(stored)
+            stamp, _, reader = (stored.stamp or "").rpartition(" ")
+            is_same = (stored.path, stamp) == (file.path, file.stamp)
+            is_read = kinds.is_current(reader, bool(self._reading.ocr))
+            return is_same and is_read and self._has_the_language(stored)
         return bool(self._containers.complete(self._origins[file.name])) and all(
             self._has_the_language(self._stored[name]) for name in self._given_by(file)
         )
@@ -223,7 +247,7 @@ class FilePlan(Plan):
             name = f"stdin-{text[:12]}"
         stored = self._stored.get(name)
         inherited = None if self._consent.replace and self._rival(file) else stored
-        stamp, provenance = file.stamp, tuple[Origin, ...]()
+        stamp, provenance = file.stamp and f"{file.stamp} {document.reader}", tuple[Origin, ...]()
         if document.name != file.name and file.name != STDIN:
             now, history = self._origins[file.name], stored.provenance if stored else ()
             if stored and any(one.file == now.file and one.digest == text for one in history):
@@ -283,6 +307,24 @@ class FilePlan(Plan):
                 is_ignored = inside[:1] == "/" and matches(inside, self._reading.ignore)
                 return not is_ignored and not is_spared(name, origin.file, failed)
         return False
+
+
+def _asked(reading: ReadOptions, file: File, ocr: bool) -> str:
+    options = reading.text_column, reading.id_column, tuple(reading.ignore), reading.zip_encoding
+    return _short_digest(*options, ocr, kinds.readers_within(file.relative))
+
+
+@lru_cache(maxsize=64)
+def _short_digest(*values: object) -> str:
+    return digest(ascii(values))[:8]
+
+
+def _warnings(document: Document) -> list[ResultWarning]:
+    found = [*document.warnings, *plausibility.warnings(document.text)]
+    if not _A_WORD.search(document.text):
+        found.append(ResultWarning("empty", "It has no words."))
+    told = {one.kind for one in document.warnings}
+    return [one for one in found if one in document.warnings or one.kind not in told]
 
 
 def _has_too_many_words(text: str) -> bool:

@@ -10,6 +10,7 @@ from ...core.executors import map_in_order, threads
 from ..document import Document
 from ..files import File, StrPath, absolute, find_files, storable
 from . import isolation
+from .ocr import Tesseract
 from .options import LIMITS, ReadOptions, Unreadable
 from .plain import decode
 from .unpacking import Found, Unparsed, opened, unpack, whole
@@ -42,6 +43,8 @@ def read_files(
     files: Iterable[File], reading: ReadOptions, jobs: int | None = None
 ) -> Generator[tuple[File, Read | None], None, None]:
     """What each file holds, and then None for its end."""
+    progress = reading.ocr if callable(reading.ocr) else None
+    engine = Tesseract(reading.language, threads(jobs), progress) if reading.ocr else None
 
     def contents() -> Generator[tuple[File, Found | None], None, None]:
         for file in files:
@@ -51,7 +54,7 @@ def read_files(
 
     def read(task: tuple[File, Found | None]) -> tuple[File, Read | None]:
         file, found = task
-        return file, _parsed(found) if isinstance(found, Unparsed) else found
+        return file, _parsed(found, engine) if isinstance(found, Unparsed) else found
 
     def is_quick(task: tuple[File, Found | None]) -> bool:
         return not isinstance(task[1], Unparsed)
@@ -60,11 +63,11 @@ def read_files(
         yield from map_in_order(read, tasks, jobs, threads(jobs), is_quick, wait=False)
 
 
-def _parsed(found: Unparsed) -> Read:
+def _parsed(found: Unparsed, engine: Tesseract | None) -> Read:
     try:
-        text, pages = isolation.parse(found.kind, found.content)
+        text, pages, warnings = isolation.parse(found.kind, found.content, engine)
     except isolation.Stopped as error:
         return Unfinished(found.document.name, str(error))
     except Unreadable as error:
         return InputError(found.document.name, str(error))
-    return replace(found.document, text=text, pages=list(pages))
+    return replace(found.document, text=text, pages=list(pages), warnings=warnings)

@@ -11,14 +11,20 @@ import pickle
 import subprocess
 import sys
 import time
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
+from itertools import islice
+from typing import NamedTuple
 
 from .kinds import PARSED
+from .ocr import Recognise, Scan, Tesseract, Word
 from .options import LIMITS, MB, Unreadable, damaged, too_large
 from .plain import Text, well_formed
 
 _COMMAND = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
+_SCANS_PER_CORE = 4  # that are sent at once
 
 # Starting one costs more than parsing an essay, so they are kept. Each ends with its input.
 _idle: list[subprocess.Popen[bytes]] = []
@@ -26,24 +32,37 @@ if sys.platform != "win32":
     os.register_at_fork(after_in_child=_idle.clear)
 
 
+class _Scans(NamedTuple):
+    scans: list[Scan | None]
+    expected: int
+
+
 class Stopped(Unreadable):
     """The parser gave no answer."""
 
 
-def parse(kind: str, content: bytes) -> Text:
+def parse(kind: str, content: bytes, engine: Tesseract | None) -> Text:
+    """The parser asks for OCR as it goes, and its time starts anew after each answer."""
     in_proportion = LIMITS.parser_seconds + LIMITS.parser_seconds_per_mb * len(content) / MB
     seconds = min(in_proportion, LIMITS.parser_seconds_at_most)
-    process, started = _parser(), time.monotonic()
+    process = _parser()
     assert process.stdin and process.stdout
+    message: object = kind, content, seconds, engine.jobs if engine else 0
     try:
-        pickle.dump((kind, content, seconds), process.stdin)
-        process.stdin.flush()
-        answer: Text | Unreadable = pickle.load(process.stdout)
-    except (OSError, EOFError, pickle.UnpicklingError) as error:
+        while True:
+            started = time.monotonic()
+            pickle.dump(message, process.stdin)
+            process.stdin.flush()
+            answer: Text | Unreadable | _Scans = pickle.load(process.stdout)
+            if not isinstance(answer, _Scans):
+                break
+            message = engine and engine.read(*answer)
+    except (OSError, EOFError, pickle.UnpicklingError, Unreadable) as error:
         _end(process)
         timed_out = time.monotonic() - started >= seconds
         what = f"was stopped after {seconds:.0f} seconds" if timed_out else "crashed"
-        raise Stopped(f"could not be read: its parser {what}. Save it anew.") from error
+        cause = f"could not be read: its parser {what}. Save it anew."
+        raise Stopped(str(error) if isinstance(error, Unreadable) else cause) from error
     _idle.append(process)
     if isinstance(answer, Unreadable):
         raise answer
@@ -61,19 +80,31 @@ def serve() -> None:
         with suppress(ValueError):  # a lower limit is in force
             resource.setrlimit(resource.RLIMIT_AS, (LIMITS.parser_bytes, LIMITS.parser_bytes))
     requests = os.fdopen(0, "rb")
-    while requests.peek(1):
-        kind, content, seconds = pickle.load(requests)
-        # This watchdog needs neither the GIL nor a living parent.
-        faulthandler.dump_traceback_later(seconds, exit=True)
-        pickle.dump(_answer(kind, content), answers)
+
+    def send(message: object) -> None:
+        pickle.dump(message, answers)
         answers.flush()
         faulthandler.cancel_dump_traceback_later()
 
+    def recognise(scans: Iterable[Scan | None], expected: int) -> Iterator[list[Word]]:
+        waiting = iter(scans)
+        while batch := list(islice(waiting, _SCANS_PER_CORE * cores)):
+            send(_Scans(batch, expected))
+            found, expected = pickle.load(requests), 0
+            faulthandler.dump_traceback_later(seconds, exit=True)
+            yield from found
 
-def _answer(kind: str, content: bytes) -> Text | Unreadable:
+    while requests.peek(1):
+        kind, content, seconds, cores = pickle.load(requests)
+        # This watchdog needs neither the GIL nor a living parent.
+        faulthandler.dump_traceback_later(seconds, exit=True)
+        send(_answer(kind, content, recognise if cores else None))
+
+
+def _answer(kind: str, content: bytes, ocr: Recognise | None) -> Text | Unreadable:
     reader = import_module(f".formats.{kind}", __package__)
     try:
-        text, pages = reader.read(content)
+        text, pages, warnings = reader.read(content, ocr)
     except Unreadable as error:
         return error
     except MemoryError:
@@ -82,7 +113,11 @@ def _answer(kind: str, content: bytes) -> Text | Unreadable:
         return damaged(PARSED[kind], error)
     if len(text) > LIMITS.text_bytes:
         return too_large(LIMITS.text_bytes)
-    return Text(well_formed(text), pages)
+    return Text(
+        well_formed(text),
+        pages,
+        tuple(replace(w, message=well_formed(w.message)) for w in warnings),
+    )
 
 
 def _parser() -> subprocess.Popen[bytes]:

@@ -13,13 +13,21 @@ PARSED = {
     "epub": "an EPUB book",
     "html": "HTML",
     "latex": "LaTeX",
+    "mail": "a mail or MHTML",
     "markdown": "Markdown",
     "odt": "an OpenDocument text",
     "pdf": "a PDF",
+    "picture": "a picture",
+    "pptx": "a PowerPoint file",
     "rtf": "RTF",
     "tei": "well-formed XML",
 }
 COLLECTIONS = ("csv", "jsonl", "parquet")
+# Raise a reader's number when it reads some files better. The next run then reads them again.
+VERSIONS = {
+    **{"csv": 1, "docx": 1, "epub": 1, "html": 1, "jsonl": 1, "latex": 1, "mail": 1, "markdown": 1},
+    **{"odt": 1, "parquet": 1, "pdf": 1, "picture": 1, "pptx": 1, "rtf": 1, "tei": 1, "text": 1},
+}
 
 _SIGNATURES = {
     b"%PDF-1.": "pdf",
@@ -28,6 +36,8 @@ _SIGNATURES = {
     b"\x1f\x8b\x08": "gzip",
     b"PK\x03\x04": "zip",
     b"PAR1\x15": "parquet",
+    b"\x89PNG\r\n": "picture",
+    b"\xff\xd8\xff": "picture",
 }
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _OUR_REPORT = b'<meta name="generator" content="echoline">'
@@ -41,10 +51,13 @@ _EXTENSIONS = {
         "html": "html htm xhtml",
         "jsonl": "jsonl ndjson json",
         "latex": "tex latex ltx",
+        "mail": "eml mht mhtml",
         "markdown": "md markdown",
         "odt": "odt ott",
         "parquet": "parquet",
         "pdf": "pdf",
+        "picture": "bmp gif heic jpeg jpg png tif tiff webp",
+        "pptx": "pptx pptm ppsx",
         "tei": "xml tei",
         "text": "txt text",
         "zip": "zip",
@@ -53,12 +66,15 @@ _EXTENSIONS = {
 }
 # Refused unread, since they may be large, or would pass for an archive or for text.
 _NOT_READ = frozenset(
-    """7z avi bmp bz2 djvu dmg eps exe flac gif heic iso jar jpeg jpg key m4a mht mhtml mkv mov mp3
-    mp4 numbers odg odp ods ogg pages png ppt pptx ps rar svg tar tgz tif tiff wav webm webp xls
-    xlsm xlsx xps xz zst""".split()
+    """7z avi bz2 djvu dmg eps exe flac iso jar key m4a mkv mov mp3 mp4 numbers odg odp ods ogg
+    pages ppt ps rar svg tar tgz wav webm xls xlsm xlsx xps xz zst""".split()
 )
+_SHORTCUTS = frozenset("desktop gdoc gsheet gslides lnk url webloc website".split())
 _OPENINGS = {
     "html": re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b"),
+    "mail": re.compile(
+        rb"(?i)(?:\xef\xbb\xbf)?(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?(?:mime-version|content-type):"
+    ),
     "tei": re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<[?!][^>]*>\s*)*<TEI\b"),
     "latex": re.compile(rb"(?:[%\\].*\n|\s)*?\\documentclass\b"),
 }
@@ -70,6 +86,10 @@ def kind_of(name: str, head: bytes, otherwise: str = "text") -> str:
     signed = next((kind for mark, kind in _SIGNATURES.items() if head.startswith(mark)), None)
     if extension in _NOT_READ:
         raise Unreadable(f"is of a type that echoline does not read (.{extension})")
+    if extension in _SHORTCUTS or head.startswith(b"[InternetShortcut]"):
+        raise Unreadable(
+            "is a shortcut, and holds no text. Download the document that it leads to."
+        )
     if head.startswith(_OLD_OFFICE):
         raise Unreadable(
             "is encrypted, or in an old Office format. Save it as DOCX, without a password."
@@ -77,7 +97,7 @@ def kind_of(name: str, head: bytes, otherwise: str = "text") -> str:
     if named == "html" and _OUR_REPORT in head:
         # As a source, it would match every text that it shows.
         raise Unreadable("is a report that echoline wrote. Keep it apart from the documents.")
-    if signed == "zip" and named in ("docx", "epub", "odt"):
+    if signed == "zip" and named in ("docx", "epub", "odt", "pptx"):
         return named
     opened = (kind for kind, opening in _OPENINGS.items() if opening.match(head))
     return signed or named or next(opened, otherwise)
@@ -85,7 +105,28 @@ def kind_of(name: str, head: bytes, otherwise: str = "text") -> str:
 
 def kind_of_zip(members: list[str]) -> str:
     """Documents that are ZIP files inside, under whatever name they came."""
-    marks = {"word/document.xml": "docx", "META-INF/container.xml": "epub"}
+    marks = {
+        "word/document.xml": "docx",
+        "ppt/presentation.xml": "pptx",
+        "META-INF/container.xml": "epub",
+    }
     if "META-INF/manifest.xml" in members and "content.xml" in members:
         return "odt"
     return next((kind for member, kind in marks.items() if member in members), "zip")
+
+
+def reader_of(kind: str, ocr: bool) -> str:
+    """What a document's stamp says of how it was read."""
+    return f"{kind}.{VERSIONS[kind]}{'+ocr' * (ocr and kind in PARSED)}"
+
+
+def is_current(reader: str, ocr: bool) -> bool:
+    """Whether reading it again would give no more. Without OCR, what that gave must stay."""
+    kind = reader.partition(".")[0]
+    return kind in VERSIONS and (reader == reader_of(kind, ocr) or (not ocr and "+ocr" in reader))
+
+
+def readers_within(name: str) -> tuple[int, ...]:
+    """The versions that an archive or a collection depends on."""
+    kind = _EXTENSIONS.get(name.rpartition(".")[2].lower())
+    return (VERSIONS[kind],) if kind in COLLECTIONS else tuple(VERSIONS.values())

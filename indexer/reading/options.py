@@ -1,12 +1,13 @@
 """What a user may say about reading, and the limits that hold whatever they say."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ...core.errors import EcholineError, UsageError
 from ...core.limits import QUERY_CHARS
 
 MB = 10**6
+Progress = Callable[[int, int], None]  # the work done, of the work in all
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,8 @@ class ReadOptions:
     id_column: str | None = None  # None: `id`, or else the row's number
     ignore: Sequence[str] = ()  # globs of files and folders to pass over, in archives too
     prefix: str | None = None  # a row with an id is named PREFIX#id
+    ocr: bool | Progress = False  # a function is also told how many pictures have been read
+    zip_encoding: str | None = None  # of members' names, where an archive gives none. None: detect
     as_queries: bool = False  # which have a lower limit on their length
 
     def __post_init__(self) -> None:
@@ -23,6 +26,12 @@ class ReadOptions:
             from ..analysis.languages import language_code  # this imports numba
 
             object.__setattr__(self, "language", language_code(self.language))
+        try:
+            b"a".decode(self.zip_encoding or "ascii")
+        except (LookupError, UnicodeError) as error:
+            raise UsageError(
+                f"{self.zip_encoding!r} is no encoding of names, such as cp866."
+            ) from error
         if self.text_column and self.text_column == self.id_column:
             raise UsageError("The text and the id must be in different columns.")
 

@@ -2,7 +2,9 @@
 
 import io
 from collections.abc import Iterator
+from functools import cache
 from typing import IO
+from zoneinfo import available_timezones
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,6 +13,7 @@ import pyarrow.parquet as pq
 from .options import LIMITS, MB, Allowance
 
 _MOST_ROWS = 256
+_zones = cache(available_timezones)
 
 
 def batches(stream: IO[bytes]) -> Iterator[pa.RecordBatch]:
@@ -18,7 +21,7 @@ def batches(stream: IO[bytes]) -> Iterator[pa.RecordBatch]:
     table = pq.ParquetFile(stream, buffer_size=MB, pre_buffer=False)
     groups = list(map(table.metadata.row_group, range(table.num_row_groups)))
     Allowance(size).spend(sum(group.total_byte_size for group in groups))
-    allowance = Allowance(size)
+    allowance, schema = Allowance(size), pa.schema(map(_for_python, table.schema_arrow))
     for number, group in enumerate(groups):
         Allowance(size).spend(_listed_bytes(stream, table, number))
         usual = 8 * MB * group.num_rows // (group.total_byte_size + 1)
@@ -27,7 +30,24 @@ def batches(stream: IO[bytes]) -> Iterator[pa.RecordBatch]:
         rows = max(1, min(_MOST_ROWS, usual, safe))
         for batch in table.iter_batches(rows, [number], use_threads=False):
             allowance.spend(batch.get_total_buffer_size())
-            yield batch
+            yield batch if batch.schema == schema else batch.cast(schema, safe=False)
+
+
+def _for_python(field: pa.Field) -> pa.Field:
+    """Python has no nanoseconds, and may not know a time zone. Such times are given in UTC."""
+    kind = field.type
+    if pa.types.is_timestamp(kind):
+        is_known = kind.tz is None or kind.tz in _zones() or kind.tz[0] in "+-"
+        kind = pa.timestamp("us", kind.tz if is_known else "UTC")
+    elif pa.types.is_time64(kind) or kind == pa.duration("ns"):
+        kind = pa.time64("us") if pa.types.is_time(kind) else pa.duration("us")
+    elif pa.types.is_struct(kind):
+        kind = pa.struct(map(_for_python, kind))
+    elif pa.types.is_list(kind) or pa.types.is_large_list(kind):
+        kind = (pa.list_ if pa.types.is_list(kind) else pa.large_list)(
+            _for_python(kind.value_field)
+        )
+    return field.with_type(kind)
 
 
 def _listed_bytes(stream: IO[bytes], table: pq.ParquetFile, number: int) -> int:

@@ -7,14 +7,17 @@ from typing import IO, NamedTuple
 
 import chardet
 
+from ...core.errors import ResultWarning
 from .options import Unreadable
 
 _CHUNK = 1 << 20
+_SOUND_PER_STRAY = 8  # bytes of well-formed UTF-8 beyond ASCII; other encodings have under 2
 
 
 class Text(NamedTuple):
     text: str
     pages: tuple[int, ...] = ()  # the offset at which each page starts
+    warnings: tuple[ResultWarning, ...] = ()
 
 
 def decode(content: bytes) -> str:
@@ -23,11 +26,13 @@ def decode(content: bytes) -> str:
 
 @contextmanager
 def decoding(stream: IO[bytes]) -> Iterator[IO[str]]:
-    """A stream as text. Its first stretch that is not plain ASCII shows the encoding."""
+    """A stream as text. Its first lines that are not plain ASCII show the encoding."""
     stream.seek(0)
-    chunks = iter(lambda: stream.read(_CHUNK), b"")
-    telling = next((chunk for chunk in chunks if not chunk.isascii() or 0 in chunk), b"")
-    encoding = _encoding(telling + stream.read(_CHUNK))
+    telling = stream.read(_CHUNK) + stream.readline(_CHUNK)
+    while 0 not in telling and len(telling) < 2 * _CHUNK and (chunk := stream.read(_CHUNK)):
+        if not (chunk := chunk + stream.readline(_CHUNK)).isascii():
+            telling += b"".join(line for line in chunk.splitlines(True) if not line.isascii())
+    encoding = _encoding(telling)
     stream.seek(0)
     text = io.TextIOWrapper(stream, encoding, "replace", newline="")
     try:
@@ -46,6 +51,7 @@ def well_formed(text: str) -> str:
 
 
 def _encoding(content: bytes) -> str:
+    content = _without_strays(content)
     found = chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)
     # The detector names no encoding for a picture, but neither for ASCII rich in control codes.
     is_plain = (
@@ -54,3 +60,16 @@ def _encoding(content: bytes) -> str:
     if not found["encoding"] and not (is_plain and content.isascii()):
         raise Unreadable(f"is not text, but {found['mime_type']}")
     return found["encoding"] or "ascii"
+
+
+def _without_strays(content: bytes) -> bytes:
+    """Every detector rules UTF-8 out at the first stray byte, so it is not shown a rare one."""
+    if content.isascii():
+        return content
+    sound = content.decode(errors="ignore")
+    utf8 = sound.encode()
+    strays, beyond_ascii = (
+        len(content) - len(utf8),
+        len(utf8) - len(sound.encode("ascii", "ignore")),
+    )
+    return utf8 if beyond_ascii >= _SOUND_PER_STRAY * strays else content

@@ -84,27 +84,39 @@ def _csv(lines: Iterator[str], text_columns: tuple[str, ...]) -> PlacedRows:
     named = [name for name in header if name]
     if len(set(named)) < len(named):
         raise Unreadable(f"has two columns named `{max(named, key=named.count)}`")
-    latest = ""
+    recent: list[str] = []
     # Strict, or a stray quotation mark would swallow the rows after it unnoticed.
-    body = ((latest := line) for line in chain(head[at + 1 :], lines))
+    body = (recent.append(line) or line for line in chain(head[at + 1 :], lines))  # type: ignore[func-returns-value]
     reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
     while True:
-        before = reader.line_num
-        where = f"line {at + 2 + before}"
+        first = at + 2 + reader.line_num
+        recent.clear()
         try:
-            cells = next(reader)
+            parsed: list[list[str]] | csv.Error = [next(reader)]
         except StopIteration:
             return
         except csv.Error as error:
-            if separator != "\t" or reader.line_num > before + 1:
-                yield where, Unreadable(f"is not valid CSV ({error}). Double the quotes in a cell.")
-                continue
-            cells = latest.rstrip("\r\n").split("\t")  # many tables with tabs quote nothing
-        if any(map(str.strip, cells[len(header) :])):
-            yield where, Unreadable("has more cells than the header. Put its text in quotes.")
-        elif cells != header and any(cell.strip("\x1a \t") for cell in cells):
-            pairs = zip(header, chain(cells, [None] * len(header)), strict=False)
-            yield where, {name: cell for name, cell in pairs if name}
+            parsed = error
+        # Many tables with tabs quote nothing, so there a mark may open a cell and mean nothing.
+        if separator == "\t" and (len(recent) > 1 or isinstance(parsed, csv.Error)):
+            plain = [line.rstrip("\r\n").split("\t") for line in recent]
+            is_rows = len(header) > 1 and all(len(row) == len(header) for row in plain if any(row))
+            parsed = plain if is_rows or len(plain) == 1 else parsed
+        if isinstance(parsed, csv.Error):
+            yield (
+                f"line {first}",
+                Unreadable(f"is not valid CSV ({parsed}). Double the quotes in a cell."),
+            )
+            continue
+        for number, cells in enumerate(parsed, first):
+            if any(map(str.strip, cells[len(header) :])):
+                yield (
+                    f"line {number}",
+                    Unreadable("has more cells than the header. Put its text in quotes."),
+                )
+            elif cells != header and any(cell.strip("\x1a \t") for cell in cells):
+                pairs = zip(header, chain(cells, [None] * len(header)), strict=False)
+                yield f"line {number}", {name: cell for name, cell in pairs if name}
 
 
 def find_header(

@@ -15,7 +15,8 @@ from zipfile import BadZipFile, ZipFile
 from ...core.errors import InputError
 from ..document import Document
 from ..files import STDIN, File, is_hidden, matches
-from . import kinds, rows, zips
+from . import kinds, projects, rows, zips
+from .latex_source import Fetch, inlined
 from .options import LIMITS, MB, Allowance, ReadOptions, Unreadable, damaged, too_large
 from .plain import decode
 
@@ -39,10 +40,12 @@ class _Place:
     size: int
     depth: int = 0
     prefix: str | None = None
+    beside: Fetch = lambda _: None  # the files in its folder
 
 
 def unpack(file: File, reading: ReadOptions) -> Generator[Found, None, None]:
     place = _Place(file.name, file.path, file.relative, file.size, prefix=reading.prefix)
+    place = replace(place, beside=projects.on_disk(file))
     limit = LIMITS.archive_bytes if reading.text_column else LIMITS.file_bytes
     try:
         with opened(file, limit) as (stream, size):
@@ -118,10 +121,17 @@ class _Unpacking:
                     yield from self._members(place, archive)
                     return
         document = Document(place.name, "", place.path, language=self._reading.language)
+        if kind in kinds.VERSIONS:
+            document = replace(document, reader=kinds.reader_of(kind, bool(self._reading.ocr)))
+        if kind == "picture" and not self._reading.ocr:
+            raise Unreadable("is a picture. Give --ocr to read it.")
         if kind == "gzip":
             yield from self._gunzipped(place, stream)
         elif kind in kinds.COLLECTIONS:
             yield from rows.documents(kind, stream, document, self._reading, place.prefix)
+        elif kind == "latex":
+            source = inlined(whole(stream, place.size, LIMITS.text_bytes), place.beside)
+            yield Unparsed(document, kind, source.encode("utf-8-sig"))
         elif kind in kinds.PARSED:
             yield Unparsed(document, kind, whole(stream, place.size, LIMITS.file_bytes))
         else:
@@ -129,14 +139,9 @@ class _Unpacking:
             yield replace(document, text=decode(whole(stream, place.size, limit)))
 
     def _members(self, place: _Place, archive: ZipFile) -> Iterator[Found]:
-        members = sorted(
-            (
-                (zips.name_of(member), member)
-                for member in archive.infolist()
-                if not member.is_dir()
-            ),
-            key=lambda named: named[0],
-        )
+        listed = [one for one in archive.infolist() if not one.orig_filename.endswith(("/", "\\"))]
+        names = zips.names_of(listed, self._reading.zip_encoding)
+        members = sorted(zip(names, listed, strict=True), key=lambda named: named[0])
         if len(members) > LIMITS.archive_members:
             raise Unreadable(f"holds over {LIMITS.archive_members:,} files. Unpack it first.")
         wanted = [
@@ -145,10 +150,19 @@ class _Unpacking:
             if not any(map(is_hidden, name.split("/"))) and not matches(name, self._reading.ignore)
         ]
         self._spend(place, sum(member.file_size for _, member in wanted))
-        previous = None
-        for name, member in wanted:
+        previous, by_name = None, dict(members)
+
+        def fetch(path: str) -> bytes | None:
+            if path not in by_name:
+                return None
+            with zips.opened(archive, by_name[path]) as stream:
+                return whole(stream, by_name[path].file_size, LIMITS.text_bytes)
+
+        parts = projects.parts([name for name, _ in wanted], fetch)
+        for name, member in (one for one in wanted if one[0] not in parts):
             path = place.path and f"{place.path}/{name}"
             inner = _Place(f"{place.name}/{name}", path, name, member.file_size, place.depth + 1)
+            inner = replace(inner, beside=projects.beside(name, fetch))
             try:
                 if name == previous:
                     raise Unreadable("is in the archive twice, and only the first was read")

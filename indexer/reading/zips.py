@@ -1,13 +1,18 @@
 """ZIP files: archives, and the packages that DOCX, ODT and EPUB are."""
 
 import io
-from contextlib import suppress
+import re
+import struct
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+import chardet
 
 from .options import LIMITS, Unreadable, damaged, too_large
 
 _ENCRYPTED, _NAMED_IN_UTF_8 = 0x1, 0x800
+_UNICODE_PATH = 0x7075
+_NAME_ENCODINGS = "ascii utf-8 cp437 cp850 cp852 cp866 cp932 gb18030 cp949 big5hkscs".split()
 _FAULTS = (BadZipFile, NotImplementedError, ValueError, OSError)
 
 
@@ -42,10 +47,27 @@ def opened(archive: ZipFile, member: ZipInfo) -> IO[bytes]:
         raise damaged("an archive", error) from error
 
 
-def name_of(member: ZipInfo) -> str:
-    name = member.filename
-    if not member.flag_bits & _NAMED_IN_UTF_8:
-        with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
-            name = name.encode("cp437").decode()
-    steps = name.replace("\\", "/").split("/")
-    return "/".join(step for step in steps if step not in ("", ".", ".."))
+def names_of(members: list[ZipInfo], encoding: str | None) -> list[str]:
+    """From the bytes as stored, since each version of Python makes something else of them."""
+    stored = [_unicode_name(member) or member.orig_filename.encode("cp437") for member in members]
+    if not encoding:
+        # macOS writes UTF-8 without saying so, and Windows its OEM code page.
+        unsaid = b" ".join(name for name in stored if isinstance(name, bytes))
+        found = chardet.detect(unsaid, include_encodings=_NAME_ENCODINGS, no_match_encoding=None)
+        encoding = found["encoding"] or "cp437"
+    names = (n if isinstance(n, str) else n.decode(encoding, "backslashreplace") for n in stored)
+    steps = (re.sub(r"\\(?!x[89a-f][0-9a-f])", "/", name).split("/") for name in names)
+    return ["/".join(step for step in path if step not in ("", ".", "..")) for path in steps]
+
+
+def _unicode_name(member: ZipInfo) -> str | None:
+    """By its flag, or in Info-ZIP's extra field for a Unicode path."""
+    if member.flag_bits & _NAMED_IN_UTF_8:
+        return member.orig_filename
+    extra = member.extra
+    while len(extra) >= 4:
+        kind, size = struct.unpack("<HH", extra[:4])
+        if kind == _UNICODE_PATH:
+            return extra[9 : 4 + size].decode(errors="replace")
+        extra = extra[4 + size :]
+    return None

@@ -16,6 +16,7 @@ from ...core.intervals import Span
 from ...core.kernel import Hashes, Ints
 from ...indexer.analysis import Analysis, Stems, detect_language, word_offsets
 from ...indexer.analysis.characters import code_points
+from ...indexer.document import AFTER_PAGES
 from ...warehouse.schema import DOCUMENTS, TEXTS, TOKENS, VOCABULARY
 from ...warehouse.segment import Segment
 from ..citations import Credit, reference_lists
@@ -39,7 +40,9 @@ class _Located:
         return int(starts[0]), int(ends[0])
 
     def line_and_page(self, at: int) -> tuple[int, int | None]:
-        return 1 + int(self._line_ends.searchsorted(at)), bisect_right(self.pages, at) or None
+        page = bisect_right(self.pages, at)
+        is_note = page and page == len(self.pages) and AFTER_PAGES in self.text[self.pages[-1] : at]
+        return 1 + int(self._line_ends.searchsorted(at)), None if is_note else page or None
 
     @cached_property
     def _line_ends(self) -> Ints:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...core.errors import ResultWarning
 from ...core.records import Record
+from ...indexer import plausibility
 from ..alignment import Box
 from ..engine.documents import Source
 from ..engine.searcher import Ids, Searcher
@@ -114,6 +115,7 @@ def _warnings(text: SearchedText, searched_words: int, scope: Searcher) -> Itera
     if not text.counted_words:
         besides = " besides those left out" * bool(len(text))
         yield ResultWarning("empty", f"The text has no words{besides}, so 0% says nothing of it.")
+    yield from plausibility.warnings(text.query.text)
     if not searched_words:
         yield ResultWarning(
             "nothing-searched", "No text was left to search, so 0% says nothing of this one."

@@ -11,6 +11,7 @@ import echoline
 from echoline import InputError, read_documents, read_one
 from echoline.indexer.reading import isolation
 from echoline.indexer.reading.options import ReadLimits
+from saving import pdf
 from support import A, B, prose, write
 
 SAVED = Path(__file__).parent / "saved"
@@ -23,26 +24,6 @@ def flowing(path):
 
 def text_of(name, content):
     return read_one(write(".", {name: content}) / name).text
-
-
-def pdf(*pages, turned=False):
-    """Pages of (x, y, text), drawn in that order."""
-    turn, rotate = ("0 1 -1 0 600 0 cm ", 90) if turned else ("", 0)
-    kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]/MediaBox[0 0 600 600]/Rotate {rotate}>>",
-        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
-    ]
-    for page in pages:
-        drawn = turn + "".join(f"BT /F 10 Tf {x} {y} Td ({text}) Tj ET\n" for x, y, text in page)
-        objects += [
-            "<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>"
-            f"/Contents {len(objects) + 2} 0 R>>",
-            f"<</Length {len(drawn)}>>stream\n{drawn}\nendstream",
-        ]
-    body = "".join(f"{n} 0 obj\n{one}\nendobj\n" for n, one in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF"
 
 
 def column(x, text, top=500):
@@ -62,7 +43,7 @@ def test_an_essay_reads_alike_in_every_format(essay):
 def test_footnotes_and_block_quotes_give_credit(essay):
     noted, quoted = (echoline.compare(read_one(essay), source).passages[0] for source in (A, B))
     assert (noted.cited, noted.quoted) == (True, False)
-    assert quoted.quoted == (essay.suffix != ".rtf")
+    assert quoted.quoted
 
 
 @pytest.mark.parametrize("essay", ESSAYS, ids=lambda path: path.suffix)
@@ -125,6 +106,16 @@ def test_text_that_recurs_on_two_pages_is_not_lost_as_a_running_head():
         ("a.html", "<font>" * 500 + "oar", "oar"),
         ("a.html", '<meta charset="windows-1251"><p>вёсла'.encode("cp1251"), "вёсла"),
         ("a.html", "", ""),
+        ("a.html", "<title>t</title><main><p>oar</main>", "oar"),
+        ("a.md", "A <title> or <!-- oar\n\nnet", "A <title> or <!-- oar\n\nnet"),
+        (
+            "a.rtf",
+            r"{\rtf1\deff0{\fonttbl{\f0\fcharset204 A;}{\f1\fcharset0 B;}}\'e0\f1 \'e9\plain \'e1}",
+            "аéб",
+        ),
+        ("a.rtf", r"{\rtf1\ansicpg932 \'83e\'95\\}", "テ表"),
+        ("a.rtf", r"{\rtf1\mac{\fonttbl\f0\fswiss H;}\f0 d\'8ej\'88}", "déjà"),
+        ("a.rtf", r"{\rtf1 A {\upr{??}{\*\ud{\u1055?\u1088?}}}{\pict\bin 89}}", "A Пр"),
         ("a.md", "---\ntitle: t\n---\n\n# An *oar*\n\n![x](y.png)net", "An oar\n\nnet"),
         ("a.txt", "<html># An *oar*", "<html># An *oar*"),
         ("a.notes", "An *oar*", "An *oar*"),
@@ -159,7 +150,6 @@ def _docx(body):
     content = io.BytesIO()
     with ZipFile(content, "w") as file:
         file.writestr("word/document.xml", f"<document><body>{body}</body></document>")
-        file.writestr("word/media/image1.png", "")
     return content.getvalue()
 
 
@@ -168,10 +158,13 @@ def _docx(body):
     [
         ("a.pdf", (SAVED / "scan.pdf").read_bytes(), r"no text layer \(1 page of images\)"),
         ("a.pdf", (SAVED / "locked.pdf").read_bytes(), "is encrypted"),
-        ("a.docx", _docx("<p/>"), "holds pictures and no text"),
-        ("a.docx", _docx("<altChunk/>"), "text in an embedded file"),
+        ("a.docx", _docx("<p><blip/></p>"), "holds pictures and no text"),
+        ("a.docx", _docx("<altChunk/>"), "lacks an embedded file"),
         ("a.doc", b"\xd0\xcf\x11\xe0" + bytes(99), "old Office format"),
-        ("a.PPTX", b"PK\x03\x04", r"does not read \(\.pptx\)"),
+        ("a.XLSX", b"PK\x03\x04", r"does not read \(\.xlsx\)"),
+        ("a.png", b"", "Give --ocr"),
+        ("a.gdoc", "{}", "is a shortcut"),
+        ("a", "[InternetShortcut]", "is a shortcut"),
         ("a.html", "<b>" * 5000 + A, "is damaged"),
         *((f"a.{form}", "", "is damaged") for form in ("pdf", "docx", "odt", "epub", "zip", "xml")),
         *(
@@ -192,7 +185,7 @@ def test_what_cannot_be_read_is_refused_with_its_cause(name, content, cause):
 def test_a_parser_that_crashes_or_hangs_loses_one_file(monkeypatch, fault, cause):
     faulty = (
         f"import os, time, {isolation.__name__} as it\n"
-        f"it._answer = lambda kind, content: {fault} if content == b'bad' else ('good', ())\n"
+        f"it._answer = lambda _, content, ocr: {fault} if content == b'bad' else ('good', (), ())\n"
         "it.serve()"
     )
     monkeypatch.setattr(isolation, "_COMMAND", [sys.executable, "-c", faulty])

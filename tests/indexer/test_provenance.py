@@ -130,7 +130,7 @@ def test_an_archive_is_read_like_a_folder():
         ("/Zoë/a.html", A),
         ("/in.zip/b.txt.gz", B),
         ("/in.zip/c.parquet#1", A),
-        ("/p.png", "is of a type that echoline does not read (.png)"),
+        ("/p.png", "is a picture. Give --ocr to read it."),
     ]
     with pytest.raises(InputError, match="several documents"):
         read_one("class.ZIP")

@@ -1,94 +1,150 @@
-"""Word documents, with tracked changes accepted, and without heads, comments and hidden text."""
+"""Word documents, with tracked changes accepted, and without comments."""
 
-import re
-from copy import deepcopy
-from zipfile import ZipFile
+from functools import cache
 
-from ..options import Unreadable
+from ..ocr import Recognise
 from ..plain import Text
-from ..zips import package, part
-from .markup import (
-    BLOCK_INDENT_POINTS,
-    QUOTE_STYLE,
-    Element,
-    Role,
-    attribute,
-    name,
-    parse_xml,
-    prose,
-    roles,
-    unless_only_pictures,
-)
+from ..zips import package
+from .docx_styles import TWIPS_PER_POINT, Styles, shaded
+from .embedded import embed
+from .markup import Element, Role, attribute, name, roles, write
+from .office import EMU_PER_POINT, Part, number, solid_colour
+from .prose import SYMBOL_FONT, Prose
+from .visibility import WHITE, Colour, Look, hex_colour
 
 _ROLES = roles(
-    # A text box is stored twice, the second time as the fallback for older programs.
-    skipped="del moveFrom Fallback pPr rPr rt",
-    note="footnoteReference endnoteReference",
-    aside="txbxContent",
+    # A text box is stored twice, the second time as the fallback for older programs. Field codes,
+    # and the positions of drawings, are stored as text.
+    skipped="""del moveFrom Fallback pPr rPr rt tblPr tcPr sdtPr sectPr fldChar instrText binData
+        positionH positionV sizeRelH sizeRelV""",
     line_break="br cr",
     space="tab ptab",
+    head="hdr ftr",
 )
 _CHARACTERS = {"noBreakHyphen": "‑", "softHyphen": "\xad"}
-_TWIPS_PER_POINT = 20
+_LARGEST_PAGE = 31_680  # twips
 
 
-def read(content: bytes) -> Text:
-    file = package(content)
-    targets = {
-        attribute(link, "Type").rpartition("/")[2]: attribute(link, "Target").lstrip("/")
-        for link in _tree(file, "_rels/.rels")
-    }
-    document = parse_xml(part(file, targets.get("officeDocument", "word/document.xml")))
-    if name(document) != "document":
-        raise ValueError(f"it holds a {name(document)}")
-    if document.find(".//{*}altChunk") is not None:
-        raise Unreadable("keeps text in an embedded file. Open it in Word and save it anew.")
-    for kind in ("footnote", "endnote"):
-        notes = {attribute(note, "id"): note for note in _tree(file, f"word/{kind}s.xml")}
-        for mark in list(document.iter(f"{{*}}{kind}Reference")):
-            if attribute(mark, "id") in notes:
-                mark.append(deepcopy(notes.pop(attribute(mark, "id"))))
-    for element in document.iter():
-        # Field codes, and the positions of drawings, are also stored as text.
-        if name(element) != "t":
-            element.text = _CHARACTERS.get(name(element))
-        element.tail = None
-    quote_styles = {
-        attribute(style, "styleId")
-        for style in _tree(file, "word/styles.xml")
-        if QUOTE_STYLE.fullmatch(attribute(style.find("{*}name"), "val"))
-    }
+def read(content: bytes, ocr: Recognise | None) -> Text:
+    mains = Part(package(content)).related("officeDocument", "word/document.xml")
+    document = mains[0].tree() if mains else None
+    if document is None or name(document) != "document":
+        raise ValueError("it holds no document")
+    _join_dropped_capitals(document)
+    reader = _Reader(mains[0], document, Prose(ocr))
+    reader.write(mains[0], document)
+    for head in mains[0].related("header") + mains[0].related("footer"):
+        reader.write(head, head.tree())
+    return reader.prose.text()
 
-    def role(element: Element) -> Role:
+
+class _Reader:
+    def __init__(self, main: Part, document: Element, prose: Prose) -> None:
+        self.prose, self._main, self._parts = prose, main, list[Part]()
+        styles = main.related("styles", "word/styles.xml")
+        self._styles = Styles(styles[0].tree() if styles else None)
+        sizes = [max(number(one, "w"), number(one, "h")) for one in document.iter("{*}pgSz")]
+        self._page = max(sizes, default=0) or _LARGEST_PAGE
+        self._paper = hex_colour(attribute(document.find("{*}background"), "color")) or WHITE
+        self._notes = cache(self._notes_of)
+        self._paragraph_styles: dict[Element, str] = {}
+        self._has_backdrop = False  # whether a drawing lies behind the text of this page
+
+    def write(self, part: Part, root: Element, look: Look | None = None) -> None:
+        self._parts.append(part)
+        write(self.prose, root, self._style, look or Look(ground=self._paper))
+        self._parts.pop()
+
+    def _style(self, element: Element, look: Look) -> tuple[Role, Look]:
         tag = name(element)
+        element.tail = None
+        if tag == "t":
+            return Role.INLINE, look
+        element.text = _CHARACTERS.get(tag)
+        if tag == "r":
+            paragraph = self._paragraph_styles.get(next(element.iterancestors("{*}p"), None), "")
+            if self._has_backdrop and look.ground == self._paper:
+                look = look._replace(ground=None)
+            own = element[0] if len(element) and name(element[0]) == "rPr" else None
+            return self._styles.run(own, paragraph, look)
         if tag == "p":
-            return _paragraph(element.find("{*}pPr"), quote_styles)
-        return _run(element.find("{*}rPr")) if tag == "r" else _ROLES.get(tag, Role.INLINE)
+            own = element[0] if len(element) and name(element[0]) == "pPr" else None
+            role, look, self._paragraph_styles[element] = self._styles.paragraph(
+                own, look, self._page
+            )
+            return role, look
+        if tag == "lastRenderedPageBreak" or (tag == "br" and attribute(element, "type") == "page"):
+            self._has_backdrop = False
+        return (_ROLES[tag], look) if tag in _ROLES else self._other(tag, element, look)
 
-    return unless_only_pictures(prose(document, role), file)
+    def _other(self, tag: str, element: Element, look: Look) -> tuple[Role, Look]:
+        part = self._parts[-1]
+        if tag == "tbl":
+            is_known = not self._styles.shades_cells(element.find("{*}tblPr/{*}tblStyle"))
+            ground = shaded(element.find("{*}tblPr/{*}shd"), look.ground if is_known else None)
+            look = look._replace(ground=ground)
+        elif tag == "tc":
+            look = look._replace(ground=shaded(element.find("{*}tcPr/{*}shd"), look.ground))
+        elif tag == "anchor":
+            offsets = (abs(float(one.text or 0)) for one in element.iterfind("*/{*}posOffset"))
+            is_off = max(offsets, default=0) / EMU_PER_POINT > self._page / TWIPS_PER_POINT
+            look = look._replace(is_removed=look.is_removed or is_off)
+            self._has_backdrop |= element.get("behindDoc") in ("1", "true")
+        elif tag == "txbxContent":
+            return Role.ASIDE, look._replace(ground=_box_ground(element, look.ground))
+        elif tag in ("footnoteReference", "endnoteReference"):
+            holder, notes = self._notes(tag.removesuffix("Reference"))
+            self.prose.open_aside(look)
+            if (note := notes.pop(attribute(element, "id"), None)) is not None:
+                self.write(holder, note)
+            self.prose.close_aside()
+        elif tag in ("blip", "imagedata") and not look.is_removed:
+            self.prose.picture(part.picture(element))
+        elif tag in ("chart", "relIds"):
+            element.extend(part.drawn_paragraphs(element))
+            return Role.ASIDE, look._replace(ground=None)
+        elif tag == "textpath":
+            element.text = element.get("string")
+            return Role.ASIDE, look
+        elif tag == "sym":
+            element.text = _symbol(element)
+        elif tag == "altChunk":
+            if not (chunk := part.linked(attribute(element, "id"))):
+                raise ValueError("it lacks an embedded file")
+            embed(self.prose, chunk.path, chunk.content())
+        return Role.INLINE, look
+
+    def _notes_of(self, kind: str) -> tuple[Part, dict[str, Element]]:
+        for holder in self._main.related(f"{kind}s", f"word/{kind}s.xml"):
+            return holder, {attribute(note, "id"): note for note in holder.tree()}
+        return self._main, {}
 
 
-def _tree(file: ZipFile, member: str) -> list[Element]:
-    return list(parse_xml(part(file, member))) if member in file.namelist() else []
+def _join_dropped_capitals(document: Element) -> None:
+    """Each is a paragraph of its own, and belongs to the next one's first word."""
+    for frame in list(document.iter("{*}framePr")):
+        capital = frame.getparent().getparent()
+        following = next(capital.itersiblings("{*}p"), None)
+        if attribute(frame, "dropCap") in ("drop", "margin") and following is not None:
+            at = len(following.findall("{*}pPr"))
+            following[at:at] = capital.findall("{*}r")
 
 
-def _paragraph(properties: Element | None, quote_styles: set[str]) -> Role:
-    if properties is None:
-        return Role.PARAGRAPH
-    if attribute(properties.find("{*}pStyle"), "val") in quote_styles:
-        return Role.BLOCK_QUOTE
-    indent = properties.find("{*}ind")
-    left = attribute(indent, "left") or attribute(indent, "start")
-    is_set_in = re.fullmatch(r"\d+", left) and int(left) >= BLOCK_INDENT_POINTS * _TWIPS_PER_POINT
-    is_listed = attribute(indent, "hanging").strip("0") or properties.find("{*}numPr") is not None
-    return Role.INDENTED if is_set_in and not is_listed else Role.PARAGRAPH
+def _box_ground(box: Element, around: Colour | None) -> Colour | None:
+    shape = box.getparent().getparent()
+    if name(shape) != "wsp":  # the older markup, in which a shape is white unless it says otherwise
+        is_plain = shape.find("{*}fill") is None and shape.get("filled", "t")[:1] == "t"
+        return hex_colour(shape.get("fillcolor", "#ffffff")[:7]) if is_plain else None
+    if shape.find("{*}spPr/{*}noFill") is None:
+        return solid_colour(shape.find("{*}spPr/{*}solidFill"))
+    paragraph = next(box.iterancestors("{*}p"))
+    is_alone = len(list(paragraph.iter("{*}wsp", "{*}pic"))) == 1
+    return around if is_alone else None
 
 
-def _run(properties: Element | None) -> Role:
-    if properties is None:
-        return Role.INLINE
-    hidden = properties.find("{*}vanish")
-    if hidden is not None and attribute(hidden, "val") not in ("0", "false", "off"):
-        return Role.SKIPPED
-    is_raised = attribute(properties.find("{*}vertAlign"), "val") == "superscript"
-    return Role.RAISED if is_raised else Role.INLINE
+def _symbol(element: Element) -> str:
+    point = int(attribute(element, "char") or "20", 16)
+    if attribute(element, "font") == "Symbol":
+        letter = chr(point & 0xFF).translate(SYMBOL_FONT)
+        return letter if letter.isalnum() else " "
+    return " " if point >= 0xE000 or "dings" in attribute(element, "font") else chr(point)

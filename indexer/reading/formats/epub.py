@@ -1,20 +1,24 @@
 """EPUB: its chapters in reading order."""
 
 import posixpath
+from functools import partial
 from urllib.parse import unquote
+from zipfile import ZipFile
 
 from lxml import etree
 
+from ..ocr import Recognise
 from ..options import LIMITS, Unreadable, too_large
 from ..plain import Text, decode
 from ..zips import package, part
 from . import html
-from .markup import attribute, parse_xml, prose
+from .markup import attribute, parse_xml
+from .prose import Prose
 
 _ENCRYPTION = "META-INF/encryption.xml"
 
 
-def read(content: bytes) -> Text:
+def read(content: bytes, ocr: Recognise | None) -> Text:
     book = package(content)
     listing = attribute(
         parse_xml(part(book, "META-INF/container.xml")).find(".//{*}rootfile"), "full-path"
@@ -23,7 +27,6 @@ def read(content: bytes) -> Text:
     files = {
         item.get("id"): posixpath.join(posixpath.dirname(listing), unquote(item.get("href", "")))
         for item in contents.iter("{*}item")
-        if "html" in item.get("media-type", "") and "nav" not in item.get("properties", "").split()
     }
     order = (files.get(reference.get("idref")) for reference in contents.iter("{*}itemref"))
     chapters = [posixpath.normpath(file) for file in order if file]
@@ -33,14 +36,19 @@ def read(content: bytes) -> Text:
         locked = parse_xml(part(book, _ENCRYPTION)).iter("{*}CipherReference")
         if {unquote(one.get("URI", "")) for one in locked} & set(chapters):
             raise Unreadable("is encrypted (DRM), so its text cannot be read")
-    text = "\n\n".join(filter(None, (_chapter(part(book, chapter)) for chapter in chapters)))
-    if not text:
-        raise Unreadable("has no text. If its pages are pictures, run OCR on them first.")
-    return Text(text)
+    prose = Prose(ocr)
+    for chapter in dict.fromkeys(chapters):
+        source, fetch = part(book, chapter), partial(_fetch, book, posixpath.dirname(chapter))
+        try:
+            tree = parse_xml(source)
+        except etree.XMLSyntaxError:
+            html.write_source(prose, decode(source), fetch)
+        else:
+            html.write_tree(prose, tree, fetch)
+        prose.end_paragraph()
+    return prose.text()
 
 
-def _chapter(content: bytes) -> str:
-    try:
-        return prose(parse_xml(content), html.role)
-    except etree.XMLSyntaxError:
-        return html.from_html(decode(content))
+def _fetch(book: ZipFile, folder: str, address: str) -> bytes | None:
+    path = posixpath.normpath(posixpath.join(folder, unquote(address)))
+    return part(book, path) if path in book.NameToInfo else None

@@ -1,4 +1,4 @@
-"""LaTeX: the document's body as it would be set. No other file is read."""
+"""LaTeX: the document's title and body as they would be set."""
 
 import re
 from itertools import count
@@ -9,33 +9,72 @@ from pylatexenc import latex2text, latexwalker
 from pylatexenc.latex2text import EnvironmentTextSpec, MacroTextSpec
 from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
 
+from ....core.errors import ResultWarning
+from ..latex_source import TOKEN
+from ..ocr import Recognise
 from ..plain import Text, decode
-from .markup import raised
+from .latex_macros import expanded, group
+from .prose import raised
 
 _HEADINGS = "part chapter section subsection subsubsection paragraph subparagraph".split()
-_CITING = "cite citep citet autocite parencite textcite footcite".split()
+_HEADINGS += "title subtitle author date keywords caption frametitle".split()
+_CITING = """cite citep citet citealt citealp citeauthor citeyear citeyearpar Citet Citep autocite
+    parencite textcite footcite""".split()
+_NOTES = ("footnote", "thanks", "footnotetext", "endnote", "marginpar")
 # The arguments of macros that stand for their last one, and of those that set no text.
 _WRAPPING = {
-    **dict.fromkeys(("href", "hyperlink", "hypertarget", "textcolor", "foreignlanguage"), "[{{"),
-    **dict.fromkeys(("texttt", "textsf", "mbox", "caption", "textsuperscript"), "[{"),
+    **dict.fromkeys(("hyperlink", "hypertarget", "textcolor", "foreignlanguage"), "[{{"),
+    **dict.fromkeys(("colorbox", "parbox", "scalebox", "rotatebox", "raisebox"), "[{{"),
+    **dict.fromkeys(("texttt", "textsf", "textmd", "textup", "mbox", "textsuperscript"), "[{"),
+    **dict.fromkeys(("multicolumn", "multirow", "resizebox", "fcolorbox"), "{{{"),
+    **dict.fromkeys(("makebox", "framebox"), "[[{"),
     "texorpdfstring": "{{",
+    "citetext": "{",
 }
 _SILENT = {
-    **dict.fromkeys(("includegraphics", "bibitem", "input", "include", "pagestyle"), "[{"),
+    **dict.fromkeys(("includegraphics", "bibitem", "pagestyle", "vspace"), "*[{"),
     **dict.fromkeys(("ref", "eqref", "autoref", "cref", "pageref", "thispagestyle"), "{"),
-    **dict.fromkeys(("bibliography", "bibliographystyle", "index", "label"), "{"),
+    **dict.fromkeys(("bibliography", "bibliographystyle", "index", "label", "phantom"), "{"),
     "maketitle": "",
     "today": "",
 }
 _CHARACTERS = {"-": "\xad", "textquotesingle": "'", "par": "\n\n", "LaTeX": "LaTeX", "TeX": "TeX"}
+_CHARACTERS |= dict.fromkeys(("hspace", "newline", "linebreak", "hfill"), " ")
+_ENVIRONMENTS = {"thebibliography": "{", "longtable": "[{", "minipage": "[{", "multicols": "{"}
+_HELD = re.compile("\ue000(\\d+)\ue001")  # stands for verbatim text while the rest is converted
 
 
-def read(content: bytes) -> Text:
-    source = re.sub(r"\r\n?", "\n", decode(content))
-    if start := re.search(r"(?m)^[^%\n]*?\\begin\s*\{document\}", source):
-        source = source[start.end() :]
-    if end := re.search(r"(?m)^([^%\n]*?)\\end\s*\{document\}", source):
-        source = source[: end.end(1)]
+def read(content: bytes, ocr: Recognise | None) -> Text:
+    held, missing = list[str](), list[str]()
+
+    def prepared(found: re.Match[str]) -> str:
+        if file := found["file"] or found["bare"]:
+            missing.append(file)
+        elif found["environment"] != "comment" and (
+            text := found["block"] or found["inline"] or found["address"]
+        ):
+            held.append(text)
+            return f"\ue000{len(held) - 1}\ue001"
+        return found["escaped"] or ""
+
+    source = re.sub(r"\r\n?", "\n", decode(content)).replace("\ue000", "")
+    # A comment takes its line's end with it, but not a blank line that follows.
+    source = TOKEN.sub(prepared, re.sub(r"\n(?=[ \t]*\n)", "\n\n", source))
+    source = expanded(source, {*_HEADINGS, *_CITING, *_NOTES, *_SILENT})
+    preamble, *body = re.split(r"\\begin\s*\{document\}", source, maxsplit=1)
+    if body:
+        titles = re.finditer(r"\\(?:(?:sub)?title|author|date)\s*(?:\[[^]]*\])?(?=\{)", preamble)
+        shown = [group(preamble, title.end())[0] for title in titles if "\\maketitle" in body[0]]
+        source = "\n\n".join([*shown, *body])
+    text = _converted(re.split(r"\\end\s*\{document\}", source)[0])
+    warnings = [
+        ResultWarning("unread", f"{file}, which it inputs, is not in its folder or archive.")
+        for file in dict.fromkeys(missing[:3])
+    ]
+    return Text(_HELD.sub(lambda found: held[int(found[1])], text), (), tuple(warnings))
+
+
+def _converted(source: str) -> str:
     notes: list[str] = []
     citations = count(1)
 
@@ -59,7 +98,7 @@ def read(content: bytes) -> Text:
         **_CHARACTERS,
         "bibitem": "\n\n",
         "enquote": lambda node, l2tobj: f"“{last(node, l2tobj)}”",
-        "footnote": footnote,
+        **dict.fromkeys(_NOTES, footnote),
     }
     setting = latex2text.get_default_latex_context_db()
     setting.add_context_category(
@@ -68,13 +107,13 @@ def read(content: bytes) -> Text:
         macros=[MacroTextSpec(name, text) for name, text in texts.items()],
         environments=[
             *(EnvironmentTextSpec(name, block_quote) for name in ("quote", "quotation")),
-            *(EnvironmentTextSpec(name, discard=True) for name in ("comment", "tikzpicture")),
+            EnvironmentTextSpec("tikzpicture", discard=True),
             EnvironmentTextSpec("thebibliography", "\n\nReferences\n\n%(body)s"),
         ],
     )
     converter = latex2text.LatexNodes2Text(setting, strict_latex_spaces=True)
     body = converter.latex_to_text(source, latex_context=_grammar())
-    return Text(re.sub(r"\n\s*\n", "\n\n", "\n\n".join([body, *notes])).strip())
+    return re.sub(r"\n\s*\n", "\n\n", "\n\n".join([body, *notes])).strip()
 
 
 def _grammar() -> Any:
@@ -83,6 +122,7 @@ def _grammar() -> Any:
         **_SILENT,
         **dict.fromkeys(_HEADINGS, "*[{"),
         **dict.fromkeys(_CITING, "*[[{"),
+        **dict.fromkeys(_NOTES, "[{"),
         "enquote": "*{",
     }
     grammar = latexwalker.get_default_latex_context_db()
@@ -90,6 +130,6 @@ def _grammar() -> Any:
         "prose",
         prepend=True,
         macros=[MacroSpec(name, shape) for name, shape in arguments.items()],
-        environments=[EnvironmentSpec("thebibliography", "{"), EnvironmentSpec("longtable", "[{")],
+        environments=[EnvironmentSpec(name, shape) for name, shape in _ENVIRONMENTS.items()],
     )
     return grammar

@@ -4,20 +4,30 @@ import re
 
 from markdown_it import MarkdownIt
 
+from ..ocr import Recognise
 from ..plain import Text, decode
-from .html import from_html
-from .markup import raised
+from . import html
+from .markup import Role
+from .prose import Prose, raised
 
 _FRONT_MATTER = re.compile(r"\A---\r?\n(?=[\w-]+:)(?:(?:[\w-]+:|[ \t#-]).*\n)*?(?:---|\.\.\.)\r?\n")
 _FOOTNOTE = re.compile(r"(?m)^\[\^[\w-]+\]:|\[\^([\w-]+)\]")
+_SWALLOWING = [tag for tag, role in html.ROLES.items() if role is Role.SKIPPED]
+# Past its limit the parser drops text. Python's own limit on recursion, an error, comes first.
+_NESTING = 10_000
 
 
-def read(content: bytes) -> Text:
+def read(content: bytes, ocr: Recognise | None) -> Text:
     source = _FRONT_MATTER.sub("", decode(content))
     source = _FOOTNOTE.sub(
         lambda n: raised(n[1]) if (n[1] or "").isdigit() else n[0] if n[1] else "", source
     )
     # Lines stay as they are, so that a word that is hyphenated over two of them stays one.
-    return Text(
-        from_html(MarkdownIt("commonmark", {"breaks": True}).enable("table").render(source))
-    )
+    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": _NESTING}).enable("table")
+    page = parser.render(source)
+    # A tag that is only spoken of, and never closed, must not take the rest of the text with it.
+    for tag in (*_SWALLOWING, "textarea", "plaintext"):
+        if f"</{tag}" not in page.lower():
+            page = re.sub(rf"(?i)<(?={tag}\b)", "&lt;", page)
+    closed, end, rest = page.rpartition("-->")
+    return html.write_source(Prose(ocr), closed + end + rest.replace("<!--", "&lt;!--")).text()

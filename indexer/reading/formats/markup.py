@@ -1,52 +1,42 @@
-"""Trees to prose. A format says what role each element plays, and the layout is the same for all.
-
-Block quotes and footnote marks come out as plain text writes them, which is how credit is seen.
-"""
+"""Trees to prose. A format says what role each element plays, and how its text looks."""
 
 import html
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from enum import Enum, auto
-from textwrap import indent
 from typing import TypeAlias
-from zipfile import ZipFile
 
 from lxml import etree
 
-from ..options import Unreadable
-from ..plain import Text
+from .prose import INDENT_MARGIN, LINE, QUOTE_MARGIN, Prose, raised
+from .visibility import Look
 
 Element: TypeAlias = etree._Element
-
-_RAISE = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_BLANKS = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
-_LINE = "\0"  # a line break, while blanks are being collapsed. No XML text holds it
-_AROUND_LINES = re.compile(f" ?{_LINE} ?")
 
 
 class Role(Enum):
     INLINE = auto()
-    SKIPPED = auto()
+    SKIPPED = auto()  # no text at all, as against hidden text
     PARAGRAPH = auto()
     BLOCK_QUOTE = auto()
     INDENTED = auto()  # may be a block quote, which is for the rules on plain text to say
     PREFORMATTED = auto()
-    ASIDE = auto()  # a text box: it follows the text, so as not to cut a sentence in two
-    NOTE = auto()  # the same, with a mark left in its place
+    ASIDE = auto()
+    NOTE = auto()
+    HEAD = auto()  # running, at the top or the foot of each page
     QUOTED = auto()
     RAISED = auto()
     LINE_BREAK = auto()
     SPACE = auto()
 
 
-_MARGINS = {Role.BLOCK_QUOTE: "> ", Role.INDENTED: "    "}
+# From an element and its parent's look. It is called once for each element, in order.
+Style = Callable[[Element, Look], tuple[Role, Look]]
+
+_MARGINS = {Role.BLOCK_QUOTE: QUOTE_MARGIN, Role.INDENTED: INDENT_MARGIN}
 _BLOCKS = (Role.PARAGRAPH, Role.PREFORMATTED, *_MARGINS)
-_OPENERS = {Role.QUOTED: "“", Role.LINE_BREAK: _LINE, Role.SPACE: " "}
-
-
-def raised(text: str) -> str:
-    return text.translate(_RAISE)
+_ASIDES = (Role.ASIDE, Role.NOTE, Role.HEAD)
+_OPENERS = {Role.QUOTED: "“", Role.LINE_BREAK: LINE, Role.SPACE: " "}
 
 
 def name(element: Element) -> str:
@@ -79,60 +69,43 @@ def parse_xml(content: bytes) -> Element:
     return root
 
 
-@dataclass
-class _Flow:
-    paragraphs: list[str] = field(default_factory=list)
-    pieces: list[str] = field(default_factory=list)  # of the open paragraph
-    margins: list[str] = field(default_factory=list)
-
-    def end_paragraph(self) -> None:
-        if self.pieces:
-            text = _AROUND_LINES.sub("\n", _BLANKS.sub(" ", "".join(self.pieces))).strip()
-            if text:
-                self.paragraphs.append(indent(text, self.margins[-1]) if self.margins else text)
-            self.pieces.clear()
-
-
-def prose(root: Element, role_of: Callable[[Element], Role]) -> str:
-    flows, later = [_Flow()], []
-    roles: list[Role] = []
-    notes = raising = verbatim = 0
+def write(prose: Prose, root: Element, style: Style, look: Look | None = None) -> Prose:
+    opened = [(Role.INLINE, look or Look())]
+    raising = verbatim = 0
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         opens = event == "start"
         if opens:
-            roles.append(role_of(element))
-        role = roles[-1] if opens else roles.pop()
-        flow, step = flows[-1], 1 if opens else -1
-        if role in _BLOCKS:
-            flow.end_paragraph()
-            verbatim += step * (role is Role.PREFORMATTED)
-            if role in _MARGINS and opens:
-                flow.margins.append(_MARGINS[role])
-            elif role in _MARGINS:
-                flow.margins.pop()
-        elif role in (Role.NOTE, Role.ASIDE) and opens:
-            if role is Role.NOTE:
-                notes += 1
-                flow.pieces.append(raised(str(notes)))
-            flows.append(_Flow())
-        elif role in (Role.NOTE, Role.ASIDE):
-            flow.end_paragraph()
-            later += flows.pop().paragraphs
-        elif role is Role.RAISED:
-            raising += step
-        elif role is Role.SKIPPED and opens:
+            opened.append(style(element, opened[-1][1]))
+        (role, look), step = opened[-1] if opens else opened.pop(), 1 if opens else -1
+        if role is Role.SKIPPED and opens:
             walk.skip_subtree()
             continue
-        elif opens and role in _OPENERS:
-            flow.pieces.append(_OPENERS[role])
-        elif role is Role.QUOTED:
-            flow.pieces.append("”")
-        if text := element.text if opens else roles and element.tail:
-            text = text.replace("\n", _LINE) if verbatim else text
-            flows[-1].pieces.append(raised(text) if raising and text.strip().isdigit() else text)
-    flows[0].end_paragraph()
-    return "\n\n".join([*flows[0].paragraphs, *later])
+        if role is not Role.INLINE:
+            _mark(prose, role, look, opens)
+            verbatim += step * (role is Role.PREFORMATTED)
+            raising += step * (role is Role.RAISED)
+        if text := element.text if opens else len(opened) > 1 and element.tail:
+            text = text.replace("\n", LINE) if verbatim else text
+            prose.write(raised(text) if raising and text.strip().isdigit() else text, opened[-1][1])
+    return prose
+
+
+def _mark(prose: Prose, role: Role, look: Look, opens: bool) -> None:
+    if role in _BLOCKS:
+        prose.end_paragraph()
+        if role in _MARGINS and opens:
+            prose.margins.append(_MARGINS[role])
+        elif role in _MARGINS:
+            prose.margins.pop()
+    elif role in _ASIDES and opens:
+        prose.open_aside(look if role is Role.NOTE else None)
+    elif role in _ASIDES:
+        prose.close_aside(is_head=role is Role.HEAD)
+    elif opens and role in _OPENERS:
+        prose.write(_OPENERS[role], look)
+    elif role is Role.QUOTED:
+        prose.write("”", look)
 
 
 def roles(**names: str) -> dict[str, Role]:
@@ -140,12 +113,6 @@ def roles(**names: str) -> dict[str, Role]:
     return {name: Role[role.upper()] for role in names for name in names[role].split()}
 
 
-# Both formats store the names of built-in styles in English.
-QUOTE_STYLE = re.compile(r"(?i)(?:intense |block ?)?quot(?:e|ations?)|block text")
-BLOCK_INDENT_POINTS = 20
-
-
-def unless_only_pictures(text: str, file: ZipFile) -> Text:
-    if not text and any(re.search("(?:^|/)(?:media|Pictures)/.", name) for name in file.namelist()):
-        raise Unreadable("holds pictures and no text. Run OCR on it first.")
-    return Text(text)
+def plain_style(role_of: Callable[[Element], Role]) -> Style:
+    """For a format in which all text is seen."""
+    return lambda element, look: (role_of(element), look)

@@ -1,43 +1,63 @@
-"""TEI: the body, as edited. Any other XML gives the text of all its elements."""
+"""TEI: the text as edited, without the header. Any other XML gives the text of all its elements."""
 
+from ..ocr import Recognise
 from ..plain import Text
 from . import html
-from .markup import Element, Role, name, parse_xml, prose, roles
+from .markup import Element, Role, name, parse_xml, plain_style, roles, write
+from .prose import Prose
 
 _ROLES = roles(
-    skipped="teiHeader front back facsimile standOff fw del rdg figDesc desc",
-    paragraph="""ab body byline cell closer dateline div div1 div2 div3 epigraph head item lg list
-        opener p row salute signed sp speaker trailer""",
+    skipped="teiHeader facsimile standOff fw del figDesc desc",
+    paragraph="""ab addrLine argument back body byline castItem cell closer dateline div div1 div2
+        div3 docAuthor docDate docImprint entry epigraph front head headItem headLabel item label lg
+        list opener p postscript row salute signed sp speaker titlePart trailer u""",
     note="note",
+    aside="figure",
     quoted="quote",
     line_break="l lb",
-    space="pb cb gap space",
+    space="pb cb gap space s bibl",
 )
 _AS_FOUND = ("sic", "orig", "abbr")  # beside each, a `choice` holds the editor's reading
 
 
-def read(content: bytes) -> Text:
+def read(content: bytes, ocr: Recognise | None) -> Text:
     root = parse_xml(content)
     if name(root) == "html":
-        return Text(prose(root, html.role))
+        return html.write_tree(Prose(ocr), root).text()
     if name(root) not in ("TEI", "TEI.2", "teiCorpus"):
-        return Text(prose(root, _by_shape))
+        return write(Prose(), root, plain_style(_by_shape)).text()
     for joint in root.iterfind(".//*[@break='no']"):
         _close_up(joint)
     for choice in root.iter("{*}choice"):
         choice.text = None
         for reading in choice:
             reading.tail = None
-    return Text(prose(root, _role))
+    for word in root.iter("{*}w", "{*}stage"):
+        _set_apart(word)
+    return write(Prose(), root, plain_style(_role)).text()
 
 
 def _role(element: Element) -> Role:
     tag, parent = name(element), element.getparent()
     if tag in _AS_FOUND and parent is not None and name(parent) == "choice":
         return Role.SKIPPED
+    if tag == "rdg":  # where the editor has chosen none, the first witness stands
+        app = next(element.iterancestors("{*}app"), element)
+        is_chosen = app.find("{*}lem") is None and next(app.iter("{*}rdg")) is element
+        return Role.INLINE if is_chosen else Role.SKIPPED
     if tag == "quote" and any(name(child) in ("p", "l", "lg") for child in element):
         return Role.BLOCK_QUOTE
     return Role.INLINE if element.get("break") == "no" else _ROLES.get(tag, Role.INLINE)
+
+
+def _set_apart(word: Element) -> None:
+    """Elements that each hold a word, or a stage direction, may stand with no blank between."""
+    before = word.getprevious()
+    is_joined = word.get("join") in ("left", "both") or word.get("part") in ("M", "F")
+    if not is_joined and (before is None or before.get("join") not in ("right", "both")):
+        word.text = f" {word.text or ''}"
+    if name(word) == "stage":
+        word.tail = f" {word.tail or ''}"
 
 
 def _close_up(joint: Element) -> None:

@@ -1,0 +1,115 @@
+"""How a page's elements look on a wide screen, by its style sheets and `style` attributes."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+import cssselect2
+import tinycss2
+from tinycss2.color4 import parse_color
+
+from .markup import Element
+from .visibility import SETTINGS, Colour, Look, points
+
+Declarations = dict[str, str]
+
+_TELLING = re.compile(
+    "display|visibility|opacity|color|-webkit-text-fill-color|font(-size)?|text-shadow|position"
+    "|background(-color|-image)?|left|right|top|margin-left|text-indent|overflow|clip(-path)?"
+    "|(max-)?(width|height)|transform"
+)
+_OTHER_MEDIA = re.compile("print|speech|max-(device-)?width|dark|portrait")
+_FAR = 700  # points to the side, past which text is off the page
+_COLLAPSED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)|scale[xy]?\(0\)")
+
+
+def by_element(root: Element, sheets: Iterable[str]) -> dict[Element, Declarations]:
+    """What the cascade gives each element, of the properties that can hide it."""
+    matcher, found = cssselect2.Matcher(), {}
+    parsed = (tinycss2.parse_stylesheet(sheet, True, True) for sheet in sheets)
+    rules = [rule for sheet in parsed for rule in _rules(sheet)]
+    for prelude, declarations in rules:
+        with suppress(cssselect2.SelectorError):  # a browser passes over such a rule too
+            for selector in cssselect2.compile_selector_list(prelude):
+                if not selector.pseudo_element:
+                    matcher.add_selector(selector, declarations)
+    for element in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree() if rules else ():
+        if matched := matcher.match(element):
+            found[element.etree_element] = [one[-1] for one in matched]
+    for element in root.iterfind(".//*[@style]"):
+        found.setdefault(element, []).append(_inline(element.get("style")))
+    return {
+        element: {
+            key: value for rank in (0, 1) for one in levels for key, value in one[rank].items()
+        }
+        for element, levels in found.items()
+    }
+
+
+def applied(given: Declarations, look: Look) -> Look:
+    size, colour, ground, is_removed, is_blank = look
+    if "font-size" in given:
+        size = found if (found := points(given["font-size"], size)) is not None else 12
+    ink = given.get("-webkit-text-fill-color") or given.get("color", "inherit")
+    if ink not in ("inherit", "currentcolor", "unset"):
+        colour, opacity = _colour(ink)
+        is_blank = opacity < SETTINGS.faintest and "-webkit-text-fill-color" not in given
+    for key in ("background", "background-color", "background-image"):
+        if key in given and given[key] not in ("none", "inherit", "initial", "unset"):
+            fill, opacity = _colour(given[key])
+            ground = ground if opacity < SETTINGS.faintest else fill if opacity > 0.9 else None
+    is_placed = given.get("position") in ("absolute", "fixed", "relative")
+    if given.get("text-shadow", "none") != "none" or (
+        is_placed and given["position"] != "relative"
+    ):
+        ground = None
+    if "visibility" in given:
+        is_blank = given["visibility"] in ("hidden", "collapse")
+    is_blank |= bool(re.fullmatch(r"0(\.0\d*)?|\.0\d*|\d%", given.get("opacity", "")))
+    shifts = ["margin-left", "text-indent", *["left", "right", "top"] * is_placed]
+    sides = (given.get(key, "") for key in ("width", "height", "max-width", "max-height"))
+    is_removed |= (
+        given.get("display") == "none"
+        or any((points(given.get(key), size) or 0) < -_FAR for key in shifts)
+        or (is_placed and (points(given.get("left"), size) or 0) > 5 * _FAR)
+        or any(_COLLAPSED.match(given.get(key, "")) for key in ("clip", "clip-path", "transform"))
+        or (
+            given.get("overflow") == "hidden" and any(side in ("0", "0px", "1px") for side in sides)
+        )
+    )
+    return Look(size, colour, ground, is_removed, is_blank)
+
+
+@lru_cache(maxsize=256)
+def _colour(spelled: str) -> tuple[Colour | None, float]:
+    """With its opacity. None for whatever is not one plain colour."""
+    found = parse_color(spelled)
+    if found is None or isinstance(found, str) or found.space not in ("srgb", "hsl", "hwb"):
+        return None, 1
+    return tuple(round(255 * (part or 0)) for part in found.to("srgb").coordinates), found.alpha
+
+
+def _rules(rules: Iterable[Any]) -> Iterator[tuple[Any, tuple[Declarations, Declarations]]]:
+    for rule in rules:
+        if rule.type == "qualified-rule" and any(declared := _declared(rule.content)):
+            yield rule.prelude, declared
+        elif rule.type == "at-rule" and rule.lower_at_keyword in ("media", "supports", "layer"):
+            applies = not _OTHER_MEDIA.search(tinycss2.serialize(rule.prelude))
+            yield from _rules(tinycss2.parse_rule_list((rule.content or []) * applies, True, True))
+
+
+def _declared(content: Any) -> tuple[Declarations, Declarations]:
+    """The usual declarations, and the important ones."""
+    ranked: tuple[Declarations, Declarations] = {}, {}
+    for one in tinycss2.parse_blocks_contents(content, True, True):
+        if one.type == "declaration" and _TELLING.fullmatch(one.lower_name):
+            key, value = one.lower_name, tinycss2.serialize(one.value).strip().lower()
+            if key == "font":  # its size follows its style and its weight
+                key, value = "font-size", re.sub(r"^(?:[a-z-]+ +|\d00 +)*", "", value)
+            ranked[one.important][key] = value
+    return ranked
+
+
+_inline = lru_cache(maxsize=1024)(_declared)

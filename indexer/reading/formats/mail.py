@@ -1,0 +1,63 @@
+"""Mail and MHTML: the body without the headers, and then the attachments."""
+
+import email
+import email.policy
+from email.message import EmailMessage
+from typing import cast
+
+from ..ocr import Recognise
+from ..plain import Text, decode
+from . import html
+from .embedded import embed
+from .prose import Prose
+
+
+def read(content: bytes, ocr: Recognise | None) -> Text:
+    prose = Prose(ocr)
+    message = email.message_from_bytes(
+        content.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default
+    )
+    files = {
+        key.rpartition("/")[2]: _content(part)
+        for part in message.walk()
+        for key in (
+            part["Content-Location"] or "",
+            f"cid:{part['Content-ID'] or ''}".replace("<", "").rstrip(">"),
+        )
+    }
+    _write(prose, message, lambda address: files.get(address.rpartition("/")[2]))
+    return prose.text()
+
+
+def _write(prose: Prose, message: EmailMessage, fetch: html.Fetch) -> None:
+    kind = message.get_content_type()
+    if message.is_multipart():
+        parts = cast(list[EmailMessage], message.get_payload())
+        if kind == "multipart/alternative":  # the last is what a mail program shows
+            texts = [one for one in parts if one.get_content_type() != "text/calendar"]
+            parts = texts[-1:]
+        elif kind == "multipart/related":  # the others are what the first links to, or its frames
+            parts = [
+                one for one in parts if one is parts[0] or one.get_content_type() == "text/html"
+            ]
+        elif kind == "multipart/signed":
+            parts = parts[:1]
+        for part in parts:
+            _write(prose, part, fetch)
+    elif kind == "text/html":
+        html.write_source(prose, _text(message), fetch)
+    elif kind == "text/plain":
+        prose.verbatim(_text(message))
+    elif message.get_content_maintype() == "image":
+        prose.picture(html.picture(_content(message)))
+    else:
+        embed(prose, message.get_filename() or "an attachment", _content(message))
+
+
+def _content(part: EmailMessage) -> bytes:
+    return cast("bytes | None", part.get_payload(decode=True)) or b""
+
+
+def _text(part: EmailMessage) -> str:
+    is_declared = part.get_content_charset() not in (None, "us-ascii", "unicode")
+    return str(part.get_content()) if is_declared else decode(_content(part))

@@ -1,0 +1,173 @@
+"""A page's characters, as PDFium gives them, to the lines that a person reads."""
+
+import ctypes
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import pypdfium2.raw as raw
+
+from ...plain import well_formed
+from ..prose import raised
+from ..visibility import HiddenText
+from .layout import SETTINGS, Line
+from .objects import Box, address
+
+# Characters keep their numbers, so one that is gone, or is a gap, leaves a mark of that.
+_GONE, _GAP = "\uffff", "\x1f"
+_HYPHENS = "\ufffe\x02"  # how PDFium marks one at a line's end
+_WORD = re.compile(
+    rf"[^\s{_HYPHENS}{_GONE}](?:[^\s{_HYPHENS}]*[^\s{_HYPHENS}{_GONE}])?[{_HYPHENS}]?"
+)
+# With letters for spaces a paragraph is one word, which the line's end cuts anywhere.
+_CUT_WORD = re.compile(rf"({_GAP}\w+)\r(?=\n\w+[^\w\s]?{_GAP})")
+_NOTE_MARK = re.compile(r"(?<=\D)\d{1,3}(?=[.,;:]?$)")
+_ACCENTS = dict(
+    zip(
+        "`´ˆ˜¯˘˙¨˚˝ˇ¸˛^~",
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0302\u0303",
+        strict=True,
+    )
+)
+_ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
+_ALEF_LAM = re.compile("[اأإآ]ل")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_SAMPLES = 7  # characters that tell a page's direction
+
+
+def lines_of(page: Any, unseen: dict[int, bool], hidden: HiddenText) -> list[Line]:
+    """In the order of drawing, and cut wherever a gap is wide enough to be a gutter."""
+    characters = _Characters(page)
+    # PDFium sorts what stands level on the screen, so the text must be upright there.
+    if (rotation := -90 * characters.turns % 360) != page.get_rotation():
+        page.set_rotation(rotation)
+        characters = _Characters(page)
+    if unseen:
+        characters.hide(unseen, hidden)
+    characters.mend()
+    return list(characters.lines())
+
+
+class _Characters:
+    def __init__(self, page: Any) -> None:
+        self._page = page.get_textpage()
+        self._handle, self._rect = self._page.raw, raw.FS_RECTF()
+        count = self._page.count_chars()
+        buffer = (ctypes.c_ushort * (2 * count + 1))()
+        size = raw.FPDFText_GetText(self._handle, 0, count, buffer) - 1 if count else 0
+        self.text = bytes(buffer)[: 2 * size].decode("utf-16-le", "surrogatepass")
+        if (
+            len(self.text) != count
+        ):  # the text as a whole leaves some out, and so loses their numbers
+            points = (raw.FPDFText_GetUnicode(self._handle, at) for at in range(count))
+            self.text = "".join(
+                chr(point) if 0 < point < 0x110000 else "\ufffd" for point in points
+            )
+        self.turns, self._is_mirrored = 0, False
+        starts = (_WORD.search(self.text, count * n // _SAMPLES) for n in range(_SAMPLES))
+        turns = Counter(self._turns_at(found) for found in starts if found)
+        self.turns = max(turns, key=turns.__getitem__, default=0)
+        self._is_mirrored = not self.text.isascii() and (
+            2 * len(_RIGHT_TO_LEFT.findall(self.text)) > sum(map(str.isalpha, self.text))
+        )
+
+    def box(self, at: int) -> Box:
+        """As if the text were upright, and ran from left to right."""
+        rect = self._rect
+        raw.FPDFText_GetLooseCharBox(self._handle, at, rect)
+        left, bottom, right, top = rect.left, rect.bottom, rect.right, rect.top
+        for _ in range(self.turns):
+            left, bottom, right, top = -top, left, -bottom, right
+        return (-right, bottom, -left, top) if self._is_mirrored else (left, bottom, right, top)
+
+    def hide(self, unseen: dict[int, bool], hidden: HiddenText) -> None:
+        shown, is_hiding = list(self.text), False
+        for at, character in enumerate(self.text):
+            takes_room = unseen.get(address(raw.FPDFText_GetTextObject(self._handle, at)))
+            is_hiding = takes_room is not None or (is_hiding and character.isspace())
+            (hidden.hide if is_hiding else hidden.show)(character)
+            if takes_room is not None:
+                shown[at] = _GAP if takes_room else _GONE
+        self.text = _CUT_WORD.sub("\\1\xad", "".join(shown))
+
+    def mend(self) -> None:
+        """Put accents on their letters, and the two letters of the lam-alef ligature in order."""
+        shown, text = list(self.text), self.text
+        for at in (found.start() for found in _ACCENT.finditer(text)):
+            middle = sum(self.box(at)[::2]) / 2
+            near = (other for other in (at + 1, at - 1, at + 2, at - 2) if 0 <= other < len(text))
+            for letter in (
+                other for other in near if shown[other].isalpha() and text[other] not in _ACCENTS
+            ):
+                left, _, right, _ = self.box(letter)
+                joined = unicodedata.normalize(
+                    "NFC", shown[letter].replace("ı", "i") + _ACCENTS[text[at]]
+                )
+                if left < middle < right:
+                    shown[letter], shown[at] = joined[0], _GONE
+                    for beside in (at - 1, at + 1):
+                        if text[beside : beside + 1] == " " and self._is_within_a_word(beside, at):
+                            shown[beside] = _GONE
+                    break
+        for at in (found.start() for found in _ALEF_LAM.finditer(text)):
+            if self.box(at) == self.box(at + 1):
+                shown[at], shown[at + 1] = shown[at + 1], shown[at]
+        self.text = "".join(shown)
+
+    def lines(self) -> Iterator[Line]:
+        """This loop is most of the time that a PDF takes."""
+        line, box = None, self.box
+        for found in _WORD.finditer(self.text):
+            word, (start, end) = found[0], found.span()
+            left, bottom, right, top = box(start)
+            height = top - bottom
+            if not word.isalpha():
+                end -= word[-1] == "\xad" and len(word) > 1
+                word = self._finished(word, start, bottom + SETTINGS.raise_by * height)
+            if end - start > 1:
+                last = box(end - 1)
+                left, right = min(left, last[0]), max(right, last[2])
+            if line:
+                size, rise = max(height, line.height), bottom - line.bottom
+                gap = max(left - line.right, line.left - right)
+                if abs(rise) <= SETTINGS.level * size and gap <= SETTINGS.gutter * size:
+                    is_mark = rise > SETTINGS.raise_by * line.height and word.isdigit()
+                    if line.text.isdigit():  # a footnote's mark, which stands above its line
+                        line.bottom, line.height = bottom, height
+                    line.text += raised(word) if is_mark else f" {word}"
+                    line.left, line.right = min(line.left, left), max(line.right, right)
+                    continue
+                yield line
+            line = Line(word, left, right, bottom, height)
+        if line:
+            yield line
+
+    def _finished(self, word: str, start: int, above: float) -> str:
+        """With its hyphen, and a footnote's mark if that stands above some height."""
+        word = word[:-1] + "-" if word[-1] in _HYPHENS else word
+        if (mark := _NOTE_MARK.search(word)) and self.box(start + mark.start())[1] > above:
+            word = word[: mark.start()] + raised(word[mark.start() :])
+        return word if word.isascii() else well_formed(word.replace(_GONE, ""))
+
+    def _turns_at(self, word: re.Match[str]) -> int:
+        angle = max(0, raw.FPDFText_GetCharAngle(self._handle, word.start()))
+        turns = round(angle / (math.pi / 2)) % 4
+        if not turns and len(word[0]) > 1:  # upright letters may still be set one below the other
+            first, second = self.box(word.start()), self.box(word.start() + 1)
+            return int(abs(first[0] - second[0]) < (first[1] - second[1]) / 2 > 1)
+        return turns
+
+    def _is_within_a_word(self, space: int, accent: int) -> bool:
+        """PDFium takes the step back from an accent to its letter for a space."""
+        before, after = space - 1 - (space > accent), space + 1 + (space < accent)
+        if (
+            before < 0
+            or after >= len(self.text)
+            or not raw.FPDFText_IsGenerated(self._handle, space)
+        ):
+            return False
+        first, second = self.box(before), self.box(after)
+        return abs(second[0] - first[2]) < 0.1 * (first[3] - first[1])

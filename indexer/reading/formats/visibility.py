@@ -1,0 +1,96 @@
+"""Whether a person would see some text, and when what they would not see is worth a warning."""
+
+import re
+import textwrap
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from ....core.errors import ResultWarning
+from ....core.wording import counted
+
+Colour = tuple[int, ...]  # red, green and blue, from 0 to 255
+WHITE, BLACK = (255, 255, 255), (0, 0, 0)
+
+
+@dataclass(frozen=True)
+class VisibilitySettings:
+    smallest: float = 3.5  # points; smaller letters cannot be read
+    gap: float = 4.0  # points of size, summed over unseen letters, that part two words
+    contrast: int = 24  # of 255, that ink must exceed in some channel against its ground
+    faintest: float = 0.1  # opacity
+    # A template may hold an odd hidden word. A warning needs one of:
+    words: int = 6
+    splits: int = 2  # places where hidden letters stand between two that are seen
+
+
+SETTINGS = VisibilitySettings()
+
+_QUOTATION_MARK = re.compile("""["“”„«»「」]|^\\W*['‘’]\\W*$""")
+_LENGTH = re.compile(r"\s*([-+]?\d*\.?\d+)\s*([a-z%]*)")
+_POINTS = {"pt": 1, "px": 0.75, "pc": 12, "in": 72, "cm": 28.35, "mm": 2.835, "rem": 12}
+
+
+class Look(NamedTuple):
+    size: float = 12  # points
+    colour: Colour | None = None  # None: whatever shows on the ground
+    ground: Colour | None = WHITE  # None: unknown, as over a picture
+    is_removed: bool = False  # not drawn, or off the page, and taking no room
+    is_blank: bool = False  # not drawn, but taking its room
+
+    def room(self, text: str) -> str:
+        """What stands in the place of this text where it is unseen."""
+        return " " * (not self.is_removed and len(text) * self.size >= SETTINGS.gap)
+
+
+@lru_cache(maxsize=256)
+def is_seen(look: Look) -> bool:
+    is_drawn = not (look.is_removed or look.is_blank) and look.size >= SETTINGS.smallest
+    return is_drawn and not are_alike(look.colour, look.ground)
+
+
+def are_alike(one: Colour | None, other: Colour | None) -> bool:
+    if one is None or other is None:
+        return False
+    return max(abs(a - b) for a, b in zip(one, other, strict=True)) <= SETTINGS.contrast
+
+
+def hex_colour(spelled: str | None) -> Colour | None:
+    found = re.fullmatch("#?([0-9a-fA-F]{6})", spelled or "")
+    return tuple(bytes.fromhex(found[1])) if found else None
+
+
+def points(length: str | None, em: float = 12) -> float | None:
+    """A length as CSS and OpenDocument write it. A percentage is of `em`."""
+    found = _LENGTH.match(length or "")
+    unit = found and {**_POINTS, "em": em, "%": em / 100, "": _POINTS["px"]}.get(found[2])
+    return float(found[1]) * unit if found and unit is not None else None
+
+
+class HiddenText:
+    def __init__(self) -> None:
+        self._stretches: list[list[str]] = []
+        self._is_open = self._follows_a_letter = False
+        self._splits = 0
+
+    def hide(self, text: str) -> None:
+        if not self._is_open:
+            self._stretches.append([])
+        self._stretches[-1].append(text)
+        self._is_open = True
+
+    def show(self, text: str) -> None:
+        if self._is_open and self._follows_a_letter and text[0].isalpha():
+            self._splits += "".join(self._stretches[-1]).isalnum()
+        self._is_open, self._follows_a_letter = False, text[-1].isalpha()
+
+    def warnings(self) -> list[ResultWarning]:
+        stretches = [" ".join("".join(pieces).split()) for pieces in self._stretches]
+        stretches = list(filter(None, stretches))
+        words = sum(len(re.findall(r"\w{1,20}", stretch)) for stretch in stretches)
+        is_odd_word = words < SETTINGS.words and self._splits < SETTINGS.splits
+        if not stretches or (is_odd_word and not any(map(_QUOTATION_MARK.search, stretches))):
+            return []
+        example = textwrap.wrap(" … ".join(stretches[:20])[:200], 80)[0]
+        size = counted(sum(map(len, stretches)), "character")
+        return [ResultWarning("hidden-text", f"Left out {size} that no reader sees: {example}")]
