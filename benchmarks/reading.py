@@ -13,10 +13,10 @@ from release import install
 
 FILES, WORDS, PARAGRAPH, ROUNDS = 200, 3000, 100, 3
 READ = """
-import sys, time, echoline
-echoline.read_documents
+import sys, time
+from echoline import read_documents
 started = time.perf_counter()
-assert all(one.text for one in echoline.read_documents(sys.argv[1:], jobs=1))
+assert all(one.text for one in read_documents(sys.argv[1:], jobs=1))
 print(time.perf_counter() - started)
 """
 

@@ -4,6 +4,8 @@ from collections import ChainMap
 from collections.abc import Mapping
 from functools import cache
 
+from lxml import etree
+
 from .markup import Element, Role, attribute, name
 from .office import number, solid_colour, theme_colour
 from .prose import BLOCK_INDENT_POINTS, QUOTE_STYLE
@@ -14,7 +16,6 @@ Properties = Mapping[str, Element]
 TWIPS_PER_POINT = 20
 _OFF = ("0", "false", "off")
 _HIGHLIGHTS = {"white": WHITE, "black": BLACK}
-_TELLING = {"rStyle", "vanish", "color", "sz", "w", "shd", "highlight", "textFill", "vertAlign"}
 
 
 class Styles:
@@ -24,7 +25,7 @@ class Styles:
         self._defaults = _by_name(None if tree is None else tree.find("*/{*}rPrDefault/{*}rPr"))
         self._lineage = cache(self._ancestors)
         self._inherited = cache(self._merged)
-        self._plain_run = cache(lambda paragraph, look: self._run({}, paragraph, look))
+        self._runs: dict[tuple[bytes, str, Look], tuple[Role, Look]] = {}
 
     def paragraph(self, own: Element | None, look: Look, width: float) -> tuple[Role, Look, str]:
         """With the id of its style. `width` is the page's, in twips."""
@@ -47,8 +48,11 @@ class Styles:
         return Role.INDENTED if is_set_in else Role.PARAGRAPH, look, style
 
     def run(self, own: Element | None, paragraph: str, look: Look) -> tuple[Role, Look]:
-        direct = {key: one for key, one in _by_name(own).items() if key in _TELLING}
-        return self._run(direct, paragraph, look) if direct else self._plain_run(paragraph, look)
+        """Most runs have the same properties as many others."""
+        key = b"" if own is None else etree.tostring(own, with_tail=False), paragraph, look
+        if key not in self._runs:
+            self._runs[key] = self._run(_by_name(own), paragraph, look)
+        return self._runs[key]
 
     def shades_cells(self, table: Element | None) -> bool:
         """Which of them depends on their place, so their ground is then unknown."""
