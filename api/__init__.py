@@ -5,6 +5,7 @@ from ..core.errors import (
     DamageError,
     EcholineError,
     InputError,
+    ModelError,
     ResultWarning,
     SqlError,
     UsageError,
@@ -13,6 +14,7 @@ from ..core.errors import (
 from ..indexer.document import Document
 from ..indexer.labels import Labels
 from ..indexer.maintenance import Compaction, Status
+from ..indexer.meaning.store import prepared as prepare_model
 from ..indexer.planning.listing import IndexReport
 from ..queries.authorship.results import Attribution, Evaluation
 from ..queries.information.results import Concept, ConceptSpace, EntropyEstimate, Keyword
@@ -48,6 +50,7 @@ __all__ = [
     "InputError",
     "Keyword",
     "Labels",
+    "ModelError",
     "Pair",
     "Pairing",
     "Passage",
@@ -69,6 +72,7 @@ __all__ = [
     "intrinsic_many",
     "keywords",
     "open",
+    "prepare_model",
     "read_documents",
     "read_known",
     "read_one",

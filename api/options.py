@@ -1,11 +1,14 @@
 """The keyword arguments that several calls share."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypedDict, cast
 
 from ..core.errors import InputError
 from ..core.limits import QUERY_CHARS, too_long
 from ..indexer.document import Document
+from ..indexer.extras import Wishes
+from ..indexer.files import StrPath
 
 Query = str | Document
 
@@ -17,6 +20,9 @@ class Detection(TypedDict, total=False):
     template: str | None  # text that every query was given, such as the assignment
     method: str
     keep_references: bool
+    meaning: bool | None  # None: as the warehouse has it
+    model: StrPath | None
+    noisy: bool | None
 
 
 class Ranking(TypedDict, total=False):
@@ -73,4 +79,9 @@ def checked(options: Mapping[str, object], kind: Any = Detection) -> Mapping[str
     """Each name must be known. None means the default."""
     if unknown := options.keys() - kind.__optional_keys__:
         raise TypeError(f"Unexpected keyword argument {min(unknown)!r}.")
-    return {name: value for name, value in options.items() if value is not None}
+    given = {name: value for name, value in options.items() if value is not None}
+    return {n: os.fspath(v) if isinstance(v, os.PathLike) else v for n, v in given.items()}
+
+
+def wishes(options: Mapping[str, Any]) -> Wishes:
+    return Wishes(*map(options.get, Wishes._fields))

@@ -17,7 +17,7 @@ from ..queries.pairs.results import Pair, Pairing, Template
 from ..queries.passages.results import Finding, Searched
 from ..queries.retrieval.results import Candidate
 from ..warehouse.schema import ALL_DOCUMENTS, doc_id
-from .options import Detection, Ranking, checked
+from .options import Detection, Ranking, checked, wishes
 
 _log = logging.getLogger("echoline")
 _NO_PAIR = ResultWarning(
@@ -71,6 +71,7 @@ class Scope:
 
     def pairs(self, options: Detection, jobs: int | None, scheduler: str | None) -> Pairing:
         searcher, settings = self._selected, checked(options)
+        extras = wishes(options).for_search(searcher.extras)
         rows = call("_pairs", searcher, jobs=jobs, scheduler=scheduler, **settings)
         common = call("templates", searcher, min_words=options["min_words"])
         query = cache(lambda name: Document(name, searcher.document(doc_id(name)).text))
@@ -82,7 +83,7 @@ class Scope:
         return Pairing(
             [from_row(Pair, row) for row in rows],
             [from_row(Template, row) for row in common],
-            Searched(self._description, searcher.documents, searcher.words),
+            Searched(self._description, searcher.documents, searcher.words, bool(extras.model)),
             [_NO_PAIR] * (searcher.documents < 2),
         )
 

@@ -17,6 +17,7 @@ from ..core.scratch import Scratch
 from ..indexer import maintenance, run
 from ..indexer.batching import Budget
 from ..indexer.document import Document
+from ..indexer.extras import NO_WISHES, Wishes
 from ..indexer.files import StrPath
 from ..indexer.labels import Labels
 from ..indexer.maintenance import Compaction, Status
@@ -43,6 +44,7 @@ from .options import (
     as_document,
     as_documents,
     parted,
+    wishes,
 )
 
 # Only queries need DuckDB and numba, so what imports those is imported where it is used.
@@ -90,6 +92,9 @@ class Warehouse:
         zip_encoding: str | None = None,
         replace: bool = False,
         accept_loss: bool = False,
+        meaning: bool | None = None,
+        model: StrPath | None = None,
+        noisy: bool | None = None,
         dry_run: bool = False,
         jobs: int | None = None,
         progress: Progress | None = None,
@@ -102,7 +107,7 @@ class Warehouse:
         plan = partial(
             FilePlan, paths, reading, labels or Labels(), Consent(prune, replace, accept_loss)
         )
-        report = self._run(plan, dry_run, jobs, progress)
+        report = self._run(plan, Wishes(meaning, model, noisy), dry_run, jobs, progress)
         # Nobody may be reading this warehouse, so the nightly run is where damage must show.
         if not dry_run:
             with Snapshot(self.root) as snapshot:
@@ -118,14 +123,16 @@ class Warehouse:
         language: str | None = None,
         text_column: str | None = None,
         id_column: str | None = None,
+        meaning: bool | None = None,
+        model: StrPath | None = None,
+        noisy: bool | None = None,
         dry_run: bool = False,
         jobs: int | None = None,
     ) -> IndexReport:
         """The same from memory: Documents, dicts, an Arrow table or a data frame."""
         reading = ReadOptions(language, text_column, id_column, prefix=prefix or None)
-        return self._run(
-            partial(RowPlan, given_documents(rows, reading), labels or Labels()), dry_run, jobs
-        )
+        plan = partial(RowPlan, given_documents(rows, reading), labels or Labels())
+        return self._run(plan, Wishes(meaning, model, noisy), dry_run, jobs)
 
     def remove(self, *names: StrPath) -> IndexReport:
         """Drop documents, each given by its name or by a folder, archive or collection."""
@@ -216,7 +223,7 @@ class Warehouse:
         selection, detection = parted(options)
         documents: Iterable[Document] = as_documents(queries)
         documents = list(documents) if peers else documents
-        with self._scope(selection, documents if peers else None) as scope:
+        with self._scope(selection, documents if peers else None, wishes(options)) as scope:
             work = partial(scope.check, options=detection)
             yield from map_in_order(work, documents, self.scheduler or jobs, backlog=8)
 
@@ -228,10 +235,14 @@ class Warehouse:
         keep_references: bool = False,
         where: str | None = None,
         exclude: Sequence[str] = (),
+        meaning: bool | None = None,
+        model: StrPath | None = None,
+        noisy: bool | None = None,
         jobs: int | None = None,
     ) -> Pairing:
         """Every pair of documents that share text, and the clusters that they form."""
         options = Detection(min_words=min_words, template=template, keep_references=keep_references)
+        options |= {"meaning": meaning, "model": model, "noisy": noisy}
         with self._scope({"where": where, "exclude": exclude}) as scope:
             return scope.pairs(options, jobs, self.scheduler)
 
@@ -287,7 +298,10 @@ class Warehouse:
 
     @contextmanager
     def _scope(
-        self, selection: Selection, peers: Iterable[Document] | None = None
+        self,
+        selection: Selection,
+        peers: Iterable[Document] | None = None,
+        asked: Wishes = NO_WISHES,
     ) -> Iterator["Scope"]:
         """Peers go into a warehouse of their own, whose segments are searched beside these."""
         from .searching import Scope, itself, with_author
@@ -296,6 +310,12 @@ class Warehouse:
             searcher, description = stack.enter_context(self.searchers.acquire()), self.description
             if peers is not None:
                 others = stack.enter_context(temporary())
+                # With no document stored, the peers are all that needs the indexes asked for.
+                extras = (asked.for_search if searcher.documents else asked.for_index)(
+                    searcher.extras
+                )
+                with others._writing() as current:
+                    current.commit(extras=extras)
                 add_all(
                     others, (with_author(searcher, one, itself(searcher, one)) for one in peers)
                 )
@@ -306,6 +326,7 @@ class Warehouse:
     def _run(
         self,
         plan: run.Planner,
+        wishes: Wishes,
         dry_run: bool,
         jobs: int | None,
         progress: Progress | None = None,
@@ -315,6 +336,8 @@ class Warehouse:
                 return plan(Listing(snapshot.segments), jobs).dry_run()
         budget = Budget.within(self.memory_limit, self.policy, jobs)
         with self._writing() as current:
+            extras = wishes.for_index(current.manifest.extras)
+            maintenance.set_extras(current, extras, self.scheduler or budget.jobs)
             return run.index(current, plan, budget, self.scheduler, progress)
 
     @contextmanager

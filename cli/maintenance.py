@@ -1,6 +1,6 @@
 """The commands that keep a warehouse."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,7 +11,7 @@ from ..core.wording import counted, printable
 from . import options
 from .group import fail, say
 from .lazy import api
-from .output import progress_bar, write_one
+from .output import Names, progress_bar, write_one
 
 _RUN_COUNTS = ("added", "changed", "unchanged", "removed", "failed")
 
@@ -40,6 +40,7 @@ _RUN_COUNTS = ("added", "changed", "unchanged", "removed", "failed")
     metavar="FILE.csv",
     help="Label documents from a table with a `file` column.",
 )
+@options.extras
 @options.reading
 @options.jobs
 @options.scheduler
@@ -53,6 +54,9 @@ def index(
     prune: bool,
     accept_loss: bool,
     replace: bool,
+    meaning: bool | None,
+    model: str | None,
+    noisy: bool | None,
     dry_run: bool,
     ignore: tuple[str, ...],
     jobs: int | None,
@@ -84,6 +88,9 @@ def index(
             replace=replace,
             ignore=ignore,
             labels=labels,
+            meaning=meaning,
+            model=model,
+            noisy=noisy,
             dry_run=dry_run,
             jobs=jobs,
             progress=progress,
@@ -189,14 +196,30 @@ def verify(
 
 
 @contextmanager
-def indexed(paths: Sequence[str], jobs: int | None) -> Iterator["api.Warehouse"]:
-    """A temporary warehouse of some files."""
+def indexed(
+    paths: Sequence[str],
+    given: Mapping[str, Any],
+    warnings: list["api.ResultWarning"] | None = None,
+) -> Iterator["api.Warehouse"]:
+    """A temporary warehouse of some files, for a command's options. It adds to `warnings`."""
+    chosen = {name: given[name] for name in ("jobs", "meaning", "model", "noisy")}
     with api.temporary(", ".join(paths)) as store:
         with progress_bar("Indexing") as progress:
-            tell_failures(
-                store.index(*paths, jobs=jobs, progress=progress, **options.read_options())
+            report = store.index(*paths, progress=progress, **chosen, **options.read_options())
+        if warnings is not None:
+            short, doubted, report.warnings = Names(paths), report.warnings, []
+            warnings += (
+                api.ResultWarning(w.kind, f"{short(w.name)}: {w.message}") for w in doubted
             )
+        tell_failures(report)
         yield store
+
+
+@click.command()
+@click.argument("name", metavar="[NAME_OR_DIR]", required=False)
+def model(name: str | None) -> None:
+    """Fetch and prepare the model of meaning ahead of its use, as on a cluster's workers."""
+    print(printable(api.prepare_model(name)))
 
 
 def tell_failures(report: "api.IndexReport") -> None:
@@ -214,6 +237,8 @@ def _summary(now: "api.Status") -> str:
         f"{printable(now.path)}: {counted(now.documents, 'document')}{languages}, "
         f"{counted(now.words, 'word')}, {counted(now.segments, 'segment')}, "
         f"{now.bytes / 1e6:,.2f} MB."
+        + f" Meaning by {printable(now.model or '')}." * bool(now.model)
+        + " For noisy text." * now.noisy
     )
 
 

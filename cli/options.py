@@ -96,7 +96,23 @@ selection = together(
     click.option("--exclude-own", is_flag=True, help="Leave out the works of the query's author."),
     authors,
 )
+extras = together(
+    click.option(
+        "--meaning/--no-meaning",
+        default=None,
+        help="Translations and free rewording too.  [default: as the warehouse has it]",
+    ),
+    click.option(
+        "--model", metavar="NAME_OR_DIR", help="The model of meaning.  [default: $ECHOLINE_MODEL]"
+    ),
+    click.option(
+        "--noisy/--no-noisy",
+        default=None,
+        help="The texts are badly scanned: match by characters too.  [default: likewise]",
+    ),
+)
 passages = together(
+    extras,
     click.option(
         "--min-words",
         type=click.IntRange(3, 10**9),

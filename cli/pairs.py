@@ -37,10 +37,12 @@ def pairs(
 ) -> None:
     """Hold everything against everything, in some folders or in the warehouse."""
     template = options.read_template(templates)
-    with indexed(paths, given["jobs"]) if paths else api.open(root) as store:
+    warnings: list[api.ResultWarning] = []
+    with indexed(paths, given, warnings) if paths else api.open(root) as store:
         store.scheduler = given.pop("scheduler")
         with progress_bar("Comparing"):
             found = store.pairs(template=template, **given)
+        found.warnings.extend(warnings)
         short = Names(folder=store.common_folder())
     if html:
         write_page(reports.report(found), html)
@@ -67,7 +69,7 @@ def _show(found: "api.Pairing", short: Names) -> None:
         ]
         write_table(["a", "of a", "b", "of b", "cluster", "note"], rows, right=["of a", "of b"])
         print("\n`echoline compare A B` shows a pair's passages. Nothing tells who took from whom.")
-    elif not found.warnings:
+    elif found.searched.documents > 1:
         print(f"No two documents share a passage{' besides the template' * bool(found.templates)}.")
     for line in (*_notes(found, short), str(found.searched)):
         print(printable(line))

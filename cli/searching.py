@@ -23,7 +23,7 @@ from .output import Names, write_records, write_table
     metavar="NAME",
     default="phrases",
     show_default=True,
-    help="phrases, wordlen, wordlen-jaccard, jaccard or match-length.",
+    help="phrases, wordlen, wordlen-jaccard, jaccard, match-length or meaning.",
 )
 @click.option(
     "-n", "--n", type=int, help="The length of the n-grams, for the methods that use them."
@@ -76,7 +76,7 @@ def check(
     given["template"] = options.read_template(given.pop("templates"))
     # A class can be checked against itself before there is any warehouse.
     is_temporary = against or (peers and not root and not api.exists())
-    with indexed(against, given["jobs"]) if is_temporary else api.open(root) as store:
+    with indexed(against, given) if is_temporary else api.open(root) as store:
         if against and not peers and not store.status().documents:
             raise api.InputError(", ".join(against), "holds no document to search")
         store.scheduler = given.pop("scheduler")

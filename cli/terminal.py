@@ -40,7 +40,7 @@ def show_findings(
 
 def _searched(findings: Sequence["api.Finding"], short: Names, by_pair: bool) -> str:
     if by_pair and len(findings) > 1:
-        return "Each query was held against its own source only. The web was not searched."
+        return f"Each query was held against its own source only. {findings[0].searched.omissions}"
     least = min((finding.searched for finding in findings), key=lambda one: one.documents)
     return str(replace(least, what=short(least.what)) if by_pair else least)
 
@@ -105,12 +105,15 @@ def _show_passage(
         (True, False): "quoted, but not cited",
         (True, True): "quoted and cited",
     }[passage.quoted, passage.cited]
+    kind = passage.kind + f" ({passage.source_language} to {passage.query_language})" * (
+        passage.kind == "translated"
+    )
     notes = ", from the author's own work" * passage.same_author
     notes += f", disguised with {' and '.join(passage.disguises)}" * passage.disguised
     heading = Text.assemble(
         (f"{number}. ", "bold"),
         (short(passage.source), f"bold {colour}"),
-        f": {passage.kind}, {counted(passage.words, 'word')}, {credit}{notes}",
+        f": {kind}, {counted(passage.words, 'word')}, {credit}{notes}",
     )
     screen.print(heading, soft_wrap=True)
     sides = Table.grid(padding=(0, 2))

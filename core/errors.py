@@ -47,6 +47,10 @@ class ClusterError(EcholineError):
     """The Dask cluster cannot do the work."""
 
 
+class ModelError(EcholineError):
+    """The model of meaning is missing, cannot be fetched, or is not the warehouse's."""
+
+
 class InputError(EcholineError):
     """One input cannot be used. The others still can."""
 

@@ -105,6 +105,11 @@ _READ, _KEEP, _DATA = _FLAG(0), _FLAG(3), _FLAG(1)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
+def bit_count(_: object, number: Any) -> tuple[Any, Any]:
+    return number(number), lambda _, builder, __, given: builder.ctpop(given[0])
+
+
+@intrinsic  # type: ignore[untyped-decorator]
 def prefetch(_: object, array: Any, index: Any) -> tuple[Any, Any]:
     """Start to load an element, by its flat index. An index out of bounds does no harm."""
 

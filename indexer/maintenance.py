@@ -17,7 +17,7 @@ from ..core.records import Record
 from ..warehouse import format_1
 from ..warehouse.draft import revise
 from ..warehouse.integrity import Damage, inspect, salvage
-from ..warehouse.manifest import SegmentEntry
+from ..warehouse.manifest import Extras, SegmentEntry
 from ..warehouse.recovery import mend_own
 from ..warehouse.schema import DOCUMENTS, FORMAT, TEXTS, digest
 from ..warehouse.segment import Segment
@@ -31,9 +31,9 @@ from .reading import ReadOptions, read_files
 from .version import analysis_version, require_analysis
 
 
-def is_stale(entry: SegmentEntry) -> bool:
-    """Whether a query would now be analysed by other rules than this segment's documents were."""
-    return entry.analysis != analysis_version()
+def is_stale(entry: SegmentEntry, extras: Extras) -> bool:
+    """Whether a query would now be analysed by other rules than its documents, or lack an index."""
+    return entry.analysis != analysis_version() or not entry.extras.covers(extras)
 
 
 def migrate(writer: Writer) -> None:
@@ -45,6 +45,13 @@ def migrate(writer: Writer) -> None:
             )
             for one in old
         )
+
+
+def set_extras(writer: Writer, extras: Extras, jobs: Workers) -> None:
+    """Add optional indexes from the stored texts. Queries use them once all segments have them."""
+    while writer.manifest.extras != extras:
+        if merge(writer, [], jobs, extras):
+            writer.commit(extras=extras)
 
 
 def remove(writer: Writer, targets: Sequence[str]) -> IndexReport:
@@ -114,7 +121,7 @@ def repair(writer: Writer, accept_loss: bool, jobs: int | None) -> list[Damage]:
                 if not (damage.lost_labels and document.name in taken)
             ]
             taken.update(document.name for document in kept)
-            rebuilt = [build_in(writer.root, kept)] if kept else []
+            rebuilt = [build_in(writer.root, kept, writer.manifest.extras)] if kept else []
             if not writer.swap([segments[damage.segment].entry], rebuilt):
                 raise WarehouseError("Another writer changed the segment. Repair it again.")
     return found
@@ -136,25 +143,32 @@ def _salvaged(segment: Segment) -> Iterator[Document]:
                 yield _document(row, read.text)
 
 
-def merge(writer: Writer, groups: Sequence[Sequence[SegmentEntry]], jobs: Workers) -> bool:
+def merge(
+    writer: Writer,
+    groups: Sequence[Sequence[SegmentEntry]],
+    jobs: Workers,
+    extras: Extras | None = None,
+) -> bool:
     """Replace each group by one segment, and each stale segment too. Say if all were replaced."""
-    root, analysis = writer.root, analysis_version()
+    root, analysis, wanted = writer.root, analysis_version(), extras or writer.manifest.extras
     planned = {entry.id for group in groups for entry in group}
-    stale = [[e] for e in writer.manifest.segments if is_stale(e) and e.id not in planned]
+    stale = [[e] for e in writer.manifest.segments if is_stale(e, wanted) and e.id not in planned]
 
     def work(group: Sequence[SegmentEntry]) -> tuple[SegmentEntry, Sequence[SegmentEntry]]:
         require_analysis(analysis)
         segments = [Segment(root, entry) for entry in group]
-        return rebuild(root, segments), group
+        return rebuild(root, segments, wanted), group
 
     with closing(map_in_order(work, [*groups, *stale], jobs)) as merged:
         swapped = [writer.swap(group, [entry]) for entry, group in merged]
     return all(swapped)
 
 
-def rebuild(root: Root, segments: Sequence[Segment]) -> SegmentEntry:
+def rebuild(root: Root, segments: Sequence[Segment], extras: Extras) -> SegmentEntry:
     """Write the live documents of some segments as a new one under `root`."""
-    return build_in(root, [document for segment in segments for document in _documents(segment)])
+    return build_in(
+        root, [document for segment in segments for document in _documents(segment)], extras
+    )
 
 
 def _documents(segment: Segment) -> Iterator[Document]:
@@ -171,11 +185,11 @@ def _document(row: dict[str, Any], text: str) -> Document:
     return Document(**{**carried, "text": text, "metadata": dict(row.get("metadata", ()))})
 
 
-def build_in(root: Root, documents: list[Document]) -> SegmentEntry:
+def build_in(root: Root, documents: list[Document], extras: Extras) -> SegmentEntry:
     from .building.segment import build_segment  # numba is imported only if there is work
 
     latest_number(root)  # a worker that cannot see the warehouse must not write to its own disk
-    return build_segment(root, documents)
+    return build_segment(root, documents, extras)
 
 
 @dataclass(frozen=True)
@@ -188,11 +202,13 @@ class Status:
     languages: list[str]
     format: int
     path: str
+    model: str | None  # of meaning
+    noisy: bool
 
     @classmethod
     def of(cls, root: Root) -> Self:
         with Snapshot(root) as snapshot:
-            segments = snapshot.manifest.segments
+            segments, extras = snapshot.manifest.segments, snapshot.manifest.extras
         return cls(
             documents=sum(segment.documents for segment in segments),
             words=sum(segment.words for segment in segments),
@@ -202,6 +218,8 @@ class Status:
             languages=sorted({language for segment in segments for language in segment.languages}),
             format=min((segment.format for segment in segments), default=FORMAT),
             path=str(root),
+            model=extras.model,
+            noisy=extras.noisy,
         )
 
 

@@ -28,6 +28,8 @@ def index(
     plan = planner(Listing(writer.segments), budget.jobs)
     root, workers, analysis = writer.root, scheduler or budget.jobs, analysis_version()
 
+    extras = writer.manifest.extras
+
     def policy_now() -> MergePolicy:
         policy = budget.beside(len(plan.listing.stored))
         is_sized = plan.total_bytes and not scheduler
@@ -38,7 +40,7 @@ def index(
 
     def build(task: tuple[list[Document], int]) -> tuple[SegmentEntry, int]:
         require_analysis(analysis)
-        return build_in(root, task[0]), task[1]
+        return build_in(root, task[0], extras), task[1]
 
     work = ((batch, plan.read_bytes) for batch in batches(plan.documents(), policy_now))
     with closing(map_in_order(build, work, workers)) as built:

@@ -44,7 +44,7 @@ def _queries_page(findings: list[Finding]) -> Page:
     shown = [finding for finding in findings if finding.passages]
     by_pair = len({finding.searched.what for finding in findings}) > 1
     least = min((finding.searched for finding in findings), key=lambda one: one.documents)
-    each_own = "Each query was held against the source beside it. The web was not searched."
+    each_own = f"Each query was held against the source beside it. {least.omissions}"
     return _page(
         "queries.html",
         counted(len(findings), "comparison" if by_pair else "document"),

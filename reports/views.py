@@ -7,8 +7,10 @@ count code points.
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping
+from itertools import pairwise
 from typing import Any
 
+from ..core.intervals import Span
 from ..core.wording import printable
 from ..indexer.analysis.homoglyphs import disguises
 from ..queries.passages.results import Excerpt, Finding
@@ -16,6 +18,8 @@ from ..queries.passages.word_diff import WordDiff, characters
 from .searched import min_words, searched_line
 
 Data = dict[str, Any]
+# Pairs of sentences, each followed by its pairs of words, as offsets in the two excerpts.
+Sentences = tuple[tuple[tuple[int, int, int, int], ...], ...]
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _SHOWN_DISGUISES = 8
@@ -24,7 +28,7 @@ _SHOWN_DISGUISES = 8
 def views(findings: Iterable[Finding], short: Mapping[str, str]) -> Data:
     """A view per finding. Texts and comparisons that recur are held once, and named by number."""
     texts: dict[str, int] = {}
-    compared: dict[tuple[str, str, bool], int] = {}
+    compared: dict[tuple[str, str, bool, Sentences], int] = {}
 
     def view(finding: Finding) -> Data:
         units = _units(finding.text)
@@ -33,7 +37,7 @@ def views(findings: Iterable[Finding], short: Mapping[str, str]) -> Data:
 
         def piece(one: Excerpt) -> Data:
             here = finding.text[one.query_start : one.query_end]
-            both = here, one.source_text, one.kind == "verbatim"
+            both = here, one.source_text, one.kind == "verbatim", _relative(one)
             return {
                 **_facts(one),
                 "source": numbers[one.source],
@@ -75,6 +79,7 @@ def _facts(piece: Excerpt) -> Data:
         "words": piece.words,
         "box": [piece.query_start, piece.query_end, piece.source_start, piece.source_end],
         "kind": piece.kind,
+        "languages": piece.query_language and f"{piece.source_language} → {piece.query_language}",
         "quoted": piece.quoted,
         "cited": piece.cited,
         "own": piece.same_author,
@@ -88,11 +93,13 @@ def _where(page: int | None, line: int) -> str:
     return f"page {page:,}" if page else f"line {line:,}"
 
 
-def _comparison(query_text: str, source_text: str, is_verbatim: bool) -> Data:
+def _comparison(query_text: str, source_text: str, is_verbatim: bool, sentences: Sentences) -> Data:
     """The source's excerpt, each side's edits and row starts, and the runs for the dot plot."""
     if is_verbatim:
         whole = [0, len(query_text), 0, len(source_text)]
         return {"excerpt": source_text, "edits": [[], []], "rows": [[], []], "runs": [whole]}
+    if sentences:
+        return _by_sentence(query_text, source_text, sentences)
     both = WordDiff(query_text, source_text)
     query, source = both.texts
     runs = [(*characters(query, a, b), *characters(source, c, d)) for a, b, c, d in both.runs]
@@ -102,6 +109,47 @@ def _comparison(query_text: str, source_text: str, is_verbatim: bool) -> Data:
         edits.append([(units(start), units(end), how) for start, end, how in both.edits(side)])
         rows.append([units(int(text.starts[words[side]])) for words in both.row_starts])
     return {"excerpt": source_text, "edits": edits, "rows": rows, "runs": runs}
+
+
+def _relative(piece: Excerpt) -> Sentences:
+    here, there = piece.query_start, piece.source_start
+    return tuple(
+        tuple(
+            (p.query_start - here, p.query_end - here, p.source_start - there, p.source_end - there)
+            for p in (sentence, *sentence.words)
+        )
+        for sentence in piece.sentences
+    )
+
+
+def _by_sentence(query_text: str, source_text: str, sentences: Sentences) -> Data:
+    """A row for each pair. The source's sentences stand in the query's order."""
+    excerpt, starts = "", list[int]()
+    kept: tuple[list[Span], list[Span]] = [], []
+    for (*_, start, end), *words in sentences:
+        shift = len(excerpt) - start
+        starts.append(len(excerpt))
+        excerpt += source_text[start:end] + " "
+        kept[0].extend(word[:2] for word in words)
+        kept[1].extend((word[2] + shift, word[3] + shift) for word in words)
+    edits, rows = [], []
+    for text, spans, cuts in (
+        (query_text, kept[0], [one[0][0] for one in sentences]),
+        (excerpt, kept[1], starts),
+    ):
+        units, edges = (
+            _units(text),
+            sorted({0, *cuts, *(at for span in spans for at in span), len(text)}),
+        )
+        changed = sorted({*pairwise(edges)} - {*spans})
+        edits.append([(units(start), units(end), "other") for start, end in changed])
+        rows.append(list(map(units, cuts[1:])))
+    answers = [
+        " · ".join(f"{query_text[a:b]} = {source_text[c:d]}" for a, b, c, d in words)
+        for _, *words in sentences
+    ]
+    runs = [one[0] for one in sentences]
+    return {"excerpt": excerpt, "edits": edits, "rows": rows, "runs": runs, "answers": answers}
 
 
 def _disguised_words(text: str) -> list[str]:

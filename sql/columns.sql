@@ -40,3 +40,7 @@ COMMENT ON COLUMN suffixes.suffix_rank IS 'The suffix''s place in that array';
 COMMENT ON COLUMN suffixes.doc_id IS 'The document in which it starts';
 COMMENT ON COLUMN suffixes.pos IS 'The word at which it starts';
 COMMENT ON COLUMN suffixes.lcp IS 'The words that it shares with the suffix before it';
+
+COMMENT ON COLUMN windows.doc_id IS 'The document.';
+COMMENT ON COLUMN windows.pos IS 'The window''s first word, counted from 0.';
+COMMENT ON COLUMN windows.signs IS 'The signs of the sum of its words'' vectors. bit_count(xor(a, b)) is a distance.';

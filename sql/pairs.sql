@@ -2,13 +2,13 @@
 
 CREATE MACRO _pairs(
     min_words := 10, among := all_documents(), template := NULL, excluding := NULL,
-    keep_references := false, jobs := NULL, scheduler := NULL
+    keep_references := false, meaning := NULL, model := NULL, noisy := NULL, jobs := NULL, scheduler := NULL
 ) AS TABLE
 WITH links AS (
     SELECT
         unnest(
             _links(
-                _searcher(), _options('align', min_words, template, keep_references),
+                _searcher(), _options('align', min_words, template, keep_references, meaning, model, noisy),
                 among, excluding, jobs, scheduler
             ),
             max_depth := 2
@@ -41,9 +41,10 @@ ORDER BY greatest(a_share, b_share) DESC, a, b;
 -- Every two documents that share passages, with the share of each, and their cluster.
 CREATE MACRO pairs(
     min_words := 10, among := all_documents(), template := NULL, excluding := NULL,
-    keep_references := false
+    keep_references := false, meaning := NULL, model := NULL, noisy := NULL
 ) AS TABLE
-SELECT * EXCLUDE findings FROM _pairs(min_words, among, template, excluding, keep_references);
+SELECT * EXCLUDE findings
+FROM _pairs(min_words, among, template, excluding, keep_references, meaning, model, noisy);
 
 -- The text that most documents hold, as a small part of each. `pairs` leaves it out.
 CREATE MACRO templates(min_words := 10, among := all_documents(), excluding := NULL) AS TABLE

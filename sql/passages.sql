@@ -4,19 +4,20 @@
 CREATE MACRO _text(text, name := NULL, author := NULL, pages := NULL) AS
 {'text': text, 'name': name, 'author': author, 'pages': pages, 'language': NULL};
 
-CREATE MACRO _options(method, min_words, template, keep_references) AS {
+CREATE MACRO _options(method, min_words, template, keep_references, meaning, model, noisy) AS {
     'method': method, 'min_words': ifnull(min_words, NULL::BIGINT), 'template': template,
-    'keep_references': ifnull(keep_references, NULL::BOOLEAN)
+    'keep_references': ifnull(keep_references, NULL::BOOLEAN),
+    'meaning': ifnull(meaning, NULL::BOOLEAN), 'model': model, 'noisy': ifnull(noisy, NULL::BOOLEAN)
 };
 
 -- A text with the options of a check, as its steps take them.
 CREATE MACRO search(
     text, template := NULL, min_words := 10, method := 'align', keep_references := false,
-    author := NULL, pages := NULL
+    author := NULL, pages := NULL, meaning := NULL, model := NULL, noisy := NULL
 ) AS {
     'query': _text(text, NULL, author, pages),
     'source': NULL,
-    'options': _options(method, min_words, template, keep_references)
+    'options': _options(method, min_words, template, keep_references, meaning, model, noisy)
 };
 
 -- Step 1 of a check: the documents that are worth aligning with a text, and where in them to look.
@@ -33,6 +34,34 @@ _align(_searcher(), search, cast_to_type(candidates, candidates(NULL)));
 CREATE MACRO align(search, candidates) AS TABLE
 SELECT unnest(align(search, candidates), max_depth := 2);
 
+-- Meaning, step 1: the stored windows that are nearest to those of a text that its matches leave open.
+CREATE MACRO similar_windows(search, matches := [], among := all_documents(), excluding := NULL) AS
+_similar_windows(_searcher(), search, matches, among, excluding);
+
+CREATE MACRO similar_windows(search, matches := [], among := all_documents(), excluding := NULL) AS TABLE
+SELECT unnest(similar_windows(search, matches, among, excluding), max_depth := 2);
+
+-- Meaning, step 2: of a list of windows, the regions whose words answer best to the text's.
+CREATE MACRO align_words(search, windows) AS _align_words(_searcher(), search, windows);
+
+CREATE MACRO align_words(search, windows) AS TABLE
+SELECT unnest(align_words(search, windows), max_depth := 2);
+
+-- Meaning, step 3: the matches that the sentence encoder finds in regions, joined with those of words.
+CREATE MACRO align_sentences(search, regions, matches := [], among := all_documents(), excluding := NULL) AS
+_align_sentences(_searcher(), search, regions, matches, among, excluding);
+
+CREATE MACRO align_sentences(search, regions, matches := [], among := all_documents(), excluding := NULL) AS TABLE
+SELECT unnest(align_sentences(search, regions, matches, among, excluding), max_depth := 2);
+
+CREATE MACRO _with_meaning(search, matches, among, excluding) AS
+CASE WHEN _uses_meaning(_searcher(), search.options.meaning, search.source IS NOT NULL) THEN
+    align_sentences(
+        search, align_words(search, similar_windows(search, matches, among, excluding)),
+        matches, among, excluding
+    )
+ELSE matches END;
+
 -- Step 3: of a list of matches, the best for each stretch of the text, with its rivals in `also_in`.
 CREATE MACRO best_matches(search, matches) AS _best_matches(search, matches);
 
@@ -48,13 +77,17 @@ SELECT unnest(describe_matches(search, best), max_depth := 2);
 -- The passages that a text takes from the warehouse, a row each.
 CREATE MACRO passages(
     text, among := all_documents(), template := NULL, min_words := 10, method := 'align',
-    excluding := NULL, keep_references := false, author := NULL
+    excluding := NULL, keep_references := false, author := NULL,
+    meaning := NULL, model := NULL, noisy := NULL
 ) AS TABLE
 WITH
-    _asked AS (SELECT search(text, template, min_words, method, keep_references, author) AS _s),
+    _asked AS (
+        SELECT search(text, template, min_words, method, keep_references, author, NULL, meaning, model, noisy) AS _s
+    ),
     _retrieved AS (SELECT _s, candidates(_s, among, excluding) AS _candidates FROM _asked),
-    _aligned AS (SELECT _s, align(_s, _candidates) AS _matches FROM _retrieved),
-    _chosen AS (SELECT _s, best_matches(_s, _matches) AS _best FROM _aligned)
+    _aligned AS (SELECT _s, align(_s, _candidates) AS _of_words FROM _retrieved),
+    _joined AS (SELECT _s, _with_meaning(_s, _of_words, among, excluding) AS _matches FROM _aligned),
+    _chosen AS (SELECT _s, best_matches(_s, _matches) AS _best FROM _joined)
 SELECT unnest(describe_matches(_s, _best), max_depth := 2) FROM _chosen;
 
 -- Each word of the query is among the `counted_words` of one passage at most, so shares add up.
@@ -84,8 +117,9 @@ FROM (
 CREATE MACRO _findings(searches, among := all_documents(), excluding := NULL) AS TABLE
 WITH
     _retrieved AS (SELECT _s, candidates(_s, among, excluding) AS _candidates FROM query_table(searches)),
-    _aligned AS (SELECT _s, align(_s, _candidates) AS _matches FROM _retrieved),
-    _chosen AS (SELECT *, best_matches(_s, _matches) AS _best FROM _aligned),
+    _aligned AS (SELECT _s, align(_s, _candidates) AS _of_words FROM _retrieved),
+    _joined AS (SELECT _s, _with_meaning(_s, _of_words, among, excluding) AS _matches FROM _aligned),
+    _chosen AS (SELECT *, best_matches(_s, _matches) AS _best FROM _joined),
     _described AS (
         SELECT _describe_finding(_searcher(), _s, _best, _matches, among, excluding) AS found
         FROM _chosen
@@ -95,25 +129,35 @@ FROM _summed('_described');
 -- One row: the finding of a text against the warehouse, as `check` gives it.
 CREATE MACRO finding(
     text, among := all_documents(), template := NULL, min_words := 10, method := 'align',
-    excluding := NULL, keep_references := false, author := NULL, pages := NULL
+    excluding := NULL, keep_references := false, author := NULL, pages := NULL,
+    meaning := NULL, model := NULL, noisy := NULL
 ) AS TABLE
-WITH _asked AS (SELECT search(text, template, min_words, method, keep_references, author, pages) AS _s)
+WITH _asked AS (
+    SELECT search(text, template, min_words, method, keep_references, author, pages, meaning, model, noisy) AS _s
+)
 FROM _findings('_asked', among, excluding);
 
 -- A finding for each of a list of pairs, which is cheaper than a lateral join on their texts.
 CREATE MACRO _comparisons(
-    pairs, template := NULL, min_words := 10, method := 'align', keep_references := false
+    pairs, template := NULL, min_words := 10, method := 'align', keep_references := false,
+    meaning := NULL, model := NULL, noisy := NULL
 ) AS TABLE
 WITH _asked AS (
     SELECT {'query': _pair[1], 'source': _pair[2], 'options': _given} AS _s
-    FROM (SELECT unnest(pairs) AS _pair, _options(method, min_words, template, keep_references) AS _given)
+    FROM (
+        SELECT
+            unnest(pairs) AS _pair,
+            _options(method, min_words, template, keep_references, meaning, model, noisy) AS _given
+    )
 )
 FROM _findings('_asked');
 
 -- One row: the finding of one text against another, as `compare` gives it.
 CREATE MACRO comparison(
-    query, source, template := NULL, min_words := 10, method := 'align', keep_references := false
+    query, source, template := NULL, min_words := 10, method := 'align', keep_references := false,
+    meaning := NULL, model := NULL, noisy := NULL
 ) AS TABLE
 FROM _comparisons(
-    [[_text(query), _text(source, 'source')]], template, min_words, method, keep_references
+    [[_text(query), _text(source, 'source')]], template, min_words, method, keep_references,
+    meaning, model, noisy
 );

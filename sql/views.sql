@@ -68,3 +68,8 @@ SELECT segment, suffix_rank, doc_id, pos, lcp
 FROM (
     SELECT segment, doc_id, unnest(_suffixes(_searcher(), doc_id, first, size), recursive := true) FROM _blocks
 );
+
+-- The index of meaning, if there is one: a row per window of 48 words, with the signs of its vector.
+CREATE VIEW windows AS
+SELECT doc_id, pos, unhex(signs)::BIT AS signs
+FROM (SELECT doc_id, unnest(_windows(_searcher(), doc_id, first, size), recursive := true) FROM _blocks);

@@ -18,6 +18,20 @@ class FileEntry:
 
 
 @dataclass(frozen=True)
+class Extras:
+    """The optional indexes that a segment has, or that a warehouse wants of all its segments."""
+
+    model: str | None = None  # of meaning: its name and fingerprint
+    noisy: bool = False
+
+    def covers(self, wanted: "Extras") -> bool:
+        return wanted.model in (None, self.model) and self.noisy >= wanted.noisy
+
+
+NO_EXTRAS = Extras()
+
+
+@dataclass(frozen=True)
 class SegmentEntry:
     id: str
     format: int
@@ -31,6 +45,7 @@ class SegmentEntry:
     files: dict[str, FileEntry]  # by table
     # The number of the manifest that first listed it as it is now; 0 in format 1.
     commit: int = field(default=0, compare=False)
+    extras: Extras = NO_EXTRAS
 
     @property
     def removed(self) -> int:
@@ -42,10 +57,12 @@ class SegmentEntry:
 class Manifest:
     number: int
     segments: tuple[SegmentEntry, ...] = ()
+    extras: Extras = NO_EXTRAS
 
     def to_json(self) -> bytes:
         segments = [asdict(segment) for segment in self.segments]
-        heading = {"format": FORMAT, "number": self.number, "sha256": _checksum(segments)}
+        heading = {"format": FORMAT, "number": self.number, "extras": asdict(self.extras)}
+        heading["sha256"] = _checksum(segments, heading["extras"])
         return json.dumps({**heading, "segments": segments}, indent=1).encode()
 
     @classmethod
@@ -59,11 +76,12 @@ class Manifest:
                     f"{address} is of warehouse format {fields['format']}, and this echoline reads "
                     f"format {FORMAT}. Upgrade echoline to open it."
                 )
-            if fields["format"] > FORMAT or fields["sha256"] != _checksum(fields["segments"]):
+            checksum = _checksum(fields["segments"], fields.get("extras"))
+            if fields["format"] > FORMAT or fields["sha256"] != checksum:
                 raise ValueError("wrong checksum")
             if fields.get("number", number) != number:
                 raise ValueError("an older manifest under this one's name")
-            return cls(number, tuple(map(_segment, fields["segments"])))
+            return cls(number, tuple(map(_segment, fields["segments"])), _extras(fields))
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ManifestError(f"{address} is damaged") from error
 
@@ -71,8 +89,14 @@ class Manifest:
 def _segment(fields: dict[str, Any]) -> SegmentEntry:
     fields = fields if "format" in fields else format_1.entry(fields)
     files = {table: FileEntry(**file) for table, file in fields["files"].items()}
-    return SegmentEntry(**{**fields, "files": files})
+    return SegmentEntry(**{**fields, "files": files, "extras": _extras(fields)})
 
 
-def _checksum(segments: list[dict[str, Any]]) -> str:
-    return hashlib.sha256(json.dumps(segments, sort_keys=True).encode()).hexdigest()
+def _extras(fields: dict[str, Any]) -> Extras:
+    return Extras(**fields.get("extras", {}))
+
+
+def _checksum(segments: list[dict[str, Any]], extras: object) -> str:
+    """Format 1 has no extras."""
+    content = segments if extras is None else [segments, extras]
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

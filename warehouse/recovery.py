@@ -7,7 +7,7 @@ let a lost one be made anew.
 from collections.abc import Iterable
 
 from ..core.errors import ManifestError, WarehouseError
-from .manifest import Manifest, SegmentEntry
+from .manifest import Extras, Manifest, SegmentEntry
 from .storage import Root, storage
 from .storage.base import OWN_MANIFEST, file_key, manifest_key
 
@@ -70,7 +70,11 @@ def rebuilt_manifest(root: Root, accept_loss: bool) -> Manifest:
             f"The segments of {root} are of format 1, and cannot give a manifest. Restore it from "
             "a backup, or index the texts anew: they are in segments/*/texts.parquet."
         )
-    return Manifest(1 + max([0, *found.values(), *place.numbers()]), tuple(entries))
+    shared = (
+        one.extras for one in entries if all(other.extras.covers(one.extras) for other in entries)
+    )
+    number = 1 + max([0, *found.values(), *place.numbers()])
+    return Manifest(number, tuple(entries), next(shared, Extras()))
 
 
 def _content(entry: SegmentEntry) -> bytes:

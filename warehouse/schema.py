@@ -97,6 +97,8 @@ SUFFIXES = _table("suffixes", mapped=("position",), position=pa.uint32(), lcp=pa
 BLOOM = _table("bloom", mapped=("bits",), bits=pa.uint64())
 CHECKPOINTS = _table("checkpoints", mapped=("char",), char=pa.uint32())
 WORDLEN = _table("wordlen", mapped=("positions",), positions=pa.uint32())  # see uint24.py
+WINDOWS = _table("windows", mapped=("signs",), signs=pa.uint64())
+SHINGLES = _table("shingles", mapped=("entry",), entry=pa.uint64())
 
 # Those that DuckDB reads for itself.
 VIEWED = {table.name: table for table in (DOCUMENTS, TEXTS, CODES)}

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from ..core.errors import ManifestError, WarehouseError
 from .draft import revise
-from .manifest import Manifest, SegmentEntry
+from .manifest import Extras, Manifest, SegmentEntry
 from .recovery import (
     mend_own,
     own_key,
@@ -82,7 +82,12 @@ class Writer:
         self.root = root
         self._catch_up()
 
-    def commit(self, put: Iterable[SegmentEntry] = (), drop: Iterable[str] = ()) -> bool:
+    def commit(
+        self,
+        put: Iterable[SegmentEntry] = (),
+        drop: Iterable[str] = (),
+        extras: Extras | None = None,
+    ) -> bool:
         """Publish the next manifest, with some segments new or revised and others gone.
 
         This is the only step that readers can see. If another writer came first, as can happen on
@@ -95,7 +100,9 @@ class Writer:
         segments.update({entry.id: Segment(self.root, entry) for entry in new})
         for segment_id in drop:
             del segments[segment_id]
-        manifest = Manifest(number, tuple(s.entry for s in segments.values()))
+        manifest = Manifest(
+            number, tuple(s.entry for s in segments.values()), extras or self.manifest.extras
+        )
         if not storage(self.root).publish(manifest):
             self._catch_up()
             return False

@@ -5,11 +5,13 @@ from functools import cached_property
 from typing import Protocol
 
 import numpy as np
+import pyarrow as pa
 import sentencex
 
 from ...core.hashing import hash_words
 from ...core.kernel import Hashes, Ints
 from .characters import INVISIBLE_PATTERN, Utf8
+from .letters import Letters
 from .lexicon import Lexicon, Stems, stems_in
 from .tokenizer import split_words
 
@@ -45,6 +47,10 @@ class Analysis:
     @cached_property
     def lengths(self) -> Ints:
         return self.lexicon.lengths()[self.ids]
+
+    @cached_property
+    def letters(self) -> Letters:
+        return Letters.of(pa.array(self.lexicon.terms, pa.string()), self.ids)
 
     def stems(self, language: str) -> Stems:
         if language not in self._stems:
@@ -82,12 +88,14 @@ class Analysed(Protocol):
     def offsets(self, words: slice | Ints) -> tuple[Ints, Ints]: ...
     @property
     def terms(self) -> Hashes: ...
+    @property
+    def letters(self) -> Letters: ...
     def stems(self, language: str) -> Stems: ...
 
 
 # The splitter ends no sentence inside quotation marks or brackets, so it is not shown them.
-# Nor can it take lone surrogates.
-_HIDDEN = re.compile('["“”„«»「」『』()\\[\\]\ud800-\udfff]|\r(?=\n)')
+# Nor can it take lone surrogates, and a blank of several bytes makes it panic.
+_HIDDEN = re.compile('["“”„«»「」『』()\\[\\]\ud800-\udfff]|\r(?=\n)|[^\\S\0-\x7f]')
 _BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r")
 
 # Its time can grow with the square of a paragraph's length, so it is given pieces.

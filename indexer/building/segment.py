@@ -1,6 +1,7 @@
 """Build a segment from its documents alone, so that segments can be built side by side."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import numpy as np
@@ -10,22 +11,27 @@ from ...core.kernel import Bytes, Ints
 from ...core.suffix_array import common_prefixes, suffix_array
 from ...warehouse import schema
 from ...warehouse.draft import Draft
-from ...warehouse.manifest import SegmentEntry
+from ...warehouse.manifest import NO_EXTRAS, Extras, SegmentEntry
 from ...warehouse.storage import Root
 from ...warehouse.uint24 import narrowed
 from ..analysis import Utf8, codes, detect_languages
 from ..document import Document
+from ..meaning import store
+from ..meaning.windows import window_spans
 from ..version import analysis_version
 from .bloom import bloom_filter
 from .phrases import phrase_dictionary
 from .repeats import count_repeats
+from .shingles import shingle_dictionary
 from .vocabulary import Tokenised, tokenise
 from .wordlen import sort_codes
 
 _ROW_GROUP_CHARS = 128_000  # about this much is unpacked in order to read one document
 
 
-def build_segment(root: Root, documents: Sequence[Document]) -> SegmentEntry:
+def build_segment(
+    root: Root, documents: Sequence[Document], extras: Extras = NO_EXTRAS
+) -> SegmentEntry:
     """Write a segment under a warehouse's folder. It is for the caller to commit it."""
     # In order of id, a filter on it can skip the other row groups.
     documents = sorted(documents, key=lambda document: schema.doc_id(document.name))
@@ -46,6 +52,10 @@ def build_segment(root: Root, documents: Sequence[Document]) -> SegmentEntry:
     draft.write(schema.CHECKPOINTS, char=tokenised.checkpoints)
     terms = np.array(tokenised.vocabulary["term_hash"])
     draft.write(schema.BLOOM, bits=bloom_filter(tokenised.tokens, terms))
+    if extras.model:
+        _write_windows(draft, tokenised, extras.model)
+    if extras.noisy:
+        draft.write(schema.SHINGLES, entry=shingle_dictionary(tokenised))
     buckets = _write_phrases(draft, tokenised)
     draft.write(
         schema.EXTENTS,
@@ -55,7 +65,8 @@ def build_segment(root: Root, documents: Sequence[Document]) -> SegmentEntry:
         wordlen_repeats=_write_wordlen(draft, tokenised, lengths),
     )
     provenance = {slot: one.provenance for slot, one in enumerate(documents) if one.provenance}
-    return draft.finish(listing, provenance, len(tokenised.tokens), buckets, analysis_version())
+    entry = draft.finish(listing, provenance, len(tokenised.tokens), buckets, analysis_version())
+    return replace(entry, extras=extras)
 
 
 def _listing(
@@ -118,6 +129,15 @@ def _write_phrases(draft: Draft, tokenised: Tokenised) -> dict[str, list[int]]:
     draft.write(schema.PHRASES, entry=phrases.entries)
     draft.write(schema.BUCKETS, bucket=phrases.buckets)
     return phrases.directory
+
+
+def _write_windows(draft: Draft, tokenised: Tokenised, recorded: str) -> None:
+    model = store.load(recorded)
+    pieces = model.pieces(
+        *(tokenised.vocabulary[name].to_pylist() for name in ("word", "language"))
+    )
+    spans = window_spans(tokenised.starts[:-1], np.diff(tokenised.starts) - 1)
+    draft.write(schema.WINDOWS, signs=model.windows(pieces, tokenised.tokens, *spans).ravel())
 
 
 def _write_suffixes(draft: Draft, tokenised: Tokenised) -> pa.ListArray:

@@ -10,7 +10,7 @@ from ...indexer.analysis import Analysed
 from ...indexer.analysis.characters import code_points
 from .settings import DetectorSettings
 
-Kind = Literal["verbatim", "edited", "summary"]
+Kind = Literal["verbatim", "edited", "summary", "rewritten", "translated"]
 
 
 class Box(NamedTuple):
@@ -40,6 +40,7 @@ class Alignment:
     source_end: int
     kind: Kind
     score: float  # the evidence for reuse, in nats
+    is_near_copy: bool = False  # which, as a copy, needs no more evidence in a larger search
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +52,7 @@ class Bitext:
     min_words: int
     threshold: float  # nats
     settings: DetectorSettings
+    is_noisy: bool = False
 
 
 # A Han character or a Hangul syllable says as much as a few letters.

@@ -16,6 +16,7 @@ from ...indexer.analysis import Analysed
 from .bitext import Alignment, Bitext, Box
 from .chains import chain
 from .copies import copy_of, exact_runs, verbatim
+from .near_copies import near_copies
 from .rewrites import rewrites
 from .settings import SETTINGS, TRANSLATED
 
@@ -30,6 +31,7 @@ def align(
     searched_words: int | None = None,
     skipped: Flags | None = None,
     near_hints: bool = False,
+    noisy: bool = False,
 ) -> list[Alignment]:
     """The passages of the query that come from the source, in order and without overlap.
 
@@ -50,13 +52,16 @@ def align(
 
     threshold = _threshold(len(query) * len(source))
     detected = min(min_words, SETTINGS.detected_words)
-    bitext = Bitext(query, source, language, skipped, detected, threshold, SETTINGS)
+    bitext = Bitext(query, source, language, skipped, detected, threshold, SETTINGS, noisy)
     convincing = _threshold(len(query) * max(len(source), searched_words or 0))
     whole = Box(0, len(query), 0, len(source))
     search = cache(partial(_search, bitext))
     hinted = [whole] if hints is None else regions(hints, whole)
     around = (match for region in hinted for match in search(region))
-    if not any(match.kind == "verbatim" or match.score >= convincing for match in around):
+    if not any(
+        match.kind == "verbatim" or match.is_near_copy or match.score >= convincing
+        for match in around
+    ):
         return []
     stretches = union(region[:2] for region in hinted) if near_hints else [whole[:2]]
     matches = (one for stretch in stretches for one in search(Box(*stretch, 0, len(source))))
@@ -82,7 +87,31 @@ def _search(bitext: Bitext, region: Box) -> list[Alignment]:
             for match in rewrites(sparse, chain(sparse, region), copy_ids)
             if is_found[match.query_start : match.query_end].mean() < 0.5
         ]
-    return _without_overlap(bitext, found)
+    return _with_near_copies(bitext, region, _without_overlap(bitext, found))
+
+
+def _with_near_copies(bitext: Bitext, region: Box, matches: list[Alignment]) -> list[Alignment]:
+    """One takes in the matches from its own place in the source that it overlaps."""
+    long = [one for one in matches if one.query_end - one.query_start >= SETTINGS.settled_words]
+    settled, owners = _owners(bitext, long * (not bitext.is_noisy)) > 0, _owners(bitext, matches)
+    numbered = dict(enumerate(matches, 1))
+    for near in near_copies(bitext, region, settled):
+        claims = owners[near.query_start : near.query_end]
+        held = [numbered[number] for number in np.unique(claims[claims > 0]).tolist()]
+        is_apart = any(
+            o.source_end < near.source_start or near.source_end < o.source_start for o in held
+        )
+        if is_apart or (claims == 0).sum() < SETTINGS.near_gain:
+            continue
+        for number in np.unique(claims).tolist():
+            numbered.pop(number, None)
+        box = _hull(
+            [Box(o.query_start, o.query_end, o.source_start, o.source_end) for o in (near, *held)]
+        )
+        number = owners[box.in_query] = max(owners.max(), len(matches)) + 1
+        score = max(near.score, sum(one.score for one in held))
+        numbered[int(number)] = Alignment(*box, "edited", score, True)
+    return sorted(numbered.values(), key=lambda match: match.query_start)
 
 
 def _owners(bitext: Bitext, matches: list[Alignment]) -> Ints:

@@ -67,6 +67,16 @@ class DetectorSettings:
     run_words: int = 10  # words; asking for shorter passages lowers both in proportion
     overhang: int = 2  # words by which chance may carry a run past whole sentences
 
+    # What makes a near copy. Its rarity is that of its words, times how faithful it is.
+    near_letters: int = 20  # its least score, in letters that agree
+    faithful: float = 0.7  # that score for each of its letters
+    faithful_sentence: float = 0.5  # the same, and
+    near_sentence_rarity: float = 12.0  # the nats that it needs, if it is this much of a sentence:
+    sentence_share: float = 0.7
+    noisy_rarity: float = 35.0  # nats, and letters, that a less faithful one needs with --noisy
+    near_gain: int = 3  # words that it must add to the matches that it overlaps
+    settled_words: int = 40  # in a match this long, none is looked for
+
     # A query is in another language when it has less than this share of the source's stop words.
     foreign_share: float = 0.4
     translated_words: int = 50  # the shortest passage that is taken for a translation

@@ -16,6 +16,7 @@ from ...core.intervals import Span
 from ...core.kernel import Hashes, Ints
 from ...indexer.analysis import Analysis, Stems, detect_language, word_offsets
 from ...indexer.analysis.characters import code_points
+from ...indexer.analysis.letters import Letters
 from ...indexer.document import AFTER_PAGES
 from ...warehouse.schema import DOCUMENTS, TEXTS, TOKENS, VOCABULARY
 from ...warehouse.segment import Segment
@@ -91,6 +92,10 @@ class StoredDocument(_Located):
     @cached_property
     def terms(self) -> Hashes:
         return self.segment.mapped(VOCABULARY, "term_hash")[self.tokens]
+
+    @cached_property
+    def letters(self) -> Letters:
+        return Letters.of(self.segment.column(VOCABULARY, "term"), self.tokens)
 
     def stems(self, language: str) -> Stems:
         """It was stemmed in its own language, in which a query meets it."""

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from ...core.errors import UsageError
 from ...core.kernel import Flags, Ints
 from ...indexer.version import analysis_version, require_analysis
+from ...warehouse.manifest import NO_EXTRAS, Extras
 from ...warehouse.schema import ALL_DOCUMENTS, DOCUMENTS, doc_id
 from ...warehouse.segment import Segment
 from .documents import StoredDocument, recent, same_author
@@ -64,10 +65,12 @@ class Searcher:
     def __init__(
         self,
         readers: Iterable[SegmentReader],
+        extras: Extras = NO_EXTRAS,
         peers: frozenset[int] = frozenset(),
         stored: Callable[[Segment, int], StoredDocument] | None = None,
     ) -> None:
         self.readers = tuple(reader for reader in readers if reader.documents)
+        self.extras = extras
         self.peers = peers  # the `doc_id`s of queries that stand among the sources
         self.documents = sum(reader.documents for reader in self.readers)
         # Each reader's first number, and then the end.
@@ -76,11 +79,11 @@ class Searcher:
         self.stored = stored or recent(words=4_000_000, fewest=16)(StoredDocument)
 
     @classmethod
-    def of(cls, segments: Iterable[Segment]) -> "Searcher":
-        return cls(SegmentReader(segment, _live(segment)) for segment in segments)
+    def of(cls, segments: Iterable[Segment], extras: Extras) -> "Searcher":
+        return cls((SegmentReader(segment, _live(segment)) for segment in segments), extras)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _on_worker, (self.readers, self.peers, analysis_version())
+        return _on_worker, (self.readers, self.extras, self.peers, analysis_version())
 
     def __iter__(self) -> Iterator[StoredDocument]:
         """The documents as they lie on disk. None of them is kept."""
@@ -110,13 +113,17 @@ class Searcher:
         if excluding:
             ids = _known(excluding)
             readers = tuple(reader.narrowed(ids, is_kept=False) for reader in readers)
-        return self if readers is self.readers else Searcher(readers, self.peers, self.stored)
+        return (
+            self
+            if readers is self.readers
+            else Searcher(readers, self.extras, self.peers, self.stored)
+        )
 
     def with_peers(self, peers: "Searcher") -> "Searcher":
         """Some more documents, in place of any stored versions of them."""
         ids, paths = peers.column("doc_id").to_pylist(), peers.column("path").drop_null()
         others = self.narrowed(excluding=[*ids, *self.ids_where("path", paths.to_pylist())])
-        return Searcher([*others.readers, *peers.readers], frozenset(ids))
+        return Searcher([*others.readers, *peers.readers], peers.extras, frozenset(ids))
 
     def searches_a_peer(self) -> bool:
         peers = _known(list(self.peers))
@@ -145,6 +152,11 @@ class Searcher:
     def reader(self, segment_id: str) -> SegmentReader:
         return next(reader for reader in self.readers if reader.segment.entry.id == segment_id)
 
+    def number(self, doc_id: int | None) -> int:
+        document = self.document(doc_id)
+        place = [reader.segment for reader in self.readers].index(document.segment)
+        return self.bases[place] + document.slot
+
     def numbered(self, number: int) -> StoredDocument:
         at = bisect_right(self.bases, number) - 1
         return StoredDocument(self.readers[at].segment, number - self.bases[at])
@@ -172,9 +184,11 @@ class Searcher:
 NOTHING = Searcher([])  # for the methods that are given their texts
 
 
-def _on_worker(readers: Iterable[SegmentReader], peers: frozenset[int], analysis: str) -> Searcher:
+def _on_worker(
+    readers: Iterable[SegmentReader], extras: Extras, peers: frozenset[int], analysis: str
+) -> Searcher:
     require_analysis(analysis)
-    return Searcher(readers, peers)
+    return Searcher(readers, extras, peers)
 
 
 def _known(ids: Ids) -> Ints:

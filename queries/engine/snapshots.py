@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ...core.scratch import Scratch
 from ...indexer.maintenance import is_stale, rebuild
+from ...warehouse.manifest import Extras
 from ...warehouse.segment import Segment
 from ...warehouse.snapshot import Snapshot
 from ...warehouse.storage import Root
@@ -59,18 +60,20 @@ class SearcherManager:
         from .searcher import Searcher  # only queries need numba
 
         with ExitStack() as stack:
-            segments = stack.enter_context(Snapshot(self._root)).segments
-            searcher = Searcher.of(_searchable(segment, stack) for segment in segments)
+            snapshot = stack.enter_context(Snapshot(self._root))
+            extras = snapshot.manifest.extras
+            segments = (_searchable(segment, extras, stack) for segment in snapshot.segments)
+            searcher = Searcher.of(segments, extras)
             # Windows erases no file that is mapped, and a traceback may keep the searcher alive.
             for reader in searcher.readers:
                 stack.callback(reader.segment.unmap)
             return _Pinned(searcher, stack.pop_all())
 
 
-def _searchable(segment: Segment, resources: ExitStack) -> Segment:
+def _searchable(segment: Segment, extras: Extras, resources: ExitStack) -> Segment:
     """A segment that was analysed by other rules is analysed anew, for this snapshot only."""
     segment.check_sizes()
-    if not is_stale(segment.entry):
+    if not is_stale(segment.entry, extras):
         return segment
     logging.getLogger("echoline").warning(
         "Analysing a segment anew, since it was made with %s. "
@@ -78,4 +81,4 @@ def _searchable(segment: Segment, resources: ExitStack) -> Segment:
         segment.entry.analysis,
     )
     create(scratch := resources.enter_context(Scratch()) / "warehouse")
-    return Segment(scratch, rebuild(scratch, [segment]))
+    return Segment(scratch, rebuild(scratch, [segment], extras))

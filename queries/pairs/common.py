@@ -19,6 +19,10 @@ class CommonSettings:
     # An essay that most of a class copied is common too, but it fills its holders.
     small_part: float = 1 / 3  # of a document, at most, is common text
     small_holders: float = 1 / 4  # of a template's holders, at least, are such documents
+    nearly_all: tuple[float, ...] = (1, 0.9)  # shares of the documents
+    # What fewer hold is no template if it is over both of:
+    long_words: int = 100
+    long_part: float = 1 / 8
 
 
 SETTINGS = CommonSettings()
@@ -41,11 +45,18 @@ class CommonText:
             for document in documents:
                 holders[look_up(suspects, self._grams_of(document))[1]] += 1
         is_common = holders >= max(SETTINGS.holders, total // 2 + 1)
-        self._grams, small = suspects[is_common], np.zeros(is_common.sum(), np.int64)
-        for document in documents if self else ():
-            if self.words_in(document.terms).sum() <= SETTINGS.small_part * len(document):
-                small[look_up(self._grams, self._grams_of(document))[1]] += 1
-        self._grams = self._grams[small >= SETTINGS.small_holders * holders[is_common]]
+        suspects, holders = suspects[is_common], holders[is_common]
+        # A cover sheet that all hold is judged apart from an essay that most of them copied.
+        levels = np.array([holders >= share * total for share in (*SETTINGS.nearly_all, 0)])
+        small = np.zeros(levels.shape, np.int64)
+        for document in documents if len(suspects) else ():
+            places, rows = look_up(suspects, ngram_hashes(document.terms, self._n))
+            for level, is_in in enumerate(levels):
+                starts = places[is_in[rows]]
+                words = int(covered(len(document), starts, starts + self._n).sum())
+                is_of_most = level == len(SETTINGS.nearly_all)
+                small[level, rows[is_in[rows]]] += _is_small(words, len(document), is_of_most)
+        self._grams = suspects[(small >= SETTINGS.small_holders * holders).any(axis=0)]
 
     def __bool__(self) -> bool:
         return len(self._grams) > 0
@@ -56,6 +67,12 @@ class CommonText:
 
     def _grams_of(self, document: StoredDocument) -> Hashes:
         return _distinct(ngram_hashes(document.terms, self._n))
+
+
+def _is_small(words: int, whole: int, is_of_most: bool) -> bool:
+    """What some were not given is seldom a long template."""
+    is_long = is_of_most and words > max(SETTINGS.long_words, SETTINGS.long_part * whole)
+    return words <= SETTINGS.small_part * whole and not is_long
 
 
 def _distinct(hashes: Hashes) -> Hashes:

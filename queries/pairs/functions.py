@@ -5,6 +5,8 @@ the number of pairs. sql/pairs.sql joins the two directions of a pair.
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
+from itertools import groupby
 
 from ...core.errors import UsageError, within
 from ...core.executors import map_in_order
@@ -16,7 +18,17 @@ from ..engine.documents import GivenText, same_author
 from ..engine.searcher import Ids, Searcher
 from ..engine.udf import rows, sql_function
 from ..passages.choice import Match
-from ..passages.functions import CandidateSource, align, best_matches, candidates, describe_finding
+from ..passages.functions import (
+    CandidateSource,
+    align,
+    align_sentences,
+    align_words,
+    best_matches,
+    candidates,
+    describe_finding,
+    similar_windows,
+    uses_meaning,
+)
 from ..passages.results import Finding
 from ..passages.search import FEWEST_WORDS, Options, Search
 from .common import CommonText
@@ -41,7 +53,7 @@ def links(
     """A row for each side of each pair."""
     searcher = searcher.narrowed(among, excluding)
     common = CommonText(searcher, options.min_words)
-    by_path = defaultdict(list)
+    has_meaning, by_path = uses_meaning(searcher, options.meaning, False), defaultdict(list)
     for document in searcher:
         by_path[document.field("path") or document.name].append(document.doc_id)
 
@@ -52,23 +64,33 @@ def links(
             query, None, replace(options, common=tuple(ranges(common.words_in(stored.terms))))
         )
 
-    def retrieve(query_id: int) -> Task:
+    def itself(query_id: int) -> list[int]:
         stored = searcher.document(query_id)
-        itself = by_path[stored.field("path") or stored.name]
-        return query_id, candidates(searcher, search_of(query_id), ALL_DOCUMENTS, itself)
+        return by_path[stored.field("path") or stored.name]
 
-    def compare(task: Task) -> list[Record]:
-        search = search_of(task[0])
+    def retrieve(query_id: int) -> Task:
+        return query_id, candidates(searcher, search_of(query_id), ALL_DOCUMENTS, itself(query_id))
+
+    def compare(task: Task, among: Ids | None = None) -> list[Record]:
+        search, (query_id, given) = search_of(task[0]), task
         # One at a time, so that each is aligned as `compare` would.
-        aligned = (align(searcher, search, [candidate]) for candidate in task[1])
-        return [_link(searcher, search, matches) for matches in aligned if matches]
+        matches = [match for candidate in given for match in align(searcher, search, [candidate])]
+        if has_meaning:
+            scope = among or [one.doc_id for one in given], itself(query_id)
+            regions = align_words(
+                searcher, search, similar_windows(searcher, search, matches, *scope)
+            )
+            matches = align_sentences(searcher, search, regions, matches, *scope)
+        by_source = groupby(matches, lambda match: match.doc_id)
+        return [_link(searcher, search, list(some)) for _, some in by_source]
 
-    def compare_all(tasks: Iterable[Task]) -> list[Record]:
-        done = map_in_order(compare, tasks, scheduler or jobs, backlog=32)
+    def compare_all(tasks: Iterable[Task], among: Ids | None = None) -> list[Record]:
+        done = map_in_order(partial(compare, among=among), tasks, scheduler or jobs, backlog=32)
         return [link for some in done for link in some]
 
     ids = (document.doc_id for document in searcher)
-    found = compare_all(_within_limit(map_in_order(retrieve, ids, scheduler or jobs, backlog=32)))
+    tasks = _within_limit(map_in_order(retrieve, ids, scheduler or jobs, backlog=32))
+    found = compare_all((task for task in tasks if task[1] or has_meaning), ALL_DOCUMENTS)
     found += compare_all(_other_sides(found))
     groups = components((link["query"], link["source"]) for link in found)
     firsts = {name: first for group in groups for first in [min(group)] for name in group}
@@ -84,7 +106,7 @@ def _within_limit(tasks: Iterable[Task]) -> list[Task]:
                 f"Over {_MOST_LINKS:,} pairs would have to be aligned, which is the limit. "
                 "Give the text that many documents share as a template, or choose fewer documents."
             )
-        kept += [task] * bool(task[1])
+        kept.append(task)
     return kept
 
 
@@ -131,6 +153,7 @@ def _link(searcher: Searcher, search: Search, matches: list[Match]) -> Record:
     return {
         "query": search.query.name,
         "source": source.name,
-        "found": {**finding, "searched": {"documents": 1, "words": len(source)}},
+        "found": finding
+        | {"searched": finding["searched"] | {"documents": 1, "words": len(source)}},
         "same_author": same_author(search.query.author, source.author),
     }

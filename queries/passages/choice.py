@@ -10,6 +10,8 @@ import numpy as np
 
 from ...core.errors import UsageError
 from ...warehouse.schema import POSITION_BITS
+from ..alignment import Alignment
+from ..engine.documents import Source
 from .results import Kind
 
 _UNCLAIMED = -1
@@ -37,6 +39,17 @@ class Match:
         for words in (self.in_query, self.in_source):
             if not 0 <= words.start < words.stop <= 2**POSITION_BITS:
                 raise UsageError(f"No match runs from word {words.start} to word {words.stop}.")
+
+    @classmethod
+    def of(cls, found: Alignment, source: Source, is_peer: bool) -> "Match":
+        here = found.query_start, found.query_end - found.query_start
+        there = found.source_start, found.source_end - found.source_start
+        return cls(source.doc_id, source.name, found.kind, found.score, *here, *there, is_peer)
+
+    @property
+    def alignment(self) -> Alignment:
+        here, there = self.in_query, self.in_source
+        return Alignment(here.start, here.stop, there.start, there.stop, self.kind, self.score)
 
     @property
     def in_query(self) -> slice:

@@ -13,8 +13,12 @@ from ...core.ngrams import ngram_hashes, ngram_ids
 from ...core.records import Record
 from ...indexer.analysis import Analysis
 from ...indexer.analysis.homoglyphs import disguises
+from ...indexer.meaning import store
+from ..alignment import Alignment
 from ..citations import Credit
 from ..engine.documents import GivenDocument, Source, same_author
+from ..meaning.detector import languages
+from ..meaning.explanation import sentence_pairs
 from .choice import BestMatch, Match, best_first
 from .results import DescribedMatch, Excerpt, Passage, Place
 from .search import SearchedText
@@ -23,7 +27,10 @@ from .search import SearchedText
 class Describer:
     """Many sources may hold one stretch of the query, so what is known of each is remembered."""
 
-    def __init__(self, text: SearchedText, source: Callable[[int | None], Source]) -> None:
+    def __init__(
+        self, text: SearchedText, source: Callable[[int | None], Source], model: str | None
+    ) -> None:
+        self._model, self._explained = model, cache(self._explanation)
         self._text, self._query = text, text.query
         self._source, self._in_query = cache(source), cache(self._query_side)
         self._cuts: dict[tuple[object, ...], list[Match]] = {}
@@ -96,10 +103,18 @@ class Describer:
             **vars(place),
             **self._in_query(match.first_word, match.in_query.stop),
             same_author=same_author(self._query.author, source.author),
+            **self._explained(match.doc_id, match.alignment),
             source_line=line,
             source_page=page,
             source_text=source.text[place.source_start : place.source_end],
         )
+
+    def _explanation(self, doc_id: int | None, match: Alignment) -> Record:
+        if not self._model or match.kind not in ("rewritten", "translated"):
+            return {"query_language": None, "source_language": None, "sentences": []}
+        ours, theirs = languages(self._query, self._source(doc_id), match)
+        pairs = sentence_pairs(store.load(self._model), self._query, self._source(doc_id), match)
+        return {"query_language": ours, "source_language": theirs, "sentences": pairs}
 
     def _query_side(self, first: int, stop: int) -> Record:
         query = self._query

@@ -16,6 +16,7 @@ from ..engine.searcher import Searcher
 from ..retrieval.methods import best_documents
 from ..retrieval.phrases import phrase_chains
 from ..retrieval.probes import exact_runs
+from ..retrieval.shingles import shingle_chains
 from ..units.query import Measure
 from .search import SearchedText
 
@@ -36,23 +37,28 @@ class CandidateSettings:
 SETTINGS = CandidateSettings()
 
 
-def by_phrases_and_runs(text: SearchedText, searcher: Searcher) -> Hints:
+def by_phrases_and_runs(text: SearchedText, searcher: Searcher, noisy: bool) -> Hints:
     query = text.query
     if len(query) < text.options.min_words:
         return {}
     if searcher.words + len(query) * searcher.documents <= SETTINGS.small_search:
         return dict.fromkeys(searcher.numbers.tolist())
     pairs = len(query) * searcher.words
-    chains = phrase_chains(query, searcher, text.skipped)
-    heavy = chains.weights >= SETTINGS.growth * log(max(1, pairs / SETTINGS.free_pairs))
+    least = SETTINGS.growth * log(max(1, pairs / SETTINGS.free_pairs))
+    chains = (
+        find(query, searcher, text.skipped) for find in (phrase_chains, shingle_chains)[: 1 + noisy]
+    )
+    heavy = [
+        (one.numbers[kept], one.boxes[kept]) for one in chains for kept in [one.weights >= least]
+    ]
     hints: dict[int, list[Box]] = defaultdict(list)
-    for numbers, boxes in [(chains.numbers[heavy], chains.boxes[heavy]), *_runs(text, searcher)]:
+    for numbers, boxes in [*heavy, *_runs(text, searcher)]:
         for number, box in zip(numbers.tolist(), boxes.tolist(), strict=True):
             hints[number].append(Box(*box))
     return hints
 
 
-def by_word_lengths(text: SearchedText, searcher: Searcher) -> Hints:
+def by_word_lengths(text: SearchedText, searcher: Searcher, noisy: bool) -> Hints:
     """The first step in Basile's thesis."""
     nearest = best_documents(text.query, searcher, "wordlen", SETTINGS.nearest, Measure())
     return dict.fromkeys(number for number, *_ in nearest)
@@ -72,7 +78,7 @@ def _runs(text: SearchedText, searcher: Searcher) -> Iterator[tuple[Ints, Ints]]
 
 class Detector(NamedTuple):
     description: str  # for reports
-    retrieve: Callable[[SearchedText, Searcher], Hints]
+    retrieve: Callable[[SearchedText, Searcher, bool], Hints]  # the last is `noisy`
     align: Callable[..., list[Alignment]]  # with the parameters of `alignment.align`
 
 

@@ -8,8 +8,9 @@ from typing import Literal
 from ...core.errors import ResultWarning
 from ...core.records import Added
 from ...core.wording import counted
+from ..meaning.results import SentencePair
 
-Kind = Literal["verbatim", "edited", "summary"]
+Kind = Literal["verbatim", "edited", "summary", "rewritten", "translated"]
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,10 @@ class Excerpt(Place):
     query_page: int | None
     source_page: int | None
     source_text: str
+    # Of a passage that is rewritten or translated.
+    query_language: str | None
+    source_language: str | None
+    sentences: list[SentencePair]
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,13 @@ class Passage(Excerpt):
 
     def kept_words(self) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
         """The stretches of `query_text` and of `source_text` that the other one has too."""
+        if self.sentences:
+            words = [one for sentence in self.sentences for one in sentence.words]
+            here, there = self.query_start, self.source_start
+            return (
+                sorted({(one.query_start - here, one.query_end - here) for one in words}),
+                sorted({(one.source_start - there, one.source_end - there) for one in words}),
+            )
         from .word_diff import WordDiff  # it loads numba
 
         both = WordDiff(self.query_text, self.source_text)
@@ -86,11 +98,18 @@ class Searched:
     what: Added[str]
     documents: int
     words: int
+    meaning: bool = False  # whether translations and free rewording were searched
     web: Added[bool] = False
 
     def __str__(self) -> str:
         documents = counted(self.documents, "document")
-        return f"Searched {self.what}: {documents}, {self.words:,} words. The web was not searched."
+        size = f"Searched {self.what}: {documents}, {self.words:,} words."
+        return f"{size} {self.omissions}"
+
+    @property
+    def omissions(self) -> str:
+        changed = " Nor were translations and free rewording, which need --meaning."
+        return "The web was not searched." + changed * (not self.meaning)
 
 
 @dataclass(frozen=True)

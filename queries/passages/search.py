@@ -10,7 +10,10 @@ from ...core.kernel import Flags
 from ...core.ngrams import ngram_ids
 from ...core.records import Added
 from ...indexer.analysis import Analysis
+from ...indexer.extras import Wishes
+from ...warehouse.manifest import NO_EXTRAS, Extras
 from ..engine.documents import GivenDocument, GivenText, recent
+from ..engine.searcher import Searcher
 from .results import LeftOut
 
 FEWEST_WORDS = 3
@@ -24,6 +27,9 @@ class Options:
     min_words: int
     template: str | None
     keep_references: bool
+    meaning: bool | None = None  # None: as the warehouse has it
+    model: str | None = None
+    noisy: bool | None = None
     common: Added[tuple[Span, ...]] = ()  # further words of the query to treat as a template
 
     def __post_init__(self) -> None:
@@ -37,6 +43,12 @@ class Search:
     query: GivenText
     source: GivenText | None  # a text to compare with, in place of the warehouse
     options: Options
+
+
+def extras_of(search: Search, searcher: Searcher) -> Extras:
+    """The optional indexes that a search uses."""
+    wishes = Wishes(search.options.meaning, search.options.model, search.options.noisy)
+    return wishes.for_index(NO_EXTRAS) if search.source else wishes.for_search(searcher.extras)
 
 
 class SearchedText:

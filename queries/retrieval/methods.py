@@ -1,7 +1,8 @@
 """The methods of `sources`. A way of ranking documents is added here, and nowhere else."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -9,10 +10,16 @@ from ...core.errors import one_of, within
 from ...core.kernel import Floats, Ints
 from ...core.ngrams import ngram_ids
 from ...indexer.analysis import Analysis
+from ...indexer.extras import Wishes
+from ...indexer.meaning import store
 from ...warehouse.schema import EXTENTS, LONGEST_NGRAM
 from ...warehouse.segment import Segment
+from ..engine.documents import GivenDocument, GivenText
 from ..engine.searcher import Searcher
 from ..engine.suffix_index import SuffixIndex, Unit
+from ..meaning.detector import chains_in
+from ..meaning.regions import best_regions
+from ..meaning.windows import nearest_windows
 from ..measures.overlap import Overlap, frequency_gaps
 from ..units.query import Measure
 from ..units.scores import Scoring
@@ -71,6 +78,20 @@ def _by_units(query: Analysis, searcher: Searcher, options: Measure) -> Scores:
     return Scoring(query.text, searcher, options).sources()
 
 
+def _by_meaning(query: Analysis, searcher: Searcher, options: Measure) -> Scores:
+    """The evidence of each document's sentences, and beside it that of its phrases."""
+    model = store.load(str(Wishes(meaning=True).for_search(searcher.extras).model))
+    text, source = GivenDocument(GivenText(query.text)), cache(searcher.document)
+    windows = nearest_windows(model, text, np.ones(len(text), np.bool_), searcher)
+    regions = [(source(one.doc_id), one.box) for one in best_regions(model, text, source, windows)]
+    numbers, scores = _by_phrases(query, searcher, options)
+    found = defaultdict(float, zip(numbers.tolist(), np.sqrt(scores).tolist(), strict=True))
+    for holder, some in chains_in(model, text, np.zeros(len(text), np.bool_), regions):
+        found[searcher.number(holder.doc_id)] += sum(chain.evidence for chain in some)
+    numbers, scores = np.array(list(found), np.int64), np.array(list(found.values()), float)
+    return numbers[scores > 0], scores[scores > 0]
+
+
 # Of the options, the n-gram methods read `n` alone, and the default none.
 RANKERS: dict[str, Callable[[Analysis, Searcher, Measure], Scores]] = {
     "phrases": _by_phrases,
@@ -78,6 +99,7 @@ RANKERS: dict[str, Callable[[Analysis, Searcher, Measure], Scores]] = {
     "wordlen-jaccard": partial(_by_ngrams, "wordlen", 12, Overlap.jaccard),
     "jaccard": partial(_by_ngrams, "word", 5, Overlap.jaccard),
     "match-length": _by_units,
+    "meaning": _by_meaning,
 }
 
 

@@ -14,12 +14,15 @@ import pyarrow.compute as pc
 
 from ...core.kernel import Flags, Ints, checked_kernel
 from ...core.searching import slot_at
-from ...warehouse.schema import SUFFIXES, TOKENS, VIEWED, VOCABULARY
+from ...indexer.meaning.windows import STRIDE, window_cuts
+from ...warehouse.schema import SUFFIXES, TOKENS, VIEWED, VOCABULARY, WINDOWS
 from ...warehouse.segment import Segment
 from ..engine.searcher import Searcher
 from ..engine.udf import Columns, batches, pure_function, sql_function
 
 _RANKS: WeakKeyDictionary[Segment, Ints] = WeakKeyDictionary()
+
+_CUTS: WeakKeyDictionary[Segment, Ints] = WeakKeyDictionary()
 
 
 @pure_function("_scan")
@@ -84,6 +87,22 @@ def stems(searcher: Searcher, segment_id: str) -> Iterator[Columns]:
         "occurrences": occurrences[live],
         "documents": documents[live],
     }
+
+
+@pure_function("_windows", returns=batches(pos=int, signs=str))
+def windows(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator[Columns]:
+    if searcher.extras.model:
+        document = searcher.document(doc_id)
+        if document.segment not in _CUTS:
+            _CUTS[document.segment] = window_cuts(np.diff(document.segment.starts) - 1)
+        cuts = _CUTS[document.segment]
+        signs = document.segment.mapped(WINDOWS, "signs").reshape(cuts[-1], -1)
+        own = signs[cuts[document.slot] : cuts[document.slot + 1]]
+        rows = range(-(-first // STRIDE), min(len(own), -(-(first + size) // STRIDE)))
+        yield {
+            "pos": [STRIDE * row for row in rows],
+            "signs": [own[row].tobytes().hex() for row in rows],
+        }
 
 
 @pure_function("_suffixes", returns=batches(suffix_rank=int, pos=int, lcp=int))

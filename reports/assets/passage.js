@@ -6,7 +6,7 @@ const CREDITS = [
   { quoted: true, cited: false, name: "quoted, but not cited", meaning: "The wording is marked as another's, but no citation was recognised nearby." },
   { quoted: true, cited: true, name: "quoted and cited", meaning: "Marked as a quotation, with a citation nearby. Whether that names the right source was not checked." },
 ];
-const KINDS = { verbatim: "word for word", edited: "edited", summary: "summarised" };
+const KINDS = { verbatim: "word for word", edited: "edited", summary: "summarised", rewritten: "rewritten", translated: "translated" };
 const NAMED_OTHERS = 5;
 const PAGEFUL = 40; // passages of a group that are drawn at a time
 
@@ -21,7 +21,7 @@ function passageCard(view, passage) {
   card.source.textContent = view.sources[passage.source].name;
   card.here.textContent = passage.here;
   card.there.textContent = passage.there;
-  const facts = [KINDS[passage.kind], counted(passage.words, "word"), passage.own && "the author's own work"];
+  const facts = [KINDS[passage.kind], passage.languages, counted(passage.words, "word"), passage.own && "the author's own work"];
   card.tags.append(
     element("span", passage.quoted || passage.cited ? "tag" : "tag alert", creditOf(passage).name),
     ...facts.filter(Boolean).map((fact) => element("span", "tag", fact)),
@@ -29,11 +29,15 @@ function passageCard(view, passage) {
   const examples = passage.disguised.length ? `: ${passage.disguised.join(" ")}` : ".";
   tell(card.disguised, passage.disguises.length && `⚠ Holds ${passage.disguises.join(" and ")}${examples}`);
 
-  card.key.hidden = passage.kind === "verbatim";
-  const { excerpt, edits, rows } = DATA.comparisons[passage.comparison];
+  const { excerpt, edits, rows, answers } = DATA.comparisons[passage.comparison];
+  card.key.hidden = passage.kind === "verbatim" || Boolean(answers);
+  card.sentenceKey.hidden = !answers;
   const here = editedRows(DATA.texts[view.text].slice(passage.start, passage.end), edits[0], rows[0], "ins");
   const there = editedRows(excerpt, edits[1], rows[1], "del");
-  here.forEach((row, number) => card.sides.append(row, there[number]));
+  here.forEach((row, number) => {
+    card.sides.append(row, there[number]);
+    if (answers?.[number]) card.sides.append(element("p", "answers muted", answers[number]));
+  });
 
   const others = passage.alsoIn.map((source) => view.sources[source].name);
   const more = others.length > NAMED_OTHERS ? ` and ${thousands(others.length - NAMED_OTHERS)} more` : "";

@@ -1,0 +1,182 @@
+"""Copies with slips or small edits in them: seed and extend over letters, with X-drop and gaps."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...core.hashing import Postings, postings
+from ...core.kernel import Bytes, Flags, Hashes, Ints, kernel, plain
+from ...core.ngrams import ngram_hashes
+from ...indexer.analysis import Analysed
+from ...indexer.analysis.letters import Letters
+from ...indexer.analysis.text import sentence_starts
+from .bitext import Alignment, Bitext, Box, rarities
+
+# In tenths of a letter that agrees.
+_MATCH, _MISMATCH, _OPEN, _GAP, _DROP = 10, 15, 15, 7, 160
+_WIDEST = 128  # letters of the source that are alive for one of the query's
+_MOST_PLACES = 6  # of a seed in the source
+_AROUND, _NEEDED = 10, 5  # words on each side of two that agree, and how many more must agree there
+_NOISY_SEED = 7  # letters
+_LONGEST_SENTENCE = 60  # words
+_NONE = -(2**30)
+
+
+def near_copies(bitext: Bitext, region: Box, settled: Flags) -> Iterator[Alignment]:
+    """None starts at a word of the query that is `settled`."""
+    seeds = (
+        _letter_seeds(bitext, region) if bitext.is_noisy else _word_seeds(bitext, region, settled)
+    )
+    if not len(seeds):
+        return
+    ours, theirs, settings = bitext.query.letters, bitext.source.letters, bitext.settings
+    seeds = seeds[~(settled | bitext.skipped)[ours.words_at(seeds[:, 0])]]
+    barriers = np.concatenate([[-1], np.flatnonzero(bitext.skipped), [len(bitext.query)]])
+    after = np.searchsorted(barriers, ours.words_at(seeds[:, 0]))
+    bounds = ours.cuts[np.column_stack([barriers[after - 1] + 1, barriers[after]])]
+    for *ends, tenths in extended(
+        ours.codes, theirs.codes, seeds, bounds, _MATCH * settings.near_letters
+    ).tolist():
+        box = Box(*_words(ours, *ends[:2]), *_words(theirs, *ends[2:]))
+        if box.query_end - box.query_start < bitext.min_words or box.source_start >= box.source_end:
+            continue
+        faithful = tenths / _MATCH / (ends[1] - ends[0])
+        _, firsts = np.unique(bitext.query.terms[box.in_query], return_index=True)
+        distinct = rarities(bitext, box.in_query)[firsts]
+        rarity = faithful * np.maximum(distinct - settings.plain_rarity, 0).sum()
+        is_copy = (faithful >= settings.faithful and rarity >= settings.fragment_rarity) or (
+            faithful >= settings.faithful_sentence
+            and rarity >= settings.near_sentence_rarity
+            and _fills_sentences(bitext, box)
+        )
+        if is_copy or (bitext.is_noisy and min(rarity, tenths / _MATCH) >= settings.noisy_rarity):
+            yield Alignment(
+                *box, "edited", faithful * float(np.sum(distinct - settings.follow)), True
+            )
+
+
+def _word_seeds(bitext: Bitext, region: Box, settled: Flags) -> Ints:
+    """Rows of a letter in the query and one in the source. Most pairs of texts need no letters."""
+    ours, theirs = (
+        plain(bitext.query.terms[region.in_query]),
+        plain(bitext.source.terms[region.in_source]),
+    )
+    pairs = postings(ngram_hashes(ours, 2), ngram_hashes(theirs, 2))
+    words = _in_company(ours, theirs, pairs, settled[region.in_query]) + region[::2]
+    if not len(words):
+        return words
+    return np.column_stack(
+        [bitext.query.letters.cuts[words[:, 0]], bitext.source.letters.cuts[words[:, 1]]]
+    )
+
+
+def _letter_seeds(bitext: Bitext, region: Box) -> Ints:
+    sides = (bitext.query.letters, region[:2]), (bitext.source.letters, region[2:])
+    spans = [letters.cuts[list(words)] for letters, words in sides]
+    found = postings(
+        *(one.shingles(_NOISY_SEED, *span) for (one, _), span in zip(sides, spans, strict=True))
+    )
+    counts = np.where(found.in_source <= _MOST_PLACES, found.in_source, 0)
+    here = np.repeat(np.arange(len(counts)), counts)
+    there = found.places[found.first[here] + np.arange(len(here)) - np.searchsorted(here, here)]
+    return np.column_stack([here + spans[0][0], there + spans[1][0]])
+
+
+def _words(letters: Letters, start: int, end: int) -> tuple[int, int]:
+    """Those that have half of their letters in a stretch."""
+    first, last = letters.words_at(np.array([start, max(start, end - 1)])).tolist()
+    last = min(last, len(letters.cuts) - 2)
+    first += 2 * start > letters.cuts[first] + letters.cuts[min(first, last) + 1]
+    return int(first), int(last + (2 * end >= letters.cuts[last] + letters.cuts[last + 1]))
+
+
+def _fills_sentences(bitext: Bitext, box: Box) -> bool:
+    def fills(text: Analysed, start: int, end: int) -> bool:
+        low, high = max(0, start - _LONGEST_SENTENCE), min(len(text), end + _LONGEST_SENTENCE)
+        starts = np.array([low, *sentence_starts(text, bitext.language, low, high), high])
+        whole = starts[starts >= end].min() - starts[starts <= start].max()
+        return bool(end - start >= bitext.settings.sentence_share * whole)
+
+    return fills(bitext.query, *box[:2]) and fills(bitext.source, *box[2:])
+
+
+@kernel
+def _in_company(ours: Hashes, theirs: Hashes, pairs: Postings, settled: Flags) -> Ints:
+    """The shared pairs of words around which more words agree, at about the same distance."""
+    rows, found = np.empty((len(pairs.first), 2), np.int64), 0
+    for word in range(len(pairs.first)):
+        most, count = _NEEDED - 1, pairs.in_source[word]
+        for at in range(count if count <= _MOST_PLACES and not settled[word] else 0):
+            shift, agreeing = pairs.places[pairs.first[word] + at] - word, -2
+            low, high = max(0, 1 - shift), min(len(ours), len(theirs) - 1 - shift)
+            for near in range(max(low, word - _AROUND), min(high, word + 2 + _AROUND)):
+                one, other = ours[near], near + shift
+                agreeing += (
+                    (one == theirs[other]) | (one == theirs[other - 1]) | (one == theirs[other + 1])
+                )
+            if agreeing > most:
+                most, rows[found, 0], rows[found, 1] = agreeing, word, word + shift
+        found += most >= _NEEDED
+    return rows[:found]
+
+
+@kernel
+def extended(ours: Bytes, theirs: Bytes, seeds: Ints, bounds: Ints, least: int) -> Ints:
+    """A row for each that scores enough: its ends in ours and in theirs, and its score.
+
+    Seeds come in the order of ours. Each stays within its `bounds` there.
+    """
+    rows, found, reached = np.empty((len(seeds), 5), np.int64), 0, 0
+    for seed in range(len(seeds)):
+        here, there, first = seeds[seed, 0], seeds[seed, 1], bounds[seed, 0]
+        if here < reached:
+            continue
+        on, on_here, on_there = extension(ours[here : bounds[seed, 1]], theirs[there:])
+        back, back_here, back_there = extension(
+            ours[max(first, reached) : here][::-1], theirs[:there][::-1]
+        )
+        if on + back >= least:
+            reached = here + on_here
+            rows[found, 0], rows[found, 1] = here - back_here, reached
+            rows[found, 2], rows[found, 3], rows[found, 4] = (
+                there - back_there,
+                there + on_there,
+                on + back,
+            )
+            found += 1
+    return rows[:found]
+
+
+@kernel
+def extension(ours: Bytes, theirs: Bytes) -> tuple[int, int, int]:
+    """The best score of two beginnings, by Gotoh's recurrence, and the length of each."""
+    scores, gaps = np.full(2 * _WIDEST, _NONE), np.full(2 * _WIDEST, _NONE)  # rings, by column
+    best = best_row = best_column = low = high = 0
+    for row in range(len(ours) + 1):
+        diagonal, across, first, stop = _NONE, _NONE, -1, 0
+        for column in range(low, min(len(theirs), low + _WIDEST) + 1):
+            at = column % len(scores)
+            above, down = (scores[at], gaps[at]) if column < high else (_NONE, _NONE)
+            down, score = max(above - _OPEN, down) - _GAP, 0 if row == column == 0 else across
+            if row and column:
+                score = max(
+                    score,
+                    diagonal + (_MATCH if ours[row - 1] == theirs[column - 1] else -_MISMATCH),
+                )
+            score = max(score, down)
+            if score >= best - _DROP:
+                first, stop = column if first < 0 else first, column + 1
+            elif column >= high:
+                break
+            if score > best:
+                best, best_row, best_column = score, row, column
+            diagonal, across, scores[at], gaps[at] = (
+                above,
+                max(score - _OPEN, across) - _GAP,
+                score,
+                down,
+            )
+        if first < 0:
+            break
+        low, high = first, stop
+    return best, best_row, best_column

@@ -1,0 +1,1 @@
+"""Reuse whose words have changed: from windows, to words, to sentences."""

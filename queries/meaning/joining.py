@@ -1,0 +1,68 @@
+"""Chains of sentences and matches of words, from one source, as whole passages."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...core.intervals import covered
+from ...core.kernel import Flags
+from ..alignment import Alignment
+from ..alignment.bitext import Kind
+from .sentences import Chain
+from .settings import SETTINGS
+
+
+def joined(
+    matches: Sequence[Alignment], chains: Iterable[Chain], threshold: float, skipped: Flags
+) -> list[Alignment]:
+    """What sentences add is `rewritten`. Where they add nothing, the matches stay as they are."""
+    ends = np.array([(one.query_start, one.query_end) for one in matches], np.int64).reshape(-1, 2)
+    is_matched = covered(len(skipped), *ends.T)
+    found = []
+    for chain in chains:
+        is_held = is_matched[chain.box.in_query]
+        if chain.evidence >= (SETTINGS.addition if is_held.any() else threshold):
+            kind: Kind = "rewritten" if (~is_held).sum() >= SETTINGS.fewest_added else "edited"
+            found.append(Alignment(*chain.box, kind, chain.score))
+    meant = set(found)
+    return [
+        one
+        for group in _groups([*matches, *found], skipped)
+        for one in (_whole(group, meant, is_matched) if meant.intersection(group) else group)
+    ]
+
+
+def _groups(alignments: list[Alignment], skipped: Flags) -> Iterator[list[Alignment]]:
+    """Those that overlap in the query, or are near each other in both texts."""
+    group, end = list[Alignment](), 0
+    for one in sorted(alignments, key=lambda one: one.query_start):
+        apart = (
+            max(one.source_start - o.source_end, o.source_start - one.source_end) for o in group
+        )
+        is_near = one.query_start <= end + SETTINGS.gap and not skipped[end : one.query_start].any()
+        if group and one.query_start >= end and not (is_near and min(apart) <= SETTINGS.source_gap):
+            yield group
+            group = []
+        group.append(one)
+        end = max(end, one.query_end)
+    yield from [group] * bool(group)
+
+
+def _whole(group: list[Alignment], meant: set[Alignment], is_matched: Flags) -> list[Alignment]:
+    of_words = [one for one in group if one not in meant]
+    is_added = any(one.kind == "rewritten" for one in group)
+    if not is_added and (len(of_words) < 2 or all(one.kind == "verbatim" for one in of_words)):
+        return of_words
+    parts = group if is_added else of_words
+    start, end = min(one.query_start for one in parts), max(one.query_end for one in parts)
+    source = min(one.source_start for one in parts), max(one.source_end for one in parts)
+    score = max(sum(one.score for one in of_words), sum(one.score for one in group if one in meant))
+    whole = Alignment(start, end, *source, "rewritten", score)
+    if is_added and is_matched[start:end].mean() < SETTINGS.kept_share:
+        return [whole]
+    return [
+        replace(
+            whole, kind="summary" if {one.kind for one in of_words} == {"summary"} else "edited"
+        )
+    ]

@@ -1,0 +1,68 @@
+"""The tuned numbers of the search by meaning. Lengths are in words."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class MeaningSettings:
+    # Windows.
+    nearest: int = 240  # for each of the query's, in its own language and again in all others
+    dense_words: int = (
+        3000  # a query up to this long has twice the windows. A longer has an eighth of those
+    )
+    hints: int = 3000  # that go on to the next step, and on top:
+    hints_per_window: float = 2
+    inside: int = 100  # this far within a match of words, nothing more is looked for
+
+    # Words.
+    context: int = 12  # compared on each side of a window
+    unlike: float = 0.2  # the cosine up to which two words earn nothing
+    alike: float = 0.5  # and from which they earn all
+    band: int = 14  # how far from the diagonal a pair of words still earns all
+    foreign: float = 1.8  # times what a window earns, if it is in another language
+    floor: float = 5.0  # what a window must earn to be read by the encoder, and on top:
+    floor_growth: float = 4.0  # for each factor e by which the query is longer than `dense_words`
+    budget: int = 1800  # words that the encoder reads, and on top:
+    budget_per_word: float = 2.0
+    margin: int = 100  # read on each side of a window
+
+    edged: int = 4  # matches of words whose two ends are read too, and one more per 500 words
+
+    # Sentences. Evidence is in the units of a word match's score.
+    longest: int = 70  # a longer sentence is cut
+    choices: int = 5  # sentences of a source that each of the query's may be paired with
+    copy: float = 0.95  # the cosine from which another source's sentence is the same one
+    # What a pair of 20 words each earns towards a chain, in one language and in two.
+    base: tuple[float, float] = (-17.5, -16.0)
+    per_cosine: float = 30.0
+    per_word_share: float = 11.0  # of their words that answer to each other
+    # What it costs to start a chain, and to go on to its next pair.
+    entry: float = 13.0
+    step: float = 4.0  # if its source is one sentence out of step
+    leap: float = 7.5  # if it is any other within:
+    reach: int = 250
+    miss: float = 0.02  # for each word of the query between them
+
+    # As evidence that the chain is reuse, each pair is worth less:
+    doubt: tuple[float, float] = (4.2, 0.0)
+    per_rival: float = 5.0  # for the cosine of the second best other source above:
+    usual_rival: float = 0.5
+    per_subject: float = 72.0  # and the whole chain, for that of the sentences around it above:
+    usual_subject: float = 0.33
+    # In one language it is worth more, for what the detector of words makes of it.
+    per_nat: float = 0.57
+    most_nats: float = 57.0
+    word_entry: float = 8.0  # the cost of starting a chain of words
+    threshold: tuple[float, float] = (24.5, 14.0)  # the evidence that a passage needs, and on top:
+    growth: float = 1.0  # times the logarithm of the two sides' words multiplied, over a million
+
+    # Joining them with the matches of words.
+    addition: float = 35.0  # what a chain needs, in place of the threshold, if it holds one
+    gap: int = 30  # in the query, that is closed
+    source_gap: int = 170
+    fewest_added: int = 8  # with fewer words of its own, it only ties such matches together
+    kept_share: float = 0.7  # of a passage in such matches, from which it is no more than edited
+    telling_words: int = 40  # under which a passage is taken to be in its document's language
+
+
+SETTINGS = MeaningSettings()
