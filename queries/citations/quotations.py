@@ -121,7 +121,9 @@ def _role(text: str, found: re.Match[str]) -> _Role:
 
 
 _ANGLED_LINES = re.compile(r"^[ \t]{0,8}>.*(?:\n[ \t]{0,8}>.*)*", re.MULTILINE)
-_LIST_ITEM = re.compile(r"(?:[-*•–]|\d{1,3}[.)])\s")
+_LIST_ITEM = re.compile(
+    r"(?:[-*•–◦▪]|(?P<initial>[A-Z])\.|\(?(?:\d{1,3}|[A-Za-zа-яα-ω]|[ivx]{2,6}|[IVX]{2,6})[.)])\s"
+)
 _SENTENCE_END = re.compile(r"[.!?…:,。][\"'”’»)\]\d⁰¹²³⁴-⁹]{0,4}\Z")
 
 
@@ -133,13 +135,15 @@ def block_quotations(text: str, paragraphs: list[Paragraph]) -> Iterator[Span]:
     if margin is None:
         return
 
+    items = _list_items(text, paragraphs)
+
     def stands_in(paragraph: Paragraph) -> bool:
         indented = paragraph.indent >= margin + SETTINGS.block_indent
-        return indented and not _LIST_ITEM.match(text, paragraph.start)
+        return indented and paragraph not in items
 
     runs = [list(run) for _, run in groupby(paragraphs, stands_in)]
     for place, run in enumerate(runs):
-        if stands_in(run[0]):
+        if stands_in(run[0]) and not (place and runs[place - 1][-1] in items):
             before = runs[place - 1][-1] if place else None
             after = runs[place + 1][0] if place + 1 < len(runs) else None
             block = _block(text, before, run, after)
@@ -147,12 +151,26 @@ def block_quotations(text: str, paragraphs: list[Paragraph]) -> Iterator[Span]:
                 yield block[0].start, block[-1].end
 
 
+def _list_items(text: str, paragraphs: list[Paragraph]) -> set[Paragraph]:
+    """A capital with a full stop is someone's initial, unless another item counts on from it."""
+    labels = {each: found for each in paragraphs if (found := _LIST_ITEM.match(text, each.start))}
+    used = {label[0].strip() for label in labels.values()}
+
+    def is_counted(letter: str) -> bool:
+        near = {f"{chr(ord(letter) + step)}." for step in (-1, 1)}
+        return bool(used & (near | {f"{letter}I.", f"I{letter}."}))
+
+    return {
+        each
+        for each, label in labels.items()
+        if not label["initial"] or is_counted(label["initial"])
+    }
+
+
 def _block(
     text: str, before: Paragraph | None, run: list[Paragraph], after: Paragraph | None
 ) -> list[Paragraph]:
     """The part of a run of indented paragraphs that is a block quote."""
-    if before and _LIST_ITEM.match(text, before.start):
-        return []
     introduced = before and _is_prose(text, before) and text[before.end - 1] == ":"
     resumed = after and _is_prose(text, after)
     if any(paragraph.lines > 1 for paragraph in run):
