@@ -3,7 +3,7 @@
 import pytest
 
 import echoline
-from saving import mapped, pdf
+from saving import mapped, pdf, shown
 from support import A, B, prose, write
 
 JAPANESE = "河口を渡る船は六十年のあいだ一つの家族が動かしていた"
@@ -88,3 +88,100 @@ def test_right_to_left_lines_with_a_ligature_are_no_block_quote():
     ]
     text = read(pdf(page, more=mapped({"A": "س", "B": "لا", "C": "م"}))).text
     assert text == "".join(f"{'سلام' * n}\n" for n in (9, 8, 7))
+
+
+def raising(x, y, before, mark, after="", size=10):
+    return (
+        f"BT /F {size} Tf {x} {y} Td ({before}) Tj /F 6 Tf 4 Ts "
+        f"({mark}) Tj /F {size} Tf 0 Ts ({after}) Tj ET"
+    )
+
+
+@pytest.mark.parametrize("size", [8, 10])
+@pytest.mark.parametrize("blank", ["", " "])
+def test_footnotes_that_differ_only_in_digits_follow_the_text(size, blank):
+    pages = [
+        [
+            raising(60, 520, f"{prose(n + 9, 10)}.", n),
+            *rows(prose(n, 80)),
+            raising(60, 80, "", n, f"{blank}See Jones, Coastal Trade,", size),
+            (60, 69, f"page {n}0.", size),
+            (300, 30, str(n)),
+        ]
+        for n in (1, 2, 3)
+    ]
+    notes = " ".join(f"{n} See Jones, Coastal Trade, page {n}0." for n in (1, 2, 3))
+    text = " ".join(read(pdf(*pages)).text.split())
+    assert text.endswith(notes) and text.count("Jones") == 3
+
+
+def test_superior_figures_are_footnote_marks():
+    # The glyph of a quotation mark stands as high as such a figure.
+    mark, page = '/G 10 Tf (") Tj /F 10 Tf', rows(prose(1, 80))
+    page.insert(0, f"BT /F 10 Tf 60 520 Td (As it was long ago.) Tj {mark} ET")
+    page.append(f"BT 60 80 Td {mark} (See Jones, Coastal Trade) Tj ET")
+    text = read(pdf(page, rows(B), more=mapped({'"': "1"}))).text
+    assert "ago.¹" in text and text.endswith("1 See Jones, Coastal Trade\n")
+
+
+def test_affiliations_above_the_text_stay_there():
+    head = [raising(60, 560, "Ann Smith-Jones", 1), raising(60, 540, "", 1, "Harbour College")]
+    text = read(pdf(head + rows(prose(1, 80)), rows(B))).text
+    assert text.split()[:5] == ["Ann", "Smith-Jones¹", "1", "Harbour", "College"]
+
+
+def test_line_numbers_in_a_gutter():
+    columns = rows(prose(1, 60), words=3) + rows(prose(2, 60), x=340, words=3)
+    numbers = [(x - 30, y, str(n)) for n, (x, y, _) in enumerate(columns, 1) if n % 5 == 0]
+    assert read(pdf(columns + numbers)).text == read(pdf(columns)).text
+
+
+@pytest.mark.parametrize("drawn_first", [False, True])
+def test_a_dropped_capital_opens_its_word(drawn_first):
+    capital = [(60, 472, "T", 44)]
+    lines = rows(f"he {prose(1, 23)}", x=88) + rows(prose(2, 40), top=458)
+    text = read(pdf(capital + lines if drawn_first else lines + capital)).text
+    assert text.split() == f"The {prose(1, 23)} {prose(2, 40)}".split() and "  " not in text
+
+
+def test_letter_spaced_words():
+    letters = enumerate("QUIET HARBOUR")
+    page = [f"BT /G 10 Tf {60 + 9 * at} 500 Td ({one}) Tj ET" for at, one in letters if one != " "]
+    assert read(pdf(page, more=mapped({"Q": "Q"}))).text.split() == ["QUIET", "HARBOUR"]
+    assert read(pdf([(60, 500, "a b c d e f g")])).text == "a b c d e f g\n"
+
+
+def test_arabic_whose_glyphs_each_name_their_text():
+    word = "مدرسة"
+    page = [
+        (
+            f"/Span<</ActualText<feff{ord(letter):04x}>>>BDC BT "
+            f"/G 10 Tf {300 + 6 * at} 500 Td ({'ABCDE'[at]}) Tj ET EMC"
+        )
+        for at, letter in enumerate(reversed(word))
+    ]
+    assert read(pdf(page, more=mapped(dict(zip("EDCBA", word, strict=True))))).text == f"{word}\n"
+
+
+def with_forms(drawing, state):
+    """A page that has this drawing as a form, under a graphics state."""
+    fonts = "/Font<</F 3 0 R>>"
+    form = (
+        f"<</Subtype/Form/BBox[0 0 600 600]/Group<</S/Transparency>>"
+        f"/Resources<<{fonts}>>/Length {len(drawing)}>>stream\n{drawing}\nendstream"
+    )
+    resources = f"/Resources<<{fonts}/XObject<</X 4 0 R>>/ExtGState<</S<<{state}>>>>>>"
+    return lambda *page: read(pdf(["q /S gs /X Do Q", *page], page=resources, more=[form]))
+
+
+@pytest.mark.parametrize(("opacity", "is_seen"), [(0.01, False), (0.3, True)])
+def test_text_in_a_faint_group(opacity, is_seen):
+    document = with_forms(shown(60, 550, prose(2, 10)), f"/ca {opacity}")(*rows(prose(1, 40)))
+    assert (prose(2, 10) in document.text, not document.warnings) == (is_seen, is_seen)
+
+
+def test_unpainted_text_whose_letters_are_drawn_as_shapes():
+    strokes = " ".join(f"{x} 548 2 10 re" for x in range(60, 400, 5)) + " f"
+    unpainted = [(60, y, prose(y, 10), 10, "3 Tr") for y in (550, 200)]
+    text = with_forms(strokes, "/ca 0.9")(*unpainted, *rows(prose(1, 40))).text
+    assert prose(550, 10) in text and prose(200, 10) not in text

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import accumulate, chain, groupby, pairwise
+from itertools import accumulate, chain, count, dropwhile, groupby, pairwise, takewhile
 from statistics import median_low
 
 from ....document import AFTER_PAGES
@@ -17,6 +17,9 @@ class LayoutSettings:
     gutter: float = 0.7  # the narrowest gap between columns, in heights of a line
     level: float = 0.6  # how far apart the words of one line may stand, up or down, in the same
     raise_by: float = 0.2  # how far up a footnote mark stands, in the same
+    capital: float = 1.8  # the least height of a dropped capital, in the same
+    letter_gap: float = 0.6  # the widest between the letters of a spaced word, in the same
+    word_gap: float = 0.12  # by how much the gap between spaced words is wider, in the same
     least_indent: float = 1.0  # in the same
     most_indent: float = 8.0  # in the same. Any further is another column
     paragraph_gap: float = 1.25  # times the page's usual step from line to line
@@ -25,6 +28,7 @@ class LayoutSettings:
     column_lines: int = 2  # such lines on each side of a gutter
     head_rows: int = 3  # the most rows in a running head or foot
     note_size: float = 0.95  # times the height of the text's lines, under which one may be a note
+    note_step: float = 1.6  # the most from line to line within a note, in heights of a line
     numbered_lines: int = 3  # the fewest numbers that a page has in its margin
     head_drift: float = 4.0  # points by which a running head may move from page to page
     sparse_page: int = 200  # characters, under which a page's text may be only a stamp
@@ -45,6 +49,7 @@ class Line:
     bottom: float
     height: float
     follows_a_gap: bool | None = None  # None: its place tells
+    opens_raised: bool = False  # with a number, as a footnote does
 
     def is_level_with(self, other: "Line") -> bool:
         return abs(self.bottom - other.bottom) <= SETTINGS.level * max(self.height, other.height)
@@ -110,20 +115,60 @@ def _without_line_numbers(lines: list[Line]) -> list[Line]:
         if is_even and 0 < step <= 10 and step * len(side) > len(_rows(rest)) / 2:
             # A table's rows may be counted too, but are no prose.
             beside = sum(any(map(number.is_level_with, rest)) for number in side)
-            dropped.update(side * (3 * beside > len(side)))
+            if 3 * beside > len(side):
+                dropped.update(side, _counted_on(side, step, numbers))
     return [line for line in lines if line not in dropped]
 
 
+def _counted_on(margin: list[Line], step: int, numbers: list[Line]) -> list[Line]:
+    """The other columns have theirs in the gutters, where the margin's count goes on."""
+    others = {int(line.text): line for line in numbers if line not in margin}
+    found: list[Line] = []
+    for end, towards in ((margin[-1], step), (margin[0], -step)):
+        run = takewhile(others.__contains__, count(int(end.text) + towards, towards))
+        beyond = [others[number] for number in run]
+        found += beyond * (len(beyond) > 1)  # one alone may be the page's number
+    return found
+
+
+def _notes(lines: list[Line]) -> list[Line]:
+    """Those that open with a mark which the text above has, and those that go on from them."""
+    if not any(_MARK.match(line.text) and _is_prose(line) for line in lines):
+        return []
+    marks: set[str] = set()
+    found: list[Line] = []
+    for before, line in zip([None, *lines], lines, strict=False):
+        opening = _MARK.match(line.text)
+        if not _is_prose(line) and _PAGE_NUMBER.fullmatch(_key([line])[0]):
+            continue
+        if opening and raised(opening[0]) in marks:
+            marks.remove(raised(opening[0]))
+            found.append(line)
+        elif found and found[-1] is before and _goes_on(before, line):
+            found.append(line)
+        else:
+            marks.update(_MARK.findall(line.text))
+    return found
+
+
+def _goes_on(before: Line, line: Line) -> bool:
+    return 0 < before.bottom - line.bottom <= SETTINGS.note_step * line.height
+
+
 def _footnotes(lines: list[Line], small: float, may_go_on: bool) -> dict[Line, None]:
-    """Small lines under all the text of their column, from one that opens with a mark of it."""
-    if not any(line.height < small for line in lines):
+    """Small lines under all the text of their column, from one that opens with a mark of it.
+
+    Notes as large as the text are known by their raised marks.
+    """
+    slight = {line for line in lines if line.height < small}
+    if any(line.opens_raised for line in lines):
+        slight.update(dropwhile(lambda line: not line.opens_raised, _notes(lines)))
+    if not slight:
         return {}
-    body = [line for line in lines if line.height >= small and _is_prose(line)]
+    body = [line for line in lines if line not in slight and _is_prose(line)]
     marks = {mark for line in body for mark in _MARK.findall(line.text)}
     found: dict[Line, None] = {}
-    for is_low, group in groupby(
-        lines, lambda line: line.height < small and _is_lowest(line, body)
-    ):
+    for is_low, group in groupby(lines, lambda line: line in slight and _is_lowest(line, body)):
         run = list(group) * is_low
         opening = (_MARK.match(line.text) for line in run)
         first = next((at for at, m in enumerate(opening) if m and raised(m[0]) in marks), len(run))
@@ -141,10 +186,13 @@ def _without_heads(pages: list[list[Line]]) -> list[list[Line]]:
     rows = [_rows(lines) for lines in pages]
     reach = SETTINGS.head_rows + 1
     seen = Counter(key for page in rows for key in set(map(_key, page[:reach] + page[-reach:])))
+    # Notes may differ only in their numbers too.
+    notes = {line for lines in pages for line in _notes(lines)}
 
     def is_head(row: list[Line]) -> bool:
         text, level = _key(row)
-        return sum(seen[text, level + near] for near in (-1, 0, 1)) > 1
+        recurs = sum(seen[text, level + near] for near in (-1, 0, 1)) > 1
+        return recurs and notes.isdisjoint(row)
 
     def heads(inwards: list[list[Line]]) -> list[list[Line]]:
         # Where the rows go on repeating, it is the page's text that does.

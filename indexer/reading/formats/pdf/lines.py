@@ -6,6 +6,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median_low
 from typing import Any
 
 import pypdfium2.raw as raw
@@ -25,6 +27,11 @@ _WORD = re.compile(
 # With letters for spaces a paragraph is one word, which the line's end cuts anywhere.
 _CUT_WORD = re.compile(rf"({_GAP}\w+)\r(?=\n\w+[^\w\s]?{_GAP})")
 _NOTE_MARK = re.compile(r"(?<=\D)\d{1,3}(?=[.,;:]?$)")
+_OPENING_MARK = re.compile(r"\d{1,3}(?=[^\W\d]{2}|[“‘\"]|[A-Z]\.)")
+_SPACED = re.compile(r"(?<!\S)[^\W\d_](?: \S(?!\S)){5,}")
+_CAPITALS = re.compile(r"(?<!\S)[“‘\"«]?[A-ZÀ-ÞΑ-ΩА-Я]{1,2}(?!\S)")
+_PROSE = re.compile(r"(?=[^\r\n]{16})(?:[\w’'-]+[,.;:]? ){2}\w\w")
+_LEAST_CAPITAL = 18  # points; no smaller one is dropped
 _ACCENTS = dict(
     zip(
         "`´ˆ˜¯˘˙¨˚˝ˇ¸˛^~",
@@ -35,6 +42,7 @@ _ACCENTS = dict(
 _ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
 _ALEF_LAM = re.compile("[اأإآ]ل")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_RIGHT_TO_LEFT_RUN = re.compile(f"(?:(?![\\d،؛؟۔]){_RIGHT_TO_LEFT.pattern}){{2,}}")
 _SAMPLES = 7  # characters that tell a page's direction
 
 
@@ -48,7 +56,21 @@ def lines_of(page: Any, unseen: dict[int, bool], hidden: HiddenText) -> list[Lin
     if unseen:
         characters.hide(unseen, hidden)
     characters.mend()
-    return list(characters.lines())
+    characters.close_up()
+    capitals = characters.dropped_capitals()
+    lines = list(characters.lines({at: letter for at, letter, _ in capitals}))
+    for _, _, box in capitals:  # the lines that make room for one are not indented
+        for line in lines:
+            if _is_beside(box, line.left, line.bottom, line.height):
+                line.left = box[0]
+    return lines
+
+
+def _is_beside(capital: Box, left: float, bottom: float, height: float) -> bool:
+    is_near = (
+        abs(left - capital[2]) < height and SETTINGS.capital * height < capital[3] - capital[1]
+    )
+    return is_near and capital[1] - height < bottom < capital[3] - height / 2
 
 
 class _Characters:
@@ -78,7 +100,11 @@ class _Characters:
         """As if the text were upright, and ran from left to right."""
         rect = self._rect
         raw.FPDFText_GetLooseCharBox(self._handle, at, rect)
-        left, bottom, right, top = rect.left, rect.bottom, rect.right, rect.top
+        if not (self.turns or self._is_mirrored):
+            return rect.left, rect.bottom, rect.right, rect.top
+        return self._upright(rect.left, rect.bottom, rect.right, rect.top)
+
+    def _upright(self, left: float, bottom: float, right: float, top: float) -> Box:
         for _ in range(self.turns):
             left, bottom, right, top = -top, left, -bottom, right
         return (-right, bottom, -left, top) if self._is_mirrored else (left, bottom, right, top)
@@ -94,7 +120,7 @@ class _Characters:
         self.text = _CUT_WORD.sub("\\1\xad", "".join(shown))
 
     def mend(self) -> None:
-        """Put accents on their letters, and the two letters of the lam-alef ligature in order."""
+        """Put accents on their letters, and right-to-left letters in their order."""
         shown, text = list(self.text), self.text
         for at in (found.start() for found in _ACCENT.finditer(text)):
             middle = sum(self.box(at)[::2]) / 2
@@ -115,9 +141,58 @@ class _Characters:
         for at in (found.start() for found in _ALEF_LAM.finditer(text)):
             if self.box(at) == self.box(at + 1):
                 shown[at], shown[at + 1] = shown[at + 1], shown[at]
+        # PDFium leaves a word in the order of drawing where its glyphs each name their own text.
+        for found in _RIGHT_TO_LEFT_RUN.finditer(text) if _RIGHT_TO_LEFT.search(text) else ():
+            letters = [at for at in range(*found.span()) if text[at].isalpha()] or [found.start()]
+            step = sum(self.box(letters[-1])[::2]) - sum(self.box(letters[0])[::2])
+            if step < 0 if self._is_mirrored else step > 0:
+                shown[found.start() : found.end()] = shown[found.start() : found.end()][::-1]
         self.text = "".join(shown)
 
-    def lines(self) -> Iterator[Line]:
+    def close_up(self) -> None:
+        """PDFium takes wide letter spacing for blanks. Between words, the gaps are wider still."""
+        self.text = _SPACED.sub(self._closed_up, self.text)
+
+    def _closed_up(self, found: re.Match[str]) -> str:
+        shown, start = list(found[0]), found.start()
+        boxes = [self.box(at) for at in range(start, found.end(), 2)]
+        gaps = [b[0] - a[2] for a, b in pairwise(boxes)]
+        usual, height = median_low(gaps), boxes[0][3] - boxes[0][1]
+        if usual < SETTINGS.letter_gap * height and 3 * sum(map(str.isalpha, shown)) > len(shown):
+            for at, gap in zip(range(1, len(shown), 2), gaps, strict=True):
+                is_narrow = gap < usual + SETTINGS.word_gap * height
+                if is_narrow and raw.FPDFText_IsGenerated(self._handle, start + at):
+                    shown[at] = _GONE
+        return "".join(shown)
+
+    def dropped_capitals(self) -> list[tuple[int, str, Box]]:
+        """Take them out of the text. Each comes with the start of the word that it belongs to."""
+        capitals, words = [], list[tuple[int, Box]]()
+        for found in _CAPITALS.finditer(self.text):
+            # Two that are drawn one after the other may pass for a word.
+            for at in (at for at in range(*found.span()) if self.text[at].isalpha()):
+                box = self.box(at)
+                if box[3] - box[1] < _LEAST_CAPITAL:
+                    break
+                words = words or [
+                    (w.start(), self.box(w.start())) for w in _WORD.finditer(self.text)
+                ]
+                beside = [
+                    (-b[1], b[0], n) for n, b in words if _is_beside(box, b[0], b[1], b[3] - b[1])
+                ]
+                word = min(beside)[2] if beside else len(self.text)
+                # A word with a capital of its own follows a label, such as Q or A. And the large
+                # signs of a formula may be mapped to capitals.
+                if _PROSE.match(self.text, word) and not self.text[word : word + 2].istitle():
+                    start = at if found[0][0].isalpha() else found.start()
+                    is_word = self.text[at + 1 : at + 2] == " " and not raw.FPDFText_IsGenerated(
+                        self._handle, at + 1
+                    )
+                    capitals.append((word, self.text[start : at + 1 + is_word], box))
+                    self.text = self.text[:start] + _GONE * (at + 1 - start) + self.text[at + 1 :]
+        return capitals
+
+    def lines(self, capitals: dict[int, str]) -> Iterator[Line]:
         """This loop is most of the time that a PDF takes."""
         line, box = None, self.box
         for found in _WORD.finditer(self.text):
@@ -127,6 +202,8 @@ class _Characters:
             if not word.isalpha():
                 end -= word[-1] == "\xad" and len(word) > 1
                 word = self._finished(word, start, bottom + SETTINGS.raise_by * height)
+            if start in capitals:
+                word = capitals[start] + word
             if end - start > 1:
                 last = box(end - 1)
                 left, right = min(left, last[0]), max(right, last[2])
@@ -136,21 +213,38 @@ class _Characters:
                 if abs(rise) <= SETTINGS.level * size and gap <= SETTINGS.gutter * size:
                     is_mark = rise > SETTINGS.raise_by * line.height and word.isdigit()
                     if line.text.isdigit():  # a footnote's mark, which stands above its line
+                        line.opens_raised = -rise > SETTINGS.raise_by * height
                         line.bottom, line.height = bottom, height
                     line.text += raised(word) if is_mark else f" {word}"
                     line.left, line.right = min(line.left, left), max(line.right, right)
                     continue
                 yield line
             line = Line(word, left, right, bottom, height)
+            if mark := _OPENING_MARK.match(word):
+                _, low, _, high = box(start + mark.end())
+                if self._is_raised(start, low + SETTINGS.raise_by * (high - low)):
+                    text = f"{mark[0]} {word[mark.end() :]}"
+                    line = Line(text, left, right, low, high - low, opens_raised=True)
         if line:
             yield line
 
     def _finished(self, word: str, start: int, above: float) -> str:
         """With its hyphen, and a footnote's mark if that stands above some height."""
         word = word[:-1] + "-" if word[-1] in _HYPHENS else word
-        if (mark := _NOTE_MARK.search(word)) and self.box(start + mark.start())[1] > above:
+        if (mark := _NOTE_MARK.search(word)) and self._is_raised(start + mark.start(), above):
             word = word[: mark.start()] + raised(word[mark.start() :])
         return word if word.isascii() else well_formed(word.replace(_GONE, ""))
+
+    def _is_raised(self, at: int, above: float) -> bool:
+        """By its place, or by its glyph: fonts have superior figures, which stand on the line."""
+        _, bottom, _, top = self.box(at)
+        if bottom > above:
+            return True
+        x, y = ctypes.c_double(), ctypes.c_double()
+        raw.FPDFText_GetCharOrigin(self._handle, at, x, y)
+        baseline = self._upright(x.value, y.value, x.value, y.value)[1]
+        ink = self._upright(*self._page.get_charbox(at))[1]
+        return ink - baseline > SETTINGS.raise_by * (top - bottom) > 0
 
     def _turns_at(self, word: re.Match[str]) -> int:
         angle = max(0, raw.FPDFText_GetCharAngle(self._handle, word.start()))

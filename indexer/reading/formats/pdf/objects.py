@@ -18,6 +18,7 @@ _FIELDS = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STAMP)
 _USUAL_SIDE = 500  # points; on a smaller page, smaller letters are meant to be enlarged
 _FIGURE_SHARE = 0.5  # of a page, under which a form is a figure, whose labels may be tiny
 _MOST_MEETINGS = 200_000  # of texts with paints; past that, every text is looked at
+_MASKED_LINES = 12  # the most in a heading that is painted through a mask
 _PIXELS = 1400  # along a page, when it is looked at
 
 
@@ -28,11 +29,21 @@ class Drawn(NamedTuple):
     order: int
 
 
+class _Within(NamedTuple):
+    """What the forms around an object do to it."""
+
+    matrix: Any = None
+    is_figure: bool = False
+    is_faint: bool = False
+    is_masked: bool = False
+
+
 @dataclass
 class Contents:
     texts: list[Drawn] = field(default_factory=list)
     images: list[Drawn] = field(default_factory=list)
     paints: list[Drawn] = field(default_factory=list)  # images, and shapes that could hide a text
+    masked: list[Box] = field(default_factory=list)  # paints that may have the shape of letters
     paths: int = 0
     # By the address of a text object: whether it takes room.
     hidden: dict[int, bool] = field(default_factory=dict)
@@ -59,7 +70,8 @@ def contents(page: Any) -> Contents:
     smallest = SETTINGS.smallest * min(1, min(sides) / _USUAL_SIDE)
     numbers, parts = [ctypes.c_float() for _ in range(4)], [ctypes.c_uint() for _ in range(4)]
     size, matrix = ctypes.c_float(), raw.FS_MATRIX()
-    for order, (handle, kind, outer, is_figure) in enumerate(_objects(page.raw, area(paper))):
+    for order, (handle, kind, within) in enumerate(_objects(page.raw, area(paper), _Within())):
+        outer, is_figure, is_faint, is_masked = within
         raw.FPDFPageObj_GetBounds(handle, *numbers)
         box: Box = numbers[0].value, numbers[1].value, numbers[2].value, numbers[3].value
         box = outer.on_rect(*box) if outer else box
@@ -72,6 +84,7 @@ def contents(page: Any) -> Contents:
             )
             is_painted = paint(handle, *parts) and mode not in _UNPAINTED and parts[3].value > 127
             colour = (parts[0].value, parts[1].value, parts[2].value) if is_painted else None
+            colour = None if is_faint else colour
             if box[2] - box[0] < 0.01:
                 _widen(handle)
             # Most text is plainly large enough, by its box alone.
@@ -101,6 +114,8 @@ def contents(page: Any) -> Contents:
                 colour = (parts[0].value, parts[1].value, parts[2].value) if is_opaque else None
                 if not is_plain or _is_filled(handle):
                     found.paints.append(Drawn(handle, box, colour, order))
+                    if is_masked or (is_opaque and raw.FPDFPageObj_HasTransparency(handle)):
+                        found.masked.append(box)
                     found.images += found.paints[-1:] * (kind == raw.FPDF_PAGEOBJ_IMAGE)
     if suspects := _suspects(found):
         _look_at(page, suspects, found)
@@ -119,17 +134,16 @@ def meet(a: Box, b: Box) -> bool:
     return a[0] <= b[2] and b[0] <= a[2] and a[1] <= b[3] and b[1] <= a[3]
 
 
-def _objects(
-    holder: Any, page_area: float, outer: Any = None, is_figure: bool = False
-) -> Iterator[tuple[Any, int, Any, bool]]:
-    """In the order of drawing, each with its kind and the matrix of the forms around it."""
+def _objects(holder: Any, page_area: float, within: _Within) -> Iterator[tuple[Any, int, _Within]]:
+    """In the order of drawing, each with its kind."""
+    outer = within.matrix
     count, get = raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject
     if outer:
         count, get = raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject
     for at in range(count(holder)):
         handle = get(holder, at)
         if (kind := raw.FPDFPageObj_GetType(handle)) != raw.FPDF_PAGEOBJ_FORM:
-            yield handle, kind, outer, is_figure
+            yield handle, kind, within
             continue
         own, sides = raw.FS_MATRIX(), [ctypes.c_float() for _ in range(4)]
         raw.FPDFPageObj_GetMatrix(handle, own)
@@ -140,7 +154,15 @@ def _objects(
             for inner in range(raw.FPDFFormObj_CountObjects(handle))
         )
         matrix = pdfium.PdfMatrix.from_raw(own).multiply(outer or pdfium.PdfMatrix())
-        yield from _objects(handle, page_area, matrix, is_figure or is_drawing)
+        parts = [ctypes.c_uint() for _ in range(4)]
+        is_faint = bool(raw.FPDFPageObj_GetFillColor(handle, *parts)) and parts[3].value <= 127
+        inside = _Within(
+            matrix,
+            within.is_figure or is_drawing,
+            within.is_faint or is_faint,
+            within.is_masked or bool(raw.FPDFPageObj_HasTransparency(handle)),
+        )
+        yield from _objects(handle, page_area, inside)
 
 
 def _widen(text: Any) -> None:
@@ -200,11 +222,20 @@ def _look_at(page: Any, suspects: list[Drawn], found: Contents) -> None:
         if max(high for _, high in _ranges(change.crop(region))) > SETTINGS.contrast:
             continue
         # A scan's text is unseen itself, but stands where the picture shows it.
-        ink = max(high - low for low, high in _ranges(bare.crop(region)))
-        if ink > 3 * SETTINGS.contrast and any(meet(text.box, one.box) for one in found.images):
+        is_inked = (
+            max(high - low for low, high in _ranges(bare.crop(region))) > 3 * SETTINGS.contrast
+        )
+        if is_inked and any(meet(text.box, one.box) for one in found.images):
             found.has_ocr_layer = True
+        elif is_inked and text.colour is None and any(_fits(text.box, one) for one in found.masked):
+            continue  # so do letters that are painted through a mask, for a gradient or a shadow
         elif area(text.box) or text.colour is None or are_alike(text.colour, WHITE):
             found.hidden[address(text.handle)] = True
+
+
+def _fits(text: Box, mask: Box) -> bool:
+    """Whether the mask is around the text, and is no ground for a whole page of it."""
+    return meet(text, mask) and mask[3] - mask[1] < _MASKED_LINES * (text[3] - text[1])
 
 
 def _ranges(image: Any) -> list[tuple[int, int]]:
