@@ -25,8 +25,8 @@ PARSED = {
 COLLECTIONS = ("csv", "jsonl", "parquet")
 # Raise a reader's number when it reads some files better. The next run then reads them again.
 VERSIONS = {
-    **{"csv": 1, "docx": 1, "epub": 1, "html": 1, "jsonl": 1, "latex": 1, "mail": 1, "markdown": 1},
-    **{"odt": 1, "parquet": 1, "pdf": 1, "picture": 1, "pptx": 1, "rtf": 1, "tei": 1, "text": 1},
+    **{"csv": 1, "docx": 2, "epub": 2, "html": 2, "jsonl": 1, "latex": 2, "mail": 2, "markdown": 2},
+    **{"odt": 2, "parquet": 1, "pdf": 2, "picture": 2, "pptx": 2, "rtf": 2, "tei": 1, "text": 1},
 }
 
 _SIGNATURES = {

@@ -86,7 +86,7 @@ def word(mark):
     styles = (
         f'<w:style w:styleId="Pale"><w:rPr>{white}</w:rPr></w:style>'
         '<w:style w:styleId="Child"><w:basedOn w:val="Pale"/></w:style>'
-        f'<w:style w:styleId="Grid"><w:tblStylePr><w:tcPr>{dark}</w:tcPr></w:tblStylePr></w:style>'
+        f'<w:style w:styleId="Grid"><w:tblStylePr w:type="firstRow"><w:tcPr>{dark}</w:tcPr></w:tblStylePr></w:style>'
     )
     parts = {
         **{
@@ -161,6 +161,7 @@ def rich_text(mark):
 
 PAGE = """<html><head><title>None</title><style>.a, #b > i { color: white } .c { color: red }
     @media print { p { display: none } } .d { font: 1px serif !important } .e:after { display: none }
+    .f::before { background: #123 } .g::before { background: transparent }
     </style><script>None</script></head><body><h1>Seen</h1><p class="a">Hidden <b class="c">Seen</b>
     <a href="None">Seen</a></p><p id="b">Seen <i>Hidden</i></p><p class="d" style="font-size: 1em">Hidden</p>
     <div style="background: navy"><p class="a">Seen</p></div><p class="e">Seen <del>Seen</del></p>
@@ -169,6 +170,12 @@ PAGE = """<html><head><title>None</title><style>.a, #b > i { color: white } .c {
     <p style="visibility: hidden">Hidden <b style="visibility: visible">Seen</b></p>
     <p style="position: absolute; left: -9999px">Hidden</p><p style="font-size: 0">Hidden</p>
     <p style="color: rgba(0, 0, 0, 0)">Hidden</p><p style="background: #000">Hidden</p>
+    <p style="transform: rotate(1deg) scale(.01)">Hidden</p><p style="transform: scale(-1, 1)">Seen</p>
+    <p style="color: oklch(1 0 0)">Hidden</p><p style="color: lab(100 0 0)">Hidden</p>
+    <p style="color: oklch(.7 .1 20)">Seen</p><p class="a f">Seen</p><p class="a g">Hidden</p>
+    <p style="background: linear-gradient(red, blue); background-clip: text; color: transparent">Seen</p>
+    <svg><g fill="white"><text>Hidden</text><text stroke="red">Seen</text></g></svg>
+    <svg><rect/><text fill="white">Seen</text></svg>
     <table><caption>Seen</caption><tr><td>Seen</td><td bgcolor="000080" class="a">Seen</td></tr></table>
     <details><summary>Seen</summary>Seen</details><textarea>Seen</textarea><input value="Seen"/>
     <input type="hidden" value="None"/><select><option>Seen</option></select><noscript>Seen</noscript>
@@ -201,12 +208,14 @@ def latex(mark):
         marginpar enquote thanks section paragraph caption url text unknown keywords""".split()
     environments = "abstract quote verbatim lstlisting center theorem figure itemize".split()
     return mark(
-        r"\documentclass{None}\title{Seen}\author{Seen}\newcommand{\mine}[2][x]{Seen #2}\def\other{Seen}"
+        r"\documentclass[None]{article}\title{Seen}\author{Seen}\newcommand{\mine}[2][x]{Seen #2}\def\other{Seen}"
         + "\n\\begin{document}\\maketitle % None\n"
         + " ".join(rf"\{macro}{{Seen}}" for macro in macros)
         + "".join(f"\\begin{{{name}}}\nSeen\n\\end{{{name}}}\n" for name in environments)
         + r"""\mine{Seen} \other{} \verb|Seen%| \url{a%20} Seen \href{None%20}{Seen} 5\% Seen $\mathrm{Seen}$
         \parbox{None}{Seen} \textcolor{None}{Seen} \label{None} \iffalse None \fi \item[Seen] \\% None
+        \textcolor{white}{Hidden Hidden} {\color[rgb]{1,1,1} Hidden Hidden} \textcolor[HTML]{FEFEFE}{Hidden Hidden}
+        {\color{white}\textcolor{red}{Seen}} \epigraph{Seen}{Seen}
         \begin{tabular}{None} Seen & \multicolumn{2}{None}{Seen} \end{tabular}
         \begin{comment} None \end{comment}\begin{verbatim}\end{document}\end{verbatim}
         \begin{thebibliography}{9}\bibitem{None} Seen \end{thebibliography}\end{document} None"""

@@ -18,11 +18,21 @@ Declarations = dict[str, str]
 _TELLING = re.compile(
     "display|visibility|opacity|color|-webkit-text-fill-color|font(-size)?|text-shadow|position"
     "|background(-color|-image)?|left|right|top|margin-left|text-indent|overflow|clip(-path)?"
-    "|(max-)?(width|height)|transform"
+    "|(max-)?(width|height)|transform|scale|(-webkit-)?background-clip|fill|stroke"
 )
 _OTHER_MEDIA = re.compile("print|speech|max-(device-)?width|dark|portrait")
 _FAR = 700  # points to the side, past which text is off the page
-_COLLAPSED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)|scale[xy]?\(0\)")
+_COLLAPSED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
+_SCALE = re.compile(r"scale[xy]?\(([^()]*)\)")
+_LEAST_SCALE = 0.1
+_NO_PAINT = ("none", "inherit", "initial", "unset")
+_BACKGROUNDS = ("background", "background-color", "background-image")
+# From XYZ to linear sRGB, by the white point.
+_TO_RGB = {
+    "xyz-d65": ((3.2410, -1.5374, -0.4986), (-0.9692, 1.8760, 0.0416), (0.0556, -0.2040, 1.0570)),
+    "xyz-d50": ((3.1341, -1.6174, -0.4907), (-0.9788, 1.9163, 0.0334), (0.0720, -0.2290, 1.4054)),
+}
+_XYZ = {"oklab": "xyz-d65", "oklch": "xyz-d65", "lab": "xyz-d50", "lch": "xyz-d50"}
 
 
 def by_element(root: Element, sheets: Iterable[str]) -> dict[Element, Declarations]:
@@ -35,6 +45,8 @@ def by_element(root: Element, sheets: Iterable[str]) -> dict[Element, Declaratio
             for selector in cssselect2.compile_selector_list(prelude):
                 if not selector.pseudo_element:
                     matcher.add_selector(selector, declarations)
+                elif any(map(_paints, declarations)):  # which may be a panel behind the text
+                    matcher.add_selector(selector, ({"panel": selector.pseudo_element}, {}))
     for element in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree() if rules else ():
         if matched := matcher.match(element):
             found[element.etree_element] = [one[-1] for one in matched]
@@ -56,10 +68,14 @@ def applied(given: Declarations, look: Look) -> Look:
     if ink not in ("inherit", "currentcolor", "unset"):
         colour, opacity = _colour(ink)
         is_blank = opacity < SETTINGS.faintest and "-webkit-text-fill-color" not in given
-    for key in ("background", "background-color", "background-image"):
-        if key in given and given[key] not in ("none", "inherit", "initial", "unset"):
+    for key in _BACKGROUNDS:
+        if given.get(key, "none") not in _NO_PAINT:
             fill, opacity = _colour(given[key])
             ground = ground if opacity < SETTINGS.faintest else fill if opacity > 0.9 else None
+    if "text" in (given.get("background-clip"), given.get("-webkit-background-clip")):
+        colour, ground, is_blank = None, look.ground, look.is_blank  # it paints the letters
+    if given.get("panel") in ("before", "after") or given.get("stroke", "none") != "none":
+        ground = None
     is_placed = given.get("position") in ("absolute", "fixed", "relative")
     if given.get("text-shadow", "none") != "none" or (
         is_placed and given["position"] != "relative"
@@ -74,7 +90,8 @@ def applied(given: Declarations, look: Look) -> Look:
         given.get("display") == "none"
         or any((points(given.get(key), size) or 0) < -_FAR for key in shifts)
         or (is_placed and (points(given.get("left"), size) or 0) > 5 * _FAR)
-        or any(_COLLAPSED.match(given.get(key, "")) for key in ("clip", "clip-path", "transform"))
+        or any(_COLLAPSED.match(given.get(key, "")) for key in ("clip", "clip-path"))
+        or _scale(given) < _LEAST_SCALE
         or (
             given.get("overflow") == "hidden" and any(side in ("0", "0px", "1px") for side in sides)
         )
@@ -82,13 +99,33 @@ def applied(given: Declarations, look: Look) -> Look:
     return Look(size, colour, ground, is_removed, is_blank)
 
 
+def _paints(given: Declarations) -> bool:
+    values = (given.get(key, "none") for key in _BACKGROUNDS)
+    return any(one not in _NO_PAINT and _colour(one)[1] >= SETTINGS.faintest for one in values)
+
+
+def _scale(given: Declarations) -> float:
+    """The least by which it is stretched in any direction."""
+    spelled = " ".join([given.get("scale", ""), *_SCALE.findall(given.get("transform", ""))])
+    factors = re.findall(r"(?<![^\s,])-?(\d*\.?\d+)(%?)(?![^\s,])", spelled)
+    return min((float(size) / (100 if percent else 1) for size, percent in factors), default=1)
+
+
 @lru_cache(maxsize=256)
 def _colour(spelled: str) -> tuple[Colour | None, float]:
     """With its opacity. None for whatever is not one plain colour."""
     found = parse_color(spelled)
-    if found is None or isinstance(found, str) or found.space not in ("srgb", "hsl", "hwb"):
+    if found is None or isinstance(found, str):
         return None, 1
-    return tuple(round(255 * (part or 0)) for part in found.to("srgb").coordinates), found.alpha
+    if found.space in ("srgb", "hsl", "hwb"):
+        parts = [part or 0 for part in found.to("srgb").coordinates]
+    elif space := _XYZ.get(found.space):
+        xyz = found.to(space).coordinates
+        linear = (sum(a * b for a, b in zip(row, xyz, strict=True)) for row in _TO_RGB[space])
+        parts = [min(1, max(0, part)) ** (1 / 2.2) for part in linear]
+    else:
+        return None, 1
+    return tuple(round(255 * part) for part in parts), found.alpha
 
 
 def _rules(rules: Iterable[Any]) -> Iterator[tuple[Any, tuple[Declarations, Declarations]]]:

@@ -48,6 +48,7 @@ class _Reader:
         self._paper = hex_colour(attribute(document.find("{*}background"), "color")) or WHITE
         self._notes = cache(self._notes_of)
         self._paragraph_styles: dict[Element, str] = {}
+        self._cells: dict[Element, Look] = {}
         self._has_backdrop = False  # whether a drawing lies behind the text of this page
 
     def write(self, part: Part, root: Element, look: Look | None = None) -> None:
@@ -80,18 +81,20 @@ class _Reader:
     def _other(self, tag: str, element: Element, look: Look) -> tuple[Role, Look]:
         part = self._parts[-1]
         if tag == "tbl":
-            is_known = not self._styles.shades_cells(element.find("{*}tblPr/{*}tblStyle"))
-            ground = shaded(element.find("{*}tblPr/{*}shd"), look.ground if is_known else None)
-            look = look._replace(ground=ground)
+            self._cells |= self._styles.cells(element, look)
+            ground = shaded(element.find("{*}tblPr/{*}shd"), look.ground)
+            look = look._replace(ground=ground, colour=None)
         elif tag == "tc":
+            look = self._cells.pop(element, look)
             look = look._replace(ground=shaded(element.find("{*}tcPr/{*}shd"), look.ground))
         elif tag == "anchor":
             offsets = (abs(float(one.text or 0)) for one in element.iterfind("*/{*}posOffset"))
             is_off = max(offsets, default=0) / EMU_PER_POINT > self._page / TWIPS_PER_POINT
+            is_off = is_off or self._is_left_of_the_page(element)
             look = look._replace(is_removed=look.is_removed or is_off)
             self._has_backdrop |= element.get("behindDoc") in ("1", "true")
         elif tag == "txbxContent":
-            return Role.ASIDE, look._replace(ground=_box_ground(element, look.ground))
+            return Role.ASIDE, look._replace(ground=_box_ground(element, look.ground), colour=None)
         elif tag in ("footnoteReference", "endnoteReference"):
             holder, notes = self._notes(tag.removesuffix("Reference"))
             self.prose.open_aside(look)
@@ -102,7 +105,7 @@ class _Reader:
             self.prose.picture(part.picture(element))
         elif tag in ("chart", "relIds"):
             element.extend(part.drawn_paragraphs(element))
-            return Role.ASIDE, look._replace(ground=None)
+            return Role.ASIDE, look._replace(ground=None, colour=None)
         elif tag == "textpath":
             element.text = element.get("string")
             return Role.ASIDE, look
@@ -113,6 +116,25 @@ class _Reader:
                 raise ValueError("it lacks an embedded file")
             embed(self.prose, chunk.path, chunk.content())
         return Role.INLINE, look
+
+    def _is_left_of_the_page(self, anchor: Element) -> bool:
+        offset = anchor.find("{*}positionH/{*}posOffset")
+        if offset is None:
+            return False
+        right = float(offset.text or 0) + number(anchor.find("{*}extent"), "cx")
+        if right >= 0:
+            return False
+        # The furthest from the page's edge that the offset may count from.
+        origin, reach = offset.getparent().get("relativeFrom"), self._page
+        root = anchor.getroottree()
+        is_plain = all(number(one, "num") <= 1 for one in root.iter("{*}cols"))
+        if origin == "page":
+            reach = 0
+        elif origin == "margin" or (origin == "column" and is_plain):
+            reach = max((number(one, "left") for one in root.iter("{*}pgMar")), default=reach)
+        if any(True for _ in anchor.iterancestors("{*}tc")):
+            reach = self._page
+        return right / EMU_PER_POINT < -reach / TWIPS_PER_POINT
 
     def _notes_of(self, kind: str) -> tuple[Part, dict[str, Element]]:
         for holder in self._main.related(f"{kind}s", f"word/{kind}s.xml"):

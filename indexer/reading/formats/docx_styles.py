@@ -6,6 +6,7 @@ from functools import cache
 
 from lxml import etree
 
+from .docx_tables import formats
 from .markup import Element, Role, attribute, name
 from .office import number, solid_colour, theme_colour
 from .prose import BLOCK_INDENT_POINTS, QUOTE_STYLE
@@ -25,6 +26,7 @@ class Styles:
         self._defaults = _by_name(None if tree is None else tree.find("*/{*}rPrDefault/{*}rPr"))
         self._lineage = cache(self._ancestors)
         self._inherited = cache(self._merged)
+        self._cell = cache(self._formatted)
         self._runs: dict[tuple[bytes, str, Look], tuple[Role, Look]] = {}
 
     def paragraph(self, own: Element | None, look: Look, width: float) -> tuple[Role, Look, str]:
@@ -54,10 +56,31 @@ class Styles:
             self._runs[key] = self._run(_by_name(own), paragraph, look)
         return self._runs[key]
 
-    def shades_cells(self, table: Element | None) -> bool:
-        """Which of them depends on their place, so their ground is then unknown."""
-        lineage = self._lineage(attribute(table, "val")) if table is not None else []
-        return any(shaded(one, WHITE) != WHITE for style in lineage for one in style.iter("{*}shd"))
+    def cells(self, table: Element, look: Look) -> dict[Element, Look]:
+        """What the table's style makes of each. Most styles colour none."""
+        key = attribute(table.find("{*}tblPr/{*}tblStyle"), "val")
+        lineage = self._lineage(key) if key else []
+        if not any(True for style in lineage for _ in style.iter("{*}shd", "{*}color")):
+            return {}
+        found = {**self._inherited(key, "tblPr"), **_by_name(table.find("{*}tblPr"))}
+        rows, columns = (int(number(found.get(f"tblStyle{of}BandSize"))) for of in ("Row", "Col"))
+        look = look._replace(ground=shaded(found.get("shd"), look.ground))
+        return {
+            cell: self._cell(key, names, look) for cell, names in formats(table, (rows, columns))
+        }
+
+    def _formatted(self, key: str, names: tuple[str, ...], look: Look) -> Look:
+        lineage = self._lineage(key)[::-1]
+        parts = [part for style in lineage for part in style.iterfind("{*}tblStylePr")]
+        ground, colour = look.ground, None
+        for level in lineage + [one for n in names for one in parts if attribute(one, "type") == n]:
+            for shading in level.iterfind("*/{*}shd"):
+                # The table's own has been applied, as the document may override it.
+                if level not in lineage or name(shading.getparent()) != "tblPr":
+                    ground = shaded(shading, look.ground)
+            if (ink := level.find("{*}rPr/{*}color")) is not None:
+                colour = _colour(ink, "val", "themeColor")
+        return look._replace(ground=ground, colour=colour)
 
     def _run(self, direct: Properties, paragraph: str, look: Look) -> tuple[Role, Look]:
         character = attribute(direct.get("rStyle"), "val")
@@ -72,6 +95,8 @@ class Styles:
         if attribute(found.get("highlight"), "val") not in ("", "none"):
             ground = _HIGHLIGHTS.get(attribute(found["highlight"], "val"))
         colour, fill = _colour(found.get("color"), "val", "themeColor"), found.get("textFill")
+        if look.colour and not any("color" in level for level in (direct, *styled)):
+            colour = look.colour  # a table's
         if fill is not None:
             colour = solid_colour(fill.find("{*}solidFill"))
         is_blank = fill is not None and fill.find("{*}noFill") is not None

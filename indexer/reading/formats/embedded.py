@@ -24,6 +24,13 @@ def embed(prose: Prose, name: str, content: bytes) -> None:
 def _read(prose: Prose, name: str, content: bytes) -> Text:
     kind = kinds.kind_of(name, content[: kinds.HEAD_BYTES])
     kind = kinds.kind_of_zip(package(content).namelist()) if kind == "zip" else kind
+    if kind == "picture" and not prose.ocr:
+        from .html import picture  # which is slow to import
+
+        if not (shown := picture(content)).area:
+            raise Unreadable("is a picture. Give --ocr to read it.")
+        prose.picture(shown)
+        return Text("")
     if kind in kinds.PARSED:
         found: Text = import_module(f".{kind}", __package__).read(content, prose.ocr)
         return found

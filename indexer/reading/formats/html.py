@@ -33,6 +33,10 @@ ROLES = roles(
 )
 _TYPED_INPUTS = ("text", "search", "button", "submit")
 _CONTENTS = ("toc", "landmarks", "page-list")  # what a book's reader shows as a menu
+_SVG_TEXT = ("svg", "g", "text", "tspan")
+_SVG_SHAPES = [
+    f"{{*}}{tag}" for tag in "rect circle ellipse path polygon polyline line image use".split()
+]
 _UNKNOWN_AREA = 30_000  # square points, for all the pictures that give no size
 _WIDEST = 450  # points, to which a page's picture shrinks
 
@@ -65,7 +69,10 @@ def write_tree(prose: Prose, root: Element, fetch: Fetch = lambda _: None) -> Pr
     def style(element: Element, look: Look) -> tuple[Role, Look]:
         tag, given = name(element), styled.get(element, {})
         role = ROLES.get(tag, Role.INLINE)
-        if given := _presented(tag, element) | given:
+        given = _presented(tag, element) | given
+        if tag in _SVG_TEXT:
+            given = _drawn(tag, element, given)
+        if given:
             look = css.applied(given, look)
         if tag in ("html", "body"):  # which scripts hide until the page has loaded
             look = look._replace(is_removed=False, is_blank=False)
@@ -117,6 +124,18 @@ def _presented(tag: str, element: Element) -> css.Declarations:
             given[keys[key]] = re.sub("^(?=[0-9a-f]{6}$)", "#", element.get(key).strip().lower())
         if element.get("hidden") not in (None, "until-found"):
             given["display"] = "none"
+    return given
+
+
+def _drawn(tag: str, element: Element, given: css.Declarations) -> css.Declarations:
+    """In SVG, letters have the colour of their `fill`, and any shape may lie behind them."""
+    given = {
+        key: element.get(key).lower() for key in ("fill", "stroke") if element.get(key)
+    } | given
+    if "fill" in given:
+        given["color"] = given["fill"]
+    if tag == "svg" and any(True for _ in element.iter(*_SVG_SHAPES)):
+        given["panel"] = "before"
     return given
 
 

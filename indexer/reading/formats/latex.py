@@ -13,8 +13,10 @@ from ....core.errors import ResultWarning
 from ..latex_source import TOKEN
 from ..ocr import Recognise
 from ..plain import Text, decode
+from .latex_colours import without_white
 from .latex_macros import expanded, group
 from .prose import raised
+from .visibility import HiddenText
 
 _HEADINGS = "part chapter section subsection subsubsection paragraph subparagraph".split()
 _HEADINGS += "title subtitle author date keywords caption frametitle".split()
@@ -60,18 +62,41 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
     source = re.sub(r"\r\n?", "\n", decode(content)).replace("\ue000", "")
     # A comment takes its line's end with it, but not a blank line that follows.
     source = TOKEN.sub(prepared, re.sub(r"\n(?=[ \t]*\n)", "\n\n", source))
-    source = expanded(source, {*_HEADINGS, *_CITING, *_NOTES, *_SILENT})
+    whole = source = expanded(source, {*_HEADINGS, *_CITING, *_NOTES, *_SILENT})
     preamble, *body = re.split(r"\\begin\s*\{document\}", source, maxsplit=1)
     if body:
         titles = re.finditer(r"\\(?:(?:sub)?title|author|date)\s*(?:\[[^]]*\])?(?=\{)", preamble)
         shown = [group(preamble, title.end())[0] for title in titles if "\\maketitle" in body[0]]
         source = "\n\n".join([*shown, *body])
-    text = _converted(re.split(r"\\end\s*\{document\}", source)[0])
-    warnings = [
+    white, hidden = list[str](), HiddenText()
+    source = re.split(r"\\end\s*\{document\}", source)[0]
+    text = _converted(without_white(source, whole, white.append))
+    if white:
+        hidden.hide(_converted(" ".join(white)))
+    warnings = hidden.warnings() + [
         ResultWarning("unread", f"{file}, which it inputs, is not in its folder or archive.")
         for file in dict.fromkeys(missing[:3])
     ]
     return Text(_HELD.sub(lambda found: held[int(found[1])], text), (), tuple(warnings))
+
+
+class _Converter(latex2text.LatexNodes2Text):  # type: ignore[misc]
+    def nodelist_to_text(self, nodelist: list[Any]) -> str:
+        """The groups after an unknown macro are its arguments, which it sets apart."""
+        nodes, groups = [], None  # how many have followed a macro
+        for node in nodelist:
+            if (
+                isinstance(node, latexwalker.LatexGroupNode)
+                and groups is not None
+                and node.nodelist
+            ):
+                nodes += [latexwalker.LatexCharsNode(chars=" ")] * bool(groups)
+                groups += 1
+            else:
+                is_macro = isinstance(node, latexwalker.LatexMacroNode)
+                groups = 0 if is_macro and not (node.nodeargd and node.nodeargd.argnlist) else None
+            nodes.append(node)
+        return str(super().nodelist_to_text(nodes))
 
 
 def _converted(source: str) -> str:
@@ -111,7 +136,7 @@ def _converted(source: str) -> str:
             EnvironmentTextSpec("thebibliography", "\n\nReferences\n\n%(body)s"),
         ],
     )
-    converter = latex2text.LatexNodes2Text(setting, strict_latex_spaces=True)
+    converter = _Converter(setting, strict_latex_spaces=True)
     body = converter.latex_to_text(source, latex_context=_grammar())
     return re.sub(r"\n\s*\n", "\n\n", "\n\n".join([body, *notes])).strip()
 

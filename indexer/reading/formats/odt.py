@@ -17,6 +17,7 @@ from .visibility import SETTINGS, WHITE, Colour, Look, hex_colour, points
 Properties = dict[str, str]
 
 _SHAPES = "frame custom-shape rect ellipse circle polygon path caption g".split()
+_SHAPE_TAGS = [f"{{*}}{tag}" for tag in _SHAPES]
 _ROLES = roles(
     skipped="""tracked-changes annotation note-citation title desc binary-data ruby-text script
         table-of-content-source alphabetical-index-source bibliography-source forms""",
@@ -65,6 +66,11 @@ class _Reader:
         pages = list(map(_attributes, trees[0].iter("{*}page-layout-properties")))
         sides = (points(one.get(key)) for one in pages for key in ("page-width", "page-height"))
         self._page = max(filter(None, sides), default=_LARGEST_PAGE)
+        margins = [points(one.get("margin-left")) or 0 for one in pages]
+        columns = (one for tree in trees for one in tree.iter("{*}columns"))
+        is_plain = all(attribute(one, "column-count") in ("0", "1") for one in columns)
+        # The furthest from the page's left edge that a paragraph may start.
+        self._margin = max(margins, default=self._page) if is_plain else self._page
         papers = {_ground(one, WHITE) for one in pages} or {WHITE}
         self._paper = papers.pop() if len(papers) == 1 else None
         self._has_backdrop = False  # whether a drawing lies behind the text of this page
@@ -94,16 +100,35 @@ class _Reader:
                 for one in element.findall("{*}hidden-paragraph")
             ):
                 look = look._replace(is_removed=True)
+            if found["paragraph"].get("break-before") == "page" and _follows_text(element):
+                self._has_backdrop = False
+            self._has_backdrop |= any(map(self._is_behind, element.iter(*_SHAPE_TAGS)))
             if self._has_backdrop and look.ground == self._paper:
                 look = look._replace(ground=None)
         elif family == "text" and re.match("super|[1-9]", found["text"].get("text-position", "")):
             role = Role.RAISED
-        self._has_backdrop |= found["graphic"].get("run-through") == "background"
+        elif family == "graphic":
+            self._has_backdrop |= self._is_behind(element)
+            if self._is_left_of_the_page(element, found["graphic"]):
+                look = look._replace(is_removed=True)
         places = [found["paragraph"].get("margin-left"), *(attribute(element, key) for key in "xy")]
         if any(abs(points(place) or 0) > self._page for place in places):
             look = look._replace(is_removed=True)
         look = look._replace(ground=_ground(found["graphic"] | found[family], look.ground))
         return role, _lettered(found["text"], look) if family in ("paragraph", "text") else look
+
+    def _is_behind(self, shape: Element) -> bool:
+        found = self._properties("graphic", attribute(shape, "style-name"))
+        return found["graphic"].get("run-through") == "background"
+
+    def _is_left_of_the_page(self, shape: Element, graphic: Properties) -> bool:
+        left, width = (points(attribute(shape, key)) for key in ("x", "width"))
+        if left is None or width is None or graphic.get("horizontal-pos") != "from-left":
+            return False
+        reach = {"page": 0, "page-content": self._margin, "paragraph": self._margin}
+        is_nested = any(True for _ in shape.iterancestors("{*}table-cell", *_SHAPE_TAGS))
+        origin = "" if is_nested else graphic.get("horizontal-rel", "")
+        return left + width < -reach.get(origin, self._page)
 
     def _embed(self, element: Element) -> None:
         address, frame = attribute(element, "href").removeprefix("./"), element.getparent()
@@ -132,6 +157,11 @@ class _Reader:
                     given["opacity"] = "100%"
                 own |= given | ({"fill": "bitmap"} if _has_picture(properties) else {})
         return found | {"names": dict.fromkeys(keys, "")}
+
+
+def _follows_text(paragraph: Element) -> bool:
+    """What is anchored to a page stands before the first paragraph, and outlasts its break."""
+    return any(True for _ in paragraph.itersiblings("{*}p", "{*}h", preceding=True))
 
 
 def _paragraph(found: dict[str, Properties]) -> Role:

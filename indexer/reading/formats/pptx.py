@@ -1,15 +1,23 @@
 """PowerPoint: each slide is a page, with its speaker's notes."""
 
+from itertools import pairwise
+from math import inf
+
 from ..ocr import Recognise
 from ..plain import Text
 from ..zips import package
 from .markup import Element, Role, attribute, name, roles, write
 from .office import Part, number, solid_colour
 from .prose import Prose
-from .visibility import WHITE, Colour, Look
+from .visibility import WHITE, Look
 
 _ROLES = roles(skipped="Fallback timing extLst tblPr bg", paragraph="p", line_break="br")
 _RUNNING = ("sldNum", "dt", "ftr", "hdr")
+_PAINTS = ("{*}blip", "{*}gradFill", "{*}pattFill", "{*}fillRef", "{*}graphicFrame", "{*}highlight")
+_FILLS = ("spPr/{*}solidFill", "grpSpPr/{*}solidFill", "bgPr/{*}solidFill", "bgRef")
+
+Box = tuple[float, float, float, float]  # left, top, right and bottom
+_EVERYWHERE = (-inf, -inf, inf, inf)
 
 
 def read(content: bytes, ocr: Recognise | None) -> Text:
@@ -20,14 +28,14 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
         link = next(value for key, value in listed.items() if key.endswith("}id"))
         if not (slide := main.linked(link)):
             raise ValueError("it lacks a slide")
-        _write(prose, slide, size, Look(ground=_ground(slide)))
+        _write(prose, slide, size, _painted(slide))
         for notes in slide.related("notesSlide"):
-            _write(prose, notes, [0, 0], Look(ground=None))
+            _write(prose, notes, [0, 0], [_EVERYWHERE])
         prose.end_page()
     return prose.text()
 
 
-def _write(prose: Prose, slide: Part, size: list[float], look: Look) -> None:
+def _write(prose: Prose, slide: Part, size: list[float], painted: list[Box]) -> None:
     def style(element: Element, look: Look) -> tuple[Role, Look]:
         tag = name(element)
         element.text, element.tail = element.text if tag == "t" else None, None
@@ -37,6 +45,9 @@ def _write(prose: Prose, slide: Part, size: list[float], look: Look) -> None:
             is_hidden = attribute(element.find("*/{*}cNvPr"), "hidden") in ("1", "true")
             if is_hidden or (name(element.getparent()) == "spTree" and _is_off(element, size)):
                 look = look._replace(is_removed=True)
+            if name(element.getparent()) == "spTree":
+                is_clear = not any(_meet(_box(element), other) for other in painted)
+                look = look._replace(ground=WHITE if is_clear else None)
         elif tag == "r":
             own = element.find("{*}rPr")
             colour = None if own is None else solid_colour(own.find("{*}solidFill"))
@@ -47,7 +58,7 @@ def _write(prose: Prose, slide: Part, size: list[float], look: Look) -> None:
             element.extend(slide.drawn_paragraphs(element))
         return _ROLES.get(tag, Role.INLINE), look
 
-    write(prose, slide.tree(), style, look)
+    write(prose, slide.tree(), style, Look(ground=None if painted else WHITE))
 
 
 def _is_off(shape: Element, size: list[float]) -> bool:
@@ -58,28 +69,36 @@ def _is_off(shape: Element, size: list[float]) -> bool:
     )
 
 
-def _ground(slide: Part) -> Colour | None:
-    """White, if neither the slide nor its layout and master paint anything. Else unknown."""
+def _box(shape: Element) -> Box:
+    """Everywhere, if it is turned or takes its place from the layout."""
+    place = next((one for path in ("{*}xfrm", "*/{*}xfrm") for one in shape.iterfind(path)), None)
+    if place is None or number(place, "rot") or (extent := place.find("{*}ext")) is None:
+        return _EVERYWHERE
+    left, top = (number(place.find("{*}off"), axis) for axis in "xy")
+    return left, top, left + number(extent, "cx"), top + number(extent, "cy")
+
+
+def _meet(a: Box, b: Box) -> bool:
+    return a[0] <= b[2] and b[0] <= a[2] and a[1] <= b[3] and b[1] <= a[3]
+
+
+def _painted(slide: Part) -> list[Box]:
+    """Where the slide, its layout or its master may be other than white."""
     layouts = slide.related("slideLayout")
     masters = [master for layout in layouts for master in layout.related("slideMaster")]
-    for tree in (part.tree() for part in (slide, *layouts, *masters)):
-        paints = ("{*}blip", "{*}gradFill", "{*}fillRef", "{*}graphicFrame", "{*}highlight")
-        fills = [
-            one
-            for path in ("spPr/{*}solidFill", "bgPr/{*}solidFill", "bgRef")
-            for one in tree.iterfind(f".//{{*}}{path}")
-        ]
-        is_dark = any(
-            one.get("bg1") != "lt1" for one in tree.iter("{*}clrMap", "{*}overrideClrMapping")
-        )
-        if (
-            is_dark
-            or any(True for _ in tree.iter(*paints))
-            or any(solid_colour(one) != WHITE for one in fills)
-        ):
-            return None
     themes = [theme.tree() for master in masters for theme in master.related("theme")]
     lights = [one for theme in themes for one in theme.iterfind(".//{*}lt1/*")]
-    return (
-        WHITE if all(one.get("val") in ("window", "FFFFFF", "ffffff") for one in lights) else None
-    )
+    if any(one.get("val") not in ("window", "FFFFFF", "ffffff") for one in lights):
+        return [_EVERYWHERE]
+    boxes = []
+    for tree in (part.tree() for part in (slide, *layouts, *masters)):
+        if any(one.get("bg1") != "lt1" for one in tree.iter("{*}clrMap", "{*}overrideClrMapping")):
+            return [_EVERYWHERE]
+        fills = (one for path in _FILLS for one in tree.iterfind(f".//{{*}}{path}"))
+        for paint in (*tree.iter(*_PAINTS), *(one for one in fills if solid_colour(one) != WHITE)):
+            holders = (paint, *paint.iterancestors())
+            shape = next((a for a, b in pairwise(holders) if name(b) == "spTree"), None)
+            # A placeholder hands its fill on to shapes that may stand anywhere.
+            is_placed = shape is not None and shape.find("{*}nvSpPr/*/{*}ph") is None
+            boxes.append(_box(shape) if is_placed else _EVERYWHERE)
+    return boxes

@@ -50,7 +50,7 @@ _STARRED = {"shpinst", "shppict", "do", "moMath", "moMathPara", "background", "c
 _OF_LETTERS = {"f", "fs", "cf", "cb", "chcbpat", "highlight", "v", "deleted", "super", "charscalex"}
 _OF_PARAGRAPHS = {"s", "li", "fi", "ls", "cbpat", "intbl", "itap", "posx"}
 _OF_OTHERS = {"uc", "cs", "fcharset", "red", "green", "blue", "picwgoal", "pichgoal"}
-_OF_OTHERS |= {"picscalex", "picscaley", "picw", "pich", "shpleft", "shptop"}
+_OF_OTHERS |= {"picscalex", "picscaley", "picw", "pich", "shpleft", "shptop", "shpright"}
 _KEPT = _OF_LETTERS | _OF_PARAGRAPHS | _OF_OTHERS
 _TWIPS_PER_POINT = 20
 
@@ -87,7 +87,7 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
 class _Reader:
     def __init__(self, prose: Prose) -> None:
         self.prose, self.groups = prose, [_Group()]
-        self._document = {"deff": 0, "paperw": 12_240, "paperh": 15_840}
+        self._document = {"deff": 0, "paperw": 12_240, "paperh": 15_840, "margl": 1800, "cols": 1}
         self._code_page = "cp1252"
         self._fonts: dict[int, str] = {}  # their code pages
         self._colours: list[Colour | None] = []
@@ -98,6 +98,8 @@ class _Reader:
         self._property = b""
         self._paper: Colour | None = WHITE
         self._has_backdrop = False  # whether a shape lies behind the text of this page
+        self._is_overlaid = False  # whether the last shape and the text share their room
+        self._has_text = False  # whether the open paragraph does
         self._pending, self._to_skip, self._is_starred = bytearray(), 0, False
 
     def take(self, content: bytes) -> None:
@@ -162,7 +164,11 @@ class _Reader:
             self._property = b"".join(group.content).strip()
         elif group.opened == "sv":
             self._shape[self._property] = b"".join(group.content).strip()
-            self._has_backdrop |= self._shape.pop(b"fBehindDocument", None) == b"1"
+        elif group.opened == "shp":
+            # Not every program says that a shape is behind the text, but none wraps text around it.
+            is_painted = self._shape_fill() != self._paper or b"pib" in self._shape
+            self._has_backdrop |= self._is_overlaid and is_painted
+            self._has_backdrop |= self._shape.get(b"fBehindDocument") == b"1"
         elif group.opened == "background":
             self._paper, self._has_backdrop = self._shape_fill(), False
         self.groups.pop()
@@ -184,7 +190,17 @@ class _Reader:
         elif word == "cellx":
             self._cells.append(0)
         elif word == "shp":
-            self._shape = {}
+            group, self._shape, self._is_overlaid = self.groups[-1], {}, False
+            # The furthest from the page's left edge that its place may count from.
+            is_free = self._has_text or "intbl" in group.values or self._document["cols"] > 1
+            group.opened, group.values["reach"] = (
+                word,
+                self._document["paperw" if is_free else "margl"],
+            )
+        elif (word, value) in (("shpwr", 3), ("shpfblwtxt", 1)):
+            self._is_overlaid = True
+        elif word == "pagebb" and value:
+            self._has_backdrop = False
         elif word == "background":
             self.groups[-1].opened = word
 
@@ -232,6 +248,7 @@ class _Reader:
                 QUOTE_MARGIN if values.get("s") in self._quote_styles else margin
             ]
             self.prose.end_paragraph()
+            self._has_text = False
 
     def _flush(self) -> None:
         if self._pending:
@@ -247,13 +264,16 @@ class _Reader:
     def _write(self, text: str) -> None:
         group = self.groups[-1]
         if group.destination == "text" and not group.values.get("deleted"):
+            self._has_text = True
             is_mark = group.values.get("super") and text.strip().isdigit()
             self.prose.write(raised(text) if is_mark else text, self._look())
 
     def _look(self) -> Look:
         values = self.groups[-1].values
         ground = None if self._has_backdrop or values.get("itap", 0) > 1 else self._paper
-        ground = self._shape_fill() if "in shape" in values else ground
+        if "in shape" in values:  # one that names no fill may have none
+            is_clear = self._has_backdrop and b"fillColor" not in self._shape
+            ground = None if is_clear else self._shape_fill()
         cell = self._cells[self._cell : self._cell + 1] * ("intbl" in values)
         for number in (
             *cell,
@@ -262,6 +282,7 @@ class _Reader:
             ground = (number and self._colour(number)) or ground
         page = max(self._document["paperw"], self._document["paperh"])
         is_off = any(abs(values.get(key, 0)) > page for key in ("li", "posx", "shpleft", "shptop"))
+        is_off |= values.get("shpright", 0) < -values.get("reach", page)
         size = values.get("fs", 24) / 2 * min(1, values.get("charscalex", 100) / 50)
         return Look(
             size, self._colour(values.get("cf", -1)), ground, is_off or bool(values.get("v"))
