@@ -39,6 +39,7 @@ SETTINGS = LayoutSettings()
 
 _PAGE_NUMBER = re.compile(r"[-–—(\[ ]*(?:#|[ivx]{1,5})[-–—)\]. ]*")
 _MARK = re.compile(r"\d{1,3}|[⁰¹²³⁴-⁹]+|[*†‡]+")
+_RAISED_MARK = re.compile("[⁰¹²³⁴-⁹*†‡][⁰¹²³⁴-⁹*†‡]*")
 
 
 @dataclass(eq=False)
@@ -133,21 +134,17 @@ def _counted_on(margin: list[Line], step: int, numbers: list[Line]) -> list[Line
 
 def _notes(lines: list[Line]) -> list[Line]:
     """Those that open with a mark which the text above has, and those that go on from them."""
-    if not any(_MARK.match(line.text) and _is_prose(line) for line in lines):
-        return []
     marks: set[str] = set()
     found: list[Line] = []
     for before, line in zip([None, *lines], lines, strict=False):
-        opening = _MARK.match(line.text)
-        if not _is_prose(line) and _PAGE_NUMBER.fullmatch(_key([line])[0]):
-            continue
-        if opening and raised(opening[0]) in marks:
-            marks.remove(raised(opening[0]))
-            found.append(line)
-        elif found and found[-1] is before and _goes_on(before, line):
-            found.append(line)
-        else:
-            marks.update(_MARK.findall(line.text))
+        opening = _MARK.match(line.text) if marks else None
+        mark = raised(opening[0]) if opening else ""
+        if mark in marks or (found and found[-1] is before and _goes_on(before, line)):
+            if not _PAGE_NUMBER.fullmatch(_key([line])[0]):
+                marks.discard(mark)
+                found.append(line)
+        elif not line.text.isascii() or "*" in line.text:
+            marks.update(_RAISED_MARK.findall(line.text))
     return found
 
 

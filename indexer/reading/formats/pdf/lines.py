@@ -29,8 +29,10 @@ _CUT_WORD = re.compile(rf"({_GAP}\w+)\r(?=\n\w+[^\w\s]?{_GAP})")
 _NOTE_MARK = re.compile(r"(?<=\D)\d{1,3}(?=[.,;:]?$)")
 _OPENING_MARK = re.compile(r"\d{1,3}(?=[^\W\d]{2}|[“‘\"]|[A-Z]\.)")
 _SPACED = re.compile(r"(?<!\S)[^\W\d_](?: \S(?!\S)){5,}")
-_CAPITALS = re.compile(r"(?<!\S)[“‘\"«]?[A-ZÀ-ÞΑ-ΩА-Я]{1,2}(?!\S)")
-_PROSE = re.compile(r"(?=[^\r\n]{16})(?:[\w’'-]+[,.;:]? ){2}\w\w")
+_THREE_APART = re.compile(r" \S \S \S ")  # which is much faster to look for
+# One leading set of characters lets the search skip ahead.
+_CAPITALS = re.compile(r'[“‘"«A-ZÀ-ÞΑ-ΩА-Я](?<!\S.)[A-ZÀ-ÞΑ-ΩА-Я]?(?!\S)')
+_PROSE = re.compile(r"(?=[^\r\n]{16})(?:[\w’'-]+[,.;:]? ){2}\w")
 _LEAST_CAPITAL = 18  # points; no smaller one is dropped
 _ACCENTS = dict(
     zip(
@@ -42,7 +44,8 @@ _ACCENTS = dict(
 _ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
 _ALEF_LAM = re.compile("[اأإآ]ل")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
-_RIGHT_TO_LEFT_RUN = re.compile(f"(?:(?![\\d،؛؟۔]){_RIGHT_TO_LEFT.pattern}){{2,}}")
+_RIGHT_TO_LEFT_LETTER = rf"{_RIGHT_TO_LEFT.pattern}(?<![\d،؛؟۔])"
+_RIGHT_TO_LEFT_RUN = re.compile(rf"{_RIGHT_TO_LEFT_LETTER}(?:{_RIGHT_TO_LEFT_LETTER})+")
 _SAMPLES = 7  # characters that tell a page's direction
 
 
@@ -142,7 +145,7 @@ class _Characters:
             if self.box(at) == self.box(at + 1):
                 shown[at], shown[at + 1] = shown[at + 1], shown[at]
         # PDFium leaves a word in the order of drawing where its glyphs each name their own text.
-        for found in _RIGHT_TO_LEFT_RUN.finditer(text) if _RIGHT_TO_LEFT.search(text) else ():
+        for found in _RIGHT_TO_LEFT_RUN.finditer(text):
             letters = [at for at in range(*found.span()) if text[at].isalpha()] or [found.start()]
             step = sum(self.box(letters[-1])[::2]) - sum(self.box(letters[0])[::2])
             if step < 0 if self._is_mirrored else step > 0:
@@ -151,7 +154,8 @@ class _Characters:
 
     def close_up(self) -> None:
         """PDFium takes wide letter spacing for blanks. Between words, the gaps are wider still."""
-        self.text = _SPACED.sub(self._closed_up, self.text)
+        if _THREE_APART.search(self.text):
+            self.text = _SPACED.sub(self._closed_up, self.text)
 
     def _closed_up(self, found: re.Match[str]) -> str:
         shown, start = list(found[0]), found.start()
