@@ -43,4 +43,4 @@ COMMENT ON COLUMN suffixes.lcp IS 'The words that it shares with the suffix befo
 
 COMMENT ON COLUMN windows.doc_id IS 'The document.';
 COMMENT ON COLUMN windows.pos IS 'The window''s first word, counted from 0.';
-COMMENT ON COLUMN windows.signs IS 'The signs of the sum of its words'' vectors. bit_count(xor(a, b)) is a distance.';
+COMMENT ON COLUMN windows.signs IS 'The signs of the sum of its words'' vectors, in hexadecimal.';

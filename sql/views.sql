@@ -71,5 +71,5 @@ FROM (
 
 -- The index of meaning, if there is one: a row per window of 48 words, with the signs of its vector.
 CREATE VIEW windows AS
-SELECT doc_id, pos, unhex(signs)::BIT AS signs
+SELECT doc_id, pos, signs
 FROM (SELECT doc_id, unnest(_windows(_searcher(), doc_id, first, size), recursive := true) FROM _blocks);

@@ -63,7 +63,7 @@ def best_regions(
     left, regions = SETTINGS.budget + SETTINGS.budget_per_word * len(query), []
     is_read: dict[Source, set[int]] = defaultdict(set)
     for score, one in sorted(zip(scores, windows, strict=True), key=lambda scored: -scored[0]):
-        if score < floor or left <= 0:
+        if score < floor or (left <= 0 and score < SETTINGS.sure):
             break
         text = source(one.doc_id)
         here = _around(query, one.first_word, SETTINGS.margin)

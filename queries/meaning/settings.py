@@ -10,7 +10,7 @@ class MeaningSettings:
     dense_words: int = (
         3000  # a query up to this long has twice the windows. A longer has an eighth of those
     )
-    hints: int = 3000  # that go on to the next step, and on top:
+    hints: int = 2000  # that go on to the next step, and on top:
     hints_per_window: float = 2
     inside: int = 100  # this far within a match of words, nothing more is looked for
 
@@ -22,11 +22,12 @@ class MeaningSettings:
     foreign: float = 1.8  # times what a window earns, if it is in another language
     floor: float = 5.0  # what a window must earn to be read by the encoder, and on top:
     floor_growth: float = 4.0  # for each factor e by which the query is longer than `dense_words`
-    budget: int = 1800  # words that the encoder reads, and on top:
-    budget_per_word: float = 2.0
+    budget: int = 1500  # words that the encoder reads, and on top:
+    budget_per_word: float = 1.2
+    sure: float = 13.0  # what a window must earn to be read once that is spent
     margin: int = 100  # read on each side of a window
 
-    edged: int = 4  # matches of words whose two ends are read too, and one more per 500 words
+    edged: int = 2  # matches of words whose two ends are read too, and one more per 500 words
 
     # Sentences. Evidence is in the units of a word match's score.
     longest: int = 70  # a longer sentence is cut

@@ -54,7 +54,13 @@ def nearest_windows(
     for stored in _stored(model, among, query.language):
         if len(stored.signs) != stored.cuts[-1] * model.width:
             raise IndexError("the windows are not those of the segment")
-        distances, windows = _nearest(signs, *stored[:3], nearest)
+        # What is further than a full list's last can be no part of it.
+        limits = np.full(2 * len(signs), _FAR)
+        lasts = found[
+            np.searchsorted(found[:, 0], found[:, 0]) == np.arange(len(found)) + 1 - nearest
+        ]
+        limits[lasts[:, 0]] = lasts[:, 1] + 1
+        distances, windows = _nearest(signs, *stored[:3], limits.reshape(-1, 2), nearest)
         ours, kind, _ = at = np.nonzero(distances < _FAR)
         slots = np.searchsorted(stored.cuts, windows[at], "right") - 1
         places = STRIDE * (windows[at] - stored.cuts[slots])
@@ -97,7 +103,9 @@ def _stored(model: "Model", among: Searcher | GivenDocument, language: str) -> I
 
 
 @kernel
-def _nearest(ours: Hashes, theirs: Hashes, cuts: Ints, classes: Ints, k: int) -> tuple[Ints, Ints]:
+def _nearest(
+    ours: Hashes, theirs: Hashes, cuts: Ints, classes: Ints, under: Ints, k: int
+) -> tuple[Ints, Ints]:
     """By window of ours, class and rank: the distance and their window. Ties go to the first."""
     width, size = ours.shape[1], (len(ours) + _BLOCK - 1) // _BLOCK * _BLOCK
     distances, windows = np.full((size, 2, k), _FAR), np.zeros((size, 2, k), np.int64)
@@ -105,7 +113,10 @@ def _nearest(ours: Hashes, theirs: Hashes, cuts: Ints, classes: Ints, k: int) ->
     for first in range(0, len(ours), _BLOCK):
         count = min(_BLOCK, len(ours) - first)
         worst = np.zeros((2, _BLOCK), np.uint64)
-        block[:, :count], worst[:, :count] = ours[first : first + count].T, _FAR
+        block[:, :count], worst[:, :count] = (
+            ours[first : first + count].T,
+            under[first : first + count].T,
+        )
         for slot in range(len(classes)):
             kind = classes[slot]
             limits = worst[kind]
@@ -129,7 +140,7 @@ def _nearest(ours: Hashes, theirs: Hashes, cuts: Ints, classes: Ints, k: int) ->
                             best[rank], whose[rank] = best[rank - 1], whose[rank - 1]
                             rank -= 1
                         best[rank], whose[rank] = now[at], window
-                        limits[at] = best[k - 1]
+                        limits[at] = min(best[k - 1], under[first + at, kind])
     return distances[: len(ours)], windows[: len(ours)]
 
 

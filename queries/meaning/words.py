@@ -9,6 +9,7 @@ from ...core.intervals import Span
 from ...core.kernel import Floats, Ints, kernel
 from ...indexer.meaning.table import SCALE
 from ...warehouse.schema import VOCABULARY
+from ...warehouse.segment import Segment
 from ..engine.documents import GivenDocument, Source
 from .settings import SETTINGS
 
@@ -31,16 +32,27 @@ class WordPairs(NamedTuple):
 
 
 def word_pairs(model: "Model", pairs: Sequence[tuple[Stretch, Stretch]]) -> WordPairs:
-    numbers: dict[tuple[str, str], int] = {}
     stretches: dict[Stretch, int] = {}
     sides = [stretches.setdefault(one, len(stretches)) for pair in pairs for one in pair]
-    words = [
-        [numbers.setdefault((word, text.language), len(numbers)) for word in _spelled(text, *span)]
-        for text, span in stretches
-    ]
-    vectors = model.words(model.pieces([word for word, _ in numbers], [one for _, one in numbers]))
-    tokens = np.array([number for some in words for number in some], np.int64)
-    cuts = np.cumsum([0, *map(len, words)])
+    # A word is known by its row in a list of words: a segment's vocabulary, or a given text's.
+    lists: dict[GivenDocument | Segment, int] = {}
+    keys = [np.empty(0, np.int64)]
+    for text, (first, stop) in stretches:
+        holder, rows = (
+            (text, text.ids) if isinstance(text, GivenDocument) else (text.segment, text.tokens)
+        )
+        keys.append(rows[first:stop] + np.int64(lists.setdefault(holder, len(lists)) << 32))
+    distinct, tokens = np.unique(np.concatenate(keys), return_inverse=True)
+    words, languages = list[str](), list[str]()
+    for holder, number in lists.items():
+        own = distinct[distinct >> 32 == number] & 0xFFFFFFFF
+        if isinstance(holder, GivenDocument):
+            words += (holder.lexicon.words[row] for row in own.tolist())
+            languages += [holder.language] * len(own)
+        else:
+            words += holder.column(VOCABULARY, "word").take(own).to_pylist()
+            languages += holder.column(VOCABULARY, "language").take(own).to_pylist()
+    vectors, cuts = model.words(model.pieces(words, languages)), np.cumsum(list(map(len, keys)))
     both = np.array(sides, np.int64).reshape(-1, 2)
     return WordPairs(*_mutual_best(*vectors, tokens, cuts, both, SETTINGS.unlike, SETTINGS.alike))
 
@@ -52,13 +64,6 @@ def in_step(found: WordPairs) -> Floats:
     middle = np.bincount(found.which, found.gains * shifts, count) / np.maximum(total, 1e-9)
     is_near = abs(shifts - middle[found.which]) <= SETTINGS.band
     return np.asarray(total + np.bincount(found.which, found.gains * is_near, count)) / 2
-
-
-def _spelled(text: Source, first: int, stop: int) -> list[str]:
-    if isinstance(text, GivenDocument):
-        return [text.lexicon.words[number] for number in text.ids[first:stop].tolist()]
-    rows = np.array(text.tokens[first:stop])
-    return list(text.segment.column(VOCABULARY, "word").take(rows).to_pylist())
 
 
 @kernel
