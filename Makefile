@@ -12,7 +12,7 @@ demo: $(VENV)/.installed
 	$(BIN)/echoline sql -w build/demo "SELECT name, context FROM occurrences('the light')"
 
 test: $(VENV)/.installed-dev
-	$(BIN)/python -m pytest -q -rfEs
+	$(BIN)/python -m pytest -q -rfEs -n auto --maxprocesses 4 --dist loadfile
 
 # axe-core checks the accessibility of reports. Without it, that test is skipped.
 axe:

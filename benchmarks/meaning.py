@@ -12,7 +12,7 @@ import echoline as api
 from echoline.indexer.meaning import store
 from echoline.queries.engine.documents import GivenDocument, GivenText
 from echoline.queries.meaning.sentences import Sentences
-from harness import echoline, parser, print_table, workspace
+from harness import EXAMPLES, echoline, parser, print_table, workspace
 from peers import excerpts
 from scoring import Row, pair, passages, plagdet, read_rows
 
@@ -104,16 +104,18 @@ def costs(data: Path, scratch: Path) -> Iterator[list[object]]:
     yield ["Indexing, words per CPU second", round(meant.words / runs[1].cpu_seconds)]
     yield ["Bytes added, for each character", (meant.bytes - plain.bytes) / plain.chars]
     texts, seconds = excerpts(books)[0][:21], []
+    (scratch / "query.txt").write_text(texts[-1], "utf-8")
+    echoline("check", "-w", roots[1], EXAMPLES / "aufsatz.txt")  # compiles
+    # Before this process loads the model, since a child's peak memory starts from its parent's.
+    run = echoline("check", "-w", roots[1], scratch / "query.txt")
+    yield ["The whole process: seconds", run.seconds]
+    yield ["The whole process: peak MB", round(run.peak_mb)]
     for root in roots:
         with api.open(root) as warehouse:
             clock = [time.process_time() for text in texts if warehouse.check(text)]
         seconds.append(median(np.diff(clock)))
     yield ["A warm check of 1,000 words, CPU seconds", seconds[1]]
     yield ["The same, times that without meaning", seconds[1] / seconds[0]]
-    (scratch / "query.txt").write_text(texts[0], "utf-8")
-    run = echoline("check", "-w", roots[1], scratch / "query.txt")
-    yield ["The whole process: seconds", run.seconds]
-    yield ["The whole process: peak MB", round(run.peak_mb)]
 
 
 def baseline(data: Path) -> Iterator[list[object]]:
@@ -173,7 +175,7 @@ if __name__ == "__main__":
         ["set", "plagdet", "precision", "recall", "granularity", "held out"],
     )
     with workspace() as place:
-        echoline("compare", *[Path(__file__).parent.parent / "examples/essay.txt"] * 2, *MEANING)
+        echoline("compare", *[EXAMPLES / "essay.txt"] * 2, *MEANING)
         tables = {
             "quality": (measures, quality(folder, place)),
             "honest": (["texts", "flagged", "of"], honest(folder, place)),

@@ -1,3 +1,4 @@
+import os
 from itertools import count
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import HealthCheck, settings
 import echoline
 from echoline import Document
 from echoline.indexer.building.segment import build_segment
+from echoline.indexer.meaning import store as store_of_models
 from echoline.warehouse.writer import writing
 from support import write
 
@@ -65,3 +67,11 @@ def scratch_store(tmp_path_factory):
             return warehouse
 
         yield refill
+
+
+@pytest.fixture(scope="session")
+def model():
+    """The real model of meaning. Only CI fetches it."""
+    if not os.environ.get("CI") and not list(store_of_models.cache_folder().glob("*/table.npy")):
+        pytest.skip("The tests of meaning need its model. Fetch it with `echoline model`.")
+    return echoline.prepare_model()

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .model import Model
 
 DEFAULT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_REVISIONS = {DEFAULT: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"}
+REVISIONS = {DEFAULT: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"}
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _LIBRARIES = ("ctranslate2", "huggingface_hub", "safetensors", "tokenizers")
 # Raise this with any change to how the table or the windows are made.
@@ -49,7 +49,7 @@ def prepared(given: str | os.PathLike[str] | None = None, recorded: str | None =
 
 
 def _is_ready(fingerprint: str) -> bool:
-    return fingerprint.isalnum() and (_cache() / fingerprint).is_dir()
+    return fingerprint.isalnum() and (cache_folder() / fingerprint).is_dir()
 
 
 def _prepared(source: str) -> str:
@@ -60,8 +60,8 @@ def _prepared(source: str) -> str:
     if is_local and (lacking := [name for name in _FILES if not (folder / name).is_file()]):
         raise ModelError(f"{folder} is no model that echoline can use: it lacks {lacking[0]}.")
     stamps = [(s.st_size, s.st_ctime_ns) for n in _FILES * is_local for s in [(folder / n).stat()]]
-    key = ascii((str(folder) if is_local else source, _REVISIONS.get(source), stamps, _RECIPE))
-    alias = _cache() / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.name"
+    key = ascii((str(folder) if is_local else source, REVISIONS.get(source), stamps, _RECIPE))
+    alias = cache_folder() / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.name"
     with _lock:
         fingerprint = alias.read_text() if alias.is_file() else ""
         if not _is_ready(fingerprint):
@@ -82,7 +82,7 @@ def load(recorded: str) -> "Model":
             )
         prepared(local, recorded)
     with _lock:
-        return _loaded(_cache() / fingerprint)
+        return _loaded(cache_folder() / fingerprint)
 
 
 @cache
@@ -92,7 +92,7 @@ def _loaded(folder: Path) -> "Model":
     return Model(folder)
 
 
-def _cache() -> Path:
+def cache_folder() -> Path:
     return Path(os.environ.get("ECHOLINE_CACHE") or user_cache_path("echoline"), "models")
 
 
@@ -105,7 +105,7 @@ def _require_libraries() -> None:
 def _download(name: str) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    revision = _REVISIONS.get(name)
+    revision = REVISIONS.get(name)
     found = [try_to_load_from_cache(name, file, revision=revision) for file in _FILES]
     if not all(isinstance(path, str) for path in found):
         size = " (480 MB)" * (name == DEFAULT)
@@ -131,11 +131,11 @@ def _prepare(source: Path) -> str:
     for name in _FILES:
         with (source / name).open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
-    if (target := _cache() / digest.hexdigest()[:16]).is_dir():
+    if (target := cache_folder() / digest.hexdigest()[:16]).is_dir():
         return target.name
     _log.warning("Preparing the model, which is done once.")
-    _cache().mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=_cache()) as scratch:
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=cache_folder()) as scratch:
         (draft := Path(scratch, "model")).mkdir()
         try:
             config, splitter = (json.loads((source / name).read_bytes()) for name in _FILES[:2])

@@ -40,13 +40,16 @@ def near_copies(bitext: Bitext, region: Box, settled: Flags) -> Iterator[Alignme
         box = Box(*_words(ours, *ends[:2]), *_words(theirs, *ends[2:]))
         if box.query_end - box.query_start < bitext.min_words or box.source_start >= box.source_end:
             continue
+        if np.array_equal(bitext.query.terms[box.in_query], bitext.source.terms[box.in_source]):
+            continue  # an exact run has been judged as one
         faithful = tenths / _MATCH / (ends[1] - ends[0])
         _, firsts = np.unique(bitext.query.terms[box.in_query], return_index=True)
         distinct = rarities(bitext, box.in_query)[firsts]
-        rarity = faithful * np.maximum(distinct - settings.plain_rarity, 0).sum()
+        of_words = np.maximum(distinct - settings.plain_rarity, 0).sum()
+        rarity = faithful * of_words
         is_copy = (faithful >= settings.faithful and rarity >= settings.fragment_rarity) or (
             faithful >= settings.faithful_sentence
-            and rarity >= settings.near_sentence_rarity
+            and of_words >= settings.near_sentence_rarity
             and _fills_sentences(bitext, box)
         )
         if is_copy or (bitext.is_noisy and min(rarity, tenths / _MATCH) >= settings.noisy_rarity):

@@ -71,7 +71,7 @@ class DetectorSettings:
     near_letters: int = 20  # its least score, in letters that agree
     faithful: float = 0.7  # that score for each of its letters
     faithful_sentence: float = 0.5  # the same, and
-    near_sentence_rarity: float = 12.0  # the nats that it needs, if it is this much of a sentence:
+    near_sentence_rarity: float = 20.0  # its words' own rarity, if it is this much of a sentence:
     sentence_share: float = 0.7
     noisy_rarity: float = 35.0  # nats, and letters, that a less faithful one needs with --noisy
     near_gain: int = 3  # words that it must add to the matches that it overlaps

@@ -79,7 +79,7 @@ class Searcher:
         self.stored = stored or recent(words=4_000_000, fewest=16)(StoredDocument)
 
     @classmethod
-    def of(cls, segments: Iterable[Segment], extras: Extras) -> "Searcher":
+    def of(cls, segments: Iterable[Segment], extras: Extras = NO_EXTRAS) -> "Searcher":
         return cls((SegmentReader(segment, _live(segment)) for segment in segments), extras)
 
     def __reduce__(self) -> tuple[object, ...]:

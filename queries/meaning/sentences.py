@@ -150,8 +150,9 @@ def chains(
     for first, stop in pairwise([*np.flatnonzero(opens), len(rows)]):
         some, sums = rows[first:stop], np.append(0, evidence[first:stop].cumsum())
         # Beside the chain, this source shows how much the subject alone makes sentences alike.
-        alike = np.maximum(rival, nearest)
-        alike[some[0] : some[-1] + 1] = rival[some[0] : some[-1] + 1]
+        alike = np.maximum(rival, SETTINGS.least_rival)
+        for side in (slice(some[0]), slice(some[-1] + 1, None)):
+            alike[side] = np.maximum(rival, nearest)[side]
         near = slice(max(0, some[0] - _AROUND), some[-1] + 1 + _AROUND)
         subject = np.average(alike[near], weights=(ours.words * (nearest != 0))[near])
         best = (sums - np.minimum.accumulate(sums)).max()

@@ -20,10 +20,10 @@ class MeaningSettings:
     alike: float = 0.5  # and from which they earn all
     band: int = 14  # how far from the diagonal a pair of words still earns all
     foreign: float = 1.8  # times what a window earns, if it is in another language
-    floor: float = 5.0  # what a window must earn to be read by the encoder, and on top:
+    floor: float = 6.0  # what a window must earn to be read by the encoder, and on top:
     floor_growth: float = 4.0  # for each factor e by which the query is longer than `dense_words`
-    budget: int = 1500  # words that the encoder reads, and on top:
-    budget_per_word: float = 1.2
+    budget: int = 1700  # words that the encoder reads, and on top:
+    budget_per_word: float = 0.6
     sure: float = 13.0  # what a window must earn to be read once that is spent
     margin: int = 100  # read on each side of a window
 
@@ -34,33 +34,34 @@ class MeaningSettings:
     choices: int = 5  # sentences of a source that each of the query's may be paired with
     copy: float = 0.95  # the cosine from which another source's sentence is the same one
     # What a pair of 20 words each earns towards a chain, in one language and in two.
-    base: tuple[float, float] = (-17.5, -16.0)
+    base: tuple[float, float] = (-17.3, -16.0)
     per_cosine: float = 30.0
     per_word_share: float = 11.0  # of their words that answer to each other
     # What it costs to start a chain, and to go on to its next pair.
-    entry: float = 13.0
+    entry: float = 13.5
     step: float = 4.0  # if its source is one sentence out of step
-    leap: float = 7.5  # if it is any other within:
+    leap: float = 8.5  # if it is any other within:
     reach: int = 250
     miss: float = 0.02  # for each word of the query between them
 
     # As evidence that the chain is reuse, each pair is worth less:
-    doubt: tuple[float, float] = (4.2, 0.0)
-    per_rival: float = 5.0  # for the cosine of the second best other source above:
-    usual_rival: float = 0.5
-    per_subject: float = 72.0  # and the whole chain, for that of the sentences around it above:
+    doubt: tuple[float, float] = (4.4, 0.0)
+    per_rival: float = 4.0  # for the cosine of the second best other source above:
+    usual_rival: float = 0.45
+    per_subject: float = 70.0  # and the whole chain, for that of the sentences around it above:
     usual_subject: float = 0.33
+    least_rival: float = 0.3  # stands in where no other source was read
     # In one language it is worth more, for what the detector of words makes of it.
-    per_nat: float = 0.57
+    per_nat: float = 0.62
     most_nats: float = 57.0
     word_entry: float = 8.0  # the cost of starting a chain of words
-    threshold: tuple[float, float] = (24.5, 14.0)  # the evidence that a passage needs, and on top:
-    growth: float = 1.0  # times the logarithm of the two sides' words multiplied, over a million
+    threshold: tuple[float, float] = (29.0, 14.0)  # the evidence that a passage needs, and on top:
+    growth: float = 1.5  # times the logarithm of the two sides' words multiplied, over a million
 
     # Joining them with the matches of words.
-    addition: float = 35.0  # what a chain needs, in place of the threshold, if it holds one
-    gap: int = 30  # in the query, that is closed
-    source_gap: int = 170
+    addition: float = 42.0  # what a chain needs, in place of the threshold, if it holds one
+    gap: int = 16  # in the query, that is closed
+    source_gap: int = 120
     fewest_added: int = 8  # with fewer words of its own, it only ties such matches together
     kept_share: float = 0.7  # of a passage in such matches, from which it is no more than edited
     telling_words: int = 40  # under which a passage is taken to be in its document's language

@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...core.errors import ResultWarning
+from ...core.errors import ResultWarning, UsageError
 from ...core.records import Record
 from ...indexer import plausibility
 from ...indexer.meaning import store
@@ -189,8 +188,9 @@ def align_sentences(
 
 
 def _model(searcher: Searcher, search: Search) -> "Model":
-    asked = replace(search, options=replace(search.options, meaning=True))
-    return store.load(str(extras_of(asked, searcher).model))
+    if not (recorded := extras_of(search, searcher).model):
+        raise UsageError("This step needs a search with meaning. Run `echoline index --meaning`.")
+    return store.load(recorded)
 
 
 def source_of(searcher: Searcher, search: Search, doc_id: int | None) -> Source:

@@ -6,11 +6,10 @@ from functools import cache, partial
 
 import numpy as np
 
-from ...core.errors import one_of, within
+from ...core.errors import UsageError, one_of, within
 from ...core.kernel import Floats, Ints
 from ...core.ngrams import ngram_ids
 from ...indexer.analysis import Analysis
-from ...indexer.extras import Wishes
 from ...indexer.meaning import store
 from ...warehouse.schema import EXTENTS, LONGEST_NGRAM
 from ...warehouse.segment import Segment
@@ -80,7 +79,9 @@ def _by_units(query: Analysis, searcher: Searcher, options: Measure) -> Scores:
 
 def _by_meaning(query: Analysis, searcher: Searcher, options: Measure) -> Scores:
     """The evidence of each document's sentences, and beside it that of its phrases."""
-    model = store.load(str(Wishes(meaning=True).for_search(searcher.extras).model))
+    if not searcher.extras.model:
+        raise UsageError("The warehouse lacks that index. Run `echoline index --meaning`.")
+    model = store.load(searcher.extras.model)
     text, source = GivenDocument(GivenText(query.text)), cache(searcher.document)
     windows = nearest_windows(model, text, np.ones(len(text), np.bool_), searcher)
     regions = [(source(one.doc_id), one.box) for one in best_regions(model, text, source, windows)]

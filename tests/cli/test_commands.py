@@ -33,7 +33,7 @@ def test_bad_input_is_one_line_and_the_rest_goes_in(tmp_path):
     result = run("index", "in", "gone.txt", status=1)
     assert result.stderr.splitlines() == [
         f"{tmp_path / 'gone.txt'}: no such file or directory",
-        f"{tmp_path / 'in/photo.txt'}: is not text, but image/png",
+        f"{tmp_path / 'in/photo.txt'}: is a picture. Give --ocr to read it.",
     ]
     (report,) = records("index", "in", status=1)
     assert [report[n] for n in ("added", "changed", "unchanged", "removed", "failed")] == [

@@ -66,14 +66,16 @@ def test_templates_are_those_of_a_count(scratch_store, one, two, start):
     counts = {gram: sum(gram in some for some in held) for gram in set().union(*held)}
     common = {gram for gram, count in counts.items() if count >= 10 and count > len(held) / 2}
 
-    def is_small_part(words):
-        places = [at for at, gram in enumerate(grams(words, 3)) if gram in common]
+    def is_small_part(words, level):
+        places = [at for at, gram in enumerate(grams(words, 3)) if gram in level]
         return 3 * len({at + step for at in places for step in range(3)}) <= len(words)
 
-    small = [
-        some for some, text in zip(held, one + two, strict=True) if is_small_part(text.split())
-    ]
-    expected = {gram for gram in common if 4 * sum(gram in some for some in small) >= counts[gram]}
+    expected = set()
+    for share in (1, 0.9, 0):
+        level = {gram for gram in common if counts[gram] >= share * len(held)}
+        both = zip(held, one + two, strict=True)
+        small = [some for some, text in both if is_small_part(text.split(), level)]
+        expected |= {gram for gram in level if 4 * sum(gram in s for s in small) >= counts[gram]}
     rows = scratch_store(one, two).sql("SELECT text FROM templates(3)").fetchall()
     shown = {gram for (text,) in rows for gram in grams(text.split(), 3)}
     assert expected <= shown and bool(shown) == bool(expected)
@@ -115,3 +117,16 @@ def test_a_shared_quotation_is_marked(stocked):
         ("lib/a", True),
         ("lib/c", False),
     ]
+
+
+@pytest.mark.parametrize(("copiers", "own"), [(14, 700), (16, 30), (19, 30)])
+def test_a_cover_sheet_is_a_template_however_many_copied_one_essay(stocked, copiers, own):
+    essays = [f"{A} x{n} {prose(99, 270) * (n < copiers)} {prose(n, own + 60)}" for n in range(20)]
+    found = stocked({f"{n:02}": essay for n, essay in enumerate(essays)}).pairs()
+    assert {pair.b for pair in found.pairs} == {f"lib/{n:02}" for n in range(1, copiers)}
+    assert [one.words for one in found.templates] == [15]
+
+
+def test_what_was_not_read_is_on_the_page():
+    run("pairs", write("class", {**CLASS, "blank": ""}), "--html", "r.html")
+    assert "blank: It has no words" in Path("r.html").read_text("utf-8")

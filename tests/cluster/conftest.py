@@ -13,6 +13,8 @@ from uuid import uuid4
 
 import pytest
 
+from echoline.indexer.meaning.store import cache_folder
+
 HOST = "127.0.0.1"
 KEY, SECRET = "test-key", "test-secret-never-shown"
 
@@ -45,6 +47,9 @@ def eventually(attempt):
 def endpoint(tmp_path_factory):
     """Explicit credentials and an explicit endpoint, so that no client looks anywhere else."""
     (port,), folder = free_ports(1), tmp_path_factory.mktemp("aws")
+    if cache_folder().is_dir():  # the prepared models stay at hand
+        (folder / "cache").mkdir()
+        (folder / "cache/models").symlink_to(cache_folder())
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(("AWS_", "FSSPEC_"))]:
             patch.delenv(name)

@@ -3,7 +3,7 @@ import Stemmer
 
 import echoline
 from echoline.warehouse.merge_policy import MergePolicy
-from support import A, prose, records, run, write
+from support import EXAMPLES, A, prose, records, run, write
 
 FILES = {f"{n}.txt": f"{prose(n)} {prose(n + 1, 50)}" for n in range(12)}
 
@@ -58,3 +58,11 @@ def test_a_worker_with_another_stemmer_is_refused_by_name(cluster, store, monkey
         refusal = run(*command, "--scheduler", cluster.address, status=1).stderr
         assert "Snowball 99" in refusal and "PyStemmer" in refusal
     assert store.status() == before
+
+
+def test_meaning_on_a_cluster_and_a_bucket(cluster, url, model):
+    far, query = ("-w", url, "--scheduler", cluster.address), EXAMPLES / "aufsatz.txt"
+    run("index", EXAMPLES / "library", "--meaning", "--noisy", *far)
+    (there,) = records("check", query, *far)
+    (here,) = records("check", query, "--against", EXAMPLES / "library", "--meaning")
+    assert there["passages"] == here["passages"] != []

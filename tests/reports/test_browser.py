@@ -286,3 +286,13 @@ def test_axe_finds_nothing_serious(visit, axe, scheme, width):
     command = ["pairs"] if scheme == "dark" else ["check", "--peers"]
     run(*command, a_class(), "--html", "class.html")
     assert serious(visit("class.html", width)) == []
+
+
+def test_a_translation_stands_sentence_beside_sentence(visit, model):
+    source = EXAMPLES / "library/tides.txt"
+    run("compare", EXAMPLES / "aufsatz.txt", source, "--meaning", "--html", "report.html")
+    chosen = slot(visit(), "chosen")
+    rows = chosen.locator(".sides .prose").all_text_contents()
+    assert [row.split()[1] for row in rows] == ["Mond", "moon", "Ozean", "ocean", "Sonne", "the"]
+    expect(chosen).to_contain_text("en → de")
+    expect(chosen.locator(".answers").first).to_contain_text("Wasser = water")

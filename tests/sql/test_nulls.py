@@ -17,6 +17,7 @@ REQUIRED = {
     "others": [0.5],
 }
 STEPS = {"search", "candidates", "align", "best_matches", "describe_matches"}
+STEPS |= {"similar_windows", "align_words", "align_sentences"}
 
 
 @pytest.fixture(scope="module")

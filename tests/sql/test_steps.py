@@ -79,7 +79,7 @@ def test_a_match_that_the_texts_cannot_hold_is_refused(store, change, cause):
 
 
 def test_a_method_plugs_in_at_one_place(store, monkeypatch):
-    def shortest(text, searcher):
+    def shortest(text, searcher, noisy):
         return {min(searcher.numbers.tolist(), key=lambda n: len(searcher.numbered(n))): None}
 
     def opening(query, source, language, **_):

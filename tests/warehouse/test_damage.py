@@ -10,12 +10,13 @@ from echoline import DamageError, EcholineError, Labels, WarehouseError
 from echoline.warehouse.schema import TABLES
 from support import A, B, fingerprint, prose
 
-NAMES = [name for name in TABLES if name != "provenance"]  # only archives and collections have that
+# Only archives and collections have the first, and the second needs the model of meaning.
+NAMES = [name for name in TABLES if name not in ("provenance", "windows")]
 
 
 @pytest.fixture
 def root(stocked):
-    store = stocked({"a.txt": A + prose(1), "b.txt": B}, labels=Labels(author="Zoë"))
+    store = stocked({"a.txt": A + prose(1), "b.txt": B}, labels=Labels(author="Zoë"), noisy=True)
     store.close()
     return store.root
 
