@@ -158,7 +158,9 @@ def chains(
         best = (sums - np.minimum.accumulate(sums)).max()
         best -= SETTINGS.per_subject * max(0, subject - SETTINGS.usual_subject)
         found = Chain(ours.spans[some], there[first:stop], float(gains[first:stop].sum()), 0)
-        if not kind:
+        # Shared terms of a subject cannot make up for sentences that are only loosely alike.
+        close = min(SETTINGS.close_score, SETTINGS.close_density * int(np.ptp(ours.spans[some])))
+        if not kind and found.score >= close:
             best += SETTINGS.per_nat * min(
                 SETTINGS.most_nats, _of_words(ours.text, theirs.text, found.box)
             )

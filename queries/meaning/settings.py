@@ -54,6 +54,8 @@ class MeaningSettings:
     # In one language it is worth more, for what the detector of words makes of it.
     per_nat: float = 0.62
     most_nats: float = 57.0
+    close_score: float = 24.0  # that a chain needs to get that, or else for each of its words:
+    close_density: float = 0.15
     word_entry: float = 8.0  # the cost of starting a chain of words
     threshold: tuple[float, float] = (29.0, 14.0)  # the evidence that a passage needs, and on top:
     growth: float = 1.5  # times the logarithm of the two sides' words multiplied, over a million
