@@ -14,6 +14,8 @@ from ..indexer.labels import Labels
 from ..indexer.reading import projects, read_files
 from ..indexer.reading.options import Progress, ReadOptions
 from ..indexer.reading.sheets import read_sheet
+from ..indexer.submissions import Submission, is_receipt
+from ..warehouse.schema import digest
 
 
 class Reading(TypedDict, total=False):
@@ -44,25 +46,32 @@ def read_documents(
         yield InputError(", ".join(storable(absolute(path)) for path in paths), "holds no files")
     yield from (error for error in found if isinstance(error, InputError))
     files = [f for f in found if isinstance(f, File) and not (labels and labels.come_from(f))]
-    last = None
+    last, handed_in = None, set[tuple[str, str]]()
     for file, read in read_files(projects.whole(files), reading, jobs):
         if isinstance(read, Document) and reading.as_queries and len(read.text) > QUERY_CHARS:
             yield InputError(read.name, too_long(read.text))
-        elif isinstance(read, Document) and labels:
-            author, metadata = labels.of(read.name, file.location_of(read.path))
-            yield replace(read, author=author or read.author, metadata=read.metadata | metadata)
+        elif isinstance(read, Document):
+            # An export that was downloaded twice holds each submission once.
+            if submission := Submission.of(read.name):
+                if (key := (submission.member, digest(read.text))) in handed_in:
+                    last = file
+                    continue
+                handed_in.add(key)
+            author, metadata = (labels or Labels()).of(read.name, file.location_of(read.path))
+            author = author or read.author or (submission and submission.student)
+            yield replace(read, author=author or None, metadata=read.metadata | metadata)
         elif read is not None:
             yield read
-        elif file is not last:
+        elif file is not last and not is_receipt(file.name):
             yield InputError(file.name, "holds no documents")
         last = file
 
 
-def read_one(path: StrPath, **options: Unpack[Reading]) -> Document:
+def read_one(path: StrPath, labels: Labels | None = None, **options: Unpack[Reading]) -> Document:
     """The document in one file."""
     if Path(path).is_dir():
         raise InputError(storable(absolute(path)), "is a folder, where one file is needed")
-    found = read_documents([path], **options)
+    found = read_documents([path], labels, **options)
     document = next(found)
     if isinstance(document, InputError):
         raise document
@@ -72,14 +81,15 @@ def read_one(path: StrPath, **options: Unpack[Reading]) -> Document:
 
 
 def read_pairs(
-    path: StrPath, **options: Unpack[Reading]
+    path: StrPath, labels: Labels | None = None, **options: Unpack[Reading]
 ) -> Iterator[tuple[Document, Document] | InputError]:
     """The pairs that a table lists in its columns `query` and `source`, relative to itself."""
     folder = Path() if path == STDIN else Path(path).parent
 
     @lru_cache(maxsize=4)  # a query fills several rows
-    def read(file: Path) -> Document:
-        return read_one(file, **options | {"as_queries": True})
+    def read(file: Path, is_query: bool) -> Document:
+        given = labels if is_query or not labels else labels.of_others()
+        return read_one(file, given, **options | {"as_queries": True})
 
     for row in read_sheet(path, ["query"], ["source"]):
         try:
@@ -87,6 +97,6 @@ def read_pairs(
                 raise InputError(
                     str(path), f"a row lacks its query or source: {', '.join(row.values())}"
                 )
-            yield read(folder / row["query"]), read(folder / row["source"])
+            yield read(folder / row["query"], True), read(folder / row["source"], False)
         except InputError as error:
             yield error

@@ -11,12 +11,14 @@ from ..core.errors import InputError, ResultWarning, UsageError
 from ..core.records import Record, from_row
 from ..indexer.document import Document
 from ..indexer.files import matches
+from ..indexer.submissions import Submission, student_of
+from ..queries.engine.documents import is_by
 from ..queries.engine.macros import call
 from ..queries.engine.searcher import Ids, Searcher
 from ..queries.pairs.results import Pair, Pairing, Template
 from ..queries.passages.results import Finding, Searched
 from ..queries.retrieval.results import Candidate
-from ..warehouse.schema import ALL_DOCUMENTS, doc_id
+from ..warehouse.schema import ALL_DOCUMENTS, digest, doc_id
 from .options import Detection, Ranking, checked, wishes
 
 _log = logging.getLogger("echoline")
@@ -65,16 +67,34 @@ class Scope:
 
     def check(self, query: Document, options: Detection) -> Finding:
         query, searcher = self._for(query)
-        given = {"text": query.text, "author": query.author, "pages": query.pages}
+        given = {
+            "text": query.text,
+            "name": query.name,
+            "author": query.author,
+            "pages": query.pages,
+        }
         (row,) = call("finding", searcher, **given, **checked(options))
         return from_row(Finding, finding_row(row, query, self._description, options))
+
+    def with_templates(self, options: Detection) -> Detection:
+        """What most peers hold as a small part of their text was given to them."""
+        fewest = {name: value for name, value in checked(options).items() if name == "min_words"}
+        found = call("templates", self._whole.among_peers, **fewest)
+        texts = [options.get("template"), *(row["text"] for row in found)]
+        return options | {"template": "\n\n".join(filter(None, texts)) or None}
 
     def pairs(self, options: Detection, jobs: int | None, scheduler: str | None) -> Pairing:
         searcher, settings = self._selected, checked(options)
         extras = wishes(options).for_search(searcher.extras)
         rows = call("_pairs", searcher, jobs=jobs, scheduler=scheduler, **settings)
         common = call("templates", searcher, min_words=options["min_words"])
-        query = cache(lambda name: Document(name, searcher.document(doc_id(name)).text))
+
+        @cache
+        def query(name: str) -> Document:
+            stored = searcher.document(doc_id(name))
+            labels = dict(stored.field("metadata"))
+            return Document(name, stored.text, author=stored.author, metadata=labels)
+
         for row in rows:
             row["findings"] = [
                 finding_row(one, query(one["query"]), one["source"], options)
@@ -94,7 +114,8 @@ class Scope:
         if self._exclude_own:
             if not query.author:
                 raise InputError(query.name, "has no author, so no work can be left out as its own")
-            excluding += self._whole.ids_by(query.author)
+            own = map(self._whole.document, self._whole.ids_by(query.author))
+            excluding += [one.doc_id for one in own if is_by(one, query.author, query.name)]
         return query, self._selected.narrowed(excluding=excluding)
 
 
@@ -104,6 +125,8 @@ def finding_row(row: Record, query: Document, what: str, settings: Mapping[str, 
     return {
         **row,
         "query": query.name,
+        "author": query.author,
+        "metadata": query.metadata,
         "text": query.text,
         "settings": settings,
         "searched": searched,
@@ -120,15 +143,22 @@ def finding_row(row: Record, query: Document, what: str, settings: Mapping[str, 
 
 
 def itself(searcher: Searcher, query: Document) -> list[int]:
-    """The stored documents that are the query's own file."""
+    """The stored documents that are the query's own file, also from another download."""
     named = [doc_id(query.name)] if doc_id(query.name) in searcher.peers else []
+    if submission := Submission.of(query.name):
+        for one in map(searcher.document, searcher.ids_where("digest", [digest(query.text)])):
+            other = Submission.of(one.name)
+            named += [one.doc_id] * bool(other and other.member == submission.member)
     return [*named, *(searcher.ids_where("path", [query.path]) if query.path else ())]
 
 
 def with_author(searcher: Searcher, query: Document, stored: list[int]) -> Document:
     """A file that is in the warehouse has the author that it was given there."""
     authors = sorted(one.author for one in map(searcher.document, stored) if one.author)
-    return replace(query, author=authors[0]) if authors and not query.author else query
+    student = student_of(query.name)
+    if query.author in (None, student):
+        return replace(query, author=next(iter(authors), student))
+    return query
 
 
 def _anchored(glob: str) -> str:

@@ -31,6 +31,7 @@ from ..queries.pairs.results import Pairing
 from ..queries.passages.results import Finding
 from ..queries.retrieval.results import Candidate
 from ..warehouse import writer
+from ..warehouse.erasure import Erased
 from ..warehouse.integrity import Damage, scrub
 from ..warehouse.merge_policy import MergePolicy
 from ..warehouse.snapshot import Snapshot
@@ -92,6 +93,7 @@ class Warehouse:
         zip_encoding: str | None = None,
         replace: bool = False,
         accept_loss: bool = False,
+        restore: Sequence[str] = (),
         meaning: bool | None = None,
         model: StrPath | None = None,
         noisy: bool | None = None,
@@ -100,14 +102,13 @@ class Warehouse:
         progress: Progress | None = None,
     ) -> IndexReport:
         """Add the new and changed documents in some files and folders."""
-        globs = [ignore] if isinstance(ignore, str) else ignore
         reading = ReadOptions(
-            language, text_column, id_column, globs, prefix or None, ocr, zip_encoding
+            language, text_column, id_column, _several(ignore), prefix or None, ocr, zip_encoding
         )
         plan = partial(
             FilePlan, paths, reading, labels or Labels(), Consent(prune, replace, accept_loss)
         )
-        report = self._run(plan, Wishes(meaning, model, noisy), dry_run, jobs, progress)
+        report = self._run(plan, Wishes(meaning, model, noisy), dry_run, jobs, progress, restore)
         # Nobody may be reading this warehouse, so the nightly run is where damage must show.
         if not dry_run:
             with Snapshot(self.root) as snapshot:
@@ -134,10 +135,20 @@ class Warehouse:
         plan = partial(RowPlan, given_documents(rows, reading), labels or Labels())
         return self._run(plan, Wishes(meaning, model, noisy), dry_run, jobs)
 
-    def remove(self, *names: StrPath) -> IndexReport:
-        """Drop documents, each given by its name or by a folder, archive or collection."""
+    def remove(self, *names: StrPath, author: str | Sequence[str] = ()) -> IndexReport:
+        """Drop documents, each given by its name or by a folder, archive or collection.
+
+        An author's are erased from the disk at once, and no later run takes them in again.
+        """
         with self._writing() as current:
-            return maintenance.remove(current, [os.fspath(name) for name in names])
+            report = maintenance.remove(
+                current, [os.fspath(name) for name in names], _several(author)
+            )
+        if author and self.compact().pinned_files:
+            report.notes.append(
+                "A reader still holds the old files. The next writer after it erases them."
+            )
+        return report
 
     def compact(self, jobs: int | None = None) -> Compaction:
         """Merge small segments, and erase every trace of the removed documents."""
@@ -221,11 +232,12 @@ class Warehouse:
     ) -> Iterator[Finding]:
         """A finding per query, in order. With `peers`, each is also held against the others."""
         selection, detection = parted(options)
-        documents: Iterable[Document] = as_documents(queries)
-        documents = list(documents) if peers else documents
-        with self._scope(selection, documents if peers else None, wishes(options)) as scope:
+        documents = as_documents(queries)
+        group = list(documents) if peers else None
+        with self._scope(selection, group, wishes(options)) as scope:
+            detection = scope.with_templates(detection) if peers else detection
             work = partial(scope.check, options=detection)
-            yield from map_in_order(work, documents, self.scheduler or jobs, backlog=8)
+            yield from map_in_order(work, group or documents, self.scheduler or jobs, backlog=8)
 
     def pairs(
         self,
@@ -300,7 +312,7 @@ class Warehouse:
     def _scope(
         self,
         selection: Selection,
-        peers: Iterable[Document] | None = None,
+        peers: Sequence[Document] | None = None,
         asked: Wishes = NO_WISHES,
     ) -> Iterator["Scope"]:
         """Peers go into a warehouse of their own, whose segments are searched beside these."""
@@ -316,11 +328,12 @@ class Warehouse:
                 )
                 with others._writing() as current:
                     current.commit(extras=extras)
-                add_all(
-                    others, (with_author(searcher, one, itself(searcher, one)) for one in peers)
-                )
+                stored = [itself(searcher, one) for one in peers]
+                add_all(others, map(partial(with_author, searcher), peers, stored))
+                searcher = searcher.narrowed(excluding=[one for some in stored for one in some])
                 searcher = searcher.with_peers(stack.enter_context(others.searchers.acquire()))
-                description = " and ".join(filter(None, [description, "the other queries"]))
+                parts = description, "the other queries" * (len(peers) > 1)
+                description = " and ".join(filter(None, parts)) or "nothing"
             yield Scope(searcher, description, self.select, **selection)
 
     def _run(
@@ -330,12 +343,16 @@ class Warehouse:
         dry_run: bool,
         jobs: int | None,
         progress: Progress | None = None,
+        restore: Sequence[str] = (),
     ) -> IndexReport:
+        restored = partial(Erased.without, authors=_several(restore))
         if dry_run:
             with Snapshot(self.root) as snapshot:
-                return plan(Listing(snapshot.segments), jobs).dry_run()
+                listing = Listing(snapshot.segments, restored(snapshot.manifest.erased))
+                return plan(listing, jobs).dry_run()
         budget = Budget.within(self.memory_limit, self.policy, jobs)
         with self._writing() as current:
+            current.set_erased(restored)
             extras = wishes.for_index(current.manifest.extras)
             maintenance.set_extras(current, extras, self.scheduler or budget.jobs)
             return run.index(current, plan, budget, self.scheduler, progress)
@@ -361,6 +378,10 @@ def temporary(description: str = "a temporary warehouse") -> Iterator[Warehouse]
         with Warehouse(root) as warehouse:
             warehouse.description = description
             yield warehouse
+
+
+def _several(given: str | Sequence[str]) -> Sequence[str]:
+    return [given] if isinstance(given, str) else given
 
 
 def add_all(warehouse: Warehouse, documents: Iterable[Document]) -> None:

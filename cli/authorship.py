@@ -71,7 +71,7 @@ def attribute(
         raise click.UsageError(f"--format {form} takes either FILE or --evaluate, in one run.")
     with ExitStack() as stack:
         source = (
-            api.read_known(known, partial(options.read, as_queries=False))
+            api.read_known(known, partial(options.read, as_queries=False, are_sources=True))
             if known
             else stack.enter_context(api.open(root))
         )

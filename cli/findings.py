@@ -11,7 +11,7 @@ import click
 from ..core.records import plain
 from ..core.wording import counted, percent, printable
 from . import options
-from .group import ABOVE_LIMIT, fail, say
+from .group import ABOVE_LIMIT, fail, failures, say
 from .lazy import api, reports
 from .output import Names, progress_bar, write_records
 
@@ -19,8 +19,16 @@ _CSV_COLUMNS = (
     "query similarity similarity_unquoted source kind score words quoted cited same_author "
     "disguised "
     "query_start query_end query_line query_page source_start source_end source_line source_page "
-    "query_text source_text also_in searched warnings"
+    "query_text source_text also_in searched warnings "
+    "author similarity_uncredited evidence closeness common own_submission miscited_as"
 ).split()
+
+
+def _report_place(context: click.Context, option: click.Parameter, path: str | None) -> str | None:
+    if path and reports.is_folder(path):
+        reports.destination(Path(path, reports.OVERVIEW))
+        return path
+    return _report_file(context, option, path)
 
 
 def _report_file(_: click.Context, __: click.Parameter, path: str | None) -> str | None:
@@ -42,7 +50,13 @@ reporting_options = options.together(
         "or if a finding has a warning.",
     ),
     click.option("--details", is_flag=True, help="Show the passages, even of many queries."),
-    html_option,
+    click.option(
+        "--html",
+        metavar="FILE|DIR/",
+        callback=_report_place,
+        help="Also write a report, as one page. A folder gets the overview, and a page for each "
+        "query that tells nothing of the others.",
+    ),
     options.formats("pan"),
     click.option("--output", metavar="DIR", help="Where --format pan writes its XML files."),
 )
@@ -74,13 +88,17 @@ def write_findings(
     findings = map(partial(_held_to, fail_above, form != "table"), findings)
     if ranked or form == "table":
         with progress_bar("Checking"):
-            findings = sorted(findings, key=lambda finding: (-finding.similarity, finding.query))
+            findings = sorted(findings, key=lambda finding: finding.rank)
     if html:
         # First, so that a reader of the output who stops early does not cost the report.
         with progress_bar("Checking"):
             findings = list(findings)
-        if findings:
-            write_page(reports.report(findings), html)
+        if reports.is_folder(html) and findings:
+            written = reports.hand_back(findings, html, failures())
+            beside = counted(len(written) - 1, "report")
+            say(f"Wrote the overview to {written[0]}, and {beside} beside it.")
+        elif findings:
+            write_page(reports.report(findings, failures()), html)
     if form == "table":
         from .terminal import show_findings
 

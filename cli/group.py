@@ -63,10 +63,21 @@ def fail(*lines: str, status: int = FAILED) -> None:
     click.get_current_context().meta.setdefault("statuses", []).append(status)
 
 
+def unread(error: "api.InputError") -> None:
+    """Report an input that could not be read, and remember it for the report."""
+    fail(str(error))
+    failures().append(error)
+
+
+def failures() -> list["api.InputError"]:
+    found: list[api.InputError] = click.get_current_context().meta.setdefault("failures", [])
+    return found
+
+
 def readable(items: Iterable["Item | api.InputError"]) -> Iterator[Item]:
     """Pass on the inputs that could be read, and report the others."""
     for item in items:
         if isinstance(item, api.InputError):
-            fail(str(item))
+            unread(item)
         else:
             yield item

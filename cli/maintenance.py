@@ -9,7 +9,7 @@ import click
 from ..core.records import plain
 from ..core.wording import counted, printable
 from . import options
-from .group import fail, say
+from .group import fail, say, unread
 from .lazy import api
 from .output import Names, progress_bar, write_one
 
@@ -25,21 +25,7 @@ _RUN_COUNTS = ("added", "changed", "unchanged", "removed", "failed")
 @click.option("--replace", is_flag=True, help="Let a file take the name of another that exists.")
 @click.option("--dry-run", is_flag=True, help="Show the plan, and change nothing.")
 @click.option("--ignore", multiple=True, metavar="GLOB", help="Pass over such files and folders.")
-@options.authors
-@click.option(
-    "--meta",
-    "metadata",
-    multiple=True,
-    metavar="KEY=VALUE",
-    callback=options.key_values,
-    help="Label every document of this run.",
-)
-@click.option(
-    "--metadata",
-    "metadata_file",
-    metavar="FILE.csv",
-    help="Label documents from a table with a `file` column.",
-)
+@click.option("--restore", multiple=True, metavar="NAME", help="Take in an erased author again.")
 @options.extras
 @options.reading
 @options.jobs
@@ -64,12 +50,12 @@ def index(
     memory_limit: str | None,
     wait: float,
     form: str,
-    **labelling: Any,
+    restore: tuple[str, ...],
 ) -> None:
     """Add new and changed documents to the warehouse."""
     if accept_loss and not prune:
         raise click.UsageError("--accept-loss goes with --prune.")
-    labels = api.Labels(**labelling)
+    labels = options.labels()
     # A rehearsal of the first run must not leave a warehouse behind.
     is_first_dry_run = dry_run and not api.exists(root)
     with (
@@ -87,6 +73,7 @@ def index(
             accept_loss=accept_loss,
             replace=replace,
             ignore=ignore,
+            restore=restore,
             labels=labels,
             meaning=meaning,
             model=model,
@@ -112,24 +99,34 @@ def index(
 @click.command()
 @click.argument("names", metavar="NAME...", nargs=-1)
 @click.option("--from", "listing", metavar="FILE", help="A list of names, one on each line.")
+@click.option(
+    "--author", "authors", multiple=True, metavar="NAME", help="Erase this person, for good."
+)
 @options.warehouse
 @options.wait
 @options.formats()
 def remove(
-    names: tuple[str, ...], listing: str | None, root: str | None, wait: float, form: str
+    names: tuple[str, ...],
+    listing: str | None,
+    authors: tuple[str, ...],
+    root: str | None,
+    wait: float,
+    form: str,
 ) -> None:
     """Drop documents, by name, folder, archive or collection. `-` reads a list of names."""
     from ..indexer.reading import read_text
 
-    if not names and not listing:
-        raise click.UsageError("Give a NAME, or --from FILE.")
+    if not names and not listing and not authors:
+        raise click.UsageError("Give a NAME, --from FILE or --author NAME.")
     lists = [path for path in (listing, "-" * ("-" in names)) if path]
     listed = [line.strip() for path in lists for line in read_text(path).text.splitlines()]
     names = (*(name for name in names if name != "-"), *filter(None, listed))
     with api.open(root, wait=wait) as store:
-        report = store.remove(*names)
+        report = store.remove(*names, author=authors)
     tell_failures(report)
-    erase = " `echoline compact` erases the text from the disk." * bool(report.removed)
+    erase = " `echoline compact` erases the text from the disk." * bool(
+        report.removed and not authors
+    )
     record = {"removed": report.removed, "failures": report.failures}
     write_one(form, record, f"Removed {counted(report.removed, 'document')}.{erase}")
 
@@ -201,8 +198,12 @@ def indexed(
     given: Mapping[str, Any],
     warnings: list["api.ResultWarning"] | None = None,
 ) -> Iterator["api.Warehouse"]:
-    """A temporary warehouse of some files, for a command's options. It adds to `warnings`."""
+    """A temporary warehouse of some files, for a command's options.
+
+    With `warnings`, to which it adds, the files are the queries too.
+    """
     chosen = {name: given[name] for name in ("jobs", "meaning", "model", "noisy")}
+    chosen["labels"] = options.labels().of_others() if warnings is None else options.labels()
     with api.temporary(", ".join(paths)) as store:
         with progress_bar("Indexing") as progress:
             report = store.index(*paths, progress=progress, **chosen, **options.read_options())
@@ -211,6 +212,8 @@ def indexed(
             warnings += (
                 api.ResultWarning(w.kind, f"{short(w.name)}: {w.message}") for w in doubted
             )
+        if warnings is None:
+            report.notes.clear()  # the labels are the queries' too, and need not fit these files
         tell_failures(report)
         yield store
 
@@ -228,7 +231,7 @@ def tell_failures(report: "api.IndexReport") -> None:
     for name, kind, message in report.warnings:
         say(f"{name}: warning, {kind}: {message}")
     for name, cause in report.failures:
-        fail(f"{name}: {cause}")
+        unread(api.InputError(name, cause))
 
 
 def _summary(now: "api.Status") -> str:

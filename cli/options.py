@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from ..core.authors import SEPARATOR
 from .group import readable
 from .lazy import api
 from .output import progress_bar
@@ -73,17 +74,6 @@ wait = click.option(
     metavar="SECONDS",
     help="Wait this long for another writer to finish.",
 )
-authors = together(
-    click.option("--author", metavar="NAME", help="Who wrote these files."),
-    click.option(
-        "--author-from-folder", is_flag=True, help="Each file's folder is named after its author."
-    ),
-    click.option(
-        "--author-pattern",
-        metavar="REGEX",
-        help="Find the author in the file's name, as the pattern's first group.",
-    ),
-)
 subset = together(
     click.option("--where", metavar="SQL", help="Search only the `documents` that meet this."),
     click.option(
@@ -94,7 +84,6 @@ subset = together(
 selection = together(
     subset,
     click.option("--exclude-own", is_flag=True, help="Leave out the works of the query's author."),
-    authors,
 )
 extras = together(
     click.option(
@@ -167,7 +156,7 @@ def _option(flag: str, metavar: str, help: str) -> Any:
     return click.option(flag, metavar=metavar, help=help, expose_value=False, callback=_remember)
 
 
-reading = together(
+_parsing = together(
     _option("--language", "CODE", "The documents' language, such as it.  [default: detected]"),
     _option("--text-column", "NAME", "Where a collection's rows have their text.  [default: text]"),
     _option("--id-column", "NAME", "What names a collection's rows.  [default: id]"),
@@ -186,18 +175,65 @@ reading = together(
 )
 
 
+def _label(*names: str, convert: Callable[..., Any] | None = None, **settings: Any) -> Any:
+    def remember(context: click.Context, option: click.Parameter, value: Any) -> None:
+        given = convert(context, option, value) if convert else value
+        context.meta.setdefault("labels", {})[option.name] = given
+
+    return click.option(*names, expose_value=False, callback=remember, **settings)
+
+
+_labelling = together(
+    _label(
+        "--author",
+        multiple=True,
+        metavar="NAME",
+        convert=lambda _, __, names: SEPARATOR.join(names) or None,
+        help="Who wrote these files. Give it again for a co-author.",
+    ),
+    _label(
+        "--author-from-folder", is_flag=True, help="Each file's folder is named after its author."
+    ),
+    _label(
+        "--author-pattern",
+        metavar="REGEX",
+        help="Find the author in the file's name, as the pattern's first group.",
+    ),
+    _label(
+        "--meta",
+        "metadata",
+        multiple=True,
+        metavar="KEY=VALUE",
+        convert=key_values,
+        help="Label every one of these documents.",
+    ),
+    _label(
+        "--metadata",
+        "metadata_file",
+        metavar="FILE.csv",
+        help="Label documents from a table with a `file` column.",
+    ),
+)
+reading = together(_labelling, _parsing)
+
+
+def labels() -> "api.Labels":
+    return api.Labels(**click.get_current_context().meta.get("labels", {}))
+
+
 def read_options() -> dict[str, Any]:
     """The options of `reading`, as the API takes them."""
     return dict(click.get_current_context().meta.get("reading", {}))
 
 
 def read(
-    paths: Sequence[str], labels: "api.Labels | None" = None, as_queries: bool = True
+    paths: Sequence[str], as_queries: bool = True, are_sources: bool = False
 ) -> Iterator["api.Document"]:
     """The documents that can be read. Each of the others is reported, and fails the command."""
     jobs = click.get_current_context().params.get("jobs")
+    given = labels().of_others() if are_sources else labels()
     return readable(
-        api.read_documents(paths, labels, jobs=jobs, as_queries=as_queries, **read_options())
+        api.read_documents(paths, given, jobs=jobs, as_queries=as_queries, **read_options())
     )
 
 

@@ -131,8 +131,18 @@ class Names:
         paths = [PurePath(os.path.abspath(folder)).parts for folder in folders if folder]  # noqa: PTH100
         shared = os.path.commonprefix(paths)
         self._base = PurePath(*shared) if len(shared) > 1 else None
+        self._titles: dict[str, str] = {}
+
+    def learn(self, authors: Mapping[str, str | None]) -> None:
+        """From now on, the names of these documents say whose they are."""
+        from ..indexer.submissions import titles
+
+        self._titles = titles({name: self._short(name) for name in authors}, authors)
 
     def __call__(self, name: str) -> str:
+        return self._titles.get(name) or self._short(name)
+
+    def _short(self, name: str) -> str:
         path, here = PurePath(name), PurePath(os.getcwd())  # noqa: PTH109
         if len(here.parts) > 1 and path.is_relative_to(here):
             name = str(path.relative_to(here))

@@ -9,7 +9,7 @@ from ..core.records import plain, shown_fields
 from ..core.wording import counted, percent, printable
 from . import options
 from .findings import html_option, write_page
-from .group import say
+from .group import failures, say
 from .lazy import api, reports
 from .maintenance import indexed
 from .output import Names, one_line, progress_bar, write_records, write_table
@@ -44,8 +44,9 @@ def pairs(
             found = store.pairs(template=template, **given)
         found.warnings.extend(warnings)
         short = Names(folder=store.common_folder())
+    short.learn(found.authors)
     if html:
-        write_page(reports.report(found), html)
+        write_page(reports.report(found, failures()), html)
     if form == "table":
         _show(found, short)
     else:
@@ -62,12 +63,18 @@ def _show(found: "api.Pairing", short: Names) -> None:
                 percent(one.a_share),
                 short(one.b),
                 percent(one.b_share),
-                one.cluster,
-                "quoted" * one.quoted,
+                one.cluster or "",
+                ", ".join(one.notes),
             )
             for one in found.pairs
         ]
-        write_table(["a", "of a", "b", "of b", "cluster", "note"], rows, right=["of a", "of b"])
+        write_table(
+            ["a", "of a", "b", "of b", "cluster", "note"], rows, right=["of a", "of b", "cluster"]
+        )
+        if any(one.common for one in found.pairs):
+            print(
+                "\nWhat is common, others hold too. It is probably from a reading that is not here."
+            )
         print("\n`echoline compare A B` shows a pair's passages. Nothing tells who took from whom.")
     elif found.searched.documents > 1:
         print(f"No two documents share a passage{' besides the template' * bool(found.templates)}.")

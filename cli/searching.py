@@ -1,6 +1,6 @@
 """The commands that ask where a text came from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -40,15 +40,17 @@ from .output import Names, write_records, write_table
 @options.formats()
 def sources(files: tuple[str, ...], root: str | None, form: str, **given: Any) -> None:
     """Rank the documents that a text may have drawn on."""
-    queries = _queries(files, given)
+    queries = options.read(files)
     with api.open(root, scheduler=given.pop("scheduler")) as store:
         chosen = {name: value for name, value in given.items() if value is not None}
-        ranked = (one for found in store.sources_many(queries, **chosen) for one in found)
+        ranked = (one for some in store.sources_many(queries, **chosen) for one in some)
         if form != "table":
             write_records(form, ["query", "rank", "source", "score"], map(plain, ranked))
             return
         short = Names(files, store.common_folder())
-        rows = [(short(one.query), one.rank, short(one.source), one.score) for one in ranked]
+        found = list(ranked)
+        short.learn(dict.fromkeys(name for one in found for name in (one.query, one.source)))
+        rows = [(short(one.query), one.rank, short(one.source), one.score) for one in found]
         if rows:
             write_table(["query", "rank", "source", "score"], rows)
         else:
@@ -72,7 +74,7 @@ def check(
     files: tuple[str, ...], root: str | None, against: tuple[str, ...], peers: bool, **given: Any
 ) -> None:
     """Find the passages that a text takes from the warehouse."""
-    reporting, queries = take_reporting(given), _queries(files, given)
+    reporting, queries = take_reporting(given), options.read(files)
     given["template"] = options.read_template(given.pop("templates"))
     # A class can be checked against itself before there is any warehouse.
     is_temporary = against or (peers and not root and not api.exists())
@@ -102,7 +104,9 @@ def compare(files: tuple[str, ...], pairs: str | None, **given: Any) -> None:
     reporting = take_reporting(given)
     given["template"] = options.read_template(given.pop("templates"))
     listed = (
-        readable(api.read_pairs(pairs, **options.read_options())) if pairs else _every_pair(*files)
+        readable(api.read_pairs(pairs, options.labels(), **options.read_options()))
+        if pairs
+        else _every_pair(*files)
     )
     findings = api.compare_many(listed, **given)
     write_findings(
@@ -110,14 +114,8 @@ def compare(files: tuple[str, ...], pairs: str | None, **given: Any) -> None:
     )
 
 
-def _queries(files: Sequence[str], given: dict[str, Any]) -> Iterator["api.Document"]:
-    fields = ("author", "author_from_folder", "author_pattern")
-    labels = api.Labels(**{name: given.pop(name) for name in fields})
-    return options.read(files, labels)
-
-
 def _every_pair(query: str, source: str) -> Iterator[tuple["api.Document", "api.Document"]]:
-    sources = list(options.read([source]))
+    sources = list(options.read([source], are_sources=True))
     for one in options.read([query]):
         # Within a folder a file is not its own source, but a file given twice is meant so.
         yield from (

@@ -14,6 +14,7 @@ from .output import Names, console, one_line, write_table
 _COLOURS = ("red", "blue", "magenta", "green", "cyan", "yellow")
 _EXCERPT_CHARS = 600  # a longer passage shows its two ends
 _NAMED_OTHERS = 3
+_COMMON = "Common in the group, so probably from a reading that was not searched"
 _LEFT_OUT = {"template": "the template", "references": "the reference list"}
 
 
@@ -23,6 +24,7 @@ def show_findings(
     if not findings:
         return
     screen = console()
+    short.learn({name: by for finding in findings for name, by in finding.authors.items()})
     if len(findings) > 1:
         _show_overview(findings, short, by_pair)
     if len(findings) == 1 or details:
@@ -49,14 +51,16 @@ def _show_overview(findings: Sequence["api.Finding"], short: Names, by_pair: boo
     def main_source(finding: "api.Finding") -> str:
         if by_pair:
             return short(finding.searched.what)
-        first, others = finding.sources[:1], len(finding.sources) - 1
-        return "".join(short(one.source) + f" and {others} more" * bool(others) for one in first)
+        counted = [short(one.source) for one in finding.sources if one.share]
+        return "".join(counted[:1]) + f" and {len(counted) - 1} more" * (len(counted) > 1)
 
     rows = [
         (
             short(finding.query),
             percent(finding.similarity),
             percent(finding.similarity_unquoted),
+            percent(finding.similarity_uncredited),
+            _kinds(finding),
             len(finding.passages),
             finding.words,
             sum(span.words for span in finding.left_out),
@@ -64,12 +68,19 @@ def _show_overview(findings: Sequence["api.Finding"], short: Names, by_pair: boo
             ", ".join(
                 [warning.kind for warning in finding.warnings]
                 + ["disguised"] * any(passage.disguised for passage in finding.passages)
+                + ["own work"] * any(one.own_submission for one in finding.sources)
             ),
         )
         for finding in findings
     ]
-    columns = ["query", "similarity", "unquoted", "passages", "words", "left out", "source", "note"]
-    write_table(columns, rows, right=["similarity", "unquoted"])
+    shares = ["similarity", "unquoted", "no credit"]
+    columns = ["query", *shares, "kind", "passages", "words", "left out", "source", "note"]
+    write_table(columns, rows, right=shares)
+
+
+def _kinds(finding: "api.Finding") -> str:
+    shares = sorted(finding.similarity_by_kind.items(), key=lambda one: -one[1])
+    return ", ".join(f"{percent(share)} {kind}" for kind, share in shares if share)
 
 
 def _show_warnings(screen: Console, warnings: Sequence["api.ResultWarning"]) -> None:
@@ -83,10 +94,14 @@ def _show_finding(screen: Console, finding: "api.Finding", short: Names) -> None
     if finding.passages:
         verdict += f"; {percent(finding.similarity_unquoted)} without the quotations"
     screen.print(Text.assemble((short(finding.query), "bold"), f": {verdict}"), soft_wrap=True)
+    if finding.similarity:
+        screen.print(f"{_kinds(finding)}. {percent(finding.similarity_uncredited)} has no credit.")
     _show_warnings(screen, finding.warnings)
     colours = {one.source: _COLOURS[n % len(_COLOURS)] for n, one in enumerate(finding.sources)}
-    for one in finding.sources:
+    for one in (one for one in finding.sources if not one.common):
         line = Text.assemble(f"{percent(one.share):>6}  ", (short(one.source), colours[one.source]))
+        line.append(f", which holds {percent(one.holds)}" * (one.holds != one.share))
+        line.append(" and is the author's own submission" * one.own_submission)
         screen.print(line, soft_wrap=True)
     for reason, what in _LEFT_OUT.items():
         if words := sum(span.words for span in finding.left_out if span.reason == reason):
@@ -108,11 +123,19 @@ def _show_passage(
     kind = passage.kind + f" ({passage.source_language} to {passage.query_language})" * (
         passage.kind == "translated"
     )
-    notes = ", from the author's own work" * passage.same_author
+    notes = ", and too long for its marks alone" * (passage.quoted and not passage.excused)
+    notes += ", from the author's own work" * passage.same_author
+    notes += " and so not counted" * passage.own_submission
+    notes += (
+        f" (cited as {printable(passage.miscited_as)}, who is not its author)"
+        if passage.miscited_as
+        else ""
+    )
+    source = _COMMON if passage.common else short(passage.source)
     notes += f", disguised with {' and '.join(passage.disguises)}" * passage.disguised
     heading = Text.assemble(
         (f"{number}. ", "bold"),
-        (short(passage.source), f"bold {colour}"),
+        (source, f"bold {colour}"),
         f": {kind}, {counted(passage.words, 'word')}, {credit}{notes}",
     )
     screen.print(heading, soft_wrap=True)
@@ -126,7 +149,8 @@ def _show_passage(
     ):
         where = f"page {page}" if page else f"line {line}"
         sides.add_row(f"   {side}, {where}", _excerpt(text, kept, colour))
-    if others := list(dict.fromkeys(short(place.source) for place in passage.also_in)):
+    others = list(dict.fromkeys(short(place.source) for place in passage.also_in))
+    if others and not passage.common:
         more = f" and {len(others) - _NAMED_OTHERS:,} more" * (len(others) > _NAMED_OTHERS)
         sides.add_row("   also in", Text(", ".join(others[:_NAMED_OTHERS]) + more))
     screen.print(sides)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import starmap
 from pathlib import PurePath
@@ -13,6 +13,7 @@ from ..core.errors import InputError, UsageError
 from ..core.metadata import with_lower_keys
 from .files import File, StrPath, absolute
 from .reading.sheets import read_sheet
+from .submissions import student_of
 
 _FILE_COLUMN = ("file", "path", "filename", "file name", "document", "name")
 
@@ -38,8 +39,17 @@ class Labels:
     def of(self, name: str, location: str) -> tuple[str | None, dict[str, str]]:
         """The author and the metadata of the document with this name, read from this file."""
         row = dict(self._rows.get(self.row_key(name, location) or "", {}))
-        author = row.pop("author", None) or self.author or self._author_in(location)
+        author = (
+            row.pop("author", None)
+            or row.pop("authors", None)
+            or self.author
+            or self._author_in(location)
+        )
         return author, with_lower_keys(self.metadata) | row
+
+    def of_others(self) -> "Labels":
+        """For the sources beside some queries: the rules, without the queries' own values."""
+        return replace(self, author=None, metadata={})
 
     def row_key(self, name: str, location: str) -> str | None:
         """The row that applies: the one that gives the longest ending of the name or the path."""
@@ -73,7 +83,8 @@ class Labels:
 
     def _author_in(self, location: str) -> str | None:
         if self.author_from_folder:
-            return PurePath(location).parent.name or None
+            folder = PurePath(location).parent.name
+            return student_of(f"{folder}/file") or folder or None
         if self.author_pattern and (
             found := re.search(self.author_pattern, PurePath(location).name)
         ):

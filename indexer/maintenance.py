@@ -9,13 +9,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from typing import Any, Self
 
+from ..core.authors import people
 from ..core.errors import DamageError, WarehouseError
 from ..core.executors import Workers, map_in_order
 from ..core.records import Record
 from ..warehouse import format_1
 from ..warehouse.draft import revise
+from ..warehouse.erasure import Erased
 from ..warehouse.integrity import Damage, inspect, salvage
 from ..warehouse.manifest import Extras, SegmentEntry
 from ..warehouse.recovery import mend_own
@@ -28,6 +31,7 @@ from .document import Document
 from .files import File, absolute, find_files, storable
 from .planning.listing import Failure, IndexReport, Listing
 from .reading import ReadOptions, read_files
+from .submissions import student_of
 from .version import analysis_version, require_analysis
 
 
@@ -54,9 +58,12 @@ def set_extras(writer: Writer, extras: Extras, jobs: Workers) -> None:
             writer.commit(extras=extras)
 
 
-def remove(writer: Writer, targets: Sequence[str]) -> IndexReport:
-    """A target is a name, a folder or a collection, as stored or as a path from here."""
-    listing = Listing(writer.segments)
+def remove(writer: Writer, targets: Sequence[str], authors: Sequence[str] = ()) -> IndexReport:
+    """A target is a name, a folder or a collection, as stored or as a path from here.
+
+    The authors are noted first, so that no crash lets a later run bring them back.
+    """
+    listing = Listing(writer.segments, writer.manifest.erased)
     stored = listing.stored
     # A member that could not be read is named in the provenance of another.
     failed = {n: held for held in stored for o in stored[held].provenance for n, _ in o.failures}
@@ -74,6 +81,16 @@ def remove(writer: Writer, targets: Sequence[str]) -> IndexReport:
         found = at(target) or at(storable(absolute(target))) if target else []
         if not found:
             report.failures.append(Failure(target, "is no document's name or folder"))
+        gone.update(found)
+    for person in sorted({person for author in authors for person in people(author)}):
+        written = (stored[n].author if n in stored else None for n in names)
+        found = [
+            n for n, by in zip(names, written, strict=True) if person in people(by or student_of(n))
+        ]
+        if found:
+            writer.set_erased(partial(Erased.with_person, person=person, names=found))
+        else:
+            report.failures.append(Failure(person, "is no document's author"))
         gone.update(found)
     for name in gone & stored.keys():
         listing.drop(name)

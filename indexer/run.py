@@ -25,7 +25,7 @@ def index(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> IndexReport:
-    plan = planner(Listing(writer.segments), budget.jobs)
+    plan = planner(Listing(writer.segments, writer.manifest.erased), budget.jobs)
     root, workers, analysis = writer.root, scheduler or budget.jobs, analysis_version()
 
     extras = writer.manifest.extras

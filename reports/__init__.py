@@ -3,6 +3,9 @@
 from ..api import Finding
 from .authorship import Authors
 from .findings import report
+from .handing_back import OVERVIEW as OVERVIEW
+from .handing_back import hand_back
+from .handing_back import is_folder as is_folder
 from .information import concepts_report, entropy_report, keywords_report
 from .intrinsic import style_report
 from .page import Page
@@ -13,6 +16,7 @@ __all__ = [
     "Page",
     "concepts_report",
     "entropy_report",
+    "hand_back",
     "keywords_report",
     "report",
     "style_report",

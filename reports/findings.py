@@ -2,49 +2,63 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from itertools import count
 
 from markupsafe import Markup
 
-from ..api import Finding, Pairing
+from ..api import Finding, InputError, Pairing
 from ..core.errors import UsageError
-from ..core.graph import components
 from ..core.wording import counted
-from . import charts
+from ..indexer.submissions import titles
+from . import charts, clusters
+from .anonymity import anonymised, classmates
 from .page import Page, render, short_names
-from .searched import searched_line, settings, what_was_searched
+from .searched import searched_line, settings, what_was_searched, without_folders
 
 _BINS = 10
 _KIND = "Similarity report"
 
 
-class _Cluster(NamedTuple):
-    number: int
-    members: dict[str, int | None]  # each document's name, and the view to which it leads
+def report(
+    found: Finding | Iterable[Finding] | Pairing, failures: Iterable[InputError] = ()
+) -> Page:
+    """A page to read, judge and forward. Of more than one finding, it opens with an overview.
 
-
-def report(found: Finding | Iterable[Finding] | Pairing) -> Page:
-    """A page to read, judge and forward. Of more than one finding, it opens with an overview."""
+    It lists the `failures`: the files that could not be read.
+    """
+    unread = list(failures)
     if isinstance(found, Pairing):
-        return _pairs_page(found)
+        return _pairs_page(found, unread)
     findings = [found] if isinstance(found, Finding) else list(found)
     if not findings:
         raise UsageError("A report needs at least one finding.")
     if len(findings) > 1:
-        return _queries_page(findings)
-    short = _names(findings)
-    searched = searched_line(findings[0].searched, short)
-    return _page("finding.html", short[findings[0].query], findings, findings, short, searched)
+        return _queries_page(findings, unread)
+    short = names_in(findings)
+    searched, title = searched_line(findings[0].searched, short), short[findings[0].query]
+    return _page("finding.html", title, findings, findings, short, searched, unread)
 
 
-def _queries_page(findings: list[Finding]) -> Page:
-    findings.sort(key=lambda finding: (-finding.similarity, finding.query))
-    short = _names(findings)
+def names_in(findings: Sequence[Finding]) -> dict[str, str]:
+    authors = {name: by for finding in findings for name, by in finding.authors.items()}
+    return titles(short_names(authors), authors)
+
+
+def _queries_page(findings: list[Finding], unread: list[InputError]) -> Page:
+    findings.sort(key=lambda finding: finding.rank)
+    short = names_in(findings)
     # The text of a query without a passage is evidence of nothing, so it stays out of the page.
     shown = [finding for finding in findings if finding.passages]
+    numbers = count()
+    views = [next(numbers) if finding.passages else None for finding in findings]
+    first_views = {one.query: number for number, one in reversed(list(enumerate(shown)))}
     by_pair = len({finding.searched.what for finding in findings}) > 1
     least = min((finding.searched for finding in findings), key=lambda one: one.documents)
     each_own = f"Each query was held against the source beside it. {least.omissions}"
+    warned = defaultdict(list)
+    for finding in findings:
+        for warning in finding.warnings:
+            warned[warning].append(short[finding.query])
     return _page(
         "queries.html",
         counted(len(findings), "comparison" if by_pair else "document"),
@@ -52,23 +66,19 @@ def _queries_page(findings: list[Finding]) -> Page:
         shown,
         short,
         each_own if by_pair else searched_line(least, short),
+        unread,
+        views=views,
         against=[what_was_searched(one.searched, short) for one in findings] if by_pair else None,
         histogram=_histogram([one.similarity for one in findings], "similarity", "documents"),
-        clusters=_clusters(shown),
-        warnings=dict.fromkeys(warning for one in findings for warning in one.warnings),
+        clusters=clusters.of_findings(shown, first_views, short),
+        warnings=warned,
     )
 
 
-def _pairs_page(pairing: Pairing) -> Page:
+def _pairs_page(pairing: Pairing, unread: list[InputError]) -> Page:
     findings = [finding for pair in pairing.pairs for finding in pair.findings]
-    short = short_names(name for pair in pairing.pairs for name in (pair.a, pair.b))
+    short = names_in(findings)
     views = {(one.query, one.searched.what): number for number, one in enumerate(findings)}
-    members: dict[int, dict[str, int | None]] = defaultdict(dict)
-    for pair in pairing.pairs:
-        for here, there in ((pair.a, pair.b), (pair.b, pair.a)):
-            members[pair.cluster].setdefault(
-                here, views.get((here, there), views.get((there, here)))
-            )
     shares = [max(pair.a_share, pair.b_share) for pair in pairing.pairs]
     return _page(
         "pairs.html",
@@ -77,12 +87,13 @@ def _pairs_page(pairing: Pairing) -> Page:
         findings,
         short,
         searched_line(pairing.searched, {}),
+        unread,
         pairing=pairing,
-        warnings=pairing.warnings,
+        warnings=dict.fromkeys(pairing.warnings, ()),
         filled=short_names(name for template in pairing.templates for name in template.fills),
         views=views,
         histogram=_histogram(shares, "the larger share", "pairs"),
-        clusters=[_Cluster(*cluster) for cluster in sorted(members.items())],
+        clusters=clusters.of_pairs(pairing, views, short),
     )
 
 
@@ -93,31 +104,35 @@ def _page(
     shown: Sequence[Finding],
     short: Mapping[str, str],
     searched: str,
+    unread: Sequence[InputError],
     **values: object,
 ) -> Page:
-    from .views import views  # it loads numba
+    from .views import Views  # it loads numba
 
+    data, group = Views(), {finding.query for finding in findings}
+    for finding in shown:
+        data.add(finding, short)
+        if len(findings) > 1 or classmates(finding, group):
+            private = anonymised(finding, group)
+            data.add_handback(private, names_in([private]))
     along = [
         charts.Axis(f"place in {side}", low=0, high=1, form="{:.0%}")
         for side in ("this text", "the source")
     ]
+    files = titles(short_names(one.name for one in unread), {})
     return render(
         template,
         title=title,
         kind=_KIND,
         findings=findings,
-        data=views(shown, short),
+        data=data.finished(),
         short=short,
         searched=searched,
         settings=settings(findings),
+        failures=[(files[one.name], without_folders(one.cause)) for one in unread],
         empty_plot=charts.scatter("Dot plot", [], *along),
         **values,
     )
-
-
-def _names(findings: Sequence[Finding]) -> dict[str, str]:
-    sources = (match.whole.source for finding in findings for match in finding.matches)
-    return short_names([*(finding.query for finding in findings), *sources])
 
 
 def _histogram(shares: list[float], of: str, counting: str) -> Markup:
@@ -125,14 +140,3 @@ def _histogram(shares: list[float], of: str, counting: str) -> Markup:
     axis = charts.Axis(of, low=0, high=1, form="{:.0%}")
     columns = [counts[column] for column in range(_BINS)]
     return charts.histogram(f"{counting.capitalize()} by {of}", columns, axis, counting)
-
-
-def _clusters(findings: Sequence[Finding]) -> list[_Cluster]:
-    """The queries that draw on each other or on one source, with those sources. Largest first."""
-    links = ((finding.query, share.source) for finding in findings for share in finding.sources)
-    views = {finding.query: number for number, finding in reversed(list(enumerate(findings)))}
-    groups = [sorted(group) for group in components(links) if len(group & views.keys()) > 1]
-    return [
-        _Cluster(number, {name: views.get(name) for name in group})
-        for number, group in enumerate(sorted(groups, key=lambda group: (-len(group), group)), 1)
-    ]

@@ -33,7 +33,13 @@ def style_report(found: StyleFinding | Iterable[StyleFinding]) -> Page:
 def _chart(finding: StyleFinding) -> Markup | None:
     if finding.level is None:
         return None
-    places, values = zip(*finding.curve, strict=True)
+    # What was left out is not judged, so the curve stays at rest there.
+    rest = min((point.value for point in finding.curve), default=0)
+    places = [point.at_char for point in finding.curve]
+    values = [
+        rest if any(span.start <= at <= span.end for span in finding.left_out) else value
+        for at, value in finding.curve
+    ]
     return lines(
         "The style along the text",
         [Series(finding.method, places, values)],

@@ -25,7 +25,11 @@ def searched_line(searched: Searched, short: Mapping[str, str]) -> str:
 
 
 def what_was_searched(searched: Searched, short: Mapping[str, str]) -> str:
-    return short.get(searched.what) or printable(_FOLDERS.sub("…/", searched.what))
+    return short.get(searched.what) or without_folders(searched.what)
+
+
+def without_folders(text: str) -> str:
+    return printable(_FOLDERS.sub("…/", text))
 
 
 def min_words(finding: Finding) -> int:

@@ -6,13 +6,15 @@ count code points.
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import Any
+from uuid import uuid4
 
 from ..core.intervals import Span
 from ..core.wording import printable
 from ..indexer.analysis.homoglyphs import disguises
+from ..queries.pairs.results import ONE_SIDED
 from ..queries.passages.results import Excerpt, Finding
 from ..queries.passages.word_diff import WordDiff, characters
 from .searched import min_words, searched_line
@@ -25,33 +27,62 @@ _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _SHOWN_DISGUISES = 8
 
 
-def views(findings: Iterable[Finding], short: Mapping[str, str]) -> Data:
+class Views:
     """A view per finding. Texts and comparisons that recur are held once, and named by number."""
-    texts: dict[str, int] = {}
-    compared: dict[tuple[str, str, bool, Sentences], int] = {}
 
-    def view(finding: Finding) -> Data:
+    def __init__(self) -> None:
+        self._views: list[Data] = []
+        self._texts: dict[str, int] = {}
+        self._compared: dict[tuple[str, str, bool, Sentences], int] = {}
+
+    def add(self, finding: Finding, short: Mapping[str, str]) -> None:
+        self._views.append(self._view(finding, short))
+
+    def add_handback(self, finding: Finding, short: Mapping[str, str]) -> None:
+        """What a copy for the writer has in place of the last view."""
+        self._views[-1]["handback"] = self._view(finding, short)
+
+    def finished(self) -> Data:
+        return {
+            "id": uuid4().hex,  # under which a browser remembers its reader's review
+            "views": self._views,
+            "texts": list(self._texts),
+            "comparisons": [_comparison(*both) for both in self._compared],
+            "reviews": {},
+        }
+
+    def _view(self, finding: Finding, short: Mapping[str, str]) -> Data:
         units = _units(finding.text)
         sizes = {match.whole.source: match.source_chars for match in finding.matches}
         numbers = {name: number for number, name in enumerate(sorted(sizes))}
+        shares = {one.source: one for one in finding.sources}
 
         def piece(one: Excerpt) -> Data:
             here = finding.text[one.query_start : one.query_end]
             both = here, one.source_text, one.kind == "verbatim", _relative(one)
+            number = (
+                self._compared.setdefault(both, len(self._compared)) if one.source_text else None
+            )
             return {
                 **_facts(one),
                 "source": numbers[one.source],
                 "start": units(one.query_start),
                 "end": units(one.query_end),
                 "disguised": _disguised_words(here) if one.disguises else [],
-                "comparison": compared.setdefault(both, len(compared)),
+                "comparison": number,
             }
+
+        def source(name: str) -> Data:
+            facts = {key: getattr(shares[name], key) for key in ("holds", "common")}
+            return {"name": short[name], "chars": sizes[name], **facts}
 
         return {
             "name": short[finding.query],
-            "text": texts.setdefault(finding.text, len(texts)),
+            "text": self._texts.setdefault(finding.text, len(self._texts)),
             "chars": len(finding.text),
             "words": finding.words,
+            "similarity": finding.similarity,
+            "counts": ONE_SIDED not in finding.warnings,
             "minWords": min_words(finding),
             "searched": searched_line(finding.searched, short),
             "warnings": [printable(warning.message) for warning in finding.warnings],
@@ -59,18 +90,16 @@ def views(findings: Iterable[Finding], short: Mapping[str, str]) -> Data:
                 {**vars(span), "start": units(span.start), "end": units(span.end)}
                 for span in finding.left_out
             ],
-            "sources": [{"name": short[name], "chars": sizes[name]} for name in numbers],
+            "sources": list(map(source, numbers)),
             "matches": [
-                {"whole": piece(match.whole), "pieces": list(map(piece, match.pieces))}
+                {
+                    "whole": piece(match.whole),
+                    "pieces": list(map(piece, match.pieces)),
+                    "dropped": match.dropped,
+                }
                 for match in finding.matches
             ],
         }
-
-    return {
-        "views": list(map(view, findings)),
-        "texts": list(texts),
-        "comparisons": [_comparison(*both) for both in compared],
-    }
 
 
 def _facts(piece: Excerpt) -> Data:
@@ -79,10 +108,15 @@ def _facts(piece: Excerpt) -> Data:
         "words": piece.words,
         "box": [piece.query_start, piece.query_end, piece.source_start, piece.source_end],
         "kind": piece.kind,
-        "languages": piece.query_language and f"{piece.source_language} → {piece.query_language}",
+        "languages": f"{piece.source_language} → {piece.query_language}"
+        * (piece.kind == "translated"),
         "quoted": piece.quoted,
         "cited": piece.cited,
+        "excused": piece.excused,
+        "miscitedAs": piece.miscited_as,
+        "common": piece.common,
         "own": piece.same_author,
+        "ownSubmission": piece.own_submission,
         "disguises": piece.disguises,
         "here": _where(piece.query_page, piece.query_line),
         "there": _where(piece.source_page, piece.source_line),

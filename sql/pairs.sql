@@ -15,28 +15,35 @@ WITH links AS (
         )
 ),
 sides AS (
-    SELECT *, similarity AS share, query < source AS is_from_a FROM _summed('links')
+    SELECT
+        *, list_max([s.holds FOR s IN sources]) AS share, query < source AS is_from_a,
+        list_any_value([s.author FOR s IN sources]) AS source_author
+    FROM _summed('links')
 ),
 joined AS (
     SELECT
         least(query, source) AS a,
         greatest(query, source) AS b,
-        -- As with `compare`, a summary is found from its own side only.
-        coalesce(max(share) FILTER (is_from_a), 0) AS a_share,
-        coalesce(max(share) FILTER (NOT is_from_a), 0) AS b_share,
+        max(share) FILTER (is_from_a) AS a_share,
+        max(share) FILTER (NOT is_from_a) AS b_share,
         component,
         same_author,
-        bool_and(list_bool_and([p.quoted FOR p IN passages])) AS quoted,
+        bool_and(list_bool_and([p.quoted FOR p IN passages])) FILTER (share > 0) AS quoted,
+        bool_and(list_bool_and([p.common FOR p IN passages])) AS common,
+        max(evidence) AS evidence,
+        max(source_author) FILTER (NOT is_from_a) AS a_author,
+        max(source_author) FILTER (is_from_a) AS b_author,
         list(sides ORDER BY query) AS findings
     FROM sides
     GROUP BY a, b, component, same_author
 ),
-peaks AS (SELECT *, max(greatest(a_share, b_share)) OVER (PARTITION BY component) AS peak FROM joined)
+peaks AS (SELECT *, max(evidence) OVER (PARTITION BY component) AS peak FROM joined)
 SELECT
-    a, b, a_share, b_share, dense_rank() OVER (ORDER BY peak DESC, component) AS cluster,
-    same_author, quoted, findings
+    a, b, a_share, b_share,
+    if(component IS NULL, NULL, dense_rank() OVER (ORDER BY component IS NULL, peak DESC, component)) AS cluster,
+    same_author, quoted, common, evidence, a_author, b_author, findings
 FROM peaks
-ORDER BY greatest(a_share, b_share) DESC, a, b;
+ORDER BY component IS NULL, round(evidence, 6) DESC, greatest(a_share, b_share) DESC, a, b;
 
 -- Every two documents that share passages, with the share of each, and their cluster.
 CREATE MACRO pairs(

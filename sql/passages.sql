@@ -13,9 +13,9 @@ CREATE MACRO _options(method, min_words, template, keep_references, meaning, mod
 -- A text with the options of a check, as its steps take them.
 CREATE MACRO search(
     text, template := NULL, min_words := 10, method := 'align', keep_references := false,
-    author := NULL, pages := NULL, meaning := NULL, model := NULL, noisy := NULL
+    author := NULL, pages := NULL, meaning := NULL, model := NULL, noisy := NULL, name := NULL
 ) AS {
-    'query': _text(text, NULL, author, pages),
+    'query': _text(text, name, author, pages),
     'source': NULL,
     'options': _options(method, min_words, template, keep_references, meaning, model, noisy)
 };
@@ -95,18 +95,37 @@ CREATE MACRO _share(passages, words) AS
 coalesce(list_sum([p.counted_words FOR p IN passages]) / nullif(words, 0), 0);
 
 -- DuckDB sets aside room for every field each time that a struct is named, so sums get only these.
-CREATE MACRO _counts(found) AS
-[{'source': p.source, 'quoted': p.quoted, 'counted_words': p.counted_words} FOR p IN found.passages];
+CREATE MACRO _counts(found) AS [
+    {
+        'counted_words': p.counted_words, 'kind': p.kind, 'excused': p.excused, 'common': p.common,
+        'cited': p.cited AND (p.miscited_as IS NULL OR len(p.also_in) > 0), 'closeness': p.closeness
+    }
+    FOR p IN found.passages
+];
+
+CREATE MACRO _of_kind(counts, words, kind) AS _share([q FOR q IN counts IF q.kind = kind], words);
+
+-- How much a word of a passage says: more the closer the copy, and less where it has credit.
+CREATE MACRO _weight(p) AS
+if(p.kind = 'translated', 0.5, 0.1 + 0.9 * p.closeness * p.closeness)
+* if(p.excused, 0.1, 1) * if(p.cited, 0.5, 1) * if(p.common, 0.1, 1);
 
 -- For a table with the column `found`: its other columns, and then those of a finding.
 CREATE MACRO _summed(described) AS TABLE
 SELECT
     * EXCLUDE (found, counts, counted),
     _share(counts, counted) AS similarity,
-    _share([q FOR q IN counts IF NOT q.quoted], counted) AS similarity_unquoted,
-    found.passages,
-    _shares(counts, counted) AS sources,
-    found.* EXCLUDE (passages)
+    _share([q FOR q IN counts IF NOT q.excused], counted) AS similarity_unquoted,
+    found.*,
+    _share([q FOR q IN counts IF NOT (q.excused OR q.cited)], counted) AS similarity_uncredited,
+    {
+        'verbatim': _of_kind(counts, counted, 'verbatim'),
+        'edited': _of_kind(counts, counted, 'edited'),
+        'summary': _of_kind(counts, counted, 'summary'),
+        'rewritten': _of_kind(counts, counted, 'rewritten'),
+        'translated': _of_kind(counts, counted, 'translated')
+    } AS similarity_by_kind,
+    _share([{'counted_words': q.counted_words * _weight(q)} FOR q IN counts], counted) AS evidence
 FROM (
     SELECT *, _counts(found) AS counts, found.words AS counted
     FROM query_table(described)
@@ -130,10 +149,10 @@ FROM _summed('_described');
 CREATE MACRO finding(
     text, among := all_documents(), template := NULL, min_words := 10, method := 'align',
     excluding := NULL, keep_references := false, author := NULL, pages := NULL,
-    meaning := NULL, model := NULL, noisy := NULL
+    meaning := NULL, model := NULL, noisy := NULL, name := NULL
 ) AS TABLE
 WITH _asked AS (
-    SELECT search(text, template, min_words, method, keep_references, author, pages, meaning, model, noisy) AS _s
+    SELECT search(text, template, min_words, method, keep_references, author, pages, meaning, model, noisy, name) AS _s
 )
 FROM _findings('_asked', among, excluding);
 

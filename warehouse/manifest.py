@@ -7,6 +7,7 @@ from typing import Any
 
 from ..core.errors import ManifestError, WarehouseError
 from . import format_1
+from .erasure import Erased
 from .schema import FORMAT
 
 
@@ -58,11 +59,13 @@ class Manifest:
     number: int
     segments: tuple[SegmentEntry, ...] = ()
     extras: Extras = NO_EXTRAS
+    erased: Erased = field(default_factory=Erased)
 
     def to_json(self) -> bytes:
         segments = [asdict(segment) for segment in self.segments]
         heading = {"format": FORMAT, "number": self.number, "extras": asdict(self.extras)}
-        heading["sha256"] = _checksum(segments, heading["extras"])
+        heading |= {"erased": self.erased.documents} if self.erased.documents else {}
+        heading["sha256"] = _checksum(segments, heading)
         return json.dumps({**heading, "segments": segments}, indent=1).encode()
 
     @classmethod
@@ -76,12 +79,13 @@ class Manifest:
                     f"{address} is of warehouse format {fields['format']}, and this echoline reads "
                     f"format {FORMAT}. Upgrade echoline to open it."
                 )
-            checksum = _checksum(fields["segments"], fields.get("extras"))
+            checksum = _checksum(fields["segments"], fields)
             if fields["format"] > FORMAT or fields["sha256"] != checksum:
                 raise ValueError("wrong checksum")
             if fields.get("number", number) != number:
                 raise ValueError("an older manifest under this one's name")
-            return cls(number, tuple(map(_segment, fields["segments"])), _extras(fields))
+            segments = tuple(map(_segment, fields["segments"]))
+            return cls(number, segments, _extras(fields), Erased(fields.get("erased", {})))
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ManifestError(f"{address} is damaged") from error
 
@@ -96,7 +100,8 @@ def _extras(fields: dict[str, Any]) -> Extras:
     return Extras(**fields.get("extras", {}))
 
 
-def _checksum(segments: list[dict[str, Any]], extras: object) -> str:
-    """Format 1 has no extras."""
-    content = segments if extras is None else [segments, extras]
+def _checksum(segments: list[dict[str, Any]], heading: dict[str, Any]) -> str:
+    """Format 1 has nothing beside the segments."""
+    beside = [heading[key] for key in ("extras", "erased") if key in heading]
+    content = [segments, *beside] if beside else segments
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

@@ -3,7 +3,7 @@
 Each change is one commit, and is worked out anew if another writer comes first.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from ..core.errors import ManifestError, WarehouseError
 from .draft import revise
+from .erasure import Erased
 from .manifest import Extras, Manifest, SegmentEntry
 from .recovery import (
     mend_own,
@@ -87,6 +88,7 @@ class Writer:
         put: Iterable[SegmentEntry] = (),
         drop: Iterable[str] = (),
         extras: Extras | None = None,
+        erased: Erased | None = None,
     ) -> bool:
         """Publish the next manifest, with some segments new or revised and others gone.
 
@@ -100,9 +102,8 @@ class Writer:
         segments.update({entry.id: Segment(self.root, entry) for entry in new})
         for segment_id in drop:
             del segments[segment_id]
-        manifest = Manifest(
-            number, tuple(s.entry for s in segments.values()), extras or self.manifest.extras
-        )
+        entries, old = tuple(s.entry for s in segments.values()), self.manifest
+        manifest = Manifest(number, entries, extras or old.extras, erased or old.erased)
         if not storage(self.root).publish(manifest):
             self._catch_up()
             return False
@@ -132,6 +133,10 @@ class Writer:
         """Remove some documents, and set fields of others, all by name."""
         while (removed or updated) and not self.commit(*self._revisions(removed, updated)):
             pass
+
+    def set_erased(self, change: Callable[[Erased], Erased]) -> None:
+        while (erased := change(self.manifest.erased)) != self.manifest.erased:
+            self.commit(erased=erased)
 
     def sweep(self) -> int:
         """Erase what nobody can need, and count the old files that readers may still pin."""

@@ -7,6 +7,7 @@ from functools import lru_cache
 from sys import intern
 from typing import Any, NamedTuple
 
+from ...warehouse.erasure import Erased
 from ...warehouse.provenance import Origin, Provenance
 from ...warehouse.segment import Segment
 
@@ -56,7 +57,8 @@ class Stored(NamedTuple):
 
 
 class Listing:
-    def __init__(self, segments: Sequence[Segment]) -> None:
+    def __init__(self, segments: Sequence[Segment], erased: Erased) -> None:
+        self.erased = erased
         self.stored = {name: one for segment in segments for name, one in _documents(segment)}
         self.updates: dict[str, dict[str, Any]] = {}  # for documents that keep their text
         self._verbs: dict[str, str] = {}

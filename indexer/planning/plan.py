@@ -5,13 +5,14 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
 
 from ...core.errors import InputError, ResultWarning
 from ...core.limits import DOCUMENT_WORDS
+from ...core.wording import counted
 from ...warehouse.provenance import Origin, interned
 from ...warehouse.schema import digest
 from .. import plausibility
@@ -20,6 +21,7 @@ from ..files import STDIN, File, StrPath, find_files, matches, storable
 from ..labels import Labels
 from ..reading import ReadOptions, kinds, projects, read_files
 from ..reading.documents import Unfinished
+from ..submissions import Submission, student_of
 from .listing import (
     Containers,
     DocumentWarning,
@@ -54,12 +56,22 @@ class Plan:
         self._stored, self._labels, self._jobs = listing.stored, labels, jobs
         self._has_labels = labels != Labels()
         self._locations: dict[str, str] = {}  # to tell of the labels that fit nothing
+        self._erased = self._repeated = 0  # documents that were passed over
 
     def documents(self) -> Iterator[Document]:
         """The texts that are not in the warehouse."""
         yield from self._changes()
         self.listing.sum_up(self.report)
         self.report.notes += self._labels.misses(self._locations)
+        passed = {
+            "by people who were erased. --restore NAME takes one back": self._erased,
+            "that another download of the same export has given": self._repeated,
+        }
+        self.report.notes += [
+            f"Passed over {counted(n, 'document')} {why}." for why, n in passed.items() if n
+        ]
+        erased, failures = self.listing.erased, self.report.failures
+        failures[:] = [one for one in failures if not erased.covers(one.name, student_of(one.name))]
 
     def dry_run(self) -> IndexReport:
         deque(self.documents(), maxlen=0)
@@ -79,6 +91,12 @@ class Plan:
         new = self._labelled(
             name, location, Stored(*origin, text, document.language, author, metadata)
         )
+        if self.listing.erased.covers(name, new.author):
+            self._erased += 1
+            return
+        if not stored and self._is_repeated(name, text):
+            self._repeated += 1
+            return
         self.report.warnings += (
             DocumentWarning(name, one.kind, one.message) for one in _warnings(document)
         )
@@ -91,8 +109,24 @@ class Plan:
             self.listing.put(name, new)
             yield replace(document, author=new.author, metadata=dict(new.metadata))
 
+    def _is_repeated(self, name: str, text: str) -> bool:
+        """Whether a submission is stored under another name, from a file that still exists."""
+        if not (submission := Submission.of(name)):
+            return False
+        first = self._submissions.setdefault((submission.member, text), name)
+        stored = self._stored.get(first)
+        path = stored and (stored.provenance[-1].path if stored.provenance else stored.path)
+        return bool(stored and stored.digest == text and path and Path(path).exists())
+
+    @cached_property
+    def _submissions(self) -> dict[tuple[str, str], str]:
+        found = ((Submission.of(name), name, one.digest) for name, one in self._stored.items())
+        return {(one.member, text): name for one, name, text in found if one}
+
     def _labelled(self, name: str, location: str, stored: Stored) -> Stored:
         """Labels from earlier runs stay, unless this one gives others."""
+        if not stored.author and (student := student_of(name)):
+            stored = stored._replace(author=student)
         if not self._has_labels:
             return stored
         if self._labels.author_pattern or self._labels.metadata_file is not None:

@@ -13,6 +13,7 @@ from . import isolation
 from .ocr import Tesseract
 from .options import LIMITS, ReadOptions, Unreadable
 from .plain import decode
+from .receipts import without_form
 from .unpacking import Found, Unparsed, opened, unpack, whole
 
 Read = Document | InputError
@@ -60,7 +61,13 @@ def read_files(
         return not isinstance(task[1], Unparsed)
 
     with closing(contents()) as tasks:
-        yield from map_in_order(read, tasks, jobs, threads(jobs), is_quick, wait=False)
+        done = map_in_order(read, tasks, jobs, threads(jobs), is_quick, wait=False)
+        with closing(done):
+            for file, found in done:
+                if not isinstance(found, Document):
+                    yield file, found
+                elif document := without_form(found):
+                    yield file, document
 
 
 def _parsed(found: Unparsed, engine: Tesseract | None) -> Read:

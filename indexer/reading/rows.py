@@ -3,9 +3,11 @@
 import json
 import logging
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import IO, Any
 
+from ...core.authors import SEPARATOR
 from ...core.errors import InputError, UsageError
 from ...core.metadata import with_lower_keys
 from ..document import Document
@@ -115,7 +117,10 @@ def _document(
 ) -> Document:
     metadata = {well_formed(str(key)): cell for key in rest if (cell := _cell(rest[key]))}
     metadata = with_lower_keys(metadata)
-    author = metadata.get("author")
+    author = metadata.get("author") or metadata.get("authors")
+    if author and author.startswith("["):  # a list of names
+        with suppress(ValueError):
+            author = SEPARATOR.join(filter(None, map(_cell, json.loads(author)))) or None
     return Document(name, well_formed(text), path, [], reading.language, author, metadata)
 
 

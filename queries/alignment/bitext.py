@@ -5,7 +5,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...core.kernel import Flags, Floats
+from ...core.intervals import covered
+from ...core.kernel import Flags, Floats, Hashes
+from ...core.ngrams import ngram_hashes
+from ...core.searching import look_up
 from ...indexer.analysis import Analysed
 from ...indexer.analysis.characters import code_points
 from .settings import DetectorSettings
@@ -42,6 +45,10 @@ class Alignment:
     score: float  # the evidence for reuse, in nats
     is_near_copy: bool = False  # which, as a copy, needs no more evidence in a larger search
 
+    @property
+    def box(self) -> Box:
+        return Box(self.query_start, self.query_end, self.source_start, self.source_end)
+
 
 @dataclass(frozen=True, eq=False)
 class Bitext:
@@ -71,3 +78,12 @@ def rarities(bitext: Bitext, words: slice) -> Floats:
         settings.base_rarity + settings.letter_rarity * letters, settings.top_rarity
     )
     return np.where(query.stems(bitext.language).is_content[words], by_length, settings.stop_rarity)
+
+
+RUN = 3  # words in a row that show a wording to be shared
+
+
+def in_shared_runs(here: Hashes, there: Hashes) -> Flags:
+    """Which of some terms stand in a run that the others have too."""
+    places, _ = look_up(np.sort(ngram_hashes(there, RUN)), ngram_hashes(here, RUN))
+    return covered(len(here), places, places + RUN)

@@ -13,7 +13,7 @@ import numpy as np
 from ...core.intervals import union
 from ...core.kernel import Flags, Ints
 from ...indexer.analysis import Analysed
-from .bitext import Alignment, Bitext, Box
+from .bitext import Alignment, Bitext, Box, in_shared_runs
 from .chains import chain
 from .copies import copy_of, exact_runs, verbatim
 from .near_copies import near_copies
@@ -65,7 +65,16 @@ def align(
         return []
     stretches = union(region[:2] for region in hinted) if near_hints else [whole[:2]]
     matches = (one for stretch in stretches for one in search(Box(*stretch, 0, len(source))))
-    return [one for one in matches if one.query_end - one.query_start >= min_words]
+    return [_named(bitext, one) for one in matches if one.query_end - one.query_start >= min_words]
+
+
+def _named(bitext: Bitext, match: Alignment) -> Alignment:
+    """What keeps hardly any of its source's wording is no edited copy, unless a scanner hurt it."""
+    if match.kind != "edited" or match.is_near_copy or bitext.is_noisy:
+        return match
+    box = match.box
+    kept = in_shared_runs(bitext.query.terms[box.in_query], bitext.source.terms[box.in_source])
+    return replace(match, kind="rewritten") if kept.mean() < SETTINGS.edited_share else match
 
 
 def _threshold(word_pairs: int) -> float:
@@ -105,9 +114,7 @@ def _with_near_copies(bitext: Bitext, region: Box, matches: list[Alignment]) -> 
             continue
         for number in np.unique(claims).tolist():
             numbered.pop(number, None)
-        box = _hull(
-            [Box(o.query_start, o.query_end, o.source_start, o.source_end) for o in (near, *held)]
-        )
+        box = _hull([one.box for one in (near, *held)])
         number = owners[box.in_query] = max(owners.max(), len(matches)) + 1
         score = max(near.score, sum(one.score for one in held))
         numbered[int(number)] = Alignment(*box, "edited", score, True)

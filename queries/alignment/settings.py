@@ -45,6 +45,7 @@ class DetectorSettings:
     growth: float = 2.0  # times the logarithm of the product of the two sides' words
     least_pairs: int = 100_000  # that product is taken to be no smaller
     crumbs: float = 20.0  # nats; less than this beside a copy does not make it edited
+    edited_share: float = 0.2  # of its words in shared runs; with less it is rewritten
     edited_ratio: float = 1.5  # how far its lengths may differ, for copies to be one edited piece
 
     # What makes a summary.

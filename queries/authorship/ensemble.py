@@ -123,10 +123,21 @@ class Ensemble:
         elif is_stranger:
             doubt = "It is much less like any of these authors than their own texts are."
         elif confidence < RECIPE.decide:
-            doubt = f"The lead over {self._known.authors[second]} is not clear enough."
+            doubt = self._doubt(views, first, second)
         features = self._features(tallies, vectors, first, second, held) if explain else ()
         voters = {view.name: row for view, row in zip(RECIPE.views, views, strict=True)}
         return Opinion(scores, confidence, doubt, is_stranger, voters, list(features))
+
+    def _doubt(self, views: Floats, first: int, second: int) -> str:
+        """Confidence is lowered by a small lead, and by any one view that disagrees."""
+        leads = views[:, first] - np.delete(views, first, axis=1).max(axis=1)
+        authors, view = self._known.authors, int(leads.argmin())
+        if leads[view] >= 0:
+            return f"The lead over {authors[second]} is not clear enough."
+        against = f"the view “{RECIPE.views[view].name}” points to {authors[views[view].argmax()]}"
+        others = int((leads < 0).sum()) - 1
+        more = f", and {others} more of {len(leads)} away from {authors[first]}" * bool(others)
+        return f"The views of the text disagree: {against}{more}."
 
     def _space(self, view: View) -> Space:
         counts = self._counts[view.grams]

@@ -1,6 +1,6 @@
 """How a query gives credit: quotations, citations and reference lists."""
 
 from .credit import Credit
-from .references import reference_lists
+from .references import reference_entries
 
-__all__ = ["Credit", "reference_lists"]
+__all__ = ["Credit", "reference_entries"]

@@ -55,6 +55,8 @@ _KEYED = re.compile(
 )
 _VARIABLE = re.compile(r"\b(?:[^\W\d]'?|d[a-z])\Z")  # x[1] is an element, not a citation
 _PAGES = re.compile(_NUMBERS)
+_LINE_END = re.compile(r"[ \t]*(?:[\r\n]|\Z)")
+_NAME = re.compile(r"[^\W\d_]{3,}")
 _SAME_WORK = re.compile(r"(?i)(?:idem|id|ivi|ebd|ebenda|isto|исто|tamże|там же|ό\.π)\b")
 
 _BRACKETS = re.compile(r"[(\[（]([^()\[\]（）]{1,300})[)\]）]")
@@ -100,8 +102,10 @@ def _bracketed(text: str, brackets: re.Match[str]) -> Citation | None:
         link = text.startswith("(", end)
         return None if link or _VARIABLE.search(before[-4:]) else Citation(start, end)
     if _PAGES.fullmatch(inside):
-        after_quotation = before.rstrip().endswith(tuple('"”“’»«'))
-        return Citation(start, end) if after_quotation else None
+        # MLA gives the page alone after the closing mark, or after a block's last full stop.
+        is_after = before.rstrip().endswith(tuple('"”“’»«'))
+        ends_block = before.rstrip().endswith((".", "?", "!")) and _LINE_END.match(text, end)
+        return Citation(start, end) if is_after or ends_block else None
     form = shape(inside, _ROLES)
     if _SAME_WORK.match(inside) or any(map(_IN_BRACKETS.fullmatch, form.split(";"))):
         return Citation(start, end)
@@ -112,6 +116,15 @@ def _bracketed(text: str, brackets: re.Match[str]) -> Citation | None:
     # "The Great Exhibition (1851)" has the form of a citation, but it reports nothing.
     sure = date["page"] or named["others"] or _REPORTING.match(text, end)
     return Citation(start, end, narrative=True) if sure or not named["thing"] else None
+
+
+def cited_names(text: str, citation: Citation) -> list[str]:
+    """The words in it that look like authors. A narrative one's stand before its bracket."""
+    words = _NAME.findall(text, citation.start, citation.end)
+    if citation.narrative:
+        words += _NAME.findall(text, max(citation.start - _CONTEXT, 0), citation.start)
+    names = [word for word in words if shape(word, _ROLES) == "N"]
+    return names[-1:] if citation.narrative else names * (text[citation.start] in "(（")
 
 
 def _is_footnote(text: str, digits: re.Match[str]) -> bool:
@@ -127,8 +140,10 @@ _RUNS_ON = re.compile(r"[,;]?\s{0,3}(\w?)")
 _LOOK_BACK = 24  # characters of marks and blanks between a citation and the word that it follows
 
 
-def cited_spans(text: str, paragraphs: list[Paragraph], quotations: list[Span]) -> Iterator[Span]:
-    """A citation's sentence, with the whole of any quotation that the sentence touches.
+def cited_spans(
+    text: str, paragraphs: list[Paragraph], quotations: list[Span]
+) -> Iterator[tuple[Citation, Span]]:
+    """What each speaks for: its sentence, and the whole of any quotation that this touches.
 
     `quotations` are in order and do not overlap.
     """
@@ -146,7 +161,8 @@ def cited_spans(text: str, paragraphs: list[Paragraph], quotations: list[Span]) 
         place = bisect_right(closes, at)
         return quotations[place] if place < len(opens) and opens[place] <= at else None
 
-    for start, end, narrative in found:
+    for citation in found:
+        start, end, narrative = citation
         number = bisect_right(starts, start) - 1
         paragraph = paragraphs[number]
         letter = _LAST_LETTER.search(text, max(start - _LOOK_BACK, 0), start)
@@ -165,13 +181,14 @@ def cited_spans(text: str, paragraphs: list[Paragraph], quotations: list[Span]) 
             last += 1
         first_char = max(stops[sentence - 1] + 1, start - SETTINGS.citation_reach)
         end_char = min(stops[last] + 1, end + SETTINGS.citation_reach)
-        yield first_char, end_char
+        yield citation, (first_char, end_char)
 
         touched = [first_char, anchor, end_char - 1]
         if end_char == paragraph.end and number + 1 < len(paragraphs):
             following = paragraphs[number + 1]
             if text[end_char - 1] in ":,":
-                yield following.start, min(following.end, end_char + SETTINGS.citation_reach)
+                reach = min(following.end, end_char + SETTINGS.citation_reach)
+                yield citation, (following.start, reach)
             if text[end_char - 1] in ":," or narrative:
                 touched.append(following.start)
-        yield from filter(None, map(quotation_at, touched))
+        yield from ((citation, span) for span in map(quotation_at, touched) if span)

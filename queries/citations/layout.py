@@ -20,6 +20,7 @@ class CreditSettings:
     widest_line: int = 150  # characters; a longer line was not wrapped, so it is a paragraph
     block_indent: int = 2  # columns by which a block quote stands in from the margin
     longest_quotation: int = 4000  # characters of a block, or from a mark to the one that answers
+    unrenewed_quotation: int = 1500  # characters, where it crosses a paragraph that no mark opens
     doubtful_quotation: int = 400  # characters, where the closing mark may be an apostrophe
     deepest_nesting: int = 4  # marks of one family open at once
 
@@ -28,7 +29,7 @@ class CreditSettings:
     unquoted_share: float = 0.25  # of a quoted passage's words, in stretches under `piece`
 
     citation_reach: int = 500  # characters on either side of a citation, within its sentence
-    passage_edge: int = 30  # words at each end of a passage where a citation speaks for it
+    longest_uncited: int = 50  # words of a quotation that its marks alone excuse
 
     longest_heading: int = 60  # characters
     longest_entry: int = 700  # characters
@@ -98,7 +99,7 @@ _TOKEN = re.compile(
         |(?:in\ press|forthcoming)\b)
     | (?P<E>(?:et\.?\ al(?:ii)?|i\ (?:sar|dr|in)|и\ (?:др|сар)|u\.\ ?a|κ\.\ ?ά|και\ συν)\b\.?)
     | (?P<P>(?:pp?|pagg?|págs?|paras?|ch|chap|str|стр|σελ|[sSсСσ])\.?\ ?(?=\d{1,3}\b)
-        |pp?\.|pages?\b)
+        |pp?\.|(?i:pages?|paragraphs?)\b)
     | (?P<number>\d+)
     | (?P<word>[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|['’-](?=[^\W\d_]))*)
     | [.,;:()/&"“”„«»‘'’–—_-]""",

@@ -15,7 +15,7 @@ from ...core.intervals import Span
 from .layout import SETTINGS, Paragraph
 
 _SINGLE = ("'", "‘", "’", "‚", "‛", "`")
-_DOUBLE = ('"', "“", "”", "„", "‟", "＂", "``", "''", ",,")
+_DOUBLE = ('"', "“", "”", "„", "‟", "＂", "¨", "``", "''", ",,")
 _FAMILIES = (_SINGLE, _DOUBLE, ("«", "»"), ("‹", "›"), ("「", "」"), ("『", "』"))
 _FAMILY = {mark: family for family in _FAMILIES for mark in family}
 _ONLY_OPEN = frozenset(["„", "‚", "`", "``", ",,", "「", "『"])
@@ -25,7 +25,7 @@ _FACING_LEFT = frozenset("”»›")
 
 # One leading set of characters lets the search skip ahead.
 _MARK = re.compile(
-    r"""['‘’‚‛`"“”„‟＂«»‹›「」『』,](?:(?<=`)`|(?<=')'(?!')|(?<!\S,)(?<=,),(?=\w)|(?<!,))"""
+    r"""['‘’‚‛`"“”„‟＂¨«»‹›「」『』,](?:(?<=`)`|(?<=')'(?!')|(?<!\S,)(?<=,),(?=\w)|(?<!,))"""
 )
 _ELISION = re.compile(r"(?:[Tt](?:is|was|were|will)|em|n|till?|cause|bout|s|t|\d\ds?)\b(?! \d)")
 _POSSESSIVE_OR_MEASURE = re.compile(r"(?:(?<=[s\d])|(?<=in))['’]\s+\w|(?<=\d)[\"”']'?[\s-]+\w")
@@ -71,6 +71,7 @@ def marked_quotations(text: str, paragraphs: list[Paragraph]) -> Iterator[Span]:
                 if (
                     not (role is _Role.CLOSES or is_nested)
                     or family is _SINGLE
+                    or at - stack[-1].renewed > SETTINGS.unrenewed_quotation
                     or stack[-1].may_have_closed
                 ):
                     stack.clear()

@@ -35,8 +35,8 @@ _UNFINISHED = tuple("w&,(P-")
 _WORD = re.compile("[NIw&]")
 
 
-def reference_lists(text: str) -> list[Span]:
-    """The spans of the reference lists in a text, in order. Whatever is not an entry cuts one."""
+def reference_entries(text: str) -> list[Span]:
+    """The entries of a text's reference lists, in order. The first of a list has its heading."""
     raw = text.splitlines(keepends=True)
     lines = [line.strip() for line in raw]
     offsets = [0, *accumulate(map(len, raw))]
@@ -45,17 +45,16 @@ def reference_lists(text: str) -> list[Span]:
     for heading in (number for number, line in enumerate(lines) if is_heading(line)):
         if heading < at:
             continue
-        start: int | None = offsets[heading]  # of the span that the next entry would belong to
+        start: int | None = offsets[heading]  # of what belongs to the next entry
         at = seen = heading + 1
         while at < len(lines) and offsets[at] - offsets[seen] <= SETTINGS.list_gap:
             if is_heading(lines[at]):
                 break
             if size := _entry_size(lines[at : at + SETTINGS.entry_lines]):
-                if spans and spans[-1][0] == start:
-                    spans.pop()
                 start = offsets[at] if start is None else start
                 at = seen = at + size
                 spans.append((start, offsets[at - 1] + len(raw[at - 1].rstrip())))
+                start = spans[-1][1]
             else:
                 if any(map(str.isalpha, lines[at])):
                     start = None

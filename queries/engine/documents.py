@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from threading import Lock
 from typing import Any, TypeVar, cast
-from unicodedata import normalize
 
 import numpy as np
 from cachetools import LRUCache, cached
 
+from ...core.authors import same_author
 from ...core.errors import DamageError
 from ...core.intervals import Span
 from ...core.kernel import Hashes, Ints
@@ -18,9 +18,10 @@ from ...indexer.analysis import Analysis, Stems, detect_language, word_offsets
 from ...indexer.analysis.characters import code_points
 from ...indexer.analysis.letters import Letters
 from ...indexer.document import AFTER_PAGES
+from ...indexer.submissions import Submission, are_namesakes
 from ...warehouse.schema import DOCUMENTS, TEXTS, TOKENS, VOCABULARY
 from ...warehouse.segment import Segment
-from ..citations import Credit, reference_lists
+from ..citations import Credit, reference_entries
 
 Make = TypeVar("Make", bound=Callable[..., Sized])
 
@@ -76,9 +77,14 @@ class StoredDocument(_Located):
     def language(self) -> str:
         return str(self.field("language"))
 
-    @property
+    @cached_property
     def author(self) -> str | None:
         return cast("str | None", self.field("author"))
+
+    @cached_property
+    def is_submission(self) -> bool:
+        """Whether a student handed it in."""
+        return bool(Submission.of(self.name)) or "submission" in dict(self.field("metadata"))
 
     @cached_property
     def pages(self) -> list[int]:  # type: ignore[override]
@@ -182,8 +188,14 @@ class GivenDocument(Analysis, _Located):
         return Credit(self)
 
     @cached_property
-    def reference_lists(self) -> list[tuple[int, int]]:
-        return reference_lists(self.text)
+    def references(self) -> Ints:
+        """The first word of each entry of its reference lists, and the one past its last."""
+        entries = np.array(reference_entries(self.text), np.int64).reshape(-1, 2)
+        return np.searchsorted(self.starts, entries)
+
+    @property
+    def is_submission(self) -> bool:
+        return bool(Submission.of(self.name))
 
 
 Source = StoredDocument | GivenDocument
@@ -198,8 +210,6 @@ def recent(words: int, fewest: int) -> Callable[[Make], Make]:
     return cast(Callable[[Make], Make], cached(LRUCache(words, weight), lock=Lock()))
 
 
-def same_author(one: str | None, other: str | None) -> bool:
-    """Names come from folders, patterns and tables, which may differ in case and encoding."""
-    return bool(
-        one and other and normalize("NFC", one).casefold() == normalize("NFC", other).casefold()
-    )
+def is_by(document: Source, author: str | None, name: str) -> bool:
+    """Whether a document shares an author with the one of this name."""
+    return same_author(author, document.author) and not are_namesakes(name, document.name)

@@ -10,13 +10,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...core.authors import same_author
 from ...core.errors import UsageError
 from ...core.kernel import Flags, Ints
 from ...indexer.version import analysis_version, require_analysis
 from ...warehouse.manifest import NO_EXTRAS, Extras
 from ...warehouse.schema import ALL_DOCUMENTS, DOCUMENTS, doc_id
 from ...warehouse.segment import Segment
-from .documents import StoredDocument, recent, same_author
+from .documents import StoredDocument, recent
 
 Ids = Sequence[int | None]  # `doc_id`s
 
@@ -125,9 +126,9 @@ class Searcher:
         others = self.narrowed(excluding=[*ids, *self.ids_where("path", paths.to_pylist())])
         return Searcher([*others.readers, *peers.readers], peers.extras, frozenset(ids))
 
-    def searches_a_peer(self) -> bool:
-        peers = _known(list(self.peers))
-        return any(one.narrowed(peers, is_kept=True).documents for one in reversed(self.readers))
+    @cached_property
+    def among_peers(self) -> "Searcher":
+        return self.narrowed(list(self.peers))
 
     def column(self, name: str) -> pa.ChunkedArray:
         """One column of the documents table, in order of number."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.hashing import HALF, MIXER
+from ...core.intervals import union
 from ...core.kernel import Floats, Hashes, Ints
 from ...indexer.analysis.characters import code_points
 from ...indexer.analysis.text import sentence_starts
@@ -36,11 +37,7 @@ class Prose:
     def __init__(self, document: GivenDocument) -> None:
         self.document = document
         self._is_kept = np.ones(len(document), np.bool_)
-        self.references = [
-            (int(first), int(stop))
-            for first, stop in (document.starts.searchsorted(s) for s in document.reference_lists)
-            if first < stop
-        ]
+        self.references = [(a, b) for a, b in union(document.references.tolist()) if a < b]
         for first, stop in self.references:
             self._is_kept[first:stop] = False
         self.positions = np.flatnonzero(self._is_kept)

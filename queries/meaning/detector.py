@@ -53,8 +53,12 @@ def align_meaning(
     for source in sorted({*of_sentences, *of_words}, key=lambda source: source.name):
         threshold = SETTINGS.threshold[source.language != query.language] + growth
         for one in joined(of_words[source], of_sentences.get(source, []), threshold, skipped):
-            is_translated = one.kind != "verbatim" and len({*languages(query, source, one)}) > 1
-            yield source, replace(one, kind="translated") if is_translated else one
+            yield source, one if one.kind == "verbatim" else by_language(query, source, one)
+
+
+def by_language(query: Source, source: Source, match: Alignment) -> Alignment:
+    is_translated = len({*languages(query, source, match)}) > 1
+    return replace(match, kind="translated") if is_translated else match
 
 
 def chains_in(
@@ -99,7 +103,5 @@ def _edges(query: Source, source: Source, match: Alignment) -> list[Box]:
     def around(text: Source, at: int) -> Span:
         return max(0, at - SETTINGS.margin), min(len(text), at + SETTINGS.margin)
 
-    box = _checked(
-        query, source, Box(match.query_start, match.query_end, match.source_start, match.source_end)
-    )
+    box = _checked(query, source, match.box)
     return [Box(*around(query, box[end]), *around(source, box[2 + end])) for end in (0, 1)]

@@ -51,7 +51,7 @@ def _groups(alignments: list[Alignment], skipped: Flags) -> Iterator[list[Alignm
 
 def _whole(group: list[Alignment], meant: set[Alignment], is_matched: Flags) -> list[Alignment]:
     of_words = [one for one in group if one not in meant]
-    is_added = any(one.kind == "rewritten" for one in group)
+    is_added = any(one.kind == "rewritten" for one in meant.intersection(group))
     if not is_added and (len(of_words) < 2 or all(one.kind == "verbatim" for one in of_words)):
         return of_words
     parts = group if is_added else of_words
@@ -61,8 +61,9 @@ def _whole(group: list[Alignment], meant: set[Alignment], is_matched: Flags) -> 
     whole = Alignment(start, end, *source, "rewritten", score)
     if is_added and is_matched[start:end].mean() < SETTINGS.kept_share:
         return [whole]
+    kinds = {"rewritten" if one.kind == "translated" else one.kind for one in of_words}
     return [
         replace(
-            whole, kind="summary" if {one.kind for one in of_words} == {"summary"} else "edited"
+            whole, kind=kinds.pop() if len(kinds) == 1 and "verbatim" not in kinds else "edited"
         )
     ]

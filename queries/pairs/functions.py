@@ -14,10 +14,11 @@ from ...core.graph import components
 from ...core.intervals import ranges
 from ...core.records import Record
 from ...warehouse.schema import ALL_DOCUMENTS, doc_id
-from ..engine.documents import GivenText, same_author
+from ..engine.documents import GivenText, is_by
 from ..engine.searcher import Ids, Searcher
 from ..engine.udf import rows, sql_function
 from ..passages.choice import Match
+from ..passages.common import with_common
 from ..passages.functions import (
     CandidateSource,
     align,
@@ -30,11 +31,11 @@ from ..passages.functions import (
     uses_meaning,
 )
 from ..passages.results import Finding
-from ..passages.search import FEWEST_WORDS, Options, Search
-from .common import CommonText
-from .results import Template
+from ..passages.search import FEWEST_WORDS, Options, Search, analysed
+from .results import ONE_SIDED, Template
+from .templates import Templates
 
-_LINK = rows(query=str, source=str, found=Finding, same_author=bool, component=str)
+_LINK = rows(query=str, source=str, found=Finding, same_author=bool, component=str | None)
 _FILLING = 0.8  # the share of a document from which a template is no mere heading
 _MOST_LINKS = 500_000  # pairs of a document and a candidate, each way counted
 
@@ -52,7 +53,7 @@ def links(
 ) -> list[Record]:
     """A row for each side of each pair."""
     searcher = searcher.narrowed(among, excluding)
-    common = CommonText(searcher, options.min_words)
+    shared = Templates(searcher, options.min_words)
     has_meaning, by_path = uses_meaning(searcher, options.meaning, False), defaultdict(list)
     for document in searcher:
         by_path[document.field("path") or document.name].append(document.doc_id)
@@ -61,7 +62,7 @@ def links(
         stored = searcher.document(query_id)
         query = GivenText(stored.text, stored.name, stored.author, tuple(stored.pages))
         return Search(
-            query, None, replace(options, common=tuple(ranges(common.words_in(stored.terms))))
+            query, None, replace(options, given=tuple(ranges(shared.words_in(stored.terms))))
         )
 
     def itself(query_id: int) -> list[int]:
@@ -81,6 +82,7 @@ def links(
                 searcher, search, similar_windows(searcher, search, matches, *scope)
             )
             matches = align_sentences(searcher, search, regions, matches, *scope)
+        matches = with_common(searcher, analysed(search.query), matches)
         by_source = groupby(matches, lambda match: match.doc_id)
         return [_link(searcher, search, list(some)) for _, some in by_source]
 
@@ -92,9 +94,19 @@ def links(
     tasks = _within_limit(map_in_order(retrieve, ids, scheduler or jobs, backlog=32))
     found = compare_all((task for task in tasks if task[1] or has_meaning), ALL_DOCUMENTS)
     found += compare_all(_other_sides(found))
-    groups = components((link["query"], link["source"]) for link in found)
-    firsts = {name: first for group in groups for first in [min(group)] for name in group}
-    return [link | {"component": firsts[link["query"]]} for link in found]
+    sides = {(link["query"], link["source"]): link for link in found}
+    found += (
+        _mirrored(searcher, search_of(doc_id(source)), link)
+        for (query, source), link in sides.items()
+        if (source, query) not in sides
+    )
+    # Either side can show that two texts share more than a reading.
+    joined = {both for key, link in sides.items() if link["joins"] for both in (key, key[::-1])}
+    firsts = {name: first for some in components(joined) for first in [min(some)] for name in some}
+    for link in found:
+        is_joined = (link["query"], link["source"]) in joined
+        link["component"] = firsts[link["query"]] if is_joined else None
+    return found
 
 
 def _within_limit(tasks: Iterable[Task]) -> list[Task]:
@@ -126,12 +138,12 @@ def templates(
 ) -> list[Template]:
     searcher = searcher.narrowed(among, excluding)
     within("min_words", min_words, FEWEST_WORDS)
-    common = CommonText(searcher, min_words)
+    shared = Templates(searcher, min_words)
     holders: Counter[bytes] = Counter()
     fills: dict[bytes, list[str]] = defaultdict(list)
     shown: dict[bytes, tuple[str, int, int]] = {}
-    for document in searcher if common else ():
-        spans = ranges(common.words_in(document.terms))
+    for document in searcher if shared else ():
+        spans = ranges(shared.words_in(document.terms))
         for key, (start, end) in {document.terms[a:b].tobytes(): (a, b) for a, b in spans}.items():
             holders[key] += 1
             fills[key] += [document.name] * (end - start >= _FILLING * len(document))
@@ -155,5 +167,29 @@ def _link(searcher: Searcher, search: Search, matches: list[Match]) -> Record:
         "source": source.name,
         "found": finding
         | {"searched": finding["searched"] | {"documents": 1, "words": len(source)}},
-        "same_author": same_author(search.query.author, source.author),
+        "same_author": is_by(source, search.query.author, search.query.name or ""),
+        "joins": not all(one.is_common or one.is_own for one in matches),
+        "matches": matches,
     }
+
+
+def _mirrored(searcher: Searcher, search: Search, link: Record) -> Record:
+    """For the side from which nothing is found: where the other's passages lie, uncounted."""
+    matches = [
+        replace(
+            one,
+            doc_id=doc_id(link["query"]),
+            source=link["query"],
+            first_word=one.source_first_word,
+            words=one.source_words,
+            source_first_word=one.first_word,
+            source_words=one.words,
+        )
+        for one in link["matches"]
+    ]
+    mirror = _link(searcher, search, matches)
+    found = mirror["found"]
+    found["passages"] = [replace(one, counted_words=0) for one in found["passages"]]
+    found["sources"] = [replace(one, share=0, holds=0) for one in found["sources"]]
+    found["warnings"].append(ONE_SIDED)
+    return mirror

@@ -5,6 +5,12 @@ from dataclasses import dataclass, field
 from ...core.errors import ResultWarning
 from ..passages.results import Finding, Searched
 
+ONE_SIDED = ResultWarning(
+    "one-sided",
+    "These passages show only from the other text's side, as a summary does. They are marked "
+    "here by an estimate, and not counted.",
+)
+
 
 @dataclass(frozen=True)
 class Pair:
@@ -12,10 +18,21 @@ class Pair:
     b: str
     a_share: float  # of a's words, those that lie in passages shared with b
     b_share: float
-    cluster: int  # from 1. Documents that a chain of pairs links are in one cluster
+    # From 1. Documents that a chain of pairs links are in one cluster. None if the two share
+    # only what is common, or are one student's submissions.
+    cluster: int | None
     same_author: bool
     quoted: bool  # all that they share is in quotation marks
-    findings: list[Finding] = field(repr=False)  # a against b and b against a, if it has a passage
+    common: bool  # all that they share is
+    evidence: float  # the larger of its findings'
+    a_author: str | None
+    b_author: str | None
+    findings: list[Finding] = field(repr=False)  # a against b, and b against a
+
+    @property
+    def notes(self) -> list[str]:
+        flags = {"quoted": self.quoted, "common": self.common, "same author": self.same_author}
+        return [note for note, is_so in flags.items() if is_so]
 
 
 @dataclass(frozen=True)
@@ -30,7 +47,12 @@ class Template:
 
 @dataclass(frozen=True)
 class Pairing:
-    pairs: list[Pair]  # largest share first
+    pairs: list[Pair]  # strongest evidence first
     templates: list[Template]
     searched: Searched
     warnings: list[ResultWarning]
+
+    @property
+    def authors(self) -> dict[str, str | None]:
+        """Of the documents that are in a pair, by name."""
+        return {n: by for p in self.pairs for n, by in ((p.a, p.a_author), (p.b, p.b_author))}

@@ -34,6 +34,8 @@ class Match:
     source_first_word: int
     source_words: int
     is_peer: bool
+    is_own: bool  # the source is another submission by the query's author
+    is_common: bool
 
     def __post_init__(self) -> None:
         for words in (self.in_query, self.in_source):
@@ -41,10 +43,11 @@ class Match:
                 raise UsageError(f"No match runs from word {words.start} to word {words.stop}.")
 
     @classmethod
-    def of(cls, found: Alignment, source: Source, is_peer: bool) -> "Match":
+    def of(cls, found: Alignment, source: Source, is_peer: bool, is_own: bool) -> "Match":
         here = found.query_start, found.query_end - found.query_start
         there = found.source_start, found.source_end - found.source_start
-        return cls(source.doc_id, source.name, found.kind, found.score, *here, *there, is_peer)
+        named = source.doc_id, source.name
+        return cls(*named, found.kind, found.score, *here, *there, is_peer, is_own, False)
 
     @property
     def alignment(self) -> Alignment:
@@ -66,8 +69,11 @@ class BestMatch(Match):
 
 
 def best_first(matches: Iterable[Match]) -> list[Match]:
-    def rank(match: Match) -> tuple[float, str, int]:
-        return -match.score * (_PEER_WEIGHT if match.is_peer else 1), match.source, match.first_word
+    """What counts against nobody comes last, so that it hides no other source."""
+
+    def rank(one: Match) -> tuple[bool, bool, float, str, int]:
+        score = one.score * (_PEER_WEIGHT if one.is_peer else 1)
+        return one.is_own, one.is_common, -score, one.source, one.first_word
 
     return sorted(matches, key=rank)
 

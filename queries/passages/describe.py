@@ -1,27 +1,31 @@
 """Put matches in the terms that users read: characters, lines, pages, quoted and cited."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import cache, partial
-from itertools import groupby
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from ...core.errors import UsageError
-from ...core.kernel import Hashes
-from ...core.ngrams import ngram_hashes, ngram_ids
+from ...core.intervals import union
 from ...core.records import Record
-from ...indexer.analysis import Analysis
+from ...core.unicode import normalise
 from ...indexer.analysis.homoglyphs import disguises
 from ...indexer.meaning import store
 from ..alignment import Alignment
-from ..citations import Credit
-from ..engine.documents import GivenDocument, Source, same_author
+from ..alignment.bitext import in_shared_runs
+from ..engine.documents import GivenDocument, Source, is_by
 from ..meaning.detector import languages
 from ..meaning.explanation import sentence_pairs
 from .choice import BestMatch, Match, best_first
-from .results import DescribedMatch, Excerpt, Passage, Place
+from .cutting import long_enough, pieces
+from .results import COMMON_SOURCE, DescribedMatch, Excerpt, Passage, Place, Share
 from .search import SearchedText
+
+_VERSION = 0.5  # the share of a source in the query, from which that is a version of it
+_NAME, _ACCENTS = re.compile(r"[^\W\d_]{2,}"), re.compile("[\u0300-\u036f]")
 
 
 class Describer:
@@ -30,15 +34,20 @@ class Describer:
     def __init__(
         self, text: SearchedText, source: Callable[[int | None], Source], model: str | None
     ) -> None:
-        self._model, self._explained = model, cache(self._explanation)
-        self._text, self._query = text, text.query
+        self._text, self._query, self._model = text, text.query, model
         self._source, self._in_query = cache(source), cache(self._query_side)
         self._cuts: dict[tuple[object, ...], list[Match]] = {}
+        self._excerpts: dict[tuple[int | None, Alignment], Excerpt] = {}
 
     def finding(self, best: list[BestMatch], matches: list[Match]) -> Record:
         """What the SQL macro `finding` sums up."""
+        passages, by_source = self.passages(best), defaultdict(list)
+        for match in sorted(matches, key=lambda match: match.first_word):
+            by_source[match.doc_id].append(match)
+        dropped = {one: text for some in by_source.values() for one, text in self._dropped(some)}
         return {
-            "passages": self.passages(best),
+            "passages": passages,
+            "sources": self._shares(passages, by_source.values()),
             "words": self._text.counted_words,
             "left_out": self._text.left_out(),
             # All that could become a passage if a source were left out, in the order of choice.
@@ -47,6 +56,7 @@ class Describer:
                     self._excerpt(match),
                     list(map(self._excerpt, self._pieces(match))),
                     len(self._source(match.doc_id).text),
+                    dropped.get(match, ""),
                 )
                 for match in best_first(matches)
             ],
@@ -54,14 +64,14 @@ class Describer:
 
     def passages(self, best: list[BestMatch]) -> list[Passage]:
         """In the query's order."""
-        pieces = [
+        cut = [
             (self._excerpt(piece), piece.in_query, match)
             for match in best
-            for piece in self._pieces(match) or [match]
+            for piece in self._reported(match)
         ]
         uncounted, passages = np.ones(len(self._query), np.bool_), []
         # A word in two passages counts once, and as unquoted if either is.
-        for excerpt, words, match in sorted(pieces, key=lambda piece: piece[0].quoted):
+        for excerpt, words, match in sorted(cut, key=lambda one: (one[2].is_own, one[0].excused)):
             passage = Passage(
                 **vars(excerpt),
                 query_text=self._query.text[excerpt.query_start : excerpt.query_end],
@@ -71,18 +81,49 @@ class Describer:
                     if other.first_word < words.stop and words.start < other.in_query.stop
                 ],
                 disguised=bool(excerpt.disguises),
-                counted_words=int(uncounted[words].sum()),
+                counted_words=0 if match.is_own else int(uncounted[words].sum()),
                 doc_id=match.doc_id,
             )
             passages.append(passage)
             uncounted[words] = False
         return sorted(passages, key=lambda passage: (passage.query_start, passage.source))
 
+    def _shares(self, passages: list[Passage], by_source: Iterable[list[Match]]) -> list[Share]:
+        words, counts, shares = max(1, self._text.counted_words), Counter[str](), []
+        for passage in passages:
+            counts[COMMON_SOURCE if passage.common else passage.source] += passage.counted_words
+        for matches in by_source:
+            source, first = self._source(matches[0].doc_id), matches[0]
+            spans = (
+                (p.first_word, p.in_query.stop) for one in matches for p in self._reported(one)
+            )
+            holds = sum(stop - start for start, stop in union(spans)) / words
+            is_submission = first.is_peer or source.is_submission
+            is_common = all(one.is_common for one in matches)
+            facts = source.author, is_submission, first.is_own, is_common
+            shares.append(Share(first.source, counts[first.source] / words, holds, *facts))
+        if common := counts[COMMON_SOURCE] / words:
+            shares.append(Share(COMMON_SOURCE, common, common))
+        return sorted(shares, key=lambda one: (-one.share, -one.holds, one.source))
+
+    def _dropped(self, matches: list[Match]) -> Iterator[tuple[Match, str]]:
+        """Where the query is a version of the source: what it lacks between two matches."""
+        source = self._source_of(matches[0])
+        if sum(one.source_words for one in matches) < _VERSION * len(source):
+            return
+        taken = union((one.source_first_word, one.in_source.stop) for one in matches)
+        gaps = {start: stop for (_, stop), (start, _) in pairwise(taken)}
+        for match in matches:
+            if first := gaps.pop(match.source_first_word, None):
+                yield match, source.text[slice(*source.span(first, match.source_first_word))]
+
+    def _reported(self, match: Match) -> list[Match]:
+        return long_enough(self._pieces(match), self._text.options.min_words) or [match]
+
     def _pieces(self, match: Match) -> list[Match]:
         key = match.doc_id, match.first_word, match.words, match.source_first_word
         if key not in self._cuts:
-            source, fewest = self._source_of(match), self._text.options.min_words
-            self._cuts[key] = split_at_quotations(self._query, source, match, fewest)
+            self._cuts[key] = pieces(self._query, self._source_of(match), match)
         return self._cuts[key]
 
     def _source_of(self, match: Match) -> Source:
@@ -97,23 +138,38 @@ class Describer:
         return Place(*here, match.source, *there, match.kind, round(match.score, 2))
 
     def _excerpt(self, match: Match) -> Excerpt:
-        place, source = self._place(match), self._source(match.doc_id)
+        key = match.doc_id, match.alignment
+        self._excerpts[key] = self._excerpts.get(key) or self._described(match)
+        return self._excerpts[key]
+
+    def _described(self, match: Match) -> Excerpt:
+        query, place, source = self._query, self._place(match), self._source(match.doc_id)
         line, page = source.line_and_page(place.source_start)
+        here = self._in_query(match.first_word, match.in_query.stop)
+        closeness = 1.0
+        if match.kind != "verbatim":
+            kept = in_shared_runs(query.terms[match.in_query], source.terms[match.in_source])
+            closeness = round(float(kept.mean()), 2)
         return Excerpt(
             **vars(place),
-            **self._in_query(match.first_word, match.in_query.stop),
-            same_author=same_author(self._query.author, source.author),
-            **self._explained(match.doc_id, match.alignment),
+            **here,
+            closeness=closeness,
+            miscited_as=_miscited(query, source, match) if here["cited"] else None,
+            common=match.is_common,
+            same_author=is_by(source, query.author, query.name),
+            own_submission=match.is_own,
+            **self._explanation(source, match.alignment),
             source_line=line,
             source_page=page,
             source_text=source.text[place.source_start : place.source_end],
         )
 
-    def _explanation(self, doc_id: int | None, match: Alignment) -> Record:
-        if not self._model or match.kind not in ("rewritten", "translated"):
+    def _explanation(self, source: Source, match: Alignment) -> Record:
+        if match.kind not in ("rewritten", "translated"):
             return {"query_language": None, "source_language": None, "sentences": []}
-        ours, theirs = languages(self._query, self._source(doc_id), match)
-        pairs = sentence_pairs(store.load(self._model), self._query, self._source(doc_id), match)
+        ours, theirs = languages(self._query, source, match)
+        model = store.load(self._model) if self._model else None
+        pairs = sentence_pairs(model, self._query, source, match) if model else []
         return {"query_language": ours, "source_language": theirs, "sentences": pairs}
 
     def _query_side(self, first: int, stop: int) -> Record:
@@ -123,6 +179,7 @@ class Describer:
         return {
             "quoted": query.credit.quoted(first, stop),
             "cited": query.credit.cited(first, stop),
+            "excused": query.credit.excused(first, stop),
             "disguises": disguises(query.text[start:end]),
             "first_word": first,
             "words": stop - first,
@@ -131,83 +188,23 @@ class Describer:
         }
 
 
-_ANCHOR = 3  # words in a row that place an edited piece in its source
-_FAITHFUL = 0.75  # the share of such runs that a quotation has in common with its source
-_LARGE = 0.2  # the share of a passage from which an uncited quotation is cut out of it
-_NO_MARKS = " \t\r\n.,:;!?"
-_MARGIN = 200  # words read around a source's passage, for a quotation that opens outside it
+def _miscited(query: GivenDocument, source: Source, match: Match) -> str | None:
+    """The name under which it is cited, if its source is known to be by someone else."""
+    if not source.author or match.is_peer or source.is_submission:
+        return None
+    words = match.first_word, match.in_query.stop
+    cited, scopes = query.credit.names(*words), query.credit.scopes(*words)
+    if not cited or not all(cited):
+        return None
+    around = query.text[slice(*query.span(scopes[0].first, max(one.stop for one in scopes)))]
+    names, authors = [name for some in cited for name in some], _NAME.findall(source.author)
+    # A name may be inflected or in another script, and the source may itself be citing it.
+    is_named = any(_folded(name)[: max(4, len(name) - 2)] in _folded(around) for name in authors)
+    is_comparable = authors and _folded(names[0]).isascii() == _folded(authors[0]).isascii()
+    if is_named or not is_comparable or any(name in source.text for name in names):
+        return None
+    return names[0]
 
 
-def split_at_quotations(
-    query: GivenDocument, source: Source, match: Match, min_words: int
-) -> list[Match]:
-    """The quoted and the unquoted pieces that are long enough to report. None, if it is not cut."""
-    credit = query.credit
-    spans = credit.split(match.first_word, match.in_query.stop)
-    if len(spans) == 1:
-        return []
-    source_runs = ngram_hashes(source.terms[match.in_source], _ANCHOR)
-    inherited = cache(partial(_quoted_terms, source, match))
-
-    def is_own_quotation(span: tuple[int, int]) -> bool:
-        """Reworded or copied dialogue has marks too, but they are not the writer's own."""
-        terms = query.terms[slice(*span)]
-        return bool(
-            credit.quoted(*span)
-            and (credit.cited(*span) or _is_marked_and_large(query, span, match))
-            and np.isin(ngram_hashes(terms, _ANCHOR), source_runs).mean() >= _FAITHFUL
-            and np.isin(terms, inherited()).mean() < 0.5
-        )
-
-    runs = [list(run) for _, run in groupby(spans, is_own_quotation)]
-    spans = [(run[0][0], run[-1][1]) for run in runs if run[-1][1] - run[0][0] >= min_words]
-    kept = sum(end - start for start, end in spans)
-    if len(runs) == 1 or kept < match.words / 2:
-        return []
-    return [_piece(query, source, match, start, end) for start, end in spans]
-
-
-def _is_marked_and_large(query: Analysis, span: tuple[int, int], match: Match) -> bool:
-    """Without a citation, an indent or a few quoted lines are no reason to cut a long passage."""
-    start, end = span
-    before = query.text[query.ends[start - 1] if start else 0 : query.starts[start]]
-    return end - start >= _LARGE * match.words and bool(before.strip(_NO_MARKS))
-
-
-def _quoted_terms(source: Source, match: Match) -> Hashes:
-    words = match.in_source
-    first, end = max(0, words.start - _MARGIN), words.stop + _MARGIN
-    stop = source.span(end, end + 1)[0] if end < len(source) else None
-    around = Analysis(source.text[source.span(first - 1, first)[1] if first else 0 : stop])
-    credit = Credit(around)
-    spans = credit.split(words.start - first, words.stop - first)
-    quoted = [around.terms[slice(*span)] for span in spans if credit.quoted(*span)]
-    return np.concatenate([around.terms[:0], *quoted])
-
-
-def _piece(query: Analysis, source: Source, match: Match, start: int, end: int) -> Match:
-    here, there = query.terms[start:end], source.terms[match.in_source]
-    if match.kind == "verbatim":
-        low, high = start - match.first_word, end - match.first_word
-    else:
-        low, high = _place(here, there)
-    return replace(
-        match,
-        first_word=start,
-        words=end - start,
-        source_first_word=match.source_first_word + low,
-        source_words=high - low,
-        kind="verbatim" if np.array_equal(here, there[low:high]) else match.kind,
-        score=match.score * (end - start) / match.words,
-    )
-
-
-def _place(piece: Hashes, whole: Hashes) -> tuple[int, int]:
-    """The stretch of the source's passage that shares runs of words with a piece, or all."""
-    here, there = ngram_ids([piece, whole], _ANCHOR)
-    shared = np.flatnonzero(np.isin(there, here))
-    if not len(shared):
-        return 0, len(whole)
-    # A run that recurs elsewhere in a long passage must not stretch the piece to it.
-    shared = shared[abs(shared - shared[len(shared) // 2]) <= len(piece)]
-    return int(shared[0]), int(shared[-1]) + _ANCHOR
+def _folded(text: str) -> str:
+    return _ACCENTS.sub("", normalise("NFD", text.casefold()))

@@ -1,30 +1,32 @@
 """The steps of a check, as SQL functions. sql/passages.sql puts them together."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...core.errors import ResultWarning, UsageError
 from ...core.records import Record
 from ...indexer import plausibility
 from ...indexer.meaning import store
-from ..alignment import Box
-from ..engine.documents import Source
+from ..alignment import Alignment, Box
+from ..engine.documents import GivenDocument, Source, is_by
 from ..engine.searcher import Ids, Searcher
-from ..engine.udf import pure_function, sql_function
-from ..meaning.detector import align_meaning, explained
+from ..engine.udf import sql_function
+from ..meaning.detector import align_meaning, by_language, explained
 from ..meaning.regions import Region, best_regions
 from ..meaning.windows import Window, nearest_windows
 from .choice import BestMatch, Match, choose
+from .common import with_common
 from .describe import Describer
 from .methods import detector
-from .results import Finding, Passage, Share
+from .results import Finding, Passage
 from .search import Search, SearchedText, analysed, extras_of, searched_text
 
 # To compare each of so many sources, so much shorter than the query, with all of it would cost
 # the square of its length.
 _CROWD, _SHORTER = 200, 100
+_MOST_OWN = 3  # peers by one author and by no other, beyond which the label is in doubt
 
 
 if TYPE_CHECKING:  # its libraries are an extra
@@ -38,21 +40,15 @@ class CandidateSource(NamedTuple):
     searched_words: int | None  # the size of the search, which sets how much evidence is needed
 
 
-class _Count(NamedTuple):
-    source: str
-    quoted: bool
-    counted_words: int
-
-
 @sql_function("_candidates")
 def candidates(
     searcher: Searcher, search: Search, among: Ids = (), excluding: Ids = ()
 ) -> list[CandidateSource]:
     if search.source:
         return [CandidateSource(None, search.source.name, None, None)]
-    searcher = searcher.narrowed(among, excluding)
+    text, searcher = searched_text(search, searcher), searcher.narrowed(among, excluding)
     noisy = extras_of(search, searcher).noisy
-    found = detector(search.options.method).retrieve(searched_text(search), searcher, noisy)
+    found = detector(search.options.method).retrieve(text, searcher, noisy)
     return [
         CandidateSource(document.doc_id, document.name, hints, searcher.words)
         for document, hints in zip(map(searcher.numbered, found), found.values(), strict=True)
@@ -61,11 +57,12 @@ def candidates(
 
 @sql_function("_align")
 def align(searcher: Searcher, search: Search, candidates: list[CandidateSource]) -> list[Match]:
-    method, text, matches = detector(search.options.method), searched_text(search), []
+    method, text = detector(search.options.method), searched_text(search, searcher)
     noisy = extras_of(search, searcher).noisy
-    for candidate in candidates:
+
+    def aligned(candidate: CandidateSource) -> Iterator[tuple[Source, Alignment]]:
         source = source_of(searcher, search, candidate.doc_id)
-        for found in method.align(
+        for one in method.align(
             text.query,
             source,
             source.language,
@@ -76,8 +73,24 @@ def align(searcher: Searcher, search: Search, candidates: list[CandidateSource])
             near_hints=len(candidates) > _CROWD and _SHORTER * len(source) < len(text),
             noisy=noisy,
         ):
-            matches.append(Match.of(found, source, source.doc_id in searcher.peers))
-    return matches
+            yield source, by_language(text.query, source, one) if one.kind == "rewritten" else one
+
+    return _judged(searcher, text.query, chain.from_iterable(map(aligned, candidates)))
+
+
+def _judged(
+    searcher: Searcher, query: GivenDocument, found: Iterable[tuple[Source, Alignment]]
+) -> list[Match]:
+    """Alignments as matches, which say how each source stands to the query."""
+    matches = []
+    for source, one in found:
+        is_peer = source.doc_id in searcher.peers
+        is_own = source.doc_id is not None and is_by(source, query.author, query.name)
+        matches.append(Match.of(one, source, is_peer, is_own and (is_peer or source.is_submission)))
+    if not (of_peers := [one for one in matches if one.is_peer and not one.is_own]):
+        return matches
+    judged = dict(zip(of_peers, with_common(searcher.among_peers, query, of_peers), strict=True))
+    return [judged.get(one, one) for one in matches]
 
 
 @sql_function("_best_matches")
@@ -99,7 +112,7 @@ def describe_finding(
     among: Ids = (),
     excluding: Ids = (),
 ) -> Record:
-    text, scope = searched_text(search), searcher.narrowed(among, excluding)
+    text, scope = searched_text(search, searcher), searcher.narrowed(among, excluding)
     words = len(analysed(search.source)) if search.source else scope.words
     model = extras_of(search, searcher).model
     return _describer(searcher, search).finding(best, matches) | {
@@ -112,16 +125,6 @@ def describe_finding(
     }
 
 
-@pure_function("_shares")
-def shares(counts: list[_Count], words: int) -> list[Share]:
-    """Largest first. SQL's lambdas would copy the list once for each source."""
-    sums = Counter[str]()
-    for count in counts:
-        sums[count.source] += count.counted_words
-    ranked = sorted(sums, key=lambda source: (-sums[source], source))
-    return [Share(source, sums[source] / max(1, words)) for source in ranked]
-
-
 def _warnings(text: SearchedText, searched_words: int, scope: Searcher) -> Iterator[ResultWarning]:
     if not text.counted_words:
         besides = " besides those left out" * bool(len(text))
@@ -131,17 +134,27 @@ def _warnings(text: SearchedText, searched_words: int, scope: Searcher) -> Itera
         yield ResultWarning(
             "nothing-searched", "No text was left to search, so 0% says nothing of this one."
         )
-    elif len(scope.peers) > 1 and not scope.searches_a_peer():
+    elif len(scope.peers) > 1 and not scope.among_peers.documents:
         yield ResultWarning(
             "nothing-searched",
             "All the other queries were left out, as the author's own or by name, "
             "so copying among them cannot show.",
         )
+    elif len(scope.peers) > _MOST_OWN and _is_all_own(text.query, scope.among_peers):
+        yield ResultWarning(
+            "nothing-searched",
+            f"All the queries have the author {text.query.author}, "
+            "so what they share counts against none of them.",
+        )
+
+
+def _is_all_own(query: GivenDocument, peers: Searcher) -> bool:
+    return all(is_by(peer, query.author, query.name) for peer in peers)
 
 
 def _describer(searcher: Searcher, search: Search) -> Describer:
     model = extras_of(search, searcher).model
-    return Describer(searched_text(search), partial(source_of, searcher, search), model)
+    return Describer(searched_text(search, searcher), partial(source_of, searcher, search), model)
 
 
 @sql_function("_uses_meaning")
@@ -153,7 +166,7 @@ def uses_meaning(searcher: Searcher, meaning: bool | None, is_comparison: bool) 
 def similar_windows(
     searcher: Searcher, search: Search, matches: list[Match], among: Ids = (), excluding: Ids = ()
 ) -> list[Window]:
-    text = searched_text(search)
+    text = searched_text(search, searcher)
     stored = analysed(search.source) if search.source else searcher.narrowed(among, excluding)
     wanted = ~text.skipped & ~explained(len(text), [match.alignment for match in matches])
     return nearest_windows(_model(searcher, search), text.query, wanted, stored)
@@ -162,7 +175,7 @@ def similar_windows(
 @sql_function("_align_words")
 def align_words(searcher: Searcher, search: Search, windows: list[Window]) -> list[Region]:
     source = cache(partial(source_of, searcher, search))
-    return best_regions(_model(searcher, search), searched_text(search).query, source, windows)
+    return best_regions(_model(searcher, search), analysed(search.query), source, windows)
 
 
 @sql_function("_align_sentences")
@@ -174,17 +187,13 @@ def align_sentences(
     among: Ids = (),
     excluding: Ids = (),
 ) -> list[Match]:
-    text, source = searched_text(search), cache(partial(source_of, searcher, search))
+    text, source = searched_text(search, searcher), cache(partial(source_of, searcher, search))
     size = len(source(None)) if search.source else searcher.narrowed(among, excluding).words
     given = [(source(match.doc_id), match.alignment) for match in matches]
     boxes = [(source(region.doc_id), region.box) for region in regions]
-    return [
-        Match.of(found, holder, holder.doc_id in searcher.peers)
-        for holder, found in align_meaning(
-            _model(searcher, search), text.query, text.skipped, boxes, given, size
-        )
-        if found.query_end - found.query_start >= search.options.min_words
-    ]
+    found = align_meaning(_model(searcher, search), text.query, text.skipped, boxes, given, size)
+    matches = _judged(searcher, text.query, found)
+    return [one for one in matches if one.words >= search.options.min_words]
 
 
 def _model(searcher: Searcher, search: Search) -> "Model":

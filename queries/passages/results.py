@@ -11,6 +11,7 @@ from ...core.wording import counted
 from ..meaning.results import SentencePair
 
 Kind = Literal["verbatim", "edited", "summary", "rewritten", "translated"]
+COMMON_SOURCE = "(a common source)"  # in `sources`, for the passages that are `common`
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,14 @@ class Place:
 class Excerpt(Place):
     """What is known of a passage apart from the other passages."""
 
+    closeness: float  # the share of its words in runs of three that the source has too
     quoted: bool
     cited: bool
+    excused: bool  # quoted, and short or cited
+    miscited_as: str | None  # the name in its citation, if the source is by someone else
+    common: bool
     same_author: bool
+    own_submission: bool
     disguises: list[str]
     first_word: int
     words: int
@@ -52,8 +58,9 @@ class DescribedMatch:
     """What the detector found in one source, whether or not a better source has the passage."""
 
     whole: Excerpt
-    pieces: list[Excerpt]  # where it is cut at quotations; else empty
+    pieces: list[Excerpt]  # where its credit changes; else empty
     source_chars: int
+    dropped: str  # the source's text before it that the query lacks, if that is a version of it
 
 
 @dataclass(frozen=True)
@@ -82,7 +89,12 @@ class Passage(Excerpt):
 @dataclass(frozen=True)
 class Share:
     source: str
-    share: float
+    share: float  # that is counted to it
+    holds: float  # all of the query that it has, though other sources have it too
+    author: str | None = None
+    submission: bool = False  # a peer, or what a student handed in
+    own_submission: bool = False
+    common: bool = False  # it holds only passages that are
 
 
 @dataclass(frozen=True)
@@ -115,10 +127,15 @@ class Searched:
 @dataclass(frozen=True)
 class Finding:
     query: Added[str]
+    author: Added[str | None]
+    metadata: Added[Mapping[str, str]]
     similarity: Added[float]
     similarity_unquoted: Added[float]
+    similarity_uncredited: Added[float]
+    similarity_by_kind: Added[Mapping[Kind, float]]
+    evidence: Added[float]  # from 0 to 1; it ranks a class
     passages: list[Passage]
-    sources: Added[list[Share]]
+    sources: list[Share]
     words: int  # the query's words, less those left out
     left_out: list[LeftOut]
     searched: Searched
@@ -131,3 +148,13 @@ class Finding:
     searched_at: Added[datetime] = field(
         repr=False, compare=False, default_factory=lambda: datetime.now().astimezone()
     )
+
+    @property
+    def authors(self) -> dict[str, str | None]:
+        """Of the query and of every source, by name."""
+        return {one.source: one.author for one in self.sources} | {self.query: self.author}
+
+    @property
+    def rank(self) -> tuple[float, float, int, str]:
+        """Sorts the strongest evidence first."""
+        return -round(self.evidence, 6), -self.similarity, -self.words, self.query

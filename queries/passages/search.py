@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.errors import within
 from ...core.intervals import Span, covered, ranges
-from ...core.kernel import Flags
+from ...core.kernel import Flags, Ints
 from ...core.ngrams import ngram_ids
 from ...core.records import Added
 from ...indexer.analysis import Analysis
@@ -14,6 +14,7 @@ from ...indexer.extras import Wishes
 from ...warehouse.manifest import NO_EXTRAS, Extras
 from ..engine.documents import GivenDocument, GivenText, recent
 from ..engine.searcher import Searcher
+from .dressed import prose_entries
 from .results import LeftOut
 
 FEWEST_WORDS = 3
@@ -30,7 +31,7 @@ class Options:
     meaning: bool | None = None  # None: as the warehouse has it
     model: str | None = None
     noisy: bool | None = None
-    common: Added[tuple[Span, ...]] = ()  # further words of the query to treat as a template
+    given: Added[tuple[Span, ...]] = ()  # further words of the query to treat as a template
 
     def __post_init__(self) -> None:
         within("min_words", self.min_words, FEWEST_WORDS)
@@ -54,14 +55,13 @@ def extras_of(search: Search, searcher: Searcher) -> Extras:
 class SearchedText:
     """A query, with the words that are neither searched nor counted."""
 
-    def __init__(self, query: GivenDocument, options: Options) -> None:
+    def __init__(self, query: GivenDocument, options: Options, prose: tuple[Span, ...]) -> None:
         self.query, self.options = query, options
-        in_template = covered(len(query), *np.array(options.common, np.int64).reshape(-1, 2).T)
+        in_template = _covered(query, options.given)
         if options.template:
             in_template |= _in_template(query, options.template)
-        lists = [] if options.keep_references else query.reference_lists
-        spans = np.searchsorted(query.starts, np.array(lists, np.int64).reshape(-1, 2))
-        self.skipped: Flags = in_template | covered(len(query), *spans.T)
+        lists = _covered(query, () if options.keep_references else query.references)
+        self.skipped: Flags = in_template | lists & ~_covered(query, prose)
         self.counted_words = len(query) - int(self.skipped.sum())
         self._in_template = in_template
 
@@ -88,9 +88,19 @@ def analysed(given: GivenText) -> GivenDocument:
     return GivenDocument(given)
 
 
+def searched_text(search: Search, searcher: Searcher) -> SearchedText:
+    sources = analysed(search.source) if search.source else searcher
+    is_left_out = not search.options.keep_references
+    return _searched(search, prose_entries(analysed(search.query), sources) if is_left_out else ())
+
+
 @recent(words=1_000_000, fewest=4)
-def searched_text(search: Search) -> SearchedText:
-    return SearchedText(analysed(search.query), search.options)
+def _searched(search: Search, prose: tuple[Span, ...]) -> SearchedText:
+    return SearchedText(analysed(search.query), search.options, prose)
+
+
+def _covered(query: Analysis, spans: tuple[Span, ...] | Ints) -> Flags:
+    return covered(len(query), *np.array(spans, np.int64).reshape(-1, 2).T)
 
 
 def _in_template(query: Analysis, template: str) -> Flags:

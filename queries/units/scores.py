@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ...core.intervals import union
 from ...core.kernel import Flags, Floats, Ints
 from ..engine.document_map import DocumentMap
 from ..engine.documents import GivenDocument, GivenText
@@ -94,7 +95,6 @@ class Scoring:
     def _counted(self) -> Flags:
         """The units that make up the document's score."""
         counted = (self._stems > 0) & ~self._cited
-        starts, ends = self._query.starts[self._firsts], self._query.ends[self._ends - 1]
-        for start, end in self._query.reference_lists:
-            counted &= (starts < start) | (ends > end)
+        for first, stop in union(self._query.references.tolist()):
+            counted &= (self._firsts < first) | (self._ends > stop)
         return counted

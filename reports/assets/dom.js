@@ -46,3 +46,22 @@ function percent(share) {
   if (share > 0 && rounded === 0) return "<1%";
   return share < 1 && rounded === 100 ? ">99%" : `${rounded}%`;
 }
+
+/** The stretch of an element's text between two offsets. */
+function rangeIn(roots, start, end) {
+  const range = new Range();
+  let at = 0;
+  for (const root of roots) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    for (let node; (node = walker.nextNode()); at += node.length) {
+      if (at <= start && start < at + node.length) range.setStart(node, start - at);
+      if (end <= at + node.length) return range.setEnd(node, end - at), range;
+    }
+  }
+  return null;
+}
+
+function highlight(name, range) {
+  if (range) CSS.highlights?.set(name, new Highlight(range));
+  else CSS.highlights?.delete(name);
+}

@@ -4,21 +4,25 @@ const CREDITS = [
   { quoted: false, cited: false, name: "neither quoted nor cited", meaning: "No quotation marks, and no citation was recognised nearby. Read these first." },
   { quoted: false, cited: true, name: "cited, but not quoted", meaning: "A source is cited nearby, but the wording is not marked as another's." },
   { quoted: true, cited: false, name: "quoted, but not cited", meaning: "The wording is marked as another's, but no citation was recognised nearby." },
-  { quoted: true, cited: true, name: "quoted and cited", meaning: "Marked as a quotation, with a citation nearby. Whether that names the right source was not checked." },
+  { quoted: true, cited: true, name: "quoted and cited", meaning: "Marked as a quotation, with a citation nearby. Whether that names the right source is checked only where the source's author is known." },
 ];
 const KINDS = { verbatim: "word for word", edited: "edited", summary: "summarised", rewritten: "rewritten", translated: "translated" };
 const NAMED_OTHERS = 5;
 const PAGEFUL = 40; // passages of a group that are drawn at a time
 
+const COMMON_NAME = "A common source";
+const COMMON_NOTE = "Several in the group have this text, so it is probably from a reading that was not searched, and not from each other.";
+
 const creditOf = (passage) => CREDITS[2 * passage.quoted + passage.cited];
 
-function passageCard(view, passage) {
+function passageCard(shown, passage) {
+  const { view } = shown;
   const card = part("passage");
   card.root.classList.add(passage.colour);
   card.label.textContent = passage.label;
   card.label.dataset.passages = passage.number;
   card.label.title = "Show it in the text";
-  card.source.textContent = view.sources[passage.source].name;
+  card.source.textContent = passage.common ? COMMON_NAME : view.sources[passage.source].name;
   card.here.textContent = passage.here;
   card.there.textContent = passage.there;
   const facts = [KINDS[passage.kind], passage.languages, counted(passage.words, "word"), passage.own && "the author's own work"];
@@ -28,21 +32,58 @@ function passageCard(view, passage) {
   );
   const examples = passage.disguised.length ? `: ${passage.disguised.join(" ")}` : ".";
   tell(card.disguised, passage.disguises.length && `⚠ Holds ${passage.disguises.join(" and ")}${examples}`);
+  tell(card.notes, notesOn(passage).join(" "));
+  card.dismiss.hidden = Boolean(passage.dismissal) || passage.ownSubmission;
+  card.dismiss.onsubmit = (event) => {
+    event.preventDefault();
+    if (card.reason.value.trim()) shown.dismiss(passage, card.reason.value.trim());
+  };
+  card.dismissed.hidden = !passage.dismissal;
+  card.why.textContent = passage.dismissal?.reason;
+  card.restore.onclick = () => shown.restore(passage);
+  card.cut.hidden = !passage.dropped;
+  card.cutSize.textContent = `✂ Cut before this passage: ${counted(passage.dropped.split(/\s+/).length, "word")} of the source`;
+  card.cutText.textContent = passage.dropped;
+  fillSides(card, passage, DATA.texts[view.text].slice(passage.start, passage.end));
 
-  const { excerpt, edits, rows, answers } = DATA.comparisons[passage.comparison];
-  card.key.hidden = passage.kind === "verbatim" || Boolean(answers);
-  card.sentenceKey.hidden = !answers;
-  const here = editedRows(DATA.texts[view.text].slice(passage.start, passage.end), edits[0], rows[0], "ins");
-  const there = editedRows(excerpt, edits[1], rows[1], "del");
-  here.forEach((row, number) => {
-    card.sides.append(row, there[number]);
-    if (answers?.[number]) card.sides.append(element("p", "answers muted", answers[number]));
-  });
-
-  const others = passage.alsoIn.map((source) => view.sources[source].name);
+  const others = passage.alsoIn.filter((source) => !passage.common && source !== passage.source).map((source) => view.sources[source].name);
   const more = others.length > NAMED_OTHERS ? ` and ${thousands(others.length - NAMED_OTHERS)} more` : "";
   tell(card.others, others.length && `Also in ${others.slice(0, NAMED_OTHERS).join(", ")}${more}.`);
   return card.root;
+}
+
+function notesOn(passage) {
+  return [
+    passage.common && COMMON_NOTE,
+    passage.ownSubmission && "It is in another of the student's own submissions, and is not counted.",
+    passage.quoted && !passage.excused && "A quotation this long needs a citation, so it counts as unquoted.",
+    passage.miscitedAs && `It is cited as ${passage.miscitedAs}, who is not this source's author.`,
+  ].filter(Boolean);
+}
+
+function fillSides(card, passage, text) {
+  const comparison = DATA.comparisons[passage.comparison];
+  const { excerpt, edits, rows, answers } = comparison ?? { edits: [[]], rows: [[]] };
+  card.key.hidden = passage.kind === "verbatim" || Boolean(answers) || !comparison;
+  card.sentenceKey.hidden = !answers;
+  const there = comparison ? editedRows(excerpt, edits[1], rows[1], "del") : [element("p", "muted", "Another student's text is not shown.")];
+  if (!comparison || passage.common) card.thereHeading.textContent = comparison ? "As one of the others has it" : "Source";
+  editedRows(text, edits[0], rows[0], "ins").forEach((row, number) => {
+    row.classList.add("here");
+    card.sides.append(row, there[number]);
+    if (answers?.[number]) card.sides.append(element("p", "answers muted", answers[number]));
+  });
+}
+
+/** Mark the sentence at an offset of the passage's text, and bring it into the panel's sight. */
+function showSentence(panel, text, at) {
+  // A line break within a sentence would end it.
+  const sentence = new Intl.Segmenter("en", { granularity: "sentence" }).segment(text.replace(/\s/g, " ")).containing(at);
+  const range = sentence && rangeIn(panel.querySelectorAll(".here"), sentence.index, sentence.index + sentence.segment.length);
+  highlight("sentence", range);
+  if (!range) return;
+  const [frame, place] = [panel.getBoundingClientRect(), range.getBoundingClientRect()];
+  if (place.bottom > Math.min(frame.bottom, innerHeight)) panel.scrollTop += place.top - frame.top - 48;
 }
 
 /** Rows start at kept words, so no edit lies in two of them. */
@@ -70,7 +111,7 @@ function editedRows(text, edits, starts, addedTag) {
   });
 }
 
-function* creditGroups(view, passages, pageful = PAGEFUL) {
+function* creditGroups(shown, passages, pageful = PAGEFUL) {
   for (const credit of CREDITS) {
     const members = passages.filter((passage) => creditOf(passage) === credit);
     if (!members.length) continue;
@@ -78,7 +119,7 @@ function* creditGroups(view, passages, pageful = PAGEFUL) {
     group.title.textContent = `${counted(members.length, "passage")} ${credit.name}`;
     group.meaning.textContent = credit.meaning;
     group.more.onclick = () => {
-      for (const passage of members.splice(0, pageful)) group.passages.append(passageCard(view, passage));
+      for (const passage of members.splice(0, pageful)) group.passages.append(passageCard(shown, passage));
       group.more.hidden = !members.length;
     };
     group.more.onclick();

@@ -1,21 +1,40 @@
 // From a finding's matches to its passages, as the command would go with the reader's switches.
-// This repeats choice.py and describe.py in queries/passages, and a property test holds them equal.
+// This repeats choice.py, cutting.py and describe.py in queries/passages, and a property test holds them equal.
 
 const LEAST_NEW_SHARE = 0.2;
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 /** The passages in the text's order, each with the words that it counts and its other sources. */
-function tally(view, { off, minWords, quotations }) {
-  const matches = view.matches.filter(({ whole }) => !off.has(whole.source) && whole.words >= minWords);
+function tally(view, { off, minWords, quotations, dismissed }) {
+  const matches = view.matches.filter(({ whole }) => !off.includes(whole.source) && whole.words >= minWords);
   const size = matches.reduce((most, { whole }) => Math.max(most, stop(whole)), 0);
   const isCounted = new Uint8Array(size);
   return choose(matches, size, minWords)
     .flatMap((match) => cut(match, minWords))
-    .filter((piece) => quotations || !piece.quoted)
-    .sort((a, b) => a.quoted - b.quoted)
-    .map((piece, rank) => ({ ...piece, rank, counted: claim(isCounted, piece) }))
+    .filter((piece) => quotations || !piece.excused)
+    .sort((a, b) => a.ownSubmission - b.ownSubmission || a.excused - b.excused)
+    .map((piece, rank) => {
+      const dismissal = dismissed.find((one) => isAlike(one, piece));
+      const counts = view.counts && !dismissal && !piece.ownSubmission;
+      return { ...piece, rank, dismissal, counted: counts ? claim(isCounted, piece) : 0 };
+    })
     .sort((a, b) => a.start - b.start || a.source - b.source);
+}
+
+/** A dismissal holds for a stretch of the text, whichever source is named for it. */
+function isAlike(dismissal, piece) {
+  const shared = Math.min(stop(dismissal), stop(piece)) - Math.max(dismissal.first, piece.first);
+  return shared >= (1 - LEAST_NEW_SHARE) * piece.words;
+}
+
+const shareOf = (view, passages) => sum(passages.map((passage) => passage.counted)) / (view.words || 1);
+
+/** As the macro `_summed` has them. */
+function figures(view, passages) {
+  const unquoted = passages.filter((passage) => !passage.excused);
+  const uncredited = unquoted.filter(({ cited, miscitedAs, alsoIn }) => !cited || (miscitedAs && !alsoIn.length));
+  return { similarity: shareOf(view, passages), unquoted: shareOf(view, unquoted), uncredited: shareOf(view, uncredited) };
 }
 
 /** The matches to report, each with its `rivals`: the best match of each other source there. */
@@ -34,18 +53,19 @@ function choose(matches, size, minWords) {
     const most = Math.max(...shared.values());
     for (const [owner, words] of shared) {
       const { rivals, whole: best } = chosen[owner];
-      const isAlike = words === most || 2 * words >= best.words;
-      if (isAlike && !rivals.has(whole.source)) rivals.set(whole.source, whole);
+      const isRival = words === most || 2 * words >= best.words;
+      if (isRival && !rivals.has(whole.source)) rivals.set(whole.source, whole);
     }
   }
   return chosen;
 }
 
-function cut({ whole, pieces, rivals }, minWords) {
+function cut({ whole, pieces, rivals, dropped }, minWords) {
   const long = pieces.filter((piece) => piece.words >= minWords);
-  return (sum(long.map((piece) => piece.words)) < whole.words / 2 ? [whole] : long).map((piece) => {
+  const size = (some) => sum(some.map((piece) => piece.words));
+  return (long.length && 2 * size(long) >= size(pieces) ? long : [whole]).map((piece, index) => {
     const others = [...rivals.values()].filter((one) => one.first < stop(piece) && piece.first < stop(one));
-    return { ...piece, alsoIn: others.map((one) => one.source) };
+    return { ...piece, alsoIn: others.map((one) => one.source), dropped: index ? "" : dropped };
   });
 }
 

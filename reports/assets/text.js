@@ -22,6 +22,7 @@ function* paragraphs(text, passages, leftOut) {
   const cuts = new Set([...ends, ...spans.flatMap(({ start, end }) => [start, end])]);
   let [paragraph, open, next, at] = [element("p"), [], 0, 0];
   for (const end of [...cuts].sort((a, b) => a - b)) {
+    paragraph.dataset.start ??= at;
     open = open.filter((span) => span.end > at);
     while (spans[next]?.start <= at) open.push(spans[next++]);
     if (end > at) paragraph.append(stretch(text.slice(at, end), at, open));
@@ -40,11 +41,16 @@ function stretch(text, at, covering) {
   const starting = covering.filter((span) => span.start === at);
   const [owner] = passages;
   const made = owner
-    ? element("mark", `${owner.colour}${owner.quoted ? " quoted" : ""}`, text)
+    ? element("mark", `${owner.colour}${owner.quoted ? " quoted" : ""}${owner.dismissal || owner.ownSubmission ? " uncounted" : ""}`, text)
     : element("span", "left-out", text);
-  if (owner) made.dataset.passages = passages.map(({ number }) => number).join(" ");
+  if (owner) Object.assign(made.dataset, { start: at, passages: passages.map(({ number }) => number).join(" ") });
   // The style sheet shows the label, so that it is no part of the text when that is copied.
-  const labels = starting.map((span) => span.label ?? `${REASONS[span.reason]}, not counted`);
+  const labels = starting.map((span) => (span.reason ? `${REASONS[span.reason]}, not counted` : fullLabel(span)));
   if (labels.length) made.dataset.label = labels.join(", ");
+  if (owner && labels.length) Object.assign(made, { tabIndex: 0, role: "button" });
   return made;
+}
+
+function fullLabel({ label, dropped, dismissal, ownSubmission }) {
+  return [dropped && "✂", label, dismissal ? "dismissed" : ownSubmission && "own"].filter(Boolean).join(" ");
 }

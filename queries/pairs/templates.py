@@ -13,7 +13,7 @@ from ..engine.documents import StoredDocument
 
 
 @dataclass(frozen=True)
-class CommonSettings:
+class TemplateSettings:
     holders: int = 10  # the fewest documents; they must also be over half of all
     run: int = 10  # words in a row, or `min_words` if that is less
     # An essay that most of a class copied is common too, but it fills its holders.
@@ -25,10 +25,10 @@ class CommonSettings:
     long_part: float = 1 / 8
 
 
-SETTINGS = CommonSettings()
+SETTINGS = TemplateSettings()
 
 
-class CommonText:
+class Templates:
     def __init__(self, documents: Iterable[StoredDocument], min_words: int) -> None:
         """It walks the documents three times, and holds the n-grams of two of them at a time."""
         self._n = min(min_words, SETTINGS.run)

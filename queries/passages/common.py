@@ -1,0 +1,94 @@
+"""Tell what a class has from one reading from what two of it have from each other."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...core.authors import people
+from ...core.kernel import Ints
+from ...core.ngrams import ngram_hashes
+from ..alignment.bitext import RUN
+from ..engine.documents import GivenDocument, Source
+from ..engine.searcher import Searcher
+from ..engine.suffix_index import SuffixIndex
+from .choice import Match
+
+
+@dataclass(frozen=True)
+class CommonSettings:
+    """Evidence is counted in the distinct runs of three words that a match's two sides share."""
+
+    held: float = 1 / 3  # of its runs, that others hold too if it is common
+    # What makes another document a holder, and not just one in the same language.
+    holder_share: float = 0.15
+    holder_runs: tuple[int, int] = (2, 20)  # but at least the first, and the second is enough
+    holder_words: int = 500  # within which it has them
+    # Three can collude, so a match of more runs than this needs several holders.
+    weak_runs: int = 50
+    holders: int = 3
+    loose: float = 0.5  # runs for each of its words, up to which a match is loose
+    # Two that share so much of the query, closely or at all, are always named.
+    ring: tuple[float, float] = (0.5, 0.75)
+
+
+SETTINGS = CommonSettings()
+
+
+def with_common(group: Searcher, query: GivenDocument, matches: Sequence[Match]) -> list[Match]:
+    """`group` holds the sources of these matches, and the other texts. It may hold the query."""
+    runs = {one: _shared_runs(query, group.document(one.doc_id), one) for one in matches}
+    by_source = defaultdict[int | None, list[Match]](list)
+    for match in matches:
+        by_source[match.doc_id].append(match)
+    judged = [one for some in by_source.values() if not _is_ring(query, some, runs) for one in some]
+    held = {one for one in judged if _is_held(group, query, one, runs[one])}
+    # Whoever draws on a reading will share loose bits of it that no third happens to have.
+    loose = {
+        one
+        for one in judged
+        if held and len(runs[one]) <= min(SETTINGS.weak_runs, SETTINGS.loose * one.words)
+    }
+    return [replace(one, is_common=one in held or one in loose) for one in matches]
+
+
+def _is_ring(query: GivenDocument, matches: list[Match], runs: Mapping[Match, Ints]) -> bool:
+    strong = sum(one.words for one in matches if len(runs[one]) > SETTINGS.weak_runs)
+    close = max(strong, sum(len(runs[one]) for one in matches))
+    every = sum(one.words for one in matches)
+    return close >= SETTINGS.ring[0] * len(query) or every >= SETTINGS.ring[1] * len(query)
+
+
+def _shared_runs(query: GivenDocument, source: Source, match: Match) -> Ints:
+    """Where each first starts in the match."""
+    here, places = np.unique(ngram_hashes(query.terms[match.in_query], RUN), return_index=True)
+    return places[np.isin(here, ngram_hashes(source.terms[match.in_source], RUN))]
+
+
+def _is_held(group: Searcher, query: GivenDocument, match: Match, runs: Ints) -> bool:
+    source = group.document(match.doc_id)
+    holders = 1 if len(runs) <= SETTINGS.weak_runs else SETTINGS.holders
+    least = np.clip(SETTINGS.holder_share * len(runs), *SETTINGS.holder_runs)
+    ours = people(query.author) | people(source.author)
+    by_writer = defaultdict[str, set[int]](set)
+    for reader in group.readers if len(runs) >= least else ():
+        index = SuffixIndex.of_terms(reader.segment, query.terms[match.in_query])
+        which, slots, _, words = index.postings(runs, RUN, reader.searched)
+        spots = slots.astype(np.int64) << 32 | words // SETTINGS.holder_words
+        distinct, counts = np.unique(spots, return_counts=True)
+        for spot in distinct[
+            np.argsort(-counts, kind="stable")[: (counts >= least).sum()]
+        ].tolist():
+            other = group.stored(reader.segment, spot >> 32)
+            if other.name not in (query.name, source.name) and not people(other.author) & ours:
+                by_writer[other.author or other.name].update(which[spots == spot].tolist())
+                if len(by_writer) >= holders and _enough(by_writer, len(runs), holders):
+                    return True
+    return False
+
+
+def _enough(by_writer: dict[str, set[int]], runs: int, holders: int) -> bool:
+    """Whether enough of the runs are held without the largest holders but one."""
+    rest = sorted(by_writer.values(), key=len, reverse=True)[holders - 1 :]
+    return len(set[int]().union(*rest)) >= SETTINGS.held * runs

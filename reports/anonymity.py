@@ -1,0 +1,53 @@
+"""A finding as its writer may see it: with nothing of any classmate."""
+
+from collections.abc import Container
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from ..queries.passages.results import DescribedMatch, Excerpt, Finding, Place, Share
+
+ANOTHER = "another submission"
+_NOWHERE: dict[str, Any] = {"source": ANOTHER, "source_start": 0, "source_end": 0}
+_UNREAD: dict[str, Any] = {
+    "source_text": "",
+    "source_line": 0,
+    "source_page": None,
+    "sentences": [],
+}
+
+Part = TypeVar("Part", bound=Place)
+
+
+def classmates(finding: Finding, group: Container[str]) -> set[str]:
+    """The sources that others handed in. `group` has the names of the queries."""
+    own = {match.whole.source for match in finding.matches if match.whole.same_author}
+    return {one.source for one in finding.sources if one.submission or one.source in group} - own
+
+
+def anonymised(finding: Finding, group: Container[str]) -> Finding:
+    """Its matches keep their order. What was searched goes too, since options can hold names."""
+    others = classmates(finding, group)
+
+    def hidden(part: Part) -> Part:
+        if part.source not in others:
+            return part
+        return replace(part, **_NOWHERE, **(_UNREAD if isinstance(part, Excerpt) else {}))
+
+    def match(one: DescribedMatch) -> DescribedMatch:
+        if one.whole.source not in others:
+            return one
+        return DescribedMatch(hidden(one.whole), list(map(hidden, one.pieces)), 0, "")
+
+    theirs = [one for one in finding.sources if one.source in others]
+    share, holds = sum(one.share for one in theirs), max((one.holds for one in theirs), default=0)
+    joined = Share(ANOTHER, share, max(share, holds), common=all(one.common for one in theirs))
+    sources = [one for one in finding.sources if one.source not in others] + [joined] * bool(theirs)
+    return replace(
+        finding,
+        passages=[
+            replace(hidden(one), also_in=list(map(hidden, one.also_in))) for one in finding.passages
+        ],
+        matches=list(map(match, finding.matches)),
+        sources=sorted(sources, key=lambda one: -one.share),
+        searched=replace(finding.searched, what="the chosen sources and submissions"),
+    )

@@ -1,0 +1,51 @@
+// The figures of one finding, and what its reader has changed in them.
+
+function drawSummary(slots, view, review, passages) {
+  for (const [name, share] of Object.entries(figures(view, passages))) {
+    slots[name].textContent = percent(share);
+    slots[name].dataset.share = share;
+  }
+  const kinds = Object.entries(KINDS).map(([kind, name]) => [shareOf(view, passages.filter((one) => one.kind === kind)), name]);
+  tell(slots.kinds, kinds.filter(([share]) => share).map(([share, name]) => `${percent(share)} ${name}`).join(" · "));
+
+  const dismissed = passages.filter((passage) => passage.dismissal);
+  const off = review.off.length + (view.switchedOff ?? 0);
+  const switched = [
+    off && counted(off, "source"),
+    !review.quotations && "quoted text",
+    review.minWords > view.minWords && `passages under ${review.minWords} words`,
+  ].filter(Boolean);
+  const changes = [
+    switched.length && `Switched off: ${switched.join(", ")}.`,
+    dismissed.length && `Dismissed: ${counted(dismissed.length, "passage")}.`,
+  ].filter(Boolean);
+  slots.adjusted.hidden = !changes.length;
+  slots.reset.hidden = !switched.length;
+  slots.adjustments.textContent = `${changes.join(" ")} With everything on: ${percent(view.similarity)}.`;
+  fill(slots.dismissals, dismissed.map(dismissalLine));
+  tell(slots.printedRemarks, review.remarks);
+  slots.review.classList.toggle("screen-only", !dismissed.length && !review.remarks);
+
+  const standing = passages.filter((passage) => !passage.dismissal && !passage.ownSubmission);
+  const disguised = standing.filter((passage) => passage.disguises.length);
+  tell(slots.disguised, disguised.length && `⚠ Signs of disguise in ${counted(disguised.length, "passage")}.`);
+  const credits = CREDITS.map((credit) => {
+    const members = standing.filter((passage) => creditOf(passage) === credit);
+    return element("li", members.length ? "" : "none", element("b", "", thousands(members.length)), ` ${credit.name}`);
+  });
+  const nothing = changes.length ? "is left" : passages.length ? "counts" : "was found";
+  fill(slots.credits, standing.length ? credits : [element("li", "", `No passage ${nothing}.`)]);
+}
+
+function dismissalLine(passage) {
+  const badge = element("button", `badge ${passage.colour}`, passage.label);
+  badge.dataset.passages = passage.number;
+  return element("li", "", badge, ` Dismissed, ${counted(passage.words, "word")}: `, element("bdi", "", passage.dismissal.reason));
+}
+
+function leftOutNote(view) {
+  const parts = [...Map.groupBy(view.leftOut, (span) => span.reason)].map(
+    ([reason, spans]) => `${counted(sum(spans.map((span) => span.words)), "word")} of the ${REASONS[reason]}`,
+  );
+  return parts.length && `Not counted: ${parts.join(" and ")}.`;
+}

@@ -1,0 +1,42 @@
+"""A folder of reports: the class's overview, and a page for each query's writer."""
+
+import os
+import re
+from collections.abc import Iterable
+from itertools import chain, count
+from pathlib import Path
+
+from ..api import Finding, InputError
+from ..indexer.files import StrPath
+from .anonymity import anonymised
+from .findings import names_in, report
+from .page import destination
+
+OVERVIEW = "index.html"
+_UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]+')  # in a file's name, on some system
+_LONGEST_NAME = 200  # bytes
+
+
+def is_folder(path: StrPath) -> bool:
+    return os.fspath(path).endswith(("/", os.sep)) or (bool(path) and Path(path).is_dir())
+
+
+def hand_back(
+    findings: Iterable[Finding], folder: StrPath, failures: Iterable[InputError] = ()
+) -> list[Path]:
+    """Write the files, and give their paths: the overview's first, then one for each finding."""
+    listed = list(findings)
+    group, titles = {one.query for one in listed}, names_in(listed)
+    taken, paths = {OVERVIEW}, [Path(folder, OVERVIEW)]
+    for finding in listed:
+        stem = _UNSAFE.sub("_", titles[finding.query].replace(": ", " - ")).lstrip(". ")
+        stem = stem.encode("utf-8", "replace")[:_LONGEST_NAME].decode("utf-8", "ignore")
+        names = (f"{stem}{more}.html" for more in chain([""], (f" {n}" for n in count(2))))
+        paths.append(Path(folder, next(name for name in names if name.casefold() not in taken)))
+        taken.add(paths[-1].name.casefold())
+    for path in paths:  # none is written unless all may be
+        destination(path)
+    report(listed, failures).save(paths[0])
+    for finding, path in zip(listed, paths[1:], strict=True):
+        report(anonymised(finding, group)).save(path)
+    return paths
