@@ -9,7 +9,6 @@ from markupsafe import Markup
 
 from ..api import Finding, Pairing
 from ..core.graph import components
-from ..queries.passages.results import COMMON_SOURCE
 from .page import fragment
 
 Links = dict[tuple[str, str], float]  # with the share of each
@@ -27,12 +26,11 @@ def of_findings(
     findings: Sequence[Finding], views: Mapping[str, int], short: Mapping[str, str]
 ) -> list[Cluster]:
     """The queries that draw on each other or on one source, with those sources. Largest first."""
-    links = {
-        (finding.query, one.source): one.share
-        for finding in findings
-        for one in finding.sources
-        if one.share and one.source != COMMON_SOURCE
-    }
+    links: Links = defaultdict(float)
+    for finding in findings:
+        for one in finding.passages:
+            if one.counted_words and not one.common and not one.excused:
+                links[finding.query, one.source] += one.counted_words / finding.words
     groups = [sorted(group) for group in components(links) if len(group & views.keys()) > 1]
     groups.sort(key=lambda group: (-len(group), group))
     return _clusters([{name: views.get(name) for name in group} for group in groups], links, short)

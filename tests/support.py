@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import random
+import zipfile
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -87,3 +88,14 @@ def sql_rows(query, params=None):
 
 def grams(sequence, n):
     return [tuple(sequence[at : at + n]) for at in range(len(sequence) - n + 1)]
+
+
+def moodle(name, essays, first_number=48100):
+    """A ZIP as Moodle exports it, from each `student/file` and its content."""
+    numbers = {}
+    with zipfile.ZipFile(name, "w") as archive:
+        for member, content in essays.items():
+            student, file = member.split("/")
+            number = numbers.setdefault(student, first_number + len(numbers))
+            archive.writestr(f"{student.strip()}_{number}_assignsubmission_file/{file}", content)
+    return name

@@ -132,9 +132,12 @@ class Ensemble:
         """Confidence is lowered by a small lead, and by any one view that disagrees."""
         leads = views[:, first] - np.delete(views, first, axis=1).max(axis=1)
         authors, view = self._known.authors, int(leads.argmin())
-        if leads[view] >= 0:
+        name, (best, next_best) = RECIPE.views[view].name, best_two(views[view])
+        if 2 * leads[view] >= self._says @ (views[:, first] - views[:, second]):
             return f"The lead over {authors[second]} is not clear enough."
-        against = f"the view “{RECIPE.views[view].name}” points to {authors[views[view].argmax()]}"
+        if leads[view] >= 0:
+            return f"All views of the text agree, but in “{name}” {authors[next_best]} comes close."
+        against = f"“{name}” points to {authors[best]}"
         others = int((leads < 0).sum()) - 1
         more = f", and {others} more of {len(leads)} away from {authors[first]}" * bool(others)
         return f"The views of the text disagree: {against}{more}."

@@ -27,7 +27,7 @@ function passageCard(shown, passage) {
   card.there.textContent = passage.there;
   const facts = [KINDS[passage.kind], passage.languages, counted(passage.words, "word"), passage.own && "the author's own work"];
   card.tags.append(
-    element("span", passage.quoted || passage.cited ? "tag" : "tag alert", creditOf(passage).name),
+    element("span", passage.quoted || passage.cited || passage.ownSubmission ? "tag" : "tag alert", creditOf(passage).name),
     ...facts.filter(Boolean).map((fact) => element("span", "tag", fact)),
   );
   const examples = passage.disguised.length ? `: ${passage.disguised.join(" ")}` : ".";

@@ -178,7 +178,7 @@ class FindingView {
       row.bar.style.width = `${100 * share}%`;
     }
     drawSummary(slots, view, this.#review, passages);
-    fill(slots.strip, stripMarks(view, passages.filter((passage) => !passage.dismissal)));
+    fill(slots.strip, stripMarks(view, passages.filter((passage) => !passage.dismissal && !passage.ownSubmission)));
     fill(slots.text, paragraphs(DATA.texts[view.text], passages, view.leftOut));
     const was = this.#chosen;
     const same = was && passages.find(({ first, source }) => first === was.first && source === was.source);

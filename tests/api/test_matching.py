@@ -209,7 +209,8 @@ def test_an_indent_cuts_a_passage_only_with_a_citation():
 def test_classmates_who_quote_one_book_have_it_as_their_source(stocked):
     essays = [f'"{A}" (Anybody, 2020). Mine.', f'She says: "{A}" (Anybody, 2020). Also hers.']
     findings = stocked({"book": A}).check_many(essays, peers=True)
-    assert [[one.source for one in finding.sources] for finding in findings] == [["lib/book"]] * 2
+    counted = [[one.source for one in finding.sources if one.share] for finding in findings]
+    assert counted == [["lib/book"]] * 2
 
 
 def test_fillers_in_place_of_spaces_hide_nothing():

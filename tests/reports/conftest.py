@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from marionette_driver.marionette import Marionette
 from playwright.sync_api import sync_playwright
 
 from support import ROOT
@@ -54,3 +55,18 @@ def visit(browser):
     yield open_file
     context.close()
     assert trouble == []
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    """Playwright drives only its own builds of Firefox, so this one is driven by Marionette."""
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    if not program:
+        _missing("One test of reports needs Firefox on the PATH.")
+    downloads = {"browser.download.folderList": 2, "browser.download.dir": str(tmp_path / "saved")}
+    (tmp_path / "saved").mkdir()
+    driver = Marionette(bin=program, port=0, headless=True, prefs=downloads, gecko_log=os.devnull)
+    driver.start_session()
+    yield driver
+    driver.quit(in_app=False)
+    driver.cleanup()

@@ -60,7 +60,7 @@ def test_highlights_are_the_passages_after_emoji_and_crlf(visit):
     assert highlights(page) == [text[p["query_start"] : p["query_end"]] for p in found["passages"]]
     assert highlights(page) == [wrapped[:-1], B[:-1]]
     assert slot(page, "text").text_content() == text
-    assert page.locator(".chosen .prose").all_text_contents() == [wrapped[:-1], A[:-1]]
+    assert page.locator(".chosen .sides .prose").all_text_contents() == [wrapped[:-1], A[:-1]]
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -161,7 +161,7 @@ def test_a_long_passage_is_set_in_level_rows_and_loses_nothing(visit):
     text = " ".join("other" if n % 23 == 5 else word for n, word in enumerate(source.split()))
     finding = echoline.compare(text, source)
     echoline.report(finding).save("report.html")
-    cells = visit().locator(".chosen .prose").all_text_contents()
+    cells = visit().locator(".chosen .sides .prose").all_text_contents()
     (passage,) = finding.passages
     assert ["".join(cells[::2]), "".join(cells[1::2])] == [passage.query_text, passage.source_text]
     assert len(cells) > 10
@@ -194,7 +194,7 @@ def test_disguise_is_flagged_and_hebrew_runs_from_the_right(visit):
     page.keyboard.press("n")
     directions = "(all) => all.map((one) => getComputedStyle(one).direction)"
     assert page.locator(".text p").evaluate_all(directions) == ["ltr", "ltr", "rtl"]
-    assert page.locator(".chosen .prose").evaluate_all(directions) == ["rtl", "rtl"]
+    assert page.locator(".chosen .sides .prose").evaluate_all(directions) == ["rtl", "rtl"]
 
 
 @pytest.mark.parametrize("text", ["", "Two words"])
@@ -209,10 +209,10 @@ def test_a_report_without_passages_opens(visit, text):
 def test_the_overview_sorts_and_leads_to_each_finding(visit):
     found = records("check", a_class(), "--peers", "--html", "report.html")
     page = visit()
-    names = page.locator("tbody th")
+    names = page.locator("tbody th bdi")
     assert names.all_inner_texts() == [Path(one["query"]).name for one in found]
     clusters = [text.split() for text in page.locator(".clusters li").all_inner_texts()]
-    assert clusters == [["1", "ada.txt", "bo.txt"], ["2", "cy.txt", "di.txt"]]
+    assert list(map(set, clusters)) == [{"1", "ada.txt", "bo.txt"}, {"2", "cy.txt", "di.txt"}]
     for first in ("ada.txt", "ed.txt"):
         page.get_by_role("button", name="Document").click()
         assert names.first.inner_text() == first

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import echoline
 from echoline.api.searching import finding_row
 from echoline.core.records import from_row
-from echoline.reports.views import views
+from echoline.reports.views import Views
 from echoline.warehouse.schema import doc_id
 from support import ROOT, prose
 
@@ -27,7 +27,8 @@ FROM _summed('described')
 """
 MATCHES = """STRUCT(
     doc_id BIGINT, source VARCHAR, kind VARCHAR, score DOUBLE, first_word BIGINT, words BIGINT,
-    source_first_word BIGINT, source_words BIGINT, is_peer BOOLEAN
+    source_first_word BIGINT, source_words BIGINT, is_peer BOOLEAN, is_own BOOLEAN,
+    is_common BOOLEAN
 )[]"""
 
 
@@ -48,6 +49,8 @@ def matches(draw):
                 "source_first_word": first,
                 "source_words": stop - first,
                 "is_peer": is_peer,
+                "is_own": is_peer and name == "d0",
+                "is_common": is_peer and name == "d1",
             }
             for first, stop in zip(cuts[::2], cuts[1::2], strict=False)
             if stop - first >= 3
@@ -69,14 +72,21 @@ def test_the_script_and_the_macros_give_the_same_passages(scratch_store, browser
     @settings(max_examples=80)
     @given(matches(), st.sets(st.sampled_from(NAMES), max_size=2), st.sampled_from([3, 10, 25]))
     def compare(found, off, fewest):
-        (view,) = views([finding(found, 3)], {name: name for name in ("q", *NAMES)})["views"]
+        views = Views()
+        views.add(finding(found, 3), {name: name for name in ("q", *NAMES)})
+        (view,) = views.finished()["views"]
         names = [source["name"] for source in view["sources"]]
-        shown = page.evaluate(
-            "([v, off, minWords]) => tally(v, { off: new Set(off), minWords, quotations: true })",
+        shown, figures = page.evaluate(
+            """([view, off, minWords]) => {
+                const passages = tally(view, { off, minWords, quotations: true, dismissed: [] });
+                return [passages, Object.values(figures(view, passages))];
+            }""",
             [json.loads(json.dumps(view)), [names.index(n) for n in off if n in names], fewest],
         )
         left = [one for one in found if one["source"] not in off and one["words"] >= fewest]
-        expected = finding(left, fewest).passages
+        again = finding(left, fewest)
+        expected = again.passages
+        assert figures == [again.similarity, again.similarity_unquoted, again.similarity_uncredited]
         assert [
             (
                 names[p["source"]],

@@ -58,7 +58,9 @@ def test_names_are_as_short_as_tells_them_apart():
     assert list(short_names(names).values()) == short
 
 
-@pytest.mark.parametrize("target", ["query.txt", "echoline-data/new/r.html", ".", "-", ""])
+@pytest.mark.parametrize(
+    "target", ["query.txt", "echoline-data/new/r.html", "echoline-data/", "-", ""]
+)
 def test_a_report_is_never_written_over_anything_else(store, texts, target):
     before = fingerprint(texts)
     refusal = run("compare", "query.txt", "source.txt", "--html", target, status=2)

@@ -109,5 +109,5 @@ def test_the_citation_of_another_sentence_or_paragraph(template):
 
 
 def test_a_citation_deep_inside_a_long_passage_does_not_speak_for_it():
-    assert cited("§", f"{OWN} {A} [3]. {OWN}")
+    assert cited("§", f"{OWN} {A} {A} {A} [3].")
     assert not cited("§", f"{OWN} {OWN} {OWN} {A} [3]. {OWN} {OWN} {OWN}")

@@ -1,5 +1,4 @@
 import textwrap
-from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -142,21 +141,18 @@ def test_other_indents_are_not_block_quotes(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "pieces"),
+    ("text", "spans"),
     [
-        (f'and so "{A}" as the', [(16, True)]),
-        (f'"{A}," she wrote, "{B}."', [(28, True)]),
-        (f'{A} "as it were, you know" {B}', [(31, False)]),
-        (f'"{A}." {B}.', [(12, True), (14, False)]),
-        (f'{B}. "{A}." {B}.', [(14, False), (12, True), (14, False)]),
-        (f'And so "{A}." {B}.', [(14, True), (14, False)]),
-        ('"one two" three four five ' * 10, [(50, False)]),
+        (f'and so "{A}" as the', [(2, 14)]),
+        (f'"{A}," she wrote, "{B}."', [(0, 28)]),
+        (f'{A} "as it were, you know" {B}', []),
+        (f'{B}. "{A}." {B}.', [(14, 26)]),
+        ('"one two" three four five ' * 10, []),
     ],
 )
-def test_split_parts_the_quoted_from_the_copied(text, pieces):
+def test_quotations_are_more_than_phrases(text, spans):
     query = Analysis(text)
-    credit = Credit(query)
-    assert [(b - a, credit.quoted(a, b)) for a, b in credit.split(0, len(query))] == pieces
+    assert Credit(query).quotations(0, len(query)) == spans
 
 
 def test_a_long_quotation_does_not_hide_a_copied_sentence():
@@ -177,13 +173,12 @@ FRAGMENTS = [
 
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=30).map("".join), st.data())
-def test_pieces_cover_the_passage_and_alternate(text, data):
+def test_quotations_lie_in_the_passage_in_order(text, data):
     query = Analysis(text)
     start = data.draw(st.integers(0, len(query)))
     end = data.draw(st.integers(start, len(query)))
     credit = Credit(query)
-    pieces = credit.split(start, end)
-    assert [start, *(b for _, b in pieces)] == [*(a for a, _ in pieces), end]
-    flags = [credit.quoted(*piece) for piece in pieces]
-    assert (True, True) not in pairwise(flags)
-    assert credit.cited(start, end) in (True, False)
+    edges = [start, *(at for span in credit.quotations(start, end) for at in span), end]
+    assert edges == sorted(edges)
+    assert all(one.first < end and one.stop > start for one in credit.scopes(start, end))
+    assert credit.excused(start, end) <= credit.quoted(start, end)

@@ -4,8 +4,14 @@ import textwrap
 
 import pytest
 
+from echoline.core.intervals import union
 from echoline.indexer.analysis import Analysis
-from echoline.queries.citations import Credit, reference_lists
+from echoline.queries.citations import Credit, reference_entries
+
+
+def reference_lists(text):
+    return union(reference_entries(text))
+
 
 A = "The lighthouse keeper counted seventeen grey herons resting on the northern breakwater."
 ENTRIES = [
