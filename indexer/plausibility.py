@@ -50,16 +50,15 @@ def doubt(text: str) -> str | None:
     """Why much of a text is implausible, if it is."""
     count = min(SETTINGS.blocks, 1 + len(text) // SETTINGS.block)
     starts = (len(text) * number // count for number in range(count))
-    causes = list(filter(None, (_doubt(text[start : start + SETTINGS.block]) for start in starts)))
-    if len(causes) < SETTINGS.doubtful_share * count:
+    blocks = [text[start : start + SETTINGS.block] for start in starts]
+    unusual, enough = [one for one in blocks if not _is_usual(one)], SETTINGS.doubtful_share * count
+    if len(unusual) < enough or len(causes := list(filter(None, map(_doubt, unusual)))) < enough:
         return None
     cause, example = causes[0]
     return f"The text {cause}, so little of it can match: {' '.join(example[:50].split())}"
 
 
 def _doubt(block: str) -> tuple[str, str] | None:
-    if _is_usual(block):
-        return None
     lower = block.lower()
     unknown = len(_UNKNOWN.findall(block))
     letters = len(_LETTERS.findall(block)) + unknown

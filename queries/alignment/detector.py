@@ -110,7 +110,8 @@ def _with_near_copies(bitext: Bitext, region: Box, matches: list[Alignment]) -> 
         is_apart = any(
             o.source_end < near.source_start or near.source_end < o.source_start for o in held
         )
-        if is_apart or (claims == 0).sum() < SETTINGS.near_gain:
+        exact = sum(one.query_end - one.query_start for one in held if one.kind == "verbatim")
+        if is_apart or (claims == 0).sum() < max(SETTINGS.near_gain, SETTINGS.near_share * exact):
             continue
         for number in np.unique(claims).tolist():
             numbered.pop(number, None)

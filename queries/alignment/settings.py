@@ -75,7 +75,8 @@ class DetectorSettings:
     near_sentence_rarity: float = 20.0  # its words' own rarity, if it is this much of a sentence:
     sentence_share: float = 0.7
     noisy_rarity: float = 35.0  # nats, and letters, that a less faithful one needs with --noisy
-    near_gain: int = 3  # words that it must add to the matches that it overlaps
+    near_gain: int = 3  # words that it must add to the matches that it overlaps, and:
+    near_share: float = 0.2  # for each word of the exact copies among them
     settled_words: int = 40  # in a match this long, none is looked for
 
     # A query is in another language when it has less than this share of the source's stop words.

@@ -2,6 +2,7 @@
 rest nor is blamed with it.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -22,6 +23,7 @@ _FAITHFUL = 0.75  # the share of a quotation's words that stand in runs of its s
 _LARGE = 0.2  # the share of a passage from which an uncited quotation is cut out of it
 _PIECE = 10  # words; a citation cuts off nothing shorter
 _LEAD_IN, _COPIED = 12, 6  # words: the longest without a citation, and the most shared in any
+_KEYED = re.compile(r"\[\d")
 _NO_MARKS = " \t\r\n.,:;!?"
 _MARGIN = 200  # words read around a source's passage, for a quotation that opens outside it
 _NEAR = 12  # likewise for a citation
@@ -53,7 +55,7 @@ def pieces(query: GivenDocument, source: Source, match: Match) -> list[Match]:
         quotations = [
             q for q in quotations if np.isin(query.terms[slice(*q)], inherited).mean() < 0.5
         ]
-    cited = union(s[:2] for s in scopes if not _is_inherited(query, s.citation, source, match))
+    cited = union(s[:2] for s in scopes if _is_own(query, s.citation, source, match))
     edges = [first, *(at for span in quotations for at in span), stop]
     spans, quoted_ends = list(quotations), set(edges[1:-1])
     for start, end in zip(edges[::2], edges[1::2], strict=True):
@@ -73,8 +75,10 @@ def pieces(query: GivenDocument, source: Source, match: Match) -> list[Match]:
 
 
 def long_enough(cut: list[Match], min_words: int) -> list[Match]:
-    """None, if most would be lost: the match then stands whole."""
+    """None, if more than scraps or most would be lost: the match then stands whole."""
     long = [one for one in cut if one.words >= min_words]
+    if any(_PIECE <= one.words < min_words for one in cut):
+        return []
     return long * (2 * sum(one.words for one in long) >= sum(one.words for one in cut))
 
 
@@ -96,13 +100,18 @@ def _is_marked_and_large(query: Analysis, span: Span, match: Match) -> bool:
     return end - start >= _LARGE * match.words and bool(before.strip(_NO_MARKS))
 
 
-def _is_inherited(query: Analysis, citation: Citation, source: Source, match: Match) -> bool:
-    first, stop = max(0, match.source_first_word - _NEAR), match.in_source.stop + _NEAR
-    terms = query.terms[slice(*query.starts.searchsorted(citation[:2]))]
-    if len(terms):
-        return bool(np.isin(terms, source.terms[first:stop]).mean() > 0.5)
-    start, end = source.span(first, min(stop, len(source)))
-    return query.text[citation.start : citation.end] in source.text[start : end + _NEAR]
+def _is_own(query: Analysis, citation: Citation, source: Source, match: Match) -> bool:
+    """Whether the writer put it at the match. One that was copied may have been renumbered."""
+    first, stop = query.starts.searchsorted(citation[:2]).tolist()
+    if first > match.in_query.stop + _NEAR or (stop <= match.first_word and not citation.narrative):
+        return False
+    around = max(0, match.source_first_word - _NEAR), min(len(source), match.in_source.stop + _NEAR)
+    mark, (start, end) = query.text[citation.start : citation.end], source.span(*around)
+    if mark.startswith("["):
+        return not _KEYED.search(source.text, start, end + _NEAR)
+    if first == stop:
+        return mark not in source.text[start : end + _NEAR]
+    return bool(np.isin(query.terms[first:stop], source.terms[slice(*around)]).mean() <= 0.5)
 
 
 def _quoted_terms(source: Source, match: Match) -> Hashes:

@@ -2,6 +2,7 @@
 // This repeats choice.py, cutting.py and describe.py in queries/passages, and a property test holds them equal.
 
 const LEAST_NEW_SHARE = 0.2;
+const PIECE = 10;
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
@@ -63,7 +64,8 @@ function choose(matches, size, minWords) {
 function cut({ whole, pieces, rivals, dropped }, minWords) {
   const long = pieces.filter((piece) => piece.words >= minWords);
   const size = (some) => sum(some.map((piece) => piece.words));
-  return (long.length && 2 * size(long) >= size(pieces) ? long : [whole]).map((piece, index) => {
+  const losesScraps = pieces.every(({ words }) => words < PIECE || words >= minWords);
+  return (long.length && losesScraps && 2 * size(long) >= size(pieces) ? long : [whole]).map((piece, index) => {
     const others = [...rivals.values()].filter((one) => one.first < stop(piece) && piece.first < stop(one));
     return { ...piece, alsoIn: others.map((one) => one.source), dropped: index ? "" : dropped };
   });
