@@ -97,6 +97,8 @@ def write_findings(
             written = reports.hand_back(findings, html, failures())
             beside = counted(len(written) - 1, "report")
             say(f"Wrote the overview to {written[0]}, and {beside} beside it.")
+            if older := sorted({*written[0].parent.glob("*.html")} - {*written}):
+                say(f"It also holds {counted(len(older), 'older page')}, such as {older[0].name}.")
         elif findings:
             write_page(reports.report(findings, failures()), html)
     if form == "table":

@@ -9,20 +9,25 @@ from ..core.wording import printable
 
 _START = r"(?:^|(?<=[/\\]))"
 # A year or a date is far likelier in an ordinary file's name than as a user's number.
-_NO_DATE = r"(?!(?:19[89]|20[0-4])\d(?:[01]\d(?:[0-3]\d)?)?_)"
+_NO_DATE = r"(?(export)|(?!(?:19[89]|20[0-4])\d(?:[01]\d(?:[0-3]\d)?)?_))"
+_IN_CANVAS_EXPORT = r"(?P<export>(?<=submissions[/\\])|(?<=submissions\.zip[/\\]))?"
+# A name may have a hyphen too, so a group must say that it is one.
+_GROUP = r"(?i:group|team|gruppe|groupe|grupo|gruppo|groep|grupa|группа)[ \d][^/\\-]*"
 _PLATFORMS = {
     "moodle": re.compile(
-        rf"{_START}(?P<student>[^/\\]+?)_(?P<number>\d+)_assignsubmission_[a-z]+_?[/\\]?(?P<file>.+)"
+        rf"{_START}(?:(?P<group>{_GROUP})-)?(?P<student>[^/\\]+?)_(?P<number>\d+)"
+        r"_assignsubmission_[a-z]+_?[/\\]?(?P<file>.+)"
     ),
     "canvas": re.compile(
-        rf"""{_START}(?:(?:LATE_)?anon_(?P<alias>[^\W_]{{5}})
+        rf"""{_START}{_IN_CANVAS_EXPORT}(?:(?:LATE_)?anon_(?P<alias>[^\W_]{{5}})
         | (?P<student>(?:[^\W_A-Z]|-)+)_(?:LATE_|late_)?{_NO_DATE}(?P<number>[1-9]\d{{2,}}))
         _(?:[1-9]\d{{3,}}_|(?=(?:text|link)\.html))(?P<file>.+)""",
         re.VERBOSE,
     ),
     "blackboard": re.compile(
-        rf"{_START}(?P<number>[^/\\]+_(?P<student>[^/\\_]+))_(?:attempt|poging|intento|Versuch)_"
-        r"\d{4}(?:-\d\d){5}_?(?P<file>.+)"
+        # Words in lower case go with the user name, so that ann_lee and kim_lee are two people.
+        rf"{_START}(?P<number>[^/\\]+?_(?P<student>(?:[a-z]+_)*[^/\\_]+))"
+        r"_(?:attempt|poging|intento|Versuch)_\d{4}(?:-\d\d){5}_?(?P<file>.+)"
     ),
 }
 # What Moodle calls everyone under anonymous marking.
@@ -39,6 +44,7 @@ class Submission(NamedTuple):
     student: str
     number: str  # tells two students of one name apart. Only Canvas keeps it between assignments
     file: str  # as the student named it
+    group: str | None  # that handed it in. Each member has a copy
 
     @classmethod
     def of(cls, name: str) -> Self | None:
@@ -54,7 +60,8 @@ class Submission(NamedTuple):
         student += f" {number}" * bool(_PARTICIPANT.fullmatch(student))
         file = "text" if found["file"] == ".txt" else found["file"]
         member = found[0].replace("\\", "/")
-        return cls(platform, name[: found.start()], member, student, number, file)
+        group = found.groupdict().get("group")
+        return cls(platform, name[: found.start()], member, student, number, file, group)
 
 
 def student_of(name: str) -> str | None:
@@ -68,6 +75,11 @@ def are_namesakes(one: str, other: str) -> bool:
     if not a or not b or (a.platform, a.student) != (b.platform, b.student):
         return False
     return a.number != b.number and (a.platform == "canvas" or a.export == b.export)
+
+
+def are_teammates(one: str, other: str) -> bool:
+    a, b = Submission.of(one), Submission.of(other)
+    return bool(a and b and a.group and (a.export, a.group) == (b.export, b.group))
 
 
 def is_receipt(name: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Container
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from ..core.authors import people
 from ..queries.passages.results import DescribedMatch, Excerpt, Finding, Place, Share
 
 ANOTHER = "another submission"
@@ -21,6 +22,8 @@ Part = TypeVar("Part", bound=Place)
 def classmates(finding: Finding, group: Container[str]) -> set[str]:
     """The sources that others handed in. `group` has the names of the queries."""
     own = {match.whole.source for match in finding.matches if match.whole.same_author}
+    # Each of a text's authors gets its page, and may see only what they wrote themselves.
+    own &= {one.source for one in finding.sources if people(finding.author) <= people(one.author)}
     return {one.source for one in finding.sources if one.submission or one.source in group} - own
 
 

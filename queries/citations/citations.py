@@ -59,7 +59,9 @@ _LINE_END = re.compile(r"[ \t]*(?:[\r\n]|\Z)")
 _NAME = re.compile(r"[^\W\d_]{3,}")
 _SAME_WORK = re.compile(r"(?i)(?:idem|id|ivi|ebd|ebenda|isto|исто|tamże|там же|ό\.π)\b")
 
-_BRACKETS = re.compile(r"[(\[（]([^()\[\]（）]{1,300})[)\]）]")
+_ACRONYM = r"\s\[[A-Z]{2,8}\]"
+_BRACKETS = re.compile(rf"[(\[（]([^()\[\]（）]{{1,300}}(?:{_ACRONYM},[^()\[\]]{{1,60}})?)[)\]）]")
+_TITLED = re.compile('.["“]')  # MLA cites a work without an author by its title
 # Each pattern for the whole text opens with fixed letters or a set, which lets the search skip.
 _LATIN = (
     re.compile(r"bid(?<=\b[Ii]bid)(?:em)?\b"),
@@ -106,7 +108,7 @@ def _bracketed(text: str, brackets: re.Match[str]) -> Citation | None:
         is_after = before.rstrip().endswith(tuple('"”“’»«'))
         ends_block = before.rstrip().endswith((".", "?", "!")) and _LINE_END.match(text, end)
         return Citation(start, end) if is_after or ends_block else None
-    form = shape(inside, _ROLES)
+    form = shape(re.sub(_ACRONYM, "", inside).replace("no date", "n.d."), _ROLES)
     if _SAME_WORK.match(inside) or any(map(_IN_BRACKETS.fullmatch, form.split(";"))):
         return Citation(start, end)
     date = _DATE.fullmatch(form)
@@ -120,6 +122,8 @@ def _bracketed(text: str, brackets: re.Match[str]) -> Citation | None:
 
 def cited_names(text: str, citation: Citation) -> list[str]:
     """The words in it that look like authors. A narrative one's stand before its bracket."""
+    if _TITLED.match(text, citation.start):
+        return []
     words = _NAME.findall(text, citation.start, citation.end)
     if citation.narrative:
         words += _NAME.findall(text, max(citation.start - _CONTEXT, 0), citation.start)

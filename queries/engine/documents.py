@@ -18,7 +18,7 @@ from ...indexer.analysis import Analysis, Stems, detect_language, word_offsets
 from ...indexer.analysis.characters import code_points
 from ...indexer.analysis.letters import Letters
 from ...indexer.document import AFTER_PAGES
-from ...indexer.submissions import Submission, are_namesakes
+from ...indexer.submissions import Submission, are_namesakes, are_teammates
 from ...warehouse.schema import DOCUMENTS, TEXTS, TOKENS, VOCABULARY
 from ...warehouse.segment import Segment
 from ..citations import Credit, reference_entries
@@ -212,4 +212,6 @@ def recent(words: int, fewest: int) -> Callable[[Make], Make]:
 
 def is_by(document: Source, author: str | None, name: str) -> bool:
     """Whether a document shares an author with the one of this name."""
-    return same_author(author, document.author) and not are_namesakes(name, document.name)
+    if same_author(author, document.author):
+        return not are_namesakes(name, document.name)
+    return are_teammates(name, document.name)

@@ -39,6 +39,9 @@ def prose_entries(query: GivenDocument, sources: Searcher | Analysis) -> tuple[S
         earlier, later = _entry_at(entries, ends), _entry_at(entries, starts)
         is_joint = (earlier != later) & (np.minimum(earlier, later) >= 0)
         is_joint &= starts - entries[later, 0] >= _DRESS
+        # Two entries may have the same authors or journal. Then one of them holds both runs.
+        is_joint &= query.terms[np.minimum(ends + 1, len(query) - 1)] != query.terms[starts]
+        is_joint &= query.terms[starts - 1] != query.terms[ends]
         found.update(earlier[is_joint].tolist(), later[is_joint].tolist())
     return tuple(map(tuple, entries[sorted(found)].tolist()))
 

@@ -33,7 +33,11 @@ function followReviews() {
     cell.firstChild.textContent = percent(share);
     cell.querySelector("rect").setAttribute("width", `${100 * share}%`);
     cell.classList.toggle("reviewed", Boolean(review) && cell.dataset.figure === "similarity");
+    for (const tag of cell.parentNode.querySelectorAll(".kind-share")) tag.hidden = Boolean(review);
   }
+  const shares = [...overview.querySelectorAll('[data-figure="similarity"]')].map((cell) => Number(cell.dataset.value));
+  document.getElementById("highest")?.replaceChildren(percent(shares.reduce((a, b) => Math.max(a, b), 0)));
+  document.getElementById("as-searched").hidden = !overview.querySelector(".reviewed");
 }
 
 function filter({ target }) {

@@ -30,6 +30,10 @@ def by_author(*arguments, **expected):
         ("leeann_7103_text.html", "leeann"),
         ("LATE_anon_a1B2c_99103_Essay.pdf", "Participant a1B2c"),
         ("Essay_1_alee_attempt_2024-03-01-10-22-31_my_essay.docx", "alee"),
+        ("Essay 1_ann_lee_attempt_2024-03-01-10-22-31_a.docx", "ann_lee"),
+        ("Group A-Eve Santos-Ruiz_48100_assignsubmission_file/a.pdf", "Eve Santos-Ruiz"),
+        ("Eve Santos-Ruiz_48100_assignsubmission_file/a.pdf", "Eve Santos-Ruiz"),
+        ("/submissions.zip/raybo_2015_99104_a.pdf", "raybo"),
         ("essay_2024_123456_ann.txt", None),
         ("scan_20240301_102231_a.pdf", None),
         ("img_001_0002_a.png", None),
@@ -165,3 +169,25 @@ def test_an_erased_person_stays_erased_until_restored():
     assert "Ann" not in night.output
     assert records("index", "a.zip", "loose", "--restore", "Ann Lee", status=1)[0]["added"] == 2
     run("remove", "--author", "Nobody", status=1)
+
+
+def test_a_groups_copies_are_its_own():
+    names = "Group A-Ann Lee", "Group A-Bo Ray", "Group B-Cy Day"
+    texts = prose(1), prose(1), f"{prose(2)} {prose(1)}"
+    found = by_author(
+        moodle("a.zip", {f"{n}/a.txt": text for n, text in zip(names, texts, strict=True)}),
+        "--peers",
+    )
+    assert [one["own_submission"] for one in found["Ann Lee"]["sources"]] == [False, True]
+    assert found["Cy Day"]["similarity"] == 0.5
+
+
+def test_a_page_for_two_authors_shows_nothing_that_only_one_of_them_wrote():
+    write("class", {"g1.txt": f"Secretword {STOLEN}", "g2.txt": STOLEN})
+    write(".", {"who.csv": "file,author\ng1.txt,Ann; Bob\ng2.txt,Ann; Dan\n"})
+    run("check", "class", "--peers", "--metadata", "who.csv", "--html", "r/")
+    page = Path("r/Ann; Dan - g2.txt.html").read_text("utf-8")
+    assert "Secretword" not in page and "Bob" not in page
+    Path("class/g1.txt").unlink()
+    again = run("check", "class", "--peers", "--metadata", "who.csv", "--html", "r/")
+    assert "1 older page" in again.stderr

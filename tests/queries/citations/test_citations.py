@@ -32,6 +32,7 @@ def cited(template: str, passage: str = A) -> bool:
         *[" [3].", ".[3]", "[3].", " [2, 5–7].", " [3, p. 12].", " [Orl20].", " [@orlov2020]."],
         *[".¹", "¹².", ".[^1]", ".3", ".”12", " (ibid.).", " (Ibid., 4).", ". Ibid.", " (ebd.)."],
         *[" (Orlov, op. cit.).", r" \cite{orlov}.", r"~\citep[p.~3]{orlov}.", '" (31).'],
+        *[" (Orlov, no date).", " (Institute of Herons [IOH], 2020).", " (“Grey Herons” 31)."],
         *[", as Orlov (2020) says.", " before dawn, which is a lot [3]."],
     ],
 )
