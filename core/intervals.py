@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .kernel import Flags, Ints
+from .kernel import Flags, Ints, kernel
 
 Span = tuple[int, int]
 
@@ -17,8 +17,23 @@ def covered(size: int, starts: Ints, ends: Ints) -> Flags:
 
 def ranges(flags: Flags, first: int = 0) -> list[Span]:
     """The ranges over which flags are set, if the first flag is that of the place `first`."""
-    edges = (first + np.flatnonzero(np.diff(flags, prepend=False, append=False))).tolist()
+    edges = _edges(flags, first).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+@kernel
+def _edges(flags: Flags, first: int) -> Ints:
+    edges, count = np.empty(len(flags) + 2, np.int64), 0
+    for at in range(len(flags)):
+        edges[count] = first + at
+        count += flags[at] != count % 2
+    edges[count] = first + len(flags)
+    return edges[: count + count % 2]
+
+
+def share_of(flags: Flags) -> float:
+    """Of those that are set. On few flags, `mean` takes ten times as long."""
+    return int(np.count_nonzero(flags)) / len(flags)
 
 
 def union(spans: Iterable[Span], across: int = 0) -> list[Span]:

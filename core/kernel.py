@@ -86,7 +86,7 @@ def checked_kernel(function: Function) -> Function:
 
 def plain(keys: Hashes) -> Hashes:
     """A plain array, copied only if need be: a kernel is compiled anew for each other layout."""
-    return np.require(keys, np.uint64, ["C", "W", "A"])
+    return keys if keys.flags.carray and keys.dtype == np.uint64 else keys.astype(np.uint64, "C")
 
 
 def _compiled(function: Function, boundscheck: bool) -> Function:

@@ -1,24 +1,83 @@
 """One text as flat arrays with an entry per word, and where its sentences start."""
 
 import re
+from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 import pyarrow as pa
 import sentencex
 
 from ...core.hashing import hash_words
-from ...core.kernel import Hashes, Ints
-from .characters import INVISIBLE_PATTERN, Utf8
+from ...core.kernel import Flags, Floats, Hashes, Ints
+from .characters import INVISIBLE_PATTERN, Utf8, code_points
 from .letters import Letters
 from .lexicon import Lexicon, Stems, stems_in
 from .tokenizer import split_words
 
+# A Han character or a Hangul syllable says as much as a few letters.
+_FIRST_SYLLABIC, _LAST_SYLLABIC, _SYLLABLE_LETTERS = 0x3400, 0xD7FF, 2.5
 
-class Analysis:
+
+class Analysed(ABC):
+    """What matching needs of a text. A stored document reads its text and offsets only if asked."""
+
+    text: str
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+    @abstractmethod
+    def offsets(self, words: slice | Ints) -> tuple[Ints, Ints]: ...
+    @abstractmethod
+    def stems(self, language: str) -> Stems: ...
+    @cached_property
+    @abstractmethod
+    def terms(self) -> Hashes: ...
+    @cached_property
+    @abstractmethod
+    def letters(self) -> Letters: ...
+
+    @cached_property
+    def starts(self) -> Ints:
+        return self.offsets(slice(None))[0]
+
+    @cached_property
+    def ends(self) -> Ints:
+        return self.offsets(slice(None))[1]
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """Each word's, in letters."""
+        sizes = (self.ends - self.starts).astype(np.float32)
+        if not self.text.isascii():
+            initials = code_points(self.text)[self.starts]
+            sizes[(initials >= _FIRST_SYLLABIC) & (initials <= _LAST_SYLLABIC)] *= _SYLLABLE_LETTERS
+        return sizes
+
+    def opens(self, language: str, first: int, stop: int) -> Flags:
+        """Which of some words open a sentence. A piece of the text is split once, when asked for.
+
+        A blank line ends a sentence. A single line end does not, since it may be a hard wrap.
+        """
+        if language not in self._sentences:
+            self._sentences.setdefault(language, (np.zeros(len(self), np.bool_), set()))
+        flags, pieces = self._sentences[language]
+        for start in range(first - first % _PIECE, min(stop, len(flags)), _PIECE):
+            if start not in pieces:
+                end = start + _PIECE
+                found = _split(self, language, max(0, start - _CONTEXT), end + _CONTEXT)
+                flags[found[(start <= found) & (found < min(end, len(flags)))]] = True
+                pieces.add(start)
+        return flags[first:stop]
+
+    @cached_property
+    def _sentences(self) -> dict[str, tuple[Flags, set[int]]]:
+        return {}
+
+
+class Analysis(Analysed):
     def __init__(self, text: str) -> None:
-        self.text, self._words = text, split_words(Utf8.of([_respaced(text)]))
+        self.text, self._words = text, split_words(Utf8.of([respaced(text)]))
         self.spellings, self.ids = self._words.spellings, self._words.ids
         self._stems: dict[str, Stems] = {}
 
@@ -29,16 +88,9 @@ class Analysis:
     def lexicon(self) -> Lexicon:
         return Lexicon(self.spellings)
 
-    @cached_property
-    def starts(self) -> Ints:
-        return self._words.offsets[0]
-
-    @cached_property
-    def ends(self) -> Ints:
-        return self._words.offsets[1]
-
     def offsets(self, words: slice | Ints) -> tuple[Ints, Ints]:
-        return self.starts[words], self.ends[words]
+        starts, ends = self._words.offsets
+        return starts[words], ends[words]
 
     @cached_property
     def terms(self) -> Hashes:
@@ -65,7 +117,7 @@ _INVISIBLE = re.compile(f"[{INVISIBLE_PATTERN}]")
 _LONGEST_WORD = 40
 
 
-def _respaced(text: str) -> str:
+def respaced(text: str) -> str:
     """Within a word they are stepped over. But no word is this long, so here they are spaces."""
 
     def spaced(run: re.Match[str]) -> str:
@@ -77,43 +129,18 @@ def _respaced(text: str) -> str:
     return _UNSPACED.sub(spaced, text) if not text.isascii() and _INVISIBLE.search(text) else text
 
 
-class Analysed(Protocol):
-    """What matching needs of a text. A stored document reads its text and offsets only if asked."""
-
-    def __len__(self) -> int: ...
-    @property
-    def text(self) -> str: ...
-    @property
-    def starts(self) -> Ints: ...
-    def offsets(self, words: slice | Ints) -> tuple[Ints, Ints]: ...
-    @property
-    def terms(self) -> Hashes: ...
-    @property
-    def letters(self) -> Letters: ...
-    def stems(self, language: str) -> Stems: ...
-
-
 # The splitter ends no sentence inside quotation marks or brackets, so it is not shown them.
 # Nor can it take lone surrogates, and a blank of several bytes makes it panic.
 _HIDDEN = re.compile('["“”„«»「」『』()\\[\\]\ud800-\udfff]|\r(?=\n)|[^\\S\0-\x7f]')
 _BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r")
 
 # Its time can grow with the square of a paragraph's length, so it is given pieces.
-_PIECE, _CONTEXT = 400, 4  # words
+_PIECE, _CONTEXT = 256, 4  # words
 
 
 def sentence_starts(text: Analysed, language: str, first: int = 0, stop: int | None = None) -> Ints:
-    """The positions from `first` up to `stop` of the words that open a sentence.
-
-    A blank line ends a sentence. A single line end does not, since it may be a hard wrap.
-    """
-    stop = len(text) if stop is None else min(stop, len(text))
-    found: list[Ints] = [np.empty(0, np.int64)]
-    for start in range(first, stop, _PIECE):
-        end = min(start + _PIECE, stop)
-        opening = _split(text, language, max(0, start - _CONTEXT), min(len(text), end + _CONTEXT))
-        found.append(opening[(start <= opening) & (opening < end)])
-    return np.concatenate(found)
+    """The positions from `first` up to `stop` of the words that open a sentence."""
+    return first + text.opens(language, first, len(text) if stop is None else stop).nonzero()[0]
 
 
 def _split(text: Analysed, language: str, first: int, stop: int) -> Ints:
@@ -121,4 +148,4 @@ def _split(text: Analysed, language: str, first: int, stop: int) -> Ints:
     piece = _HIDDEN.sub(" ", text.text[starts[0] : ends[-1]])
     piece = _BLANK_LINE.sub(lambda blank: "\n" * len(blank[0]), piece)
     offsets = [found["start_index"] for found in sentencex.get_sentence_boundaries(language, piece)]
-    return first + np.unique(np.searchsorted(starts - starts[0], [0, *offsets]))
+    return np.asarray(first + (starts - starts[0]).searchsorted([0, *offsets]))

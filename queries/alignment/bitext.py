@@ -5,12 +5,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...core.intervals import covered
-from ...core.kernel import Flags, Floats, Hashes
+from ...core.hashing import FREE, find_slot, hash_table
+from ...core.kernel import Flags, Floats, Hashes, kernel, plain
 from ...core.ngrams import ngram_hashes
-from ...core.searching import look_up
 from ...indexer.analysis import Analysed
-from ...indexer.analysis.characters import code_points
 from .settings import DetectorSettings
 
 Kind = Literal["verbatim", "edited", "summary", "rewritten", "translated"]
@@ -62,28 +60,62 @@ class Bitext:
     is_noisy: bool = False
 
 
-# A Han character or a Hangul syllable says as much as a few letters.
-_FIRST_SYLLABIC, _LAST_SYLLABIC, _SYLLABLE_LETTERS = 0x3400, 0xD7FF, 2.5
-
-
 def rarities(bitext: Bitext, words: slice) -> Floats:
     """Per word of a stretch of the query, in nats. In every language, long words are the rarer."""
     query, settings = bitext.query, bitext.settings
-    starts, ends = query.offsets(words)
-    letters, text = (ends - starts).astype(np.float64), query.text[starts[0] : ends[-1]]
-    if not text.isascii():
-        initials = code_points(text)[starts - starts[0]]
-        letters[(initials >= _FIRST_SYLLABIC) & (initials <= _LAST_SYLLABIC)] *= _SYLLABLE_LETTERS
-    by_length = np.minimum(
-        settings.base_rarity + settings.letter_rarity * letters, settings.top_rarity
+    return _rarities(
+        query.sizes[words],
+        query.stems(bitext.language).is_content[words],
+        settings.base_rarity,
+        settings.letter_rarity,
+        settings.top_rarity,
+        settings.stop_rarity,
     )
-    return np.where(query.stems(bitext.language).is_content[words], by_length, settings.stop_rarity)
+
+
+@kernel
+def _rarities(
+    sizes: Floats, is_content: Flags, base: float, per_letter: float, top: float, stop: float
+) -> Floats:
+    found = np.empty(len(sizes))
+    for word in range(len(sizes)):
+        found[word] = min(base + per_letter * sizes[word], top) if is_content[word] else stop
+    return found
+
+
+def distinct_rarity(bitext: Bitext, words: slice) -> tuple[float, float]:
+    """Of a stretch's distinct words: how far they are from plain, and their score as a run."""
+    settings, terms = bitext.settings, plain(bitext.query.terms[words])
+    return _distinct_rarity(terms, rarities(bitext, words), settings.plain_rarity, settings.follow)
+
+
+@kernel
+def _distinct_rarity(
+    terms: Hashes, each: Floats, usual: float, follow: float
+) -> tuple[float, float]:
+    table, rarity, score = hash_table(len(terms)), 0.0, 0.0
+    for word in range(len(terms)):
+        slot = find_slot(table, terms, terms[word])
+        if table[slot] == FREE:
+            table[slot] = word
+            rarity, score = rarity + max(each[word] - usual, 0), score + each[word] - cost
+    return rarity, score
 
 
 RUN = 3  # words in a row that show a wording to be shared
 
 
-def in_shared_runs(here: Hashes, there: Hashes) -> Flags:
+def in_shared_runs(here: Hashes, there: Hashes, n: int = RUN) -> Flags:
     """Which of some terms stand in a run that the others have too."""
-    places, _ = look_up(np.sort(ngram_hashes(there, RUN)), ngram_hashes(here, RUN))
-    return covered(len(here), places, places + RUN)
+    return _in_runs(ngram_hashes(here, n), ngram_hashes(there, n), len(here), n)
+
+
+@kernel
+def _in_runs(ours: Hashes, theirs: Hashes, size: int, n: int) -> Flags:
+    table, flags = hash_table(len(theirs)), np.zeros(size, np.bool_)
+    for at in range(len(theirs)):
+        table[find_slot(table, theirs, theirs[at])] = at
+    for at in range(len(ours)):
+        if table[find_slot(table, theirs, ours[at])] != FREE:
+            flags[at : at + n] = True
+    return flags

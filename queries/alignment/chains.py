@@ -1,6 +1,7 @@
 """Viterbi decoding of the query: each word is the writer's own, or a hit in the source."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from math import log
 
@@ -34,22 +35,21 @@ class Hits:
 
     def between(self, start: int, end: int) -> "Hits":
         """The hits of a stretch of the query."""
-        return self[slice(*np.searchsorted(self.words, (start, end)))]
+        return self[self.words.searchsorted(start) : self.words.searchsorted(end)]
 
     def split(self, cut_after: Flags) -> list["Hits"]:
-        cuts = [0, *np.flatnonzero(cut_after) + 1, len(self)]
+        cuts = [0, *(at + 1 for at in cut_after.nonzero()[0].tolist()), len(self)]
         return [self[start:end] for start, end in pairwise(cuts) if start < end]
-
-    def follow(self) -> Flags:
-        """Whether each hit comes straight after the one before it, in both texts."""
-        follows = np.zeros(len(self), np.bool_)
-        follows[1:] = (np.diff(self.words) == 1) & (np.diff(self.places) == 1)
-        return follows
 
     def clusters(self, gap: float) -> Ints:
         """Label the hits from 0 by their place in the source, parted by gaps wider than `gap`."""
         ordered = np.sort(self.places)
-        return np.searchsorted(ordered[:-1][np.diff(ordered) > gap], self.places)
+        return ordered[:-1][steps(ordered) > gap].searchsorted(self.places)
+
+
+def steps(values: Ints) -> Ints:
+    """As `np.diff`, whose checks take longer than a passage's subtractions."""
+    return values[1:] - values[:-1]
 
 
 _NEAREST = 2  # places of a common word that are tried on each side of the best chain
@@ -62,22 +62,21 @@ def chain(bitext: Bitext, region: Box) -> Hits:
     theirs = bitext.source.stems(bitext.language).hashes[region.in_source]
     stems, phrases = postings(ours, theirs), postings(_phrases(ours), _phrases(theirs))
 
-    # What the two texts say often elsewhere is their topic, and no surprise.
-    uses = _other_uses(stems)
-    chance = np.exp(-rarities(bitext, region.in_query)) + settings.topic_weight * uses / (
-        len(ours) + len(theirs)
+    surprises, follow_gains = _surprises(
+        stems,
+        phrases,
+        rarities(bitext, region.in_query),
+        bitext.skipped[region.in_query],
+        settings.topic_weight / (len(ours) + len(theirs)),
+        settings.phrase_doubt,
+        settings.follow,
     )
-    habit = _other_uses(phrases) / (_previous(uses) + settings.phrase_doubt)
-    surprises = -np.log(chance)
-    stems.in_source[bitext.skipped[region.in_query]] = 0
-
-    drifts = abs(np.arange(-settings.reach, settings.reach + 1))
     words, places, gains = decode(
         stems,
         phrases,
         surprises,
-        -np.log(chance + habit) - settings.follow,
-        settings.step + np.log1p(drifts / settings.drift),
+        follow_gains,
+        _step_costs(settings.reach, settings.step, settings.drift),
         settings.miss,
         settings.leap + log(len(theirs) + settings.leap_words),
         settings.entry,
@@ -91,13 +90,35 @@ def _phrases(stems: Hashes) -> Hashes:
     return np.concatenate((stems[:1], ngram_hashes(stems, 2)))
 
 
-def _previous(counts: Ints) -> Ints:
-    return np.concatenate((counts[:1], counts[:-1]))
+@cache
+def _step_costs(reach: int, step: float, drift: float) -> Floats:
+    return step + np.log1p(abs(np.arange(-reach, reach + 1)) / drift)
 
 
-def _other_uses(keys: Postings) -> Ints:
-    """Uses in both texts, apart from the two that a hit would compare."""
-    return np.maximum(keys.in_query + keys.in_source - 2, 0)
+@kernel
+def _surprises(
+    stems: Postings,
+    phrases: Postings,
+    rarities: Floats,
+    skipped: Flags,
+    per_use: float,
+    doubt: int,
+    follow: float,
+) -> tuple[Floats, Floats]:
+    """Of each word as a hit, and as one that follows another. Skipped words lose their places."""
+    alone, following, before = np.zeros(len(rarities)), np.zeros(len(rarities)), 0
+    for word in range(len(rarities)):
+        # What the two texts say often, besides the two uses that a hit compares, is their topic.
+        uses = max(stems.in_query[word] + stems.in_source[word] - 2, 0)
+        if skipped[word]:
+            stems.in_source[word] = 0
+        elif stems.in_source[word]:
+            chance = np.exp(-rarities[word]) + per_use * uses
+            habit = max(phrases.in_query[word] + phrases.in_source[word] - 2, 0) / (before + doubt)
+            alone[word] = -np.log(chance)
+            following[word] = (-np.log(chance + habit) if habit else alone[word]) - follow
+        before = uses
+    return alone, following
 
 
 @kernel
@@ -142,12 +163,13 @@ def decode(
             score, previous = own_score - entry, -own_hit
             if scores[lead] - leap > score:
                 score, previous = scores[lead] - leap, lead
+            # Few steps are of use, and counting them is a loop that the compiler can vectorise.
+            near, better = score_at[diagonal : diagonal + len(step_costs)], 0
             for step in range(len(step_costs)):
-                if score_at[diagonal + step] - step_costs[step] > score:
-                    score, previous = (
-                        score_at[diagonal + step] - step_costs[step],
-                        best_at[diagonal + step],
-                    )
+                better += near[step] - step_costs[step] > score
+            for step in range(len(step_costs) if better else 0):
+                if near[step] - step_costs[step] > score:
+                    score, previous = near[step] - step_costs[step], best_at[diagonal + step]
             score += surprises[word]
             neighbour = last_at[diagonal + reach]
             if words[neighbour] == word - 1 and scores[neighbour] + follow_gains[word] > score:

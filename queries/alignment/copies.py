@@ -8,7 +8,7 @@ from ...core.kernel import Flags, Hashes, Ints, kernel, plain
 from ...core.ngrams import ngram_hashes
 from ...indexer.analysis import Analysed
 from ...indexer.analysis.text import sentence_starts
-from .bitext import Alignment, Bitext, Box, rarities
+from .bitext import Alignment, Bitext, Box, distinct_rarity, rarities
 
 _LONGEST_SEED = 16  # words
 _MOST_TRIED = 32  # places of one seed; bounds the work on text that repeats itself
@@ -26,7 +26,7 @@ def exact_runs(bitext: Bitext, region: Box) -> list[Box]:
         plain(ours), plain(theirs), bitext.skipped[region.in_query], seeds, bitext.min_words
     )
     corner = (region.query_start, region.query_start, region.source_start, region.source_start)
-    return [Box(*run) for run in (runs + corner).tolist()]
+    return [Box(*run) for run in (runs + corner).tolist()] if len(runs) else []
 
 
 @kernel
@@ -65,14 +65,12 @@ def _extend(query: Hashes, source: Hashes, skipped: Flags, seeds: Postings, shor
 def copy_of(bitext: Bitext, run: Box) -> Alignment | None:
     """The verbatim match that a run stands for, if it says enough to be one."""
     settings, shift = bitext.settings, run.source_start - run.query_start
-    _, firsts = np.unique(bitext.query.terms[run.in_query], return_index=True)
-    distinct = rarities(bitext, run.in_query)[firsts]
-    rarity = np.maximum(distinct - settings.plain_rarity, 0).sum()
+    rarity, score = distinct_rarity(bitext, run.in_query)
     rarity /= min(1, bitext.min_words / settings.run_words)
     # However plain its words, a long run is as sure as any edited passage.
     is_sure = (
         rarity >= settings.fragment_rarity
-        or np.sum(distinct - settings.follow) >= bitext.threshold
+        or score >= bitext.threshold
         or run.query_end - run.query_start >= settings.sure_words
     )
     if not is_sure and rarity < settings.sentence_rarity:
@@ -87,7 +85,7 @@ def copy_of(bitext: Bitext, run: Box) -> Alignment | None:
 
 def verbatim(bitext: Bitext, start: int, end: int, shift: int) -> Alignment:
     """The match of a stretch of the query with the one `shift` words further on in the source."""
-    score = float(np.sum(rarities(bitext, slice(start, end)) - bitext.settings.follow))
+    score = float((rarities(bitext, slice(start, end)) - bitext.settings.follow).sum())
     return Alignment(start, end, start + shift, end + shift, "verbatim", score)
 
 

@@ -3,14 +3,13 @@
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import log
 from operator import itemgetter
 
 import numpy as np
 
-from ...core.intervals import union
+from ...core.intervals import share_of, union
 from ...core.kernel import Flags, Ints
 from ...indexer.analysis import Analysed
 from .bitext import Alignment, Bitext, Box, in_shared_runs
@@ -55,7 +54,13 @@ def align(
     bitext = Bitext(query, source, language, skipped, detected, threshold, SETTINGS, noisy)
     convincing = _threshold(len(query) * max(len(source), searched_words or 0))
     whole = Box(0, len(query), 0, len(source))
-    search = cache(partial(_search, bitext))
+    searched: dict[Box, list[Alignment]] = {}
+
+    def search(region: Box) -> list[Alignment]:
+        if region not in searched:
+            searched[region] = _search(bitext, region)
+        return searched[region]
+
     hinted = [whole] if hints is None else regions(hints, whole)
     around = (match for region in hinted for match in search(region))
     if not any(
@@ -74,7 +79,7 @@ def _named(bitext: Bitext, match: Alignment) -> Alignment:
         return match
     box = match.box
     kept = in_shared_runs(bitext.query.terms[box.in_query], bitext.source.terms[box.in_source])
-    return replace(match, kind="rewritten") if kept.mean() < SETTINGS.edited_share else match
+    return replace(match, kind="rewritten") if share_of(kept) < SETTINGS.edited_share else match
 
 
 def _threshold(word_pairs: int) -> float:
@@ -132,13 +137,16 @@ def _owners(bitext: Bitext, matches: list[Alignment]) -> Ints:
 
 def _is_foreign(bitext: Bitext, box: Box) -> bool:
     """Whether the query lacks the stop words that the source has."""
-    ours = 1 - bitext.query.stems(bitext.language).is_content[box.in_query].mean()
-    theirs = 1 - bitext.source.stems(bitext.language).is_content[box.in_source].mean()
-    return bool(ours < SETTINGS.foreign_share * theirs)
+    ours = bitext.query.stems(bitext.language).is_content[box.in_query]
+    theirs = bitext.source.stems(bitext.language).is_content[box.in_source]
+    return 1 - share_of(ours) < SETTINGS.foreign_share * (1 - share_of(theirs))
 
 
 def _without_overlap(bitext: Bitext, matches: list[Alignment]) -> list[Alignment]:
     """Longer matches go first. Of a copy that one overlaps, the rest may still stand."""
+    ordered = sorted(matches, key=lambda match: match.query_start)
+    if all(one.query_end <= other.query_start for one, other in pairwise(ordered)):
+        return ordered
     taken = np.zeros(len(bitext.query), np.bool_)
     kept = []
     for match in sorted(matches, key=lambda match: match.query_start - match.query_end):
@@ -158,7 +166,7 @@ def _without_overlap(bitext: Bitext, matches: list[Alignment]) -> list[Alignment
 
 def regions(hints: Sequence[Box], whole: Box) -> list[Box]:
     """Boxes around the hints, joined where they meet in both texts."""
-    padded = [_padded(hint, whole) for hint in hints]
+    padded = list({_padded(hint, whole) for hint in hints})
     padded = [box for box in padded if min(box[1] - box[0], box[3] - box[2]) > 0]
     found = [_hull(boxes) for in_query in _meeting(padded, 0) for boxes in _meeting(in_query, 2)]
     return [whole] if sum(map(_words, found)) >= _words(whole) else found

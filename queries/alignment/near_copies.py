@@ -7,10 +7,10 @@ import numpy as np
 from ...core.hashing import Postings, postings
 from ...core.kernel import Bytes, Flags, Hashes, Ints, kernel, plain
 from ...core.ngrams import ngram_hashes
+from ...core.searching import slot_at
 from ...indexer.analysis import Analysed
-from ...indexer.analysis.letters import Letters
 from ...indexer.analysis.text import sentence_starts
-from .bitext import Alignment, Bitext, Box, rarities
+from .bitext import Alignment, Bitext, Box, distinct_rarity
 
 # In tenths of a letter that agrees.
 _MATCH, _MISMATCH, _OPEN, _GAP, _DROP = 10, 15, 15, 7, 160
@@ -30,22 +30,17 @@ def near_copies(bitext: Bitext, region: Box, settled: Flags) -> Iterator[Alignme
     if not len(seeds):
         return
     ours, theirs, settings = bitext.query.letters, bitext.source.letters, bitext.settings
-    seeds = seeds[~(settled | bitext.skipped)[ours.words_at(seeds[:, 0])]]
-    barriers = np.concatenate([[-1], np.flatnonzero(bitext.skipped), [len(bitext.query)]])
-    after = np.searchsorted(barriers, ours.words_at(seeds[:, 0]))
-    bounds = ours.cuts[np.column_stack([barriers[after - 1] + 1, barriers[after]])]
+    rows = _within_barriers(seeds, ours.cuts, settled, bitext.skipped)
     for *ends, tenths in extended(
-        ours.codes, theirs.codes, seeds, bounds, _MATCH * settings.near_letters
+        ours.codes, theirs.codes, *rows, _MATCH * settings.near_letters
     ).tolist():
-        box = Box(*_words(ours, *ends[:2]), *_words(theirs, *ends[2:]))
+        box = Box(*_words(ours.cuts, *ends[:2]), *_words(theirs.cuts, *ends[2:]))
         if box.query_end - box.query_start < bitext.min_words or box.source_start >= box.source_end:
             continue
         if np.array_equal(bitext.query.terms[box.in_query], bitext.source.terms[box.in_source]):
             continue  # an exact run has been judged as one
         faithful = tenths / _MATCH / (ends[1] - ends[0])
-        _, firsts = np.unique(bitext.query.terms[box.in_query], return_index=True)
-        distinct = rarities(bitext, box.in_query)[firsts]
-        of_words = np.maximum(distinct - settings.plain_rarity, 0).sum()
+        of_words, score = distinct_rarity(bitext, box.in_query)
         rarity = faithful * of_words
         is_copy = (faithful >= settings.faithful and rarity >= settings.fragment_rarity) or (
             faithful >= settings.faithful_sentence
@@ -53,9 +48,28 @@ def near_copies(bitext: Bitext, region: Box, settled: Flags) -> Iterator[Alignme
             and _fills_sentences(bitext, box)
         )
         if is_copy or (bitext.is_noisy and min(rarity, tenths / _MATCH) >= settings.noisy_rarity):
-            yield Alignment(
-                *box, "edited", faithful * float(np.sum(distinct - settings.follow)), True
-            )
+            yield Alignment(*box, "edited", faithful * score, True)
+
+
+@kernel
+def _within_barriers(seeds: Ints, cuts: Ints, settled: Flags, skipped: Flags) -> tuple[Ints, Ints]:
+    """The seeds that may start a copy, and the letters between the skipped words around each."""
+    kept, bounds = np.empty((len(seeds), 2), np.int64), np.empty((len(seeds), 2), np.int64)
+    count = first = stop = 0
+    for seed in range(len(seeds)):
+        word = slot_at(cuts, seeds[seed, 0])
+        if word >= len(skipped) or settled[word] or skipped[word]:
+            continue
+        if word >= stop:
+            first = stop = word
+            while first and not skipped[first - 1]:
+                first -= 1
+            while stop < len(skipped) and not skipped[stop]:
+                stop += 1
+        kept[count, 0], kept[count, 1] = seeds[seed, 0], seeds[seed, 1]
+        bounds[count, 0], bounds[count, 1] = cuts[first], cuts[stop]
+        count += 1
+    return kept[:count], bounds[:count]
 
 
 def _word_seeds(bitext: Bitext, region: Box, settled: Flags) -> Ints:
@@ -65,12 +79,11 @@ def _word_seeds(bitext: Bitext, region: Box, settled: Flags) -> Ints:
         plain(bitext.source.terms[region.in_source]),
     )
     pairs = postings(ngram_hashes(ours, 2), ngram_hashes(theirs, 2))
-    words = _in_company(ours, theirs, pairs, settled[region.in_query]) + region[::2]
-    if not len(words):
-        return words
-    return np.column_stack(
-        [bitext.query.letters.cuts[words[:, 0]], bitext.source.letters.cuts[words[:, 1]]]
-    )
+    seeds = _in_company(ours, theirs, pairs, settled[region.in_query])
+    if len(seeds):
+        seeds[:, 0] = bitext.query.letters.cuts[region.query_start :][seeds[:, 0]]
+        seeds[:, 1] = bitext.source.letters.cuts[region.source_start :][seeds[:, 1]]
+    return seeds
 
 
 def _letter_seeds(bitext: Bitext, region: Box) -> Ints:
@@ -85,12 +98,12 @@ def _letter_seeds(bitext: Bitext, region: Box) -> Ints:
     return np.column_stack([here + spans[0][0], there + spans[1][0]])
 
 
-def _words(letters: Letters, start: int, end: int) -> tuple[int, int]:
+@kernel
+def _words(cuts: Ints, start: int, end: int) -> tuple[int, int]:
     """Those that have half of their letters in a stretch."""
-    first, last = letters.words_at(np.array([start, max(start, end - 1)])).tolist()
-    last = min(last, len(letters.cuts) - 2)
-    first += 2 * start > letters.cuts[first] + letters.cuts[min(first, last) + 1]
-    return int(first), int(last + (2 * end >= letters.cuts[last] + letters.cuts[last + 1]))
+    first, last = slot_at(cuts, start), min(slot_at(cuts, max(start, end - 1)), len(cuts) - 2)
+    first += 2 * start > cuts[first] + cuts[min(first, last) + 1]
+    return first, last + (2 * end >= cuts[last] + cuts[last + 1])
 
 
 def _fills_sentences(bitext: Bitext, box: Box) -> bool:

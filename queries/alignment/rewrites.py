@@ -1,23 +1,24 @@
 """From chains of hits to edited passages and summaries, and where each starts and stops."""
 
 from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from ...core.intervals import Span, ranges
 from ...core.kernel import Flags, Floats, Ints, kernel
 from ...indexer.analysis import Analysed
-from ...indexer.analysis.text import sentence_starts
 from .bitext import Alignment, Bitext
-from .chains import Hits
+from .chains import Hits, steps
 
 
 def rewrites(bitext: Bitext, hits: Hits, copy_ids: Ints) -> Iterator[Alignment]:
     """`copy_ids` has, per query word, the number from 1 of the copy that holds it, or else 0."""
-    if not len(hits):
+    if hits.surprises.sum() < bitext.threshold:
         return
     crosses_skipped = np.logical_or.reduceat(bitext.skipped[: hits.words[-1] + 1], hits.words)[:-1]
-    for group in hits.split(crosses_skipped | (np.diff(hits.words) > bitext.settings.longest_gap)):
+    for group in hits.split(crosses_skipped | (steps(hits.words) > bitext.settings.longest_gap)):
         for span, inside in _passages(bitext, group, copy_ids):
             if summary := _summary(bitext, span, inside, copy_ids):
                 yield summary
@@ -43,8 +44,10 @@ def _passages(bitext: Bitext, hits: Hits, copy_ids: Ints) -> Iterator[tuple[Span
 
 def _bridged(bitext: Bitext, stretches: list[Span], hits: Hits) -> list[Span]:
     """Close gaps where a passage is much reordered: its shortest scraps make no chain."""
+    if len(stretches) < 2:
+        return stretches
     settings = bitext.settings
-    turns = hits.words[1:][np.diff(hits.places) < -settings.reach]
+    turns = hits.words[1:][steps(hits.places) < -settings.reach]
     joined = stretches[:1]
     for start, end in stretches[1:]:
         around = np.searchsorted(turns, (start - settings.turn_words, start + settings.turn_words))
@@ -57,11 +60,13 @@ def _bridged(bitext: Bitext, stretches: list[Span], hits: Hits) -> list[Span]:
 def _is_copied(bitext: Bitext, hits: Hits, copy_ids: Ints) -> bool:
     """Whether the hits are one copy, or several that do not make up one piece of the source."""
     ids = copy_ids[hits.words]
-    rest = (part for part in hits.split(np.diff(ids) != 0) if not copy_ids[part.words[0]])
-    if not ids.any() or any(part.score >= bitext.settings.crumbs for part in rest):
+    if not ids.any():
+        return False
+    cuts = [0, *((steps(ids) != 0).nonzero()[0] + 1).tolist(), len(ids)]
+    if any(hits[a:b].score >= bitext.settings.crumbs for a, b in pairwise(cuts) if not ids[a]):
         return False
     copied = hits[ids > 0]
-    shorter, longer = sorted((np.ptp(copied.words), np.ptp(copied.places)))
+    shorter, longer = sorted((copied.words[-1] - copied.words[0], np.ptp(copied.places)))
     is_one = copy_ids[copied.words[0]] == copy_ids[copied.words[-1]]
     return bool(is_one or longer > bitext.settings.edited_ratio * shorter)
 
@@ -69,13 +74,15 @@ def _is_copied(bitext: Bitext, hits: Hits, copy_ids: Ints) -> bool:
 def _by_place(bitext: Bitext, hits: Hits) -> list[Hits]:
     """Cut where the hits move to another place in the source, after dropping the stray ones."""
     # Sparse hits leave wide gaps in the source, and so does a long passage that is reordered.
-    length = np.ptp(hits.words) + 1
+    length = int(hits.words[-1] - hits.words[0]) + 1
     labels = hits.clusters(
         length * max(bitext.settings.place_gap / len(hits), bitext.settings.place_share)
     )
+    if not labels.any():
+        return [hits]
     weights = np.bincount(labels, hits.surprises)
     kept = weights[labels] >= min(weights.max(), bitext.threshold)
-    return hits[kept].split(np.diff(labels[kept]) != 0)
+    return hits[kept].split(steps(labels[kept]) != 0)
 
 
 def _edited(bitext: Bitext, span: Span, hits: Hits) -> Alignment:
@@ -85,6 +92,8 @@ def _edited(bitext: Bitext, span: Span, hits: Hits) -> Alignment:
 def _summary(bitext: Bitext, span: Span, hits: Hits, copy_ids: Ints) -> Alignment | None:
     """A summary rewords a little from each of several spots in a much longer stretch."""
     length = span[1] - span[0]
+    if np.ptp(hits.places) + 1 < bitext.settings.summary_ratio * length:
+        return None
     areas = hits.clusters(bitext.settings.summary_gap * length)
     hits = hits[areas == np.bincount(areas).argmax()]
     spots = np.bincount(hits.clusters(bitext.settings.spot_gap))
@@ -107,46 +116,73 @@ def _summary(bitext: Bitext, span: Span, hits: Hits, copy_ids: Ints) -> Alignmen
 
 
 UNSHARED, ALONE, FOLLOWS, SKIPPED = range(4)
+_NONE_SKIPPED = np.empty(0, np.bool_)
 _MARGIN = 40  # words; further than a passage could extend without a hit
 
 
 def query_stretches(bitext: Bitext, hits: Hits) -> list[Span]:
-    return _stretches(bitext, bitext.query, hits.words, _marks(bitext, hits), bitext.skipped)
+    return _stretches(bitext, bitext.query, hits.words, hits, bitext.skipped)
 
 
 def source_extent(bitext: Bitext, hits: Hits) -> Span:
     """From the first stretch of the source that the hits draw on to the last."""
-    found = _stretches(bitext, bitext.source, hits.places, _marks(bitext, hits), None)
+    found = _stretches(bitext, bitext.source, hits.places, hits, _NONE_SKIPPED)
     if not found:
         return int(hits.places.min()), int(hits.places.max()) + 1
     return found[0][0], found[-1][1]
 
 
-def _marks(bitext: Bitext, hits: Hits) -> Ints:
-    return np.where(hits.follow(), FOLLOWS, ALONE * (hits.surprises > bitext.settings.telling))
-
-
 def _stretches(
-    bitext: Bitext, text: Analysed, positions: Ints, marks: Ints, skipped: Flags | None
+    bitext: Bitext, text: Analysed, positions: Ints, hits: Hits, skipped: Flags
 ) -> list[Span]:
+    """`positions` are those of the hits in this text."""
     settings = bitext.settings
     first = max(0, int(positions.min()) - _MARGIN)
     stop = min(len(text), int(positions.max()) + 1 + _MARGIN)
-    seen = np.zeros(stop - first, np.int64)
-    np.maximum.at(seen, positions - first, marks)
-    if skipped is not None:
-        seen[skipped[first:stop]] = SKIPPED
-
-    switch_costs = np.full(len(seen) + 1, settings.switch + settings.mid_sentence)
-    switch_costs[sentence_starts(text, bitext.language, first, stop) - first] = settings.switch
-    switch_costs[-1] = settings.switch
-
-    alone, follows = np.transpose(
-        [settings.own_shares, settings.loose_shares, settings.close_shares, settings.exact_shares]
+    seen, switch_costs = _observed(
+        positions - first,
+        hits.words,
+        hits.places,
+        hits.surprises > settings.telling,
+        skipped[first:stop],
+        text.opens(bitext.language, first, stop),
+        settings.switch,
+        settings.mid_sentence,
     )
-    only_own = np.where(np.arange(len(alone)), -np.inf, 0)
-    likelihoods = np.array([np.log(1 - alone - follows), np.log(alone), np.log(follows), only_own])
+    likelihoods = _likelihoods(
+        settings.own_shares, settings.loose_shares, settings.close_shares, settings.exact_shares
+    )
     return ranges(viterbi_states(seen, likelihoods, switch_costs) > 0, first)
+
+
+@cache
+def _likelihoods(*shares: tuple[float, float]) -> Floats:
+    alone, follows = np.transpose(shares)
+    only_own = np.where(np.arange(len(alone)), -np.inf, 0)
+    return np.array([np.log(1 - alone - follows), np.log(alone), np.log(follows), only_own])
+
+
+@kernel
+def _observed(
+    positions: Ints,
+    words: Ints,
+    places: Ints,
+    is_telling: Flags,
+    skipped: Flags,
+    opens: Flags,
+    switch: float,
+    mid_sentence: float,
+) -> tuple[Ints, Floats]:
+    """Each word's mark, and the cost of a change of state before it."""
+    seen, costs = np.zeros(len(opens), np.int64), np.full(len(opens) + 1, switch)
+    for hit, at in enumerate(positions):
+        follows = hit > 0 and words[hit] - words[hit - 1] == places[hit] - places[hit - 1] == 1
+        seen[at] = max(seen[at], FOLLOWS if follows else ALONE * is_telling[hit])
+    for at in range(len(opens)):
+        costs[at] += 0 if opens[at] else mid_sentence
+        if at < len(skipped) and skipped[at]:
+            seen[at] = SKIPPED
+    return seen, costs
 
 
 @kernel

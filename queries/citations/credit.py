@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.intervals import Span, union
 from ...core.kernel import Ints
-from ...indexer.analysis import Analysis
+from ...indexer.analysis import Analysed
 from .citations import Citation, cited_names, cited_spans
 from .layout import SETTINGS, paragraphs
 from .quotations import block_quotations, marked_quotations
@@ -25,7 +25,7 @@ class Scope(NamedTuple):
 class Credit:
     """The credit that one query gives. Passages are ranges of its words, end exclusive."""
 
-    def __init__(self, query: Analysis) -> None:
+    def __init__(self, query: Analysed) -> None:
         text = self._text = query.text
         layout = paragraphs(text)
         quotations = union(chain(marked_quotations(text, layout), block_quotations(text, layout)))

@@ -14,7 +14,7 @@ from ...core.authors import same_author
 from ...core.errors import DamageError
 from ...core.intervals import Span
 from ...core.kernel import Hashes, Ints
-from ...indexer.analysis import Analysis, Stems, detect_language, word_offsets
+from ...indexer.analysis import Analysed, Analysis, Stems, detect_language, word_offsets
 from ...indexer.analysis.characters import code_points
 from ...indexer.analysis.letters import Letters
 from ...indexer.document import AFTER_PAGES
@@ -28,12 +28,10 @@ Make = TypeVar("Make", bound=Callable[..., Sized])
 _OVERHEAD = 500  # words that a document weighs in a cache, beyond its own
 
 
-class _Located:
-    """From words to the places that a reader looks for."""
+class _Document(Analysed):
+    """Its words, with the places that a reader looks for and the credit that it gives."""
 
-    text: str
     pages: list[int]
-    offsets: Callable[[slice], tuple[Ints, Ints]]
 
     def span(self, first: int, stop: int) -> Span:
         """Where some words start and end, in code points."""
@@ -47,25 +45,37 @@ class _Located:
         return 1 + int(self._line_ends.searchsorted(at)), None if is_note else page or None
 
     @cached_property
+    def credit(self) -> Credit:
+        return Credit(self)
+
+    @cached_property
+    def references(self) -> Ints:
+        """The first word of each entry of its reference lists, and the one past its last."""
+        entries = np.array(reference_entries(self.text), np.int64).reshape(-1, 2)
+        return np.searchsorted(self.starts, entries) if len(entries) else entries
+
+    @cached_property
     def _line_ends(self) -> Ints:
         points = code_points(self.text)
         line_feeds = points == ord("\n")
         return np.flatnonzero(line_feeds | (points == ord("\r")) & ~np.roll(line_feeds, -1))
 
 
-class StoredDocument(_Located):
-    """A document as `Analysed`. Its words come from the index; its text is read only if asked."""
+class StoredDocument(_Document):
+    """Its words come from the index; its text is read only if asked."""
 
     def __init__(self, segment: Segment, slot: int) -> None:
         self.segment, self.slot = segment, slot
+        self.first, end = segment.starts[slot : slot + 2].tolist()  # among the segment's tokens
+        self._words = int(end - 1 - self.first)
 
     def __len__(self) -> int:
-        return int(self.segment.starts[self.slot + 1] - self.segment.starts[self.slot]) - 1
+        return self._words
 
     def field(self, name: str) -> Any:
         return self.segment.column(DOCUMENTS, name)[int(self.segment.rows[self.slot])].as_py()
 
-    @property
+    @cached_property
     def doc_id(self) -> int:
         return int(self.segment.doc_ids[self.slot])
 
@@ -92,8 +102,7 @@ class StoredDocument(_Located):
 
     @property
     def tokens(self) -> Ints:
-        start, end = self.segment.starts[self.slot : self.slot + 2]
-        return self.segment.mapped(TOKENS, "token")[start : end - 1]
+        return self.segment.mapped(TOKENS, "token")[self.first : self.first + self._words]
 
     @cached_property
     def terms(self) -> Hashes:
@@ -104,9 +113,7 @@ class StoredDocument(_Located):
         return Letters.of(self.segment.column(VOCABULARY, "term"), self.tokens)
 
     def stems(self, language: str) -> Stems:
-        """It was stemmed in its own language, in which a query meets it."""
-        assert language == self.language
-        return self._stems
+        return self._stems if language == self.language else self.analysis.stems(language)
 
     @cached_property
     def content_words(self) -> Ints:
@@ -135,13 +142,15 @@ class StoredDocument(_Located):
             is_read[at] = True
         return starts[words], ends[words]
 
-    @property
-    def starts(self) -> Ints:
-        return self.offsets(slice(None))[0]
+    @cached_property
+    def given(self) -> "GivenText":
+        facts = self.author, tuple(self.pages), self.language, self.is_submission
+        return GivenText(self.text, self.name, *facts)
 
-    @property
-    def ends(self) -> Ints:
-        return self.offsets(slice(None))[1]
+    @cached_property
+    def analysis(self) -> "GivenDocument":
+        """Made anew from its text, for what the index does not hold."""
+        return GivenDocument(self.given)
 
     @cached_property
     def _stems(self) -> Stems:
@@ -167,9 +176,10 @@ class GivenText:
     author: str | None = None
     pages: tuple[int, ...] | None = None
     language: str | None = None
+    is_submission: bool | None = None
 
 
-class GivenDocument(Analysis, _Located):
+class GivenDocument(Analysis, _Document):
     """A query, or a source that is in no warehouse."""
 
     doc_id = None
@@ -178,24 +188,11 @@ class GivenDocument(Analysis, _Located):
         super().__init__(given.text)
         self.name, self.author, self.pages = given.name or "", given.author, list(given.pages or ())
         self._language = given.language
+        self.is_submission = bool(given.is_submission or Submission.of(self.name))
 
     @cached_property
     def language(self) -> str:
         return self._language or detect_language(self.text)
-
-    @cached_property
-    def credit(self) -> Credit:
-        return Credit(self)
-
-    @cached_property
-    def references(self) -> Ints:
-        """The first word of each entry of its reference lists, and the one past its last."""
-        entries = np.array(reference_entries(self.text), np.int64).reshape(-1, 2)
-        return np.searchsorted(self.starts, entries)
-
-    @property
-    def is_submission(self) -> bool:
-        return bool(Submission.of(self.name))
 
 
 Source = StoredDocument | GivenDocument

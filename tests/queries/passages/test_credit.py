@@ -100,9 +100,7 @@ def test_prose_dressed_as_references_is_searched(command):
 
 def test_entries_with_the_same_authors_are_not_dressed_prose():
     names = "Orlov, A., Tern, B., Egret, C., & Ibis, D. (2020)."
-    entries = "\n".join(
-        f"{names} Herons of the {side}. Wader, 3, 1-9." for side in ("East", "West")
-    )
+    entries = "\n".join(f"{names} Herons, {side}. Wader, 3, 1-9." for side in ("East", "West"))
     texts = (f"{prose(seed, 30)}\n\nReferences\n{entries}" for seed in (1, 2))
     write(".", dict(zip(("q.txt", "s.txt"), texts, strict=True)))
     (found,) = records("compare", "q.txt", "s.txt")
