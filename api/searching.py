@@ -4,10 +4,9 @@ import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from numbers import Integral
 
-from ..core.errors import InputError, ResultWarning, UsageError
+from ..core.errors import InputError, UsageError
 from ..core.records import Record, from_row
 from ..indexer.document import Document
 from ..indexer.files import matches
@@ -15,16 +14,12 @@ from ..indexer.submissions import Submission, student_of
 from ..queries.engine.documents import is_by
 from ..queries.engine.macros import call
 from ..queries.engine.searcher import Ids, Searcher
-from ..queries.pairs.results import Pair, Pairing, Template
-from ..queries.passages.results import Finding, Searched
+from ..queries.passages.results import Finding
 from ..queries.retrieval.results import Candidate
 from ..warehouse.schema import ALL_DOCUMENTS, digest, doc_id
-from .options import Detection, Ranking, checked, wishes
+from .options import Detection, Ranking, checked
 
 _log = logging.getLogger("echoline")
-_NO_PAIR = ResultWarning(
-    "nothing-searched", "Nothing was compared, since fewer than two documents were selected."
-)
 
 
 class Scope:
@@ -52,8 +47,8 @@ class Scope:
                 if matches(name, globs) or (path and matches(path, map(_anchored, globs)))
             ]
             description += f", excluding {', '.join(globs)}"
-        self._description = description + ", excluding the author's own" * exclude_own
-        self._whole, self._selected = searcher, searcher.narrowed(among, excluded)
+        self.description = description + ", excluding the author's own" * exclude_own
+        self._whole, self.selected = searcher, searcher.narrowed(among, excluded)
         self._exclude_own = exclude_own
 
     def sources(self, query: Document, k: int, ranking: Ranking) -> list[Candidate]:
@@ -61,7 +56,7 @@ class Scope:
             raise UsageError(f"k must be a whole number of at least 1, not {k}.")
         query, searcher = self._for(query)
         if not searcher.words:
-            _log.warning("%s: nothing was searched in %s.", query.name, self._description)
+            _log.warning("%s: nothing was searched in %s.", query.name, self.description)
         rows = call("sources", searcher, text=query.text, k=k, **checked(ranking, Ranking))
         return [from_row(Candidate, row, query=query.name) for row in rows]
 
@@ -74,7 +69,7 @@ class Scope:
             "pages": query.pages,
         }
         (row,) = call("finding", searcher, **given, **checked(options))
-        return from_row(Finding, finding_row(row, query, self._description, options))
+        return from_row(Finding, finding_row(row, query, self.description, options))
 
     def with_templates(self, options: Detection) -> Detection:
         """What most peers hold as a small part of their text was given to them."""
@@ -82,30 +77,6 @@ class Scope:
         found = call("templates", self._whole.among_peers, **fewest)
         texts = [options.get("template"), *(row["text"] for row in found)]
         return options | {"template": "\n\n".join(filter(None, texts)) or None}
-
-    def pairs(self, options: Detection, jobs: int | None, scheduler: str | None) -> Pairing:
-        searcher, settings = self._selected, checked(options)
-        extras = wishes(options).for_search(searcher.extras)
-        rows = call("_pairs", searcher, jobs=jobs, scheduler=scheduler, **settings)
-        common = call("templates", searcher, min_words=options["min_words"])
-
-        @cache
-        def query(name: str) -> Document:
-            stored = searcher.document(doc_id(name))
-            labels = dict(stored.field("metadata"))
-            return Document(name, stored.text, author=stored.author, metadata=labels)
-
-        for row in rows:
-            row["findings"] = [
-                finding_row(one, query(one["query"]), one["source"], options)
-                for one in row["findings"]
-            ]
-        return Pairing(
-            [from_row(Pair, row) for row in rows],
-            [from_row(Template, row) for row in common],
-            Searched(self._description, searcher.documents, searcher.words, bool(extras.model)),
-            [_NO_PAIR] * (searcher.documents < 2),
-        )
 
     def _for(self, query: Document) -> tuple[Document, Searcher]:
         """The query with its author, and what it searches."""
@@ -116,7 +87,7 @@ class Scope:
                 raise InputError(query.name, "has no author, so no work can be left out as its own")
             own = map(self._whole.document, self._whole.ids_by(query.author))
             excluding += [one.doc_id for one in own if is_by(one, query.author, query.name)]
-        return query, self._selected.narrowed(excluding=excluding)
+        return query, self.selected.narrowed(excluding=excluding)
 
 
 def finding_row(row: Record, query: Document, what: str, settings: Mapping[str, object]) -> Record:

@@ -27,6 +27,7 @@ from ..indexer.reading import ReadOptions
 from ..indexer.reading.options import Progress
 from ..indexer.reading.rows import Rows, given_documents
 from ..queries.engine.snapshots import SearcherManager
+from ..queries.engine.work import Work
 from ..queries.pairs.results import Pairing
 from ..queries.passages.results import Finding
 from ..queries.retrieval.results import Candidate
@@ -250,13 +251,17 @@ class Warehouse:
         meaning: bool | None = None,
         model: StrPath | None = None,
         noisy: bool | None = None,
+        min_share: float = 0,
         jobs: int | None = None,
+        progress: Progress | None = None,
     ) -> Pairing:
         """Every pair of documents that share text, and the clusters that they form."""
+        from .pairing import pairs
+
         options = Detection(min_words=min_words, template=template, keep_references=keep_references)
         options |= {"meaning": meaning, "model": model, "noisy": noisy}
         with self._scope({"where": where, "exclude": exclude}) as scope:
-            return scope.pairs(options, jobs, self.scheduler)
+            return pairs(scope, options, min_share, Work(jobs, self.scheduler, progress))
 
     def sql(
         self, query: str, params: Mapping[str, Any] | Sequence[Any] | None = None

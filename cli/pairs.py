@@ -21,6 +21,12 @@ _SHOWN_TEMPLATES = 10
 @click.argument("paths", metavar="[PATH]...", nargs=-1)
 @options.warehouse
 @options.passages
+@click.option(
+    "--min-share",
+    type=options.ShareType(),
+    default=0,
+    help="Only pairs of which one side has at least this share.",
+)
 @options.subset
 @options.reading
 @options.jobs
@@ -40,8 +46,8 @@ def pairs(
     warnings: list[api.ResultWarning] = []
     with indexed(paths, given, warnings) if paths else api.open(root) as store:
         store.scheduler = given.pop("scheduler")
-        with progress_bar("Comparing"):
-            found = store.pairs(template=template, **given)
+        with progress_bar("Comparing") as progress:
+            found = store.pairs(template=template, progress=progress, **given)
         found.warnings.extend(warnings)
         short = Names(folder=store.common_folder())
     short.learn(found.authors)

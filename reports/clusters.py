@@ -8,7 +8,6 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from ..api import Finding, Pairing
-from ..core.graph import components
 from .page import fragment
 
 Links = dict[tuple[str, str], float]  # with the share of each
@@ -26,6 +25,8 @@ def of_findings(
     findings: Sequence[Finding], views: Mapping[str, int], short: Mapping[str, str]
 ) -> list[Cluster]:
     """The queries that draw on each other or on one source, with those sources. Largest first."""
+    from ..core.graph import components  # it loads numba
+
     links: Links = defaultdict(float)
     for finding in findings:
         for one in finding.passages:

@@ -79,9 +79,9 @@ def test_a_result_that_would_repeat_a_long_text(store):
 
 
 def test_too_many_pairs(store, monkeypatch):
-    monkeypatch.setattr(pairs, "_MOST_LINKS", 5)
+    monkeypatch.setattr(pairs, "_MOST_LINKS", 2)
     store.add({"id": name, "text": A} for name in "abc")
-    with pytest.raises(echoline.UsageError, match="Over 5 pairs"):
+    with pytest.raises(echoline.UsageError, match="Over 2 pairs"):
         store.pairs()
 
 

@@ -36,6 +36,8 @@ def prepared(given: str | os.PathLike[str] | None = None, recorded: str | None =
     """
     _require_libraries()
     named = given or os.environ.get("ECHOLINE_MODEL")
+    if not recorded and _is_ready(str(named).partition("#")[2]):
+        return str(named)
     name, _, wanted = (recorded or "").rpartition("#")
     if recorded and not named and _is_ready(wanted):
         return recorded

@@ -90,9 +90,7 @@ def distinct_rarity(bitext: Bitext, words: slice) -> tuple[float, float]:
 
 
 @kernel
-def _distinct_rarity(
-    terms: Hashes, each: Floats, usual: float, follow: float
-) -> tuple[float, float]:
+def _distinct_rarity(terms: Hashes, each: Floats, usual: float, cost: float) -> tuple[float, float]:
     table, rarity, score = hash_table(len(terms)), 0.0, 0.0
     for word in range(len(terms)):
         slot = find_slot(table, terms, terms[word])

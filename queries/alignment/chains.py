@@ -52,6 +52,7 @@ def steps(values: Ints) -> Ints:
     return values[1:] - values[:-1]
 
 
+_ONE = np.uint64(1)
 _NEAREST = 2  # places of a common word that are tried on each side of the best chain
 
 
@@ -153,77 +154,74 @@ def decode(
     best_at = np.zeros(len(stems.places) + len(surprises) + 2 * reach, np.int32)
     score_at = np.full(len(best_at), -np.inf)
     last_at = np.zeros(len(best_at), np.int32)
+    bits = np.uint64(_log2(reach) + 1)  # a block is longer than the reach, so three hold any step
+    block_best, cheapest = np.full((len(best_at) >> _log2(reach)) + 1, -np.inf), step_costs.min()
 
     own_score, own_hit, lead, stop = 0.0, 0, 0, 1
     for word in range(len(surprises)):
         start = stop
-        stop = _try_places(stems, phrases, word, places[lead], most, places, start)
-        for hit in range(start, stop):
+        first, last = stems.first[word], stems.first[word] + stems.in_source[word]
+        # A common word is tried where it ends the same phrase, and around the best chain.
+        if last - first > most:
+            near = first
+            for size in range(_log2(last - first), -1, -1):
+                ahead = near + (1 << size)
+                near = ahead if ahead <= last and stems.places[ahead - 1] <= places[lead] else near
+            first, last = max(first, near - _NEAREST), min(last, near + _NEAREST)
+            count = phrases.in_source[word]
+            for at in range(count if count <= most else 1):
+                places[stop], stop = phrases.places[phrases.first[word] + at], stop + 1
+        for at in range(first, last):
+            places[stop], stop = stems.places[at], stop + 1
+        tried = range(np.uint64(start), np.uint64(stop))
+        for hit in tried:
             diagonal = places[hit] + len(surprises) - word
             score, previous = own_score - entry, -own_hit
             if scores[lead] - leap > score:
                 score, previous = scores[lead] - leap, lead
-            # Few steps are of use, and counting them is a loop that the compiler can vectorise.
-            near, better = score_at[diagonal : diagonal + len(step_costs)], 0
-            for step in range(len(step_costs)):
-                better += near[step] - step_costs[step] > score
-            for step in range(len(step_costs) if better else 0):
-                if near[step] - step_costs[step] > score:
-                    score, previous = near[step] - step_costs[step], best_at[diagonal + step]
+            # The best of each block of diagonals shows that most hits have no step of use.
+            low, high = np.uint64(diagonal), np.uint64(diagonal + 2 * reach)
+            around = max(block_best[low >> bits], block_best[high >> bits])
+            around = max(around, block_best[low + high >> bits + _ONE])
+            for step in range(len(step_costs) if around - cheapest > score else 0):
+                cell = np.uint64(diagonal + step)
+                if score_at[cell] - step_costs[step] > score:
+                    score, previous = score_at[cell] - step_costs[step], best_at[cell]
             score += surprises[word]
-            neighbour = last_at[diagonal + reach]
+            neighbour = np.uint64(last_at[np.uint64(diagonal + reach)])
             if words[neighbour] == word - 1 and scores[neighbour] + follow_gains[word] > score:
-                score, previous = scores[neighbour] + follow_gains[word], neighbour
+                score, previous = scores[neighbour] + follow_gains[word], int(np.int64(neighbour))
             words[hit], before[hit], scores[hit] = word, previous, score + miss
         own_score += miss
-        for hit in range(start, stop):
-            at = places[hit] + len(surprises) - word + reach
-            last_at[at] = hit
-            if scores[hit] > score_at[at]:
-                best_at[at], score_at[at] = hit, scores[hit]
+        for hit in tried:
+            cell = np.uint64(places[hit] + len(surprises) - word + reach)
+            last_at[cell] = hit
+            if scores[hit] > score_at[cell]:
+                best_at[cell], score_at[cell] = hit, scores[hit]
+                block_best[cell >> bits] = max(block_best[cell >> bits], scores[hit])
             if scores[hit] > scores[lead]:
-                lead = hit
+                lead = int(np.int64(hit))
             if scores[hit] > own_score:
-                own_score, own_hit = scores[hit], hit
+                own_score, own_hit = scores[hit], int(np.int64(hit))
 
     path_words, path_places = np.empty(len(surprises), np.int64), np.empty(len(surprises), np.int64)
     gains = np.empty(len(surprises), np.float64)
-    first, hit = len(surprises), own_hit
-    while hit:
+    first, end = len(surprises), own_hit
+    while end:
         first -= 1
-        word, previous = words[hit], before[hit]
-        path_words[first], path_places[first] = word, places[hit]
+        word, previous = words[end], before[end]
+        path_words[first], path_places[first] = word, places[end]
         if previous > 0:
-            gains[first] = scores[hit] - scores[previous] - miss * (word - words[previous])
+            gains[first] = scores[end] - scores[previous] - miss * (word - words[previous])
         else:
             gains[first] = surprises[word] - entry
-        hit = abs(previous)
+        end = abs(previous)
     return path_words[first:], path_places[first:], gains[first:]
 
 
 @kernel
-def _try_places(
-    stems: Postings, phrases: Postings, word: int, near: int, most: int, tried: Ints, stop: int
-) -> int:
-    """Write from `stop` on the places where a word may come from, and return the new stop.
-
-    A common word is tried where it ends the same phrase, and around the place `near`.
-    """
-    first, last = stems.first[word], stems.first[word] + stems.in_source[word]
-    if last - first > most:
-        low, high = first, last
-        while low < high:
-            middle = (low + high) // 2
-            if stems.places[middle] <= near:
-                low = middle + 1
-            else:
-                high = middle
-        first, last = max(first, low - _NEAREST), min(last, low + _NEAREST)
-        count = phrases.in_source[word]
-        for at in range(count if count <= most else 1):
-            tried[stop] = phrases.places[phrases.first[word] + at]
-            stop += 1
-    for at in range(first, last):
-        tried[stop] = stems.places[at]
-        stop += 1
-    return stop
+def _log2(number: int) -> int:
+    bits = 0
+    while number >> bits + 1:
+        bits += 1
+    return bits

@@ -52,7 +52,7 @@ def align(
     threshold = _threshold(len(query) * len(source))
     detected = min(min_words, SETTINGS.detected_words)
     bitext = Bitext(query, source, language, skipped, detected, threshold, SETTINGS, noisy)
-    convincing = _threshold(len(query) * max(len(source), searched_words or 0))
+    word_pairs = len(query) * max(len(source), searched_words or 0)
     whole = Box(0, len(query), 0, len(source))
     searched: dict[Box, list[Alignment]] = {}
 
@@ -63,14 +63,16 @@ def align(
 
     hinted = [whole] if hints is None else regions(hints, whole)
     around = (match for region in hinted for match in search(region))
-    if not any(
-        match.kind == "verbatim" or match.is_near_copy or match.score >= convincing
-        for match in around
-    ):
+    if not any(is_convincing(match, word_pairs) for match in around):
         return []
     stretches = union(region[:2] for region in hinted) if near_hints else [whole[:2]]
     matches = (one for stretch in stretches for one in search(Box(*stretch, 0, len(source))))
     return [_named(bitext, one) for one in matches if one.query_end - one.query_start >= min_words]
+
+
+def is_convincing(match: Alignment, word_pairs: int) -> bool:
+    """Whether chance would not give it, in a search of this size."""
+    return match.kind == "verbatim" or match.is_near_copy or match.score >= _threshold(word_pairs)
 
 
 def _named(bitext: Bitext, match: Alignment) -> Alignment:

@@ -17,6 +17,7 @@ from ...core.kernel import Hashes, Ints
 from ...indexer.analysis import Analysed, Analysis, Stems, detect_language, word_offsets
 from ...indexer.analysis.characters import code_points
 from ...indexer.analysis.letters import Letters
+from ...indexer.analysis.text import respaced
 from ...indexer.document import AFTER_PAGES
 from ...indexer.submissions import Submission, are_namesakes, are_teammates
 from ...warehouse.schema import DOCUMENTS, TEXTS, TOKENS, VOCABULARY
@@ -141,6 +142,11 @@ class StoredDocument(_Document):
             starts[here], ends[here] = found[0] + chars[at], found[1] + chars[at]
             is_read[at] = True
         return starts[words], ends[words]
+
+    @cached_property
+    def is_disguised(self) -> bool:
+        """Whether it has other words as a query: invisible characters stand for its spaces."""
+        return respaced(self.text) != self.text
 
     @cached_property
     def given(self) -> "GivenText":

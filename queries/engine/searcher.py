@@ -95,10 +95,20 @@ class Searcher:
         return sum(reader.words for reader in self.readers)
 
     @cached_property
+    def languages(self) -> tuple[str, ...]:
+        return tuple(sorted({one for r in self.readers for one in r.segment.entry.languages}))
+
+    @cached_property
     def numbers(self) -> Ints:
         """Those of the documents that it may see."""
         flags = (reader.searched for reader in self.readers)
         return np.flatnonzero(np.concatenate([np.empty(0, np.bool_), *flags]))
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """In words, by number."""
+        sizes = (np.diff(reader.segment.starts) - 1 for reader in self.readers)
+        return np.concatenate([np.empty(0, np.int64), *sizes])
 
     @cached_property
     def doc_ids(self) -> Ints:
@@ -164,8 +174,9 @@ class Searcher:
 
     def document(self, doc_id: int | None) -> StoredDocument:
         for reader in self.readers:
-            slot = int(reader.segment.doc_ids.searchsorted(doc_id or 0))
-            if doc_id in reader.segment.doc_ids[slot : slot + 1] and reader.searched[slot]:
+            ids = reader.segment.doc_ids
+            slot = int(ids.searchsorted(doc_id or 0))
+            if slot < len(ids) and ids[slot] == doc_id and reader.searched[slot]:
                 return self.stored(reader.segment, slot)
         raise UsageError(f"No document has the doc_id {doc_id}.")
 

@@ -19,6 +19,7 @@ from ... import sql
 from ...warehouse.schema import ALL_DOCUMENTS, VIEWED
 from .searcher import NOTHING, Searcher
 from .udf import CONTEXTS, FUNCTIONS, Context, Function, translate_errors
+from .work import Work
 
 _numbers = count()
 
@@ -98,7 +99,11 @@ class Pool:
 
     @contextmanager
     def prepared(
-        self, macro: str, searcher: Searcher | None, arguments: Mapping[str, object]
+        self,
+        macro: str,
+        searcher: Searcher | None,
+        work: Work | None,
+        arguments: Mapping[str, object],
     ) -> Iterator[tuple[duckdb.DuckDBPyConnection, str]]:
         """A connection that is ready for this call, and the name of the plan."""
         self._session.load(sql.script_of(macro))
@@ -110,6 +115,7 @@ class Pool:
         except IndexError:
             (connection, context), plans = self._session.connect(), {}
         context.searcher, context.arguments = searcher or NOTHING, arguments
+        context.work = work or Work()
         try:
             with translate_errors():
                 if statement not in plans:

@@ -17,6 +17,7 @@ from duckdb.func import FunctionNullHandling, PythonUDFType
 from ...core.errors import EcholineError, SqlError, WarehouseError
 from ...core.records import NullError, columns, decoder, encoder, item_type, unwrapped
 from .searcher import NOTHING, Searcher
+from .work import Work
 
 Call = TypeVar("Call", bound=Callable[..., Any])
 Columns = Mapping[str, object]
@@ -33,6 +34,7 @@ class Context:
 
     searcher: Searcher = NOTHING
     next_searcher: Searcher = NOTHING
+    work: Work = field(default_factory=Work)
     arguments: Mapping[str, object] = field(default_factory=dict)
 
 
@@ -61,7 +63,7 @@ class Function:
     """It gives NULL, without being called, if NULL stands where no annotation allows it.
 
     A NULL argument takes the parameter's default, if there is one. SQL passes `_searcher()` for a
-    parameter of type `Searcher`.
+    parameter of type `Searcher` or `Work`.
     """
 
     name: str
@@ -73,7 +75,7 @@ class Function:
 
     def register(self, connection: duckdb.DuckDBPyConnection) -> None:
         declared = inspect.signature(self.call).parameters.values()
-        kinds = [int if one.annotation is Searcher else one.annotation for one in declared]
+        kinds = [int if one.annotation in (Searcher, Work) else one.annotation for one in declared]
         decoders = list(map(_argument_decoder, declared))
         is_batched = isinstance(self.returns, Batches)
         returns = list[self.returns.row] if is_batched else self.returns  # type: ignore[name-defined]
@@ -163,6 +165,8 @@ def translate_errors() -> Iterator[None]:
 def _argument_decoder(parameter: inspect.Parameter) -> Callable[[Any], Any]:
     if parameter.annotation is Searcher:
         return lambda number: CONTEXTS[number].searcher
+    if parameter.annotation is Work:
+        return lambda number: CONTEXTS[number].work
     decode, default = decoder(parameter.annotation, parameter.name), parameter.default
     return decode if default is parameter.empty else lambda v: default if v is None else decode(v)
 

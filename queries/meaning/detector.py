@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...core.errors import UsageError
-from ...core.intervals import Span, covered
+from ...core.intervals import Span, covered, share_of
 from ...core.kernel import Flags
 from ...indexer.analysis import detect_languages
 from ..alignment import Alignment, Box
@@ -80,6 +80,13 @@ def chains_in(
 
 def languages(query: Source, source: Source, match: Alignment) -> list[str]:
     """Those of a passage's two sides, which may not be those of their documents."""
+    if query.language == source.language:
+        fewer, more = sorted(
+            1 - share_of(text.stems(text.language).is_content[words])
+            for text, words in ((query, match.box.in_query), (source, match.box.in_source))
+        )
+        if fewer > SETTINGS.like_stop_words * more:
+            return [query.language] * 2
     spans = (
         query.span(match.query_start, match.query_end),
         source.span(match.source_start, match.source_end),

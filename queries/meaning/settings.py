@@ -67,6 +67,7 @@ class MeaningSettings:
     fewest_added: int = 8  # with fewer words of its own, it only ties such matches together
     kept_share: float = 0.7  # of a passage in such matches, from which it is no more than edited
     telling_words: int = 40  # under which a passage is taken to be in its document's language
+    like_stop_words: float = 0.4  # or if each side has this share of the other's stop words
 
 
 SETTINGS = MeaningSettings()

@@ -1,195 +1,138 @@
-"""Each document is a query against the index, so the work grows with what is shared, not with
-the number of pairs. sql/pairs.sql joins the two directions of a pair.
-"""
+"""What documents share with each other, as SQL functions. sql/pairs.sql sums it up."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
-from itertools import groupby
+from typing import NamedTuple
 
 from ...core.errors import UsageError, within
-from ...core.executors import map_in_order
 from ...core.graph import components
-from ...core.intervals import ranges
 from ...core.records import Record
-from ...warehouse.schema import ALL_DOCUMENTS, doc_id
-from ..engine.documents import GivenText, is_by
 from ..engine.searcher import Ids, Searcher
-from ..engine.udf import rows, sql_function
+from ..engine.udf import sql_function
+from ..engine.work import Work, batched
 from ..passages.choice import Match
-from ..passages.common import with_common
-from ..passages.functions import (
-    CandidateSource,
-    align,
-    align_sentences,
-    align_words,
-    best_matches,
-    candidates,
-    describe_finding,
-    similar_windows,
-    uses_meaning,
-)
+from ..passages.functions import best_matches, describe_finding
 from ..passages.results import Finding
-from ..passages.search import FEWEST_WORDS, Options, Search, analysed
+from ..passages.search import FEWEST_WORDS, Options, Search
+from ..retrieval.self_join import SelfJoin
+from .linking import Link, Linker
 from .results import ONE_SIDED, Template
-from .templates import Templates
+from .templates import templates_of
 
-_LINK = rows(query=str, source=str, found=Finding, same_author=bool, component=str | None)
-_FILLING = 0.8  # the share of a document from which a template is no mere heading
-_MOST_LINKS = 500_000  # pairs of a document and a candidate, each way counted
-
-Task = tuple[int, list[CandidateSource]]  # a document, and what to align it with
+_MOST_LINKS = 500_000  # candidates of the documents of one block
+_BLOCK_WORDS = 2_000_000
+_RETRIEVAL = 0.2  # its part of a progress bar
 
 
-@sql_function("_links", returns=_LINK)
-def links(
+class Block(NamedTuple):
+    """Some of the documents in `among`, with all that is needed to link them."""
+
+    doc_ids: list[int]
+    among: Ids
+    against: Ids
+    excluding: Ids
+    options: Options
+    part: list[float]  # of the whole work: where it starts and ends
+
+
+@sql_function("_blocks_to_link")
+def blocks(
     searcher: Searcher,
     options: Options,
+    is_streamed: bool,
     among: Ids = (),
+    against: Ids = (),
     excluding: Ids = (),
-    jobs: int | None = None,
-    scheduler: str | None = None,
-) -> list[Record]:
-    """A row for each side of each pair."""
-    searcher = searcher.narrowed(among, excluding)
-    shared = Templates(searcher, options.min_words)
-    has_meaning, by_path = uses_meaning(searcher, options.meaning, False), defaultdict(list)
-    for document in searcher:
-        by_path[document.field("path") or document.name].append(document.doc_id)
-
-    def search_of(query_id: int) -> Search:
-        stored = searcher.document(query_id)
-        query = GivenText(stored.text, stored.name, stored.author, tuple(stored.pages))
-        return Search(
-            query, None, replace(options, given=tuple(ranges(shared.words_in(stored.terms))))
+) -> list[Block]:
+    join = SelfJoin(searcher.narrowed(excluding=excluding), among, against)
+    texts = options.template, *(one.text for one in templates_of(join.searcher, options.min_words))
+    options = replace(options, template="\n\n".join(filter(None, texts)) or None)
+    numbers = join.among.numbers
+    ids, words = join.among.doc_ids[numbers].tolist(), join.among.sizes[numbers].tolist()
+    # Meaning can find a pair from either side, and only one block could tell that it is the same.
+    is_cut = is_streamed and not Linker(join, options).extras.model
+    cuts = batched(words, _BLOCK_WORDS if is_cut else 2**63)
+    return [
+        Block(
+            ids[cut],
+            among,
+            against,
+            excluding,
+            options,
+            [cut.start / len(ids), cut.stop / len(ids)],
         )
-
-    def itself(query_id: int) -> list[int]:
-        stored = searcher.document(query_id)
-        return by_path[stored.field("path") or stored.name]
-
-    def retrieve(query_id: int) -> Task:
-        return query_id, candidates(searcher, search_of(query_id), ALL_DOCUMENTS, itself(query_id))
-
-    def compare(task: Task, among: Ids | None = None) -> list[Record]:
-        search, (query_id, given) = search_of(task[0]), task
-        # One at a time, so that each is aligned as `compare` would.
-        matches = [match for candidate in given for match in align(searcher, search, [candidate])]
-        if has_meaning:
-            scope = among or [one.doc_id for one in given], itself(query_id)
-            regions = align_words(
-                searcher, search, similar_windows(searcher, search, matches, *scope)
-            )
-            matches = align_sentences(searcher, search, regions, matches, *scope)
-        matches = with_common(searcher, analysed(search.query), matches)
-        by_source = groupby(matches, lambda match: match.doc_id)
-        return [_link(searcher, search, list(some)) for _, some in by_source]
-
-    def compare_all(tasks: Iterable[Task], among: Ids | None = None) -> list[Record]:
-        done = map_in_order(partial(compare, among=among), tasks, scheduler or jobs, backlog=32)
-        return [link for some in done for link in some]
-
-    ids = (document.doc_id for document in searcher)
-    tasks = _within_limit(map_in_order(retrieve, ids, scheduler or jobs, backlog=32))
-    found = compare_all((task for task in tasks if task[1] or has_meaning), ALL_DOCUMENTS)
-    found += compare_all(_other_sides(found))
-    sides = {(link["query"], link["source"]): link for link in found}
-    found += (
-        _mirrored(searcher, search_of(doc_id(source)), link)
-        for (query, source), link in sides.items()
-        if (source, query) not in sides
-    )
-    # Either side can show that two texts share more than a reading.
-    joined = {both for key, link in sides.items() if link["joins"] for both in (key, key[::-1])}
-    firsts = {name: first for some in components(joined) for first in [min(some)] for name in some}
-    for link in found:
-        is_joined = (link["query"], link["source"]) in joined
-        link["component"] = firsts[link["query"]] if is_joined else None
-    return found
+        for cut in cuts
+    ]
 
 
-def _within_limit(tasks: Iterable[Task]) -> list[Task]:
-    kept, size = [], 0
-    for task in tasks:
-        size += len(task[1])
-        if size > _MOST_LINKS:
+@sql_function("_links")
+def links(searcher: Searcher, work: Work, block: Block, min_share: float) -> list[Link]:
+    join = SelfJoin(searcher.narrowed(excluding=block.excluding), block.among, block.against)
+    if not 0 <= min_share <= 1:
+        raise UsageError(f"min_share must be from 0 to 1, not {min_share}.")
+    linker, (start, end) = Linker(join, block.options, min_share), block.part
+    words = [len(searcher.document(one)) for one in block.doc_ids]
+    middle, tasks, size = start + _RETRIEVAL * (end - start), [], 0
+    for hints in work.map(linker.candidates, block.doc_ids, words, (start, middle)):
+        if (size := size + len(hints)) > _MOST_LINKS:
             raise UsageError(
-                f"Over {_MOST_LINKS:,} pairs would have to be aligned, which is the limit. "
-                "Give the text that many documents share as a template, or choose fewer documents."
+                f"Over {_MOST_LINKS:,} pairs would have to be aligned, which is the limit. Give "
+                "the text that many documents share as a template, or use `clusters` or `dedup`."
             )
-        kept.append(task)
-    return kept
+        tasks.append(hints)
+    done = work.map(
+        linker.links, list(zip(block.doc_ids, tasks, strict=True)), words, (middle, end)
+    )
+    found = sorted((link for some in done for link in some), key=_strength)
+    return list({(link.a, link.b): link for link in found}.values())
 
 
-def _other_sides(found: list[Record]) -> Iterable[Task]:
-    """Of the pairs that were found from one side only."""
-    known = {(link["query"], link["source"]) for link in found}
-    tasks = defaultdict(list)
-    for query, source in sorted(known):
-        if (source, query) not in known:
-            tasks[doc_id(source)].append(CandidateSource(doc_id(query), query, None, None))
-    return tasks.items()
+def _strength(link: Link) -> tuple[str, str, int, int]:
+    ours, theirs = (sum(one.words for one in side) for side in (link.a_matches, link.b_matches))
+    return link.a, link.b, ours + theirs, ours
+
+
+class Edge(NamedTuple):
+    a: str
+    b: str
+
+
+@sql_function("_components")
+def first_names(edges: list[Edge]) -> list[Edge]:
+    """Each name, and the first in its connected component."""
+    return [
+        Edge(name, first) for some in components(edges) for first in [min(some)] for name in some
+    ]
 
 
 @sql_function("_templates")
 def templates(
     searcher: Searcher, min_words: int, among: Ids = (), excluding: Ids = ()
 ) -> list[Template]:
-    searcher = searcher.narrowed(among, excluding)
     within("min_words", min_words, FEWEST_WORDS)
-    shared = Templates(searcher, min_words)
-    holders: Counter[bytes] = Counter()
-    fills: dict[bytes, list[str]] = defaultdict(list)
-    shown: dict[bytes, tuple[str, int, int]] = {}
-    for document in searcher if shared else ():
-        spans = ranges(shared.words_in(document.terms))
-        for key, (start, end) in {document.terms[a:b].tobytes(): (a, b) for a, b in spans}.items():
-            holders[key] += 1
-            fills[key] += [document.name] * (end - start >= _FILLING * len(document))
-            # Spellings may differ, so the one shown must not depend on the order of the walk.
-            place = document.name, start, end
-            shown[key] = min(shown.get(key, place), place)
-    found = []
-    for key, (name, start, end) in shown.items():
-        holder = searcher.document(doc_id(name))
-        text = holder.text[slice(*holder.span(start, end))]
-        found.append(Template(text, end - start, holders[key], sorted(fills[key])))
+    return templates_of(searcher.narrowed(among, excluding), min_words)
+
+
+@sql_function("_describe_side", returns=Finding)
+def describe_side(
+    searcher: Searcher, search: Search, matches: list[Match], theirs: list[Match], doc_id: int
+) -> Record:
+    """Without matches of its own, it shows where `theirs` lie, uncounted."""
+    shown = matches or [_mirrored(one, search, doc_id) for one in theirs]
+    found = describe_finding(searcher, search, best_matches(search, shown), shown)
+    if not matches:
+        found["passages"] = [replace(one, counted_words=0) for one in found["passages"]]
+        found["sources"] = [replace(one, share=0, holds=0) for one in found["sources"]]
+        found["warnings"].append(ONE_SIDED)
     return found
 
 
-def _link(searcher: Searcher, search: Search, matches: list[Match]) -> Record:
-    source = searcher.document(matches[0].doc_id)
-    best = best_matches(search, matches)
-    finding = describe_finding(searcher, search, best, matches, ALL_DOCUMENTS)
-    return {
-        "query": search.query.name,
-        "source": source.name,
-        "found": finding
-        | {"searched": finding["searched"] | {"documents": 1, "words": len(source)}},
-        "same_author": is_by(source, search.query.author, search.query.name or ""),
-        "joins": not all(one.is_common or one.is_own for one in matches),
-        "matches": matches,
-    }
-
-
-def _mirrored(searcher: Searcher, search: Search, link: Record) -> Record:
-    """For the side from which nothing is found: where the other's passages lie, uncounted."""
-    matches = [
-        replace(
-            one,
-            doc_id=doc_id(link["query"]),
-            source=link["query"],
-            first_word=one.source_first_word,
-            words=one.source_words,
-            source_first_word=one.first_word,
-            source_words=one.words,
-        )
-        for one in link["matches"]
-    ]
-    mirror = _link(searcher, search, matches)
-    found = mirror["found"]
-    found["passages"] = [replace(one, counted_words=0) for one in found["passages"]]
-    found["sources"] = [replace(one, share=0, holds=0) for one in found["sources"]]
-    found["warnings"].append(ONE_SIDED)
-    return mirror
+def _mirrored(match: Match, search: Search, doc_id: int) -> Match:
+    return replace(
+        match,
+        doc_id=doc_id,
+        source=(search.source and search.source.name) or "",
+        first_word=match.source_first_word,
+        words=match.source_words,
+        source_first_word=match.first_word,
+        source_words=match.words,
+    )

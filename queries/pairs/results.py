@@ -1,5 +1,6 @@
 """What holding every document against every other gives."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...core.errors import ResultWarning
@@ -27,7 +28,8 @@ class Pair:
     evidence: float  # the larger of its findings'
     a_author: str | None
     b_author: str | None
-    findings: list[Finding] = field(repr=False)  # a against b, and b against a
+    # a against b, and b against a. They are described when first read.
+    findings: Sequence[Finding] = field(repr=False, compare=False)
 
     @property
     def notes(self) -> list[str]:

@@ -1,15 +1,19 @@
 """Find the text that most documents hold, such as an assignment or a licence."""
 
-from collections.abc import Iterable
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.intervals import covered
-from ...core.kernel import Flags, Hashes
+from ...core.intervals import covered, ranges
+from ...core.kernel import Flags, Hashes, Ints, checked_kernel
 from ...core.ngrams import ngram_hashes
 from ...core.searching import look_up
+from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY, doc_id
 from ..engine.documents import StoredDocument
+from ..engine.searcher import Searcher
+from ..engine.suffix_index import SuffixIndex
+from .results import Template
 
 
 @dataclass(frozen=True)
@@ -26,25 +30,19 @@ class TemplateSettings:
 
 
 SETTINGS = TemplateSettings()
+_NONE = np.empty(0, np.uint64)
+_FILLING = 0.8  # the share of a document from which a template is no mere heading
 
 
 class Templates:
-    def __init__(self, documents: Iterable[StoredDocument], min_words: int) -> None:
-        """It walks the documents three times, and holds the n-grams of two of them at a time."""
-        self._n = min(min_words, SETTINGS.run)
-        # What over half of them hold, two neighbours hold, or else the last one.
-        grams, total = np.empty(0, np.uint64), 0
-        waiting: list[Hashes] = []
-        for document in documents:
-            before, grams, total = grams, self._grams_of(document), total + 1
-            if total % 2 == 0:
-                waiting.append(np.intersect1d(before, grams, assume_unique=True))
-        suspects = _distinct(np.concatenate([*waiting, grams]))
+    def __init__(self, documents: Searcher, min_words: int) -> None:
+        self._n, total = min(min_words, SETTINGS.run), documents.documents
+        needed = max(SETTINGS.holders, total // 2 + 1)
+        suspects = _frequent(documents, self._n, needed) if total >= needed else _NONE
         holders = np.zeros(len(suspects), np.int64)
-        if total >= SETTINGS.holders:
-            for document in documents:
-                holders[look_up(suspects, self._grams_of(document))[1]] += 1
-        is_common = holders >= max(SETTINGS.holders, total // 2 + 1)
+        for document in documents if len(suspects) else ():
+            holders[look_up(suspects, self._grams_of(document))[1]] += 1
+        is_common = holders >= needed
         suspects, holders = suspects[is_common], holders[is_common]
         # A cover sheet that all hold is judged apart from an essay that most of them copied.
         levels = np.array([holders >= share * total for share in (*SETTINGS.nearly_all, 0)])
@@ -67,6 +65,64 @@ class Templates:
 
     def _grams_of(self, document: StoredDocument) -> Hashes:
         return _distinct(ngram_hashes(document.terms, self._n))
+
+
+def templates_of(searcher: Searcher, min_words: int) -> list[Template]:
+    shared = Templates(searcher, min_words)
+    holders: Counter[bytes] = Counter()
+    fills: dict[bytes, list[str]] = defaultdict(list)
+    shown: dict[bytes, tuple[str, int, int]] = {}
+    for document in searcher if shared else ():
+        spans = ranges(shared.words_in(document.terms))
+        for key, (start, end) in {document.terms[a:b].tobytes(): (a, b) for a, b in spans}.items():
+            holders[key] += 1
+            fills[key] += [document.name] * (end - start >= _FILLING * len(document))
+            # Spellings may differ, so the one shown must not depend on the order of the walk.
+            place = document.name, start, end
+            shown[key] = min(shown.get(key, place), place)
+    found = []
+    for key, (name, start, end) in shown.items():
+        holder = searcher.document(doc_id(name))
+        text = holder.text[slice(*holder.span(start, end))]
+        found.append(Template(text, end - start, holders[key], sorted(fills[key])))
+    return sorted(found, key=lambda one: (-one.documents, -one.words, one.text))
+
+
+def _frequent(searcher: Searcher, n: int, needed: int) -> Hashes:
+    """The n-grams that occur often enough, so that most corpora need no walk over their texts.
+
+    What over half of all documents hold, over half of some segment's hold. There it fills so
+    long a stretch of the suffix array that two neighbouring samples have it.
+    """
+    found = [_NONE]
+    for reader in searcher.readers:
+        segment, stride = reader.segment, (reader.documents // 2 + 1) // 2
+        tokens, terms = segment.mapped(TOKENS, "token"), segment.mapped(VOCABULARY, "term_hash")
+        samples = segment.mapped(SUFFIXES, "position")[:: max(1, stride)].astype(np.int64)
+        positions = _repeated(tokens, terms, samples, n, bool(stride))
+        grams = terms[tokens[(positions[:, None] + np.arange(n)).ravel()]]
+        places, counts = np.arange(len(positions)) * n, np.zeros(len(positions), np.int64)
+        for other in searcher.readers if len(positions) else ():
+            firsts, ends = SuffixIndex.of_terms(other.segment, grams).ranges(places, n)
+            counts += ends - firsts
+        found.append(ngram_hashes(grams, n)[places[counts >= needed]])
+    return _distinct(np.concatenate(found))
+
+
+@checked_kernel
+def _repeated(tokens: Ints, terms: Hashes, samples: Ints, n: int, needs_twin: bool) -> Ints:
+    """Of suffixes in order, those that have n words, and the same as the one before."""
+    kept, count = np.empty(len(samples), np.int64), 0
+    for at in range(int(needs_twin), len(samples)):
+        here, there, step = samples[at], samples[at - needs_twin], 0
+        # The separator is row 0.
+        while step < n and tokens[here + step]:
+            if terms[tokens[here + step]] != terms[tokens[there + step]]:
+                break
+            step += 1
+        kept[count] = here
+        count += step == n
+    return kept[:count]
 
 
 def _is_small(words: int, whole: int, is_of_most: bool) -> bool:

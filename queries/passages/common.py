@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...core.authors import people
-from ...core.kernel import Ints
+from ...core.hashing import Postings, postings
+from ...core.kernel import Ints, kernel
 from ...core.ngrams import ngram_hashes
 from ..alignment.bitext import RUN
-from ..engine.documents import GivenDocument, Source
+from ..engine.documents import Source
 from ..engine.searcher import Searcher
 from ..engine.suffix_index import SuffixIndex
 from .choice import Match
@@ -36,9 +37,11 @@ class CommonSettings:
 SETTINGS = CommonSettings()
 
 
-def with_common(group: Searcher, query: GivenDocument, matches: Sequence[Match]) -> list[Match]:
+def with_common(
+    group: Searcher, query: Source, matches: Sequence[Match], source: Source | None = None
+) -> list[Match]:
     """`group` holds the sources of these matches, and the other texts. It may hold the query."""
-    runs = {one: _shared_runs(query, group.document(one.doc_id), one) for one in matches}
+    runs = {one: _shared_runs(query, source or group.document(one.doc_id), one) for one in matches}
     by_source = defaultdict[int | None, list[Match]](list)
     for match in matches:
         by_source[match.doc_id].append(match)
@@ -53,39 +56,57 @@ def with_common(group: Searcher, query: GivenDocument, matches: Sequence[Match])
     return [replace(one, is_common=one in held or one in loose) for one in matches]
 
 
-def _is_ring(query: GivenDocument, matches: list[Match], runs: Mapping[Match, Ints]) -> bool:
+def _is_ring(query: Source, matches: list[Match], runs: Mapping[Match, Ints]) -> bool:
     strong = sum(one.words for one in matches if len(runs[one]) > SETTINGS.weak_runs)
     close = max(strong, sum(len(runs[one]) for one in matches))
     every = sum(one.words for one in matches)
     return close >= SETTINGS.ring[0] * len(query) or every >= SETTINGS.ring[1] * len(query)
 
 
-def _shared_runs(query: GivenDocument, source: Source, match: Match) -> Ints:
+def _shared_runs(query: Source, source: Source, match: Match) -> Ints:
     """Where each first starts in the match."""
-    here, places = np.unique(ngram_hashes(query.terms[match.in_query], RUN), return_index=True)
-    return places[np.isin(here, ngram_hashes(source.terms[match.in_source], RUN))]
+    sides = query.terms[match.in_query], source.terms[match.in_source]
+    return _first_shared(postings(*(ngram_hashes(terms, RUN) for terms in sides)))
 
 
-def _is_held(group: Searcher, query: GivenDocument, match: Match, runs: Ints) -> bool:
+@kernel
+def _first_shared(runs: Postings) -> Ints:
+    is_met, found = np.zeros(len(runs.places) + 1, np.bool_), np.empty(len(runs.first), np.int64)
+    count = 0
+    for at in range(len(found)):
+        if runs.in_source[at] and not is_met[runs.first[at]]:
+            is_met[runs.first[at]], found[count], count = True, at, count + 1
+    return found[:count]
+
+
+def _is_held(group: Searcher, query: Source, match: Match, runs: Ints) -> bool:
     source = group.document(match.doc_id)
     holders = 1 if len(runs) <= SETTINGS.weak_runs else SETTINGS.holders
-    least = np.clip(SETTINGS.holder_share * len(runs), *SETTINGS.holder_runs)
+    least = sorted([SETTINGS.holder_share * len(runs), *SETTINGS.holder_runs])[1]
     ours = people(query.author) | people(source.author)
     by_writer = defaultdict[str, set[int]](set)
     for reader in group.readers if len(runs) >= least else ():
         index = SuffixIndex.of_terms(reader.segment, query.terms[match.in_query])
         which, slots, _, words = index.postings(runs, RUN, reader.searched)
         spots = slots.astype(np.int64) << 32 | words // SETTINGS.holder_words
-        distinct, counts = np.unique(spots, return_counts=True)
-        for spot in distinct[
-            np.argsort(-counts, kind="stable")[: (counts >= least).sum()]
-        ].tolist():
+        for spot, _ in sorted(_frequent(np.sort(spots), least).tolist(), key=lambda row: -row[1]):
             other = group.stored(reader.segment, spot >> 32)
             if other.name not in (query.name, source.name) and not people(other.author) & ours:
                 by_writer[other.author or other.name].update(which[spots == spot].tolist())
                 if len(by_writer) >= holders and _enough(by_writer, len(runs), holders):
                     return True
     return False
+
+
+@kernel
+def _frequent(ascending: Ints, least: float) -> Ints:
+    """A row for each value that occurs often enough, with how often."""
+    found, count, first = np.empty((len(ascending), 2), np.int64), 0, 0
+    for stop in range(1, len(ascending) + 1):
+        if stop == len(ascending) or ascending[stop] != ascending[first]:
+            found[count, 0], found[count, 1] = ascending[first], stop - first
+            count, first = count + (stop - first >= least), stop
+    return found[:count]
 
 
 def _enough(by_writer: dict[str, set[int]], runs: int, holders: int) -> bool:

@@ -12,11 +12,11 @@ import numpy as np
 from ...core.intervals import Span, union
 from ...core.kernel import Hashes
 from ...core.ngrams import ngram_ids
-from ...indexer.analysis import Analysis
+from ...indexer.analysis import Analysed, Analysis
 from ..alignment.bitext import RUN, in_shared_runs
 from ..citations import Credit
 from ..citations.citations import Citation
-from ..engine.documents import GivenDocument, Source
+from ..engine.documents import Source
 from .choice import Match
 
 _FAITHFUL = 0.75  # the share of a quotation's words that stand in runs of its source
@@ -26,10 +26,11 @@ _LEAD_IN, _COPIED = 12, 6  # words: the longest without a citation, and the most
 _KEYED = re.compile(r"\[\d")
 _NO_MARKS = " \t\r\n.,:;!?"
 _MARGIN = 200  # words read around a source's passage, for a quotation that opens outside it
+_SHORT = 2000  # words of a source that is read whole instead, and once
 _NEAR = 12  # likewise for a citation
 
 
-def pieces(query: GivenDocument, source: Source, match: Match) -> list[Match]:
+def pieces(query: Source, source: Source, match: Match) -> list[Match]:
     """None, if it is not cut. The writer's own words beside a quotation are in no piece."""
     whole = first, stop = match.first_word, match.in_query.stop
     credit = query.credit
@@ -93,14 +94,14 @@ def _joined(spans: list[Span]) -> Iterator[Span]:
     yield from [(start, end)] * bool(spans)
 
 
-def _is_marked_and_large(query: Analysis, span: Span, match: Match) -> bool:
+def _is_marked_and_large(query: Source, span: Span, match: Match) -> bool:
     """Without a citation, an indent or a few quoted lines are no reason to cut a long passage."""
     start, end = span
     before = query.text[query.ends[start - 1] if start else 0 : query.starts[start]]
     return end - start >= _LARGE * match.words and bool(before.strip(_NO_MARKS))
 
 
-def _is_own(query: Analysis, citation: Citation, source: Source, match: Match) -> bool:
+def _is_own(query: Source, citation: Citation, source: Source, match: Match) -> bool:
     """Whether the writer put it at the match. One that was copied may have been renumbered."""
     first, stop = query.starts.searchsorted(citation[:2]).tolist()
     if first > match.in_query.stop + _NEAR or (stop <= match.first_word and not citation.narrative):
@@ -116,14 +117,19 @@ def _is_own(query: Analysis, citation: Citation, source: Source, match: Match) -
 
 def _quoted_terms(source: Source, match: Match) -> Hashes:
     words = match.in_source
-    first, end = max(0, words.start - _MARGIN), words.stop + _MARGIN
-    stop = source.span(end, end + 1)[0] if end < len(source) else None
-    around = Analysis(source.text[source.span(first - 1, first)[1] if first else 0 : stop])
-    spans = Credit(around).quotations(words.start - first, words.stop - first)
-    return np.concatenate([around.terms[:0], *(around.terms[slice(*span)] for span in spans)])
+    text: Analysed = source
+    if len(source) <= _SHORT:
+        first, credit = 0, source.credit
+    else:
+        first, end = max(0, words.start - _MARGIN), words.stop + _MARGIN
+        stop = source.span(end, end + 1)[0] if end < len(source) else None
+        text = Analysis(source.text[source.span(first - 1, first)[1] if first else 0 : stop])
+        credit = Credit(text)
+    spans = credit.quotations(words.start - first, words.stop - first)
+    return np.concatenate([text.terms[:0], *(text.terms[slice(*span)] for span in spans)])
 
 
-def _piece(query: Analysis, source: Source, match: Match, start: int, end: int) -> Match:
+def _piece(query: Source, source: Source, match: Match, start: int, end: int) -> Match:
     here, there = query.terms[start:end], source.terms[match.in_source]
     if match.kind == "verbatim":
         low, high = start - match.first_word, end - match.first_word

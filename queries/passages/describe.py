@@ -9,14 +9,14 @@ from itertools import pairwise
 import numpy as np
 
 from ...core.errors import UsageError
-from ...core.intervals import union
+from ...core.intervals import share_of, union
 from ...core.records import Record
 from ...core.unicode import normalise
 from ...indexer.analysis.homoglyphs import disguises
 from ...indexer.meaning import store
 from ..alignment import Alignment
 from ..alignment.bitext import in_shared_runs
-from ..engine.documents import GivenDocument, Source, is_by
+from ..engine.documents import Source, is_by
 from ..meaning.detector import languages
 from ..meaning.explanation import sentence_pairs
 from .choice import BestMatch, Match, best_first
@@ -32,7 +32,7 @@ class Describer:
     """Many sources may hold one stretch of the query, so what is known of each is remembered."""
 
     def __init__(
-        self, text: SearchedText, source: Callable[[int | None], Source], model: str | None
+        self, text: SearchedText[Source], source: Callable[[int | None], Source], model: str | None
     ) -> None:
         self._text, self._query, self._model = text, text.query, model
         self._source, self._in_query = cache(source), cache(self._query_side)
@@ -146,15 +146,11 @@ class Describer:
         query, place, source = self._query, self._place(match), self._source(match.doc_id)
         line, page = source.line_and_page(place.source_start)
         here = self._in_query(match.first_word, match.in_query.stop)
-        closeness = 1.0
-        if match.kind != "verbatim":
-            kept = in_shared_runs(query.terms[match.in_query], source.terms[match.in_source])
-            closeness = round(float(kept.mean()), 2)
         return Excerpt(
             **vars(place),
             **here,
-            closeness=closeness,
-            miscited_as=_miscited(query, source, match) if here["cited"] else None,
+            closeness=closeness(query, source, match),
+            miscited_as=miscited(query, source, match) if here["cited"] else None,
             common=match.is_common,
             same_author=is_by(source, query.author, query.name),
             own_submission=match.is_own,
@@ -188,7 +184,14 @@ class Describer:
         }
 
 
-def _miscited(query: GivenDocument, source: Source, match: Match) -> str | None:
+def closeness(query: Source, source: Source, match: Match) -> float:
+    if match.kind == "verbatim":
+        return 1.0
+    kept = in_shared_runs(query.terms[match.in_query], source.terms[match.in_source])
+    return round(share_of(kept), 2)
+
+
+def miscited(query: Source, source: Source, match: Match) -> str | None:
     """The name under which it is cited, if its source is known to be by someone else."""
     if not source.author or match.is_peer or source.is_submission:
         return None

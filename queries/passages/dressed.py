@@ -7,7 +7,7 @@ from ...core.kernel import Ints
 from ...core.ngrams import ngram_hashes
 from ...core.searching import look_up
 from ...indexer.analysis import Analysis
-from ..engine.documents import GivenDocument
+from ..engine.documents import Source
 from ..engine.searcher import Searcher
 from ..retrieval.probes import Runs, exact_runs
 
@@ -15,7 +15,7 @@ _RUN = 6
 _DRESS = 2  # the fewest words of an entry before the prose in it
 
 
-def prose_entries(query: GivenDocument, sources: Searcher | Analysis) -> tuple[Span, ...]:
+def prose_entries(query: Source, sources: Searcher | Source) -> tuple[Span, ...]:
     """Those whose text runs straight on, in some source, from that of another entry.
 
     In a source's own list of the same works, the authors stand between the titles.
@@ -46,7 +46,7 @@ def prose_entries(query: GivenDocument, sources: Searcher | Analysis) -> tuple[S
     return tuple(map(tuple, entries[sorted(found)].tolist()))
 
 
-def _in(query: Analysis, source: Analysis) -> Runs:
+def _in(query: Analysis, source: Source) -> Runs:
     grams, positions = np.unique(ngram_hashes(source.terms, _RUN), return_index=True)
     places, rows = look_up(grams, ngram_hashes(query.terms, _RUN))
     return Runs(np.zeros_like(places), places, positions[rows])

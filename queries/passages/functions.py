@@ -10,7 +10,7 @@ from ...core.records import Record
 from ...indexer import plausibility
 from ...indexer.meaning import store
 from ..alignment import Alignment, Box
-from ..engine.documents import GivenDocument, Source, is_by
+from ..engine.documents import Source, is_by
 from ..engine.searcher import Ids, Searcher
 from ..engine.udf import sql_function
 from ..meaning.detector import align_meaning, by_language, explained
@@ -57,29 +57,43 @@ def candidates(
 
 @sql_function("_align")
 def align(searcher: Searcher, search: Search, candidates: list[CandidateSource]) -> list[Match]:
-    method, text = detector(search.options.method), searched_text(search, searcher)
+    detector(search.options.method)  # an unknown one is an error even with no candidate
+    text = searched_text(search, searcher)
     noisy = extras_of(search, searcher).noisy
 
     def aligned(candidate: CandidateSource) -> Iterator[tuple[Source, Alignment]]:
         source = source_of(searcher, search, candidate.doc_id)
-        for one in method.align(
-            text.query,
-            source,
-            source.language,
-            min_words=search.options.min_words,
-            hints=candidate.hints,
-            searched_words=candidate.searched_words,
-            skipped=text.skipped,
-            near_hints=len(candidates) > _CROWD and _SHORTER * len(source) < len(text),
-            noisy=noisy,
-        ):
-            yield source, by_language(text.query, source, one) if one.kind == "rewritten" else one
+        is_crowd = len(candidates) > _CROWD and _SHORTER * len(source) < len(text)
+        for one in alignments(text, source, noisy, *candidate[2:], is_crowd):
+            yield source, one
 
     return _judged(searcher, text.query, chain.from_iterable(map(aligned, candidates)))
 
 
+def alignments(
+    text: SearchedText[Source],
+    source: Source,
+    noisy: bool,
+    hints: list[Box] | None = None,
+    searched_words: int | None = None,
+    near_hints: bool = False,
+) -> list[Alignment]:
+    found = detector(text.options.method).align(
+        text.query,
+        source,
+        source.language,
+        min_words=text.options.min_words,
+        hints=hints,
+        searched_words=searched_words,
+        skipped=text.skipped,
+        near_hints=near_hints,
+        noisy=noisy,
+    )
+    return [by_language(text.query, source, a) if a.kind == "rewritten" else a for a in found]
+
+
 def _judged(
-    searcher: Searcher, query: GivenDocument, found: Iterable[tuple[Source, Alignment]]
+    searcher: Searcher, query: Source, found: Iterable[tuple[Source, Alignment]]
 ) -> list[Match]:
     """Alignments as matches, which say how each source stands to the query."""
     matches = []
@@ -125,7 +139,9 @@ def describe_finding(
     }
 
 
-def _warnings(text: SearchedText, searched_words: int, scope: Searcher) -> Iterator[ResultWarning]:
+def _warnings(
+    text: SearchedText[Source], searched_words: int, scope: Searcher
+) -> Iterator[ResultWarning]:
     if not text.counted_words:
         besides = " besides those left out" * bool(len(text))
         yield ResultWarning("empty", f"The text has no words{besides}, so 0% says nothing of it.")
@@ -148,7 +164,7 @@ def _warnings(text: SearchedText, searched_words: int, scope: Searcher) -> Itera
         )
 
 
-def _is_all_own(query: GivenDocument, peers: Searcher) -> bool:
+def _is_all_own(query: Source, peers: Searcher) -> bool:
     return all(is_by(peer, query.author, query.name) for peer in peers)
 
 

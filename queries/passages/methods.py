@@ -12,6 +12,7 @@ from ...core.errors import one_of
 from ...core.kernel import Ints
 from ..alignment import Alignment, Box, align
 from ..alignment.t9 import align_t9
+from ..engine.documents import GivenDocument
 from ..engine.searcher import Searcher
 from ..retrieval.methods import best_documents
 from ..retrieval.phrases import phrase_chains
@@ -37,11 +38,17 @@ class CandidateSettings:
 SETTINGS = CandidateSettings()
 
 
-def by_phrases_and_runs(text: SearchedText, searcher: Searcher, noisy: bool) -> Hints:
+def is_small(query_words: int, searcher: Searcher) -> bool:
+    return searcher.words + query_words * searcher.documents <= SETTINGS.small_search
+
+
+def by_phrases_and_runs(
+    text: SearchedText[GivenDocument], searcher: Searcher, noisy: bool
+) -> Hints:
     query = text.query
     if len(query) < text.options.min_words:
         return {}
-    if searcher.words + len(query) * searcher.documents <= SETTINGS.small_search:
+    if is_small(len(query), searcher):
         return dict.fromkeys(searcher.numbers.tolist())
     pairs = len(query) * searcher.words
     least = SETTINGS.growth * log(max(1, pairs / SETTINGS.free_pairs))
@@ -58,13 +65,13 @@ def by_phrases_and_runs(text: SearchedText, searcher: Searcher, noisy: bool) -> 
     return hints
 
 
-def by_word_lengths(text: SearchedText, searcher: Searcher, noisy: bool) -> Hints:
+def by_word_lengths(text: SearchedText[GivenDocument], searcher: Searcher, noisy: bool) -> Hints:
     """The first step in Basile's thesis."""
     nearest = best_documents(text.query, searcher, "wordlen", SETTINGS.nearest, Measure())
     return dict.fromkeys(number for number, *_ in nearest)
 
 
-def _runs(text: SearchedText, searcher: Searcher) -> Iterator[tuple[Ints, Ints]]:
+def _runs(text: SearchedText[GivenDocument], searcher: Searcher) -> Iterator[tuple[Ints, Ints]]:
     """The numbers of documents, and a box for each."""
     words = text.options.min_words
     for runs in exact_runs(text.query, searcher, words):
@@ -78,7 +85,7 @@ def _runs(text: SearchedText, searcher: Searcher) -> Iterator[tuple[Ints, Ints]]
 
 class Detector(NamedTuple):
     description: str  # for reports
-    retrieve: Callable[[SearchedText, Searcher, bool], Hints]  # the last is `noisy`
+    retrieve: Callable[[SearchedText[GivenDocument], Searcher, bool], Hints]  # the last is `noisy`
     align: Callable[..., list[Alignment]]  # with the parameters of `alignment.align`
 
 

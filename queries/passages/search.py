@@ -1,21 +1,25 @@
 """What every step of a check is told: the query, its options, and what those leave out of it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from ...core.errors import within
 from ...core.intervals import Span, covered, ranges
-from ...core.kernel import Flags, Ints
-from ...core.ngrams import ngram_ids
-from ...core.records import Added
+from ...core.kernel import Flags, Hashes, Ints
+from ...core.ngrams import ngram_hashes
+from ...core.searching import look_up
 from ...indexer.analysis import Analysis
 from ...indexer.extras import Wishes
 from ...warehouse.manifest import NO_EXTRAS, Extras
-from ..engine.documents import GivenDocument, GivenText, recent
+from ..engine.documents import GivenDocument, GivenText, Source, recent
 from ..engine.searcher import Searcher
 from .dressed import prose_entries
 from .results import LeftOut
+
+Query = TypeVar("Query", bound=Source, covariant=True)
 
 FEWEST_WORDS = 3
 # Fewer words in a row than this may be the writer's own, though the template has them too.
@@ -31,7 +35,6 @@ class Options:
     meaning: bool | None = None  # None: as the warehouse has it
     model: str | None = None
     noisy: bool | None = None
-    given: Added[tuple[Span, ...]] = ()  # further words of the query to treat as a template
 
     def __post_init__(self) -> None:
         within("min_words", self.min_words, FEWEST_WORDS)
@@ -52,18 +55,17 @@ def extras_of(search: Search, searcher: Searcher) -> Extras:
     return wishes.for_index(NO_EXTRAS) if search.source else wishes.for_search(searcher.extras)
 
 
-class SearchedText:
+class SearchedText(Generic[Query]):
     """A query, with the words that are neither searched nor counted."""
 
-    def __init__(self, query: GivenDocument, options: Options, prose: tuple[Span, ...]) -> None:
+    def __init__(self, query: Query, options: Options, prose: tuple[Span, ...]) -> None:
         self.query, self.options = query, options
-        in_template = _covered(query, options.given)
-        if options.template:
-            in_template |= _in_template(query, options.template)
-        lists = _covered(query, () if options.keep_references else query.references)
-        self.skipped: Flags = in_template | lists & ~_covered(query, prose)
-        self.counted_words = len(query) - int(self.skipped.sum())
-        self._in_template = in_template
+        self._in_template = self.skipped = _in_template(query, options.template)
+        if not options.keep_references and len(query.references):
+            self.skipped = self.skipped | _covered(query, query.references) & ~_covered(
+                query, prose
+            )
+        self.counted_words = len(query) - int(np.count_nonzero(self.skipped))
 
     def __len__(self) -> int:
         return len(self.query)
@@ -88,24 +90,31 @@ def analysed(given: GivenText) -> GivenDocument:
     return GivenDocument(given)
 
 
-def searched_text(search: Search, searcher: Searcher) -> SearchedText:
+def searched_text(search: Search, searcher: Searcher) -> SearchedText[GivenDocument]:
     sources = analysed(search.source) if search.source else searcher
     is_left_out = not search.options.keep_references
     return _searched(search, prose_entries(analysed(search.query), sources) if is_left_out else ())
 
 
 @recent(words=1_000_000, fewest=4)
-def _searched(search: Search, prose: tuple[Span, ...]) -> SearchedText:
+def _searched(search: Search, prose: tuple[Span, ...]) -> SearchedText[GivenDocument]:
     return SearchedText(analysed(search.query), search.options, prose)
 
 
-def _covered(query: Analysis, spans: tuple[Span, ...] | Ints) -> Flags:
+def _covered(query: Source, spans: tuple[Span, ...] | Ints) -> Flags:
     return covered(len(query), *np.array(spans, np.int64).reshape(-1, 2).T)
 
 
-def _in_template(query: Analysis, template: str) -> Flags:
+def _in_template(query: Source, template: str | None) -> Flags:
+    if not template:
+        return np.zeros(len(query), np.bool_)
+    n, runs = _runs_of(template)
+    places, _ = look_up(runs, ngram_hashes(query.terms, n))
+    return covered(len(query), places, places + n)
+
+
+@lru_cache(maxsize=2)
+def _runs_of(template: str) -> tuple[int, Hashes]:
     terms = Analysis(template).terms
     n = max(1, min(_TEMPLATE_RUN, len(terms)))
-    in_query, in_template = ngram_ids([query.terms, terms], n)
-    places = np.flatnonzero(np.isin(in_query, in_template))
-    return covered(len(query), places, places + n)
+    return n, np.sort(ngram_hashes(terms, n))

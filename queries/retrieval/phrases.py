@@ -12,6 +12,7 @@ from ...core.searching import stable_order
 from ...indexer.analysis import Analysis, stems_in
 from ...indexer.building.phrases import POSITION_MASK, write_phrases
 from ...warehouse.schema import POSITION_BITS
+from ..engine.documents import StoredDocument
 from ..engine.searcher import Searcher
 from .probes import PhraseIndex, Phrases
 
@@ -37,14 +38,32 @@ class Chains(NamedTuple):
     weights: Floats  # beyond chance
     boxes: Ints  # a row each: start and end in the query, then in the source, in words
 
+    def only(self, kept: Flags) -> "Chains":
+        return Chains(self.numbers[kept], self.weights[kept], self.boxes[kept])
+
 
 def phrase_chains(query: Analysis, searcher: Searcher, skipped: Flags | None = None) -> Chains:
     """Every chain that weighs more than chance. No weight depends on the segments."""
-    languages = tuple(
-        sorted(set[str]().union(*(reader.segment.entry.languages for reader in searcher.readers)))
-    )
-    indexes = [PhraseIndex(reader, languages) for reader in searcher.readers]
-    phrases, places = query_phrases(query, languages, skipped)
+    indexes = [PhraseIndex(reader, searcher.languages) for reader in searcher.readers]
+    weighed = telling_phrases(*query_phrases(query, searcher.languages, skipped), indexes)
+    found_in = [
+        index.hits(weighed.phrases, weighed.quotas, first)
+        for index, first in zip(indexes, searcher.bases, strict=False)
+    ]
+    return chained(weighed, np.concatenate([np.empty((0, 3), np.int32), *found_in]))
+
+
+class Weighed(NamedTuple):
+    phrases: Phrases
+    places: Ints  # in the query
+    weights: Floats
+    quotas: Ints  # hits in one document
+
+
+def telling_phrases(
+    phrases: Phrases, places: Ints, indexes: list[PhraseIndex], own: int | None = None
+) -> Weighed:
+    """Those that are rare enough. If the query is in the index, `own` numbers its language."""
     counts = np.zeros(len(places), np.int64)
     for index in indexes:
         index.count(phrases, counts)
@@ -53,25 +72,26 @@ def phrase_chains(query: Analysis, searcher: Searcher, skipped: Flags | None = N
     found = counts.nonzero()[0]
     phrases, places, counts = phrases.only(found), places[found], counts[found]
     firsts, earlier, repeats = repeats_of(*phrases)
-    if not all(reader.is_whole for reader in searcher.readers):
+    if not all(index.is_whole for index in indexes):
         distinct = np.flatnonzero(earlier == 0)
         once, searched = phrases.only(distinct), counts[distinct]
         for index in indexes:
             index.discount(once, searched)
         counts = searched[distinct.searchsorted(firsts)]
+    if own is not None:
+        its = slice(*phrases.cuts[own : own + 2])
+        counts[its] -= repeats[its]
 
     rarity = rarity_of(counts, repeats, phrases.cuts, SETTINGS.neighbours)
     used = ((rarity <= SETTINGS.commonest) & (earlier * counts <= SETTINGS.fan_out)).nonzero()[0]
-    phrases, places = phrases.only(used), places[used]
     weights = np.log(SETTINGS.worthless / rarity[used])
     quotas = np.maximum(1, SETTINGS.pairings // repeats[used])
-    found_in = [
-        index.hits(phrases, quotas, first)
-        for index, first in zip(indexes, searcher.bases, strict=False)
-    ]
+    return Weighed(phrases.only(used), places[used], weights, quotas)
+
+
+def chained(weighed: Weighed, hits: Ints) -> Chains:
     # A document has one language, so in each the phrases stay in the order of the query.
-    hits = np.concatenate([np.empty((0, 3), np.int32), *found_in])
-    numbers, totals, boxes = link(hits, places, weights, SETTINGS.reach)
+    numbers, totals, boxes = link(hits, weighed.places, weighed.weights, SETTINGS.reach)
     kept = (totals > SETTINGS.chance).nonzero()[0]
     return Chains(numbers[kept], totals[kept] - SETTINGS.chance, boxes[kept])
 
@@ -85,13 +105,18 @@ def by_document(chains: Chains) -> tuple[Ints, Floats]:
 
 
 def query_phrases(
-    query: Analysis, languages: tuple[str, ...], skipped: Flags | None = None
+    query: Analysis | StoredDocument, languages: tuple[str, ...], skipped: Flags | None = None
 ) -> tuple[Phrases, Ints]:
     """The phrases as each language reads the query, and the word at which each starts."""
     if len(query) >> POSITION_BITS:
         raise UsageError(f"A query may have {2**POSITION_BITS:,} words at most.")
-    stems, is_content = stems_in(query.spellings, languages)
-    tokens = (query.ids if skipped is None else query.ids[~skipped]).view(np.uint32)
+    if isinstance(query, StoredDocument) and languages == (query.language,):
+        stems, is_content = (column[None] for column in query.stems(query.language))
+        ids: Ints = np.arange(len(query), dtype=np.int32)
+    else:
+        query = query.analysis if isinstance(query, StoredDocument) else query
+        (stems, is_content), ids = stems_in(query.spellings, languages), query.ids
+    tokens = (ids if skipped is None else ids[~skipped]).view(np.uint32)
     starts, stops = np.array([[0], [len(tokens)]])
     entries, cuts = np.empty(len(languages) * len(tokens), np.uint64), [0]
     for reading in zip(stems, is_content, strict=True):

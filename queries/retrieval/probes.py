@@ -31,7 +31,7 @@ class PhraseIndex:
     def __init__(self, reader: SegmentReader, languages: tuple[str, ...]) -> None:
         segment = reader.segment
         directory = [segment.entry.buckets.get(language, (0, 0)) for language in languages]
-        self._reader = reader
+        self._reader, self.is_whole = reader, reader.is_whole
         self._tables = (
             np.array(directory, np.int64).reshape(-1, 2),
             segment.mapped(BUCKETS, "bucket"),
@@ -44,13 +44,21 @@ class PhraseIndex:
 
     def discount(self, phrases: Phrases, counts: Ints) -> None:
         """Take those away again that lie in documents that are not searched."""
-        if not self._reader.is_whole:
+        if not self.is_whole:
             *_, entries = self._tables
             _discount(entry_ranges(*self._tables, *phrases), entries, *self._documents, counts)
 
     def hits(self, phrases: Phrases, quotas: Ints, first_number: int) -> Ints:
         """Each phrase's first few places in each document. A row has phrase, number and word."""
         return _hits(*self._tables, *phrases, *self._documents, quotas, first_number)
+
+    def first_hits(
+        self, phrases: Phrases, quotas: Ints, first_number: int, ranks: Ints, rank: int, most: int
+    ) -> Ints:
+        """The same in the first `most` documents of those whose `ranks` are less than `rank`."""
+        *_, entries = self._tables
+        rows, starts = entry_ranges(*self._tables, *phrases), self._reader.segment.starts
+        return _first_hits(rows, entries, starts, quotas, first_number, ranks, rank, most)
 
     @property
     def _documents(self) -> tuple[Ints, Flags]:
@@ -139,6 +147,39 @@ def _hits(
         hits[count, 0], hits[count, 1] = phrase, first_number + slot
         hits[count, 2] = positions[at] - starts[slot]
         count += searched[slot] & (taken <= quotas[phrase])
+    return hits[:count]
+
+
+@checked_kernel
+def _first_hits(
+    rows: Ints,
+    entries: Hashes,
+    starts: Ints,
+    quotas: Ints,
+    first_number: int,
+    ranks: Ints,
+    rank: int,
+    most: int,
+) -> Ints:
+    size = 0
+    for row in range(len(rows)):
+        size += min(rows[row, 2] - rows[row, 1], most * quotas[rows[row, 0]])
+    hits, count = np.empty((size, 3), np.int32), 0
+    for row in range(len(rows)):
+        phrase, holders, last, taken = rows[row, 0], 0, -1, 0
+        for at in range(rows[row, 1], rows[row, 2]):
+            position = np.int64(entries[at] & POSITION_MASK)
+            slot = slot_at(starts, position)
+            if ranks[slot] >= rank:
+                continue
+            if slot != last:
+                holders, last, taken = holders + 1, slot, 0
+            if holders > most:
+                break
+            if taken < quotas[phrase]:
+                hits[count, 0], hits[count, 1] = phrase, first_number + slot
+                hits[count, 2] = position - starts[slot]
+                count, taken = count + 1, taken + 1
     return hits[:count]
 
 
