@@ -6,10 +6,13 @@ Each pair is left to one of its two documents, so documents can be taken in any 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import compress
 from math import log
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ...core.kernel import Flags, Ints, checked_kernel
 from ...core.searching import slot_at
@@ -28,6 +31,7 @@ Hints = dict[int, list[Box]]  # by `doc_id`
 
 _ALWAYS, _NEVER = -1, 2**63 - 1
 _EVERY = 2**30
+_TIER_BITS = 8
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,13 @@ class SelfJoin:
         self.among, self.against = searcher.narrowed(among), searcher.narrowed(against)
         is_whole = searcher.documents in (self.among.documents, self.against.documents)
         self.searcher = searcher if is_whole else searcher.narrowed([*among, *against])
+        counts = self.searcher.column("language").value_counts().to_pylist()
+        counts.sort(key=lambda one: (-one["counts"], one["values"]))
+        self._languages = [str(one["values"]) for one in counts]
+        # By language, the least rank of a document in it.
+        self._least = np.full(len(counts), _NEVER)
         self._ranks = [self._ranked(reader) for reader in self.searcher.readers]
+        self._indexes = cache(self._indexes_in)
         self._repeated: dict[tuple[Segment, int], Flags] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -72,12 +82,13 @@ class SelfJoin:
     def chains(self, query: Source, rank: int, skipped: Flags, most: int = _EVERY) -> Chains:
         """A phrase leads to `most` documents, those with the least `doc_id`s."""
         searcher = self.searcher
-        own = searcher.languages.index(query.language) if query.doc_id is not None else None
-        phrases = query_phrases(query, searcher.languages, skipped)
-        weighed = telling_phrases(*phrases, self._indexes, own)
+        languages = tuple(sorted({query.language, *compress(self._languages, self._least < rank)}))
+        own = languages.index(query.language) if query.doc_id is not None else None
+        indexes = self._indexes(languages)
+        weighed = telling_phrases(*query_phrases(query, languages, skipped), indexes, own)
         parts = [
             index.first_hits(weighed.phrases, weighed.quotas, first, ranks, rank, most)
-            for index, first, ranks in zip(self._indexes, searcher.bases, self._ranks, strict=False)
+            for index, first, ranks in zip(indexes, searcher.bases, self._ranks, strict=False)
         ]
         hits = np.concatenate(parts)
         if most < _EVERY and len(parts) > 1:
@@ -146,9 +157,8 @@ class SelfJoin:
     def _every_rank(self) -> Ints:
         return np.concatenate(self._ranks)
 
-    @cached_property
-    def _indexes(self) -> list[PhraseIndex]:
-        return [PhraseIndex(reader, self.searcher.languages) for reader in self.searcher.readers]
+    def _indexes_in(self, languages: tuple[str, ...]) -> list[PhraseIndex]:
+        return [PhraseIndex(reader, languages) for reader in self.searcher.readers]
 
     def _repeats_in(self, segment: Segment, n: int) -> Flags:
         """By token, whether the segment has its n-gram twice. One pass over the LCP array tells."""
@@ -160,11 +170,17 @@ class SelfJoin:
         return self._repeated[segment, n]
 
     def _ranked(self, reader: SegmentReader) -> Ints:
+        """Rarer languages come later, so that most documents are read in their own alone."""
+        tiers = np.zeros(len(reader.searched), np.int64)
+        tiers[reader.searched] = pc.index_in(reader.column("language"), pa.array(self._languages))
+        order = tiers << 64 - _TIER_BITS - 1 | reader.segment.doc_ids >> _TIER_BITS
         among, against = (
             next((r.searched for r in side.readers if r.segment is reader.segment), False)
             for side in (self.among, self.against)
         )
-        return np.where(against, np.where(among, reader.segment.doc_ids, _ALWAYS), _NEVER)
+        ranks = np.where(against, np.where(among, order, _ALWAYS), _NEVER)
+        np.minimum.at(self._least, tiers, ranks)
+        return ranks
 
 
 def _of_first_holders(keys: Ints, doc_ids: Ints, most: int) -> Flags:
