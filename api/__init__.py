@@ -17,6 +17,8 @@ from ..indexer.maintenance import Compaction, Status
 from ..indexer.meaning.store import prepared as prepare_model
 from ..indexer.planning.listing import IndexReport
 from ..queries.authorship.results import Attribution, Evaluation
+from ..queries.clusters.results import ClusterPlace
+from ..queries.duplicates.results import Duplicate
 from ..queries.information.results import Concept, ConceptSpace, EntropyEstimate, Keyword
 from ..queries.intrinsic.results import StyleFinding, StylePassage
 from ..queries.pairs.results import Pair, Pairing
@@ -26,7 +28,7 @@ from ..warehouse.integrity import Damage
 from .authorship import Authors, attribute, read_known
 from .comparing import compare, compare_many
 from .information import concepts, entropy, keywords, stored_document
-from .opening import exists, open
+from .opening import attach, exists, open
 from .reading import read_documents, read_one, read_pairs
 from .style_changes import intrinsic, intrinsic_many
 from .warehouse import Warehouse, temporary
@@ -36,12 +38,14 @@ __all__ = [
     "Authors",
     "Candidate",
     "ClusterError",
+    "ClusterPlace",
     "Compaction",
     "Concept",
     "ConceptSpace",
     "Damage",
     "DamageError",
     "Document",
+    "Duplicate",
     "EcholineError",
     "EntropyEstimate",
     "Evaluation",
@@ -62,6 +66,7 @@ __all__ = [
     "UsageError",
     "Warehouse",
     "WarehouseError",
+    "attach",
     "attribute",
     "compare",
     "compare_many",

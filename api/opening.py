@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..core.errors import UsageError
 from ..core.wording import parse_bytes
@@ -10,6 +11,9 @@ from ..warehouse import writer
 from ..warehouse.recovery import own_manifests
 from ..warehouse.storage import Root, storage
 from .warehouse import Warehouse
+
+if TYPE_CHECKING:
+    import duckdb
 
 
 def open(
@@ -30,6 +34,16 @@ def open(
         writer.create(root)
     writer.manifest_fault(root)  # such a warehouse opens, so that it can be repaired
     return Warehouse(root, wait, scheduler, limit)
+
+
+def attach(connection: "duckdb.DuckDBPyConnection", path: StrPath | None = None) -> None:
+    """Give a connection every view and macro, over the latest commit. Call it again to move on.
+
+    Where the connection has a table or macro of the same name, ours is `echoline_NAME`.
+    """
+    from ..queries.engine import attachment  # only queries need numba
+
+    attachment.attach(connection, open(path).root)
 
 
 def exists(path: StrPath | None = None) -> bool:

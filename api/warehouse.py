@@ -26,6 +26,9 @@ from ..indexer.planning.plan import Consent, FilePlan, RowPlan
 from ..indexer.reading import ReadOptions
 from ..indexer.reading.options import Progress
 from ..indexer.reading.rows import Rows, given_documents
+from ..queries.clusters.results import ClusterPlace
+from ..queries.duplicates.results import Duplicate
+from ..queries.engine.macros import call
 from ..queries.engine.snapshots import SearcherManager
 from ..queries.engine.work import Work
 from ..queries.pairs.results import Pairing
@@ -263,17 +266,67 @@ class Warehouse:
         with self._scope({"where": where, "exclude": exclude}) as scope:
             return pairs(scope, options, min_share, Work(jobs, self.scheduler, progress))
 
+    def clusters(
+        self,
+        *,
+        min_words: int = 10,
+        date: str | None = None,
+        where: str | None = None,
+        exclude: Sequence[str] = (),
+        jobs: int | None = None,
+        progress: Progress | None = None,
+    ) -> list[ClusterPlace]:
+        """Every place of every shared passage, cluster by cluster. `date` is a metadata key."""
+        with self._scope({"where": where, "exclude": exclude}) as scope:
+            work = Work(jobs, self.scheduler, progress)
+            rows = call("passage_clusters", scope.selected, work, min_words=min_words, date=date)
+        return [ClusterPlace(**row) for row in rows]
+
+    def dedup(
+        self,
+        threshold: float = 0.8,
+        *,
+        date: str | None = None,
+        where: str | None = None,
+        exclude: Sequence[str] = (),
+        jobs: int | None = None,
+        progress: Progress | None = None,
+    ) -> list[Duplicate]:
+        """For each document, whether a kept one holds that share of it. Nothing is removed."""
+        with self._scope({"where": where, "exclude": exclude}) as scope:
+            work = Work(jobs, self.scheduler, progress)
+            rows = call("duplicates", scope.selected, work, threshold=float(threshold), date=date)
+        return [Duplicate(**row) for row in rows]
+
+    @contextmanager
+    def cleaned(
+        self, found: Iterable[Duplicate], *, cut_repeats: int | None = None, date: str | None = None
+    ) -> Iterator["pa.RecordBatchReader"]:
+        """The documents that `dedup` keeps, with their metadata, a batch at a time.
+
+        A run of `cut_repeats` words stays only in the first of them that has it.
+        """
+        from ..queries.duplicates.cleaning import cleaned
+
+        with self.searchers.acquire() as searcher:
+            kept = searcher.narrowed([one.doc_id for one in found if one.keep])
+            yield cleaned(kept, cut_repeats, date)
+
     def sql(
         self, query: str, params: Mapping[str, Any] | Sequence[Any] | None = None
     ) -> "duckdb.DuckDBPyRelation":
         """Run SQL over the views and macros. A statement without a result gives None."""
-        return self._console().sql(query, params)
+        return self._console().sql(query, params, Work(None, self.scheduler))
 
     def stream(
-        self, query: str, params: Mapping[str, Any] | Sequence[Any] | None = None
+        self,
+        query: str,
+        params: Mapping[str, Any] | Sequence[Any] | None = None,
+        *,
+        progress: Progress | None = None,
     ) -> AbstractContextManager["pa.RecordBatchReader | None"]:
         """The same a batch of rows at a time, with failures on the way as echoline's own errors."""
-        return self._console().stream(query, params)
+        return self._console().stream(query, params, Work(None, self.scheduler, progress))
 
     def statements(self, script: str) -> list["duckdb.Statement"]:
         """The statements of a script, each with its `query`, `type` and `named_parameters`."""

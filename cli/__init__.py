@@ -2,7 +2,7 @@
 
 import click
 
-from . import authorship, information, intrinsic, maintenance, pairs, searching, sql
+from . import authorship, corpus, information, intrinsic, maintenance, pairs, searching, sql
 from .group import Commands
 
 
@@ -19,7 +19,7 @@ def main() -> None:
     """
 
 
-for module in (maintenance, pairs, searching, sql, authorship, intrinsic, information):
+for module in (maintenance, pairs, corpus, searching, sql, authorship, intrinsic, information):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

@@ -202,7 +202,9 @@ def indexed(
 
     With `warnings`, to which it adds, the files are the queries too.
     """
-    chosen = {name: given[name] for name in ("jobs", "meaning", "model", "noisy")}
+    chosen: dict[str, Any] = {
+        name: given.get(name) for name in ("jobs", "meaning", "model", "noisy")
+    }
     chosen["labels"] = options.labels().of_others() if warnings is None else options.labels()
     with api.temporary(", ".join(paths)) as store:
         with progress_bar("Indexing") as progress:

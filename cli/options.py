@@ -1,7 +1,6 @@
 """The options that several commands take, and the reading of files that some of them steer."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
 from typing import Any, TypeVar
 
 import click
@@ -9,7 +8,7 @@ import click
 from ..core.authors import SEPARATOR
 from .group import readable
 from .lazy import api
-from .output import progress_bar
+from .output import late_progress_bar
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -100,16 +99,17 @@ extras = together(
         help="The texts are badly scanned: match by characters too.  [default: likewise]",
     ),
 )
+min_words = click.option(
+    "--min-words",
+    type=click.IntRange(3, 10**9),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="The shortest passage to report.",
+)
 passages = together(
     extras,
-    click.option(
-        "--min-words",
-        type=click.IntRange(3, 10**9),
-        default=10,
-        show_default=True,
-        metavar="N",
-        help="The shortest passage to report.",
-    ),
+    min_words,
     click.option(
         "--template",
         "templates",
@@ -136,21 +136,6 @@ def _remember(context: click.Context, option: click.Parameter, value: object) ->
     context.meta.setdefault("reading", {})[option.name] = value
 
 
-def _ocr_bar(context: click.Context) -> Callable[[int, int], None]:
-    """It shows while there are pictures to read, so that it is gone before the results come."""
-    stack, bars = context.with_resource(ExitStack()), list[Callable[[int, int], None]]()
-
-    def tell(done: int, total: int) -> None:
-        if not bars:
-            bars.append(stack.enter_context(progress_bar("Reading pictures")))
-        bars[0](done, total)
-        if done >= total:
-            stack.close()
-            bars.clear()
-
-    return tell
-
-
 def _option(flag: str, metavar: str, help: str) -> Any:
     """Its value reaches `read` through the context, so a command need not pass it on."""
     return click.option(flag, metavar=metavar, help=help, expose_value=False, callback=_remember)
@@ -170,7 +155,9 @@ _parsing = together(
         is_flag=True,
         help="Read scans and pictures, with Tesseract.",
         expose_value=False,
-        callback=lambda context, option, on: _remember(context, option, on and _ocr_bar(context)),
+        callback=lambda context, option, on: _remember(
+            context, option, on and context.with_resource(late_progress_bar("Reading pictures"))
+        ),
     ),
 )
 

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
@@ -86,6 +86,23 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     ) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total or None)
+
+
+@contextmanager
+def late_progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """It shows only while there is work to tell of, so that it is gone before the results come."""
+    bars: list[Callable[[int, int], None]] = []
+    with ExitStack() as stack:
+
+        def tell(done: int, total: int) -> None:
+            if not bars:
+                bars.append(stack.enter_context(progress_bar(label)))
+            bars[0](done, total)
+            if done >= total:
+                stack.close()
+                bars.clear()
+
+        yield tell
 
 
 def _json(value: Any) -> str:

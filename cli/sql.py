@@ -7,7 +7,8 @@ import click
 
 from . import options
 from .lazy import api
-from .statements import FILE_FORMATS, run_script
+from .saving import check_output
+from .statements import run_script
 
 
 @click.command()
@@ -29,6 +30,7 @@ from .statements import FILE_FORMATS, run_script
     help="Write the result to a .csv, .jsonl or .parquet file.",
 )
 @click.option("--export-views", is_flag=True, help="Print a script for any other DuckDB.")
+@options.scheduler
 @options.memory_limit
 @options.formats()
 def sql(
@@ -38,18 +40,19 @@ def sql(
     params: dict[str, str],
     output: Path | None,
     export_views: bool,
+    scheduler: str | None,
     memory_limit: str | None,
     form: str,
 ) -> None:
     """Run SQL over the warehouse. With no QUERY, read it from a pipe or open a shell."""
     if (query is not None) + (file is not None) + export_views > 1:
         raise click.UsageError("Give only one of QUERY, --file and --export-views.")
-    with api.open(root, memory_limit=memory_limit) as store:
+    with api.open(root, scheduler=scheduler, memory_limit=memory_limit) as store:
         if export_views:
             print(store.export_views())
             return
         if output:
-            _check_output(output, store.root)
+            check_output(output, store.root)
         if query is None and file is None and not output and sys.stdin.isatty():
             from .shell import shell
 
@@ -58,12 +61,3 @@ def sql(
         if query is None or query == "-" or (query.lower().endswith(".sql") and " " not in query):
             query = api.read_one(file or query or "-").text
         run_script(store, query, params, form, output)
-
-
-def _check_output(output: Path, root: Path | str) -> None:
-    if output.suffix.lower() not in FILE_FORMATS:
-        raise click.UsageError(f"--output must end in one of {', '.join(FILE_FORMATS)}.")
-    if isinstance(root, Path) and output.resolve().is_relative_to(root.resolve()):
-        raise click.UsageError(f"{output} is inside the warehouse. Write somewhere else.")
-    if not output.parent.is_dir():
-        raise click.UsageError(f"There is no folder {output.parent}.")

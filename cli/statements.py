@@ -1,24 +1,21 @@
 """Run a user's SQL, and send its rows to the terminal or a file."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-from uuid import uuid4
+from typing import TYPE_CHECKING
 
-from ..core.scratch import UNFINISHED
 from .group import say
 from .lazy import api
-from .output import write_records, write_table
+from .output import late_progress_bar, write_table
+from .saving import distinct, rows_of, save, write_batches
 
 if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
 _TABLE_ROWS = 1000
-_ROW_GROUP_BYTES = 32_000_000
-FILE_FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".parquet": "parquet"}
 
 
 def run_script(
@@ -34,11 +31,16 @@ def run_script(
         query, names = statement.query, set(statement.named_parameters)
         if missing := names - params.keys():
             raise api.UsageError(f"${min(missing)} has no value. Give --param {min(missing)}=…")
-        with store.stream(query, {name: params[name] for name in names}) as batches, _showable():
+        given = {name: params[name] for name in names}
+        with (
+            late_progress_bar("Comparing") as progress,
+            store.stream(query, given, progress=progress) as batches,
+            _showable(),
+        ):
             if output and number == len(statements):
                 if batches is None:
                     raise api.UsageError(f"The last statement has no rows to write to {output}.")
-                _save(batches, output)
+                save(batches, output)
             elif batches is not None and not _is_receipt(statement, batches):
                 _show(batches, form)
 
@@ -57,59 +59,10 @@ def _is_receipt(statement: "duckdb.Statement", batches: "pa.RecordBatchReader") 
 
 
 def _show(batches: "pa.RecordBatchReader", form: str) -> None:
-    columns = _distinct(batches.schema.names)
-    rows: Iterator[tuple[Any, ...]] = (
-        row
-        for batch in batches
-        for row in zip(*(c.to_pylist(maps_as_pydicts="lossy") for c in batch), strict=True)
-    )
     if form != "table":
-        write_records(form, columns, (dict(zip(columns, row, strict=True)) for row in rows))
+        write_batches(batches, form)
         return
-    write_table(columns, islice(rows, _TABLE_ROWS))
+    rows = rows_of(batches)
+    write_table(distinct(batches.schema.names), islice(rows, _TABLE_ROWS))
     if next(rows, None):
         say(f"These are the first {_TABLE_ROWS:,} rows. --format csv or jsonl gives them all.")
-
-
-def _save(batches: "pa.RecordBatchReader", output: Path) -> None:
-    """A query that fails on the way leaves the old file as it was."""
-    draft, form = output.with_name(f".{uuid4().hex}"), FILE_FORMATS[output.suffix.lower()]
-    UNFINISHED.add(draft)
-    try:
-        if form == "parquet":
-            _write_parquet(batches, draft)
-        else:
-            with draft.open("w", encoding="utf-8", newline="") as file, redirect_stdout(file):
-                _show(batches, form)
-        if output.exists():
-            draft.chmod(output.stat().st_mode)
-        draft.replace(output)
-    finally:
-        draft.unlink(missing_ok=True)
-    say(f"Wrote {output}.")
-
-
-def _write_parquet(batches: "pa.RecordBatchReader", path: Path) -> None:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    columns = _distinct(batches.schema.names)
-    schema = batches.schema.empty_table().rename_columns(columns).schema
-    with path.open("wb") as file, pq.ParquetWriter(file, schema, compression="zstd") as writer:
-        group, size = [], 0
-        for batch in batches:
-            group.append(batch.rename_columns(columns))
-            if (size := size + batch.nbytes) > _ROW_GROUP_BYTES:
-                writer.write_table(pa.Table.from_batches(group))
-                group, size = [], 0
-        writer.write_table(pa.Table.from_batches(group, schema))
-
-
-def _distinct(names: list[str]) -> list[str]:
-    """A join can give two columns one name, and a record would keep only the second."""
-    distinct: list[str] = []
-    for name in names:
-        while name in distinct:
-            name += "_"
-        distinct.append(name)
-    return distinct

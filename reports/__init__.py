@@ -10,10 +10,12 @@ from .information import concepts_report, entropy_report, keywords_report
 from .intrinsic import style_report
 from .page import Page
 from .page import destination as destination
+from .passage_clusters import clusters_report
 
 __all__ = [
     "Authors",
     "Page",
+    "clusters_report",
     "concepts_report",
     "entropy_report",
     "hand_back",

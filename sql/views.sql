@@ -73,3 +73,9 @@ FROM (
 CREATE VIEW windows AS
 SELECT doc_id, pos, signs
 FROM (SELECT doc_id, unnest(_windows(_searcher(), doc_id, first, size), recursive := true) FROM _blocks);
+
+-- A value of the metadata as a number, or NULL: as_number(metadata['year']) < 1900.
+CREATE MACRO as_number(value) AS try_cast(trim(value::VARCHAR) AS DOUBLE);
+
+-- A value of the metadata as a time in UTC, or NULL. A year or a month stands for its first day.
+CREATE MACRO as_date(value) AS _iso_date(value::VARCHAR)::TIMESTAMP;

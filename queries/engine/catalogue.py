@@ -20,11 +20,11 @@ _DEFINITION = re.compile(
 )
 _ALL_DOCUMENTS = "macro", "all_documents", "all_documents()", "For `among`: every document."
 _ENTRIES = """
-CREATE OR REPLACE TABLE _help AS
+CREATE OR REPLACE TEMP TABLE _help AS
 SELECT unnest($1) AS kind, unnest($2) AS name, unnest($3) AS usage, unnest($4) AS description
 """
 
-_HELP = """
+HELP = """
 CREATE VIEW help AS
 FROM _help
 UNION ALL
@@ -35,16 +35,20 @@ FROM duckdb_columns() WHERE table_name IN (SELECT name FROM _help WHERE kind = '
 
 def describe(connection: duckdb.DuckDBPyConnection) -> None:
     """Add the comments and the view `help`."""
-    entries = [*_definitions(), *_functions(), _ALL_DOCUMENTS]
     comments = [
         f"COMMENT ON {'MACRO TABLE' if kind == 'table macro' else kind} {name} "
         f"IS {duckdb.ConstantExpression(description)};"
-        for kind, name, _, description in entries
+        for kind, name, _, description in list_entries(connection)
         if kind != "function"
     ]
-    columns = [list(column) for column in zip(*entries, strict=True)]
-    connection.execute(_ENTRIES, columns)
-    connection.execute("\n".join([*comments, sql.text("columns"), _HELP]))
+    connection.execute("\n".join([*comments, sql.text("columns"), HELP]))
+
+
+def list_entries(connection: duckdb.DuckDBPyConnection) -> list[tuple[str, str, str, str]]:
+    """Fill the table behind `help`."""
+    entries = [*_definitions(), *_functions(), _ALL_DOCUMENTS]
+    connection.execute(_ENTRIES, [list(column) for column in zip(*entries, strict=True)])
+    return entries
 
 
 def plain_views(connection: duckdb.DuckDBPyConnection) -> str:

@@ -21,6 +21,7 @@ from .searcher import Searcher
 from .session import Session
 from .snapshots import SearcherManager
 from .udf import CONTEXTS, Function, translate_errors
+from .work import Work
 
 Params = Mapping[str, Any] | Sequence[Any] | None
 
@@ -47,15 +48,18 @@ class Console:
         # A query that outlasts `close` keeps the connection alive, and so all that it needs.
         self._release = weakref.finalize(self._connection, _end, self._held, spill, self._session)
 
-    def sql(self, query: str, params: Params) -> duckdb.DuckDBPyRelation:
+    def sql(self, query: str, params: Params, work: Work) -> duckdb.DuckDBPyRelation:
         given = params.values() if isinstance(params, Mapping) else params or ()
         refuse_writes_into(self._root, query, given)
         with self._lock, translate_errors():
+            self._context.work = work
             return self._current().sql(query, params=params)
 
     @contextmanager
-    def stream(self, query: str, params: Params) -> Iterator[pa.RecordBatchReader | None]:
-        relation = self.sql(query, params)
+    def stream(
+        self, query: str, params: Params, work: Work
+    ) -> Iterator[pa.RecordBatchReader | None]:
+        relation = self.sql(query, params, work)
         with translate_errors():
             if relation is None:
                 yield None

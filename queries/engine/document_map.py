@@ -1,13 +1,16 @@
 """A searcher's documents in order of name, so that ties never depend on segments."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...core.errors import UsageError
 from ...core.kernel import Ints
 from ...warehouse.segment import Segment
+from .documents import StoredDocument
 from .searcher import Searcher
 
 
@@ -17,10 +20,11 @@ class DocumentMap:
     def __init__(self, searcher: Searcher) -> None:
         self._searcher, self.readers = searcher, searcher.readers
         names = searcher.column("name").combine_chunks()
-        order = pc.sort_indices(names).to_numpy()
+        order = self._order = pc.sort_indices(names).to_numpy()
         # By ordinal.
-        self.names, self.numbers = names.take(order), searcher.numbers[order]
-        self.doc_ids = searcher.doc_ids[self.numbers]
+        self.names = names.take(order)
+        self.numbers: Ints = searcher.numbers[order]
+        self.doc_ids: Ints = searcher.doc_ids[self.numbers]
         # By reader, then by slot. A document that is not searched has -1.
         ordinals = np.full(searcher.bases[-1], -1)
         ordinals[self.numbers] = np.arange(len(order))
@@ -37,13 +41,51 @@ class DocumentMap:
             starts = reader.segment.starts[numbers[rows] - base]
             yield reader.segment, rows, starts + (places[rows] & 0xFFFFFFFF)
 
+    def places(self, positions: Iterable[Ints]) -> Ints:
+        """The other way round, from each reader's positions in documents that are searched."""
+        found: list[Ints] = [np.empty(0, np.int64)]
+        for reader, ordinals, some in zip(self.readers, self.ordinals, positions, strict=True):
+            slots = reader.segment.starts.searchsorted(some, "right") - 1
+            found.append(ordinals[slots] << 32 | some - reader.segment.starts[slots])
+        return np.concatenate(found)
+
+    def labels(self, key: str) -> list[str | None]:
+        """By ordinal, the value of a key of the metadata."""
+        metadata = self._searcher.column("metadata")
+        values = pc.map_lookup(metadata, key.strip().lower(), "first").take(self._order)
+        if len(values) and values.null_count == len(values):
+            raise UsageError(f"No document has the metadata key {key}.")
+        return list(values.to_pylist())
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """In words, by ordinal."""
+        return self._searcher.sizes[self.numbers]
+
+    def document(self, ordinal: int) -> StoredDocument:
+        return self._searcher.document(int(self.doc_ids[ordinal]))
+
+    def ordinals_of(self, doc_ids: Ints) -> Ints:
+        return self._by_id[self.doc_ids.searchsorted(doc_ids, sorter=self._by_id)]
+
+    @cached_property
+    def _by_id(self) -> Ints:
+        return self.doc_ids.argsort()
+
     def identify(self, ordinals: Ints) -> dict[str, object]:
         """The columns that name some sources. They are NULL where the ordinal is negative."""
         rows = pa.array(ordinals, mask=ordinals < 0)
         return {"source": self.names.take(rows), "doc_id": pa.array(self.doc_ids).take(rows)}
 
-    def quote(self, ordinals: Ints, firsts: Ints, ends: Ints) -> tuple[pa.Array, ...]:
-        """Ranges of words as written, with their offsets. Each document is read once."""
+    def quote(
+        self, ordinals: Ints, firsts: Ints, ends: Ints, shown: Ints | None = None
+    ) -> tuple[pa.Array, ...]:
+        """Ranges of words as written, with their offsets. Each document is read once.
+
+        With `shown`, only those rows get a text.
+        """
+        is_shown = np.full(len(ordinals), shown is None)
+        is_shown[[] if shown is None else shown] = True
         texts: list[str | None] = [None] * len(ordinals)
         starts, stops = np.zeros((2, len(ordinals)), np.int64)
         order = np.argsort(ordinals)
@@ -53,7 +95,7 @@ class DocumentMap:
                 document = self._searcher.numbered(int(self.numbers[ordinal]))
                 starts[rows] = document.offsets(firsts[rows])[0]
                 stops[rows] = document.offsets(ends[rows] - 1)[1]
-                for row in rows.tolist():
+                for row in rows[is_shown[rows]].tolist():
                     texts[row] = document.text[starts[row] : stops[row]]
         offsets = (pa.array(column, mask=ordinals < 0) for column in (starts, stops))
         return pa.array(texts, pa.string()), *offsets

@@ -21,6 +21,7 @@ from .searcher import NOTHING, Searcher
 from .udf import CONTEXTS, FUNCTIONS, Context, Function, translate_errors
 from .work import Work
 
+ALL_DOCUMENTS_MACRO = f"CREATE MACRO all_documents() AS {list(ALL_DOCUMENTS)};"
 _numbers = count()
 
 
@@ -39,15 +40,16 @@ class Session:
                 **settings,
             }
         )
-        _give_context(self._database)
-        self._database.execute(f"CREATE MACRO all_documents() AS {list(ALL_DOCUMENTS)}")
+        give_context(self._database)
+        self._database.execute(ALL_DOCUMENTS_MACRO)
         self.defined: set[str] = set()  # the names of the scripts and functions so far
         self._defining = RLock()
 
     def connect(self) -> tuple[duckdb.DuckDBPyConnection, Context]:
         with self._defining:
             connection = self._database.cursor()
-        return connection, _give_context(connection)
+        connection.execute("SET enable_progress_bar = false")  # it writes among the results
+        return connection, give_context(connection)
 
     def load(self, *scripts: str) -> None:
         """Each script comes with the functions in queries/SCRIPT/functions.py."""
@@ -76,12 +78,11 @@ class Session:
             self._database.from_arrow(table.schema.empty_table()).create(f"_no_{table.name}")
 
 
-def _give_context(connection: duckdb.DuckDBPyConnection) -> Context:
+def give_context(connection: duckdb.DuckDBPyConnection) -> Context:
     number = next(_numbers)
     CONTEXTS[number] = Context()
     weakref.finalize(connection, CONTEXTS.pop, number)
     connection.execute(f"CREATE TEMP MACRO _searcher() AS {number}")
-    connection.execute("SET enable_progress_bar = false")  # it writes among the results
     return CONTEXTS[number]
 
 

@@ -6,7 +6,7 @@ occurrences of its n-grams. Memory therefore follows the size of a block.
 
 from bisect import bisect_left
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from itertools import pairwise, takewhile
 
 import numpy as np
@@ -20,6 +20,7 @@ from ...core.searching import slot_at
 from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
 from ...warehouse.segment import Segment
 from ..engine.document_map import DocumentMap
+from .patterns import Pattern
 
 Bound = list[str]  # the first terms of a suffix
 
@@ -58,9 +59,14 @@ def blocks(document_map: DocumentMap, n: int) -> list[tuple[Bound, Bound | None]
 
 
 def grams_between(
-    document_map: DocumentMap, n: int, min_documents: int, low: Bound, high: Bound | None
+    document_map: DocumentMap,
+    n: int,
+    min_documents: int,
+    low: Bound,
+    high: Bound | None,
+    twice: bool = False,
 ) -> Grams:
-    """The occurrences of the n-grams of a block that enough documents hold."""
+    """The occurrences of the n-grams of a block that enough documents hold, or that recur."""
     found = []
     for reader, ordinals in zip(document_map.readers, document_map.ordinals, strict=True):
         order, key = (
@@ -70,7 +76,33 @@ def grams_between(
         end = len(order) if high is None else bisect_left(order, high, key=key)
         inside = order[bisect_left(order, low, key=key) : end]
         found.append(_places(inside, reader.segment.starts, ordinals, n))
-    places = np.concatenate([np.empty(0, np.int64), *found])
+    return _shared(
+        document_map, np.concatenate([np.empty(0, np.int64), *found]), n, min_documents, twice
+    )
+
+
+def grams_around(
+    document_map: DocumentMap, n: int, min_documents: int, starting: Pattern, holding: Pattern
+) -> Grams:
+    """Likewise for those that start with one pattern and hold another. Either may be empty."""
+    found = []
+    for pattern, shifts in ((starting, 1), (holding, n - len(holding) + 1)):
+        if len(pattern):
+            places = document_map.places(map(pattern.positions, document_map.readers))
+            refuse_large_result(len(places) * shifts * n, "Ask for rarer words.")
+            shifts = shifts if len(pattern) <= n else 0
+            firsts = (places[:, None] - np.arange(shifts))[
+                (places[:, None] & 0xFFFFFFFF) >= np.arange(shifts)
+            ]
+            found.append(np.unique(firsts))
+    places = reduce(np.intersect1d, found)
+    is_whole = (places & 0xFFFFFFFF) + n <= document_map.sizes[places >> 32]
+    return _shared(document_map, places[is_whole], n, min_documents, False)
+
+
+def _shared(
+    document_map: DocumentMap, places: Ints, n: int, min_documents: int, twice: bool
+) -> Grams:
     for width in sorted({min(n, SETTINGS.opening), n}):
         hashes = np.empty(len(places), np.uint64)
         for segment, rows, positions in document_map.locate(places):
@@ -78,6 +110,7 @@ def grams_between(
             hashes[rows] = _hashes(segment.mapped(TOKENS, "token"), terms, positions, width)
         ids = pa.array(hashes).dictionary_encode().indices.to_numpy().astype(np.int64)
         is_shared = holders(ids, places >> 32)[0] >= min_documents
+        is_shared &= np.bincount(ids) > twice
         ids, places = (is_shared.cumsum() - 1)[ids[is_shared[ids]]], places[is_shared[ids]]
     return Grams(ids, places)
 

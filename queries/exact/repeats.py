@@ -4,7 +4,10 @@ A segment's LCP array sees no other segment. So the stored arrays find the n-gra
 and those alone, in the order of the text, get one suffix array and LCP array across all segments.
 """
 
+from typing import NamedTuple
+
 import numpy as np
+import pyarrow as pa
 
 from ...core.errors import UsageError
 from ...core.kernel import Ints, kernel
@@ -16,11 +19,19 @@ from .grams import as_lists, blocks, grams_between, holders
 _MOST = 50_000_000  # shared n-grams, occurrences or words of passages; about 4 GB of memory
 
 
+class Place(NamedTuple):
+    name: str
+    start_char: int
+    end_char: int
+
+
 def maximal_repeats(document_map: DocumentMap, min_words: int, min_documents: int) -> Columns:
     symbols, places = _shared_text(document_map, min_words, min_documents)
     order = suffix_array(symbols)
     lcp = common_prefixes(symbols, order)
-    nodes = _right_maximal(lcp, (places >> 32)[order], len(document_map), min_documents)
+    # Within one document, each occurrence counts as a holder.
+    owners = (places >> 32)[order] if min_documents > 1 else np.arange(len(order))
+    nodes = _right_maximal(lcp, owners, int(owners.max(initial=0)) + 1, max(2, min_documents))
     lengths, firsts, ends, _ = nodes[_is_left_maximal(nodes, order)].T
     words, occurrences = lengths + min_words - 1, ends - firsts
     _check_size(max(words.sum(), occurrences.sum()))
@@ -29,17 +40,20 @@ def maximal_repeats(document_map: DocumentMap, min_words: int, min_documents: in
     cuts = occurrences.cumsum() - occurrences
     found = places[order[np.arange(len(ids)) + (firsts - cuts)[ids]]]
     documents, ordinals = holders(ids, found >> 32)
-    ordinal, pos = np.divmod(np.minimum.reduceat(found, cuts), 2**32)
-    passage, start_char, end_char = document_map.quote(ordinal, pos, pos + words)
+    every, pos = np.divmod(found[np.lexsort((found, ids))], 2**32)
+    ordinal = every[cuts]
+    passage, starts, ends = document_map.quote(every, pos, pos + words[ids], cuts)
+    columns = document_map.names.take(every), starts, ends
     return {
-        "passage": passage,
+        "passage": passage.take(cuts),
         "words": words,
         "documents": documents,
         "occurrences": occurrences,
         "names": as_lists(documents, document_map.names.take(ordinals)),
         "name": document_map.names.take(ordinal),
-        "start_char": start_char,
-        "end_char": end_char,
+        "start_char": starts.take(cuts),
+        "end_char": ends.take(cuts),
+        "places": as_lists(occurrences, pa.StructArray.from_arrays(columns, Place._fields)),
     }
 
 
@@ -47,7 +61,7 @@ def _shared_text(document_map: DocumentMap, n: int, min_documents: int) -> tuple
     """A symbol per shared n-gram, with a separator after each run of them; and their places."""
     all_ids, all_places, used, size = [], [], SEPARATOR + 1, 0
     for low, high in blocks(document_map, n):
-        grams = grams_between(document_map, n, min_documents, low, high)
+        grams = grams_between(document_map, n, min_documents, low, high, twice=True)
         all_ids.append((grams.ids + used).astype(np.int32))
         all_places.append(grams.places)
         used, size = used + int(grams.ids.max(initial=-1)) + 1, size + len(grams.ids)
@@ -87,7 +101,7 @@ def _right_maximal(lcp: Ints, owners: Ints, documents: int, min_documents: int) 
     """The nodes of the suffix tree that have more documents than any child.
 
     A row each: depth, first and end rank, documents. A node's documents are its suffixes less those
-    that follow one of the same document, which are booked where the two reader (Hui's method).
+    that follow one of the same document, which are booked where the two meet (Hui's method).
     """
     found, count = np.empty((len(lcp), 4), np.int64), 0
     stack = np.zeros((4, len(lcp) + 1), np.int64)

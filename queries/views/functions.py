@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...core.dates import date_of
 from ...core.kernel import Flags, Ints, checked_kernel
 from ...core.searching import slot_at
 from ...indexer.meaning.windows import STRIDE, window_cuts
@@ -32,6 +33,12 @@ def scan(searcher: Searcher, table: str) -> str:
     paths = [glob.escape(reader.segment.path(VIEWED[table])) for reader in searcher.readers]
     files = f"read_parquet({duckdb.ConstantExpression(paths)}, hive_partitioning = false)"
     return f"FROM {files if paths else f'_no_{table}'}"
+
+
+@pure_function("_iso_date")
+def iso_date(text: str) -> str | None:
+    found = date_of(text)
+    return found.isoformat() if found else None
 
 
 @pure_function("_segment_ids")

@@ -1,0 +1,1 @@
+"""The places of one passage, across all documents."""

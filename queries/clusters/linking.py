@@ -1,0 +1,59 @@
+"""Tie each stretch of a document to a few other places of it, rather than to all."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...core.intervals import covered, share_of
+from ...core.kernel import Ints
+from ..alignment.detector import align_regions
+from ..engine.documents import StoredDocument
+from ..retrieval.phrases import Chains
+from ..retrieval.self_join import Hints, SelfJoin
+from .settings import SETTINGS
+
+
+@dataclass(frozen=True, eq=False)
+class Linker:
+    join: SelfJoin
+    min_words: int
+
+    def links(self, doc_id: int) -> Ints:
+        """A row each, with the `doc_id`, the first word and the end of its two sides in turn."""
+        query, join = self.join.searcher.document(doc_id), self.join
+        rank, none = join.rank(query), np.zeros(len(query), np.bool_)
+        chains = [join.chains(query, rank, none, SETTINGS.holders)]
+        if join.searcher.extras.noisy:
+            chains.append(join.shingle_chains(query, rank, none))
+        hints = join.hints(*(self._needed(some, len(query)) for some in chains))
+        found = list(self._aligned(query, hints))
+        # What is short or of common words makes no chain.
+        linked = covered(len(query), *_rows(found)[:, 1:3].T)
+        hints = join.hints(join.runs(query, rank, linked, self.min_words, SETTINGS.links))
+        return _rows(sorted({*found, *self._aligned(query, hints)}))
+
+    def _needed(self, chains: Chains, words: int) -> tuple[Ints, Ints]:
+        """The heaviest for each stretch."""
+        depth, kept = np.zeros(words, np.int32), []
+        order = np.lexsort((self.join.searcher.doc_ids[chains.numbers], -chains.weights.round(6)))
+        for at, (start, end) in zip(order.tolist(), chains.boxes[order, :2].tolist(), strict=True):
+            if share_of(depth[start:end] < SETTINGS.links) >= SETTINGS.open_share:
+                depth[start:end] += 1
+                kept.append(at)
+        return chains.numbers[kept], chains.boxes[kept]
+
+    def _aligned(self, query: StoredDocument, hints: Hints) -> Iterator[tuple[int, ...]]:
+        searcher = self.join.searcher
+        given = self.min_words, searcher.words, searcher.extras.noisy
+        for doc_id, boxes in hints.items():
+            source = searcher.document(doc_id)
+            for one in align_regions(query, source, source.language, boxes, *given):
+                box = one.box
+                shorter, longer = sorted((box[1] - box[0], box[3] - box[2]))
+                if one.kind != "summary" and longer <= SETTINGS.unequal * shorter:
+                    yield query.doc_id, *box[:2], doc_id, *box[2:]
+
+
+def _rows(links: list[tuple[int, ...]]) -> Ints:
+    return np.array(links, np.int64).reshape(-1, 6)
