@@ -5,7 +5,7 @@ import random
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 from pathlib import Path
 from statistics import median
 
@@ -22,7 +22,7 @@ PLANTED, COPIES, THRESHOLD, QUESTIONS = 200, 300, 0.8, 2000
 def cpu(work: Callable[[], object], rounds: int = 5) -> float:
     """The median after one round to warm up."""
     clock = [time.process_time() for _ in range(rounds + 1) if [work()]]
-    return median(b - a for a, b in zip(clock, clock[1:], strict=False))
+    return median(b - a for a, b in pairwise(clock))
 
 
 def runs(text: str, n: int) -> list[int]:
@@ -70,7 +70,11 @@ def clusters(data: Path, scratch: Path, seed: int) -> Iterator[list[object]]:
     """Passages of news, each put into 2 to 40 books. Every copy has changes of its own."""
     chance, files = random.Random(seed), sorted((data / "pan09-dev/src").iterdir())
     news = [text.split() for text in stories(data).values()]
-    news = [words for words in news if len(words) > 300][::10]
+    uses = Counter(run for words in news for run in runs(" ".join(words), 6))
+    # Some stories are versions of others, and would rightly make one cluster of two.
+    news = [
+        w for w in news if len(w) > 300 and max(map(uses.get, runs(" ".join(w[100:300]), 6))) < 2
+    ]
     stock, planted = [word for words in news for word in words], defaultdict(list)
     for number, words in enumerate(chance.sample(news, PLANTED)):
         passage = words[100 : 100 + chance.choice([50, 100, 200])]
@@ -99,6 +103,7 @@ def clusters(data: Path, scratch: Path, seed: int) -> Iterator[list[object]]:
                 one["cluster"]
                 for one in by_name[name]
                 if 2 * (min(end, one["end"]) - max(start, one["start"])) > end - start
+                and one["end"] - one["start"] < 2 * (end - start)  # not a reprint around it
             }
             for name, start, end in some
         ]
@@ -166,18 +171,19 @@ _GAP = r"[^\pL\pN]+"
 def questions(data: Path, scratch: Path) -> Iterator[list[object]]:
     """DuckDB gets the texts as a table in memory, which is its best case."""
     echoline("index", "-w", scratch / "books", data / "pan09-dev/src")
-    chance, news = random.Random(0), [text.split() for text in stories(data).values()]
+    news = [text.split() for text in stories(data).values()]
     with api.open(scratch / "books") as warehouse, duckdb.connect() as plain:
         plain.register("given", warehouse.sql("FROM texts").to_arrow_table())
         plain.execute("CREATE TABLE texts AS FROM given")
         sample = plain.sql("SELECT doc_id, text FROM texts ORDER BY doc_id LIMIT 100").fetchall()
-        book = sorted(sample, key=lambda row: len(row[1]))[75][0]
+        book = sorted(sample, key=lambda row: len(row[1]))[90][0]
         asked = [" ".join(words[20:50]) for words in news[: QUESTIONS - len(sample)]]
         asked += [" ".join(text.split()[500:530]) for _, text in sample]
         (file := scratch / "asked.json").write_text(json.dumps([{"q": one} for one in asked]))
         split = f"regexp_extract_all(lower(text), '{_WORD}')"
-        grams = "unnest([hash(w[i : i + 7]) FOR i IN range(1, len(w) - 6)]) AS gram"
         near = f"regexp_extract_all(part, '{_WORD}')"
+        shifted = ", ".join(f"w[{at}:]" for at in range(1, 9))
+        grams = f"unnest([hash(g) FOR g IN list_zip({shifted}, true)]) AS gram"
         for name, ours, theirs in (
             (
                 "`concordance('the * of god')`",
@@ -188,35 +194,40 @@ def questions(data: Path, scratch: Path) -> Iterator[list[object]]:
             (
                 "`collocates('god')`",
                 "FROM collocates('god')",
-                f"""WITH parts AS (SELECT regexp_split_to_array(text, '(?i)\\bgod\\b') AS p FROM texts),
-                sides AS (SELECT unnest([lower(right(part, 80)) FOR part IN p[:-2]]) AS part, true AS b FROM parts
-                    UNION ALL SELECT unnest([lower(left(part, 80)) FOR part IN p[2:]]), false FROM parts)
-                SELECT word, count(*) FROM (SELECT unnest(if(b, {near}[-5:], {near}[:5])) AS word FROM sides)
+                f"""WITH cut AS (
+                    SELECT regexp_split_to_array(text, '(?i)\\bgod\\b') AS p FROM texts
+                ), sides AS (
+                    SELECT unnest([lower(right(x, 80)) FOR x IN p[:-2]]) AS part, 1 AS b FROM cut
+                    UNION ALL SELECT unnest([lower(left(x, 80)) FOR x IN p[2:]]), 0 FROM cut
+                )
+                SELECT word, count(*)
+                FROM (SELECT unnest(if(b = 1, {near}[-5:], {near}[:5])) AS word FROM sides)
                 GROUP BY word""",
             ),
             (
                 "`occurrences('the')` in one book",
                 f"FROM occurrences('the', among := [{book}])",
-                f"""SELECT i, array_to_string(w[greatest(1, i - 8) : i + 8], ' ')
-                FROM (SELECT w, unnest([i FOR x, i IN w IF x = 'the']) AS i
-                    FROM (SELECT {split} AS w FROM texts WHERE doc_id = {book}))""",
+                f"""SELECT unnest(regexp_extract_all(text, '(?i)\\bthe\\b'))
+                FROM texts WHERE doc_id = {book}""",
             ),
             (
                 f"8-word overlaps of {QUESTIONS:,} questions",
                 f"SELECT DISTINCT q, doc_id FROM '{file}', shared_runs(q, 8)",
-                f"""SELECT DISTINCT q, doc_id
+                f"""WITH asked AS (SELECT q, {split} AS w FROM (SELECT q, q AS text FROM '{file}'))
+                SELECT DISTINCT q, doc_id
                 FROM (SELECT doc_id, {grams} FROM (SELECT doc_id, {split} AS w FROM texts))
-                JOIN (SELECT q, {grams} FROM (SELECT q, {split} AS w FROM (SELECT q, q AS text FROM '{file}')))
-                USING (gram)""",
+                JOIN (SELECT q, {grams} FROM asked) USING (gram)""",
             ),
         ):
             row: list[object] = [name]
             for store, query in ((warehouse, ours), (plain, theirs)):
-                rows = len(store.sql(query).to_arrow_table())
-                rounds = 1 if "gram" in query else 5
-                seconds = cpu(lambda s=store, q=query: s.sql(q).to_arrow_table(), rounds)
-                row += [f"{rows:,}", round(1000 * seconds, 1)]
-            yield [*row, f"{row[4] / row[2]:.1f}"]
+                for _ in range(1 if "gram" in query else 5):  # the last is warm
+                    started = time.process_time()
+                    rows = len(store.sql(query).to_arrow_table())
+                seconds = time.process_time() - started
+                row += [f"{rows:,}", 1000 * seconds]
+            row.append(row[4] / row[2])
+            yield [f"{one:,.1f}" if isinstance(one, float) else one for one in row]
 
 
 if __name__ == "__main__":

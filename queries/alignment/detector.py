@@ -70,31 +70,6 @@ def align(
     return [_named(bitext, one) for one in matches if one.query_end - one.query_start >= min_words]
 
 
-def align_regions(
-    query: Analysed,
-    source: Analysed,
-    language: str,
-    hints: Sequence[Box],
-    min_words: int,
-    searched_words: int,
-    noisy: bool,
-) -> list[Alignment]:
-    """The convincing passages around some hints alone. Those of two regions may overlap."""
-    threshold, detected = (
-        _threshold(len(query) * len(source)),
-        min(min_words, SETTINGS.detected_words),
-    )
-    skipped = np.zeros(len(query), np.bool_)
-    bitext = Bitext(query, source, language, skipped, detected, threshold, SETTINGS, noisy)
-    return [
-        one
-        for region in regions(hints, Box(0, len(query), 0, len(source)))
-        for one in _search(bitext, region)
-        if one.query_end - one.query_start >= min_words
-        and is_convincing(one, len(query) * searched_words)
-    ]
-
-
 def is_convincing(match: Alignment, word_pairs: int) -> bool:
     """Whether chance would not give it, in a search of this size."""
     return match.kind == "verbatim" or match.is_near_copy or match.score >= _threshold(word_pairs)

@@ -19,6 +19,7 @@ from ..retrieval.self_join import SelfJoin
 from .grouping import Grouping
 from .linking import Linker
 from .results import ClusterPlace
+from .settings import SETTINGS
 
 _MOST_LINKS = 5_000_000  # about 3 GB while they are grouped
 _WORD_CHARS = 6
@@ -75,7 +76,7 @@ def passage_clusters(
 
 def _ends(searcher: Searcher, documents: DocumentMap, work: Work, min_words: int) -> Ints:
     """Those of every link, with ordinals for documents, in an order that no segment affects."""
-    linker = Linker(SelfJoin(searcher, ALL_DOCUMENTS, ALL_DOCUMENTS), min_words)
+    linker = Linker(SelfJoin(searcher, ALL_DOCUMENTS, ALL_DOCUMENTS, SETTINGS.evidence), min_words)
     ids, words = searcher.doc_ids[searcher.numbers], searcher.sizes[searcher.numbers]
     found: list[Ints] = [np.empty((0, 6), np.int64)]
     size = 0

@@ -5,7 +5,7 @@ No place grows beyond that extent, so a cluster cannot creep into the passage be
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from statistics import median_low
 
@@ -17,11 +17,12 @@ from ...core.kernel import Hashes, Ints, kernel
 from .projection import projected
 from .settings import SETTINGS
 
+Place = tuple[int, int, int]  # a document, a first word and a stop
 Terms = Callable[[int, int, int], Hashes]  # of a document, from a word up to another
 
 
 @dataclass(eq=False)
-class _Place:
+class _Core:
     document: int
     start: int
     end: int
@@ -38,12 +39,12 @@ class Grouping:
         self._is_taken = np.zeros(len(ends) // 2, np.bool_)
         self._crossed: dict[int, list[Span]] = defaultdict(list)  # by end, what clusters hold
 
-    def clusters(self) -> list[list[tuple[int, int, int]]]:
+    def clusters(self) -> list[list[Place]]:
         found = []
         for end in self._seeds():
             if not self._is_taken[end // 2] and not self._is_explained(end):
-                found.append(self._followed(end))
-        placed = [sorted({self._widened(place) for place in places}) for places in found]
+                found.append((self._followed(end), self._length(end)))
+        placed = [self._joined(map(self._widened, places), size) for places, size in found]
         return [places for places in placed if len({place[0] for place in places}) > 1]
 
     def _seeds(self) -> list[int]:
@@ -60,8 +61,8 @@ class Grouping:
         crossed = sum(stop - start for start, stop in union(self._crossed.get(end, ())))
         return bool(crossed) and self._length(end) - crossed < self._min_words
 
-    def _followed(self, seed: int) -> list[_Place]:
-        first, size = _Place(*self._ends[seed].tolist()), self._length(seed)
+    def _followed(self, seed: int) -> list[_Core]:
+        first, size = _Core(*self._ends[seed].tolist()), self._length(seed)
         places, waiting = defaultdict(list, {first.document: [first]}), deque([first])
         while waiting:
             place = waiting.popleft()
@@ -78,7 +79,7 @@ class Grouping:
                 self._crossed[end ^ 1].append((max(span[0], there[0]), min(span[1], there[1])))
                 other = next((p for p in known if p.start < span[1] and span[0] < p.end), None)
                 if not other:
-                    places[document].append(other := _Place(document, *span))
+                    places[document].append(other := _Core(document, *span))
                     waiting.append(other)
                 elif not full:
                     low, high = min(other.start, span[0]), max(other.end, span[1])
@@ -91,7 +92,7 @@ class Grouping:
                     other.ends.append(end ^ 1)
         return [place for some in places.values() for place in some]
 
-    def _links_at(self, place: _Place, size: int) -> Iterator[tuple[int, Span, bool]]:
+    def _links_at(self, place: _Core, size: int) -> Iterator[tuple[int, Span, bool]]:
         """Each end that leads on, what it has of the place, and whether it is the same passage."""
         low, high = self._documents.searchsorted([place.document, place.document + 1]).tolist()
         high = low + int(self._starts[low:high].searchsorted(place.end))
@@ -122,7 +123,7 @@ class Grouping:
             return low + found[0], low + found[1]
         return guess if is_same and guess[0] < guess[1] else None
 
-    def _widened(self, place: _Place) -> tuple[int, int, int]:
+    def _widened(self, place: _Core) -> Place:
         """A place is as long as its own links mostly are, unless they hold other passages too."""
         own = [
             self._ends[end, 1:].tolist()
@@ -132,6 +133,19 @@ class Grouping:
         own += [[place.start, place.end]] * (len(place.ends) - len(own) or not own)
         start, end = -median_low(-one[0] for one in own), median_low(one[1] for one in own)
         return place.document, min(start, place.start), max(end, place.end)
+
+    def _joined(self, places: Iterable[Place], size: int) -> list[Place]:
+        """An edit may have cut one place in two. A refrain that comes twice stays two."""
+        joined: list[Place] = []
+        for document, start, end in sorted(places):
+            if joined and joined[-1][0] == document:
+                _, first, last = joined[-1]
+                is_near = start - last < self._min_words and end - first <= SETTINGS.growth * size
+                if is_near or start < last:
+                    joined[-1] = document, first, max(last, end)
+                    continue
+            joined.append((document, start, end))
+        return joined
 
     def _length(self, end: int) -> int:
         return int(self._ends[end, 2] - self._ends[end, 1])

@@ -7,8 +7,9 @@ import numpy as np
 
 from ...core.intervals import covered, share_of
 from ...core.kernel import Ints
-from ..alignment.detector import align_regions
-from ..engine.documents import StoredDocument
+from ..alignment import Box, align
+from ..alignment.detector import regions
+from ..engine.documents import StoredDocument, Stretch
 from ..retrieval.phrases import Chains
 from ..retrieval.self_join import Hints, SelfJoin
 from .settings import SETTINGS
@@ -44,15 +45,19 @@ class Linker:
         return chains.numbers[kept], chains.boxes[kept]
 
     def _aligned(self, query: StoredDocument, hints: Hints) -> Iterator[tuple[int, ...]]:
+        """Only around the hints, and with no more evidence asked, since those were already rare."""
         searcher = self.join.searcher
-        given = self.min_words, searcher.words, searcher.extras.noisy
         for doc_id, boxes in hints.items():
             source = searcher.document(doc_id)
-            for one in align_regions(query, source, source.language, boxes, *given):
-                box = one.box
-                shorter, longer = sorted((box[1] - box[0], box[3] - box[2]))
-                if one.kind != "summary" and longer <= SETTINGS.unequal * shorter:
-                    yield query.doc_id, *box[:2], doc_id, *box[2:]
+            for region in regions(boxes, Box(0, len(query), 0, len(source))):
+                texts = Stretch(query, *region[:2]), Stretch(source, *region[2:])
+                for one in align(
+                    *texts, source.language, min_words=self.min_words, noisy=searcher.extras.noisy
+                ):
+                    here, there = np.add(np.reshape(one.box, (2, 2)), [[region[0]], [region[2]]])
+                    shorter, longer = sorted((here[1] - here[0], there[1] - there[0]))
+                    if one.kind != "summary" and longer <= SETTINGS.unequal * shorter:
+                        yield query.doc_id, *here.tolist(), doc_id, *there.tolist()
 
 
 def _rows(links: list[tuple[int, ...]]) -> Ints:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class ClusterSettings:
     # Linking. A few links for each place keep a passage's places connected.
+    evidence: float = 1.3  # that a chain needs for each factor e in the size of the search
     holders: int = 16  # documents to which one phrase leads
     links: int = 3  # for a word, after which it needs no more
     open_share: float = 0.2  # of a chain's words that must still need one

@@ -13,8 +13,8 @@ from cachetools import LRUCache, cached
 from ...core.authors import same_author
 from ...core.errors import DamageError
 from ...core.intervals import Span
-from ...core.kernel import Hashes, Ints
-from ...indexer.analysis import Analysed, Analysis, Stems, detect_language, word_offsets
+from ...core.kernel import Floats, Hashes, Ints
+from ...indexer.analysis import Analysed, Analysis, Stems, detect_language, stems_in, word_offsets
 from ...indexer.analysis.characters import code_points
 from ...indexer.analysis.letters import Letters
 from ...indexer.analysis.text import respaced
@@ -69,6 +69,7 @@ class StoredDocument(_Document):
         self.segment, self.slot = segment, slot
         self.first, end = segment.starts[slot : slot + 2].tolist()  # among the segment's tokens
         self._words = int(end - 1 - self.first)
+        self._stems: dict[str, Stems] = {}
 
     def __len__(self) -> int:
         return self._words
@@ -114,7 +115,21 @@ class StoredDocument(_Document):
         return Letters.of(self.segment.column(VOCABULARY, "term"), self.tokens)
 
     def stems(self, language: str) -> Stems:
-        return self._stems if language == self.language else self.analysis.stems(language)
+        if language not in self._stems:
+            self._stems[language] = self._stemmed(language)
+        return self._stems[language]
+
+    def _stemmed(self, language: str) -> Stems:
+        segment = self.segment
+        if language == self.language:
+            hashes, is_content = (
+                segment.mapped(VOCABULARY, "stem_hash"),
+                segment.array(VOCABULARY, "is_content"),
+            )
+            return Stems(hashes[self.tokens], is_content.take(self.tokens))
+        rows, ids = np.unique(self.tokens, return_inverse=True)
+        words = segment.column(VOCABULARY, "word").take(rows).to_pylist()
+        return Stems(*(column[0].take(ids) for column in stems_in(words, (language,))))
 
     @cached_property
     def content_words(self) -> Ints:
@@ -159,18 +174,34 @@ class StoredDocument(_Document):
         return GivenDocument(self.given)
 
     @cached_property
-    def _stems(self) -> Stems:
-        return Stems(
-            self.segment.mapped(VOCABULARY, "stem_hash")[self.tokens],
-            self.segment.array(VOCABULARY, "is_content").take(self.tokens),
-        )
-
-    @cached_property
     def _blocks(self) -> tuple[list[int], list[int], list[bool], Ints]:
         """The word and the character at each checkpoint, the blocks that are read, and offsets."""
         words, chars = self.segment.checkpoints(self.slot)
         cuts, offsets = [0, *words, len(self)], np.empty((2, len(self)), np.int32)
         return cuts, [0, *chars, len(self.text)], [False] * len(cuts), offsets
+
+
+class Stretch(StoredDocument):
+    """Some words of a long document, as a text of their own that costs only their size."""
+
+    def __init__(self, whole: StoredDocument, first: int, stop: int) -> None:
+        super().__init__(whole.segment, whole.slot)
+        self._whole, self._here = whole, slice(first, stop)
+        self.first, self._words = whole.first + first, stop - first
+
+    @cached_property
+    def text(self) -> str:  # type: ignore[override]
+        return self._whole.text
+
+    def offsets(self, words: slice | Ints) -> tuple[Ints, Ints]:
+        if isinstance(words, slice):
+            first, stop, _ = words.indices(len(self))
+            return self._whole.offsets(slice(first + self._here.start, stop + self._here.start))
+        return self._whole.offsets(words + self._here.start)
+
+    @cached_property
+    def sizes(self) -> Floats:
+        return self._whole.sizes[self._here]
 
 
 @dataclass(frozen=True)

@@ -110,11 +110,10 @@ def query_phrases(
     """The phrases as each language reads the query, and the word at which each starts."""
     if len(query) >> POSITION_BITS:
         raise UsageError(f"A query may have {2**POSITION_BITS:,} words at most.")
-    if isinstance(query, StoredDocument) and languages == (query.language,):
-        stems, is_content = (column[None] for column in query.stems(query.language))
+    if isinstance(query, StoredDocument):
+        stems, is_content = map(np.array, zip(*map(query.stems, languages), strict=True))
         ids: Ints = np.arange(len(query), dtype=np.int32)
     else:
-        query = query.analysis if isinstance(query, StoredDocument) else query
         (stems, is_content), ids = stems_in(query.spellings, languages), query.ids
     tokens = (ids if skipped is None else ids[~skipped]).view(np.uint32)
     starts, stops = np.array([[0], [len(tokens)]])

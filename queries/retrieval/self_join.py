@@ -50,8 +50,10 @@ SETTINGS = JoinSettings()
 class SelfJoin:
     """Of each document in `among` with each other one in `against`."""
 
-    def __init__(self, searcher: Searcher, among: Ids, against: Ids) -> None:
-        self._given = searcher, among, against
+    def __init__(
+        self, searcher: Searcher, among: Ids, against: Ids, growth: float = SETTINGS.growth
+    ) -> None:
+        self._given, self._growth = (searcher, among, against, growth), growth
         self.among, self.against = searcher.narrowed(among), searcher.narrowed(against)
         is_whole = searcher.documents in (self.among.documents, self.against.documents)
         self.searcher = searcher if is_whole else searcher.narrowed([*among, *against])
@@ -151,7 +153,7 @@ class SelfJoin:
 
     def _heavy(self, found: Chains, words: int) -> Chains:
         pairs = max(1, words * self.searcher.words / SETTINGS.free_pairs)
-        return found.only(found.weights >= SETTINGS.growth * log(pairs))
+        return found.only(found.weights >= self._growth * log(pairs))
 
     @cached_property
     def _every_rank(self) -> Ints:

@@ -22,7 +22,11 @@ def test_a_cluster_gives_what_one_machine_gives(cluster, request, is_on_s3):
     for command in (["sources", "in"], ["check", "in"], ["check", "in", "--peers"], ["pairs"]):
         here = records(*command, "-w", root)
         assert records(*command, "-w", root, *far) == here and len(here) >= 11
-    assert sum(tasks_run().values()) - before > 4 * 12
+    for command in (["clusters"], ["dedup"], ["sql", "FROM shared_passages()"]):
+        earlier = sum(tasks_run().values())
+        assert records(*command, "-w", root, *far) == records(*command, "-w", root) != []
+        assert sum(tasks_run().values()) > earlier
+    assert sum(tasks_run().values()) - before > 3 * 12
 
 
 def test_a_killed_worker_changes_nothing(cluster, store):

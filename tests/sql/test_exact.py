@@ -77,7 +77,7 @@ def test_repeats_are_the_passages_that_cannot_grow(filled, warehouse, min_words,
             if gram not in growing
         }
         n += 1
-    rows = store.sql("FROM repeats($1, $2)", [min_words, least]).fetchall()
+    rows = store.sql("SELECT * EXCLUDE places FROM repeats($1, $2)", [min_words, least]).fetchall()
     assert sorted((*row[:4], *row[4]) for row in rows) == sorted(expected)
     for passage, *_, names, name, start, end in rows:
         assert name == names[0]
@@ -133,7 +133,7 @@ def test_a_footer_is_reported_apart_from_the_reprint_that_holds_it(scratch_store
         ("ngrams(0)", "n must be at least 1, not 0"),
         ("ngrams(2, 0)", "min_documents must be at least 1"),
         ("repeats(-1)", "min_words must be at least 1"),
-        ("repeats(5, 1)", "min_documents must be at least 2"),
+        ("repeats(5, 0)", "min_documents must be at least 1"),
         ("shared_ngrams('d0', 'nobody')", "No document is named nobody"),
         ("shared_ngrams('d0', 'd0', 0)", "n must be at least 1"),
         ("occurrences('oars', -1)", "context_words must be at least 0"),
