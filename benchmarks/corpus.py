@@ -207,8 +207,13 @@ def questions(data: Path, scratch: Path) -> Iterator[list[object]]:
             (
                 "`occurrences('the')` in one book",
                 f"FROM occurrences('the', among := [{book}])",
-                f"""SELECT unnest(regexp_extract_all(text, '(?i)\\bthe\\b'))
-                FROM texts WHERE doc_id = {book}""",
+                f"""SELECT sum(len(x) + 3) OVER w - 3, right(x, 50) || left(lead(x) OVER w, 50)
+                FROM (
+                    SELECT unnest(p) AS x, generate_subscripts(p, 1) AS i FROM (
+                        SELECT regexp_split_to_array(text, '(?i)\\bthe\\b') AS p
+                        FROM texts WHERE doc_id = {book}
+                    )
+                ) WINDOW w AS (ORDER BY i)""",
             ),
             (
                 f"8-word overlaps of {QUESTIONS:,} questions",
@@ -221,7 +226,7 @@ def questions(data: Path, scratch: Path) -> Iterator[list[object]]:
         ):
             row: list[object] = [name]
             for store, query in ((warehouse, ours), (plain, theirs)):
-                for _ in range(1 if "gram" in query else 5):  # the last is warm
+                for _ in range(1 if "list_zip" in query else 5):  # the last is warm
                     started = time.process_time()
                     rows = len(store.sql(query).to_arrow_table())
                 seconds = time.process_time() - started

@@ -14,7 +14,7 @@ ANSWERS = [
     ("neap tide", "spring tide"),
     ("wander", "crab"),
     ("'changed', 'The shore crab", "'kept', 'No creature"),
-    ("periwinkles", "limpet wanders"),
+    ("Periwinkles shut", "limpet wanders"),
     ("periwinkles", "limpet"),
     ("the limpet wanders while the water covers it", "crab"),
     ("the limpet wanders while the water covers it", "harbour office"),
