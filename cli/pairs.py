@@ -90,7 +90,8 @@ def _show(found: "api.Pairing", short: Names) -> None:
 
 def _notes(found: "api.Pairing", short: Names) -> list[str]:
     lines = [
-        f"Left out as a template, {counted(one.words, 'word')} in {one.documents:,} documents: "
+        f"Left out as a template, {counted(one.words, 'word')} "
+        f"in {counted(one.documents, 'document')}: "
         + textwrap.shorten(one_line(one.text), 120, placeholder=" …")
         for one in found.templates[:_SHOWN_TEMPLATES]
     ]

@@ -28,8 +28,8 @@ def date_of(text: str) -> datetime | None:
 
 
 def in_time(text: str | None) -> tuple[float, datetime]:
-    """Sorts the earliest first, years before 1 too, and what is no date last."""
+    """Sorts the earliest first, years before 1 too, and last what is no date, such as 0."""
     if found := date_of(text or ""):
         return found.year, found
     year = _YEAR.fullmatch((text or "").strip())
-    return int(year[1]) if year else math.inf, datetime.min
+    return (year and int(year[1])) or math.inf, datetime.min

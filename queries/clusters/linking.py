@@ -1,7 +1,9 @@
 """Tie each stretch of a document to a few other places of it, rather than to all."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import log
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from ..alignment import Box, align
 from ..alignment.detector import regions
 from ..engine.documents import StoredDocument, Stretch
 from ..retrieval.phrases import Chains
-from ..retrieval.self_join import Hints, SelfJoin
+from ..retrieval.self_join import LAST, Hints, SelfJoin
 from .settings import SETTINGS
 
 
@@ -29,18 +31,20 @@ class Linker:
             chains.append(join.shingle_chains(query, rank, none))
         hints = join.hints(*(self._needed(some, len(query)) for some in chains))
         found = list(self._aligned(query, hints))
-        # What is short or of common words makes no chain.
+        # What is short or of common words makes no chain, and the other side may pass it over.
         linked = covered(len(query), *_rows(found)[:, 1:3].T)
-        hints = join.hints(join.runs(query, rank, linked, self.min_words, SETTINGS.links))
+        hints = join.hints(join.runs(query, LAST, linked, self.min_words, SETTINGS.links + 1))
+        hints.pop(doc_id, None)
         return _rows(sorted({*found, *self._aligned(query, hints)}))
 
     def _needed(self, chains: Chains, words: int) -> tuple[Ints, Ints]:
-        """The heaviest for each stretch."""
-        depth, kept = np.zeros(words, np.int32), []
+        """The heaviest for each stretch and size, so that whole copies hide no short quotation."""
+        depths, kept = defaultdict[int, Ints](lambda: np.zeros(words, np.int32)), []
         order = np.lexsort((self.join.searcher.doc_ids[chains.numbers], -chains.weights.round(6)))
         for at, (start, end) in zip(order.tolist(), chains.boxes[order, :2].tolist(), strict=True):
-            if share_of(depth[start:end] < SETTINGS.links) >= SETTINGS.open_share:
-                depth[start:end] += 1
+            depth = depths[int(log(end - start, SETTINGS.size_step))][start:end]
+            if share_of(depth < SETTINGS.links) >= SETTINGS.open_share:
+                depth += 1
                 kept.append(at)
         return chains.numbers[kept], chains.boxes[kept]
 

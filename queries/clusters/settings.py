@@ -9,6 +9,7 @@ class ClusterSettings:
     evidence: float = 1.3  # that a chain needs for each factor e in the size of the search
     holders: int = 16  # documents to which one phrase leads
     links: int = 3  # for a word, after which it needs no more
+    size_step: float = 4.0  # the factor by which one class of their lengths exceeds the last
     open_share: float = 0.2  # of a chain's words that must still need one
     unequal: float = 2.0  # how much longer one side of a link may be
 

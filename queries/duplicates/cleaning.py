@@ -1,5 +1,6 @@
 """The corpus that is left without its duplicates, as a collection."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 from ...core.errors import within
 from ...core.intervals import Span, union
 from ...core.kernel import Ints
+from ...core.wording import counted
 from ..engine.document_map import DocumentMap
 from ..engine.documents import StoredDocument
 from ..engine.searcher import Searcher
@@ -18,6 +20,7 @@ from ..exact.grams import blocks, grams_between
 from .functions import order_of_keeping
 from .holders import RUN
 
+_log = logging.getLogger("echoline")
 _BATCH_WORDS = 500_000
 _OWN = ("id", "name", "text")
 
@@ -29,17 +32,29 @@ def cleaned(kept: Searcher, cut_repeats: int | None, date: str | None) -> pa.Rec
     if cut_repeats is not None:
         within("cut_repeats", cut_repeats, RUN)
         repeats = _repeated(documents, order_of_keeping(documents, date), cut_repeats)
-    ordinals = np.concatenate([np.empty(0, np.int64), *documents.ordinals])[kept.numbers].tolist()
+    # A warehouse does not know the order of its inputs, but their ids often tell.
+    ids = columns["id"]
+    digits = pc.multiply(pc.utf8_length(ids), pc.utf8_is_digit(ids).cast(pa.int32()))
+    order = pc.sort_indices(
+        pa.table({"n": digits, "id": ids}), [("n", "ascending"), ("id", "ascending")]
+    )
+    columns, numbers = columns.take(order), kept.numbers[order.to_numpy()]
+    ordinals = documents.ordinals_of(kept.doc_ids[numbers]).tolist()
 
     def text(row: int) -> str:
-        document, first = kept.numbered(int(kept.numbers[row])), ordinals[row] << 32
+        document, first = kept.numbered(int(numbers[row])), ordinals[row] << 32
         starts = (repeats[slice(*repeats.searchsorted([first, first + 2**32]))] - first).tolist()
         return _without(document, union((at, at + (cut_repeats or 0)) for at in starts))
 
     def batches() -> Iterator[pa.RecordBatch]:
-        for rows in batched(kept.sizes[kept.numbers].tolist(), _BATCH_WORDS):
+        emptied = 0
+        for rows in batched(kept.sizes[numbers].tolist(), _BATCH_WORDS):
             texts = pa.array(map(text, range(rows.start, rows.stop)), pa.large_string())
-            yield from columns[rows].add_column(2, "text", texts).to_batches()
+            left = columns[rows].add_column(2, "text", texts).filter(pc.not_equal(texts, ""))
+            emptied += len(texts) - len(left)
+            yield from left.to_batches()
+        if emptied:
+            _log.warning("Left out %s of nothing but repeats.", counted(emptied, "document"))
 
     schema = columns.schema.insert(2, pa.field("text", pa.large_string()))
     return pa.RecordBatchReader.from_batches(schema, batches())
@@ -84,6 +99,8 @@ def _repeated(documents: DocumentMap, in_order: Ints, n: int) -> Ints:
 
 def _without(document: StoredDocument, spans: list[Span]) -> str:
     """A blank line stands for each cut, so that no sentence is made of two."""
+    if spans == [(0, len(document))]:
+        return ""
     text, pieces, at = document.text, [], 0
     for first, stop in spans:
         start, end = document.span(first, stop)

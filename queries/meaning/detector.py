@@ -13,6 +13,7 @@ from ...core.intervals import Span, covered, share_of
 from ...core.kernel import Flags
 from ...indexer.analysis import detect_languages
 from ..alignment import Alignment, Box
+from ..alignment.bitext import in_shared_runs
 from ..engine.documents import GivenDocument, Source
 from .joining import joined
 from .sentences import Chain, Sentences, chains, likeliest, rivals
@@ -53,7 +54,14 @@ def align_meaning(
     for source in sorted({*of_sentences, *of_words}, key=lambda source: source.name):
         threshold = SETTINGS.threshold[source.language != query.language] + growth
         for one in joined(of_words[source], of_sentences.get(source, []), threshold, skipped):
-            yield source, one if one.kind == "verbatim" else by_language(query, source, one)
+            yield source, one if one.kind == "verbatim" else _named(query, source, one)
+
+
+def _named(query: Source, source: Source, match: Alignment) -> Alignment:
+    kept = in_shared_runs(query.terms[match.box.in_query], source.terms[match.box.in_source])
+    if match.kind == "rewritten" and share_of(kept) >= SETTINGS.worded_share:
+        return replace(match, kind="edited")
+    return by_language(query, source, match)
 
 
 def by_language(query: Source, source: Source, match: Alignment) -> Alignment:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.intervals import covered
+from ...core.intervals import covered, ranges
 from ...core.kernel import Flags
 from ..alignment import Alignment
 from ..alignment.bitext import Kind
@@ -21,16 +21,34 @@ def joined(
     is_matched = covered(len(skipped), *ends.T)
     found = []
     for chain in chains:
-        is_held = is_matched[chain.box.in_query]
-        if chain.evidence >= (SETTINGS.addition if is_held.any() else threshold):
-            kind: Kind = "rewritten" if (~is_held).sum() >= SETTINGS.fewest_added else "edited"
-            found.append(Alignment(*chain.box, kind, chain.score))
+        is_held = is_matched[chain.box.in_query].any()
+        if chain.evidence < (SETTINGS.addition if is_held else threshold):
+            continue
+        for part in _earned(chain, matches, is_matched) if is_held else [chain]:
+            added = np.count_nonzero(~is_matched[part.box.in_query])
+            kind: Kind = "rewritten" if added >= SETTINGS.fewest_added else "edited"
+            found.append(Alignment(*part.box, kind, part.score))
     meant = set(found)
     return [
         one
         for group in _groups([*matches, *found], skipped)
         for one in (_whole(group, meant, is_matched) if meant.intersection(group) else group)
     ]
+
+
+def _earned(chain: Chain, matches: Sequence[Alignment], is_matched: Flags) -> Iterator[Chain]:
+    """The closer a copy, the less likely that its writer reworded the sentences beside it."""
+    start, end = chain.box[:2]
+    held = [one for one in matches if one.query_start < end and start < one.query_end]
+    density = sum(one.score for one in held) / sum(one.query_end - one.query_start for one in held)
+    needed = min(SETTINGS.beside, SETTINGS.per_density * (density - SETTINGS.loose_density))
+    is_kept = np.array([2 * is_matched[a:b].sum() > b - a for a, b in chain.here.tolist()])
+    for first, stop in ranges(~is_kept):
+        is_kept[first:stop] = chain.gains[first:stop].sum() >= needed
+    for first, stop in ranges(is_kept):
+        share = (stop - first) / len(is_kept)
+        pairs = (column[first:stop] for column in (chain.here, chain.there, chain.gains))
+        yield Chain._make((*pairs, share * chain.score, chain.evidence))
 
 
 def _groups(alignments: list[Alignment], skipped: Flags) -> Iterator[list[Alignment]]:

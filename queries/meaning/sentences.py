@@ -78,6 +78,7 @@ class Chain(NamedTuple):
 
     here: Ints  # a row of a first word and the one after the last
     there: Ints
+    gains: Floats  # the evidence of each pair
     score: float
     evidence: float  # of reuse, in the stretch of it that has most
 
@@ -157,7 +158,13 @@ def chains(
         subject = np.average(alike[near], weights=(ours.words * (nearest != 0))[near])
         best = (sums - np.minimum.accumulate(sums)).max()
         best -= SETTINGS.per_subject * max(0, subject - SETTINGS.usual_subject)
-        found = Chain(ours.spans[some], there[first:stop], float(gains[first:stop].sum()), 0)
+        found = Chain(
+            ours.spans[some],
+            there[first:stop],
+            evidence[first:stop],
+            float(gains[first:stop].sum()),
+            0,
+        )
         # Shared terms of a subject cannot make up for sentences that are only loosely alike.
         close = min(SETTINGS.close_score, SETTINGS.close_density * int(np.ptp(ours.spans[some])))
         if not kind and found.score >= close:

@@ -57,15 +57,20 @@ class MeaningSettings:
     close_score: float = 24.0  # that a chain needs to get that, or else for each of its words:
     close_density: float = 0.15
     word_entry: float = 8.0  # the cost of starting a chain of words
-    threshold: tuple[float, float] = (29.0, 14.0)  # the evidence that a passage needs, and on top:
+    threshold: tuple[float, float] = (24.0, 14.0)  # the evidence that a passage needs, and on top:
     growth: float = 1.5  # times the logarithm of the two sides' words multiplied, over a million
 
     # Joining them with the matches of words.
-    addition: float = 42.0  # what a chain needs, in place of the threshold, if it holds one
+    addition: float = 32.0  # what a chain needs, in place of the threshold, if it holds one
+    # What its other sentences need, by the score of the matches for each of their words.
+    loose_density: float = 2.0
+    per_density: float = 30.0  # above that, and at most:
+    beside: float = 10.0
     gap: int = 16  # in the query, that is closed
     source_gap: int = 120
     fewest_added: int = 8  # with fewer words of its own, it only ties such matches together
     kept_share: float = 0.7  # of a passage in such matches, from which it is no more than edited
+    worded_share: float = 0.45  # and likewise of its words in runs of three that the source has
     telling_words: int = 40  # under which a passage is taken to be in its document's language
     like_stop_words: float = 0.4  # or if each side has this share of the other's stop words
 

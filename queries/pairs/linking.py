@@ -24,10 +24,9 @@ from ..passages.functions import align_sentences, align_words, alignments, simil
 from ..passages.methods import is_small
 from ..passages.results import Kind
 from ..passages.search import Options, Search, SearchedText
-from ..retrieval.self_join import Hints, SelfJoin
+from ..retrieval.self_join import LAST, Hints, SelfJoin
 
 _SHORT = 2000  # words of a document that is aligned whole at once, with no look at hints
-_LAST = 2**63 - 1  # the rank of a document that takes all its pairs itself
 
 
 class Side(NamedTuple):
@@ -83,7 +82,7 @@ class Linker:
         query, join = _as_read(stored), self.join
         skipped = self._text(query, None).skipped
         # The index has a disguised text as one word, so no other document could find it.
-        rank = join.rank(stored) if query is stored else _LAST
+        rank = join.rank(stored) if query is stored else LAST
         found = [join.runs(query, rank, skipped, self._options.min_words)]
         found.append(join.chains(query, rank, skipped)[::2])
         if self.extras.noisy:

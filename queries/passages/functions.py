@@ -208,8 +208,19 @@ def align_sentences(
     given = [(source(match.doc_id), match.alignment) for match in matches]
     boxes = [(source(region.doc_id), region.box) for region in regions]
     found = align_meaning(_model(searcher, search), text.query, text.skipped, boxes, given, size)
-    matches = _judged(searcher, text.query, found)
-    return [one for one in matches if one.words >= search.options.min_words]
+    judged = _judged(searcher, text.query, found)
+    # Essays on one reading say the same in other words. Only their shared wording then stands.
+    subjects = [one for one in judged if one.is_common and one.kind == "rewritten"]
+    worded = [one for one in matches if one.kind != "rewritten" and _is_in(one, subjects)]
+    kept = [one for one in judged if one not in subjects] + worded
+    return [one for one in kept if one.words >= search.options.min_words]
+
+
+def _is_in(match: Match, others: list[Match]) -> bool:
+    return any(
+        one.doc_id == match.doc_id and one.first_word <= match.first_word < one.in_query.stop
+        for one in others
+    )
 
 
 def _model(searcher: Searcher, search: Search) -> "Model":

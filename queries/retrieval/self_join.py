@@ -30,6 +30,7 @@ from .shingles import shingle_chains
 Hints = dict[int, list[Box]]  # by `doc_id`
 
 _ALWAYS, _NEVER = -1, 2**63 - 1
+LAST = _NEVER  # the rank of a document that takes all its pairs itself
 _EVERY = 2**30
 _TIER_BITS = 8
 

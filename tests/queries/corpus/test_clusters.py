@@ -131,3 +131,11 @@ def test_components_are_those_of_joining_sets(links):
         meeting = [group for group in groups if group & set(link)]
         groups = [group for group in groups if group not in meeting] + [set(link).union(*meeting)]
     assert sorted(map(sorted, components(links))) == sorted(map(sorted, groups))
+
+
+@pytest.mark.parametrize("name", "pqrstuvw")
+def test_whole_copies_hide_no_quotation(store, name):
+    book = f"{prose(1, 300)} {ONE} {prose(2, 300)}"
+    texts = dict.fromkeys("abcde", book) | {name: amid(" ".join(ONE.split()[:12]), 0)}
+    texts[2 * name] = amid(edited(prose(2, 300)[:350], 1), 1)
+    assert sorted(map(len, clustered(store, texts))) == [5, 6, 6]

@@ -91,3 +91,12 @@ def test_refusals(collection, options):
     before = Path("in.jsonl").read_bytes()
     assert run("dedup", "in.jsonl", *options, status=2).stderr
     assert Path("in.jsonl").read_bytes() == before
+
+
+def test_rows_come_in_order_and_none_is_empty(caplog):
+    texts = [prose(n, 60) for n in range(11)]
+    texts += [" ".join(" ".join(text.split()[:20]) for text in texts[:2])]
+    write(".", {"in.jsonl": "\n".join(json.dumps({"text": text}) for text in texts)})
+    run("dedup", "in.jsonl", "-o", "o.parquet", "--cut-repeats", 15)
+    assert "1 document of nothing" in caplog.text
+    assert pq.read_table("o.parquet")["id"].to_pylist() == [str(n) for n in range(1, 12)]
