@@ -2,14 +2,19 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 CHECKOUT ?= .
-FLOORS := cli reports api queries sql indexer warehouse core
+FLOORS := cli server reports api queries sql indexer warehouse core
 
-.PHONY: demo test axe lint types clean
+.PHONY: demo serve test axe lint types clean
 
 demo: $(VENV)/.installed
 	$(BIN)/echoline index -w build/demo examples/library --as library
 	$(BIN)/echoline check -w build/demo examples/essay.txt
 	$(BIN)/echoline sql -w build/demo "SELECT name, context FROM occurrences('the light')"
+
+serve: $(VENV)/.installed-server
+	$(BIN)/echoline index -w build/demo examples/library --as library
+	$(BIN)/echoline index -w build/demo examples/shelf --as shelf --author-from-folder
+	$(BIN)/echoline serve -w build/demo --open
 
 test: $(VENV)/.installed-dev
 	$(BIN)/python -m pytest -q -rfEs -n auto --maxprocesses 4 --dist loadfile
@@ -34,6 +39,10 @@ clean:
 $(VENV)/.installed: pyproject.toml
 	test -d $(VENV) || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet -e .
+	touch $@
+
+$(VENV)/.installed-server: $(VENV)/.installed
+	$(BIN)/python -m pip install --quiet -e ".[server]"
 	touch $@
 
 $(VENV)/.installed-dev: $(VENV)/.installed

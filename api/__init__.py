@@ -29,7 +29,7 @@ from .authorship import Authors, attribute, read_known
 from .comparing import compare, compare_many
 from .information import concepts, entropy, keywords, stored_document
 from .opening import attach, exists, open
-from .reading import read_documents, read_one, read_pairs
+from .reading import read_documents, read_one, read_pairs, read_uploads
 from .style_changes import intrinsic, intrinsic_many
 from .warehouse import Warehouse, temporary
 
@@ -82,6 +82,7 @@ __all__ = [
     "read_known",
     "read_one",
     "read_pairs",
+    "read_uploads",
     "stored_document",
     "temporary",
 ]

@@ -111,7 +111,8 @@ def stored_document(warehouse: Warehouse, name: str) -> Document:
     """The document of this name, or the only one whose name ends in these folders and file."""
     with warehouse.searchers.acquire() as searcher:
         stored = searcher.named(name)
-        return Document(stored.name, stored.text, language=stored.language, author=stored.author)
+        labels = stored.language, stored.author, dict(stored.field("metadata"))
+        return Document(stored.name, stored.text, None, stored.pages, *labels)
 
 
 def _word_choice(

@@ -1,5 +1,7 @@
 """Read files as documents, for use as queries."""
 
+import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -8,6 +10,7 @@ from typing import TypedDict, Unpack
 
 from ..core.errors import InputError
 from ..core.limits import QUERY_CHARS, too_long
+from ..core.scratch import Scratch
 from ..indexer.document import Document
 from ..indexer.files import STDIN, File, StrPath, absolute, find_files, storable
 from ..indexer.labels import Labels
@@ -16,6 +19,8 @@ from ..indexer.reading.options import Progress, ReadOptions
 from ..indexer.reading.sheets import read_sheet
 from ..indexer.submissions import Submission, is_receipt
 from ..warehouse.schema import digest
+
+_UNSAFE = re.compile(r'^\.|[<>:"|?*\x00-\x1f]')  # in a file's name, on some system
 
 
 class Reading(TypedDict, total=False):
@@ -100,3 +105,32 @@ def read_pairs(
             yield read(folder / row["query"], True), read(folder / row["source"], False)
         except InputError as error:
             yield error
+
+
+def read_uploads(
+    files: Iterable[tuple[str, bytes]], labels: Labels | None = None, **options: Unpack[Reading]
+) -> Iterator[Document | InputError]:
+    """The same for files in memory, each with a name that tells its format and may have folders."""
+    with Scratch() as scratch:
+        (folder := scratch.resolve() / "files").mkdir()
+        written, start = 0, storable(absolute(folder)) + os.sep
+        for name, content in files:
+            # No name leaves the folder, or passes for a hidden file.
+            parts = [_UNSAFE.sub("_", part) for part in re.split(r"[/\\]", name) if part.strip(".")]
+            try:
+                (path := folder.joinpath(*parts or ["file"])).parent.mkdir(
+                    parents=True, exist_ok=True
+                )
+                with path.open("xb") as file:
+                    file.write(content)
+                written += 1
+            except FileExistsError:
+                yield InputError(name, "has the name of another of these files")
+            except (OSError, ValueError):
+                yield InputError(name, "has a name that no file can have")
+        for one in read_documents([folder] * bool(written), labels, **options):
+            name = one.name.removeprefix(start).replace(os.sep, "/")
+            if isinstance(one, InputError):
+                yield InputError(name, one.cause.replace(start, ""))
+            else:
+                yield replace(one, name=name, path=None, stamp=None)

@@ -154,6 +154,11 @@ class Warehouse:
             )
         return report
 
+    def label(self, name: str, *, author: str | None, metadata: Mapping[str, str]) -> None:
+        """Replace a document's author and metadata."""
+        with self._writing() as current:
+            maintenance.label(current, name, author, metadata)
+
     def compact(self, jobs: int | None = None) -> Compaction:
         """Merge small segments, and erase every trace of the removed documents."""
         budget = Budget.within(self.memory_limit, self.policy, jobs)
@@ -338,10 +343,14 @@ class Warehouse:
 
     def refresh(self) -> None:
         """Move on to the latest commit, which may be another process's."""
-        if self.searchers.release():
-            with self.searchers.acquire():
-                if console := self._opened:
-                    console.follow()
+        if self.searchers.advance() and (console := self._opened):
+            console.follow()
+
+    def follow(self) -> bool:
+        """Refresh if there is a later commit, which is cheap to ask often. Say if there was."""
+        if is_behind := self.searchers.is_behind():
+            self.refresh()
+        return is_behind
 
     def close(self) -> None:
         self.searchers.release()

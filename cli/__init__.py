@@ -2,7 +2,17 @@
 
 import click
 
-from . import authorship, corpus, information, intrinsic, maintenance, pairs, searching, sql
+from . import (
+    authorship,
+    corpus,
+    information,
+    intrinsic,
+    maintenance,
+    pairs,
+    searching,
+    serving,
+    sql,
+)
 from .group import Commands
 
 
@@ -19,7 +29,17 @@ def main() -> None:
     """
 
 
-for module in (maintenance, pairs, corpus, searching, sql, authorship, intrinsic, information):
+for module in (
+    maintenance,
+    pairs,
+    corpus,
+    searching,
+    serving,
+    sql,
+    authorship,
+    intrinsic,
+    information,
+):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..core.authors import same_author
 from ..core.records import plain
 from ..core.wording import counted, printable
 from . import options
 from .group import fail, say, unread
 from .lazy import api
 from .output import Names, progress_bar, write_one
+
+if TYPE_CHECKING:
+    from ..warehouse.storage import Root
 
 _RUN_COUNTS = ("added", "changed", "unchanged", "removed", "failed")
 
@@ -123,6 +127,8 @@ def remove(
     names = (*(name for name in names if name != "-"), *filter(None, listed))
     with api.open(root, wait=wait) as store:
         report = store.remove(*names, author=authors)
+        if authors:
+            _erase_from_checks(store.root, authors)
     tell_failures(report)
     erase = " `echoline compact` erases the text from the disk." * bool(
         report.removed and not authors
@@ -225,6 +231,19 @@ def indexed(
 def model(name: str | None) -> None:
     """Fetch and prepare the model of meaning ahead of its use, as on a cluster's workers."""
     print(printable(api.prepare_model(name)))
+
+
+def _erase_from_checks(root: "Root", authors: Sequence[str]) -> None:
+    """Those that a server has kept, whether or not it is running."""
+    from ..server.state.database import Database, state_file
+
+    if (file := state_file(root)).exists():
+        from ..server.state import checks  # its libraries are an extra
+
+        dropped = checks.erase(
+            Database(file), lambda _, by: any(same_author(by, a) for a in authors)
+        )
+        say(f"Erased {counted(dropped, 'finding')} from the server's kept checks.")
 
 
 def tell_failures(report: "api.IndexReport") -> None:

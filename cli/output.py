@@ -2,7 +2,6 @@
 
 import csv
 import decimal
-import json
 import os
 import re
 import sys
@@ -11,16 +10,15 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
+from ..core.cells import as_cell, as_json
 from ..core.records import plain
-from ..core.wording import UNPRINTABLE, printable
+from ..core.wording import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
 
 Record = Mapping[str, Any]
 
-# A spreadsheet runs a cell that starts with one of these.
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _PIPE_WIDTH = 100
 
 
@@ -28,11 +26,11 @@ def write_records(form: str, columns: Sequence[str], records: Iterable[Record]) 
     """Write for a program: a JSON object per record, or some of its fields as CSV."""
     if form == "jsonl":
         for record in records:
-            sys.stdout.write(_json(record) + "\n")
+            sys.stdout.write(as_json(record) + "\n")
     else:
         sheet = csv.writer(sys.stdout, lineterminator="\n")
-        sheet.writerow(map(_cell, columns))
-        sheet.writerows([_cell(record.get(column)) for column in columns] for record in records)
+        sheet.writerow(map(as_cell, columns))
+        sheet.writerows([as_cell(record.get(column)) for column in columns] for record in records)
 
 
 def write_one(form: str, record: Record, for_people: str) -> None:
@@ -105,23 +103,6 @@ def late_progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         yield tell
 
 
-def _json(value: Any) -> str:
-    line = json.dumps(plain(value), ensure_ascii=False)
-    return UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
-
-
-def _cell(value: Any) -> Any:
-    value = plain(value)
-    if isinstance(value, list | dict | bool):
-        return _json(value)
-    if not isinstance(value, str):
-        return value
-    # A CSV is often shown with `cat`, so of the control codes only blanks pass.
-    value = UNPRINTABLE.sub(lambda c: c[0] if c[0] in "\t\n\r" else printable(c[0]), value)
-    is_formula = value.startswith(_FORMULA_STARTS) or value.lstrip().startswith("=")
-    return "'" + value if is_formula else value
-
-
 def _is_number(value: Any) -> bool:
     return isinstance(value, int | float | decimal.Decimal) and not isinstance(value, bool)
 
@@ -130,7 +111,9 @@ def _shown(value: Any) -> str:
     value = plain(value)
     if isinstance(value, float):
         return f"{value:.1f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
-    return one_line(value) if isinstance(value, str) else "NULL" if value is None else _json(value)
+    return (
+        one_line(value) if isinstance(value, str) else "NULL" if value is None else as_json(value)
+    )
 
 
 _BLANKS = re.compile(r"\s+")

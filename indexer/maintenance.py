@@ -6,15 +6,16 @@ Segments are rebuilt from their stored texts.
 import os
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import Any, Self
 
 from ..core.authors import people
-from ..core.errors import DamageError, WarehouseError
+from ..core.errors import DamageError, UsageError, WarehouseError
 from ..core.executors import Workers, map_in_order
+from ..core.metadata import with_lower_keys
 from ..core.records import Record
 from ..warehouse import format_1
 from ..warehouse.draft import revise
@@ -29,7 +30,7 @@ from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .document import Document
 from .files import File, absolute, find_files, storable
-from .planning.listing import Failure, IndexReport, Listing
+from .planning.listing import Failure, IndexReport, Listing, pairs
 from .reading import ReadOptions, read_files
 from .submissions import student_of
 from .version import analysis_version, require_analysis
@@ -101,6 +102,15 @@ def remove(writer: Writer, targets: Sequence[str], authors: Sequence[str] = ()) 
     writer.amend(listing.removals, listing.updates)
     listing.sum_up(report)
     return report
+
+
+def label(writer: Writer, name: str, author: str | None, metadata: Mapping[str, str]) -> None:
+    listing = Listing(writer.segments, writer.manifest.erased)
+    if not (stored := listing.stored.get(name)):
+        raise UsageError(f"No document is named {name}.")
+    labels = pairs(with_lower_keys({key: value for key, value in metadata.items() if value}))
+    listing.update(name, stored._replace(author=author or None, metadata=labels))
+    writer.amend((), listing.updates)
 
 
 def _starting(names: list[str], start: str) -> list[str]:

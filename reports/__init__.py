@@ -11,10 +11,12 @@ from .intrinsic import style_report
 from .page import Page
 from .page import destination as destination
 from .passage_clusters import clusters_report
+from .reviews import Reviews
 
 __all__ = [
     "Authors",
     "Page",
+    "Reviews",
     "clusters_report",
     "concepts_report",
     "entropy_report",

@@ -8,7 +8,7 @@ from ..core.authors import people
 from ..queries.passages.results import DescribedMatch, Excerpt, Finding, Place, Share
 
 ANOTHER = "another submission"
-_NOWHERE: dict[str, Any] = {"source": ANOTHER, "source_start": 0, "source_end": 0}
+_NOWHERE: dict[str, Any] = {"source_start": 0, "source_end": 0}
 _UNREAD: dict[str, Any] = {
     "source_text": "",
     "source_line": 0,
@@ -16,6 +16,9 @@ _UNREAD: dict[str, Any] = {
     "sentences": [],
 }
 
+_EXCERPT_CHARS = 100
+
+Excerpts = TypeVar("Excerpts", bound=Excerpt)
 Part = TypeVar("Part", bound=Place)
 
 
@@ -29,12 +32,19 @@ def classmates(finding: Finding, group: Container[str]) -> set[str]:
 
 def anonymised(finding: Finding, group: Container[str]) -> Finding:
     """Its matches keep their order. What was searched goes too, since options can hold names."""
-    others = classmates(finding, group)
+    searched = replace(finding.searched, what="the chosen sources and submissions")
+    return replace(without(finding, classmates(finding, group), ANOTHER), searched=searched)
+
+
+def without(finding: Finding, others: Container[str], label: str) -> Finding:
+    """Some sources lose their names and texts, and stand as one under a label."""
 
     def hidden(part: Part) -> Part:
         if part.source not in others:
             return part
-        return replace(part, **_NOWHERE, **(_UNREAD if isinstance(part, Excerpt) else {}))
+        return replace(
+            part, source=label, **_NOWHERE, **(_UNREAD if isinstance(part, Excerpt) else {})
+        )
 
     def match(one: DescribedMatch) -> DescribedMatch:
         if one.whole.source not in others:
@@ -43,7 +53,7 @@ def anonymised(finding: Finding, group: Container[str]) -> Finding:
 
     theirs = [one for one in finding.sources if one.source in others]
     share, holds = sum(one.share for one in theirs), max((one.holds for one in theirs), default=0)
-    joined = Share(ANOTHER, share, max(share, holds), common=all(one.common for one in theirs))
+    joined = Share(label, share, max(share, holds), common=all(one.common for one in theirs))
     sources = [one for one in finding.sources if one.source not in others] + [joined] * bool(theirs)
     return replace(
         finding,
@@ -52,5 +62,21 @@ def anonymised(finding: Finding, group: Container[str]) -> Finding:
         ],
         matches=list(map(match, finding.matches)),
         sources=sorted(sources, key=lambda one: -one.share),
-        searched=replace(finding.searched, what="the chosen sources and submissions"),
     )
+
+
+def in_excerpts(finding: Finding) -> Finding:
+    """For a reader who may not see whole sources: of each, little more than the query has too."""
+
+    def cut(part: Excerpts) -> Excerpts:
+        most = _EXCERPT_CHARS + part.query_end - part.query_start
+        if len(part.source_text) <= most:
+            return part
+        return replace(part, source_text=f"{part.source_text[:most]}…", sentences=[])
+
+    matches = (
+        DescribedMatch(cut(m.whole), [*map(cut, m.pieces)], m.source_chars, "")
+        for m in finding.matches
+    )
+    shown = replace(finding, passages=list(map(cut, finding.passages)), matches=list(matches))
+    return without(shown, {one.source for one in finding.sources if one.submission}, ANOTHER)

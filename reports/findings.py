@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
+from typing import Any
 
 from markupsafe import Markup
 
@@ -13,6 +14,7 @@ from ..indexer.submissions import titles
 from . import charts, clusters
 from .anonymity import anonymised, classmates
 from .page import Page, render, short_names
+from .reviews import NO_REVIEWS, Reviews
 from .searched import searched_line, settings, what_was_searched, without_folders
 
 _BINS = 10
@@ -20,11 +22,13 @@ _KIND = "Similarity report"
 
 
 def report(
-    found: Finding | Iterable[Finding] | Pairing, failures: Iterable[InputError] = ()
+    found: Finding | Iterable[Finding] | Pairing,
+    failures: Iterable[InputError] = (),
+    reviews: Reviews = NO_REVIEWS,
 ) -> Page:
     """A page to read, judge and forward. Of more than one finding, it opens with an overview.
 
-    It lists the `failures`: the files that could not be read.
+    It lists the `failures`: the files that could not be read. It opens with the `reviews`.
     """
     unread = list(failures)
     if isinstance(found, Pairing):
@@ -33,10 +37,10 @@ def report(
     if not findings:
         raise UsageError("A report needs at least one finding.")
     if len(findings) > 1:
-        return _queries_page(findings, unread)
+        return _queries_page(findings, unread, reviews)
     short = names_in(findings)
     searched, title = searched_line(findings[0].searched, short), short[findings[0].query]
-    return _page("finding.html", title, findings, findings, short, searched, unread)
+    return _page("finding.html", title, findings, findings, short, searched, unread, reviews)
 
 
 def names_in(findings: Sequence[Finding]) -> dict[str, str]:
@@ -44,7 +48,7 @@ def names_in(findings: Sequence[Finding]) -> dict[str, str]:
     return titles(short_names(authors), authors)
 
 
-def _queries_page(findings: list[Finding], unread: list[InputError]) -> Page:
+def _queries_page(findings: list[Finding], unread: list[InputError], reviews: Reviews) -> Page:
     findings.sort(key=lambda finding: finding.rank)
     short = names_in(findings)
     # The text of a query without a passage is evidence of nothing, so it stays out of the page.
@@ -67,6 +71,7 @@ def _queries_page(findings: list[Finding], unread: list[InputError]) -> Page:
         short,
         each_own if by_pair else searched_line(least, short),
         unread,
+        reviews,
         views=views,
         against=[what_was_searched(one.searched, short) for one in findings] if by_pair else None,
         histogram=_histogram([one.similarity for one in findings], "similarity", "documents"),
@@ -105,7 +110,8 @@ def _page(
     short: Mapping[str, str],
     searched: str,
     unread: Sequence[InputError],
-    **values: object,
+    reviews: Reviews = NO_REVIEWS,
+    **values: Any,
 ) -> Page:
     from .views import Views  # it loads numba
 
@@ -125,7 +131,9 @@ def _page(
         title=title,
         kind=_KIND,
         findings=findings,
-        data=data.finished(),
+        data=data.finished() | reviews.for_page(shown),
+        is_served=bool(reviews.address),
+        is_reviewed=bool(reviews.by_query),
         short=short,
         searched=searched,
         settings=settings(findings),

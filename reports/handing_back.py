@@ -11,6 +11,7 @@ from ..indexer.files import StrPath
 from .anonymity import anonymised
 from .findings import names_in, report
 from .page import destination
+from .reviews import NO_REVIEWS, Reviews
 
 OVERVIEW = "index.html"
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]+')  # in a file's name, on some system
@@ -22,7 +23,10 @@ def is_folder(path: StrPath) -> bool:
 
 
 def hand_back(
-    findings: Iterable[Finding], folder: StrPath, failures: Iterable[InputError] = ()
+    findings: Iterable[Finding],
+    folder: StrPath,
+    failures: Iterable[InputError] = (),
+    reviews: Reviews = NO_REVIEWS,
 ) -> list[Path]:
     """Write the files, and give their paths: the overview's first, then one for each finding."""
     listed = list(findings)
@@ -36,7 +40,8 @@ def hand_back(
         taken.add(paths[-1].name.casefold())
     for path in paths:  # none is written unless all may be
         destination(path)
-    report(listed, failures).save(paths[0])
+    report(listed, failures, reviews).save(paths[0])
     for finding, path in zip(listed, paths[1:], strict=True):
-        report(anonymised(finding, group)).save(path)
+        reviewed, own = reviews.for_writer(finding)
+        report(anonymised(reviewed, group), (), own).save(path)
     return paths

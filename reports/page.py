@@ -26,7 +26,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING
@@ -41,6 +41,7 @@ from ..warehouse.storage import storage
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+_OWN = str(__package__)
 _SIGNATURE = b'<meta name="generator" content="echoline">'
 _SIGNED_WITHIN = 400  # bytes from the start of a page
 _SEPARATOR = re.compile(r"[/\\]")
@@ -72,15 +73,18 @@ class Page:
         return fragment("frame.html", html=self.html)
 
 
-def render(template: str, *, title: str, kind: str, **values: object) -> Page:
-    """`title` is the page's heading, and `kind` the small line above it."""
-    made = datetime.now().astimezone()
-    return Page(str(fragment(template, title=title, kind=kind, made=made, **values)))
+def render(template: str, *, title: str, kind: str, package: str = _OWN, **values: object) -> Page:
+    """`title` is the page's heading, and `kind` the small line above it.
+
+    Another `package` may add templates and assets to these.
+    """
+    values |= {"title": title, "kind": kind, "made": datetime.now().astimezone()}
+    return Page(_environment(package).get_template(template).render(values))
 
 
 def fragment(template: str, **values: object) -> Markup:
     """Part of a page, to be passed to another template."""
-    return Markup(_environment().get_template(template).render(values))
+    return Markup(_environment(_OWN).get_template(template).render(values))
 
 
 def destination(path: StrPath) -> Path:
@@ -124,18 +128,18 @@ def _is_replaceable(file: Path) -> bool:
 
 
 @cache
-def _environment() -> "Environment":
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+def _environment(package: str) -> "Environment":
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
-        loader=PackageLoader(__package__),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader(_OWN)]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals["assets"] = _assets
+    environment.globals["assets"] = partial(_assets, package)
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.filters.update(
         percent=percent,
@@ -147,9 +151,9 @@ def _environment() -> "Environment":
     return environment
 
 
-def _assets(names: Iterable[str]) -> Markup:
-    folder = files(__package__) / "assets"
-    return Markup("\n".join((folder / name).read_text("utf-8") for name in names))
+def _assets(package: str, names: Iterable[str]) -> Markup:
+    places = ([files(one) / "assets" / name for one in (package, _OWN)] for name in names)
+    return Markup("\n".join((a if a.is_file() else b).read_text("utf-8") for a, b in places))
 
 
 def _digest(code: str) -> str:

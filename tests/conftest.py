@@ -11,6 +11,8 @@ from echoline.indexer.meaning import store as store_of_models
 from echoline.warehouse.writer import writing
 from support import write
 
+pytest_plugins = ["browsers"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -84,10 +84,11 @@ class Segment:
         return self._arrays[table.name, name]
 
     def mapped(self, table: Table, name: str) -> NDArray[Any]:
-        if table.name not in self._mapped:
+        # An older snapshot that shares this segment may unmap it at any time.
+        if not (columns := self._mapped.get(table.name)):
             with self._reading(table):
-                self._mapped[table.name] = map_columns(self._map(table), table)
-        return self._mapped[table.name][name]
+                columns = self._mapped[table.name] = map_columns(self._map(table), table)
+        return columns[name]
 
     @cached_property
     def starts(self) -> NDArray[np.int64]:

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
+from ...core.confinement import CONFINED, refuse_if_confined
 from ...core.errors import ModelError
 
 if TYPE_CHECKING:
@@ -35,6 +36,9 @@ def prepared(given: str | os.PathLike[str] | None = None, recorded: str | None =
     If a warehouse has `recorded` one, it must be that.
     """
     _require_libraries()
+    if recorded and not given and CONFINED.is_set():
+        return recorded
+    refuse_if_confined("fetch or choose a model")
     named = given or os.environ.get("ECHOLINE_MODEL")
     if not recorded and _is_ready(str(named).partition("#")[2]):
         return str(named)

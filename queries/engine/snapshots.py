@@ -1,7 +1,7 @@
 """Hand each query the current snapshot, and keep that pinned until the last such query ends."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from threading import RLock
@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from ...core.scratch import Scratch
 from ...indexer.maintenance import is_stale, rebuild
-from ...warehouse.manifest import Extras
+from ...warehouse.manifest import Extras, Manifest
 from ...warehouse.segment import Segment
-from ...warehouse.snapshot import Snapshot
+from ...warehouse.snapshot import Snapshot, latest_number
 from ...warehouse.storage import Root
 from ...warehouse.writer import create
 
@@ -23,12 +23,13 @@ if TYPE_CHECKING:
 class _Pinned:
     searcher: "Searcher"
     resources: ExitStack
+    manifest: Manifest
     holders: int = 1  # the queries, and the manager while it is the current one
 
 
 class SearcherManager:
     def __init__(self, root: Root) -> None:
-        self._root, self._lock = root, RLock()
+        self._root, self._lock, self._advancing = root, RLock(), RLock()
         self._current: _Pinned | None = None
 
     @contextmanager
@@ -41,6 +42,28 @@ class SearcherManager:
             yield pinned.searcher
         finally:
             self._let_go(pinned)
+
+    @property
+    def manifest(self) -> Manifest:
+        with self._lock, self.acquire():
+            assert self._current
+            return self._current.manifest
+
+    def is_behind(self) -> bool:
+        return self.manifest.number != latest_number(self._root)
+
+    def advance(self) -> bool:
+        """Move on to the latest commit, if a snapshot is open. No query waits meanwhile."""
+        with self._advancing:
+            if not (old := self._current):
+                return False
+            # A segment that has not changed keeps what was read from it.
+            new = self._open([reader.segment for reader in old.searcher.readers])
+            with self._lock:
+                is_open = self._current is old
+                self._current = new if is_open else self._current
+            self._let_go(old if is_open else new)
+            return is_open
 
     def release(self) -> bool:
         """Give the current snapshot to no more queries. Say if there was one."""
@@ -56,18 +79,23 @@ class SearcherManager:
             if not pinned.holders:
                 pinned.resources.close()
 
-    def _open(self) -> _Pinned:
+    def _open(self, known: Sequence[Segment] = ()) -> _Pinned:
         from .searcher import Searcher  # only queries need numba
 
         with ExitStack() as stack:
             snapshot = stack.enter_context(Snapshot(self._root))
             extras = snapshot.manifest.extras
-            segments = (_searchable(segment, extras, stack) for segment in snapshot.segments)
+            same = {one.entry.id: one for one in known}
+            segments = (
+                _searchable(kept if kept.entry == one.entry else one, extras, stack)
+                for one in snapshot.segments
+                for kept in [same.get(one.entry.id, one)]
+            )
             searcher = Searcher.of(segments, extras)
             # Windows erases no file that is mapped, and a traceback may keep the searcher alive.
             for reader in searcher.readers:
                 stack.callback(reader.segment.unmap)
-            return _Pinned(searcher, stack.pop_all())
+            return _Pinned(searcher, stack.pop_all(), snapshot.manifest)
 
 
 def _searchable(segment: Segment, extras: Extras, resources: ExitStack) -> Segment:

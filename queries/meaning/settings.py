@@ -57,8 +57,8 @@ class MeaningSettings:
     close_score: float = 24.0  # that a chain needs to get that, or else for each of its words:
     close_density: float = 0.15
     word_entry: float = 8.0  # the cost of starting a chain of words
-    threshold: tuple[float, float] = (24.0, 14.0)  # the evidence that a passage needs, and on top:
-    growth: float = 1.5  # times the logarithm of the two sides' words multiplied, over a million
+    threshold: tuple[float, float] = (25.5, 15.0)  # the evidence that a passage needs, and on top:
+    growth: float = 1.2  # times the logarithm of the two sides' words multiplied, over a million
 
     # Joining them with the matches of words.
     addition: float = 32.0  # what a chain needs, in place of the threshold, if it holds one

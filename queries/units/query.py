@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ...core.confinement import refuse_if_confined
 from ...core.errors import UsageError, one_of, within
 from ...core.graph import components
 from ...core.kernel import Flags, Floats, Hashes, Ints
@@ -42,6 +43,8 @@ class WordLists:
 
 
 def _read(path: str | None, what: str) -> str:
+    if path is not None:
+        refuse_if_confined(f"read a file of {what}")
     try:
         listed = "" if path is None else Path(path).expanduser().read_text("utf-8-sig")
     except OSError as error:

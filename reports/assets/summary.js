@@ -9,7 +9,7 @@ function drawSummary(slots, view, review, passages) {
   tell(slots.kinds, kinds.filter(([share]) => share).map(([share, name]) => `${percent(share)} ${name}`).join(" · "));
 
   const dismissed = passages.filter((passage) => passage.dismissal);
-  const off = review.off.length + (view.switchedOff ?? 0);
+  const off = review.off.length + (review.switchedOff ?? 0);
   const switched = [
     off && counted(off, "source"),
     !review.quotations && "quoted text",
@@ -24,6 +24,7 @@ function drawSummary(slots, view, review, passages) {
   slots.adjustments.textContent = `${changes.join(" ")} With everything on: ${percent(view.similarity)}.`;
   fill(slots.dismissals, dismissed.map(dismissalLine));
   tell(slots.printedRemarks, review.remarks);
+  tell(slots.remarksBy, review.remarks && review.remarksBy && `Remarks by ${review.remarksBy}`);
   slots.review.classList.toggle("screen-only", !dismissed.length && !review.remarks);
 
   const standing = passages.filter((passage) => !passage.dismissal && !passage.ownSubmission);
@@ -37,10 +38,12 @@ function drawSummary(slots, view, review, passages) {
   fill(slots.credits, standing.length ? credits : [element("li", "", `No passage ${nothing}.`)]);
 }
 
+const byWhom = (name) => (name ? element("bdi", "muted", ` by ${name}`) : "");
+
 function dismissalLine(passage) {
   const badge = element("button", `badge ${passage.colour}`, passage.label);
   badge.dataset.passages = passage.number;
-  return element("li", "", badge, ` Dismissed, ${counted(passage.words, "word")}: `, element("bdi", "", passage.dismissal.reason));
+  return element("li", "", badge, ` Dismissed, ${counted(passage.words, "word")}: `, element("bdi", "", passage.dismissal.reason), byWhom(passage.dismissal.by));
 }
 
 function leftOutNote(view) {

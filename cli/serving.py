@@ -1,0 +1,54 @@
+"""The `serve` command."""
+
+from contextlib import suppress
+from importlib.util import find_spec
+from urllib.parse import urlsplit
+
+import click
+
+from . import options
+from .group import say
+from .lazy import api
+
+_LIBRARIES = ("fastapi", "uvicorn", "python_multipart", "prometheus_client", "psutil")
+
+
+@click.command()
+@options.warehouse
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), help="[default: 8765, or else a free one]")
+@click.option("--url", metavar="URL", help="The public address, behind a proxy.")
+@click.option("--open", "opens", is_flag=True, help="Open it in a browser.")
+@click.option("--no-link", is_flag=True, help="Print no token, as for a service's journal.")
+@click.option(
+    "--rate",
+    type=click.IntRange(min=1),
+    default=200,
+    show_default=True,
+    help="Requests a second, for each token that is not an administrator's.",
+)
+@options.jobs
+def serve(
+    root: str | None,
+    host: str,
+    port: int | None,
+    url: str | None,
+    opens: bool,
+    no_link: bool,
+    rate: int,
+    jobs: int | None,
+) -> None:
+    """Answer over HTTP, and show the pages. It makes the warehouse if there is none."""
+    if not all(map(find_spec, _LIBRARIES)):
+        raise api.UsageError('The server needs its extra. In a clone: pip install ".[server]"')
+    if url and not (urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname):
+        raise click.UsageError("--url must be a whole address, such as https://example.org.")
+    from ..server import running
+    from ..server.limits import Limits
+
+    def ready(address: str, token: str) -> None:
+        print(f"Ready at {address}/{f'?token={token}' * (not no_link)}", flush=True)
+
+    say("Warming up.")
+    with api.open(root, create=True) as store, suppress(KeyboardInterrupt):
+        running.serve(store, host, port, url, Limits(rate=rate), jobs, ready, opens)

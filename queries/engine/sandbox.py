@@ -1,0 +1,101 @@
+"""Run SQL that a stranger wrote. It may read the views and call the public macros, and no more.
+
+Three walls: its syntax tree must pass, DuckDB is locked with no access beyond the segments, and
+our own functions refuse paths and models. The last holds for the whole process.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import duckdb
+
+from ... import sql
+from ...core.confinement import CONFINED
+from ...core.errors import SqlError
+from ...warehouse.storage import Root, storage
+from . import catalogue
+from .searcher import NOTHING, Searcher
+from .session import Session
+from .udf import translate_errors
+
+_GENERATORS = {"range", "generate_series", "unnest", "repeat", "json_each", "json_tree"}
+_READING = {"SELECT_NODE", "SET_OPERATION_NODE", "RECURSIVE_CTE_NODE", "CTE_NODE"}
+# These would run or plan a statement that the syntax tree does not show, or write to a log.
+_HIDING = re.compile(r"_|json_.*(sql|plan)|write_log")
+_PLAIN_NAME = re.compile(r"[^\W_][\w ]*")
+
+
+class Sandbox:
+    def __init__(self, root: Root, memory: int, threads: int) -> None:
+        CONFINED.set()
+        self._session = Session(memory_limit=f"{memory}B", threads=threads)
+        self._session.load(*sql.SCRIPTS)
+        self._connection, self._context = self._session.connect()
+        if remote := storage(root).filesystem:
+            self._connection.register_filesystem(remote)
+        catalogue.describe(self._connection)
+        macros = self._connection.execute("SELECT name FROM help WHERE kind = 'table macro'")
+        self._tables = _GENERATORS | {name for (name,) in macros.fetchall()}
+        segments = duckdb.ConstantExpression([storage(root).address("segments")])
+        self._connection.execute(
+            f"SET python_enable_replacements = false; SET allowed_directories = {segments};"
+            "SET enable_external_access = false; SET lock_configuration = true"
+        )
+
+    def rows(
+        self, searcher: Searcher, query: str, params: Mapping[str, object], most: int
+    ) -> tuple[list[str], list[list[Any]]]:
+        """The columns' names, and the first rows."""
+        self._context.searcher = searcher
+        try:
+            with translate_errors():
+                self._vet(query)
+                table = (
+                    self._connection.sql(query, params=params or None).limit(most).to_arrow_table()
+                )
+                columns = [one.to_pylist(maps_as_pydicts="lossy") for one in table.columns]
+        except (OverflowError, ValueError) as error:
+            raise SqlError(str(error)) from error
+        finally:
+            self._context.searcher = NOTHING
+        return table.column_names, list(map(list, zip(*columns, strict=True)))
+
+    def _vet(self, query: str) -> None:
+        ((text,),) = self._connection.execute(
+            "SELECT json_serialize_sql($1::VARCHAR)", [query]
+        ).fetchall()
+        tree = json.loads(text)
+        if tree.get("error_type") == "parser":
+            raise SqlError(tree["error_message"])
+        if len(tree.get("statements", ())) != 1:
+            raise SqlError("Give one query that only reads: SELECT, FROM, DESCRIBE or SUMMARIZE.")
+        for node in _nodes(tree):
+            kind = str(node.get("type"))
+            if kind.endswith("_NODE") and kind not in _READING:
+                raise SqlError("A query from the web may only read.")
+            if kind == "TABLE_FUNCTION":
+                name = node["function"].get("function_name", "").lower()
+                _allow(name, name in self._tables)
+            if name := node.get("function_name"):
+                _allow(name, not _HIDING.match(name.lower()))
+            if kind in ("BASE_TABLE", "SHOW_REF"):
+                for name in filter(None, node.get("qualified_name", {}).get("path", ())):
+                    _allow(name, bool(_PLAIN_NAME.fullmatch(name.strip('"'))))
+                _allow(node.get("table_name", ""), not node.get("table_name", "").startswith("_"))
+
+
+def _allow(name: str, is_allowed: bool) -> None:
+    if not is_allowed:
+        raise SqlError(f"A query from the web cannot use {name}. `FROM help` lists what it can.")
+
+
+def _nodes(tree: object) -> Iterator[dict[str, Any]]:
+    waiting = [tree]
+    while waiting:
+        if isinstance(one := waiting.pop(), dict):
+            yield one
+            waiting += one.values()
+        elif isinstance(one, list):
+            waiting += one

@@ -1,0 +1,50 @@
+"""Put the routes together."""
+
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+
+from .. import api
+from . import schemas
+from .guard import Guard
+from .metrics import Metrics
+from .refusals import refusal_of
+from .routes import administration, documents, jobs, pages, searching
+from .service import Service
+
+_FAILURES: dict[int | str, dict[str, Any]] = {
+    "4XX": {
+        "model": schemas.Error,
+        "description": "The request is refused, and `detail` says why.",
+    },
+    503: {
+        "model": schemas.Error,
+        "description": "The warehouse is locked or damaged, or lacks its model.",
+    },
+}
+
+
+def application(service: Service, urls: list[str]) -> FastAPI:
+    # The interactive docs would fetch their scripts from elsewhere.
+    app = FastAPI(
+        title="echoline",
+        version=version("echoline"),
+        docs_url=None,
+        redoc_url=None,
+        responses=_FAILURES,
+        redirect_slashes=False,
+    )
+    app.state.service, app.state.metrics = service, Metrics(service)
+    for module in (searching, documents, jobs, administration, pages):
+        app.include_router(module.router)
+    for kind in (HTTPException, RequestValidationError, ValidationError, api.EcholineError):
+        app.add_exception_handler(kind, refusal_of)
+    app.add_middleware(Guard, service, app.state.metrics, urls)
+    described = app.openapi()
+    described["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    described["security"] = [{"token": []}]
+    return app

@@ -1,0 +1,165 @@
+"""What every request passes before any route sees it: its host, origin, token, rate and size."""
+
+import ipaddress
+import logging
+import time
+import traceback
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from fastapi import HTTPException, Request
+from fastapi.responses import JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from .lanes import too_busy
+from .metrics import Metrics
+from .refusals import refused
+from .service import Service
+from .state.tokens import User
+
+HEALTH = "/health"
+_HEADERS = [
+    (b"cache-control", b"no-store"),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"same-origin"),
+    (b"cross-origin-resource-policy", b"same-origin"),
+    (b"content-security-policy", b"frame-ancestors 'none'"),
+]
+_METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"}
+_BURST_SECONDS = 2
+_log = logging.getLogger("echoline.server")
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, service: Service, metrics: Metrics, urls: list[str]) -> None:
+        """`urls` are those under which it is reached, besides localhost and plain addresses."""
+        self._app, self._service, self._metrics = app, service, metrics
+        self._hosts = {"localhost", *(urlsplit(url).hostname for url in urls)}
+        self._origins = {f"{one.scheme}://{one.netloc.lower()}" for one in map(urlsplit, urls)}
+        self._is_secure = any(url.startswith("https:") for url in urls)
+        self._spent: dict[str, float] = {}  # by user, the time up to which the rate is used
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        request, started, status = Request(scope), time.perf_counter(), 0
+
+        async def sent(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status, message["headers"] = message["status"], [*message["headers"], *_HEADERS]
+            await send(message)
+
+        try:
+            app = self._admitted(request) or self._app
+            await app(scope, self._limited(request, receive), sent)
+        except HTTPException as refusal:
+            answer = refused(request, refusal.status_code, refusal.detail, refusal.headers)
+            await answer(scope, receive, sent)
+        except Exception as error:
+            # A message may hold a text, and a path a name. The log gets neither.
+            _log.error(
+                "%s%s", "".join(traceback.format_tb(error.__traceback__)), type(error).__name__
+            )
+            if not status:
+                await JSONResponse({"detail": "The server failed. See its log."}, 500)(
+                    scope, receive, sent
+                )
+        route, seconds = getattr(scope.get("route"), "path", "-"), time.perf_counter() - started
+        method, user = request.method if request.method in _METHODS else "-", scope.get("user")
+        self._metrics.count(method, route, status, seconds)
+        _log.info(
+            "%s %s %d %.1f ms %r", method, route, status, 1000 * seconds, user.name if user else "-"
+        )
+
+    def _admitted(self, request: Request) -> Response | None:
+        """An answer, if the request is a link that signs in."""
+        if request.scope["path"] == HEALTH:
+            return None
+        headers, tokens = request.headers, self._service.tokens
+        self._check_site(request)
+        # Cookies know nothing of ports, and two servers on one machine must not share one.
+        cookie = f"echoline-{request.scope['server'][1]}"
+        if request.scope["path"] == "/" and (link := request.query_params.get("token")):
+            self._user(token := tokens.redeemed(link))
+            answer = RedirectResponse("./", 303)
+            is_secure = self._is_secure and not _is_local(headers["host"])
+            answer.set_cookie(cookie, token, httponly=True, samesite="lax", secure=is_secure)
+            return answer
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            token = request.cookies.get(cookie, "")
+            if token and request.method not in ("GET", "HEAD") and "origin" not in headers:
+                raise HTTPException(
+                    403, "A change by cookie needs an Origin. Send the token as Bearer."
+                )
+        user = request.scope["user"] = self._user(token.strip())
+        if not user.may("admin"):
+            self._spend(user)
+        return None
+
+    def _check_site(self, request: Request) -> None:
+        """Another site's name may lead here too (DNS rebinding), but a plain address cannot."""
+        headers, host = request.headers, request.headers.get("host", "").lower()
+        if (name := _name_in(host)) not in self._hosts and not _is_address(name):
+            raise HTTPException(
+                403, "The server does not answer to this name. Start it with --url."
+            )
+        origin = headers.get("origin")
+        is_foreign = origin and origin != f"http://{host}" and origin not in self._origins
+        is_link = (headers.get("sec-fetch-dest"), request.method) == ("document", "GET")
+        if is_foreign or (
+            headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not is_link
+        ):
+            raise HTTPException(403, "Pages of other sites may not use this server.")
+
+    def _user(self, token: str) -> User:
+        if user := token and self._service.tokens.user(token):
+            return user
+        raise HTTPException(
+            401,
+            "This needs a token. Open the link that `echoline serve` printed when it last started, "
+            "or the one that your administrator gave you.",
+            {"WWW-Authenticate": "Bearer"},
+        )
+
+    def _spend(self, user: User) -> None:
+        rate, now = self._service.limits.rate, time.monotonic()
+        spent = max(self._spent.get(user.name, 0), now - _BURST_SECONDS) + 1 / rate
+        if spent > now:
+            raise too_busy(f"A token may make {rate} requests a second.")
+        self._spent[user.name] = spent
+
+    def _limited(self, request: Request, receive: Receive) -> Receive:
+        limits, size = self._service.limits, 0
+        is_upload = request.headers.get("content-type", "").startswith("multipart/")
+        is_upload &= request.scope["path"].startswith(("/api/check", "/api/documents"))
+        most = limits.upload_bytes if is_upload else limits.json_bytes
+        refusal = HTTPException(
+            413, f"The request is over the limit of {most / 1e6:g} MB. Send less at once."
+        )
+        if int(request.headers.get("content-length", 0)) > most:
+            raise refusal
+
+        async def counted() -> Message:
+            nonlocal size
+            message = await receive()
+            if (size := size + len(message.get("body", b""))) > most:
+                raise refusal
+            return message
+
+        return counted
+
+
+def _name_in(host: str) -> str:
+    return host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+
+
+def _is_address(name: str) -> bool:
+    with suppress(ValueError):
+        return bool(ipaddress.ip_address(name))
+    return False
+
+
+def _is_local(host: str) -> bool:
+    return _name_in(host) in ("localhost", "127.0.0.1", "::1")

@@ -1,0 +1,148 @@
+"""The warehouse as the server holds it: warm, current, and written to in groups."""
+
+import logging
+import sqlite3
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import replace
+from queue import Empty, SimpleQueue
+from threading import Event, Lock, Thread
+from typing import TypeVar
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .. import api
+from ..core.errors import EcholineError
+from ..core.records import Record
+from ..warehouse.manifest import Manifest
+
+Result = TypeVar("Result")
+
+_LOOK_SECONDS = {True: 0.25, False: 5.0}  # in a folder; in a bucket, where each look is a request
+_LISTED = ("name", "author", "language", "words", "indexed_at", "metadata")
+_log = logging.getLogger("echoline")
+# Enough of a copy, an edit and a quotation to call every kernel of a search.
+_SAMPLE = (
+    "The keeper carried oil up the tower every afternoon, trimmed the wicks at dusk, and wound the "
+    "clockwork that turned the lens. In fog the light was useless, so he rang a bell instead. "
+)
+
+
+class Library:
+    def __init__(self, warehouse: api.Warehouse, changed: Callable[[Manifest], None]) -> None:
+        """`changed` is told of each commit that it comes to."""
+        self.warehouse, self._changed = warehouse, changed
+        warehouse.description = "the library"
+        self._puts = SimpleQueue[tuple[list[api.Document], Future[api.IndexReport]]]()
+        self._writing, self._following, self._closed = Lock(), Lock(), Event()
+        self._seen: Manifest | None = None
+
+    def start(self) -> None:
+        edited = _SAMPLE.replace(" the ", " a ").replace("afternoon", "afternon")
+        with api.temporary() as sample:
+            sample.add(
+                [api.Document("sample", _SAMPLE * 2), api.Document("long", "word " * 50_000)]
+            )
+            for text in (_SAMPLE, f'He wrote "{edited}" (Keeper, 1902).'):
+                sample.sources(text), sample.check(text)
+        self.follow()
+        Thread(target=self._keep_following, daemon=True).start()
+
+    def close(self) -> None:
+        self._closed.set()
+        with self._following:
+            self.warehouse.close()
+
+    def follow(self) -> None:
+        with self._following:
+            if self._closed.is_set():
+                return
+            self.warehouse.follow()
+            if (manifest := self.warehouse.searchers.manifest) != self._seen:
+                self._changed(manifest)
+                is_new = not self._seen or self._seen.extras != manifest.extras
+                self._seen = manifest
+                self._warm(is_new)
+
+    def put(self, documents: list[api.Document]) -> api.IndexReport:
+        """Whoever gets the lock writes for all who wait, so that they share a segment."""
+        self._puts.put((documents, mine := Future[api.IndexReport]()))
+        with self._writing:
+            group = []
+            with suppress(Empty):
+                while not mine.done():
+                    group.append(self._puts.get_nowait())
+            if group:
+                self._write(group)
+        return mine.result()
+
+    def change(self, work: Callable[[api.Warehouse], Result]) -> Result:
+        with self._writing:
+            return work(self.warehouse)
+
+    def listing(self, search: str, offset: int, limit: int) -> tuple[int, list[Record]]:
+        """How many documents have some text in their name or author, and a page of them."""
+        with self.warehouse.searchers.acquire() as searcher:
+            table = pa.table({name: searcher.column(name) for name in _LISTED})
+        fits = (pc.match_substring(table[name], search, ignore_case=True) for name in _LISTED[:2])
+        table = table.filter(pc.or_kleene(*fits))
+        rows = table.take(pc.sort_indices(table["name"])[offset : offset + limit])
+        return len(table), rows.to_pylist(maps_as_pydicts="lossy")
+
+    def holds(self, name: str, within: bool = False) -> bool:
+        """Whether it is a document's name, or `within` also a folder's or a collection's."""
+        with self.warehouse.searchers.acquire() as searcher:
+            names = searcher.column("name")
+        starts = (pc.starts_with(names, name + mark) for mark in "/#" * within)
+        return any(pc.any(found).as_py() for found in (pc.equal(names, name), *starts))
+
+    def _write(self, group: list[tuple[list[api.Document], Future[api.IndexReport]]]) -> None:
+        try:
+            report = self.warehouse.add({d.name: d for some, _ in group for d in some}.values())
+        except BaseException as error:
+            for _, future in group:
+                future.set_exception(error)
+            return
+        for documents, future in group:
+            future.set_result(_part(report, {one.name for one in documents}))
+
+    def _warm(self, is_new: bool) -> None:
+        """A segment's lists are read at its first search, and a model at its first check."""
+        with self.warehouse.searchers.acquire() as searcher:
+            firsts = [
+                searcher.numbered(int(base + r.searched.argmax()))
+                for base, r in zip(searcher.bases, searcher.readers, strict=False)
+            ]
+            text = " ".join(one.text[:300] for one in firsts[:50])
+        if text:
+            self.warehouse.sources(text)
+        if text and is_new:
+            self.warehouse.check(text[:3000])
+
+    def _keep_following(self) -> None:
+        fault = None
+        while not self._closed.wait(_LOOK_SECONDS[not isinstance(self.warehouse.root, str)]):
+            try:
+                self.follow()
+                fault = None
+            except (EcholineError, OSError, sqlite3.Error) as error:
+                if fault != (fault := str(error)):
+                    _log.warning("The latest commit cannot be used: %s", fault)
+
+
+def _part(report: api.IndexReport, names: set[str]) -> api.IndexReport:
+    """What a run did with some of its documents."""
+    verbs = [verb for verb, name in report.actions if name in names]
+    failures = [one for one in report.failures if one.name in names]
+    added, changed = verbs.count("add"), verbs.count("change")
+    return replace(
+        report,
+        added=added,
+        changed=changed,
+        unchanged=len(names) - added - changed - len(failures),
+        relabelled=verbs.count("relabel"),
+        failures=failures,
+        warnings=[one for one in report.warnings if one.name in names],
+    )

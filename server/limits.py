@@ -1,0 +1,20 @@
+"""The most that the server takes. docs/server.md lists them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Limits:
+    json_bytes: int = 20_000_000
+    upload_bytes: int = 200_000_000
+    batch: int = 1000  # texts
+    rate: int = 200  # requests a second, for each token that is not an administrator's
+    light_chars: int = 30_000  # of a search that does not wait for the heavy ones
+    light_queue: int = 256
+    heavy_queue: int = 16
+    jobs: int = 20  # that wait
+    write_wait: float = 20  # seconds, for another writer's lock
+    sql_seconds: float = 30
+    sql_memory: int = 2_000_000_000
+    sql_rows: int = 10_000
+    sql_bytes: int = 50_000_000

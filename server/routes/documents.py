@@ -1,0 +1,152 @@
+"""The library."""
+
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form, HTTPException, Path, Query, Request, UploadFile
+from fastapi.responses import Response
+
+from ... import api
+from .. import schemas
+from ..schemas import answer
+from ..service import Administrator, Reviewer, Served, Service
+from ..work import tasks
+from ..work.jobs import note_problems
+
+router = APIRouter(prefix="/api", tags=["documents"])
+DocumentName = Annotated[str, Path(min_length=1, max_length=2000, pattern=r"^[^\x00]+$")]
+
+
+@router.get("/documents", response_model=schemas.Listing)
+def listing(
+    service: Served,
+    _: Reviewer,
+    search: Annotated[str, Query(max_length=200)] = "",
+    offset: schemas.Count = 0,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 50,
+) -> Response:
+    """Those whose name or author holds some text, by name."""
+    total, documents = service.library.listing(search, offset, limit)
+    return answer({"total": total, "documents": documents})
+
+
+@router.post("/documents", response_model=schemas.Job, status_code=202)
+def add_files(
+    service: Served,
+    user: Administrator,
+    files: list[UploadFile],
+    ocr: Annotated[bool, Form()] = False,
+    replace: Annotated[bool, Form()] = False,
+) -> Any:
+    """Start a job that indexes files, archives and collections."""
+    return service.jobs.submit(
+        "index", "Adding sources", user.name, contents(files), ocr=ocr, overwrite=replace
+    )
+
+
+@router.get("/documents/{name:path}", response_model=schemas.NewDocument)
+def document(name: DocumentName, service: Served, _: Reviewer) -> Response:
+    """One document's text and labels."""
+    _require(service, name)
+    found = api.stored_document(service.warehouse, name)
+    return answer({"text": found.text, "author": found.author, "metadata": found.metadata})
+
+
+@router.put(
+    "/documents/{name:path}",
+    response_model=schemas.Indexed,
+    openapi_extra=schemas.json_or_file(schemas.NewDocument),
+)
+async def put(name: DocumentName, request: Request, service: Served, _: Administrator) -> Response:
+    """Add or replace a document. It is found, and on the disk, when this returns."""
+    body = await schemas.body_or_file(request, PurePosixPath(name).name)
+    if isinstance(body, tuple):
+        documents, unread = await service.heavy.run(lambda: _read(name, body))
+    else:
+        given = schemas.NewDocument.model_validate_json(body)
+        documents = [api.Document(name, given.text, author=given.author, metadata=given.metadata)]
+        unread = []
+
+    def write() -> Response:
+        if any(
+            service.warehouse.searchers.manifest.erased.covers(d.name, d.author) for d in documents
+        ):
+            raise HTTPException(
+                409, "This is by a person who was erased. See `echoline index --restore`."
+            )
+        outcome = tasks.outcome_of(
+            service.library.put(documents), [d.name for d in documents], unread
+        )
+        if outcome.result["failed"] >= len(documents) + len(unread):
+            raise api.InputError(**outcome.result["failures"][0])
+        if outcome.problems or service.database.rows(
+            "SELECT 1 FROM problems WHERE job IS NULL AND name = ?", name
+        ):
+            with service.database.transaction() as connection:
+                note_problems(connection, outcome, None)
+        return answer(outcome.result)
+
+    return await service.writes.run(write)
+
+
+@router.patch("/documents/{name:path}", status_code=204)
+async def label(
+    name: DocumentName, labels: schemas.Labels, service: Served, _: Administrator
+) -> None:
+    """Replace a document's author and metadata."""
+
+    def write(warehouse: api.Warehouse) -> None:
+        _require(service, name)
+        warehouse.label(name, author=labels.author, metadata=labels.metadata)
+
+    await service.writes.run(lambda: service.library.change(write))
+
+
+@router.delete("/documents/{name:path}", response_model=schemas.Removed)
+async def remove(name: DocumentName, service: Served, _: Administrator) -> Response:
+    """Drop a document, or all those of a folder, archive or collection."""
+
+    def write(warehouse: api.Warehouse) -> Response:
+        _require(service, name, within=True)
+        report = warehouse.remove(name)
+        service.database.rows("DELETE FROM problems WHERE job IS NULL AND name = ?", name)
+        return answer({"removed": report.removed, "failures": report.failures})
+
+    return await service.writes.run(lambda: service.library.change(write))
+
+
+@router.get("/problems", response_model=list[schemas.Problem])
+def problems(service: Served, _: Reviewer) -> Any:
+    """The files that were sent to the library and could not be read, or only in part."""
+    return service.database.rows(
+        "SELECT name, kind, message FROM problems WHERE job IS NULL ORDER BY name"
+    )
+
+
+@router.delete("/problems", status_code=204)
+def forget_problems(service: Served, _: Administrator) -> None:
+    """Empty that list."""
+    service.database.rows("DELETE FROM problems WHERE job IS NULL")
+
+
+def contents(files: list[UploadFile]) -> tasks.Files:
+    return [(one.filename or "file", one.file.read()) for one in files]
+
+
+def _read(name: str, file: tuple[str, bytes]) -> tuple[list[api.Document], list[api.InputError]]:
+    """Under the address's name, whatever the file was called."""
+    suffix = PurePosixPath(file[0]).suffix or PurePosixPath(name).suffix
+    own = f"file{suffix if suffix[1:].isalnum() and len(suffix) < 12 else ''}"
+    documents, unread = tasks.read([(own, file[1])])
+    if not documents:
+        raise api.InputError(name, unread[0].cause)
+    return (
+        [replace(one, name=name + one.name.removeprefix(own)) for one in documents],
+        [api.InputError(name + one.name.removeprefix(own), one.cause) for one in unread],
+    )
+
+
+def _require(service: Service, name: str, within: bool = False) -> None:
+    if not service.library.holds(name, within):
+        raise HTTPException(404, "No document has this name.")

@@ -1,0 +1,161 @@
+"""Long work, and the checks that are kept."""
+
+import io
+import zipfile
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form, HTTPException, UploadFile
+from fastapi.responses import Response
+
+from ... import api, reports
+from ...core.scratch import Scratch
+from .. import schemas
+from ..schemas import answer
+from ..service import Administrator, Reviewer, Searcher, Served, Service
+from ..state import checks
+from ..state.tokens import User
+from .documents import contents
+from .searching import shown_to
+
+router = APIRouter(prefix="/api", tags=["jobs"])
+
+
+@router.get("/jobs", response_model=list[schemas.Job])
+def jobs(service: Served, user: Searcher) -> Any:
+    """Kept checks and recent jobs, the latest first. Who may only search sees their own."""
+    return service.jobs.listed("? OR owner = ?", user.may("review"), user.name)
+
+
+@router.get("/jobs/{id}", response_model=schemas.Job)
+def job(id: str, service: Served, user: Searcher) -> Any:
+    """How far one is."""
+    return visible(service, user, id)
+
+
+@router.post("/jobs/{id}/cancel", response_model=schemas.Job)
+def cancel(id: str, service: Served, user: Searcher) -> Any:
+    """Stop it at once, if it has not ended."""
+    service.jobs.cancel(_own(service, user, id))
+    return visible(service, user, id)
+
+
+@router.delete("/jobs/{id}", status_code=204)
+def delete(id: str, service: Served, user: Searcher) -> None:
+    """Stop it, and erase all that it has kept: texts, findings and reviews."""
+    service.jobs.delete(_own(service, user, id))
+
+
+@router.post("/checks", response_model=schemas.Job, status_code=202)
+def start_check(
+    service: Served,
+    user: Searcher,
+    files: list[UploadFile] | None = None,
+    text: Annotated[schemas.Text, Form()] = "",
+    name: Annotated[schemas.Name, Form()] = "Check",
+    template: Annotated[schemas.Text, Form()] = "",
+    peers: Annotated[bool, Form()] = True,
+    ocr: Annotated[bool, Form()] = False,
+) -> Any:
+    """Start a check of some files or a platform's ZIP, which is kept until it is deleted."""
+    given = contents(files or []) + [("Pasted text.txt", text.encode("utf-8-sig"))] * bool(
+        text.strip()
+    )
+    if not given:
+        raise HTTPException(422, "There is nothing to check. Give a text or some files.")
+    return service.jobs.submit(
+        "check", name, user.name, given, peers=peers, ocr=ocr, template=template or None
+    )
+
+
+@router.get("/checks/{id}", response_model=list[schemas.FINDING])
+async def findings(id: str, service: Served, user: Searcher) -> Response:
+    """The findings of a check that is done, as they were before any review."""
+    return await service.heavy.run(lambda: answer(findings_for(service, user, id)))
+
+
+@router.put("/checks/{id}/review", response_model=dict[str, Any])
+def review(id: str, given: schemas.Review, service: Served, user: Reviewer) -> Any:
+    """Replace one finding's review. `revision` is that of the review that was read, or 0."""
+    try:
+        return checks.review(
+            service.database, id, given.query, given.model_dump(exclude={"query"}), user.name
+        )
+    except KeyError:
+        raise HTTPException(
+            404, "There is no such finding. Its check may have been deleted."
+        ) from None
+    except checks.StaleReview:
+        raise HTTPException(
+            409, "Someone else has changed this review. Load the page again."
+        ) from None
+
+
+@router.get(
+    "/checks/{id}/reports.zip",
+    response_class=Response,
+    responses={200: {"content": {"application/zip": {}}}},
+)
+async def hand_back(id: str, service: Served, user: Reviewer) -> Response:
+    """A report for each student, as reviewed, with nothing of any classmate."""
+
+    def zipped() -> Response:
+        found, content = findings_for(service, user, id), io.BytesIO()
+        reviews = reports.Reviews(checks.reviews(service.database, id))
+        with Scratch() as folder, zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+            # The overview names everyone, and must not be passed on with them.
+            for path in reports.hand_back(found, folder, (), reviews)[1:]:
+                archive.write(path, path.name)
+        headers = {"Content-Disposition": 'attachment; filename="reports.zip"'}
+        return Response(content.getvalue(), headers=headers, media_type="application/zip")
+
+    return await service.heavy.run(zipped)
+
+
+@router.post("/checks/{id}/keep", response_model=schemas.Job, status_code=202)
+def keep(id: str, service: Served, user: Administrator) -> Any:
+    """Start a job that adds a check's texts to the warehouse, as submissions."""
+    name = _done_check(service, user, id)["name"]
+    return service.jobs.submit(
+        "keep", f"Adding {name}", user.name, check=id, prefix=f"submissions/{name} {id[:6]}"
+    )
+
+
+@router.post("/clusters", response_model=schemas.Job, status_code=202)
+def clusters(given: schemas.Clustering, service: Served, user: Reviewer) -> Any:
+    """Start a job that clusters the library's passages. Its page is then at /clusters/ID."""
+    return service.jobs.submit("clusters", "Clusters of passages", user.name, **given.model_dump())
+
+
+@router.post("/meaning", response_model=schemas.Job, status_code=202)
+def meaning(service: Served, user: Administrator) -> Any:
+    """Start a job that turns meaning on. It downloads a model of 480 MB from huggingface.co."""
+    return service.jobs.submit("meaning", "Turning meaning on", user.name)
+
+
+def visible(service: Service, user: User, job: str) -> dict[str, Any]:
+    for found in service.jobs.listed(
+        "id = ? AND (? OR owner = ?)", job, user.may("review"), user.name
+    ):
+        return found
+    raise HTTPException(404, "There is no such job or check. It may have been deleted.")
+
+
+def findings_for(service: Service, user: User, job: str) -> list[api.Finding]:
+    _done_check(service, user, job)
+    if not (found := checks.findings(service.database, job)):
+        raise HTTPException(404, "All the texts of this check were erased.")
+    return list(map(shown_to(user), found))
+
+
+def _done_check(service: Service, user: User, job: str) -> dict[str, Any]:
+    if (found := visible(service, user, job))["kind"] != "check":
+        raise HTTPException(404, "This job is no check.")
+    if found["state"] != "done":
+        raise HTTPException(409, f"The check is {found['state']}, and has no findings.")
+    return found
+
+
+def _own(service: Service, user: User, job: str) -> str:
+    if visible(service, user, job)["owner"] != user.name and not user.may("admin"):
+        raise HTTPException(403, "Only its owner or an administrator may end it.")
+    return job

@@ -1,0 +1,107 @@
+"""Questions that are answered at once."""
+
+import csv
+import io
+import json
+from collections.abc import Callable
+from typing import Literal
+
+from fastapi import APIRouter, HTTPException, Request
+from fastapi.responses import Response
+
+from ... import api
+from ...core.cells import as_cell
+from ...reports.anonymity import in_excerpts
+from .. import schemas
+from ..schemas import answer
+from ..service import Reviewer, Searcher, Served
+from ..state.tokens import User
+from ..work import tasks
+
+router = APIRouter(prefix="/api", tags=["search"])
+
+
+@router.get("/status", response_model=schemas.model_of(api.Status))
+def status(service: Served) -> Response:
+    """What is in the warehouse."""
+    return answer(service.warehouse.status())
+
+
+@router.post("/sources", response_model=schemas.CANDIDATES)
+async def sources(query: schemas.SourcesQuery, service: Served) -> Response:
+    """The documents that a text is most likely to have drawn on, best first."""
+    is_light = len(query.text) <= service.limits.light_chars and query.method == "phrases"
+    return await (service.light if is_light else service.heavy).run(
+        lambda: answer(service.warehouse.sources(query.text, query.k, method=query.method))
+    )
+
+
+@router.post("/sources/batch", response_model=list[schemas.CANDIDATES])
+async def sources_batch(batch: schemas.SourcesBatch, service: Served) -> Response:
+    """The same for each of many texts, from one snapshot."""
+    found = service.warehouse.sources_many(batch.texts, batch.k, method=batch.method, jobs=1)
+    return await service.heavy.run(lambda: answer(list(found)))
+
+
+@router.post(
+    "/check", response_model=schemas.FINDING, openapi_extra=schemas.json_or_file(schemas.CheckQuery)
+)
+async def check(
+    request: Request, service: Served, user: Searcher, name: schemas.Name = "query"
+) -> Response:
+    """The finding of one text or file. Nothing is kept. `name` names a file that is the body."""
+    body, warehouse = await schemas.body_or_file(request, name), service.warehouse
+    if isinstance(body, tuple):
+        return await service.heavy.run(lambda: answer(shown_to(user)(warehouse.check(_one(body)))))
+    query = schemas.CheckQuery.model_validate_json(body)
+    document = api.Document(query.name, query.text, author=query.author)
+    options = query.model_dump(exclude={"text", "name", "author"})
+    has_meaning = warehouse.searchers.manifest.extras.model and query.meaning is not False
+    is_light = len(body) <= service.limits.light_chars and not has_meaning
+    return await (service.light if is_light else service.heavy).run(
+        lambda: answer(shown_to(user)(warehouse.check(document, **options)))
+    )
+
+
+@router.post("/check/batch", response_model=list[schemas.FINDING])
+async def check_batch(batch: schemas.CheckBatch, service: Served, user: Searcher) -> Response:
+    """A finding for each text, in order. For long work, start a job at /api/checks."""
+    found = service.warehouse.check_many(batch.texts, jobs=1, **batch.model_dump(exclude={"texts"}))
+    return await service.heavy.run(lambda: answer(list(map(shown_to(user), found))))
+
+
+@router.post("/sql", response_model=schemas.Rows, responses={200: {"content": {"text/csv": {}}}})
+async def sql(
+    query: schemas.SqlQuery, service: Served, _: Reviewer, format: Literal["json", "csv"] = "json"
+) -> Response:
+    """Run one query that only reads."""
+
+    def run() -> Response:
+        found = service.sql(query.query, query.params)
+        return _sheet(found) if format == "csv" else Response(found, media_type="application/json")
+
+    return await service.queries.run(run)
+
+
+def shown_to(user: User) -> Callable[[api.Finding], api.Finding]:
+    return (lambda finding: finding) if user.may("review") else in_excerpts
+
+
+def _one(file: tuple[str, bytes]) -> api.Document:
+    documents, unread = tasks.read([file], as_queries=True)
+    if len(documents) + len(unread) > 1:
+        raise HTTPException(422, "The file holds several documents. Send it to /api/checks.")
+    if unread:
+        raise unread[0]
+    return documents[0]
+
+
+def _sheet(found: str) -> Response:
+    table, text = json.loads(found), io.StringIO()
+    if table["truncated"]:
+        raise HTTPException(
+            422,
+            f"There are over {len(table['rows']):,} rows. Add a LIMIT, or use `echoline sql -o`.",
+        )
+    csv.writer(text).writerows(map(as_cell, row) for row in [table["columns"], *table["rows"]])
+    return Response(text.getvalue(), media_type="text/csv")

@@ -1,0 +1,228 @@
+"""The bodies of requests and answers, from which the OpenAPI description follows."""
+
+from collections.abc import Mapping
+from dataclasses import is_dataclass
+from functools import cache
+from types import UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+
+from fastapi import HTTPException, Request
+from fastapi.responses import Response
+from pydantic import BaseModel, ConfigDict, Field, create_model
+from starlette.datastructures import UploadFile
+
+from .. import api
+from ..core.cells import as_json
+from ..core.records import shown_fields
+from ..indexer.planning.listing import DocumentWarning, Failure
+from .limits import Limits
+from .state.tokens import Role
+
+# A pattern also keeps out halves of surrogate pairs, which nothing could store.
+Text = Annotated[str, Field(pattern=r"^(?s:.)?|")]
+Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]+$")]
+Texts = Annotated[list[Text], Field(max_length=Limits.batch)]
+MinWords = Annotated[int, Field(ge=3, le=10**6)]
+Count = Annotated[int, Field(ge=0, le=2**31)]
+
+
+@cache
+def model_of(kind: Any) -> Any:
+    """A result's type as its records have it."""
+    if is_dataclass(kind) or hasattr(kind, "_fields"):
+        hints = get_type_hints(kind)
+        names = shown_fields(kind) if is_dataclass(kind) else hints
+        fields: dict[str, Any] = {name: (model_of(hints[name]), ...) for name in names}
+        return create_model(kind.__name__, **fields)
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin in (list, Mapping):
+        return (list if origin is list else dict)[tuple(map(model_of, parts))]
+    return Union[tuple(map(model_of, parts))] if origin is UnionType else kind  # noqa: UP007
+
+
+def answer(value: object, status: int = 200) -> Response:
+    """As the commands write it, and with no second validation."""
+    return Response(as_json(value), status, media_type="application/json")
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Error(BaseModel):
+    detail: str
+
+
+class Ranking(Body):
+    k: Annotated[int, Field(ge=1, le=1000)] = 10
+    method: Literal[
+        "phrases", "wordlen", "wordlen-jaccard", "jaccard", "match-length", "meaning"
+    ] = "phrases"
+
+
+class SourcesQuery(Ranking):
+    text: Text
+
+
+class SourcesBatch(Ranking):
+    texts: Texts
+
+
+class Detection(Body):
+    min_words: MinWords = 10
+    template: Text | None = None
+    keep_references: bool = False
+    meaning: bool | None = None
+
+
+class CheckQuery(Detection):
+    text: Text
+    name: Name = "query"
+    author: Name | None = None
+
+
+class CheckBatch(Detection):
+    texts: Texts
+    peers: bool = False
+
+
+class Labels(Body):
+    author: Name | None = None
+    metadata: dict[Name, Text] = {}
+
+
+class NewDocument(Labels):
+    text: Text
+
+
+class SqlQuery(Body):
+    query: Text
+    params: dict[Name, Text | float | int | bool | None] = {}
+
+
+class Rows(BaseModel):
+    columns: list[str]
+    rows: list[list[Any]]
+    truncated: bool
+
+
+class Dismissal(Body):
+    first: Count
+    words: Count
+    reason: Annotated[Text, Field(max_length=2000)]
+
+
+class Review(Body):
+    query: Text
+    revision: Count
+    off: Annotated[list[Count], Field(max_length=10_000)]
+    minWords: Count
+    quotations: bool
+    dismissed: Annotated[list[Dismissal], Field(max_length=10_000)]
+    remarks: Annotated[Text, Field(max_length=100_000)]
+
+
+class Clustering(Body):
+    min_words: MinWords = 10
+    date: Name | None = None
+
+
+class NewToken(Body):
+    name: Name
+    role: Role
+
+
+class Token(NewToken):
+    created: str
+
+
+class Secret(NewToken):
+    token: str
+
+
+class Person(Body):
+    author: Name
+
+
+class Erasure(BaseModel):
+    documents: int
+    findings: int
+
+
+class Job(BaseModel):
+    id: str
+    kind: Literal["check", "index", "keep", "meaning", "compact", "clusters"]
+    name: str
+    owner: str
+    created: str
+    state: Literal["waiting", "running", "done", "failed", "cancelled"]
+    done: int
+    total: int
+    error: str | None
+    result: dict[str, Any] | None
+
+
+class Indexed(BaseModel):
+    added: int
+    changed: int
+    unchanged: int
+    removed: int
+    failed: int
+    relabelled: int
+    failures: list[model_of(Failure)]  # type: ignore[valid-type]
+    warnings: list[model_of(DocumentWarning)]  # type: ignore[valid-type]
+
+
+class Removed(BaseModel):
+    removed: int
+    failures: list[model_of(Failure)]  # type: ignore[valid-type]
+
+
+class Listed(BaseModel):
+    name: str
+    author: str | None
+    language: str
+    words: int
+    indexed_at: str
+    metadata: dict[str, str]
+
+
+class Listing(BaseModel):
+    total: int
+    documents: list[Listed]
+
+
+class Problem(BaseModel):
+    name: str
+    kind: str
+    message: str
+
+
+FINDING, CANDIDATES = model_of(api.Finding), model_of(list[api.Candidate])
+_FILE = {"type": "string", "format": "binary"}
+
+
+def json_or_file(model: type[BaseModel]) -> dict[str, Any]:
+    """The description of a body that a route reads by itself, with `body_or_file`."""
+    form = {"type": "object", "properties": {"file": _FILE}, "required": ["file"]}
+    content = {
+        "application/json": {"schema": model.model_json_schema()},
+        "multipart/form-data": {"schema": form},
+        "application/octet-stream": {"schema": _FILE},
+    }
+    return {"requestBody": {"required": True, "content": content}}
+
+
+async def body_or_file(request: Request, name: str) -> bytes | tuple[str, bytes]:
+    """JSON, or a file with its name. One that is the whole body has the name that is given here."""
+    kind = request.headers.get("content-type", "application/json").partition(";")[0].strip().lower()
+    if kind != "multipart/form-data":
+        body = await request.body()
+        # `curl -d` calls everything a form.
+        is_json = kind.endswith("json") or (kind.endswith("urlencoded") and body.startswith(b"{"))
+        return body if is_json else (name, body)
+    async with request.form(max_files=1) as form:
+        for value in form.values():
+            if isinstance(value, UploadFile):
+                return value.filename or name, await value.read()
+    raise HTTPException(422, "The form has no file.")

@@ -1,0 +1,119 @@
+"""All that a running server holds. The routes reach it through their request."""
+
+from contextlib import suppress
+from threading import Thread
+from typing import Annotated, Any
+
+from fastapi import Depends, HTTPException, Request
+
+from .. import api
+from ..core.authors import same_author
+from ..core.executors import threads
+from ..warehouse.erasure import Erased
+from ..warehouse.manifest import Manifest
+from .lanes import Lane
+from .library import Library
+from .limits import Limits
+from .state import checks
+from .state.database import Database, state_file
+from .state.tokens import Role, Tokens, User
+from .work import tasks
+from .work.jobs import Jobs
+from .work.worker import Stopped, Worker
+
+
+class Service:
+    def __init__(self, warehouse: api.Warehouse, limits: Limits, jobs: int | None = None) -> None:
+        self.limits, self.warehouse, cores = limits, warehouse, threads(jobs)
+        warehouse.wait = limits.write_wait
+        self.database = Database(state_file(warehouse.root))
+        self.tokens, self.library = Tokens(self.database), Library(warehouse, self._changed)
+        self.jobs = Jobs(self.database, warehouse.root, limits, self.library.follow)
+        self.light = Lane(cores, limits.light_queue)
+        self.heavy = Lane(max(1, cores - 1), limits.heavy_queue)
+        self.writes = Lane(64, limits.light_queue)
+        self.queries = Lane(1, limits.heavy_queue)
+        self._sql, self._erased = Worker(), Erased()
+
+    def start(self) -> None:
+        warming = Thread(target=self._follow_in_sql)
+        warming.start()
+        self.library.start()
+        warming.join()
+        self.jobs.start()
+
+    def close(self) -> None:
+        for part in (
+            self.light,
+            self.heavy,
+            self.writes,
+            self.queries,
+            self.jobs,
+            self._sql,
+            self.library,
+        ):
+            part.close()
+
+    def sql(self, query: str, params: dict[str, Any]) -> str:
+        limits = self.limits
+
+        def objection(seconds: float, memory: int) -> str | None:
+            if seconds > limits.sql_seconds:
+                return f"The query took over {limits.sql_seconds:g} seconds, which is the limit."
+            if memory > limits.sql_memory:
+                return f"The query took over {limits.sql_memory / 1e9:g} GB, which is the limit."
+            return None
+
+        self._follow_in_sql()  # the start of a new worker is not the query's time
+        return str(
+            self._sql.call(
+                tasks.sql, self.warehouse.root, limits, query, params, objection=objection
+            )
+        )
+
+    def erase(self, author: str, user: User) -> tuple[api.IndexReport, int]:
+        """From the warehouse, and from kept checks, of which the number of findings is given."""
+        if self.jobs.listed(
+            "kind IN ('check', 'index', 'keep') AND state IN ('waiting', 'running')"
+        ):
+            raise HTTPException(409, "A job may still hold their text. Let it end, or cancel it.")
+        findings = checks.erase(self.database, lambda _, by: same_author(by, author))
+        report = self.library.change(lambda warehouse: warehouse.remove(author=author))
+        self.library.follow()
+        if report.notes:
+            self.jobs.submit("compact", "Erasing from the disk", user.name)
+        return report, findings
+
+    def _changed(self, manifest: Manifest) -> None:
+        if manifest.erased != self._erased:
+            checks.erase(self.database, manifest.erased.covers)
+            self._erased = manifest.erased
+        if self._sql.is_idle:
+            self._follow_in_sql()
+
+    def _follow_in_sql(self) -> None:
+        with suppress(Stopped):
+            self._sql.call(tasks.follow, self.warehouse.root, self.limits)
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+def _needs(role: Role) -> Any:
+    async def user(request: Request) -> User:
+        found: User = request.scope["user"]
+        if not found.may(role):
+            raise HTTPException(
+                403, f"This needs the role {role}, and your token has {found.role}."
+            )
+        return found
+
+    return Depends(user)
+
+
+Served = Annotated[Service, Depends(_service)]
+Searcher = Annotated[User, _needs("search")]
+Reviewer = Annotated[User, _needs("review")]
+Administrator = Annotated[User, _needs("admin")]

@@ -1,0 +1,1 @@
+"""Long work, in processes that can be stopped at once and hold up no request."""

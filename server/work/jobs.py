@@ -1,0 +1,185 @@
+"""Jobs run one at a time, in order. One that a restart cut off is run again, once."""
+
+import json
+import secrets
+import sqlite3
+from collections.abc import Callable, Iterable
+from threading import Event, Thread
+from typing import Any
+
+from ... import api
+from ...core.errors import EcholineError
+from ...warehouse.storage import Root
+from ..lanes import too_busy
+from ..limits import Limits
+from ..state import checks
+from ..state.database import Database, now
+from . import tasks
+from .worker import Worker
+
+_ATTEMPTS, _KEPT = 2, 50  # the second is for ended jobs that are no checks
+_SHOWN = "id, kind, name, owner, created, state, error, result"
+_OPEN = "state IN ('waiting', 'running')"
+
+
+class Jobs:
+    def __init__(
+        self, database: Database, root: Root, limits: Limits, settle: Callable[[], None]
+    ) -> None:
+        """`settle` is called before a job counts as done."""
+        self._database, self._root, self._limits, self._settle = database, root, limits, settle
+        self._worker, self._wake, self._is_closed = Worker(), Event(), False
+        self._progress: dict[
+            str, tuple[int, int]
+        ] = {}  # of the running job, unless it is cancelled
+        self._thread = Thread(target=self._run_all, daemon=True)
+
+    def start(self) -> None:
+        self._database.rows("UPDATE jobs SET state = 'waiting' WHERE state = 'running'")
+        for row in self._database.rows(
+            f"SELECT id FROM jobs WHERE {_OPEN} AND attempts >= ?", _ATTEMPTS
+        ):
+            self._end(
+                row["id"], "failed", "The server stopped twice while it ran. Try it with less."
+            )
+        self._thread.start()
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._wake.set()
+        if self._thread.is_alive():
+            self._thread.join(10)
+        self._worker.close()
+
+    def submit(
+        self,
+        kind: str,
+        name: str,
+        owner: str,
+        files: Iterable[tuple[str, bytes]] = (),
+        **options: object,
+    ) -> dict[str, Any]:
+        job = secrets.token_hex(8)
+        with self._database.transaction() as connection:
+            ((waiting,),) = connection.execute(f"SELECT count(*) FROM jobs WHERE {_OPEN}")
+            if waiting >= self._limits.jobs:
+                raise too_busy(f"{waiting} jobs are waiting, which is the limit.")
+            connection.execute(
+                "INSERT INTO jobs (id, kind, name, owner, created, options) "
+                "VALUES (?, ?, ?, ?, ?, ?)",
+                (job, kind, name, owner, now(), json.dumps(options)),
+            )
+            connection.executemany(
+                "INSERT INTO uploads VALUES (?, ?, ?)", ((job, *f) for f in files)
+            )
+            connection.execute(
+                f"""DELETE FROM jobs WHERE id IN (SELECT id FROM jobs WHERE kind != 'check'
+                AND NOT {_OPEN} ORDER BY rowid DESC LIMIT -1 OFFSET {_KEPT})"""
+            )
+        (made,) = self.listed("id = ?", job)
+        self._wake.set()
+        return made
+
+    def listed(self, where: str = "true", *params: object) -> list[dict[str, Any]]:
+        """The latest first."""
+        rows = self._database.rows(
+            f"SELECT {_SHOWN} FROM jobs WHERE {where} ORDER BY rowid DESC", *params
+        )
+        for row in rows:
+            row["done"], row["total"] = self._progress.get(row["id"], (0, 0))
+            row["result"] = json.loads(row["result"] or "null")
+        return rows
+
+    def cancel(self, job: str) -> None:
+        self._end(job, "cancelled")
+        self._progress.pop(job, None)
+
+    def delete(self, job: str) -> None:
+        self._database.rows("DELETE FROM jobs WHERE id = ?", job)
+        self._progress.pop(job, None)
+
+    def _run_all(self) -> None:
+        while not self._is_closed:
+            self._wake.clear()
+            waiting = (
+                "SELECT id, kind, options FROM jobs WHERE state = 'waiting' ORDER BY rowid LIMIT 1"
+            )
+            if not (rows := self._database.rows(waiting)):
+                # An idle worker's libraries and model are not worth their memory.
+                if not self._wake.wait(300):
+                    self._worker.close()
+                continue
+            job = rows[0]["id"]
+            self._progress = {job: (0, 0)}
+            try:
+                self._run(job, rows[0]["kind"], json.loads(rows[0]["options"]))
+            except (EcholineError, sqlite3.Error, OSError) as error:
+                if self._is_closed:
+                    self._database.rows("UPDATE jobs SET attempts = attempts - 1 WHERE id = ?", job)
+                else:
+                    self._end(job, "failed", str(error))
+
+    def _run(self, job: str, kind: str, options: dict[str, Any]) -> None:
+        starting = """UPDATE jobs SET state = 'running', attempts = attempts + 1
+            WHERE id = ? AND state = 'waiting'"""
+        with self._database.transaction() as connection:
+            if not connection.execute(starting, [job]).rowcount:
+                return
+            files = list(
+                map(
+                    tuple,
+                    connection.execute("SELECT name, content FROM uploads WHERE job = ?", [job]),
+                )
+            )
+        if kind == "keep":
+            options = {"documents": self._submissions(**options)}
+
+        def progress(*counts: int) -> None:
+            if job in self._progress:
+                self._progress[job] = counts[0], counts[1]
+
+        outcome: tasks.Outcome = self._worker.call(
+            tasks.run,
+            *(kind, self._root, files, options),
+            progress=progress,
+            objection=lambda *_: (
+                "Stopped." if self._is_closed or job not in self._progress else None
+            ),
+        )
+        self._settle()
+        with self._database.transaction() as connection:
+            done = """UPDATE jobs SET state = 'done', options = '{}', result = ?, page = ?
+                WHERE id = ? AND state = 'running'"""
+            if connection.execute(done, (json.dumps(outcome.result), outcome.page, job)).rowcount:
+                connection.execute("DELETE FROM uploads WHERE job = ?", [job])
+                checks.save(connection, job, outcome.findings)
+                note_problems(connection, outcome, job if kind == "check" else None)
+
+    def _submissions(self, check: str, prefix: str) -> list[api.Document]:
+        return [
+            api.Document(
+                f"{prefix}/{one.query}",
+                one.text,
+                author=one.author,
+                metadata={**one.metadata, "submission": "yes"},
+            )
+            for one in checks.findings(self._database, check)
+        ]
+
+    def _end(self, job: str, state: str, error: str | None = None) -> None:
+        with self._database.transaction() as connection:
+            connection.execute(
+                f"UPDATE jobs SET state = ?, error = ? WHERE id = ? AND {_OPEN}",
+                (state, error, job),
+            )
+            connection.execute("DELETE FROM uploads WHERE job = ?", [job])
+
+
+def note_problems(connection: sqlite3.Connection, outcome: tasks.Outcome, job: str | None) -> None:
+    over = {*outcome.names, *(name for name, *_ in outcome.problems)}
+    connection.executemany(
+        "DELETE FROM problems WHERE job IS ? AND name = ?", ((job, n) for n in over)
+    )
+    connection.executemany(
+        "INSERT INTO problems VALUES (?, ?, ?, ?)", ((job, *p) for p in outcome.problems)
+    )

@@ -1,0 +1,151 @@
+"""What the workers run. Each task gets a way to tell its progress, and the warehouse's place."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+from ... import api, reports
+from ...core.cells import as_json
+from ...core.executors import threads
+from ...core.records import plain
+from ...indexer.planning.listing import Failure
+from ...queries.engine.sandbox import Sandbox
+from ...warehouse.storage import Root
+from ..limits import Limits
+
+Progress = Callable[[int, int], None]
+Files = list[tuple[str, bytes]]
+Problem = tuple[str, str, str]  # a document's name, `unread` or the kind of a warning, and why
+
+_WAIT = 24 * 3600  # seconds for the writer's lock. A job can be cancelled
+_COUNTS = (
+    "added",
+    "changed",
+    "unchanged",
+    "removed",
+    "failed",
+    "relabelled",
+    "failures",
+    "warnings",
+)
+
+
+@dataclass
+class Outcome:
+    result: dict[str, Any]
+    findings: list[api.Finding] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)  # whose earlier problems are over
+    page: str | None = None
+
+
+def check(
+    progress: Progress, root: Root, files: Files, ocr: bool = False, **options: Any
+) -> Outcome:
+    queries, unread = read(files, ocr=ocr, as_queries=True)
+    if not queries:
+        raise unread[0]
+    with api.open(root) as warehouse:
+        warehouse.description, findings = "the library", []
+        options["peers"] &= len(queries) > 1
+        for finding in warehouse.check_many(queries, jobs=1, **options):
+            findings.append(finding)
+            progress(len(findings), len(queries))
+    problems = [(one.name, "unread", one.cause) for one in unread]
+    return Outcome({"documents": len(findings), "failed": len(unread)}, findings, problems)
+
+
+def index(
+    progress: Progress, root: Root, files: Files, ocr: bool = False, overwrite: bool = False
+) -> Outcome:
+    documents, unread = read(files, ocr=ocr)
+    with api.open(root, wait=_WAIT) as warehouse:
+        plan = warehouse.add(documents, dry_run=True).actions
+        taken = {name for verb, name in plan if verb == "change" and not overwrite}
+        cause = "would replace another text of this name. Rename it, or choose to replace."
+        unread += (api.InputError(name, cause) for name in sorted(taken))
+        same = {name for verb, name in plan if verb == "relabel"}  # whose labels would be lost
+        return added(warehouse, [one for one in documents if one.name not in taken | same], unread)
+
+
+def keep(progress: Progress, root: Root, files: Files, documents: list[api.Document]) -> Outcome:
+    with api.open(root, wait=_WAIT) as warehouse:
+        return added(warehouse, documents, [])
+
+
+def meaning(progress: Progress, root: Root, files: Files) -> Outcome:
+    with api.open(root, wait=_WAIT) as warehouse:
+        warehouse.add([], meaning=True)
+        return Outcome({"model": warehouse.status().model})
+
+
+def compact(progress: Progress, root: Root, files: Files) -> Outcome:
+    with api.open(root, wait=_WAIT) as warehouse:
+        return Outcome(plain(warehouse.compact(jobs=1)))
+
+
+def clusters(progress: Progress, root: Root, files: Files, **options: Any) -> Outcome:
+    with api.open(root) as warehouse:
+        places = warehouse.clusters(jobs=1, progress=progress, **options)
+    counts = {"clusters": places[-1].cluster if places else 0, "places": len(places)}
+    return Outcome(counts, page=reports.clusters_report(places).html)
+
+
+TASKS: dict[str, Callable[..., Outcome]] = {
+    task.__name__: task for task in (check, index, keep, meaning, compact, clusters)
+}
+
+
+def run(
+    progress: Progress, kind: str, root: Root, files: Files, options: dict[str, Any]
+) -> Outcome:
+    return TASKS[kind](progress, root, files, **options)
+
+
+def read(files: Files, **options: Any) -> tuple[list[api.Document], list[api.InputError]]:
+    found = list(api.read_uploads(files, **options))
+    unread = [one for one in found if isinstance(one, api.InputError)]
+    return [one for one in found if isinstance(one, api.Document)], unread
+
+
+def added(
+    warehouse: api.Warehouse, documents: list[api.Document], unread: Iterable[api.InputError]
+) -> Outcome:
+    report = warehouse.add(documents)
+    return outcome_of(report, [one.name for one in documents], unread)
+
+
+def outcome_of(
+    report: api.IndexReport, names: list[str], unread: Iterable[api.InputError] = ()
+) -> Outcome:
+    report = replace(
+        report, failures=[*report.failures, *(Failure(e.name, e.cause) for e in unread)]
+    )
+    problems = [*((name, "unread", cause) for name, cause in report.failures), *report.warnings]
+    counts = {name: plain(getattr(report, name)) for name in _COUNTS}
+    return Outcome(counts, problems=problems, names=names)
+
+
+def sql(progress: Progress, root: Root, limits: Limits, query: str, params: dict[str, Any]) -> str:
+    """The answer, as JSON."""
+    warehouse, sandbox = _sandboxed(root, limits)
+    warehouse.follow()
+    with warehouse.searchers.acquire() as searcher:
+        columns, rows = sandbox.rows(searcher, query, params, limits.sql_rows + 1)
+    is_cut = len(rows) > limits.sql_rows
+    answer = as_json({"columns": columns, "rows": rows[: limits.sql_rows], "truncated": is_cut})
+    if len(answer) > limits.sql_bytes:
+        raise api.SqlError(f"The rows hold over {limits.sql_bytes:,} characters. Ask for less.")
+    return answer
+
+
+def follow(progress: Progress, root: Root, limits: Limits) -> None:
+    """So that an idle worker pins no old files."""
+    _sandboxed(root, limits)[0].follow()
+
+
+@cache
+def _sandboxed(root: Root, limits: Limits) -> tuple[api.Warehouse, Sandbox]:
+    warehouse = api.open(root)
+    return warehouse, Sandbox(warehouse.root, limits.sql_memory // 2, max(1, threads(None) - 1))

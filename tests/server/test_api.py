@@ -1,0 +1,350 @@
+"""One server answers all of these, so each test has documents of its own."""
+
+import io
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import echoline
+from echoline.warehouse.writer import writing
+from serving import TOKEN, Server, until
+from support import EXAMPLES, ROOT, A, moodle, prose, records, run, write
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    root = tmp_path_factory.mktemp("served") / "w"
+    with echoline.open(root, create=True) as warehouse:
+        warehouse.index(EXAMPLES / "library", prefix="library")
+        warehouse.index(
+            EXAMPLES / "shelf", prefix="shelf", labels=echoline.Labels(author_from_folder=True)
+        )
+    limits = {"json_bytes": 300_000, "sql_seconds": 3, "sql_rows": 500, "sql_memory": 900_000_000}
+    with Server(root, "--rate", 30, "--url", "https://echoline.example", **limits) as running:
+        yield running
+
+
+@pytest.fixture
+def api(server):
+    return server.client
+
+
+def top(api, text):
+    return [one["source"] for one in api.post("/api/sources", json={"text": text, "k": 1}).json()]
+
+
+def test_answers_have_the_commands_records(server, api):
+    essay = EXAMPLES / "essay.txt"
+    text, where = essay.read_text("utf-8"), ("-w", server.root)
+    assert api.get("/api/status").json() == records("status", *where)[0]
+    ranked = api.post("/api/sources", json={"text": text, "k": 3}).json()
+    assert ranked == [
+        one | {"query": "query"} for one in records("sources", essay, "-k", 3, *where)
+    ]
+    assert api.post("/api/sources/batch", json={"texts": [text, ""]}).json()[1] == []
+    (expected,) = records("check", essay, *where)
+    for given in (
+        {"json": {"text": text}},
+        {"files": {"file": ("e.txt", text.encode("utf-16"))}},
+        {"content": text, "headers": {"Content-Type": "text/plain"}},
+    ):
+        found = api.post("/api/check", **given).json()
+        assert found.keys() == expected.keys() and found["passages"] == expected["passages"]
+    both = api.post("/api/check/batch", json={"texts": [prose(1)] * 2, "peers": True}).json()
+    assert [one["similarity"] for one in both] == [1, 1]
+
+
+def test_a_document_is_found_at_once_and_many_share_segments(api):
+    def put(number):
+        answer = api.put(f"/api/documents/many/é {number}", json={"text": prose(f"m{number}")})
+        return answer.json()["added"], top(api, prose(f"m{number}"))
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(put, range(40))) == [(1, [f"many/é {n}"]) for n in range(40)]
+    assert api.get("/api/status").json()["segments"] < 8
+    assert api.put("/api/documents/many/é 0", json={"text": prose("m0")}).json()["unchanged"] == 1
+    assert api.delete("/api/documents/many/é 0").json()["removed"] == 1
+    assert top(api, prose("m0")) != ["many/é 0"]
+    assert api.delete("/api/documents/many").json()["removed"] == 39
+    assert api.delete("/api/documents/many").status_code == 404
+
+
+def test_files_are_put_labelled_and_listed(api):
+    content = (ROOT / "tests/indexer/saved/essay.docx").read_bytes()
+    assert (
+        api.put("/api/documents/word", files={"file": ("../../a.docx", content)}).json()["added"]
+        == 1
+    )
+    labels = {"author": "Zelda", "metadata": {"year": "1902"}}
+    assert api.patch("/api/documents/word", json=labels).status_code == 204
+    assert api.get("/api/documents/word").json().items() >= labels.items()
+    listed = api.get("/api/documents", params={"search": "zeld"}).json()
+    assert (listed["total"], listed["documents"][0]["name"]) == (1, "word")
+    refused = api.put("/api/documents/bad", files={"file": ("a.pdf", b"%PDF-1.4 nothing")})
+    assert refused.status_code == 422 and refused.json()["detail"].startswith("bad: ")
+
+
+def test_uploads_stay_data_and_replace_nothing_unasked(server, api, tmp_path):
+    write(".", {"secret.tex": "Secretword"})
+    latex = rf"\documentclass{{a}}\begin{{document}}Own \input{{{tmp_path}/secret}}"
+    sent = {"../up/.a.txt": A, "b.tex": latex, "c.pdf": "%PDF-1.4", "library/tides.txt": "Other."}
+    job = server.ended(api.post("/api/documents", files=[("files", one) for one in sent.items()]))
+    assert (job["result"]["added"], job["result"]["failed"]) == (2, 2)
+    assert api.get("/api/documents/up/_a.txt").json()["text"] == A
+    assert "Secretword" not in api.get("/api/documents/b.tex").text
+    assert {"c.pdf", "library/tides.txt"} <= {
+        one["name"] for one in api.get("/api/problems").json()
+    }
+    assert "Other." not in api.get("/api/documents/library/tides.txt").text
+
+
+def test_it_follows_another_writer_and_pins_no_old_files(server, api):
+    api.post("/api/sql", json={"query": "FROM documents"})
+    run("index", "-w", server.root, write("night", {"n.txt": prose("night")}), "--as", "night")
+    until(lambda: top(api, prose("night")) == ["night/n.txt"])
+    asked = {
+        "query": "SELECT count(*) FROM documents WHERE name = $n",
+        "params": {"n": "night/n.txt"},
+    }
+    assert api.post("/api/sql", json=asked).json()["rows"] == [[1]]
+    run("remove", "-w", server.root, "night")
+    until(lambda: not records("compact", "-w", server.root)[0]["pinned_files"])
+
+
+def test_nothing_but_health_answers_without_a_token(server):
+    paths = [*server.client.get("/openapi.json").json()["paths"], "/openapi.json", "/", "/x"]
+    for client in (server.using(None), server.using("wrong")):
+        assert {path for path in paths if client.get(path).status_code != 401} == {"/health"}
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "rebound.example"}, 403),
+        ({"Origin": "http://other.example"}, 403),
+        ({"Origin": "http://127.0.0.1:1"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "same-site"}, 403),
+        ({"Host": "echoline.example", "Origin": "https://echoline.example"}, 200),
+    ],
+)
+def test_other_sites_are_refused(api, headers, status):
+    assert api.post("/api/sources", json={"text": A}, headers=headers).status_code == status
+    assert api.get("/api/status", headers=headers).status_code == status
+
+
+def test_each_role_is_refused_what_it_may_not_do(server, api):
+    clients = {role: server.using(server.token(f"a {role}", role)) for role in ("search", "review")}
+    least = {
+        ("POST", "/api/sql"): "review",
+        ("GET", "/api/documents"): "review",
+        ("GET", "/api/documents/library/tides.txt"): "review",
+        ("POST", "/api/clusters"): "review",
+        ("PUT", "/api/checks/x/review"): "review",
+        ("GET", "/api/checks/x/reports.zip"): "review",
+        ("GET", "/explore"): "review",
+        **dict.fromkeys(((m, "/api/documents/x") for m in ("PUT", "PATCH", "DELETE")), "admin"),
+        **dict.fromkeys(
+            (
+                ("POST", f"/api/{p}")
+                for p in ("documents", "tokens", "erase", "meaning", "checks/x/keep")
+            ),
+            "admin",
+        ),
+    }
+    for (method, path), role in least.items():
+        assert clients["search"].request(method, path, json={}).status_code == 403
+        refused = clients["review"].request(method, path, json={"x": 1}).status_code == 403
+        assert refused == (role == "admin"), path
+    theirs = server.ended(api.post("/api/checks", data={"text": A}))["id"]
+    own = server.ended(clients["search"].post("/api/checks", data={"text": A}))["id"]
+    assert [one["id"] for one in clients["search"].get("/api/jobs").json()] == [own]
+    for path in (f"/api/checks/{theirs}", f"/checks/{theirs}", f"/api/jobs/{theirs}"):
+        assert [one.get(path).status_code for one in clients.values()] == [404, 200]
+    assert clients["review"].delete(f"/api/jobs/{theirs}").status_code == 403
+    assert api.delete("/api/tokens/a search").status_code == 204
+    assert clients["search"].get("/api/status").status_code == 401
+    assert server.using(server.token("a search", "search")).get("/api/jobs").json() == []
+
+
+def test_who_may_only_search_sees_excerpts(server, api):
+    story = prose("story", 600).split()
+    api.put("/api/documents/story", json={"text": " ".join(story)})
+    summary = " ".join(word for at in range(10, 600, 50) for word in story[at : at + 8])
+    student, late = server.using(server.token("student", "search")), " ".join(story[420:426])
+    assert late in api.post("/api/check", json={"text": summary}).text
+    assert late not in student.post("/api/check", json={"text": summary}).text
+    job = server.ended(student.post("/api/checks", data={"text": summary}))["id"]
+    assert late in api.get(f"/checks/{job}").text and late not in student.get(f"/checks/{job}").text
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "FROM read_text('{file}')",
+        "FROM '{file}'",
+        "DESCRIBE '{file}'",
+        "FROM glob('{folder}/*')",
+        "FROM query('FROM read_' || 'text(''{file}'')')",
+        "COPY (SELECT 1) TO '{folder}/out.csv'",
+        "ATTACH '{root}/server.sqlite'",
+        "SET threads = 4",
+        "INSTALL httpfs",
+        "CREATE TABLE t AS SELECT 1",
+        "SELECT 1; SELECT 2",
+        "WITH x AS (DELETE FROM _help RETURNING *) FROM x",
+        "FROM system.main.enable_logging(storage := 'stdout')",
+        "FROM _stored_texts",
+        "SELECT _scan(_searcher(), 'texts')",
+        "SELECT dice('a b', 'a c', synonyms := '{file}')",
+        "FROM unit_scores('the moon pulls', stop_words := '{file}')",
+        "FROM sources('the moon', method := 'match-length', synonyms := '{file}')",
+        "FROM comparison('a', 'b', meaning := true, model := '{folder}')",
+        "FROM pairs(scheduler := 'tcp://127.0.0.1:1')",
+    ],
+)
+def test_sql_reaches_nothing_else(server, api, tmp_path, query):
+    write(".", {"a.csv": "secret,word"})
+    given = query.format(file=tmp_path / "a.csv", folder=tmp_path, root=server.root)
+    answer = api.post("/api/sql", json={"query": given})
+    assert answer.status_code == 422 and "secret," not in answer.text
+    assert [one.name for one in tmp_path.iterdir()] == ["a.csv"]
+
+
+def test_sql_has_limits_and_goes_on(api):
+    def ask(query, **params):
+        return api.post("/api/sql", json={"query": query}, params=params)
+
+    assert "3 seconds" in ask("SELECT sum(hash(range)) FROM range(1000000000000)").json()["detail"]
+    assert ask("SELECT list(range::VARCHAR) FROM range(500000000)").status_code == 422
+    found = ask("FROM range(1000000000000)").json()
+    assert (len(found["rows"]), found["truncated"]) == (500, True)
+    assert ask("SELECT '=1' AS a, 2 AS b", format="csv").text.split() == ["a,b", "'=1,2"]
+
+
+def test_the_consoles_questions_run(api):
+    page = api.get("/explore").text
+    recipes = json.loads(page.partition('id="data">')[2].partition("</script>")[0])["recipes"]
+    failed = [
+        title for title, query in recipes if api.post("/api/sql", json={"query": query}).is_error
+    ]
+    assert len(recipes) > 15 and failed == []
+
+
+def test_size_and_rate_have_limits(server, api):
+    large = json.dumps({"text": "word " * 70_000}).encode()
+    for content in (large, iter([large])):
+        answer = api.post(
+            "/api/sources", content=content, headers={"Content-Type": "application/json"}
+        )
+        assert answer.status_code == 413
+    hasty = server.using(server.token("hasty", "search"))
+    assert any(hasty.get("/api/nothing").status_code == 429 for _ in range(2000))
+    assert api.get("/api/status").status_code == 200
+
+
+def test_a_job_is_cancelled_and_the_next_one_runs(server, api):
+    with writing(server.root):
+        stuck = api.post("/api/documents", files={"files": ("stuck.txt", prose("stuck"))}).json()[
+            "id"
+        ]
+        until(lambda: api.get(f"/api/jobs/{stuck}").json()["state"] == "running")
+        assert top(api, (EXAMPLES / "library/tides.txt").read_text("utf-8")) == [
+            "library/tides.txt"
+        ]
+        assert api.post(f"/api/jobs/{stuck}/cancel").json()["state"] == "cancelled"
+        assert server.ended(api.post("/api/checks", data={"text": A}))["state"] == "done"
+    assert api.get("/api/documents/stuck.txt").status_code == 404
+
+
+def test_a_review_keeps_who_made_it_and_overwrites_nobodys(server, api):
+    job = server.ended(api.post("/api/checks", data={"text": A}))["id"]
+    one, two = ({"first": n, "words": 5, "reason": "Set text"} for n in (0, 5))
+    review = {
+        "query": "Pasted text.txt",
+        "revision": 0,
+        "off": [],
+        "minWords": 10,
+        "quotations": True,
+        "dismissed": [one],
+        "remarks": "Fine",
+    }
+    path, tutor = f"/api/checks/{job}/review", server.using(server.token("Tutor", "review"))
+    assert tutor.put(path, json=review).status_code == 200
+    assert api.put(path, json=review).status_code == 409
+    kept = api.put(path, json=review | {"revision": 1, "dismissed": [one, two]}).json()
+    assert [kept["remarksBy"], *(d["by"] for d in kept["dismissed"])] == [
+        "Tutor",
+        "Tutor",
+        "administrator",
+    ]
+
+
+@pytest.mark.parametrize("how", ["http", "command", "python"])
+def test_erasing_a_person_erases_them_from_kept_checks(server, api, how):
+    shared, name = prose(how, 60), f"Ann {how.title()}"
+    essays = {
+        f"{name}/a.txt": f"Secret{how} {shared}",
+        "Bo Ray/a.txt": shared.replace(" ", " very ", 1),
+    }
+    content = Path(moodle("class.zip", essays)).read_bytes()
+    job = server.ended(api.post("/api/checks", files={"files": ("class.zip", content)}))["id"]
+    assert server.ended(api.post(f"/api/checks/{job}/keep"))["result"]["added"] == 2
+    if how == "http":
+        assert api.post("/api/erase", json={"author": name}).json() == {
+            "documents": 1,
+            "findings": 1,
+        }
+    elif how == "command":
+        run("remove", "-w", server.root, "--author", name)
+    else:
+        with echoline.open(server.root) as warehouse:
+            warehouse.remove(author=name)
+    until(lambda: len(api.get(f"/api/checks/{job}").json()) == 1)
+    (left,) = api.get(f"/api/checks/{job}").json()
+    assert left["similarity"] > 0.9 and left["sources"][0]["source"] == "an erased document"
+    stored = (server.root / "server.sqlite").read_bytes()
+    assert f"Secret{how}".encode() not in stored and name.encode() not in stored
+    with zipfile.ZipFile(io.BytesIO(api.get(f"/api/checks/{job}/reports.zip").content)) as archive:
+        assert archive.namelist() == ["Bo Ray - a.txt.html"]
+
+
+def test_the_description_is_true(server):
+    """Every operation, but those that would download a model or empty the library."""
+    command = [
+        shutil.which("schemathesis", path=Path(sys.executable).parent),
+        "run",
+        f"{server.address}/openapi.json",
+    ]
+    command += ["-H", f"Authorization: Bearer {TOKEN}", "--max-examples", "8", "--seed", "1"]
+    command += [
+        "--phases",
+        "examples,fuzzing",
+        "--exclude-path",
+        "/api/meaning",
+        "--exclude-method",
+        "DELETE",
+    ]
+    checks = "not_a_server_error,status_code_conformance,content_type_conformance"
+    checks += ",response_schema_conformance"
+    done = subprocess.run([*command, "--checks", checks], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-6000:]
+
+
+def test_what_it_keeps_and_logs_is_private(server, api):
+    token = server.token("logged", "search")
+    server.using(None).get(f"/?token={token}")
+    api.put("/api/documents/privatename", json={"text": "Privateword"})
+    metrics = api.get("/metrics").text
+    assert 'route="/api/documents/{name:path}",status="200"' in metrics
+    log, stored = server.log.read_text(), server.root / "server.sqlite"
+    assert "PUT /api/documents/{name:path} 200" in log
+    assert not any(one in log + metrics for one in (token, TOKEN, "privatename", "Privateword"))
+    assert token.encode() not in stored.read_bytes() and not stored.stat().st_mode & 0o077
+    assert records("verify", "-w", server.root)[0]["sound"]

@@ -1,0 +1,169 @@
+"""A teacher's whole job in a browser, from an empty folder to the students' reports."""
+
+import zipfile
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from serving import Server
+from support import moodle, prose, write
+
+READING, STOLEN = prose("reading", 60), prose("stolen", 120)
+ESSAYS = {
+    "Ann Lee/a.txt": f"{prose(1, 80)} {READING}",
+    "Bo Ray/a.txt": f"Bosword {STOLEN}",
+    "Cy Day/a.txt": f"{STOLEN} {prose(2, 40)}",
+}
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path / "w") as running:
+        yield running
+
+
+@pytest.fixture
+def sign_in(browser, server):
+    """Opens a link in a browser of its own. A script's error, or a request to elsewhere, fails."""
+    contexts, trouble = [], []
+
+    def opened(link, width=1280):
+        contexts.append(context := browser.new_context(viewport={"width": width, "height": 800}))
+        context.on(
+            "request",
+            lambda r: r.url.startswith((server.address, "blob:")) or trouble.append(r.url),
+        )
+        context.on("weberror", lambda error: trouble.append(error.error))
+        context.on(
+            "console", lambda said: "Security Policy" in said.text and trouble.append(said.text)
+        )
+        context.on("dialog", lambda dialog: dialog.accept())
+        (page := context.new_page()).goto(link)
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert trouble == []
+
+
+def press(page, name, role="button"):
+    """By keyboard."""
+    page.get_by_role(role, name=name, exact=True).first.press("Enter")
+
+
+def is_usable(page, axe):
+    page.evaluate(axe)
+    found = page.evaluate("axe.run().then((r) => r.violations.map((v) => [v.id, v.nodes[0].html]))")
+    assert found == []
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_from_an_empty_folder_to_students_reports_across_a_restart(server, sign_in, visit, axe):
+    page = sign_in(server.link, 375)
+    assert (
+        "token" not in page.url and "480 MB" in page.inner_text("#meaning") and is_usable(page, axe)
+    )
+    write(".", {"<b>reading.txt": READING, "broken.pdf": "%PDF-1.4"})
+    page.set_input_files("#add input[type=file]", ["<b>reading.txt", "broken.pdf"])
+    press(page, "Add to the library")
+    expect(page.locator("#add .outcome")).to_contain_text("1 document added.")
+    page.set_input_files("#check input[type=file]", moodle("class.zip", ESSAYS))
+    page.get_by_label("Name of this check").fill("<i>History</i>")
+    press(page, "Check")
+    press(page, "Open the report", "link")
+    press(page, "Ann Lee: a.txt", "link")
+    page.locator("#view mark").first.click()
+    page.get_by_placeholder("Why it should not count").fill("The set reading")
+    press(page, "Dismiss")
+    expect(page.locator("#saved")).to_have_text("Saved.")
+
+    server.kill()
+    page.get_by_label("Remarks").fill("Lost")
+    expect(page.locator("#saved")).to_contain_text("Not saved")
+    server.start()
+    assert page.goto(server.address).status == 401
+    page.goto(server.link)
+    with page.expect_download() as saved:
+        press(page, "Students’ reports (ZIP)", "link")
+    assert server.client.get("/api/status").json()["documents"] == 1
+    zipfile.ZipFile(saved.value.path()).extractall("back")
+    assert sorted(one.name[:3] for one in Path("back").iterdir()) == ["Ann", "Bo ", "Cy "]
+    assert not any(
+        word in Path("back/Cy Day - a.txt.html").read_text("utf-8")
+        for word in ("Bo Ray", "Bosword")
+    )
+    own = visit("back/Ann Lee - a.txt.html").inner_text("body")
+    assert "The set reading by administrator" in own and "Dismissed: 1 passage" in own
+
+    press(page, "Add to the library")
+    expect(page.locator("#kept .outcome")).to_contain_text("3 documents added")
+    expect(page.locator("#kept a").first).to_have_text("<i>History</i>")
+    assert is_usable(page, axe)
+    press(page, "Delete")
+    expect(page.locator("#kept")).to_contain_text("There are none yet")
+
+    press(page, "Library", "link")
+    expect(page.locator("#problems")).to_contain_text("broken.pdf")
+    page.get_by_label("Search names").fill("reading")
+    expect(page.locator("#range")).to_have_text("1 to 1 of 1")
+    press(page, "_b_reading.txt")
+    page.get_by_label("Labels").fill("Year = 1902")
+    press(page, "Save")
+    expect(page.locator("#documents")).to_contain_text("year: 1902")
+    assert is_usable(page, axe)
+
+    press(page, "Explore", "link")
+    page.get_by_label("A word or a phrase").fill("bosw* *")
+    press(page, "Find")
+    expect(page.locator("#concordance .outcome")).to_have_text("1 line.")
+    page.get_by_label("A query that only reads").fill("FROM nowhere")
+    press(page, "Run")
+    expect(page.locator("#sql .outcome")).to_contain_text("nowhere")
+    page.get_by_label("A query that only reads").fill("SELECT count(*) AS n FROM documents")
+    with page.expect_download() as saved:
+        press(page, "Download as CSV")
+    assert Path(saved.value.path()).read_text("utf-8-sig").split() == ["n", "4"]
+    page.locator("#schema summary").press("Enter")
+    expect(page.locator("#schema")).to_contain_text("documents.author")
+    press(page, "Find the clusters")
+    expect(page.locator("#clusters a")).to_be_visible()
+    assert is_usable(page, axe)
+    press(page, "Open the 2 clusters", "link")
+    expect(page.locator(".beside")).to_have_count(2)
+    assert is_usable(page, axe)
+
+    page.goto(f"{server.address}/library")
+    page.get_by_label("Search names").fill("reading")
+    expect(page.locator("#range")).to_have_text("1 to 1 of 1")
+    press(page, "Remove")
+    expect(page.locator("#documents")).to_contain_text("No name or author has that")
+
+
+def test_each_role_sees_only_its_own(server, sign_in, axe):
+    admin, pages = sign_in(server.link), {}
+    press(admin, "Access", "link")
+    for role in ("search", "review"):
+        admin.get_by_label("Their name", exact=True).fill(f"A {role}")
+        admin.get_by_label("They may").select_option(role)
+        press(admin, "Make a link")
+        expect(admin.locator("#token .outcome")).to_contain_text(f"A {role}")
+        pages[role] = sign_in(admin.inner_text("#token code"))
+    assert is_usable(admin, axe)
+    pages["review"].get_by_label("Or paste a text").fill(STOLEN)
+    press(pages["review"], "Check")
+    report = pages["review"].get_by_role("link", name="Open the report").evaluate("a => a.href")
+    assert pages["search"].locator("nav a").all_inner_texts() == ["Check"]
+    for role, path, status in (
+        ("search", report, 404),
+        ("search", f"{server.address}/library", 403),
+        ("search", f"{server.address}/explore", 403),
+        ("review", f"{server.address}/access", 403),
+        ("review", report, 200),
+    ):
+        assert pages[role].goto(path).status == status
+    press(admin, "Revoke")
+    expect(admin.locator("#tokens li")).to_have_count(1)
+    assert pages["review"].goto(report).status == 401
