@@ -16,10 +16,12 @@ import pyarrow.compute as pc
 from .. import api
 from ..core.errors import EcholineError
 from ..core.records import Record
+from ..queries.engine.documents import StoredDocument
 from ..warehouse.manifest import Manifest
 
 Result = TypeVar("Result")
 
+DESCRIPTION = "the library"
 _LOOK_SECONDS = {True: 0.25, False: 5.0}  # in a folder; in a bucket, where each look is a request
 _LISTED = ("name", "author", "language", "words", "indexed_at", "metadata")
 _log = logging.getLogger("echoline")
@@ -34,19 +36,13 @@ class Library:
     def __init__(self, warehouse: api.Warehouse, changed: Callable[[Manifest], None]) -> None:
         """`changed` is told of each commit that it comes to."""
         self.warehouse, self._changed = warehouse, changed
-        warehouse.description = "the library"
+        warehouse.description = DESCRIPTION
         self._puts = SimpleQueue[tuple[list[api.Document], Future[api.IndexReport]]]()
         self._writing, self._following, self._closed = Lock(), Lock(), Event()
         self._seen: Manifest | None = None
 
     def start(self) -> None:
-        edited = _SAMPLE.replace(" the ", " a ").replace("afternoon", "afternon")
-        with api.temporary() as sample:
-            sample.add(
-                [api.Document("sample", _SAMPLE * 2), api.Document("long", "word " * 50_000)]
-            )
-            for text in (_SAMPLE, f'He wrote "{edited}" (Keeper, 1902).'):
-                sample.sources(text), sample.check(text)
+        load_kernels()
         self.follow()
         Thread(target=self._keep_following, daemon=True).start()
 
@@ -64,7 +60,7 @@ class Library:
                 self._changed(manifest)
                 is_new = not self._seen or self._seen.extras != manifest.extras
                 self._seen = manifest
-                self._warm(is_new)
+                warm(self.warehouse, is_new)
 
     def put(self, documents: list[api.Document]) -> api.IndexReport:
         """Whoever gets the lock writes for all who wait, so that they share a segment."""
@@ -108,19 +104,6 @@ class Library:
         for documents, future in group:
             future.set_result(_part(report, {one.name for one in documents}))
 
-    def _warm(self, is_new: bool) -> None:
-        """A segment's lists are read at its first search, and a model at its first check."""
-        with self.warehouse.searchers.acquire() as searcher:
-            firsts = [
-                searcher.numbered(int(base + r.searched.argmax()))
-                for base, r in zip(searcher.bases, searcher.readers, strict=False)
-            ]
-            text = " ".join(one.text[:300] for one in firsts[:50])
-        if text:
-            self.warehouse.sources(text)
-        if text and is_new:
-            self.warehouse.check(text[:3000])
-
     def _keep_following(self) -> None:
         fault = None
         while not self._closed.wait(_LOOK_SECONDS[not isinstance(self.warehouse.root, str)]):
@@ -130,6 +113,27 @@ class Library:
             except (EcholineError, OSError, sqlite3.Error) as error:
                 if fault != (fault := str(error)):
                     _log.warning("The latest commit cannot be used: %s", fault)
+
+
+def load_kernels() -> None:
+    edited = _SAMPLE.replace(" the ", " a ").replace("afternoon", "afternon")
+    with api.temporary() as sample:
+        texts = {"copied": _SAMPLE * 2, "long": "word " * 50_000}
+        sample.add(api.Document(name, text, language="en") for name, text in texts.items())
+        for text in (_SAMPLE, f'He wrote "{edited}" (Keeper, 1902).'):
+            sample.sources(text)
+            sample.check(text)
+
+
+def warm(warehouse: api.Warehouse, with_model: bool = False) -> None:
+    """A segment's lists are read at its first search, and a model at its first check."""
+    with warehouse.searchers.acquire() as searcher:
+        firsts = [StoredDocument(r.segment, int(r.searched.argmax())) for r in searcher.readers]
+        text = " ".join(one.text[:300] for one in firsts[:50])
+    if text:
+        warehouse.sources(text)
+    if text and with_model:
+        warehouse.check(text[:3000])
 
 
 def _part(report: api.IndexReport, names: set[str]) -> api.IndexReport:

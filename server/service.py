@@ -1,7 +1,7 @@
 """All that a running server holds. The routes reach it through their request."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from threading import Thread
 from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
@@ -19,6 +19,7 @@ from .state.database import Database, state_file
 from .state.tokens import Role, Tokens, User
 from .work import tasks
 from .work.jobs import Jobs
+from .work.searches import Searches
 from .work.worker import Stopped, Worker
 
 
@@ -29,30 +30,29 @@ class Service:
         self.database = Database(state_file(warehouse.root))
         self.tokens, self.library = Tokens(self.database), Library(warehouse, self._changed)
         self.jobs = Jobs(self.database, warehouse.root, limits, self.library.follow)
-        self.light = Lane(cores, limits.light_queue)
+        self.searches = Searches(warehouse, cores)
+        self.light = Lane(1 + len(self.searches.workers), limits.light_queue)
         self.heavy = Lane(max(1, cores - 1), limits.heavy_queue)
         self.writes = Lane(64, limits.light_queue)
         self.queries = Lane(1, limits.heavy_queue)
         self._sql, self._erased = Worker(), Erased()
 
     def start(self) -> None:
-        warming = Thread(target=self._follow_in_sql)
-        warming.start()
+        # The kernels are compiled once, here, before any worker would compile them too.
         self.library.start()
-        warming.join()
+        with ThreadPoolExecutor() as pool:
+            sql = pool.submit(self._follow_in_sql)
+            list(pool.map(self.searches.follow, self.searches.workers))
+            sql.result()
         self.jobs.start()
 
     def close(self) -> None:
-        for part in (
-            self.light,
-            self.heavy,
-            self.writes,
-            self.queries,
-            self.jobs,
-            self._sql,
-            self.library,
-        ):
-            part.close()
+        for lane in (self.light, self.heavy, self.writes, self.queries):
+            lane.close()
+        self.jobs.close()
+        self.library.close()
+        for worker in (self._sql, *self.searches.workers):
+            worker.close()
 
     def sql(self, query: str, params: dict[str, Any]) -> str:
         limits = self.limits
@@ -88,6 +88,8 @@ class Service:
         if manifest.erased != self._erased:
             checks.erase(self.database, manifest.erased.covers)
             self._erased = manifest.erased
+        for worker in (one for one in self.searches.workers if one.is_idle):
+            self.searches.follow(worker)
         if self._sql.is_idle:
             self._follow_in_sql()
 

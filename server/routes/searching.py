@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 from fastapi import APIRouter, HTTPException, Request
@@ -14,9 +15,10 @@ from ...core.cells import as_cell
 from ...reports.anonymity import in_excerpts
 from .. import schemas
 from ..schemas import answer
-from ..service import Reviewer, Searcher, Served
+from ..service import Reviewer, Searcher, Served, Service
 from ..state.tokens import User
 from ..work import tasks
+from ..work.searches import Search
 
 router = APIRouter(prefix="/api", tags=["search"])
 
@@ -31,9 +33,8 @@ def status(service: Served) -> Response:
 async def sources(query: schemas.SourcesQuery, service: Served) -> Response:
     """The documents that a text is most likely to have drawn on, best first."""
     is_light = len(query.text) <= service.limits.light_chars and query.method == "phrases"
-    return await (service.light if is_light else service.heavy).run(
-        lambda: answer(service.warehouse.sources(query.text, query.k, method=query.method))
-    )
+    search = Search("sources", query.text, {"k": query.k, "method": query.method})
+    return await _answered(service, search, is_light)
 
 
 @router.post("/sources/batch", response_model=list[schemas.CANDIDATES])
@@ -58,9 +59,8 @@ async def check(
     options = query.model_dump(exclude={"text", "name", "author"})
     has_meaning = warehouse.searchers.manifest.extras.model and query.meaning is not False
     is_light = len(body) <= service.limits.light_chars and not has_meaning
-    return await (service.light if is_light else service.heavy).run(
-        lambda: answer(shown_to(user)(warehouse.check(document, **options)))
-    )
+    search = Search("check", document, options, not user.may("review"))
+    return await _answered(service, search, is_light)
 
 
 @router.post("/check/batch", response_model=list[schemas.FINDING])
@@ -85,6 +85,16 @@ async def sql(
 
 def shown_to(user: User) -> Callable[[api.Finding], api.Finding]:
     return (lambda finding: finding) if user.may("review") else in_excerpts
+
+
+async def _answered(service: Service, search: Search, is_light: bool) -> Response:
+    if is_light:
+        found = await service.light.run(
+            partial(service.searches.answer, search, service.light.is_idle)
+        )
+    else:
+        found = await service.heavy.run(lambda: search.answer(service.warehouse))
+    return Response(found, media_type="application/json")
 
 
 def _one(file: tuple[str, bytes]) -> api.Document:

@@ -12,6 +12,7 @@ from ...core.records import plain
 from ...indexer.planning.listing import Failure
 from ...queries.engine.sandbox import Sandbox
 from ...warehouse.storage import Root
+from ..library import DESCRIPTION
 from ..limits import Limits
 
 Progress = Callable[[int, int], None]
@@ -47,7 +48,7 @@ def check(
     if not queries:
         raise unread[0]
     with api.open(root) as warehouse:
-        warehouse.description, findings = "the library", []
+        warehouse.description, findings = DESCRIPTION, []
         options["peers"] &= len(queries) > 1
         for finding in warehouse.check_many(queries, jobs=1, **options):
             findings.append(finding)

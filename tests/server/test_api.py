@@ -26,7 +26,9 @@ def server(tmp_path_factory):
             EXAMPLES / "shelf", prefix="shelf", labels=echoline.Labels(author_from_folder=True)
         )
     limits = {"json_bytes": 300_000, "sql_seconds": 3, "sql_rows": 500, "sql_memory": 900_000_000}
-    with Server(root, "--rate", 30, "--url", "https://echoline.example", **limits) as running:
+    with Server(
+        root, "--jobs", 2, "--rate", 30, "--url", "https://echoline.example", **limits
+    ) as running:
         yield running
 
 

@@ -20,7 +20,7 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture
 def server(tmp_path):
-    with Server(tmp_path / "w") as running:
+    with Server(tmp_path / "w", "--jobs", 1) as running:
         yield running
 
 

@@ -11,7 +11,7 @@ from support import A, prose, run
 
 
 def test_a_kill_loses_nothing_and_a_job_goes_on(store):
-    with Server(store.root) as server:
+    with Server(store.root, "--jobs", 1) as server:
         token = server.token("Tutor", "review")
         assert "Another server" in run("serve", "--port", 0, status=1).stderr
         server.client.put("/api/documents/a", json={"text": A})
