@@ -29,9 +29,5 @@ class Lane:
         finally:
             self._waiting -= 1
 
-    @property
-    def is_idle(self) -> bool:
-        return not self._waiting
-
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)

@@ -30,8 +30,7 @@ class Service:
         self.database = Database(state_file(warehouse.root))
         self.tokens, self.library = Tokens(self.database), Library(warehouse, self._changed)
         self.jobs = Jobs(self.database, warehouse.root, limits, self.library.follow)
-        self.searches = Searches(warehouse, cores)
-        self.light = Lane(1 + len(self.searches.workers), limits.light_queue)
+        self.searches = Searches(warehouse, cores, limits.light_queue)
         self.heavy = Lane(max(1, cores - 1), limits.heavy_queue)
         self.writes = Lane(64, limits.light_queue)
         self.queries = Lane(1, limits.heavy_queue)
@@ -47,12 +46,12 @@ class Service:
         self.jobs.start()
 
     def close(self) -> None:
-        for lane in (self.light, self.heavy, self.writes, self.queries):
+        for lane in (self.heavy, self.writes, self.queries):
             lane.close()
         self.jobs.close()
         self.library.close()
-        for worker in (self._sql, *self.searches.workers):
-            worker.close()
+        self.searches.close()
+        self._sql.close()
 
     def sql(self, query: str, params: dict[str, Any]) -> str:
         limits = self.limits

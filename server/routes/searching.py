@@ -4,7 +4,6 @@ import csv
 import io
 import json
 from collections.abc import Callable
-from functools import partial
 from typing import Literal
 
 from fastapi import APIRouter, HTTPException, Request
@@ -89,9 +88,7 @@ def shown_to(user: User) -> Callable[[api.Finding], api.Finding]:
 
 async def _answered(service: Service, search: Search, is_light: bool) -> Response:
     if is_light:
-        found = await service.light.run(
-            partial(service.searches.answer, search, service.light.is_idle)
-        )
+        found = await service.searches.answer(search)
     else:
         found = await service.heavy.run(lambda: search.answer(service.warehouse))
     return Response(found, media_type="application/json")
