@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain, count
 from pathlib import Path
 from typing import TypedDict, Unpack
 
@@ -110,22 +111,24 @@ def read_pairs(
 def read_uploads(
     files: Iterable[tuple[str, bytes]], labels: Labels | None = None, **options: Unpack[Reading]
 ) -> Iterator[Document | InputError]:
-    """The same for files in memory, each with a name that tells its format and may have folders."""
+    """The same for files in memory, each with a name that tells its format and may have folders.
+
+    Those of one name are numbered.
+    """
     with Scratch() as scratch:
         (folder := scratch.resolve() / "files").mkdir()
         written, start = 0, storable(absolute(folder)) + os.sep
         for name, content in files:
             # No name leaves the folder, or passes for a hidden file.
             parts = [_UNSAFE.sub("_", part) for part in re.split(r"[/\\]", name) if part.strip(".")]
+            first = folder.joinpath(*parts or ["file"])
             try:
-                (path := folder.joinpath(*parts or ["file"])).parent.mkdir(
-                    parents=True, exist_ok=True
+                first.parent.mkdir(parents=True, exist_ok=True)
+                others = (first.with_stem(f"{first.stem} ({n})") for n in count(2))
+                next(path for path in chain([first], others) if not path.exists()).write_bytes(
+                    content
                 )
-                with path.open("xb") as file:
-                    file.write(content)
                 written += 1
-            except FileExistsError:
-                yield InputError(name, "has the name of another of these files")
             except (OSError, ValueError):
                 yield InputError(name, "has a name that no file can have")
         for one in read_documents([folder] * bool(written), labels, **options):

@@ -58,7 +58,12 @@ def without(finding: Finding, others: Container[str], label: str) -> Finding:
     return replace(
         finding,
         passages=[
-            replace(hidden(one), also_in=list(map(hidden, one.also_in))) for one in finding.passages
+            replace(
+                hidden(one),
+                also_in=list(map(hidden, one.also_in)),
+                doc_id=None if one.source in others else one.doc_id,
+            )
+            for one in finding.passages
         ],
         matches=list(map(match, finding.matches)),
         sources=sorted(sources, key=lambda one: -one.share),

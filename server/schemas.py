@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import is_dataclass
 from functools import cache
 from types import UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from fastapi import HTTPException, Request
+from fastapi import Request
 from fastapi.responses import Response
 from pydantic import BaseModel, ConfigDict, Field, create_model
 from starlette.datastructures import UploadFile
@@ -18,6 +18,7 @@ from ..indexer.planning.listing import DocumentWarning, Failure
 from .limits import Limits
 from .state.tokens import Role
 
+Model = TypeVar("Model", bound=BaseModel)
 # A pattern also keeps out halves of surrogate pairs, which nothing could store.
 Text = Annotated[str, Field(pattern=r"^(?s:.)?|")]
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]+$")]
@@ -204,7 +205,9 @@ _FILE = {"type": "string", "format": "binary"}
 
 def json_or_file(model: type[BaseModel]) -> dict[str, Any]:
     """The description of a body that a route reads by itself, with `body_or_file`."""
-    form = {"type": "object", "properties": {"file": _FILE}, "required": ["file"]}
+    fields = model.model_json_schema()["properties"]
+    beside = {name: one for name, one in fields.items() if name not in ("text", "metadata")}
+    form = {"type": "object", "properties": {"file": _FILE, **beside}, "required": ["file"]}
     content = {
         "application/json": {"schema": model.model_json_schema()},
         "multipart/form-data": {"schema": form},
@@ -213,16 +216,26 @@ def json_or_file(model: type[BaseModel]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": content}}
 
 
-async def body_or_file(request: Request, name: str) -> bytes | tuple[str, bytes]:
-    """JSON, or a file with its name. One that is the whole body has the name that is given here."""
+async def body_or_file(
+    request: Request, model: type[Model], name: str
+) -> tuple[Model, tuple[str, bytes] | None]:
+    """Beside a file, the form and the address may give the model's fields, but for `text`.
+
+    A file that is the whole body has the name that is given here.
+    """
     kind = request.headers.get("content-type", "application/json").partition(";")[0].strip().lower()
-    if kind != "multipart/form-data":
+    fields, file = dict(request.query_params), None
+    if kind == "multipart/form-data":
+        async with request.form(max_files=1) as form:
+            for key, value in form.items():
+                if isinstance(value, UploadFile):
+                    file = value.filename or name, await value.read()
+                else:
+                    fields[key] = value
+    else:
         body = await request.body()
         # `curl -d` calls everything a form.
-        is_json = kind.endswith("json") or (kind.endswith("urlencoded") and body.startswith(b"{"))
-        return body if is_json else (name, body)
-    async with request.form(max_files=1) as form:
-        for value in form.values():
-            if isinstance(value, UploadFile):
-                return value.filename or name, await value.read()
-    raise HTTPException(422, "The form has no file.")
+        if kind.endswith("json") or (kind.endswith("urlencoded") and body.startswith(b"{")):
+            return model.model_validate_json(body), None
+        file = name, body
+    return model.model_validate(fields | ({"text": ""} if file else {})), file

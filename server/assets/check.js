@@ -55,7 +55,7 @@ onSubmit(find("#check"), "Sending…", async (given, say) => {
   if (given.get("text").trim()) given.append("files", new Blob(["\ufeff", given.get("text")]), "Pasted text.txt");
   given.delete("text");
   given.set("peers", given.has("peers"));
-  given.set("name", given.get("name").trim() || (files[0]?.name ?? "Pasted text").slice(0, 200));
+  given.set("name", given.get("name").trim() || `Check of ${day(Date.now())}`); // a file's name may be a student's
   const job = await call("POST", "checks", given);
   await listChecks();
   await followed(job, say);

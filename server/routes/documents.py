@@ -60,13 +60,14 @@ def document(name: DocumentName, service: Served, _: Reviewer) -> Response:
 )
 async def put(name: DocumentName, request: Request, service: Served, _: Administrator) -> Response:
     """Add or replace a document. It is found, and on the disk, when this returns."""
-    body = await schemas.body_or_file(request, PurePosixPath(name).name)
-    if isinstance(body, tuple):
-        documents, unread = await service.heavy.run(lambda: _read(name, body))
-    else:
-        given = schemas.NewDocument.model_validate_json(body)
-        documents = [api.Document(name, given.text, author=given.author, metadata=given.metadata)]
-        unread = []
+    if name != name.strip():
+        raise HTTPException(422, "A name may not start or end with a space.")
+    given, file = await schemas.body_or_file(request, schemas.NewDocument, PurePosixPath(name).name)
+    documents = [api.Document(name, given.text, author=given.author, metadata=given.metadata)]
+    unread: list[api.InputError] = []
+    if file:
+        documents, unread = await service.heavy.run(lambda: _read(name, file))
+        documents = [replace(one, author=given.author or one.author) for one in documents]
 
     def write() -> Response:
         if any(
@@ -94,11 +95,13 @@ async def put(name: DocumentName, request: Request, service: Served, _: Administ
 async def label(
     name: DocumentName, labels: schemas.Labels, service: Served, _: Administrator
 ) -> None:
-    """Replace a document's author and metadata."""
+    """Replace a document's author, or its metadata, or both."""
 
     def write(warehouse: api.Warehouse) -> None:
         _require(service, name)
-        warehouse.label(name, author=labels.author, metadata=labels.metadata)
+        old = api.stored_document(warehouse, name)
+        new = replace(old, **labels.model_dump(exclude_unset=True))
+        warehouse.label(name, author=new.author, metadata=new.metadata)
 
     await service.writes.run(lambda: service.library.change(write))
 

@@ -142,9 +142,7 @@ def visible(service: Service, user: User, job: str) -> dict[str, Any]:
 
 def findings_for(service: Service, user: User, job: str) -> list[api.Finding]:
     _done_check(service, user, job)
-    if not (found := checks.findings(service.database, job)):
-        raise HTTPException(404, "All the texts of this check were erased.")
-    return list(map(shown_to(user), found))
+    return list(map(shown_to(user), checks.findings(service.database, job)))
 
 
 def _done_check(service: Service, user: User, job: str) -> dict[str, Any]:

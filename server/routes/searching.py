@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 from fastapi import APIRouter, HTTPException, Request
@@ -17,7 +18,7 @@ from ..schemas import answer
 from ..service import Reviewer, Searcher, Served, Service
 from ..state.tokens import User
 from ..work import tasks
-from ..work.searches import Search
+from ..work.searches import Search, unnamed
 
 router = APIRouter(prefix="/api", tags=["search"])
 
@@ -29,18 +30,21 @@ def status(service: Served) -> Response:
 
 
 @router.post("/sources", response_model=schemas.CANDIDATES)
-async def sources(query: schemas.SourcesQuery, service: Served) -> Response:
+async def sources(query: schemas.SourcesQuery, service: Served, user: Searcher) -> Response:
     """The documents that a text is most likely to have drawn on, best first."""
     is_light = len(query.text) <= service.limits.light_chars and query.method == "phrases"
-    search = Search("sources", query.text, {"k": query.k, "method": query.method})
+    search = Search(
+        "sources", query.text, {"k": query.k, "method": query.method}, not user.may("review")
+    )
     return await _answered(service, search, is_light)
 
 
 @router.post("/sources/batch", response_model=list[schemas.CANDIDATES])
-async def sources_batch(batch: schemas.SourcesBatch, service: Served) -> Response:
+async def sources_batch(batch: schemas.SourcesBatch, service: Served, user: Searcher) -> Response:
     """The same for each of many texts, from one snapshot."""
     found = service.warehouse.sources_many(batch.texts, batch.k, method=batch.method, jobs=1)
-    return await service.heavy.run(lambda: answer(list(found)))
+    shown = found if user.may("review") else (unnamed(service.warehouse, some) for some in found)
+    return await service.heavy.run(lambda: answer(list(shown)))
 
 
 @router.post(
@@ -50,14 +54,15 @@ async def check(
     request: Request, service: Served, user: Searcher, name: schemas.Name = "query"
 ) -> Response:
     """The finding of one text or file. Nothing is kept. `name` names a file that is the body."""
-    body, warehouse = await schemas.body_or_file(request, name), service.warehouse
-    if isinstance(body, tuple):
-        return await service.heavy.run(lambda: answer(shown_to(user)(warehouse.check(_one(body)))))
-    query = schemas.CheckQuery.model_validate_json(body)
+    query, file = await schemas.body_or_file(request, schemas.CheckQuery, name)
     document = api.Document(query.name, query.text, author=query.author)
+    if file:
+        document = await service.heavy.run(lambda: _one(file))
+        document = replace(document, author=query.author or document.author)
     options = query.model_dump(exclude={"text", "name", "author"})
-    has_meaning = warehouse.searchers.manifest.extras.model and query.meaning is not False
-    is_light = len(body) <= service.limits.light_chars and not has_meaning
+    has_meaning = service.warehouse.searchers.manifest.extras.model and query.meaning is not False
+    size = len(document.text) + len(query.template or "")
+    is_light = size <= service.limits.light_chars and not has_meaning
     search = Search("check", document, options, not user.may("review"))
     return await _answered(service, search, is_light)
 

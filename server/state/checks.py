@@ -78,7 +78,7 @@ def review(
 
 
 def erase(database: Database, covers: Covers) -> int:
-    """Drop their findings, and their names and texts from those of others. Count the first."""
+    """Drop their findings, and their names and texts from others'. Count what is dropped."""
     dropped = 0
     with database.transaction() as connection:
         run = connection.execute
@@ -99,7 +99,13 @@ def erase(database: Database, covers: Covers) -> int:
                 )
         for row in run("SELECT rowid, name FROM problems").fetchall():
             if covers(row["name"], student_of(row["name"])):
-                run("DELETE FROM problems WHERE rowid = ?", [row[0]])
+                dropped += run("DELETE FROM problems WHERE rowid = ?", [row[0]]).rowcount
+        counts = "(SELECT count(*) FROM findings WHERE job = id)"
+        run(f"DELETE FROM jobs WHERE kind = 'check' AND state = 'done' AND {counts} = 0")
+        run(
+            f"""UPDATE jobs SET result = json_object('documents', {counts},
+            'failed', (SELECT count(*) FROM problems WHERE job = id)) WHERE state = 'done'"""
+        )
         # Other jobs' results may quote anyone, and can be made again.
         run("DELETE FROM jobs WHERE kind != 'check' AND state NOT IN ('waiting', 'running')")
     return dropped

@@ -5,12 +5,13 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NamedTuple
 
 from ... import api
 from ...core.cells import as_json
-from ...reports.anonymity import in_excerpts
+from ...reports.anonymity import ANOTHER, in_excerpts
 from ...warehouse.storage import Root
 from ..lanes import too_busy
 from ..library import DESCRIPTION, load_kernels, warm
@@ -24,11 +25,26 @@ class Search(NamedTuple):
     method: str  # of a warehouse
     query: str | api.Document
     options: dict[str, Any]
-    is_cut: bool = False  # to excerpts
+    is_cut: bool = False  # for who may only search
 
     def answer(self, warehouse: api.Warehouse) -> str:
         found = getattr(warehouse, self.method)(self.query, **self.options)
-        return as_json(in_excerpts(found) if self.is_cut else found)
+        if self.is_cut:
+            found = in_excerpts(found) if self.method == "check" else unnamed(warehouse, found)
+        return as_json(found)
+
+
+def unnamed(warehouse: api.Warehouse, ranked: list[api.Candidate]) -> list[api.Candidate]:
+    """With no submission's name. What was removed meanwhile may have been one."""
+    with warehouse.searchers.acquire() as searcher:
+        named = {
+            d.doc_id
+            for d in searcher.narrowed([one.doc_id for one in ranked])
+            if not d.is_submission
+        }
+    return [
+        one if one.doc_id in named else replace(one, source=ANOTHER, doc_id=0) for one in ranked
+    ]
 
 
 Answer = str | Exception

@@ -19,6 +19,11 @@ Progress = Callable[[int, int], None]
 Files = list[tuple[str, bytes]]
 Problem = tuple[str, str, str]  # a document's name, `unread` or the kind of a warning, and why
 
+_KEPT = api.ResultWarning(
+    "same-file",
+    "The library has an earlier submission of this very name and text. If it is the same file, "
+    "remove it from the library and check again.",
+)
 _WAIT = 24 * 3600  # seconds for the writer's lock. A job can be cancelled
 _COUNTS = (
     "added",
@@ -46,15 +51,33 @@ def check(
 ) -> Outcome:
     queries, unread = read(files, ocr=ocr, as_queries=True)
     if not queries:
-        raise unread[0]
+        # With no name, which erasing a person would not find here.
+        raise api.InputError("Nothing could be read", f"a file {_on_a_page(unread[0].cause)}")
     with api.open(root) as warehouse:
         warehouse.description, findings = DESCRIPTION, []
         options["peers"] &= len(queries) > 1
         for finding in warehouse.check_many(queries, jobs=1, **options):
-            findings.append(finding)
+            findings.append(_told_if_kept(finding))
             progress(len(findings), len(queries))
-    problems = [(one.name, "unread", one.cause) for one in unread]
+    problems = [(one.name, "unread", _on_a_page(one.cause)) for one in unread]
     return Outcome({"documents": len(findings), "failed": len(unread)}, findings, problems)
+
+
+def _told_if_kept(finding: api.Finding) -> api.Finding:
+    """With no author, nothing tells a file that is checked again from another student's copy."""
+    for one in finding.sources:
+        if (
+            one.submission
+            and not one.own_submission
+            and one.holds > 0.99
+            and one.source.endswith(f"/{finding.query}")
+        ):
+            return replace(finding, warnings=[*finding.warnings, _KEPT])
+    return finding
+
+
+def _on_a_page(cause: str) -> str:
+    return cause.replace("Give --ocr", "Choose “Read scans and pictures”")
 
 
 def index(
@@ -67,6 +90,7 @@ def index(
         cause = "would replace another text of this name. Rename it, or choose to replace."
         unread += (api.InputError(name, cause) for name in sorted(taken))
         same = {name for verb, name in plan if verb == "relabel"}  # whose labels would be lost
+        unread = [api.InputError(one.name, _on_a_page(one.cause)) for one in unread]
         return added(warehouse, [one for one in documents if one.name not in taken | same], unread)
 
 

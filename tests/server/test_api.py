@@ -317,6 +317,34 @@ def test_erasing_a_person_erases_them_from_kept_checks(server, api, how):
         assert archive.namelist() == ["Bo Ray - a.txt.html"]
 
 
+def test_fields_beside_a_file_count_and_a_patch_keeps_the_rest(api):
+    file = {"file": ("a.txt", prose("fields"))}
+    api.put("/api/documents/fields", files=file, data={"author": "Ada"})
+    api.patch("/api/documents/fields", json={"metadata": {"year": "1"}})
+    assert api.get("/api/documents/fields").json()["author"] == "Ada"
+    given = ({}, {"data": {"min_words": 500}}, {"params": {"min_words": 500}})
+    shares = [api.post("/api/check", files=file, **one).json()["similarity"] for one in given]
+    assert shares == [1, 0, 0]
+    assert api.post("/api/check", files=file, data={"typo": 1}).status_code == 422
+
+
+def test_kept_submissions_are_unnamed_and_known_again(server, api):
+    files = [("files", ("Ivy.txt", prose("ivy")))] * 2
+    job = server.ended(api.post("/api/checks", files=files))["id"]
+    found = api.get(f"/api/checks/{job}").json()
+    assert sorted((one["query"], one["similarity"]) for one in found) == [
+        ("Ivy (2).txt", 1),
+        ("Ivy.txt", 1),
+    ]
+    server.ended(api.post(f"/api/checks/{job}/keep"))
+    pupil, asked = server.using(server.token("pupil", "search")), {"text": prose("ivy")}
+    for path in ("/api/sources", "/api/check"):
+        assert "Ivy" in api.post(path, json=asked).text
+        assert "Ivy" not in pupil.post(path, json=asked).text
+    job = server.ended(api.post("/api/checks", files=files[:1]))["id"]
+    assert api.get(f"/api/checks/{job}").json()[0]["warnings"][0]["kind"] == "same-file"
+
+
 def test_the_description_is_true(server):
     """Every operation, but those that would download a model or empty the library."""
     command = [
