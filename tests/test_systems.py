@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import portalocker
@@ -36,7 +37,8 @@ def test_a_signal_leaves_no_text_in_the_temporary_folder(name):
     temporary.mkdir()
     command, env = [sys.executable, "-m", "echoline"], {**os.environ, "TMPDIR": str(temporary)}
     waiting = [*command, "check", "-", "--against", write("in", {"a.txt": A})]
-    with subprocess.Popen(waiting, stdin=subprocess.PIPE, env=env) as process:
+    heeding = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # also under nohup
+    with subprocess.Popen(waiting, stdin=subprocess.PIPE, env=env, preexec_fn=heeding) as process:
         while not list(temporary.rglob("segments/*/manifest-*")):
             assert process.poll() is None
             time.sleep(0.05)

@@ -137,8 +137,8 @@ def decode(
     """Viterbi over hits only. Gives the words, places and gains of the best path.
 
     A hit's diagonal is its place less its word. `step_costs` is by the change of diagonal, with no
-    change in the middle. Every score is credited `miss` for each word so far, so that a waiting
-    chain needs no update to fall behind.
+    change, the cheapest, in the middle. Every score is credited `miss` for each word so far, so
+    that a waiting chain needs no update to fall behind.
     """
     size = 1
     for word in range(len(surprises)):
@@ -155,7 +155,7 @@ def decode(
     score_at = np.full(len(best_at), -np.inf)
     last_at = np.zeros(len(best_at), np.int32)
     bits = np.uint64(_log2(reach) + 1)  # a block is longer than the reach, so three hold any step
-    block_best, cheapest = np.full((len(best_at) >> _log2(reach)) + 1, -np.inf), step_costs.min()
+    block_best, cheapest = np.full((len(best_at) >> _log2(reach)) + 1, -np.inf), step_costs[reach]
 
     own_score, own_hit, lead, stop = 0.0, 0, 0, 1
     for word in range(len(surprises)):

@@ -81,7 +81,12 @@ def _named(bitext: Bitext, match: Alignment) -> Alignment:
         return match
     box = match.box
     kept = in_shared_runs(bitext.query.terms[box.in_query], bitext.source.terms[box.in_source])
-    return replace(match, kind="rewritten") if share_of(kept) < SETTINGS.edited_share else match
+    if share_of(kept) >= SETTINGS.edited_share:
+        return match
+    is_translated = match.query_end - match.query_start >= SETTINGS.translated_words
+    return replace(
+        match, kind="translated" if is_translated and _is_foreign(bitext, box) else "rewritten"
+    )
 
 
 def _threshold(word_pairs: int) -> float:

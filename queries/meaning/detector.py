@@ -65,8 +65,9 @@ def _named(query: Source, source: Source, match: Alignment) -> Alignment:
 
 
 def by_language(query: Source, source: Source, match: Alignment) -> Alignment:
-    is_translated = len({*languages(query, source, match)}) > 1
-    return replace(match, kind="translated") if is_translated else match
+    if len({*languages(query, source, match)}) > 1:
+        return replace(match, kind="translated")
+    return replace(match, kind="rewritten") if match.kind == "translated" else match
 
 
 def chains_in(
@@ -88,12 +89,14 @@ def chains_in(
 
 def languages(query: Source, source: Source, match: Alignment) -> list[str]:
     """Those of a passage's two sides, which may not be those of their documents."""
+    is_short = match.query_end - match.query_start < SETTINGS.telling_words
     if query.language == source.language:
         fewer, more = sorted(
             1 - share_of(text.stems(text.language).is_content[words])
             for text, words in ((query, match.box.in_query), (source, match.box.in_source))
         )
-        if fewer > SETTINGS.like_stop_words * more:
+        # Tables have few on either side, and short passages are not worth the model's loading.
+        if is_short or fewer >= SETTINGS.like_stop_words * more or more < SETTINGS.few_stop_words:
             return [query.language] * 2
     spans = (
         query.span(match.query_start, match.query_end),
@@ -103,7 +106,7 @@ def languages(query: Source, source: Source, match: Alignment) -> list[str]:
         [text.text[slice(*span)] for text, span in zip((query, source), spans, strict=True)]
     )
     # Two close languages, or names and numbers, can mislead on a few words.
-    if found[0] != found[1] and match.query_end - match.query_start < SETTINGS.telling_words:
+    if found[0] != found[1] and is_short:
         return [query.language, source.language]
     return found
 

@@ -73,6 +73,7 @@ class MeaningSettings:
     worded_share: float = 0.45  # and likewise of its words in runs of three that the source has
     telling_words: int = 40  # under which a passage is taken to be in its document's language
     like_stop_words: float = 0.4  # or if each side has this share of the other's stop words
+    few_stop_words: float = 0.2  # or neither has this share of them
 
 
 SETTINGS = MeaningSettings()

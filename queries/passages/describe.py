@@ -163,7 +163,9 @@ class Describer:
     def _explanation(self, source: Source, match: Alignment) -> Record:
         if match.kind not in ("rewritten", "translated"):
             return {"query_language": None, "source_language": None, "sentences": []}
-        ours, theirs = languages(self._query, source, match)
+        ours = theirs = source.language
+        if self._model or match.kind == "translated":  # telling them takes a model's loading
+            ours, theirs = languages(self._query, source, match)
         model = store.load(self._model) if self._model else None
         pairs = sentence_pairs(model, self._query, source, match) if model else []
         return {"query_language": ours, "source_language": theirs, "sentences": pairs}

@@ -89,7 +89,7 @@ def alignments(
         near_hints=near_hints,
         noisy=noisy,
     )
-    return [by_language(text.query, source, a) if a.kind == "rewritten" else a for a in found]
+    return [by_language(text.query, source, a) if a.kind == "translated" else a for a in found]
 
 
 def _judged(

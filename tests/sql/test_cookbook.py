@@ -21,7 +21,7 @@ ANSWERS = [
     ("Our councillors", "limpet wanders"),
     ("'columnist', 'councillor'", "library"),
     ("Printed and sold", "Our councillors"),
-    ("The limpet wanders", "In fog"),
+    ("Printed and sold", "In fog"),
     ("shore-1859.txt', 'shelf/naturalist/shore-1872.txt", "library"),
     ("'library/lighthouses.txt', 'shelf/columnist/fog.txt'", "1859.txt', 'shelf/naturalist"),
     ("'shelf/columnist/fog.txt', 'library/lighthouses.txt', 'verbatim'", "limpets"),

@@ -175,7 +175,7 @@ def test_a_translation_is_known_by_its_names_in_order():
     source = told("Der {} und die {} sind mit dem {} von {name} auf das {} zu {}", 1)
     query = told("The {} and their {} were with a {} of {name} on that {} to {}", 2)
     (match,) = matches(amid(query, 3), source, "de")
-    assert (match.kind, match.query_start, match.query_end) == ("rewritten", 200, 200 + 60 * 16)
+    assert (match.kind, match.query_start, match.query_end) == ("translated", 200, 200 + 60 * 16)
     unordered = " ".join(random.Random(4).sample(sentences(query), 60))
     assert matches(unordered, source, "de") == []
 
