@@ -21,6 +21,7 @@ from .choice import Match
 
 _FAITHFUL = 0.75  # the share of a quotation's words that stand in runs of its source
 _LARGE = 0.2  # the share of a passage from which an uncited quotation is cut out of it
+_SLIGHT = 0.05  # and that, under which its credit is likelier a look-alike than the writer's
 _PIECE = 10  # words; a citation cuts off nothing shorter
 _LEAD_IN, _COPIED = 12, 6  # words: the longest without a citation, and the most shared in any
 _KEYED = re.compile(r"\[\d")
@@ -57,6 +58,9 @@ def pieces(query: Source, source: Source, match: Match) -> list[Match]:
             q for q in quotations if np.isin(query.terms[slice(*q)], inherited).mean() < 0.5
         ]
     cited = union(s[:2] for s in scopes if _is_own(query, s.citation, source, match))
+    credited = (min(end, stop) - max(start, first) for start, end in union([*cited, *quotations]))
+    if sum(credited) < _SLIGHT * match.words:
+        return []
     edges = [first, *(at for span in quotations for at in span), stop]
     spans, quoted_ends = list(quotations), set(edges[1:-1])
     for start, end in zip(edges[::2], edges[1::2], strict=True):
