@@ -1,6 +1,7 @@
 """The steps of a check, as SQL functions. sql/passages.sql puts them together."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
@@ -89,7 +90,14 @@ def alignments(
         near_hints=near_hints,
         noisy=noisy,
     )
-    return [by_language(text.query, source, a) if a.kind == "translated" else a for a in found]
+    return [_verified(text.query, source, a) if a.kind == "translated" else a for a in found]
+
+
+def _verified(query: Source, source: Source, match: Alignment) -> Alignment:
+    """A table lacks its language's stop words too."""
+    if query.language == source.language:
+        return replace(match, kind="rewritten")
+    return by_language(query, source, match)
 
 
 def _judged(
