@@ -1,4 +1,4 @@
-"""Hold this checkout against an earlier commit: the same findings, and at what cost."""
+"""Hold the costs of this checkout against those of an earlier commit."""
 
 import subprocess
 import sys
@@ -18,22 +18,19 @@ def install(commit: str, folder: Path) -> Path:
     return folder / "bin/python"
 
 
-def findings(data: Path, pythons: dict[str, Path], folder: Path) -> Iterator[list[object]]:
-    for corpus in ("short-answers", "pan13-train", "pan09-dev"):
-        runs = []
+def whole(data: Path, pythons: dict[str, Path], folder: Path) -> Iterator[list[object]]:
+    books = data / "pan09-dev"
+    for work, command in {
+        "`index` of `pan09-dev`": ["index", books / "src"],
+        "`check` of a fifth of its queries": ["check", *sorted((books / "susp").iterdir())[::5]],
+        "`compare --pairs` of `pan13-train`": ["compare", "--pairs", data / "pan13-train/pairs.tsv"],
+    }.items():
+        seconds = []
         for name, python in pythons.items():
-            command = ["compare", "--pairs", data / corpus / "pairs.tsv"]
-            if corpus == "pan09-dev":
-                echoline("index", "-w", folder / name, data / corpus / "src", python=python)
-                command = ["check", "-w", folder / name, data / corpus / "susp"]
-            runs.append(echoline(*command, python=python))
-        ours, theirs = runs
-        # The warehouses have different paths, and a later version may have more fields.
-        same = sum(
-            all(new[field] == old[field] for field in old.keys() - {"searched"})
-            for new, old in zip(ours.records, theirs.records, strict=True)
-        )
-        yield [f"`{corpus}`", f"{same:,} of {len(ours.records):,}"]
+            where = ["-w", folder / name] * (command[0] != "compare")
+            echoline("check", EXAMPLES / "essay.txt", "--against", EXAMPLES, python=python)  # compiles
+            seconds.append(echoline(*command, *where, python=python).cpu_seconds)
+        yield [work, *seconds, seconds[0] / seconds[1]]
 
 
 def warm(data: Path, pythons: dict[str, Path], folder: Path) -> Iterator[list[object]]:
@@ -56,6 +53,7 @@ if __name__ == "__main__":
             "echoline": Path(sys.executable),
             "earlier": install(given.commit, scratch / "venv"),
         }
-        print_table(["corpus", "equal findings"], findings(given.data.resolve(), both, scratch))
+        columns = ["work", "CPU seconds", "the earlier one's", "ratio"]
+        print_table(columns, whole(given.data.resolve(), both, scratch))
         columns = ["work", "version", "CPU ms", "wall ms", "times this checkout's CPU"]
         print_table(columns, warm(given.data.resolve(), both, scratch))

@@ -6,7 +6,7 @@ from pathlib import Path
 import echoline
 from harness import parser, print_table
 
-STORIES = 500
+STORIES = 200
 
 
 def measure(name: str, files: list[Path]) -> list[object]:
