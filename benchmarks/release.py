@@ -23,12 +23,18 @@ def whole(data: Path, pythons: dict[str, Path], folder: Path) -> Iterator[list[o
     for work, command in {
         "`index` of `pan09-dev`": ["index", books / "src"],
         "`check` of a fifth of its queries": ["check", *sorted((books / "susp").iterdir())[::5]],
-        "`compare --pairs` of `pan13-train`": ["compare", "--pairs", data / "pan13-train/pairs.tsv"],
+        "`compare --pairs` of `pan13-train`": [
+            "compare",
+            "--pairs",
+            data / "pan13-train/pairs.tsv",
+        ],
     }.items():
         seconds = []
         for name, python in pythons.items():
             where = ["-w", folder / name] * (command[0] != "compare")
-            echoline("check", EXAMPLES / "essay.txt", "--against", EXAMPLES, python=python)  # compiles
+            echoline(
+                "check", EXAMPLES / "essay.txt", "--against", EXAMPLES, python=python
+            )  # compiles
             seconds.append(echoline(*command, *where, python=python).cpu_seconds)
         yield [work, *seconds, seconds[0] / seconds[1]]
 

@@ -4,7 +4,7 @@ If a holder may lack k words, it has one of any k + 1. So only the rarest are lo
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,10 +13,12 @@ from ...core.kernel import Flags, Ints, checked_kernel, kernel
 from ...core.searching import slot_at
 from ..alignment.bitext import in_shared_runs
 from ..engine.documents import StoredDocument
+from ..engine.suffix_index import SuffixIndex
 from ..retrieval.self_join import SelfJoin
 
 RUN = 5  # words in a row that count as held
 _LISTED = 2  # holders that a worker verifies. The first is nearly always kept
+_CROWD, _LEADERS = 256, 16  # occurrences from which a run's first holders are remembered
 _OPENING = 1.5  # times the words that a holder may lack, which are looked at first
 
 
@@ -25,6 +27,8 @@ class Holders:
     join: SelfJoin
     ranks: Ints  # by number, the place in the order of keeping. Only an earlier one can be a holder
     threshold: float
+    # For a long range of a suffix array, by its reader and ends: the first documents in it.
+    _leaders: dict[tuple[int, int], Ints] = field(default_factory=dict)
 
     def first(self, number: int) -> tuple[list[tuple[int, float]], bool]:
         """The first few with their shares, and whether there may be more."""
@@ -43,7 +47,7 @@ class Holders:
             if (share := share_of(in_shared_runs(query.terms, terms, RUN))) >= self.threshold:
                 yield other, share
 
-    def _candidates(self, query: StoredDocument, ranks: Ints, rank: int) -> list[int]:
+    def _candidates(self, query: StoredDocument, ranks: Ints, rank: int) -> Iterator[int]:
         lacking = int(len(query) * (1 - self.threshold) + 1e-9)
         # Most documents lack too much within their opening, and the rest is not looked up.
         for words in sorted({min(len(query), int(_OPENING * lacking) + 2 * RUN), len(query)}):
@@ -55,18 +59,39 @@ class Holders:
                 ranges.append((at, index, places, firsts, ends))
             costs = _costs(counts)
             if words - np.count_nonzero(costs) > lacking:
-                return []
+                return
         rarest = np.zeros(words + RUN, np.int64)
         rarest[np.argsort(costs, kind="stable")[: lacking + 1]] = 1
-        is_needed, found = _costs(rarest)[RUN - 1 :] > 0, list[int]()
+        is_needed, runs = _costs(rarest)[RUN - 1 :] > 0, []
         for at, index, places, firsts, ends in ranges:
-            base, needed = self.join.searcher.bases[at], is_needed[places]
             # A text that repeats itself has the same range many times.
-            distinct = np.unique(firsts[needed] << 32 | ends[needed])
-            slots = _slots(index.order, distinct >> 32, distinct & 0xFFFFFFFF, index.segment.starts)
-            numbers = base + slots.nonzero()[0]
-            found += numbers[ranks[numbers] < rank].tolist()
-        return sorted(found, key=ranks.__getitem__)
+            runs.append((at, index, np.unique((firsts << 32 | ends)[is_needed[places]])))
+        # In a large family one of the first is a holder, and the others are never looked at.
+        found: list[Ints] = [np.empty(0, np.int64)]
+        known = rank
+        for at, index, keys in runs:
+            is_crowd = (keys & 0xFFFFFFFF) - (keys >> 32) > _CROWD
+            found.append(self._in(at, index, keys[~is_crowd]))
+            for key in keys[is_crowd].tolist():
+                if (at, key) not in self._leaders:
+                    numbers = self._in(at, index, np.array([key]))
+                    self._leaders[at, key] = numbers[np.argsort(self.ranks[numbers])[:_LEADERS]]
+                found.append(leaders := self._leaders[at, key])
+                if len(leaders) == _LEADERS:
+                    known = min(known, int(self.ranks[leaders[-1]]))
+        yield from _ranked(np.concatenate(found), ranks, 0, known)
+        if known < rank:
+            yield from _ranked(np.concatenate([self._in(*run) for run in runs]), ranks, known, rank)
+
+    def _in(self, at: int, index: SuffixIndex, keys: Ints) -> Ints:
+        """The numbers of the documents in some ranges."""
+        slots = _slots(index.order, keys >> 32, keys & 0xFFFFFFFF, index.segment.starts)
+        return self.join.searcher.bases[at] + slots.nonzero()[0]
+
+
+def _ranked(numbers: Ints, ranks: Ints, low: int, high: int) -> list[int]:
+    wanted = np.unique(numbers[(low <= ranks[numbers]) & (ranks[numbers] < high)])
+    return list(wanted[np.argsort(ranks[wanted])].tolist())
 
 
 @kernel
