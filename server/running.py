@@ -6,6 +6,7 @@ import socket
 import webbrowser
 from collections.abc import Callable
 from contextlib import closing
+from threading import Thread
 
 import uvicorn
 
@@ -57,7 +58,9 @@ def serve(
             bound.listen(config.backlog)
             ready((url or own).rstrip("/"), token)
             if opens:
-                webbrowser.open(f"{own}/?token={service.tokens.ticket(token)}")
+                # Some browsers hold the call until they are closed.
+                link = f"{own}/?token={service.tokens.ticket(token)}"
+                Thread(target=webbrowser.open, args=(link,), daemon=True).start()
             uvicorn.Server(config).run([bound])
 
 

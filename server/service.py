@@ -16,7 +16,7 @@ from .library import Library
 from .limits import Limits
 from .state import checks
 from .state.database import Database, state_file
-from .state.tokens import Role, Tokens, User
+from .state.tokens import ADMINISTRATOR, Role, Tokens, User
 from .work import tasks
 from .work.jobs import Jobs
 from .work.searches import Searches
@@ -34,7 +34,8 @@ class Service:
         self.heavy = Lane(max(1, cores - 1), limits.heavy_queue)
         self.writes = Lane(64, limits.light_queue)
         self.queries = Lane(1, limits.heavy_queue)
-        self._sql, self._erased = Worker(), Erased()
+        self._sql = Worker()
+        self._erased: Erased | None = None
 
     def start(self) -> None:
         # The kernels are compiled once, here, before any worker would compile them too.
@@ -70,7 +71,7 @@ class Service:
             )
         )
 
-    def erase(self, author: str, user: User) -> tuple[api.IndexReport, int]:
+    def erase(self, author: str) -> tuple[api.IndexReport, int]:
         """From the warehouse, and from kept checks, of which the number of findings is given."""
         if self.jobs.listed(
             "kind IN ('check', 'index', 'keep') AND state IN ('waiting', 'running')"
@@ -79,18 +80,20 @@ class Service:
         findings = checks.erase(self.database, lambda _, by: same_author(by, author))
         report = self.library.change(lambda warehouse: warehouse.remove(author=author))
         self.library.follow()
-        if report.notes:
-            self.jobs.submit("compact", "Erasing from the disk", user.name)
         return report, findings
 
     def _changed(self, manifest: Manifest) -> None:
-        if manifest.erased != self._erased:
+        is_erasure = self._erased is not None and manifest.erased != self._erased
+        if manifest.erased.documents and manifest.erased != self._erased:
             checks.erase(self.database, manifest.erased.covers)
-            self._erased = manifest.erased
+        self._erased = manifest.erased
         for worker in (one for one in self.searches.workers if one.is_idle):
             self.searches.follow(worker)
         if self._sql.is_idle:
             self._follow_in_sql()
+        if is_erasure:  # our own snapshots kept the eraser from deleting the old files
+            with suppress(HTTPException):
+                self.jobs.submit("compact", "Erasing from the disk", ADMINISTRATOR)
 
     def _follow_in_sql(self) -> None:
         with suppress(Stopped):

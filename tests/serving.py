@@ -14,8 +14,8 @@ TOKEN = "a-token-for-tests"
 
 class Server:
     def __init__(self, root, *options, **limits):
-        self.root, self._options, self._limits = Path(root), options, limits
-        self.log = self.root.with_name("server.log")
+        self.root, self._options, self._limits = root, options, limits
+        self.log = root.with_name("server.log") if isinstance(root, Path) else Path("server.log")
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]

@@ -56,7 +56,7 @@ class Sandbox:
                     self._connection.sql(query, params=params or None).limit(most).to_arrow_table()
                 )
                 columns = [one.to_pylist(maps_as_pydicts="lossy") for one in table.columns]
-        except (OverflowError, ValueError) as error:
+        except (OverflowError, RecursionError, ValueError) as error:
             raise SqlError(str(error)) from error
         finally:
             self._context.searcher = NOTHING

@@ -44,9 +44,9 @@ def revoke_token(name: str, service: Served, _: Administrator) -> None:
 
 
 @router.post("/api/erase", response_model=schemas.Erasure)
-async def erase(person: schemas.Person, service: Served, user: Administrator) -> Any:
+async def erase(person: schemas.Person, service: Served, _: Administrator) -> Any:
     """Erase an author's texts from the warehouse and from kept checks, for good."""
-    report, findings = await service.writes.run(lambda: service.erase(person.author, user))
+    report, findings = await service.writes.run(lambda: service.erase(person.author))
     if not report.removed and not findings:
         raise HTTPException(404, "No document or kept check has this author.")
     return {"documents": report.removed, "findings": findings}

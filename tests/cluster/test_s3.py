@@ -8,6 +8,7 @@ from pathlib import Path
 from threading import Thread
 from types import SimpleNamespace
 
+import duckdb
 import pytest
 
 import echoline
@@ -18,6 +19,7 @@ from echoline.warehouse.manifest import Manifest
 from echoline.warehouse.storage import storage
 from echoline.warehouse.writer import writing
 from mixed_library import ANSWERS, answers
+from serving import Server
 from support import A, B, prose, records, run, write
 
 FILES = {"a.txt": f"{prose(1)} {A}", "b.txt": B}
@@ -248,3 +250,14 @@ def test_a_night_with_nothing_new_reads_few_manifests(url, relay):
         relay.requests.clear()
         store.index("in")
     assert sum("manifest-" in path for _, path in relay.requests) <= 8
+
+
+def test_the_server_answers_from_a_bucket(url, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    with Server(url, "--jobs", 1) as server:
+        assert server.client.put("/api/documents/a", json={"text": A}).json()["added"] == 1
+        assert server.client.post("/api/check", json={"text": A}).json()["similarity"] == 1
+        answer = server.client.post("/api/sql", json={"query": "SELECT text FROM texts"})
+        assert answer.json() == {"columns": ["text"], "rows": [[A]], "truncated": False}
+    echoline.attach(connection := duckdb.connect(), url)
+    assert connection.sql("SELECT text FROM texts").fetchall() == [(A,)]

@@ -9,6 +9,7 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 
 import echoline
@@ -39,6 +40,16 @@ def api(server):
 
 def top(api, text):
     return [one["source"] for one in api.post("/api/sources", json={"text": text, "k": 1}).json()]
+
+
+def on_disk(root, word):
+    try:
+        return any(
+            word in str(pq.read_table(one)["text"].to_pylist())
+            for one in root.rglob("texts.parquet")
+        )
+    except (OSError, ValueError):  # a writer is at work
+        return True
 
 
 def test_answers_have_the_commands_records(server, api):
@@ -311,6 +322,7 @@ def test_erasing_a_person_erases_them_from_kept_checks(server, api, how):
     until(lambda: len(api.get(f"/api/checks/{job}").json()) == 1)
     (left,) = api.get(f"/api/checks/{job}").json()
     assert left["similarity"] > 0.9 and left["sources"][0]["source"] == "an erased document"
+    until(lambda: not on_disk(server.root, f"Secret{how}"), 30)
     stored = (server.root / "server.sqlite").read_bytes()
     assert f"Secret{how}".encode() not in stored and name.encode() not in stored
     with zipfile.ZipFile(io.BytesIO(api.get(f"/api/checks/{job}/reports.zip").content)) as archive:
