@@ -33,13 +33,14 @@ _SAMPLE = (
 
 
 class Library:
-    def __init__(self, warehouse: api.Warehouse, changed: Callable[[Manifest], None]) -> None:
-        """`changed` is told of each commit that it comes to."""
+    def __init__(self, warehouse: api.Warehouse, changed: Callable[[Manifest], bool]) -> None:
+        """`changed` is told of each commit that it comes to, again and again until it is true."""
         self.warehouse, self._changed = warehouse, changed
         warehouse.description = DESCRIPTION
         self._puts = SimpleQueue[tuple[list[api.Document], Future[api.IndexReport]]]()
         self._writing, self._following, self._closed = Lock(), Lock(), Event()
         self._seen: Manifest | None = None
+        self._is_settled = True
 
     def start(self) -> None:
         load_kernels()
@@ -57,10 +58,12 @@ class Library:
                 return
             self.warehouse.follow()
             if (manifest := self.warehouse.searchers.manifest) != self._seen:
-                self._changed(manifest)
+                self._is_settled = self._changed(manifest)
                 is_new = not self._seen or self._seen.extras != manifest.extras
                 self._seen = manifest
                 warm(self.warehouse, is_new)
+            elif not self._is_settled:
+                self._is_settled = self._changed(manifest)
 
     def put(self, documents: list[api.Document]) -> api.IndexReport:
         """Whoever gets the lock writes for all who wait, so that they share a segment."""

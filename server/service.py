@@ -82,11 +82,13 @@ class Service:
         self.library.follow()
         return report, findings
 
-    def _changed(self, manifest: Manifest) -> None:
+    def _changed(self, manifest: Manifest) -> bool:
+        """Whether every worker has moved on too."""
         is_erasure = self._erased is not None and manifest.erased != self._erased
         if manifest.erased.documents and manifest.erased != self._erased:
             checks.erase(self.database, manifest.erased.covers)
         self._erased = manifest.erased
+        is_busy = any(one.is_busy for one in (self._sql, *self.searches.workers))
         for worker in (one for one in self.searches.workers if one.is_idle):
             self.searches.follow(worker)
         if self._sql.is_idle:
@@ -94,6 +96,7 @@ class Service:
         if is_erasure:  # our own snapshots kept the eraser from deleting the old files
             with suppress(HTTPException):
                 self.jobs.submit("compact", "Erasing from the disk", ADMINISTRATOR)
+        return not is_busy
 
     def _follow_in_sql(self) -> None:
         with suppress(Stopped):

@@ -1,5 +1,6 @@
 """What the workers run. Each task gets a way to tell its progress, and the warehouse's place."""
 
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -24,6 +25,7 @@ _KEPT = api.ResultWarning(
     "The library has an earlier submission of this very name and text. If it is the same file, "
     "remove it from the library and check again.",
 )
+_SWEEPS = 40
 _WAIT = 24 * 3600  # seconds for the writer's lock. A job can be cancelled
 _COUNTS = (
     "added",
@@ -106,8 +108,13 @@ def meaning(progress: Progress, root: Root, files: Files) -> Outcome:
 
 
 def compact(progress: Progress, root: Root, files: Files) -> Outcome:
+    """It waits a while for readers, the server among them, to let go of the old files."""
     with api.open(root, wait=_WAIT) as warehouse:
-        return Outcome(plain(warehouse.compact(jobs=1)))
+        for _ in range(_SWEEPS):
+            if not (done := warehouse.compact(jobs=1)).pinned_files:
+                break
+            time.sleep(1)
+        return Outcome(plain(done))
 
 
 def clusters(progress: Progress, root: Root, files: Files, **options: Any) -> Outcome:

@@ -62,6 +62,10 @@ class Worker:
         """Whether it is alive, with nothing to do."""
         return bool(self._process) and not self._lock.locked()
 
+    @property
+    def is_busy(self) -> bool:
+        return self._lock.locked()
+
     def close(self) -> None:
         if process := self._process:
             self._process = None
