@@ -11,7 +11,7 @@ from ..indexer.document import Document
 from ..queries.engine.documents import GivenText
 from ..queries.engine.macros import call
 from ..queries.engine.work import Work
-from ..queries.pairs.results import Pair, Pairing, Template
+from ..queries.pairs.results import Pair, Pairing, Template, one_template
 from ..queries.passages.choice import Match
 from ..queries.passages.results import Finding, Searched
 from ..queries.passages.search import Options, Search
@@ -31,11 +31,10 @@ def pairs(scope: Scope, options: Detection, min_share: float, work: Work) -> Pai
     extras = wishes(options).for_search(searcher.extras)
     rows = call("_pairs", searcher, work, min_share=float(min_share), **settings)
     found = call("templates", searcher, min_words=options["min_words"])
-    texts = options.get("template"), *(row["text"] for row in found)
     given = Options(
         "align",
         options["min_words"],
-        "\n\n".join(filter(None, texts)) or None,
+        one_template(options.get("template"), (row["text"] for row in found)),
         options["keep_references"],
         bool(extras.model),
         extras.model,

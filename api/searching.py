@@ -14,6 +14,7 @@ from ..indexer.submissions import Submission, student_of
 from ..queries.engine.documents import is_by
 from ..queries.engine.macros import call
 from ..queries.engine.searcher import Ids, Searcher
+from ..queries.pairs.results import one_template
 from ..queries.passages.results import Finding
 from ..queries.retrieval.results import Candidate
 from ..warehouse.schema import ALL_DOCUMENTS, digest, doc_id
@@ -75,8 +76,8 @@ class Scope:
         """What most peers hold as a small part of their text was given to them."""
         fewest = {name: value for name, value in checked(options).items() if name == "min_words"}
         found = call("templates", self._whole.among_peers, **fewest)
-        texts = [options.get("template"), *(row["text"] for row in found)]
-        return options | {"template": "\n\n".join(filter(None, texts)) or None}
+        texts = (row["text"] for row in found)
+        return options | {"template": one_template(options.get("template"), texts)}
 
     def _for(self, query: Document) -> tuple[Document, Searcher]:
         """The query with its author, and what it searches."""

@@ -12,6 +12,7 @@ from prometheus_client import (
 )
 
 from .service import Service
+from .work.jobs import OPEN
 
 _SECONDS = (0.002, 0.005, 0.01, 0.025, 0.1, 0.5, 2, 10, 60)
 
@@ -41,5 +42,5 @@ class Metrics:
         status = self._service.warehouse.status()
         for name, gauge in self._sizes.items():
             gauge.set(getattr(status, name))
-        self._jobs.set(len(self._service.jobs.listed("state IN ('waiting', 'running')")))
+        self._jobs.set(len(self._service.jobs.listed(OPEN)))
         return generate_latest(self._registry)

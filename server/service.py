@@ -18,7 +18,7 @@ from .state import checks
 from .state.database import Database, state_file
 from .state.tokens import ADMINISTRATOR, Role, Tokens, User
 from .work import tasks
-from .work.jobs import Jobs
+from .work.jobs import OPEN, Jobs
 from .work.searches import Searches
 from .work.worker import Stopped, Worker
 
@@ -73,9 +73,7 @@ class Service:
 
     def erase(self, author: str) -> tuple[api.IndexReport, int]:
         """From the warehouse, and from kept checks, of which the number of findings is given."""
-        if self.jobs.listed(
-            "kind IN ('check', 'index', 'keep') AND state IN ('waiting', 'running')"
-        ):
+        if self.jobs.listed(f"kind IN ('check', 'index', 'keep') AND {OPEN}"):
             raise HTTPException(409, "A job may still hold their text. Let it end, or cancel it.")
         findings = checks.erase(self.database, lambda _, by: same_author(by, author))
         report = self.library.change(lambda warehouse: warehouse.remove(author=author))

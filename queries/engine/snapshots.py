@@ -65,13 +65,12 @@ class SearcherManager:
             self._let_go(old if is_open else new)
             return is_open
 
-    def release(self) -> bool:
-        """Give the current snapshot to no more queries. Say if there was one."""
+    def release(self) -> None:
+        """Give the current snapshot to no more queries."""
         with self._lock:
             pinned, self._current = self._current, None
         if pinned:
             self._let_go(pinned)
-        return pinned is not None
 
     def _let_go(self, pinned: _Pinned) -> None:
         with self._lock:

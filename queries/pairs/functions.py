@@ -15,7 +15,7 @@ from ..passages.results import Finding
 from ..passages.search import FEWEST_WORDS, Options, Search
 from ..retrieval.self_join import SelfJoin
 from .linking import Link, Linker
-from .results import ONE_SIDED, Template
+from .results import ONE_SIDED, Template, one_template
 from .templates import templates_of
 
 _MOST_LINKS = 500_000  # candidates of the documents of one block
@@ -44,8 +44,8 @@ def blocks(
     excluding: Ids = (),
 ) -> list[Block]:
     join = SelfJoin(searcher.narrowed(excluding=excluding), among, against)
-    texts = options.template, *(one.text for one in templates_of(join.searcher, options.min_words))
-    options = replace(options, template="\n\n".join(filter(None, texts)) or None)
+    texts = (one.text for one in templates_of(join.searcher, options.min_words))
+    options = replace(options, template=one_template(options.template, texts))
     numbers = join.among.numbers
     ids, words = join.among.doc_ids[numbers].tolist(), join.among.sizes[numbers].tolist()
     # Meaning can find a pair from either side, and only one block could tell that it is the same.
@@ -67,8 +67,7 @@ def blocks(
 @sql_function("_links")
 def links(searcher: Searcher, work: Work, block: Block, min_share: float) -> list[Link]:
     join = SelfJoin(searcher.narrowed(excluding=block.excluding), block.among, block.against)
-    if not 0 <= min_share <= 1:
-        raise UsageError(f"min_share must be from 0 to 1, not {min_share}.")
+    within("min_share", min_share, 0, 1)
     linker, (start, end) = Linker(join, block.options, min_share), block.part
     words = [len(searcher.document(one)) for one in block.doc_ids]
     middle, tasks, size = start + _RETRIEVAL * (end - start), [], 0

@@ -80,16 +80,17 @@ class Linker:
     def candidates(self, doc_id: int) -> Hints:
         stored = self._searcher.document(doc_id)
         query, join = _as_read(stored), self.join
-        skipped = self._text(query, None).skipped
         # The index has a disguised text as one word, so no other document could find it.
         rank = join.rank(stored) if query is stored else LAST
-        found = [join.runs(query, rank, skipped, self._options.min_words)]
-        found.append(join.chains(query, rank, skipped)[::2])
-        if self.extras.noisy:
-            found.append(join.shingle_chains(stored, rank, skipped)[::2])
-        hints = join.hints(*found)
         if is_small(len(query), self._searcher):
-            hints = {one: [] for one in join.partners(rank)}
+            hints: Hints = {one: [] for one in join.partners(rank)}
+        else:
+            skipped = self._text(query, None).skipped
+            found = [join.runs(query, rank, skipped, self._options.min_words)]
+            found.append(join.chains(query, rank, skipped)[::2])
+            if self.extras.noisy:
+                found.append(join.shingle_chains(stored, rank, skipped)[::2])
+            hints = join.hints(*found)
         itself = self._itself(stored)
         return {one: boxes for one, boxes in hints.items() if one not in itself}
 

@@ -1,6 +1,6 @@
 """What holding every document against every other gives."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ...core.errors import ResultWarning
@@ -58,3 +58,8 @@ class Pairing:
     def authors(self) -> dict[str, str | None]:
         """Of the documents that are in a pair, by name."""
         return {n: by for p in self.pairs for n, by in ((p.a, p.a_author), (p.b, p.b_author))}
+
+
+def one_template(given: str | None, found: Iterable[str]) -> str | None:
+    """A user's template with those that were found, as the option takes it."""
+    return "\n\n".join(filter(None, [given, *found])) or None

@@ -19,7 +19,7 @@ from .worker import Worker
 
 _ATTEMPTS, _KEPT = 2, 50  # the second is for ended jobs that are no checks
 _SHOWN = "id, kind, name, owner, created, state, error, result"
-_OPEN = "state IN ('waiting', 'running')"
+OPEN = "state IN ('waiting', 'running')"
 
 
 class Jobs:
@@ -37,7 +37,7 @@ class Jobs:
     def start(self) -> None:
         self._database.rows("UPDATE jobs SET state = 'waiting' WHERE state = 'running'")
         for row in self._database.rows(
-            f"SELECT id FROM jobs WHERE {_OPEN} AND attempts >= ?", _ATTEMPTS
+            f"SELECT id FROM jobs WHERE {OPEN} AND attempts >= ?", _ATTEMPTS
         ):
             self._end(
                 row["id"], "failed", "The server stopped twice while it ran. Try it with less."
@@ -61,7 +61,7 @@ class Jobs:
     ) -> dict[str, Any]:
         job = secrets.token_hex(8)
         with self._database.transaction() as connection:
-            ((waiting,),) = connection.execute(f"SELECT count(*) FROM jobs WHERE {_OPEN}")
+            ((waiting,),) = connection.execute(f"SELECT count(*) FROM jobs WHERE {OPEN}")
             if waiting >= self._limits.jobs:
                 raise too_busy(f"{waiting} jobs are waiting, which is the limit.")
             connection.execute(
@@ -74,7 +74,7 @@ class Jobs:
             )
             connection.execute(
                 f"""DELETE FROM jobs WHERE id IN (SELECT id FROM jobs WHERE kind != 'check'
-                AND NOT {_OPEN} ORDER BY rowid DESC LIMIT -1 OFFSET {_KEPT})"""
+                AND NOT {OPEN} ORDER BY rowid DESC LIMIT -1 OFFSET {_KEPT})"""
             )
         (made,) = self.listed("id = ?", job)
         self._wake.set()
@@ -169,7 +169,7 @@ class Jobs:
     def _end(self, job: str, state: str, error: str | None = None) -> None:
         with self._database.transaction() as connection:
             connection.execute(
-                f"UPDATE jobs SET state = ?, error = ? WHERE id = ? AND {_OPEN}",
+                f"UPDATE jobs SET state = ?, error = ? WHERE id = ? AND {OPEN}",
                 (state, error, job),
             )
             connection.execute("DELETE FROM uploads WHERE job = ?", [job])

@@ -11,12 +11,12 @@ from ...core.cells import as_json
 from ...core.executors import threads
 from ...core.records import plain
 from ...indexer.planning.listing import Failure
+from ...indexer.reading.options import Progress
 from ...queries.engine.sandbox import Sandbox
 from ...warehouse.storage import Root
 from ..library import DESCRIPTION
 from ..limits import Limits
 
-Progress = Callable[[int, int], None]
 Files = list[tuple[str, bytes]]
 Problem = tuple[str, str, str]  # a document's name, `unread` or the kind of a warning, and why
 
