@@ -118,17 +118,30 @@ class Authors:
         query: Query,
         method: str = "ensemble",
         *,
+        claimed: str | None = None,
         also: Iterable[str] = (),
         **tuning: Unpack[AttributionOptions],
     ) -> Attribution:
-        """`also` names more methods whose votes are listed. They do not change the answer."""
+        """`claimed` is who is said to have written it: by default the query's author, if any.
+
+        `also` names more methods whose votes are listed. They do not change the answer.
+        """
+        from .searching import itself, with_author  # it loads numba
+
         document = as_document(query, "query")
         with self._store.searchers.acquire() as searcher:
-            itself = searcher.ids_where("path", [document.path]) if document.path else None
+            stored = itself(searcher, document)
+            if claimed is None and method == "ensemble":
+                claimed = with_author(searcher, document, stored).author
             ask = partial(
-                call, "attribute", searcher, text=document.text, held_out=itself, among=self._among
+                call,
+                "attribute",
+                searcher,
+                text=document.text,
+                held_out=stored or None,
+                among=self._among,
             )
-            (row,) = ask(method=method, **checked(tuning, AttributionOptions))
+            (row,) = ask(method=method, claimed=claimed, **checked(tuning, AttributionOptions))
             answer = from_row(Attribution, row, query=document.name, text=document.text)
             for other in [also] if isinstance(also, str) else also:
                 if other != method and other not in (vote.voter for vote in answer.votes):
@@ -143,6 +156,7 @@ class Authors:
         queries: Iterable[Query],
         method: str = "ensemble",
         *,
+        claimed: str | None = None,
         also: Sequence[str] = (),
         jobs: int | None = None,
         **tuning: Unpack[AttributionOptions],
@@ -150,7 +164,10 @@ class Authors:
         """In order. No answer depends on the other queries."""
         documents = as_documents(queries)
         return map_in_order(
-            lambda query: self.attribute(query, method, also=also, **tuning), documents, jobs, 8
+            lambda query: self.attribute(query, method, claimed=claimed, also=also, **tuning),
+            documents,
+            jobs,
+            8,
         )
 
     def evaluate(
@@ -178,8 +195,13 @@ class Authors:
 
 
 def attribute(
-    query: Query, known: Known, method: str = "ensemble", **tuning: Unpack[AttributionOptions]
+    query: Query,
+    known: Known,
+    method: str = "ensemble",
+    *,
+    claimed: str | None = None,
+    **tuning: Unpack[AttributionOptions],
 ) -> Attribution:
     """Who wrote one text. For several, `Authors` learns only once."""
     with Authors(known) as authors:
-        return authors.attribute(query, method, **tuning)
+        return authors.attribute(query, method, claimed=claimed, **tuning)

@@ -48,7 +48,7 @@ class SourcesOptions(Ranking, Selection, total=False):
 
 
 class CheckOptions(Detection, Selection, total=False):
-    pass
+    style: bool  # also look for changes of style
 
 
 def as_document(query: Query, name: str) -> Document:

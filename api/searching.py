@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from numbers import Integral
 
 from ..core.errors import InputError, UsageError
@@ -21,6 +21,12 @@ from ..warehouse.schema import ALL_DOCUMENTS, digest, doc_id
 from .options import Detection, Ranking, checked
 
 _log = logging.getLogger("echoline")
+
+
+@dataclass(frozen=True)
+class _Place:
+    query_start: int
+    query_end: int
 
 
 class Scope:
@@ -61,7 +67,7 @@ class Scope:
         rows = call("sources", searcher, text=query.text, k=k, **checked(ranking, Ranking))
         return [from_row(Candidate, row, query=query.name) for row in rows]
 
-    def check(self, query: Document, options: Detection) -> Finding:
+    def check(self, query: Document, options: Detection, style: bool = False) -> Finding:
         query, searcher = self._for(query)
         given = {
             "text": query.text,
@@ -70,6 +76,7 @@ class Scope:
             "pages": query.pages,
         }
         (row,) = call("finding", searcher, **given, **checked(options))
+        row |= _style_check(query, row["passages"]) if style else {}
         return from_row(Finding, finding_row(row, query, self.description, options))
 
     def with_templates(self, options: Detection) -> Detection:
@@ -89,6 +96,12 @@ class Scope:
             own = map(self._whole.document, self._whole.ids_by(query.author))
             excluding += [one.doc_id for one in own if is_by(one, query.author, query.name)]
         return query, self.selected.narrowed(excluding=excluding)
+
+
+def _style_check(query: Document, passages: list[Record]) -> Record:
+    places = [_Place(one["query_start"], one["query_end"]) for one in passages]
+    (row,) = call("_style_check", text=query.text, passages=places, pages=query.pages)
+    return row
 
 
 def finding_row(row: Record, query: Document, what: str, settings: Mapping[str, object]) -> Record:

@@ -10,12 +10,19 @@ from .options import Query, as_document
 
 
 def intrinsic(
-    query: Query, *, method: str = "interruption", threshold: float | None = None
+    query: Query,
+    *,
+    method: str = "interruption",
+    threshold: float | None = None,
+    meaning: bool = False,
+    model: str | None = None,
 ) -> StyleFinding:
     """The passages of a text that are in another style than the rest: a reason to look, no more."""
     document = as_document(query, "query")
     given = {name: getattr(document, name) for name in ("text", "pages", "language")}
-    (row,) = call("style_finding", **given, method=method, threshold=threshold)
+    (row,) = call(
+        "style_finding", **given, method=method, threshold=threshold, meaning=meaning, model=model
+    )
     return from_row(StyleFinding, row, query=document.name, method=method, text=document.text)
 
 
@@ -24,9 +31,16 @@ def intrinsic_many(
     *,
     method: str = "interruption",
     threshold: float | None = None,
+    meaning: bool = False,
+    model: str | None = None,
     jobs: int | None = None,
 ) -> Iterator[StyleFinding]:
     """A finding per text, in order."""
     return map_in_order(
-        lambda query: intrinsic(query, method=method, threshold=threshold), queries, jobs, backlog=2
+        lambda query: intrinsic(
+            query, method=method, threshold=threshold, meaning=meaning, model=model
+        ),
+        queries,
+        jobs,
+        backlog=2,
     )

@@ -228,8 +228,9 @@ class Warehouse:
     def check(self, query: Query, **options: Unpack[CheckOptions]) -> Finding:
         """The passages of a text that come from the warehouse's documents."""
         selection, detection = parted(options)
+        style = detection.pop("style", False)
         with self._scope(selection) as scope:
-            return scope.check(as_document(query, "query"), detection)
+            return scope.check(as_document(query, "query"), detection, style)
 
     def check_many(
         self,
@@ -241,11 +242,11 @@ class Warehouse:
     ) -> Iterator[Finding]:
         """A finding per query, in order. With `peers`, each is also held against the others."""
         selection, detection = parted(options)
-        documents = as_documents(queries)
+        documents, style = as_documents(queries), detection.pop("style", False)
         group = list(documents) if peers else None
         with self._scope(selection, group, wishes(options)) as scope:
             detection = scope.with_templates(detection) if peers else detection
-            work = partial(scope.check, options=detection)
+            work = partial(scope.check, options=detection, style=style)
             yield from map_in_order(work, group or documents, self.scheduler or jobs, backlog=8)
 
     def pairs(

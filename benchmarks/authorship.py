@@ -1,4 +1,4 @@
-"""Attribution: each method on five corpora, the thesis's Greek test, and Veljković's sentences."""
+"""Attribution: each method on seven corpora, the thesis's Greek test, and Veljković's sentences."""
 
 import csv
 import re
@@ -16,8 +16,8 @@ from echoline.indexer.analysis.text import sentence_starts
 from echoline.queries.authorship.features import evenly
 from echoline.queries.authorship.judge import METHODS
 
-SETS = "serbian c50-dev federalist pan18-dev pan19-open".split()
-ABSTAINING = "ensemble", "agreement"
+SETS = "serbian italian french c50-dev federalist pan18-dev pan19-open".split()
+ABSTAINING = ("agreement",)  # verification.py has the default's
 DISPUTED = "hellenica-1", "hellenica-2a"
 
 _EACH = """

@@ -4,56 +4,73 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
+from sklearn.linear_model import LogisticRegression
 
-from echoline import intrinsic, read_one
+from echoline import read_one
 from echoline.indexer.analysis import detect_language
-from echoline.queries.engine.documents import GivenDocument
+from echoline.indexer.meaning import store
+from echoline.queries.engine.documents import GivenDocument, GivenText
 from echoline.queries.intrinsic.candidates import Candidates, find_candidates
-from echoline.queries.intrinsic.detectors import chances, judge
-from echoline.queries.intrinsic.finding import METHODS
+from echoline.queries.intrinsic.detectors import by_interruption, chances, first_look, judge
+from echoline.queries.intrinsic.functions import METHODS
 from echoline.queries.intrinsic.prose import Prose
-from echoline.queries.intrinsic.settings import INTERRUPTION, Weights
+from echoline.queries.intrinsic.settings import INTERRUPTION, LIMITS, SecondWeights, Weights
+from echoline.queries.intrinsic.weighing import second_signs
 from harness import echoline, parser, print_table
 from scoring import Row, passages, plagdet, read_rows
 
 FOLDS = 5
-RIDGE = 0.03
+RIDGE = 0.1
 # A stretch stands for a true passage if they share half of their union, or nearly the most of any.
 LEAST_MATCH, MATCH_SLACK = 0.5, 0.1
 COMPELLING = 100.0  # log odds that force a stretch into every reading, or out of it
-SIZES = {"under 1,000": range(1000), "to 10,000": range(1000, 10_000), "more": range(10_000, 10**9)}
 MEASURES = ["plagdet", "precision", "recall", "granularity", "clean texts flagged"]
+LENGTHS = {500: 150, 2000: 150, 10_000: 150, 50_000: 60}  # words, and the most texts
+SHORT = {
+    "pupils' essays": "essays-dev/honest/*",
+    "Federalist papers": "federalist/*/known/*/*",
+    "fan fiction": "pan19-open/problem0000[1-6]/known/*/*",
+    "news": "c50-dev/all/unknown/*[0-3].txt",
+}
+DEV = "`intrinsic-dev`"
 
 
 @dataclass(frozen=True)
 class Example:
+    corpus: str
+    row: str  # of the table
     name: str
     prose: Prose
-    candidates: Candidates
-    is_true: np.ndarray
-    is_fitted: np.ndarray
+    truth: list[tuple[int, int]]
 
+    @cached_property
+    def candidates(self) -> Candidates:
+        return find_candidates(self.prose)
 
-def example(path: Path, truth: list[Row]) -> Example:
-    prose = Prose(GivenDocument(read_one(path).text, path.name, None, ()))
-    found = find_candidates(prose)
-    starts, ends = prose.starts[found.cuts[found.firsts]], prose.ends[found.cuts[found.lasts] - 1]
-    is_true = np.zeros(len(starts), bool)
-    for start, end in (span(case) for case in truth if Path(case["query"]).name == path.name):
-        match = (ends.clip(max=end) - starts.clip(start)) / (
-            ends.clip(end) - starts.clip(max=start)
-        )
-        is_true |= match >= max(LEAST_MATCH, match.max() - MATCH_SLACK)
-    # Tables and the ends of a text have rules of their own, and would only mislead the fit.
-    plainness = prose.plainness(found.cuts[found.firsts], found.cuts[found.lasts])
-    is_fitted = (found.firsts > 0) & (found.lasts < len(found.cuts) - 1)
-    is_fitted &= plainness >= INTERRUPTION.least_plain
-    return Example(path.name, prose, found, is_true & is_fitted, is_fitted)
+    @cached_property
+    def is_fitted(self) -> np.ndarray:
+        """The ends of a text have a rule of their own, and would only mislead the fit."""
+        found = self.candidates
+        return (found.firsts > 0) & (found.lasts < len(found.cuts) - 1)
+
+    @cached_property
+    def is_true(self) -> np.ndarray:
+        found, prose = self.candidates, self.prose
+        a, b = prose.starts[found.cuts[found.firsts]], prose.ends[found.cuts[found.lasts] - 1]
+        is_true = np.zeros(len(a), bool)
+        for start, end in self.truth:
+            match = (b.clip(max=end) - a.clip(start)) / (b.clip(end) - a.clip(max=start))
+            is_true |= match >= max(LEAST_MATCH, match.max() - MATCH_SLACK)
+        return is_true & self.is_fitted
+
+    def place(self, stretch) -> tuple[int, int]:
+        return int(self.prose.starts[stretch.start]), int(self.prose.ends[stretch.end - 1])
 
 
 def span(row: Row) -> tuple[int, int]:
@@ -79,18 +96,17 @@ def fit(examples: Sequence[Example]) -> Weights:
     return Weights(*minimize(loss, start, jac=True, options={"gtol": 0.1}).x.round(2).tolist())
 
 
-def cross_validated(examples: Sequence[Example], thresholds: Sequence[float]) -> list[list[Row]]:
-    """For each threshold, what is found in each text by weights that were fitted without it."""
-    found: list[list[Row]] = [[] for _ in thresholds]
-    for fold in range(FOLDS):
-        weights = fit([one for n, one in enumerate(examples) if n % FOLDS != fold])
-        for one in examples[fold::FOLDS]:
-            for rows, threshold in zip(found, thresholds, strict=True):
-                rows += [
-                    case(one.name, one.prose.starts[each.start], one.prose.ends[each.end - 1])
-                    for each in judge(one.prose, one.candidates, weights, threshold).stretches
-                ]
-    return found
+def second_rows(one: Example, weights: Weights) -> Iterator[tuple[np.ndarray, bool, float]]:
+    """The signs of each stretch, whether it is an insertion, and its weight in the fit."""
+    _, found = first_look(one.candidates, weights)
+    for signs, (a, b) in zip(second_signs(one.prose, found), map(one.place, found), strict=True):
+        inside = sum(max(0, min(b, end) - max(a, start)) for start, end in one.truth)
+        yield signs, 2 * inside > b - a, 2 if one.corpus == DEV else 0.3 if one.truth else 1
+
+
+def fit_second(rows: Sequence[tuple[np.ndarray, bool, float]]) -> SecondWeights:
+    model = LogisticRegression(C=3, fit_intercept=False, solver="newton-cholesky")
+    return SecondWeights(*model.fit(*zip(*rows, strict=True)).coef_[0].round(2).tolist())
 
 
 def case(name: str, start: int, end: int) -> Row:
@@ -99,80 +115,118 @@ def case(name: str, start: int, end: int) -> Row:
 
 def scores(truth: list[Row], found: list[Row]) -> list[object]:
     flagged, guilty = ({Path(row["query"]).name for row in rows} for rows in (found, truth))
-    return [*plagdet(truth, found), len(flagged - guilty)]
+    return [*(plagdet(truth, found) if truth else [""] * 4), len(flagged - guilty)]
 
 
-def on_corpus(corpus: Path) -> None:
-    truth = read_rows(corpus / "truth.tsv")
-    examples = [example(path, truth) for path in sorted((corpus / "susp").iterdir())]
-    print(fit(examples))
-    thresholds = [INTERRUPTION.threshold, 0.4, 0.8]
-    found = cross_validated(examples, thresholds)
-    rows = ([at, *scores(truth, some)] for at, some in zip(thresholds, found, strict=True))
-    print_table(["threshold, cross-validated", *MEASURES], rows)
-    by_size = [[c for c in truth if len(range(*span(c))) in size] for size in SIZES.values()]
-    rows = ([n, len(c), plagdet(c, found[0]).recall] for n, c in zip(SIZES, by_size, strict=True))
-    print_table(["characters", "passages", "recall"], rows)
-    runs = (
-        (m, echoline("intrinsic", corpus / "susp", "--method", m, "--jobs", 1)) for m in METHODS
-    )
-    rows = ([m, *scores(truth, passages(run.records)), f"{run.cpu_seconds:.1f}"] for m, run in runs)
-    print_table(["method", *MEASURES, "CPU seconds"], rows)
+def excerpt(text: str, words: int, pick: random.Random) -> str | None:
+    """Whole sentences, from neither end of a book."""
+    chars = int(1.06 * words * len(text[:50_000]) / len(text[:50_000].split()))
+    if chars > 0.85 * len(text):
+        return None
+    start = pick.randint(len(text) // 13, int(0.93 * len(text)) - chars)
+    stops = (re.compile(r"[.!?]\s+|$").search(text, at) for at in (start, start + chars))
+    return text[slice(*(stop.end() for stop in stops))]
 
 
-def excerpt(text: str, chars: int, pick: random.Random) -> list[str]:
-    """Whole sentences, to at least so many characters."""
-    start = pick.randrange(len(text) // 10, len(text) // 2)
-    sentences = re.findall(r".{1,1000}?[.!?]\s|.{1,1000}", text[start : start + 2 * chars], re.S)[
-        1:
-    ]
-    return sentences[: 1 + np.cumsum(list(map(len, sentences))).searchsorted(chars)]
+def spliced(host: str, foreign: Sequence[str], places: Sequence[float]) -> tuple[str, list]:
+    cuts = [0, *sorted(host.find(". ", int(len(host) * at)) + 2 or len(host) for at in places)]
+    text, truth = "", []
+    for (a, b), passage in zip(pairwise(cuts), foreign, strict=True):
+        text += host[a:b] + passage
+        truth.append((len(text) - len(passage), len(text)))
+    return text + host[cuts[-1] :], truth
 
 
-def on_splices(books: Sequence[str], chars: int, at_end: bool = False) -> list[object]:
-    """An excerpt of each book as it is, and with a fifth as much, up to a cap, from another."""
-    pick, truth, found = random.Random(chars), [], []
-    for n, book in enumerate(books):
-        host = excerpt(book, chars, pick)
-        foreign = "".join(excerpt(books[n - len(books) // 2], min(chars // 5, 10_000), pick))
-        at = len(host) if at_end else round(pick.uniform(0.15, 0.85) * len(host))
-        before, after = "".join(host[:at]), "".join(host[at:])
-        truth.append(case(f"{n}+", len(before), len(before + foreign)))
-        for name, text in ((f"{n}", before + after), (f"{n}+", before + foreign + after)):
-            found += [case(name, *span(vars(one))) for one in intrinsic(text).passages]
-    return [f"{chars:,}" + ", added at the end" * at_end, len(books), *scores(truth, found)]
+def from_books(books: Sequence[str], seed: int) -> Iterator[tuple[str, str, list[tuple[int, int]]]]:
+    """Excerpts as they are, and some with one passage or several from other books put in."""
+    pick = random.Random(seed)
+    for words, most in LENGTHS.items():
+        hosts = [(n, host) for n, book in enumerate(books) if (host := excerpt(book, words, pick))]
+        for n, host in hosts[:most]:
+            yield f"{words:,} words", host, []
+            count = pick.randint(1, 5) if words > 2000 else 1
+            sizes = [min(words // 4, pick.choice([150, 400, 1000, 2500])) for _ in range(count)]
+            others = (excerpt(books[n - 7 - at], size, pick) for at, size in enumerate(sizes))
+            foreign = list(filter(None, others))
+            if foreign and n % 2 == 0:
+                places = [pick.uniform(0.1, 0.9) for _ in foreign]
+                yield f"{words:,} words, spliced", *spliced(host, foreign, places)
+            elif foreign and n % 4 == 1:
+                yield "added at the end", host + foreign[0], [(len(host), len(host + foreign[0]))]
 
 
-def english_books(data: Path, count: int, least_bytes: int) -> list[str]:
-    paths = sorted(data.glob("pan09-dev/src/*"))
-    texts = (read_one(path).text for path in paths if path.stat().st_size > least_bytes)
-    return list(islice((text for text in texts if detect_language(text) == "en"), count))
+def texts(data: Path, seed: int) -> Iterator[tuple[str, str, str, list[tuple[int, int]]]]:
+    truth = read_rows(data / "intrinsic-dev/truth.tsv")
+    for path in sorted(data.glob("intrinsic-dev/susp/*")):
+        spans = [span(one) for one in truth if Path(one["query"]).name == path.name]
+        yield DEV, "all", read_one(path).text, spans
+    paths = (path for path in sorted(data.glob("pan09-dev/src/*")) if path.stat().st_size > 100_000)
+    english = [text for path in paths if detect_language(text := read_one(path).text) == "en"]
+    for half in (0, 1):
+        yield from (
+            (f"English books {'AB'[half]}", *one) for one in from_books(english[half::2], seed)
+        )
+    novels = [read_one(path).text for path in sorted(data.glob("*/novels/known/*/*"))]
+    yield from (("novels", *one) for one in from_books(novels, seed))
+    for row, glob in SHORT.items():
+        yield from (("short texts", row, read_one(p).text, []) for p in sorted(data.glob(glob)))
 
 
-def on_one_author(data: Path) -> Iterator[list[object]]:
-    for name, folder in (
-        ("books", "books"),
-        ("serbian", "serbian/novels/known"),
-        ("federalist", "federalist/*/known"),
-    ):
-        run = echoline("intrinsic", *data.glob(folder), "--jobs", 1)
-        found, words = passages(run.records), sum(record["words"] for record in run.records)
-        share = sum(passage["words"] for passage in found) / words
-        flagged = len({passage["query"] for passage in found})
-        cost = f"{words:,}", f"{run.cpu_seconds:.1f}"
-        yield [f"`{name}`", len(run.records), flagged, len(found), f"{share:.2%}", *cost]
+def examples(data: Path, seed: int, meaning: bool) -> Iterator[Example]:
+    model = store.load(store.prepared()) if meaning else None
+    for number, (corpus, row, text, truth) in enumerate(texts(data, seed)):
+        prose = Prose(GivenDocument(GivenText(text)), model)
+        if len(prose.document) >= LIMITS.fewest_words and len(prose) >= LIMITS.least_prose:
+            yield Example(corpus, row, str(number), prose, truth)
+
+
+def left_out(every: Sequence[Example], threshold: float) -> Iterator[list[object]]:
+    """The first look is fitted on `intrinsic-dev`, by folds; the second on the other corpora."""
+    dev = [one for one in every if one.corpus == DEV]
+    print(shipped := fit(dev))
+    folds = [fit([one for n, one in enumerate(dev) if n % FOLDS != fold]) for fold in range(FOLDS)]
+    first = {one.name: folds[n % FOLDS] for n, one in enumerate(dev)}
+    rows = [(one, row) for one in every for row in second_rows(one, first.get(one.name, shipped))]
+    print(fit_second([row for _, row in rows]))
+    for corpus, row in dict.fromkeys((one.corpus, one.row) for one in every):
+        second = fit_second([signs for one, signs in rows if one.corpus != corpus])
+        some = [one for one in every if (one.corpus, one.row) == (corpus, row)]
+        found = [
+            case(one.name, *one.place(stretch))
+            for one in some
+            for given in [(one.prose, one.candidates, first.get(one.name, shipped), second)]
+            for stretch in judge(*given, threshold).stretches
+        ]
+        truth = [case(one.name, *place) for one in some for place in one.truth]
+        yield [corpus, row, len(some), *scores(truth, found)]
+
+
+def as_shipped(every: Sequence[Example]) -> Iterator[list[object]]:
+    for row in dict.fromkeys(one.row for one in every if not one.truth and one.corpus != DEV):
+        some = [one.prose for one in every if one.row == row]
+        yield [
+            row,
+            len(some),
+            sum(bool(by_interruption(p, INTERRUPTION.threshold).stretches) for p in some),
+        ]
+
+
+def methods(corpus: Path, meaning: bool) -> Iterator[list[object]]:
+    for options in [["--meaning"]] if meaning else [["--method", method] for method in METHODS]:
+        run = echoline("intrinsic", corpus / "susp", *options, "--jobs", 1)
+        found = scores(read_rows(corpus / "truth.tsv"), passages(run.records))
+        yield [options[-1], *found, f"{run.cpu_seconds:.1f}"]
 
 
 if __name__ == "__main__":
-    data = parser(__doc__).parse_args().data.resolve()
-    on_corpus(data / "intrinsic-dev")
-    columns = ["corpus", "texts", "flagged", "passages", "share", "words", "CPU seconds"]
-    print_table(columns, on_one_author(data))
-    english, long = english_books(data, 60, 120_000), english_books(data, 12, 600_000)
-    serbian = [read_one(path).text for path in sorted(data.glob("serbian/novels/known/*/*"))]
-    trials = [("`pan09-dev` sources", english, chars, False) for chars in (4000, 10_000, 50_000)]
-    trials += [("`pan09-dev` sources", english, 10_000, True)]
-    trials += [("`pan09-dev` sources", long, 300_000, False)]
-    trials += [("`serbian`", serbian, chars, False) for chars in (10_000, 50_000)]
-    rows = ([name, *on_splices(*trial)] for name, *trial in trials)
-    print_table(["books", "characters", "pairs", *MEASURES], rows)
+    arguments = parser(__doc__)
+    arguments.add_argument("--meaning", action="store_true")
+    given = arguments.parse_args()
+    data = given.data.resolve()
+    rows = left_out(list(examples(data, 1, given.meaning)), INTERRUPTION.threshold)
+    print_table(["corpus", "texts", "number", *MEASURES], rows)
+    rows = as_shipped(list(examples(data, 2, given.meaning)))
+    print_table(["other excerpts", "texts", "flagged"], rows)
+    print_table(
+        ["method", *MEASURES, "CPU seconds"], methods(data / "intrinsic-dev", given.meaning)
+    )

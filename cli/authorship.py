@@ -17,9 +17,13 @@ from .output import Names, write_records, write_table
 
 METHODS = (
     "ensemble keselj ngram ngram-simplified ngram-nearest ngram-bayes bcl agreement majority "
-    "delta cosine-delta svm"
+    "delta cosine-delta svm impostors"
 ).split()
-_COLUMNS = "query author decided confidence none_of_these reason method words".split()
+_COLUMNS = (
+    "query author decided confidence none_of_these reason method words "
+    "claimed claim claim_probability claim_reason"
+).split()
+_CLAIMS = "contradicted", "undecided", "supported", None  # in the order of a class's table
 _WIDEST_TABLE = 8  # authors; with more, the confusion table is a list
 
 
@@ -28,6 +32,9 @@ _WIDEST_TABLE = 8  # authors; with more, the confusion table is a list
 @options.warehouse
 @click.option("--known", metavar="DIR", help="A folder with a folder per author, not a warehouse.")
 @click.option("--where", metavar="SQL", help="Learn only from the `documents` that meet this.")
+@click.option(
+    "--claimed", metavar="NAME", help="Did this person write it?  [default: each file's author]"
+)
 @click.option("--method", type=click.Choice(METHODS), default="ensemble", show_default=True)
 @click.option(
     "--also",
@@ -53,6 +60,7 @@ def attribute(
     root: str | None,
     known: str | None,
     where: str | None,
+    claimed: str | None,
     also: tuple[str, ...],
     evaluate: bool,
     words: int | None,
@@ -62,7 +70,7 @@ def attribute(
     html: str | None,
     **method: Any,
 ) -> None:
-    """Say which of the known authors wrote a text, or that the evidence is too thin."""
+    """Say which of the known authors wrote a text, and whether the one who claims it did."""
     if not files and not evaluate:
         raise click.UsageError("Give a FILE to attribute, or --evaluate.")
     if words and not evaluate:
@@ -79,7 +87,9 @@ def attribute(
         answers: Iterable[api.Attribution] = ()
         if files:
             others = METHODS if "all" in also else also
-            found = authors.attribute_many(options.read(files), also=others, jobs=jobs, **method)
+            found = authors.attribute_many(
+                options.read(files), claimed=claimed, also=others, jobs=jobs, **method
+            )
             short = Names(files)
             answers = list(found) if html else found
             _write_answers(answers, form, short, details)
@@ -101,10 +111,19 @@ def _write_answers(
     if details or len(listed) == 1:
         for answer in listed:
             _explain(answer, short)
+    elif any(answer.claim for answer in listed):
+        listed.sort(key=lambda answer: (_CLAIMS.index(answer.claim), answer.claim_probability or 1))
+        columns = ["query", "claimed", "claim", "probability", "why not judged"]
+        write_table(
+            columns, (_claim_row(answer, short) for answer in listed), right=["probability"]
+        )
+        print("\nAdd --details for the evidence.")
     else:
         columns = ["query", "verdict", "best guess", "confidence", "why not decided"]
         write_table(columns, (_row(answer, short) for answer in listed), right=["confidence"])
         print("\nAdd --details for the votes and the features.")
+    if any(answer.claim == "contradicted" for answer in listed):
+        print(listed[0].CAUTION)
     if listed[0].method == "ensemble":
         print("A likeness of style is evidence, not proof. --evaluate tests it on your texts.")
     else:
@@ -125,10 +144,16 @@ def _row(answer: "api.Attribution", short: Names) -> Sequence[str]:
     return short(answer.query), answer.verdict, *guess, answer.reason or ""
 
 
+def _claim_row(answer: "api.Attribution", short: Names) -> Sequence[str]:
+    is_judged = answer.claim_probability is not None
+    why = "" if is_judged else answer.claim_reason or "It has no author."
+    return short(answer.query), answer.claimed or "", answer.claim or "", answer.claim_percent, why
+
+
 def _explain(answer: "api.Attribution", short: Names) -> None:
-    print(f"{short(answer.query)}: {printable(answer.headline)}")
-    if answer.held_out:
-        print(f"It is among the known texts, so it was left out: {short(answer.held_out[0])}")
+    claim = [answer.claim_headline] if answer.claim else []
+    lines = dict.fromkeys([*claim, answer.headline, *answer.notes])
+    print(f"{short(answer.query)}: " + "\n".join(map(printable, lines)))
     if answer.candidates and not answer.too_short:
         print()
         write_table(["candidate", "score"], answer.candidates)

@@ -20,7 +20,8 @@ _CSV_COLUMNS = (
     "disguised "
     "query_start query_end query_line query_page source_start source_end source_line source_page "
     "query_text source_text also_in searched warnings "
-    "author similarity_uncredited evidence closeness common own_submission miscited_as"
+    "author similarity_uncredited evidence closeness common own_submission miscited_as "
+    "unexplained_style"
 ).split()
 
 
@@ -131,6 +132,10 @@ def _rows(findings: Iterable["api.Finding"]) -> Iterator[dict[str, Any]]:
     for finding in findings:
         shared = {**vars(finding), "words": None, "searched": str(finding.searched)}
         shared["warnings"] = " ".join(f"{one.kind}: {one.message}" for one in finding.warnings)
+        unexplained = (one for one in finding.style_changes or () if not one.explained)
+        shared["unexplained_style"] = " ".join(
+            f"{c.query_start}-{c.query_end}" for c in unexplained
+        )
         for passage in finding.passages:
             others = "; ".join(dict.fromkeys(place.source for place in passage.also_in))
             yield {**shared, **vars(passage), "also_in": others}

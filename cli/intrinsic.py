@@ -8,6 +8,7 @@ import click
 
 from ..core.records import plain
 from ..core.wording import counted, percent
+from ..queries.passages.results import left_out_notes
 from . import options
 from .findings import html_option, write_page
 from .group import say
@@ -18,7 +19,6 @@ _CSV_COLUMNS = (
     "query method judged similarity similarity_unquoted score words quoted cited "
     "query_start query_end query_line query_page frequent_words missing_words query_text note"
 ).split()
-_LEFT_OUT = {"references": "a reference list", "table": "a table or list"}
 _END_CHARS = 200  # a long passage shows so much of each end
 
 
@@ -34,8 +34,10 @@ _END_CHARS = 200  # a long passage shows so much of each end
 @click.option(
     "--threshold",
     type=float,
-    help="Lower finds more, and errs more.  [default: a chance of 0.6; for a window, 2 deviations]",
+    help="Lower finds more, and errs more.  [default: 0.55; for a window, 2 deviations]",
 )
+@click.option("--meaning", is_flag=True, help="Also ask the sentence encoder. It is slower.")
+@options.model
 @click.option("--details", is_flag=True, help="Show the passages, even of many texts.")
 @options.reading
 @options.jobs
@@ -98,8 +100,8 @@ def _show(findings: Sequence["api.StyleFinding"], short: Names, details: bool) -
 def _show_finding(finding: "api.StyleFinding", short: Names) -> None:
     share, words = percent(finding.similarity), counted(finding.words, "word")
     print(f"{short(finding.query)}: {share} in another style, of {words}")
-    for span in finding.left_out:
-        print(f"Left out: {counted(span.words, 'word')} of {_LEFT_OUT[span.reason]}.")
+    for note in left_out_notes(finding.left_out):
+        print(note)
     for number, passage in enumerate(finding.passages, 1):
         where = f"page {passage.query_page}" if passage.query_page else f"line {passage.query_line}"
         credit = ", quoted" * passage.quoted + ", cited" * passage.cited

@@ -84,15 +84,16 @@ selection = together(
     subset,
     click.option("--exclude-own", is_flag=True, help="Leave out the works of the query's author."),
 )
+model = click.option(
+    "--model", metavar="NAME_OR_DIR", help="The model of meaning.  [default: $ECHOLINE_MODEL]"
+)
 extras = together(
     click.option(
         "--meaning/--no-meaning",
         default=None,
         help="Translations and free rewording too.  [default: as the warehouse has it]",
     ),
-    click.option(
-        "--model", metavar="NAME_OR_DIR", help="The model of meaning.  [default: $ECHOLINE_MODEL]"
-    ),
+    model,
     click.option(
         "--noisy/--no-noisy",
         default=None,

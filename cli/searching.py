@@ -64,6 +64,9 @@ def sources(files: tuple[str, ...], root: str | None, form: str, **given: Any) -
     "--against", multiple=True, metavar="PATH", help="Search these files, not a warehouse."
 )
 @click.option("--peers", is_flag=True, help="Also hold each query against the other queries.")
+@click.option(
+    "--style", is_flag=True, help="Also show the changes of style, which may lack a source."
+)
 @options.detection
 @options.selection
 @options.reading

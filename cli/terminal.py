@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..core.wording import counted, percent, printable
+from ..queries.passages.results import left_out_notes
 from .lazy import api
 from .output import Names, console, one_line, write_table
 
@@ -15,7 +16,6 @@ _COLOURS = ("red", "blue", "magenta", "green", "cyan", "yellow")
 _EXCERPT_CHARS = 600  # a longer passage shows its two ends
 _NAMED_OTHERS = 3
 _COMMON = "Common in the group, so probably from a reading that was not searched"
-_LEFT_OUT = {"template": "the template", "references": "the reference list"}
 
 
 def show_findings(
@@ -68,6 +68,7 @@ def _show_overview(findings: Sequence["api.Finding"], short: Names, by_pair: boo
             ", ".join(
                 [warning.kind for warning in finding.warnings]
                 + ["disguised"] * any(passage.disguised for passage in finding.passages)
+                + ["change of style"] * finding.has_unexplained_style
                 + ["own work"] * any(one.own_submission for one in finding.sources)
             ),
         )
@@ -103,12 +104,16 @@ def _show_finding(screen: Console, finding: "api.Finding", short: Names) -> None
         line.append(f", which holds {percent(one.holds)}" * (one.holds != one.share))
         line.append(" and is the author's own submission" * one.own_submission)
         screen.print(line, soft_wrap=True)
-    for reason, what in _LEFT_OUT.items():
-        if words := sum(span.words for span in finding.left_out if span.reason == reason):
-            screen.print(f"Left out: {counted(words, 'word')} of {what}.")
+    for note in left_out_notes(finding.left_out):
+        screen.print(note)
     for number, passage in enumerate(finding.passages, 1):
         screen.print()
         _show_passage(screen, number, passage, colours[passage.source], short)
+    if finding.style_note:
+        screen.print(f"\n{finding.style_note}", soft_wrap=True)
+    for change in finding.style_changes or ():
+        screen.print(f"\n{change.headline}", style="bold", soft_wrap=True)
+        screen.print(Text(one_line(change.excerpt)))
 
 
 def _show_passage(

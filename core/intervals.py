@@ -15,6 +15,11 @@ def covered(size: int, starts: Ints, ends: Ints) -> Flags:
     return steps.cumsum()[:size] > 0
 
 
+def flags_of(size: int, spans: Iterable[Span] | Ints) -> Flags:
+    """The same, from a pair of places for each."""
+    return covered(size, *np.array([*spans], np.int64).reshape(-1, 2).T)
+
+
 def ranges(flags: Flags, first: int = 0) -> list[Span]:
     """The ranges over which flags are set, if the first flag is that of the place `first`."""
     edges = _edges(flags, first).tolist()

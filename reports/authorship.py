@@ -10,7 +10,7 @@ from markupsafe import Markup
 from .. import api
 from ..api import Attribution, Evaluation
 from ..queries.engine.macros import call
-from .charts import Axis, Series, bars, lines, scatter
+from .charts import Axis, Series, bars, lines, scatter, strips
 from .page import Page, render, short_names
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ class Authors(api.Authors):
                 title=title if answers else "The known authors",
                 kind="Authorship",
                 answers=answers,
+                claims=[(one, _claim(one)) for one in sorted(answers, key=_suspicion) if one.claim],
                 explained=[(answer, _candidates(answer)) for answer in charts.answers],
                 unexplained=len(judged) - len(charts.answers),
                 evaluation=evaluation,
@@ -45,6 +46,23 @@ class Authors(api.Authors):
                 short=charts.short,
                 charts=charts,
             )
+
+
+def _suspicion(answer: Attribution) -> tuple[bool, float]:
+    return answer.claim != "contradicted", answer.claim_probability or 1
+
+
+def _claim(answer: Attribution) -> Markup | None:
+    if not (evidence := answer.claim_evidence):
+        return None
+    rows = {
+        "this text": [evidence.score],
+        f"by {answer.claimed}": evidence.own,
+        "by others": evidence.impostors,
+    }
+    half = (max(map(max, rows.values())) - min(map(min, rows.values()))) / 300
+    marks = {name: [(one - half, one + half) for one in some] for name, some in rows.items()}
+    return strips(f"How much each text is like {answer.claimed}", marks, Axis("score"))
 
 
 def _candidates(answer: Attribution) -> Markup:

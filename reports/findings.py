@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count
+from itertools import compress, count
 from typing import Any
 
 from markupsafe import Markup
@@ -52,9 +52,9 @@ def _queries_page(findings: list[Finding], unread: list[InputError], reviews: Re
     findings.sort(key=lambda finding: finding.rank)
     short = names_in(findings)
     # The text of a query without a passage is evidence of nothing, so it stays out of the page.
-    shown = [finding for finding in findings if finding.passages]
-    numbers = count()
-    views = [next(numbers) if finding.passages else None for finding in findings]
+    is_shown = [bool(one.passages) or one.has_unexplained_style for one in findings]
+    shown, numbers = list(compress(findings, is_shown)), count()
+    views = [next(numbers) if flag else None for flag in is_shown]
     first_views = {one.query: number for number, one in reversed(list(enumerate(shown)))}
     by_pair = len({finding.searched.what for finding in findings}) > 1
     least = min((finding.searched for finding in findings), key=lambda one: one.documents)

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from ..api import StyleFinding
 from ..core.wording import counted
+from ..queries.passages.results import left_out_notes
 from .charts import Axis, Series, lines
 from .page import Page, render, short_names
 
@@ -27,6 +28,7 @@ def style_report(found: StyleFinding | Iterable[StyleFinding]) -> Page:
         kind="Changes of style",
         texts=[(short[finding.query], finding, _chart(finding)) for finding in findings],
         context=_CONTEXT_CHARS,
+        left_out_notes=left_out_notes,
     )
 
 

@@ -86,6 +86,8 @@ class Views:
             "minWords": min_words(finding),
             "searched": searched_line(finding.searched, short),
             "warnings": [printable(warning.message) for warning in finding.warnings],
+            "styleNote": finding.style_note,
+            "styleChanges": [[one.headline, one.excerpt] for one in finding.style_changes or ()],
             "leftOut": [
                 {**vars(span), "start": units(span.start), "end": units(span.end)}
                 for span in finding.left_out

@@ -74,12 +74,19 @@ class Detection(Body):
     template: Text | None = None
     keep_references: bool = False
     meaning: bool | None = None
+    style: bool = False
 
 
 class CheckQuery(Detection):
     text: Text
     name: Name = "query"
     author: Name | None = None
+
+
+class AttributeQuery(Body):
+    text: Text
+    name: Name = "query"
+    claimed: Name | None = None
 
 
 class CheckBatch(Detection):
@@ -152,7 +159,7 @@ class Erasure(BaseModel):
 
 class Job(BaseModel):
     id: str
-    kind: Literal["check", "index", "keep", "meaning", "compact", "clusters"]
+    kind: Literal["check", "index", "keep", "meaning", "compact", "clusters", "attribute"]
     name: str
     owner: str
     created: str

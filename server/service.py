@@ -73,7 +73,7 @@ class Service:
 
     def erase(self, author: str) -> tuple[api.IndexReport, int]:
         """From the warehouse, and from kept checks, of which the number of findings is given."""
-        if self.jobs.listed(f"kind IN ('check', 'index', 'keep') AND {OPEN}"):
+        if self.jobs.listed(f"kind IN ('check', 'index', 'keep', 'attribute') AND {OPEN}"):
             raise HTTPException(409, "A job may still hold their text. Let it end, or cancel it.")
         findings = checks.erase(self.database, lambda _, by: same_author(by, author))
         report = self.library.change(lambda warehouse: warehouse.remove(author=author))

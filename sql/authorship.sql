@@ -8,13 +8,13 @@ CREATE MACRO _training(method, among, n, profile, piece) AS {
     }
 };
 
--- One row: the likeliest author of a text, whether that is decided, and the evidence.
+-- One row: the likeliest author of a text, whether that is decided, and whether `claimed` wrote it.
 CREATE MACRO attribute(
     text, method := 'ensemble', among := all_documents(), n := NULL, profile := NULL,
-    piece := NULL, held_out := NULL
+    piece := NULL, held_out := NULL, claimed := NULL
 ) AS TABLE
 SELECT _v.*
-FROM (SELECT unnest(_verdict(_searcher(), _training(method, among, n, profile, piece), text, held_out)) AS _v);
+FROM (SELECT unnest(_verdict(_searcher(), _training(method, among, n, profile, piece), text, held_out, claimed)) AS _v);
 
 -- Every author's score for a text, from a method and from each voter that it combines.
 CREATE MACRO author_scores(

@@ -1,4 +1,4 @@
-"""The field's standard methods: two Deltas, a linear classifier, and Veljković's majority."""
+"""The field's standard methods: two Deltas, a classifier, impostors and Veljković's majority."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -21,6 +21,8 @@ class Baselines:
     tokens: int = 500  # the commonest words and marks, for Delta
     sizes: range = range(3, 6)  # characters in the classifier's n-grams
     ngrams: int = 50_000  # the commonest of those
+    impostor_size: int = 4  # characters in an n-gram of the impostors method
+    rounds: int = 100
     folds: int = 20  # with more works than this, the classifier leaves out one such share at once
 
 
@@ -84,6 +86,37 @@ class Classifier:
         machine = LinearSVC(class_weight="balanced", dual=True, tol=0.1, random_state=0)
         with _FITTING:
             return machine.fit(vectors, self._pieces.authors[kept])
+
+
+class Impostors:
+    """Koppel and Winter's: how often an author is the nearest, over random halves of the n-grams.
+
+    Nearness is the min-max measure on TF-IDF. An author's nearest piece stands for them.
+    """
+
+    def __init__(self, known: Known, tuning: Tuning) -> None:
+        n, most = tuning.n or Baselines.impostor_size, tuning.profile or Baselines.ngrams
+        self._pieces, self._authors = known.pieces(tuning.piece), len(known.authors)
+        self._size = known.piece if tuning.piece is None else tuning.piece
+        self._counts = Counts(self._pieces.pieces, "chars", range(n, n + 1), most=most)
+        self._space = TfIdf(self._counts)
+        shape = self._space.matrix.shape[0], Baselines.rounds
+        self._halves = (np.random.default_rng(0).random(shape) < 0.5).astype(np.float32)
+        self._totals = self._space.matrix.T @ self._halves
+
+    def __call__(self, text: str, held: Held, explain: bool) -> Opinion:
+        kept, wins = self._pieces.kept(held), np.zeros(self._authors)
+        for piece in query_pieces(text, self._size or len(text)):
+            rows, values = self._space.vector([self._counts.tally(piece)])
+            shared, halves = self._space.matrix[rows], self._halves[rows]
+            shared.data = np.minimum(shared.data, values.repeat(np.diff(shared.indptr)))
+            least = shared.T @ halves
+            nearness = (least / (self._totals + values @ halves - least + 1e-9))[kept]
+            is_best = nearness >= nearness.max(axis=0)
+            shares = (is_best / is_best.sum(axis=0)).sum(axis=1)
+            wins += np.bincount(self._pieces.authors[kept], shares, self._authors)
+        is_left = np.bincount(self._pieces.authors, kept) > 0
+        return plainly(np.where(is_left, wins / wins.sum(), ABSENT), float(wins.max() / wins.sum()))
 
 
 _VOTERS = 5  # documents; the paper gives no number

@@ -34,9 +34,8 @@ class Counts:
         *,
         most: int | None = None,
         holders: int = 1,  # the fewest pieces that must hold an n-gram
-        common: Hashes | None = None,
     ) -> None:
-        self._pieces, self._layer, self._sizes, self._common = pieces, layer, sizes, common
+        self._pieces, self._layer, self._sizes = pieces, layer, sizes
         hashes, whole = self._count_all()
         self.totals: Floats = np.maximum(whole.sum(axis=1), 1)
         kept = np.flatnonzero(np.bincount(whole.indices, minlength=len(hashes)) >= holders)
@@ -72,7 +71,7 @@ class Counts:
         return self._spelled[column]
 
     def _grams(self, piece: Piece) -> list[Hashes]:
-        symbols = piece.symbols(self._layer, self._common)
+        symbols = piece.symbols(self._layer)
         return [ngram_hashes(symbols, n) for n in self._sizes]
 
     def _distinct(self, piece: Piece) -> tuple[Hashes, Ints]:

@@ -10,9 +10,11 @@ import numpy as np
 from ...core.kernel import Floats, Ints
 from .counting import Counts, Space, Standardised, Tally, TfIdf
 from .features import Layer, Piece, commonest_words
+from .impostors import Scale, fit_scale
 from .known import ABSENT, Held, Known, Opinion, Tuning, best_two, query_pieces
 from .results import Feature
 from .ridge import Ridge
+from .verification import Evidence
 
 
 class GramSpec(NamedTuple):
@@ -20,7 +22,6 @@ class GramSpec(NamedTuple):
 
     layer: Layer
     sizes: range
-    is_skeleton: bool = False
 
 
 class View(NamedTuple):
@@ -28,73 +29,57 @@ class View(NamedTuple):
     grams: GramSpec
     commonest: int | None  # z-scores of so many n-grams; None for TF-IDF
     penalty: float  # of the ridge
-    weight: float  # its say in the result
+    weight: float  # its say, before the known works have shown how good it is
 
 
 _CHARS, _TOKENS = GramSpec("chars", range(2, 6)), GramSpec("tokens", range(1, 3))
+_WORDS = GramSpec("words", range(1, 2))
 
 
 @dataclass(frozen=True)
 class Recipe:
     views: tuple[View, ...] = (
-        View("common letter groups", _CHARS, 5000, 1, 3),
+        View("common letter groups", _CHARS, 5000, 0.5, 7),
         View("all letter groups", _CHARS, None, 0.1, 2),
-        View("common words", _TOKENS, 2000, 1, 2),
+        View("common words", _TOKENS, 2000, 0.5, 4),
         View("all words", _TOKENS, None, 0.1, 3),
-        View("marks and word shapes", GramSpec("masked", range(2, 7)), None, 0.1, 1),
-        View("sentence skeletons", GramSpec("tokens", range(1, 4), True), None, 0.3, 1),
+        View("marks and word shapes", GramSpec("masked", range(2, 7)), None, 0.1, 4),
+        View("words without marks", _WORDS, 500, 1, 3),
     )
     ngrams: int = 150_000  # the most that a view keeps, of those in at least two pieces
-    skeleton: int = 100  # the commonest words, which a skeleton shows
     blocks: int = 4  # the parts left out in turn of an author's only document
-    # The log odds that the best guess is right, fitted on the benchmark's corpora.
-    odds: float = -1.19
-    per_lead: float = 1.48  # over the runner-up, in root mean squares of left-out scores
-    per_weakest: float = 1.16  # the least such lead in any view
-    weakest_floor: float = -1  # below which one view's dissent counts no further
-    per_log_author: float = 0.32
-    decide: float = 0.88  # the confidence from which a text is decided
-    stranger: float = 0.3  # "none of these" below this share of a known text's usual score
-    foreign: float = 0.35  # or below this share of the author's usual rate of the commonest words
+    commonest: int = 100  # words, by whose rate another language shows
+    foreign: float = 0.35  # of the author's usual rate of those
+    subject: float = 1.3  # times as near in words as the claimed author's nearest text
     shown: tuple[tuple[str, GramSpec, int], ...] = (("words", _TOKENS, 8), ("letters", _CHARS, 4))
 
 
 RECIPE = Recipe()
-
-
-class Scale(NamedTuple):
-    """How the views scored the known works that were left out."""
-
-    offsets: Floats  # by view and author: the mean score of the other authors' pieces
-    spreads: Floats  # by view and author: the unit of the scores
-    usual: float  # the mean combined score of a piece's own author; 0 if there is none to tell
+_OF_SUBJECT = [n for n, view in enumerate(RECIPE.views) if view.name.startswith("all ")]
 
 
 class Ensemble:
     def __init__(self, known: Known, tuning: Tuning) -> None:
-        self._known, self._pieces = known, known.pieces()
+        self._known, self._pieces = known, known.pieces(texts=known.own_texts)
         pieces, authors = self._pieces.pieces, self._pieces.authors
-        self._common = commonest_words(pieces, RECIPE.skeleton)
+        self._common = commonest_words(pieces, RECIPE.commonest)
         self._familiar = np.array([self._familiarity([piece]) for piece in pieces])
+        self._sizes = np.array([len(piece.text) for piece in pieces])
         self._counts = {
-            grams: Counts(
-                *(pieces, grams.layer, grams.sizes),
-                most=RECIPE.ngrams,
-                holders=2,
-                common=self._common if grams.is_skeleton else None,
-            )
+            grams: Counts(pieces, grams.layer, grams.sizes, most=RECIPE.ngrams, holders=2)
             for grams in dict.fromkeys(view.grams for view in RECIPE.views)
         }
         self._spaces = [self._space(view) for view in RECIPE.views]
+        self._subjects = TfIdf(self._counts[_WORDS])
         self._ridges = [
             Ridge(space, authors, view.penalty)
             for view, space in zip(RECIPE.views, self._spaces, strict=True)
         ]
-        blocks = list(self._blocks())
-        self._left_out = np.array([ridge.left_out(blocks) for ridge in self._ridges])
-        self._is_tried = np.isin(np.arange(len(pieces)), [at for block in blocks for at in block])
-        self._says = np.array([view.weight for view in RECIPE.views], float)
-        self._says /= self._says.sum()
+        by_author = [np.flatnonzero(authors == author) for author in range(len(known.authors))]
+        self._as_known, self._as_stranger = (
+            np.array([ridge.left_out(blocks) for ridge in self._ridges])
+            for blocks in (list(self._blocks()), by_author)
+        )
         self._scale = lru_cache(2)(self._scale_without)
 
     def __call__(self, text: str, held: Held, explain: bool) -> Opinion:
@@ -106,41 +91,55 @@ class Ensemble:
             for view, space in zip(RECIPE.views, self._spaces, strict=True)
         ]
         raw = [r.scores(*vector, dropped) for r, vector in zip(self._ridges, vectors, strict=True)]
-        views = _centred((np.array(raw) - scale.offsets) / scale.spreads)
-        views[:, np.bincount(self._pieces.authors, kept) == 0] = ABSENT
-        scores = self._says @ views
+        chars = np.bincount(self._pieces.authors, self._sizes * kept)
+        left = np.flatnonzero(chars)
+        names = [self._known.authors[author] for author in left]
+        evidence = Evidence(
+            names, scale.scores(np.array(raw)[:, left]), _OF_SUBJECT, scale, len(text), chars[left]
+        )
+        views = np.full((len(raw), len(chars)), ABSENT)
+        views[:, left] = evidence.views
+        scores = scale.says @ views
         first, second = best_two(scores)
 
-        own = kept & (self._pieces.authors == first)
-        is_foreign = self._familiarity(pieces) < RECIPE.foreign * np.median(self._familiar[own])
-        is_stranger = bool(is_foreign or scores[first] < RECIPE.stranger * scale.usual)
-        confidence = 0 if is_foreign or scale.usual <= 0 else _confidence(views, scores)
-        doubt = None
-        if is_foreign:
-            doubt = "Its commonest words are not the known texts'. It may be in another language."
-        elif scale.usual <= 0:
-            doubt = "The known texts are too few, or too alike, to tell their own authors apart."
-        elif is_stranger:
-            doubt = "It is much less like any of these authors than their own texts are."
-        elif confidence < RECIPE.decide:
-            doubt = self._doubt(views, first, second)
-        features = self._features(tallies, vectors, first, second, held) if explain else ()
+        says = scale.says / scale.spreads[:, left.searchsorted([first, second])].mean(axis=1)
+        features = (
+            list(self._features(tallies, vectors, first, second, held, says)) if explain else []
+        )
         voters = {view.name: row for view, row in zip(RECIPE.views, views, strict=True)}
-        return Opinion(scores, confidence, doubt, is_stranger, voters, list(features))
+        own = kept & (self._pieces.authors == first)
+        if self._familiarity(pieces) < RECIPE.foreign * np.median(self._familiar[own]):
+            doubt = "Its commonest words are not the known texts'. It may be in another language."
+            return Opinion(scores, 0, doubt, True, voters, features)
+        if scale.usual <= 0:
+            doubt = "The known texts are too few, or too alike, to tell their own authors apart."
+            return Opinion(scores, 0, doubt, False, voters, features)
+        confidence, is_stranger = evidence.confidence(), evidence.is_stranger()
+        return Opinion(
+            scores,
+            confidence,
+            _doubt(evidence, confidence, is_stranger),
+            is_stranger,
+            voters,
+            features,
+            evidence,
+        )
 
-    def _doubt(self, views: Floats, first: int, second: int) -> str:
-        """Confidence is lowered by a small lead, and by any one view that disagrees."""
-        leads = views[:, first] - np.delete(views, first, axis=1).max(axis=1)
-        authors, view = self._known.authors, int(leads.argmin())
-        name, (best, next_best) = RECIPE.views[view].name, best_two(views[view])
-        if 2 * leads[view] >= self._says @ (views[:, first] - views[:, second]):
-            return f"The lead over {authors[second]} is not clear enough."
-        if leads[view] >= 0:
-            return f"All views of the text agree, but in “{name}” {authors[next_best]} comes close."
-        against = f"“{name}” points to {authors[best]}"
-        others = int((leads < 0).sum()) - 1
-        more = f", and {others} more of {len(leads)} away from {authors[first]}" * bool(others)
-        return f"The views of the text disagree: {against}{more}."
+    def on_its_subject(self, text: str, held: Held, author: int) -> Held:
+        """The others' texts on a subject that most of them have written on, and this author not.
+
+        They would make it a sign of anyone but the author, as classmates' answers to one task do.
+        """
+        tallies = list(map(self._counts[_WORDS].tally, query_pieces(text, self._known.piece)))
+        rows, values = self._subjects.vector(tallies)
+        nearness = values @ self._subjects.matrix[rows] * self._pieces.kept(held)
+        best = np.zeros(len(self._known.authors))
+        np.maximum.at(best, self._pieces.authors, nearness)
+        bar = RECIPE.subject * best[author]
+        if np.median(np.delete(best, author)) <= bar:
+            return ()
+        level = (best[author] + bar) / 2
+        return tuple(np.unique(self._pieces.documents[nearness > level]).tolist())
 
     def _space(self, view: View) -> Space:
         counts = self._counts[view.grams]
@@ -161,24 +160,10 @@ class Ensemble:
                 yield from np.array_split(block, min(RECIPE.blocks, len(block)))
 
     def _scale_without(self, held: Held) -> Scale:
-        used = self._is_tried & self._pieces.kept(held)
-        authors, scores = self._pieces.authors[used], self._left_out[:, used]
-        if len(set(authors.tolist())) < 2:
-            return Scale(np.zeros_like(self._left_out[:, 0]), np.ones_like(self._left_out[:, 0]), 0)
-        # An author with much text scores higher, and more widely, on everyone else's pieces too.
-        others = (authors[:, None] != np.arange(scores.shape[2])) / np.bincount(authors)[
-            authors, None
-        ]
-        others = (others / others.sum(axis=0)).astype(np.float32)
-        offsets = np.einsum("vpa,pa->va", scores, others)
-        scores = scores - offsets[:, None]
-        variances = np.einsum("vpa,pa->va", scores**2, others)
-        # Few pieces tell an author's variance badly, so it is drawn halfway to everyone's.
-        spreads = np.sqrt(variances + variances.mean(axis=1, keepdims=True) + 1e-6)
-        scores = _centred(scores / spreads[:, None])
-        sizes = np.maximum(np.sqrt((scores**2).mean(axis=(1, 2))), 1e-3)
-        usual = (self._says / sizes) @ scores[:, np.arange(len(authors)), authors]
-        return Scale(offsets, spreads * sizes[:, None], float(usual.mean()))
+        kept = self._pieces.kept(held)
+        left, authors = np.unique(self._pieces.authors[kept], return_inverse=True)
+        known, strange = (raw[:, kept][:, :, left] for raw in (self._as_known, self._as_stranger))
+        return fit_scale(known, strange, authors, np.array([view.weight for view in RECIPE.views]))
 
     def _features(
         self,
@@ -187,10 +172,10 @@ class Ensemble:
         first: int,
         second: int,
         held: Held,
+        says: Floats,
     ) -> Iterator[Feature]:
         """The n-grams that did most to put one author ahead of another, by presence or absence."""
         kept = self._pieces.kept(held)
-        says = self._says / self._scale(held).spreads[:, [first, second]].mean(axis=1)
         sides = [kept & (self._pieces.authors == author) for author in (first, second)]
         for kind, grams, most in RECIPE.shown:
             counts, found = self._counts[grams], tallies[grams]
@@ -216,17 +201,21 @@ class Ensemble:
                 yield Feature(counts.spell(column), kind, float(weights[column]), *shown)
 
 
-def _centred(scores: Floats) -> Floats:
-    return np.asarray(scores - scores.mean(axis=-1, keepdims=True))
-
-
-def _confidence(views: Floats, scores: Floats) -> float:
+def _doubt(evidence: Evidence, confidence: float, is_stranger: bool) -> str | None:
+    """Confidence is lowered by a low score, a small lead, and any one view that disagrees."""
+    if is_stranger:
+        return "It is much less like any of these authors than their own texts are."
+    if evidence.decides(confidence):
+        return None
+    authors, scores = evidence.authors, evidence.scores
     first, second = best_two(scores)
-    weakest = (views[:, first] - np.delete(views, first, axis=1).max(axis=1)).min()
-    odds = (
-        RECIPE.odds
-        + RECIPE.per_lead * (scores[first] - scores[second])
-        + RECIPE.per_weakest * max(weakest, RECIPE.weakest_floor)
-        + RECIPE.per_log_author * np.log(len(scores))
-    )
-    return float(0.5 + np.tanh(odds / 2) / 2)
+    leads = evidence.leads(first)
+    view = int(leads.argmin())
+    name, (best, next_best) = RECIPE.views[view].name, best_two(evidence.views[view])
+    if 2 * leads[view] >= scores[first] - scores[second]:
+        return f"The lead over {authors[second]} is not clear enough."
+    if leads[view] >= 0:
+        return f"All views of the text agree, but in “{name}” {authors[next_best]} comes close."
+    others = int((leads < 0).sum()) - 1
+    more = f", and {others} more of {len(leads)} away from {authors[first]}" * bool(others)
+    return f"The views of the text disagree: “{name}” points to {authors[best]}{more}."

@@ -24,6 +24,7 @@ Layer = Literal["chars", "masked", "tokens", "words"]
 
 _SERBIAN = re.compile("[ђћџЂЋЏ]")
 _PLAIN_LETTERS = re.compile("[A-Za-zА-Яа-яΑ-Ωα-ω]")
+_OPENING = re.compile(r"""(?<![^\s(\[])["']""")
 _LINE_END = re.compile(r"\r\n?")
 _WRAP = re.compile(r"(?<=[\w,;]) ?\n(?=\w)")
 
@@ -32,6 +33,20 @@ def tidy(text: str) -> str:
     """Drop what tells of the file and not of its author: wrapping, and Serbian's two alphabets."""
     text = _WRAP.sub(" ", _LINE_END.sub("\n", normalise("NFC", text))).strip()
     return text.translate(SERBIAN_LATIN) if _SERBIAN.search(text) else text
+
+
+def is_curly(text: str) -> bool | None:
+    """Whether most of its apostrophes and quotation marks are typographic. None if it has none."""
+    curly, straight = (sum(map(text.count, marks)) for marks in ("‘’“”", "'\""))
+    return curly > straight if curly + straight else None
+
+
+def retyped(text: str) -> str:
+    """With the other kind of those marks, as another word processor would have set them."""
+    if is_curly(text):
+        return text.translate(str.maketrans("‘’“”", "''\"\""))
+    opened = _OPENING.sub(lambda mark: "“" if mark[0] == '"' else "‘", text)
+    return opened.translate(str.maketrans("'\"", "’”"))
 
 
 def cut(text: str, size: int) -> list[str]:
@@ -76,14 +91,11 @@ class Piece:
             np.concatenate([word_ends, marks + 1])[order],
         )
 
-    def symbols(self, layer: Layer, common: Hashes | None = None) -> Hashes:
-        """Given `common` words, the tokens are a skeleton in which all other words are alike."""
+    def symbols(self, layer: Layer) -> Hashes:
         if layer in ("chars", "masked"):
             text = _PLAIN_LETTERS.sub("*", self.text) if layer == "masked" else self.text
             return code_points(text).astype(np.uint64)
         hashes, is_word, *_ = self.tokens
-        if common is not None:
-            return np.where(is_word & ~np.isin(hashes, common), np.uint64(0), hashes)
         return hashes[is_word] if layer == "words" else hashes
 
     def spell(self, layer: Layer, at: int, n: int) -> str:

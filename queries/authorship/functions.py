@@ -71,8 +71,10 @@ def rank_posterior(own: Distances, others: Distances, alpha: float, beta: float)
 
 
 @sql_function("_verdict", returns=list[Attribution])
-def verdict(searcher: Searcher, how: Training, text: str, held_out: Ids = ()) -> list[Record]:
-    return [_judge(searcher, how).verdict(text, held_out)]
+def verdict(
+    searcher: Searcher, how: Training, text: str, held_out: Ids = (), claimed: str | None = None
+) -> list[Record]:
+    return [_judge(searcher, how).verdict(text, held_out, claimed)]
 
 
 @sql_function("_author_scores", returns=_SCORE)

@@ -1,6 +1,6 @@
 """Choose a method, fit it once, and turn its opinions into verdicts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 from threading import Lock
@@ -10,13 +10,18 @@ import numpy as np
 
 from ...core.errors import UsageError, one_of, within
 from ...core.records import Record
+from ...core.wording import counted
 from ...indexer.analysis import word_offsets
+from ...warehouse.schema import digest
 from ..engine.searcher import Ids, Searcher
-from .baselines import Classifier, Delta, Majority
+from ..passages.results import left_out_notes
+from .baselines import Classifier, Delta, Impostors, Majority
+from .claims import claim, too_little, too_short
 from .distances import Profiles
 from .ensemble import Ensemble
-from .features import cut, evenly, tidy
+from .features import cut, evenly, retyped, tidy
 from .known import ABSENT, LIMITS, Held, Known, Method, Opinion, Tuning, best_two, lead
+from .own_words import OwnWords, own_words
 from .thesis import Agreement, Compression, Ngrams
 
 # Each method, and the parts of a Tuning that it reads.
@@ -33,24 +38,55 @@ METHODS: dict[str, tuple[Callable[[Known, Tuning], Method], str]] = {
     "delta": (Delta, "profile piece"),
     "cosine-delta": (partial(Delta, cosine=True), "profile piece"),
     "svm": (Classifier, "n profile piece"),
+    "impostors": (Impostors, "n profile piece"),
 }
 _RANGES = {"n": (1, 32), "profile": (1, 100_000), "piece": (LIMITS.smallest_piece, 10**9)}
 _CANDIDATES = 5
+_SAME_SUBJECT = "Held out: {} on its subject, since none by {} is on it."
+_RETYPED = "For the claim, its quotation marks and apostrophes were set as those of {} are."
+_BORROWED = "Most of it is quoted or in another document, so it was judged whole."
 
 
 class Judge:
     def __init__(self, known: Known, method: str, tuning: Tuning) -> None:
         self.known, self._name = known, method
-        self._method = METHODS[method][0](known, tuning)
+        self._method = METHODS[method][0](known, tuning) if len(known.authors) > 1 else None
 
-    def verdict(self, text: str, held_out: Sequence[int | None]) -> Record:
-        text = tidy(text)
-        held = self.known.held(text, held_out)
-        return self._record(*self._opinion(text, held, explain=True), held)
+    def verdict(self, text: str, held_out: Ids, claimed: str | None = None) -> Record:
+        if claimed is None:
+            self._require_two()
+        elif self._name != "ensemble":
+            raise UsageError(f"The method {self._name} judges no claim. Use the default.")
+        itself = self.known.held(tidy(text), held_out)
+        own = self.own(text, itself, held_out)
+        author = None if claimed is None else self.known.number_of(claimed)
+        unfair = self._unfair(own.text, itself, author)
+        held = tuple(sorted({*itself, *unfair}))
+        opinion, words = self.opinion(own.text, held, explain=True)
+        judged, is_retyped = claim(self.known, claimed, opinion, words, held), False
+        # The marks tell authors apart, but no one is to be accused for a new word processor.
+        if (
+            judged["claim"] == "contradicted"
+            and author is not None
+            and self.known.types_otherwise(author, own.text)
+        ):
+            again = claim(self.known, claimed, *self.opinion(retyped(own.text), held), held)
+            if is_retyped := (again["claim_probability"] or 0) > judged["claim_probability"]:
+                judged = again | ({"claim": "undecided"} if again["claim"] == "supported" else {})
+        notes = [
+            *["It is among the known texts, so it was left out of them."] * bool(itself),
+            *[_SAME_SUBJECT.format(counted(len(unfair), "known text"), claimed)] * bool(unfair),
+            *left_out_notes(own.left_out),
+            *[_BORROWED] * own.is_borrowed,
+            *[_RETYPED.format(claimed)] * is_retyped,
+        ]
+        record = self._record(opinion, words, held) | {"left_out": own.left_out, "notes": notes}
+        return record | judged
 
-    def scores(self, text: str, held_out: Sequence[int | None]) -> Iterator[Record]:
-        text = tidy(text)
-        opinion, _ = self._opinion(text, self.known.held(text, held_out), explain=False)
+    def scores(self, text: str, held_out: Ids) -> Iterator[Record]:
+        self._require_two()
+        held = self.known.held(tidy(text), held_out)
+        opinion, _ = self.opinion(self.own(text, held, held_out).text, held)
         for voter, scores in {self._name: opinion.scores, **opinion.voters}.items():
             for author, score in zip(self.known.authors, scores.tolist(), strict=True):
                 if score > ABSENT:
@@ -61,17 +97,18 @@ class Judge:
 
         One whose author would be left with nothing gets no guess.
         """
+        self._require_two()
         for work in self.known.works():
             held = self.known.with_copies(work)
             left = self.known.by_author(held)
             for number in work:
                 label, text = self.known.labels[number], _middle(self.known.texts[number], words)
                 is_fair = left[self.known.author_of[number]]
-                opinion = self._opinion(text if is_fair else "", held, explain=False)
+                opinion = self.opinion(self.own(text, held).text if is_fair else "", held)
                 record = self._record(*opinion, held)
                 yield {**record, **label._asdict(), "guess": record["author"], "words": opinion[1]}
 
-    def _opinion(self, text: str, held: Held, explain: bool) -> tuple[Opinion, int]:
+    def opinion(self, text: str, held: Held, explain: bool = False) -> tuple[Opinion, int]:
         """The method's opinion, overruled where there is too little to go on; and the words."""
         words, authors = len(word_offsets(text)[0]), self.known.authors
         lost = [a for a, own in zip(authors, self.known.by_author(held), strict=True) if not own]
@@ -79,24 +116,39 @@ class Judge:
         if not words:
             return replace(no_guess, doubt="It has no words."), words
         doubt = f"No other text by {lost[0]} is known, so add one." if lost else None
-        if len(authors) - len(lost) < 2:
-            return replace(no_guess, doubt=doubt), words
-        sample = "".join(evenly(cut(text, LIMITS.piece), LIMITS.query_pieces))
-        opinion = self._method(sample, held, explain)
+        if not self._method or len(authors) - len(lost) < 2:
+            return replace(no_guess, doubt=doubt or "Only one author is known."), words
+        opinion = self._method(_sample(text), held, explain)
         first = best_two(opinion.scores)[0]
-        if words < LIMITS.query_words:
-            doubt = (
-                f"It is too short: attribution needs at least {LIMITS.query_words} words, "
-                f"and it has {words}."
-            )
-        elif not doubt and (known := self.known.words(held)[first]) < LIMITS.author_words:
-            doubt = (
-                f"Too little by {authors[first]} is known: {known} words, where at least "
-                f"{LIMITS.author_words} are needed."
-            )
+        doubt = too_short(words) or doubt or too_little(self.known, first, held)
         if doubt:
             opinion = replace(opinion, doubt=doubt, confidence=0, none_of_these=False)
         return opinion, words
+
+    def own(self, text: str, held: Held, held_out: Ids = ()) -> OwnWords:
+        """The other methods read a text whole, as their papers do."""
+        if self._name != "ensemble":
+            return OwnWords(tidy(text), [])
+        searcher = self.known.searcher
+        copies = [*held_out, *searcher.ids_where("digest", [digest(text)])]
+        own = own_words(
+            text, searcher.narrowed(excluding=copies + [self.known.labels[n].doc_id for n in held])
+        )
+        return own._replace(text=tidy(own.text))
+
+    def _unfair(self, text: str, held: Held, author: int | None) -> Held:
+        if author is None or not isinstance(self._method, Ensemble):
+            return ()
+        if not text or not self.known.by_author(held)[author]:
+            return ()
+        return self._method.on_its_subject(_sample(text), held, author)
+
+    def _require_two(self) -> None:
+        if not self._method:
+            raise UsageError(
+                f"The only known author is {self.known.authors[0]}. Attribution chooses among at "
+                "least two, so add texts by others who could have written it."
+            )
 
     def _record(self, opinion: Opinion, words: int, held: Held) -> Record:
         authors, scores = self.known.authors, opinion.scores
@@ -149,6 +201,10 @@ def judge(searcher: Searcher, among: Ids, method: str, tuning: Tuning) -> Judge:
     bench = _BENCHES.setdefault(searcher, _Bench(searcher))
     with bench.lock:
         return bench.judge(tuple(among), method, tuning)
+
+
+def _sample(text: str) -> str:
+    return "".join(evenly(cut(text, LIMITS.piece), LIMITS.query_pieces))
 
 
 def _middle(text: str, words: int | None) -> str:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple, Protocol
 from unicodedata import normalize
@@ -12,8 +13,10 @@ import numpy as np
 from ...core.errors import UsageError
 from ...core.kernel import Flags, Floats, Ints
 from ..engine.searcher import Ids, Searcher
-from .features import Piece, cut, evenly, tidy
+from .features import Piece, cut, evenly, is_curly, tidy
+from .own_words import own_words
 from .results import Feature
+from .verification import Evidence
 
 Held = tuple[int, ...]  # the numbers of the known documents that a method must not use
 
@@ -84,10 +87,34 @@ class Known:
         typical = np.median(np.bincount(self.author_of, self.chars)) / LIMITS.pieces_each
         self.piece = int(np.clip(typical, LIMITS.smallest_piece, LIMITS.piece))
 
-    def pieces(self, size: int | None = None) -> Pieces:
+    @cached_property
+    def own_texts(self) -> list[str]:
+        """Without their quotations, and what they share with the documents of others."""
+        texts = list(self.texts)
+        for own in self._by_author:
+            others = self.searcher.narrowed(excluding=[self.labels[n].doc_id for n in own])
+            for number in own:
+                texts[number] = own_words(texts[number], others).text
+        return texts
+
+    def types_otherwise(self, author: int, text: str) -> bool:
+        """Whether one of an author and a text has curly quotation marks, and the other straight."""
+        return {self._are_curly[author], is_curly(text)} == {True, False}
+
+    @cached_property
+    def _are_curly(self) -> list[bool | None]:
+        return [is_curly(self.joined(own)) for own in self._by_author]
+
+    def number_of(self, author: str) -> int | None:
+        keys = list(map(_key, self.authors))
+        return keys.index(_key(author)) if _key(author) in keys else None
+
+    def pieces(self, size: int | None = None, texts: Sequence[str] = ()) -> Pieces:
         """A size of 0 leaves each document whole."""
         size = self.piece if size is None else size or LIMITS.known_chars
-        parts = [(n, part) for n, text in enumerate(self.texts) for part in cut(text, size)]
+        parts = [
+            (n, part) for n, text in enumerate(texts or self.texts) for part in cut(text, size)
+        ]
         documents = np.array([number for number, _ in parts])
         return Pieces([Piece(part) for _, part in parts], documents, self.author_of[documents])
 
@@ -143,15 +170,19 @@ class Known:
         return list(map("".join, kept))
 
 
+def _key(author: str) -> str:
+    """Names that differ only in case, blanks or encoding are one author's, as in findings."""
+    return " ".join(normalize("NFC", author).casefold().split())
+
+
 def _labels(searcher: Searcher) -> list[Label]:
     columns = ("author", "name", "doc_id", "words", "metadata", "chars")
     every = zip(*(searcher.column(name).to_pylist() for name in columns), strict=True)
     rows = sorted((row for row in every if row[0]), key=lambda row: row[:2])
-    # Names that differ only in case or encoding are one author's, as they are in findings.
     spelled: dict[str, str] = {}
     labels = sorted(
         Label(
-            spelled.setdefault(normalize("NFC", author).casefold(), author),
+            spelled.setdefault(_key(author), author),
             *(name, doc_id, words, dict(metadata or ()).get("work")),
         )
         for author, name, doc_id, words, metadata, _ in rows
@@ -165,11 +196,6 @@ def _refuse_unfit(authors: list[str], chars: int) -> None:
         raise UsageError(
             "No document has an author. Index with --author or --author-from-folder, "
             "or give --known a folder with a folder per author."
-        )
-    if len(authors) == 1:
-        raise UsageError(
-            f"The only known author is {authors[0]}. Attribution chooses among at least two, "
-            "so add texts by others who could have written it."
         )
     if len(authors) > LIMITS.authors or chars > LIMITS.known_chars:
         raise UsageError(
@@ -198,6 +224,7 @@ class Opinion:
     none_of_these: bool = False
     voters: Mapping[str, Floats] = field(default_factory=dict)  # the scores that were combined
     features: Sequence[Feature] = ()
+    evidence: Evidence | None = None  # by which a claim can be judged
 
 
 class Method(Protocol):

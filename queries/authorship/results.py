@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 from ...core.errors import UsageError
 from ...core.records import Added
 from ...core.wording import counted, percent
+from ..passages.results import LeftOut
+
+Ruling = Literal["supported", "contradicted", "undecided"]
 
 
 class Score(NamedTuple):
@@ -31,8 +34,21 @@ class Feature(NamedTuple):
     in_runner_up: float
 
 
+class ClaimEvidence(NamedTuple):
+    """Scores for the claimed author."""
+
+    score: float  # of the text
+    own: list[float]  # of that author's known pieces, each without its work
+    impostors: list[float]  # of the other authors' pieces, each without its author
+
+
 @dataclass(frozen=True)
 class Attribution:
+    CAUTION = (
+        "A contradicted claim is a reason to talk, not proof: it befalls about 2 in 100 texts by "
+        "the true author, and more after a change of genre or editor."
+    )
+
     query: Added[str]
     author: str | None  # the best guess, even if it is not decided
     decided: bool
@@ -45,8 +61,29 @@ class Attribution:
     candidates: list[Score]
     votes: list[Vote]
     features: list[Feature]
-    held_out: list[str]  # the known documents that are the query itself, and so had no vote
+    held_out: list[str]  # the known documents that had no vote
     text: Added[str] = field(repr=False)
+    left_out: list[LeftOut] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # what was left out or held out, and why
+    claimed: str | None = None
+    claim: Ruling | None = None
+    claim_probability: float | None = None
+    claim_reason: str | None = None
+    claim_evidence: ClaimEvidence | None = field(default=None, repr=False)
+
+    @property
+    def claim_headline(self) -> str:
+        """The answer to the claim, in words."""
+        ruling = f"That {self.claimed} wrote it is {self.claim}"
+        if self.claim_probability is None:
+            return f"{ruling}. {self.claim_reason}"
+        return f"{ruling}, with a probability of {self.claim_percent}. {self.claim_reason}"
+
+    @property
+    def claim_percent(self) -> str:
+        """Never 0% or 100%, which no trial could show."""
+        probability = self.claim_probability
+        return "" if probability is None else percent(min(max(probability, 0.004), 0.996))
 
     @property
     def verdict(self) -> str:

@@ -36,10 +36,14 @@ class Ridge:
         self._weights = self._matrix @ of_pieces
 
     def left_out(self, blocks: Sequence[Ints]) -> Floats:
-        """By piece and author: the scores of each block, from all the pieces outside it."""
+        """By piece and author: the scores of each block, from all the pieces outside it.
+
+        The intercepts stay as they were, or an author would lose by having fewer pieces left.
+        """
         scores = np.zeros_like(self._targets)
         for block in blocks:
-            scores[block] = self._targets[block] - self._errors(block)
+            errors = self._errors(block)
+            scores[block] = self._targets[block] - errors + self._to_intercept[block] @ errors
         return scores
 
     def scores(self, rows: Ints, values: Floats, held: Ints) -> Floats:

@@ -60,6 +60,10 @@ class Credit:
         is_short = end - start <= SETTINGS.longest_uncited
         return self.quoted(start, end) and (is_short or self.cited(start, end))
 
+    def in_quotation_marks(self, start: int, end: int) -> list[Span]:
+        """Or in a block quote, however short."""
+        return self._quoted.within(start, end)
+
     def quotations(self, start: int, end: int) -> list[Span]:
         """Those in a passage that are more than a phrase. A short interruption parts none."""
         phrases = (

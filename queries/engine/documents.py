@@ -43,7 +43,11 @@ class _Document(Analysed):
     def line_and_page(self, at: int) -> tuple[int, int | None]:
         page = bisect_right(self.pages, at)
         is_note = page and page == len(self.pages) and AFTER_PAGES in self.text[self.pages[-1] : at]
-        return 1 + int(self._line_ends.searchsorted(at)), None if is_note else page or None
+        return int(self.lines(at)), None if is_note else page or None
+
+    def lines(self, places: int | Ints) -> Ints:
+        """The line of each of some code points, from 1."""
+        return 1 + self._line_ends.searchsorted(places)
 
     @cached_property
     def credit(self) -> Credit:

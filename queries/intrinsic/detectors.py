@@ -2,35 +2,67 @@
 two others are the sliding windows of Basile's thesis, 3.4.
 """
 
-from itertools import compress
+from dataclasses import replace
 
 import numpy as np
 
 from ...core.intervals import ranges
 from ...core.kernel import Floats, Ints, kernel
 from ...core.ngrams import ngram_ids
+from ...core.odds import chance
 from ..authorship.distances import Reference
 from .candidates import Candidates, find_candidates
 from .prose import Judgement, Prose, Stretch
-from .settings import INTERRUPTION, WEIGHTS, WINDOWS, Weights
+from .settings import (
+    INTERRUPTION,
+    SECOND_LOOK,
+    SECOND_WEIGHTS,
+    WEIGHTS,
+    WINDOWS,
+    WITH_MEANING,
+    SecondWeights,
+    Weights,
+)
+from .weighing import second_signs
 
 
 def by_interruption(prose: Prose, threshold: float) -> Judgement:
-    return judge(prose, find_candidates(prose), WEIGHTS, threshold)
+    second = WITH_MEANING if prose.model else SECOND_WEIGHTS
+    return judge(prose, find_candidates(prose), WEIGHTS, second, threshold)
 
 
-def judge(prose: Prose, candidates: Candidates, weights: Weights, threshold: float) -> Judgement:
-    cuts, curve = candidates.cuts, _curve(candidates, weights)
-    is_in = curve > threshold * INTERRUPTION.extent
-    runs = np.array(ranges(is_in), np.int64).reshape(-1, 2)
-    found = [Stretch(int(cuts[a]), int(cuts[b]), float(curve[a:b].max())) for a, b in runs]
-    is_table = prose.plainness(*cuts[runs.T]) < INTERRUPTION.least_plain
-    stretches, tables = list(compress(found, ~is_table)), list(compress(found, is_table))
-    # Insertions seldom come alone: one that is clear speaks for the fainter ones.
-    is_clear = any(one.score > threshold for one in stretches)
+def judge(
+    prose: Prose, candidates: Candidates, weights: Weights, second: SecondWeights, threshold: float
+) -> Judgement:
+    cuts, (curve, found) = candidates.cuts, first_look(candidates, weights)
+    scores = list(map(chance, second_signs(prose, found) @ second))
+    factors = np.full(len(curve), SECOND_LOOK.unweighed)
+    for one, score in zip(found, scores, strict=True):
+        factors[slice(*cuts.searchsorted([one.start, one.end]))] = score / one.score
+    stretches = _reported(
+        [replace(s, score=new) for s, new in zip(found, scores, strict=True)], threshold, len(prose)
+    )
     # The chance is level from one cut to the next, so each step of the curve has two points.
     places = np.column_stack([prose.starts[cuts[:-1]], prose.ends[cuts[1:] - 1]]).ravel()
-    return Judgement(places, curve.repeat(2), threshold, stretches * is_clear, tables)
+    return Judgement(places, (curve * factors).repeat(2), threshold, stretches)
+
+
+def _reported(found: list[Stretch], threshold: float, words: int) -> list[Stretch]:
+    """Insertions seldom come alone: one that is clear speaks for the fainter ones."""
+    kept, covered = list[Stretch](), 0
+    for one in sorted(found, key=lambda one: -one.score):
+        size = one.end - one.start
+        is_faint = one.score > threshold * INTERRUPTION.fainter and bool(kept)
+        if one.score > threshold or (is_faint and covered + size < INTERRUPTION.most_faint * words):
+            kept.append(one)
+            covered += size
+    return sorted(kept, key=lambda one: one.start)
+
+
+def first_look(candidates: Candidates, weights: Weights) -> tuple[Floats, list[Stretch]]:
+    cuts, curve = candidates.cuts, _curve(candidates, weights)
+    runs = ranges(curve > INTERRUPTION.extent)
+    return curve, [Stretch(int(cuts[a]), int(cuts[b]), float(curve[a:b].max())) for a, b in runs]
 
 
 def _curve(candidates: Candidates, weights: Weights) -> Floats:
@@ -105,7 +137,7 @@ def _places(prose: Prose) -> Ints:
     """The characters that the windows slide over. A run of blanks is one, whatever the layout."""
     is_blank = np.strings.isspace(prose.characters)
     is_kept = ~(is_blank & np.roll(is_blank, 1))
-    for first, stop in prose.references:
+    for first, stop in prose.aside_spans:
         is_kept[prose.document.starts[first] : prose.document.ends[stop - 1]] = False
     return np.flatnonzero(is_kept)
 

@@ -5,9 +5,14 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from ...core.errors import UsageError, one_of
+from ...core.intervals import ranges
 from ...core.kernel import Ints
 from ...core.records import Record
+from ...core.wording import counted
 from ...indexer.analysis.languages import language_code
+from ...indexer.extras import Wishes
+from ...indexer.meaning import store
+from ...warehouse.manifest import NO_EXTRAS
 from ..engine.documents import GivenDocument, GivenText
 from ..engine.udf import sql_function
 from ..passages.results import LeftOut
@@ -30,13 +35,15 @@ _FOUND = "A change of style is a reason to look, and no more."
 _NONE_FOUND = "No change of style was found. That does not show that one person wrote it all."
 
 
-@sql_function("_style_changes", returns=StyleFinding)
-def style_changes(
+@sql_function("_style_finding", returns=StyleFinding)
+def style_finding(
     text: str,
     method: str,
     threshold: float | None = None,
     pages: tuple[int, ...] = (),
     language: str | None = None,
+    meaning: bool = False,
+    model: str | None = None,
 ) -> Record:
     code = None if language is None else language_code(language)
     document = GivenDocument(GivenText(text, pages=pages, language=code))
@@ -46,8 +53,10 @@ def style_changes(
         raise UsageError(
             f"The threshold of {method} lies between 0 and {bound}, not at {threshold:g}."
         )
-    prose = Prose(document)
-    left_out = [LeftOut("references", *document.span(a, b), b - a) for a, b in prose.references]
+    recorded = Wishes(meaning, model, None).for_index(NO_EXTRAS).model
+    prose = Prose(document, store.load(recorded) if recorded else None)
+    spans = sorted((*span, why) for why, words in prose.asides.items() for span in ranges(words))
+    left_out = [LeftOut(why, *document.span(a, b), b - a) for a, b, why in spans]
     obstacle = _obstacle(prose)
     found: Record = {"passages": [], "curve": [], "level": None}
     if not obstacle:
@@ -61,24 +70,24 @@ def style_changes(
         changed = sum(one.end - one.start for one in judgement.stretches)
         if method == "interruption" and changed > _MOST_CHANGED * len(prose):
             obstacle, found["passages"] = _NO_MAJORITY, []
-        left_out += [
-            LeftOut("table", *document.span(*prose.span(one)), one.end - one.start)
-            for one in judgement.tables
-        ]
     return found | {
         "judged": not obstacle,
         "note": obstacle or (_FOUND if found["passages"] else _NONE_FOUND),
-        "words": len(document) - sum(span.words for span in left_out),
+        "words": len(prose),
         "left_out": left_out,
     }
 
 
 def _obstacle(prose: Prose) -> str | None:
-    words = f"{len(prose):,} word{'s' * (len(prose) != 1)}"
-    words += " outside its references" * bool(prose.references)
-    if len(prose) < LIMITS.fewest_words:
+    size = len(prose.document) - int(prose.asides["references"].sum())
+    words = counted(size, "word") + " outside its references" * (size < len(prose.document))
+    if size < LIMITS.fewest_words:
         return f"Too short to judge: it has {words}, and at least {LIMITS.fewest_words} are needed."
-    if len(prose) > LIMITS.most_words:
+    if len(prose) < LIMITS.least_prose:
+        return (
+            f"Too little prose to judge: {len(prose)} words, besides quotations, verse and tables."
+        )
+    if size > LIMITS.most_words:
         return (
             f"Too long to judge: it has {words}. Give it in parts of {LIMITS.most_words:,} at most."
         )

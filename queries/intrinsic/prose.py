@@ -1,18 +1,22 @@
 """The part of a text whose style is judged, and what a method says of it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...core.hashing import HALF, MIXER
-from ...core.intervals import union
-from ...core.kernel import Floats, Hashes, Ints
+from ...core.intervals import flags_of, ranges
+from ...core.kernel import Flags, Floats, Hashes, Ints
 from ...indexer.analysis.characters import code_points
 from ...indexer.analysis.text import sentence_starts
 from ..engine.documents import GivenDocument
+from .asides import asides
+
+if TYPE_CHECKING:  # its libraries are an extra
+    from ...indexer.meaning.model import Model
 
 
 @dataclass(frozen=True)
@@ -28,18 +32,16 @@ class Judgement:
     values: Floats
     threshold: float
     stretches: list[Stretch]
-    tables: Sequence[Stretch] = ()  # those that differ only in not being prose
 
 
 class Prose:
-    """A document's words, less its reference lists. Each array has an entry per word."""
+    """A document's words, less its asides. Each array has an entry per word."""
 
-    def __init__(self, document: GivenDocument) -> None:
-        self.document = document
-        self._is_kept = np.ones(len(document), np.bool_)
-        self.references = [(a, b) for a, b in union(document.references.tolist()) if a < b]
-        for first, stop in self.references:
-            self._is_kept[first:stop] = False
+    def __init__(self, document: GivenDocument, model: "Model | None" = None) -> None:
+        self.document, self.model = document, model
+        self.asides = asides(document)
+        self._is_kept: Flags = ~np.any(list(self.asides.values()), axis=0)
+        self.aside_spans = ranges(~self._is_kept)
         self.positions = np.flatnonzero(self._is_kept)
         self.starts, self.ends = document.starts[self._is_kept], document.ends[self._is_kept]
 
@@ -78,11 +80,6 @@ class Prose:
         bounds[-1] = len(self)
         return np.array(bounds)
 
-    def plainness(self, starts: Ints, ends: Ints) -> Floats:
-        """Of each stretch, the share of words in lower case, over that share in the whole text."""
-        initials = self.characters[self.starts]
-        is_plain = np.strings.isalpha(initials) & ~np.strings.isupper(initials)
-        counts = np.insert(is_plain.cumsum(), 0, 0)
-        if not counts[-1]:
-            return np.ones(len(starts))
-        return np.asarray((counts[ends] - counts[starts]) / (ends - starts) / is_plain.mean())
+    def quoted(self) -> Flags:
+        size = len(self.document)
+        return flags_of(size, self.document.credit.in_quotation_marks(0, size))[self._is_kept]

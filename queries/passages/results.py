@@ -1,6 +1,6 @@
 """A finding and its parts. docs/findings.md explains each field."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -11,6 +11,7 @@ from ...core.wording import counted
 from ..meaning.results import SentencePair
 
 Kind = Literal["verbatim", "edited", "summary", "rewritten", "translated"]
+Reason = Literal["template", "references", "quotation", "reuse", "verse", "table", "language"]
 COMMON_SOURCE = "(a common source)"  # in `sources`, for the passages that are `common`
 
 
@@ -99,10 +100,56 @@ class Share:
 
 @dataclass(frozen=True)
 class LeftOut:
-    reason: Literal["template", "references", "table"]
+    reason: Reason
     start: int
     end: int
     words: int
+
+
+_LEFT_OUT: dict[Reason, str] = {
+    "template": "the template",
+    "references": "the reference list",
+    "quotation": "quotation",
+    "reuse": "text that another document has too",
+    "verse": "verse or short lines",
+    "table": "a table or list",
+    "language": "another language or a word list",
+}
+
+
+def left_out_notes(spans: Sequence[LeftOut]) -> list[str]:
+    """A sentence for each reason."""
+    return [
+        f"Left out: {counted(words, 'word')} of {what}."
+        for reason, what in _LEFT_OUT.items()
+        if (words := sum(span.words for span in spans if span.reason == reason))
+    ]
+
+
+@dataclass(frozen=True)
+class StyleChange:
+    """A passage in another style, held against the reused ones."""
+
+    query_start: int
+    query_end: int
+    query_line: int
+    query_page: int | None
+    words: int
+    score: float
+    reused: float  # the share of it that lies in the finding's passages
+    explained: bool  # by those. If not, a source may be missing
+    query_text: str
+
+    @property
+    def headline(self) -> str:
+        where = f"Page {self.query_page}" if self.query_page else f"Line {self.query_line}"
+        why = "A reused passage explains it." if self.explained else "A source may be missing here."
+        return f"{where}: {counted(self.words, 'word')} in another style. {why}"
+
+    @property
+    def excerpt(self) -> str:
+        text = self.query_text
+        return f"{text[:200]} […] {text[-200:]}" if len(text) > 600 else text
 
 
 @dataclass(frozen=True)
@@ -148,11 +195,18 @@ class Finding:
     searched_at: Added[datetime] = field(
         repr=False, compare=False, default_factory=lambda: datetime.now().astimezone()
     )
+    # Only on request.
+    style_changes: Added[list[StyleChange] | None] = None
+    style_note: Added[str | None] = None
 
     @property
     def authors(self) -> dict[str, str | None]:
         """Of the query and of every source, by name."""
         return {one.source: one.author for one in self.sources} | {self.query: self.author}
+
+    @property
+    def has_unexplained_style(self) -> bool:
+        return any(not change.explained for change in self.style_changes or ())
 
     @property
     def rank(self) -> tuple[float, float, int, str]:

@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from ...core.errors import within
-from ...core.intervals import Span, covered, ranges
-from ...core.kernel import Flags, Hashes, Ints
+from ...core.intervals import Span, covered, flags_of, ranges
+from ...core.kernel import Flags, Hashes
 from ...core.ngrams import ngram_hashes
 from ...core.searching import look_up
 from ...indexer.analysis import Analysis
@@ -62,8 +62,8 @@ class SearchedText(Generic[Query]):
         self.query, self.options = query, options
         self._in_template = self.skipped = _in_template(query, options.template)
         if not options.keep_references and len(query.references):
-            self.skipped = self.skipped | _covered(query, query.references) & ~_covered(
-                query, prose
+            self.skipped = self.skipped | flags_of(len(query), query.references) & ~flags_of(
+                len(query), prose
             )
         self.counted_words = len(query) - int(np.count_nonzero(self.skipped))
 
@@ -99,10 +99,6 @@ def searched_text(search: Search, searcher: Searcher) -> SearchedText[GivenDocum
 @recent(words=1_000_000, fewest=4)
 def _searched(search: Search, prose: tuple[Span, ...]) -> SearchedText[GivenDocument]:
     return SearchedText(analysed(search.query), search.options, prose)
-
-
-def _covered(query: Source, spans: tuple[Span, ...] | Ints) -> Flags:
-    return covered(len(query), *np.array(spans, np.int64).reshape(-1, 2).T)
 
 
 def _in_template(query: Source, template: str | None) -> Flags:

@@ -38,6 +38,12 @@ function drawSummary(slots, view, review, passages) {
   fill(slots.credits, standing.length ? credits : [element("li", "", `No passage ${nothing}.`)]);
 }
 
+function drawStyle(slots, { styleNote, styleChanges }) {
+  slots.style.hidden = !styleNote;
+  tell(slots.styleNote, styleNote);
+  fill(slots.styleChanges, styleChanges.flatMap(([headline, text]) => [element("h3", "", headline), element("p", "prose", element("bdi", "", text))]));
+}
+
 const byWhom = (name) => (name ? element("bdi", "muted", ` by ${name}`) : "");
 
 function dismissalLine(passage) {

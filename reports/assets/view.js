@@ -30,6 +30,7 @@ class FindingView {
     tell(slots.searched, hasOverview && view.searched);
     tell(slots.warnings, view.warnings.map((message) => `⚠ ${message}`).join(" "));
     tell(slots.leftOut, leftOutNote(view));
+    drawStyle(slots, view);
     this.#addRows();
     connectFinder(slots.finder, slots.text, DATA.texts[view.text]);
 

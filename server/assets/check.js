@@ -64,6 +64,12 @@ onSubmit(find("#check"), "Sending…", async (given, say) => {
   return ["Done. ", link("Open the report", `checks/${job.id}`)];
 });
 
+onSubmit(find("#attribute"), "Sending…", async (given, say) => {
+  const job = await call("POST", "attributions", given);
+  const { failures } = await followed(job, say);
+  return [link("Open the answers", `pages/${job.id}`), ...failures.map(({ name, cause }) => ` Not read: ${name} ${cause}`)];
+});
+
 onSubmit(find("#meaning"), "Starting…", async (_, say) => {
   await followed(await call("POST", "meaning"), say);
   return "It is on. Checks now find translated and rewritten passages too.";

@@ -29,7 +29,7 @@ onSubmit(find("#concordance"), "Searching…", (given) => {
 onSubmit(find("#clusters"), "Starting…", async (given, say) => {
   const job = await call("POST", "clusters", { date: given.get("date").trim() || null });
   const { clusters } = await followed(job, say);
-  return clusters ? link(`Open the ${counted(clusters, "cluster")}`, `clusters/${job.id}`) : "No two documents share a passage.";
+  return clusters ? link(`Open the ${counted(clusters, "cluster")}`, `pages/${job.id}`) : "No two documents share a passage.";
 });
 
 const form = find("#sql");

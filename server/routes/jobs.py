@@ -55,6 +55,7 @@ def start_check(
     template: Annotated[schemas.Text, Form()] = "",
     peers: Annotated[bool, Form()] = True,
     ocr: Annotated[bool, Form()] = False,
+    style: Annotated[bool, Form()] = False,
 ) -> Any:
     """Start a check of some files or a platform's ZIP, which is kept until it is deleted."""
     given = contents(files or []) + [("Pasted text.txt", text.encode("utf-8-sig"))] * bool(
@@ -63,7 +64,14 @@ def start_check(
     if not given:
         raise HTTPException(422, "There is nothing to check. Give a text or some files.")
     return service.jobs.submit(
-        "check", name, user.name, given, peers=peers, ocr=ocr, template=template or None
+        "check",
+        name,
+        user.name,
+        given,
+        peers=peers,
+        ocr=ocr,
+        style=style,
+        template=template or None,
     )
 
 
@@ -122,8 +130,20 @@ def keep(id: str, service: Served, user: Administrator) -> Any:
 
 @router.post("/clusters", response_model=schemas.Job, status_code=202)
 def clusters(given: schemas.Clustering, service: Served, user: Reviewer) -> Any:
-    """Start a job that clusters the library's passages. Its page is then at /clusters/ID."""
+    """Start a job that clusters the library's passages. Its page is then at /pages/ID."""
     return service.jobs.submit("clusters", "Clusters of passages", user.name, **given.model_dump())
+
+
+@router.post("/attributions", response_model=schemas.Job, status_code=202)
+def attributions(
+    service: Served,
+    user: Reviewer,
+    files: list[UploadFile],
+    claimed: Annotated[schemas.Text, Form(max_length=200)] = "",
+) -> Any:
+    """Start a job that holds each file against its author's earlier work. See /pages/ID then."""
+    given = contents(files)
+    return service.jobs.submit("attribute", "Authorship", user.name, given, claimed=claimed or None)
 
 
 @router.post("/meaning", response_model=schemas.Job, status_code=202)

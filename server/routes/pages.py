@@ -53,11 +53,11 @@ async def report(id: str, service: Served, user: Searcher) -> str:
     return await service.heavy.run(page)
 
 
-@router.get("/clusters/{id}")
-def clusters(id: str, service: Served, _: Reviewer) -> str:
+@router.get("/pages/{id}")
+def job_page(id: str, service: Served, _: Reviewer) -> str:
     for row in service.database.rows("SELECT page FROM jobs WHERE id = ? AND page NOT NULL", id):
         return str(row["page"])
-    raise HTTPException(404, "These clusters are not kept. Find them again under Explore.")
+    raise HTTPException(404, "This page is not kept. Start the work again.")
 
 
 def _page(name: str, title: str, service: Service, user: User, **values: object) -> str:

@@ -74,6 +74,24 @@ async def check_batch(batch: schemas.CheckBatch, service: Served, user: Searcher
     return await service.heavy.run(lambda: answer(list(map(shown_to(user), found))))
 
 
+@router.post(
+    "/attribute",
+    response_model=schemas.model_of(api.Attribution),
+    openapi_extra=schemas.json_or_file(schemas.AttributeQuery),
+)
+async def attribute(
+    request: Request, service: Served, _: Reviewer, name: schemas.Name = "query"
+) -> Response:
+    """Which of the library's authors wrote one text or file, and whether `claimed` did."""
+    query, file = await schemas.body_or_file(request, schemas.AttributeQuery, name)
+
+    def run() -> Response:
+        document = _one(file) if file else api.Document(query.name, query.text)
+        return answer(api.attribute(document, service.warehouse, claimed=query.claimed))
+
+    return await service.heavy.run(run)
+
+
 @router.post("/sql", response_model=schemas.Rows, responses={200: {"content": {"text/csv": {}}}})
 async def sql(
     query: schemas.SqlQuery, service: Served, _: Reviewer, format: Literal["json", "csv"] = "json"

@@ -1,6 +1,7 @@
 """What the workers run. Each task gets a way to tell its progress, and the warehouse's place."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -124,8 +125,22 @@ def clusters(progress: Progress, root: Root, files: Files, **options: Any) -> Ou
     return Outcome(counts, page=reports.clusters_report(places).html)
 
 
+def attribute(progress: Progress, root: Root, files: Files, claimed: str | None) -> Outcome:
+    queries, unread = read(files, as_queries=True)
+    with api.open(root) as warehouse, reports.Authors(warehouse) as authors:
+        answers = []
+        for answer in authors.attribute_many(queries, claimed=claimed, jobs=1):
+            answers.append(answer)
+            progress(len(answers), len(queries))
+        counts = Counter(answer.claim or "unclaimed" for answer in answers)
+        failures = [plain(Failure(one.name, _on_a_page(one.cause))) for one in unread]
+        return Outcome(
+            {"claims": dict(counts), "failures": failures}, page=authors.report(answers).html
+        )
+
+
 TASKS: dict[str, Callable[..., Outcome]] = {
-    task.__name__: task for task in (check, index, keep, meaning, compact, clusters)
+    task.__name__: task for task in (check, index, keep, meaning, compact, clusters, attribute)
 }
 
 

@@ -71,7 +71,8 @@ def test_offsets_count_code_points_in_any_script():
     latin = "bdklmprstvaeiou"
     cyrillic = str.maketrans(latin + latin.upper(), "бдклмпрстваеиоуБДКЛМПРСТВАЕИОУ")
     head = "🙂🙂\r\n\r\n"
-    (passage,) = echoline.intrinsic(head + MIXED.translate(cyrillic)).passages
+    found = echoline.intrinsic(head + MIXED.translate(cyrillic)).passages
+    passage = max(found, key=lambda one: one.score)
     assert passage.query_text == FOREIGN.translate(cyrillic).removesuffix(". ")
     assert (passage.query_start, passage.query_line) == (len(head + BEFORE), 3)
 
@@ -85,10 +86,40 @@ def test_a_passage_names_its_page_and_the_words_that_set_it_apart():
     assert len(passage.frequent_words) == len(passage.missing_words) == 6
 
 
-def test_a_quotation_is_said_to_be_one():
-    finding = echoline.intrinsic(f"{BEFORE}\n\n“{FOREIGN.strip()}”\n\n{AFTER}")
-    assert [passage.quoted for passage in finding.passages] == [True]
-    assert finding.similarity > finding.similarity_unquoted == 0
+@pytest.mark.parametrize(
+    ("aside", "reason"),
+    [
+        (f"“{FOREIGN.strip()}”", "quotation"),
+        ("\n".join(" ".join(line.split()[:6]) for line in FOREIGN.split(". ")), "verse"),
+    ],
+    ids=lambda one: one[:9],
+)
+def test_what_is_no_running_prose_is_not_another_author(aside, reason):
+    finding = echoline.intrinsic(f"{BEFORE}\n\n{aside}\n\n{AFTER}")
+    assert (finding.passages, {span.reason for span in finding.left_out}) == ([], {reason})
+
+
+def test_a_poem_is_judged_as_it_is():
+    poem = "\n".join(" ".join(line.split()[:8]) for line in (BEFORE + AFTER).split(". "))
+    assert echoline.intrinsic(poem).left_out == []
+
+
+def test_a_check_explains_a_change_that_is_reused_and_shows_one_that_is_not(stocked):
+    second = voice("fgnz", 20)
+    text = MIXED + second + voice("bdklm", 100, 3)
+    store, _ = stocked({"source.txt": FOREIGN}), write(".", {"essay.txt": text})
+    assert store.check(text).style_changes is None
+    reused, missing = store.check(text, style=True).style_changes
+    assert (reused.explained, missing.explained) == (True, False)
+    assert match(missing, len(MIXED), len(MIXED + second)) > 0.9
+    in_sql = "SELECT explained FROM finding($text) f, style_changes($text, f.passages)"
+    assert sorted(store.sql(in_sql, {"text": text}).fetchall()) == [(False,), (True,)]
+    checking = "check", "essay.txt", "-w", store.root, "--style"
+    assert "A source may be missing here" in run(*checking, "--html", "r.html").stdout
+    assert "A source may be missing here" in Path("r.html").read_text("utf-8")
+    assert sheet(*checking)[0]["unexplained_style"] == f"{missing.query_start}-{missing.query_end}"
+    short = store.check("Too few words.", style=True)
+    assert short.style_changes == [] and short.style_note.startswith("Too short")
 
 
 def test_a_table_is_no_change_of_style():
@@ -96,7 +127,7 @@ def test_a_table_is_no_change_of_style():
         f"Row {n}: {n % 7} {n % 5} {n % 3} North, East {n % 4} Total.\n" for n in range(40)
     )
     finding = echoline.intrinsic(BEFORE + table + AFTER)
-    assert (finding.passages, [span.reason for span in finding.left_out]) == ([], ["table"])
+    assert finding.passages == [] and "table" in {span.reason for span in finding.left_out}
 
 
 @pytest.mark.parametrize("method", METHODS)

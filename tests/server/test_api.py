@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
+from hands import works, written
 
 import echoline
 from echoline.warehouse.writer import writing
@@ -355,6 +356,22 @@ def test_kept_submissions_are_unnamed_and_known_again(server, api):
         assert "Ivy" not in pupil.post(path, json=asked).text
     job = server.ended(api.post("/api/checks", files=files[:1]))["id"]
     assert api.get(f"/api/checks/{job}").json()[0]["warnings"][0]["kind"] == "same-file"
+
+
+def test_a_claim_is_judged_at_once_or_as_a_page_and_only_for_reviewers(server, api):
+    for name, text in works(Ada=3, Bo=3, Cy=3, Di=3).items():
+        labels = {"text": text, "author": name.partition("/")[0]}
+        assert api.put(f"/api/documents/hands/{name}", json=labels).is_success
+    query = {"text": written("Ada", "new", 600), "claimed": "Ada"}
+    assert api.post("/api/attribute", json=query).json()["claim"] == "supported"
+    files = {"files": ("essay.txt", query["text"].encode())}
+    job = server.ended(api.post("/api/attributions", files=files, data={"claimed": "Ada"}))
+    assert job["result"] == {"claims": {"supported": 1}, "failures": []}
+    assert "That Ada wrote it is supported" in api.get(f"/pages/{job['id']}").text
+    pupil = server.using(server.token("claimant", "search"))
+    assert pupil.post("/api/attribute", json=query).status_code == 403
+    styled = api.post("/api/check", json={"text": query["text"], "style": True}).json()
+    assert styled["style_changes"] == [] and styled["style_note"].startswith("No change")
 
 
 def test_the_description_is_true(server):

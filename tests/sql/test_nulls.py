@@ -13,6 +13,7 @@ REQUIRED = {
     "phrase": "wooden oars",
     "name_a": "a",
     "name_b": "b",
+    "passages": [{"query_start": 0, "query_end": 9}],
     "own": [0.1],
     "others": [0.5],
 }

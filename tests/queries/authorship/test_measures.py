@@ -136,7 +136,9 @@ def test_leaving_pieces_out_equals_solving_without_them(make):
         fitted = linear_model.Ridge(0.5).fit(vectors[kept], targets[kept], 7 * shares[kept])
         expected = fitted.predict(vectors)[1]
         assert ridge.scores(*query, without) == pytest.approx(expected, abs=1e-4)
-    assert ridge.left_out([held])[1] == pytest.approx(ridge.scores(*query, held), abs=1e-4)
+        centre = fitted.predict([shares @ vectors])[0]
+        if len(without):
+            assert ridge.left_out([held])[1] == pytest.approx(expected - centre, abs=1e-4)
 
 
 @given(texts, st.integers(1, 40))
