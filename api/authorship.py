@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -15,6 +16,7 @@ from ..core.records import from_row
 from ..core.wording import printable
 from ..indexer.document import Document
 from ..indexer.files import StrPath, absolute, storable
+from ..indexer.submissions import Submission, student_of
 from ..queries.authorship.results import Attribution, Evaluation, Trial, Vote
 from ..queries.engine.macros import call
 from ..warehouse.schema import ALL_DOCUMENTS
@@ -57,7 +59,11 @@ def read_known(
         for document in read([str(own)]) if has_files else ():
             below = Path(document.name.removeprefix(storable(str(own)) + os.sep)).parts
             work = {"work": below[0]} if len(below) > 1 else {}
-            yield replace(document, author=author, metadata={**work, **document.metadata})
+            yield replace(
+                document,
+                author=student_of(document.name) or author,
+                metadata={**work, **document.metadata},
+            )
         if document is None:
             raise UsageError(f"{own} holds no text by {author}. Add some, or remove the folder.")
 
@@ -84,6 +90,21 @@ def _distinct(documents: Iterable[Document]) -> Iterator[Document]:
             raise UsageError(f"Two known documents are named {document.name}.")
         names.add(document.name)
         yield document
+
+
+def _namesakes(documents: Sequence[Document]) -> set[str]:
+    """The submissions whose student shares a name with another one in the same export."""
+    handed = {one.name: found for one in documents if (found := Submission.of(one.name))}
+    students = {(one.export, one.student, one.number) for one in handed.values()}
+    counts = Counter(student[:2] for student in students)
+    return {name for name, one in handed.items() if counts[one.export, one.student] > 1}
+
+
+def _unclaimed(answer: Attribution) -> Attribution:
+    reason = f"Two students are called {answer.claimed}, and the earlier texts may be either's."
+    return replace(
+        answer, claim="undecided", claim_probability=None, claim_reason=reason, claim_evidence=None
+    )
 
 
 class AttributionOptions(TypedDict, total=False):
@@ -162,13 +183,15 @@ class Authors:
         **tuning: Unpack[AttributionOptions],
     ) -> Iterator[Attribution]:
         """In order. No answer depends on the other queries."""
-        documents = as_documents(queries)
-        return map_in_order(
+        documents = list(as_documents(queries))
+        twins = _namesakes(documents) if claimed is None else set()
+        found = map_in_order(
             lambda query: self.attribute(query, method, claimed=claimed, also=also, **tuning),
             documents,
             jobs,
             8,
         )
+        return (_unclaimed(one) if one.query in twins and one.claim else one for one in found)
 
     def evaluate(
         self,

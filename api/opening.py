@@ -8,7 +8,7 @@ from ..core.errors import UsageError
 from ..core.wording import parse_bytes
 from ..indexer.files import StrPath, absolute
 from ..warehouse import writer
-from ..warehouse.recovery import own_manifests
+from ..warehouse.recovery import committed
 from ..warehouse.storage import Root, storage
 from .warehouse import Warehouse
 
@@ -27,13 +27,16 @@ def open(
     """Open the warehouse at `path`, else at `$ECHOLINE_WAREHOUSE`, else at `./echoline-data`.
 
     A call that writes waits up to `wait` seconds for another writer to finish. With the address
-    of a Dask `scheduler`, its workers build the segments and search for batches of queries.
+    of a Dask `scheduler`, or `$ECHOLINE_SCHEDULER`, its workers build the segments and each
+    searches its share of them.
     """
     root, limit = _located(path), parse_bytes(memory_limit) if memory_limit else None
     if create:
         writer.create(root)
-    writer.manifest_fault(root)  # such a warehouse opens, so that it can be repaired
-    return Warehouse(root, wait, scheduler, limit)
+    writer.manifest_fault(
+        root, thorough=False
+    )  # such a warehouse opens, so that it can be repaired
+    return Warehouse(root, wait, scheduler or os.environ.get("ECHOLINE_SCHEDULER") or None, limit)
 
 
 def attach(connection: "duckdb.DuckDBPyConnection", path: StrPath | None = None) -> None:
@@ -49,7 +52,7 @@ def attach(connection: "duckdb.DuckDBPyConnection", path: StrPath | None = None)
 def exists(path: StrPath | None = None) -> bool:
     """Whether there is a warehouse where `open` would look."""
     root = _located(path)
-    return bool(storage(root).numbers() or own_manifests(root))
+    return bool(storage(root).numbers() or committed(root))
 
 
 def _located(path: StrPath | None) -> Root:

@@ -1,16 +1,19 @@
 """The keyword arguments that several calls share."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypedDict, cast
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Any, TypedDict, TypeVar, cast
 
 from ..core.errors import InputError
+from ..core.executors import map_in_order, threads
 from ..core.limits import QUERY_CHARS, too_long
 from ..indexer.document import Document
 from ..indexer.extras import Wishes
 from ..indexer.files import StrPath
 
 Query = str | Document
+Result = TypeVar("Result")
 
 
 class Detection(TypedDict, total=False):
@@ -85,3 +88,35 @@ def checked(options: Mapping[str, object], kind: Any = Detection) -> Mapping[str
 
 def wishes(options: Mapping[str, Any]) -> Wishes:
     return Wishes(*map(options.get, Wishes._fields))
+
+
+# Each call of a macro has its own cost, so queries go to SQL in batches.
+_BATCH_CHARS, _QUERY_CHARS = 250_000, 4000  # the second is what a query weighs beyond its text
+_SHORT_CHARS = 25_000
+
+
+def in_batches(
+    work: Callable[[list[Document]], list[Result]],
+    queries: Iterable[Document],
+    jobs: int | None,
+    is_distant: bool,
+) -> Iterator[Result]:
+    """Short texts are mostly Python's work, and threads would only fight over its lock."""
+
+    def batches() -> Iterator[list[Document]]:
+        batch, size = [], 0
+        for query in queries:
+            batch.append(query)
+            size += len(query.text) + _QUERY_CHARS
+            # On a cluster a query mostly waits, so several go side by side.
+            if size > _BATCH_CHARS or is_distant:
+                yield batch
+                batch, size = [], 0
+        yield from [batch] * bool(batch)
+
+    def is_quick(batch: list[Document]) -> bool:
+        is_short = sum(len(one.text) for one in batch) < _SHORT_CHARS * len(batch)
+        return jobs == 1 or (is_short and not is_distant)
+
+    workers = jobs or (4 * threads(None) if is_distant else None)
+    return chain.from_iterable(map_in_order(work, batches(), workers, 2, is_quick))

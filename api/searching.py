@@ -11,7 +11,7 @@ from ..core.records import Record, from_row
 from ..indexer.document import Document
 from ..indexer.files import matches
 from ..indexer.submissions import Submission, student_of
-from ..queries.engine.documents import is_by
+from ..queries.engine.documents import GivenText, is_by
 from ..queries.engine.macros import call
 from ..queries.engine.searcher import Ids, Searcher
 from ..queries.pairs.results import one_template
@@ -29,8 +29,14 @@ class _Place:
     query_end: int
 
 
+@dataclass(frozen=True)
+class _Asked:
+    query: GivenText
+    excluding: list[int]
+
+
 class Scope:
-    """The selection is worked out once, and then serves many queries, here or on a cluster."""
+    """The selection is worked out once, and then serves many queries."""
 
     def __init__(
         self,
@@ -58,26 +64,27 @@ class Scope:
         self._whole, self.selected = searcher, searcher.narrowed(among, excluded)
         self._exclude_own = exclude_own
 
-    def sources(self, query: Document, k: int, ranking: Ranking) -> list[Candidate]:
+    def sources(self, queries: list[Document], k: int, ranking: Ranking) -> list[list[Candidate]]:
         if not isinstance(k, Integral) or k < 1:
             raise UsageError(f"k must be a whole number of at least 1, not {k}.")
-        query, searcher = self._for(query)
-        if not searcher.words:
-            _log.warning("%s: nothing was searched in %s.", query.name, self.description)
-        rows = call("sources", searcher, text=query.text, k=k, **checked(ranking, Ranking))
-        return [from_row(Candidate, row, query=query.name) for row in rows]
+        asked = [self._for(query)[1] for query in queries]
+        for one in asked:
+            if not self.selected.narrowed(excluding=one.excluding).words:
+                _log.warning("%s: nothing was searched in %s.", one.query.name, self.description)
+        rows = call("_rankings", self.selected, queries=asked, k=k, **checked(ranking, Ranking))
+        return [
+            [Candidate(query=query.name, **one) for one in row["found"]]
+            for query, row in zip(queries, rows, strict=True)
+        ]
 
-    def check(self, query: Document, options: Detection, style: bool = False) -> Finding:
-        query, searcher = self._for(query)
-        given = {
-            "text": query.text,
-            "name": query.name,
-            "author": query.author,
-            "pages": query.pages,
-        }
-        (row,) = call("finding", searcher, **given, **checked(options))
-        row |= _style_check(query, row["passages"]) if style else {}
-        return from_row(Finding, finding_row(row, query, self.description, options))
+    def check(self, queries: list[Document], options: Detection, style: bool) -> list[Finding]:
+        authored, asked = zip(*map(self._for, queries), strict=True)
+        rows = call("_checks", self.selected, queries=asked, **checked(options))
+        findings = []
+        for query, row in zip(authored, rows, strict=True):
+            row |= _style_check(query, row["passages"]) if style else {}
+            findings.append(from_row(Finding, finding_row(row, query, self.description, options)))
+        return findings
 
     def with_templates(self, options: Detection) -> Detection:
         """What most peers hold as a small part of their text was given to them."""
@@ -86,8 +93,8 @@ class Scope:
         texts = (row["text"] for row in found)
         return options | {"template": one_template(options.get("template"), texts)}
 
-    def _for(self, query: Document) -> tuple[Document, Searcher]:
-        """The query with its author, and what it searches."""
+    def _for(self, query: Document) -> tuple[Document, _Asked]:
+        """The query with its author, and as SQL takes it."""
         excluding = itself(self._whole, query)
         query = with_author(self._whole, query, excluding)
         if self._exclude_own:
@@ -95,7 +102,9 @@ class Scope:
                 raise InputError(query.name, "has no author, so no work can be left out as its own")
             own = map(self._whole.document, self._whole.ids_by(query.author))
             excluding += [one.doc_id for one in own if is_by(one, query.author, query.name)]
-        return query, self.selected.narrowed(excluding=excluding)
+        return query, _Asked(
+            GivenText(query.text, query.name, query.author, tuple(query.pages)), excluding
+        )
 
 
 def _style_check(query: Document, passages: list[Record]) -> Record:

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 import pyarrow.compute as pc
 
 from ..core.errors import InputError, WarehouseError
-from ..core.executors import map_in_order
 from ..core.scratch import Scratch
 from ..indexer import maintenance, run
 from ..indexer.batching import Budget
@@ -23,7 +22,7 @@ from ..indexer.labels import Labels
 from ..indexer.maintenance import Compaction, Status
 from ..indexer.planning.listing import IndexReport, Listing
 from ..indexer.planning.plan import Consent, FilePlan, RowPlan
-from ..indexer.reading import ReadOptions
+from ..indexer.reading import ReadOptions, read_files
 from ..indexer.reading.options import Progress
 from ..indexer.reading.rows import Rows, given_documents
 from ..queries.clusters.results import ClusterPlace
@@ -48,6 +47,7 @@ from .options import (
     SourcesOptions,
     as_document,
     as_documents,
+    in_batches,
     parted,
     wishes,
 )
@@ -79,7 +79,7 @@ class Warehouse:
         self.scheduler, self.memory_limit = scheduler, memory_limit
         self.policy = MergePolicy()
         self.description = f"the warehouse {root}"  # how findings say what was searched
-        self.searchers = SearcherManager(root)
+        self.searchers = SearcherManager(root, scheduler)
         self._opened: Console | None = None
         self._opening = Lock()
 
@@ -116,7 +116,7 @@ class Warehouse:
         # Nobody may be reading this warehouse, so the nightly run is where damage must show.
         if not dry_run:
             with Snapshot(self.root) as snapshot:
-                scrub(snapshot.segments, date.today().toordinal())
+                scrub(snapshot.contents, date.today().toordinal())
         return report
 
     def add(
@@ -148,7 +148,7 @@ class Warehouse:
             report = maintenance.remove(
                 current, [os.fspath(name) for name in names], _several(author)
             )
-        if author and self.compact().pinned_files:
+        if author and self._compact(self._budget(None)).pinned_files:
             report.notes.append(
                 "A reader still holds the old files. The next writer after it erases them."
             )
@@ -160,17 +160,11 @@ class Warehouse:
             maintenance.label(current, name, author, metadata)
 
     def compact(self, jobs: int | None = None) -> Compaction:
-        """Merge small segments, and erase every trace of the removed documents."""
-        budget = Budget.within(self.memory_limit, self.policy, jobs)
-        policy, workers = budget.beside(0), self.scheduler or budget.jobs
-        with self._writing() as current:
-            before = len(current.segments)
-            while not maintenance.merge(
-                current, policy.thorough(current.manifest.segments), workers
-            ):
-                pass  # another writer has changed the segments
-            self.refresh()
-            return Compaction(before, len(current.segments), current.sweep())
+        """Merge small segments, and erase every trace of the removed documents.
+
+        With a `memory_limit` that leaves room for it, full segments merge too.
+        """
+        return self._compact(self._budget(jobs).for_cold_segments())
 
     def status(self) -> Status:
         return Status.of(self.root)
@@ -197,7 +191,7 @@ class Warehouse:
         """
         fault = writer.recover(self.root, self.wait, accept_loss)
         # A damaged list of documents could not be migrated.
-        with self._writing(migrate=False) as current:
+        with self._writing(migrate=False, thorough=True) as current:
             found = maintenance.repair(current, accept_loss, jobs)
         return [Damage.of_manifest(fault), *found] if fault else found
 
@@ -210,7 +204,7 @@ class Warehouse:
         """The documents that a text is most likely to have drawn on, best first."""
         selection, ranking = parted(options)
         with self._scope(selection) as scope:
-            return scope.sources(as_document(query, "query"), k, ranking)
+            return scope.sources([as_document(query, "query")], k, ranking)[0]
 
     def sources_many(
         self,
@@ -223,14 +217,14 @@ class Warehouse:
         selection, ranking = parted(options)
         with self._scope(selection) as scope:
             work = partial(scope.sources, k=k, ranking=ranking)
-            yield from map_in_order(work, as_documents(queries), self.scheduler or jobs, backlog=8)
+            yield from in_batches(work, as_documents(queries), jobs, bool(self.scheduler))
 
     def check(self, query: Query, **options: Unpack[CheckOptions]) -> Finding:
         """The passages of a text that come from the warehouse's documents."""
         selection, detection = parted(options)
         style = detection.pop("style", False)
         with self._scope(selection) as scope:
-            return scope.check(as_document(query, "query"), detection, style)
+            return scope.check([as_document(query, "query")], detection, style)[0]
 
     def check_many(
         self,
@@ -247,7 +241,7 @@ class Warehouse:
         with self._scope(selection, group, wishes(options)) as scope:
             detection = scope.with_templates(detection) if peers else detection
             work = partial(scope.check, options=detection, style=style)
-            yield from map_in_order(work, group or documents, self.scheduler or jobs, backlog=8)
+            yield from in_batches(work, group or documents, jobs, bool(self.scheduler))
 
     def pairs(
         self,
@@ -404,6 +398,20 @@ class Warehouse:
                 description = " and ".join(filter(None, parts)) or "nothing"
             yield Scope(searcher, description, self.select, **selection)
 
+    def _budget(self, jobs: int | None) -> Budget:
+        return Budget.within(self.memory_limit, self.policy, jobs)
+
+    def _compact(self, budget: Budget) -> Compaction:
+        policy, workers = budget.beside(0), self.scheduler or budget.jobs
+        with self._writing(thorough=True) as current:
+            before = current.manifest.totals.segments
+            while not maintenance.merge(
+                current, policy.thorough([one.entry for one in current.segments]), workers
+            ):
+                pass  # another writer has changed the segments
+            self.refresh()
+            return Compaction(before, current.manifest.totals.segments, current.sweep(True))
+
     def _run(
         self,
         plan: run.Planner,
@@ -416,9 +424,9 @@ class Warehouse:
         restored = partial(Erased.without, authors=_several(restore))
         if dry_run:
             with Snapshot(self.root) as snapshot:
-                listing = Listing(snapshot.segments, restored(snapshot.manifest.erased))
-                return plan(listing, jobs).dry_run()
-        budget = Budget.within(self.memory_limit, self.policy, jobs)
+                listing = Listing(snapshot.contents, restored(snapshot.manifest.erased))
+                return plan(listing, partial(read_files, jobs=jobs)).dry_run()
+        budget = self._budget(jobs)
         with self._writing() as current:
             current.set_erased(restored)
             extras = wishes.for_index(current.manifest.extras)
@@ -426,8 +434,8 @@ class Warehouse:
             return run.index(current, plan, budget, self.scheduler, progress)
 
     @contextmanager
-    def _writing(self, migrate: bool = True) -> Iterator[writer.Writer]:
-        with writer.writing(self.root, self.wait) as current:
+    def _writing(self, migrate: bool = True, thorough: bool = False) -> Iterator[writer.Writer]:
+        with writer.writing(self.root, self.wait, thorough) as current:
             try:
                 if migrate:
                     maintenance.migrate(current)
@@ -439,11 +447,13 @@ class Warehouse:
 
 
 @contextmanager
-def temporary(description: str = "a temporary warehouse") -> Iterator[Warehouse]:
+def temporary(
+    description: str = "a temporary warehouse", scheduler: str | None = None
+) -> Iterator[Warehouse]:
     """An empty warehouse that is erased afterwards. Findings name it by its description."""
     with Scratch() as folder:
         writer.create(root := folder / "warehouse")
-        with Warehouse(root) as warehouse:
+        with Warehouse(root, scheduler=scheduler) as warehouse:
             warehouse.description = description
             yield warehouse
 

@@ -21,7 +21,7 @@ METHODS = (
 ).split()
 _COLUMNS = (
     "query author decided confidence none_of_these reason method words "
-    "claimed claim claim_probability claim_reason"
+    "claimed claim claim_probability claim_reason notes"
 ).split()
 _CLAIMS = "contradicted", "undecided", "supported", None  # in the order of a class's table
 _WIDEST_TABLE = 8  # authors; with more, the confusion table is a list
@@ -113,11 +113,11 @@ def _write_answers(
             _explain(answer, short)
     elif any(answer.claim for answer in listed):
         listed.sort(key=lambda answer: (_CLAIMS.index(answer.claim), answer.claim_probability or 1))
-        columns = ["query", "claimed", "claim", "probability", "why not judged"]
+        columns = ["query", "claimed", "claim", "probability", "most like", "note"]
         write_table(
             columns, (_claim_row(answer, short) for answer in listed), right=["probability"]
         )
-        print("\nAdd --details for the evidence.")
+        print("\nAdd --details for the evidence. To find copying, run `check --peers`.")
     else:
         columns = ["query", "verdict", "best guess", "confidence", "why not decided"]
         write_table(columns, (_row(answer, short) for answer in listed), right=["confidence"])
@@ -146,13 +146,21 @@ def _row(answer: "api.Attribution", short: Names) -> Sequence[str]:
 
 def _claim_row(answer: "api.Attribution", short: Names) -> Sequence[str]:
     is_judged = answer.claim_probability is not None
-    why = "" if is_judged else answer.claim_reason or "It has no author."
-    return short(answer.query), answer.claimed or "", answer.claim or "", answer.claim_percent, why
+    why = " ".join(answer.notes) if is_judged else answer.claim_reason or "It has no author."
+    other = answer.author if answer.decided and answer.author != answer.claimed else None
+    return (
+        short(answer.query),
+        answer.claimed or "",
+        answer.claim or "",
+        answer.claim_percent,
+        other or "",
+        why,
+    )
 
 
 def _explain(answer: "api.Attribution", short: Names) -> None:
-    claim = [answer.claim_headline] if answer.claim else []
-    lines = dict.fromkeys([*claim, answer.headline, *answer.notes])
+    claim = [answer.claim_headline, "Who wrote it, whatever is claimed:"] if answer.claim else []
+    lines = [*claim, answer.headline, *answer.notes]
     print(f"{short(answer.query)}: " + "\n".join(map(printable, lines)))
     if answer.candidates and not answer.too_short:
         print()

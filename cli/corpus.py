@@ -126,15 +126,14 @@ def dedup(form: str, output: Path | None, cut_repeats: int | None, **given: Any)
 @contextmanager
 def _corpus(given: dict[str, Any]) -> Iterator["api.Warehouse"]:
     """It takes its own options out of `given`."""
-    paths, root, scheduler = (given.pop(name) for name in ("paths", "root", "scheduler"))
+    paths, root, far = given.pop("paths"), given.pop("root"), {"scheduler": given.pop("scheduler")}
     chosen, warnings = (
         {**given, "noisy": given.pop("noisy", None) or None},
         list["api.ResultWarning"](),
     )
     if chosen["noisy"] and not paths:
         raise click.UsageError("--noisy is for files. A warehouse needs `echoline index --noisy`.")
-    with indexed(paths, chosen, warnings) if paths else api.open(root) as store:
+    with indexed(paths, chosen, warnings, **far) if paths else api.open(root, **far) as store:
         for warning in warnings:
             say(f"Warning, {warning.kind}: {warning.message}")
-        store.scheduler = scheduler
         yield store

@@ -18,11 +18,20 @@ FAILED, WRONG_USAGE, ABOVE_LIMIT = 1, 2, 3
 Item = TypeVar("Item")
 
 
+class _WithoutPandas:
+    """Arrow would import it, where it is installed, only to learn that a list is no data frame."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+
+
 class Commands(click.Group):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Run as a process of its own, whose time goes mostly on imports."""
         # The libraries' objects are no garbage: look through them seldom, and not at the exit.
         gc.set_threshold(25_000)
+        sys.meta_path.insert(0, _WithoutPandas())
         erase_on_signals()
         erase_abandoned()
         try:

@@ -203,6 +203,7 @@ def indexed(
     paths: Sequence[str],
     given: Mapping[str, Any],
     warnings: list["api.ResultWarning"] | None = None,
+    scheduler: str | None = None,
 ) -> Iterator["api.Warehouse"]:
     """A temporary warehouse of some files, for a command's options.
 
@@ -212,7 +213,7 @@ def indexed(
         name: given.get(name) for name in ("jobs", "meaning", "model", "noisy")
     }
     chosen["labels"] = options.labels().of_others() if warnings is None else options.labels()
-    with api.temporary(", ".join(paths)) as store:
+    with api.temporary(", ".join(paths), scheduler) as store:
         with progress_bar("Indexing") as progress:
             report = store.index(*paths, progress=progress, **chosen, **options.read_options())
         if warnings is not None:

@@ -44,8 +44,8 @@ def pairs(
     """Hold everything against everything, in some folders or in the warehouse."""
     template = options.read_template(templates)
     warnings: list[api.ResultWarning] = []
-    with indexed(paths, given, warnings) if paths else api.open(root) as store:
-        store.scheduler = given.pop("scheduler")
+    far = {"scheduler": given.pop("scheduler")}
+    with indexed(paths, given, warnings, **far) if paths else api.open(root, **far) as store:
         with progress_bar("Comparing") as progress:
             found = store.pairs(template=template, progress=progress, **given)
         found.warnings.extend(warnings)

@@ -81,10 +81,10 @@ def check(
     given["template"] = options.read_template(given.pop("templates"))
     # A class can be checked against itself before there is any warehouse.
     is_temporary = against or (peers and not root and not api.exists())
-    with indexed(against, given) if is_temporary else api.open(root) as store:
+    far = {"scheduler": given.pop("scheduler")}
+    with indexed(against, given, **far) if is_temporary else api.open(root, **far) as store:
         if against and not peers and not store.status().documents:
             raise api.InputError(", ".join(against), "holds no document to search")
-        store.scheduler = given.pop("scheduler")
         findings = store.check_many(queries, peers=peers, **given)
         write_findings(
             findings, Names(files, store.common_folder()), ranked=peers, by_pair=False, **reporting

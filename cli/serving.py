@@ -1,5 +1,6 @@
 """The `serve` command."""
 
+import os
 from contextlib import suppress
 from importlib.util import find_spec
 from urllib.parse import urlsplit
@@ -28,6 +29,7 @@ _LIBRARIES = ("fastapi", "uvicorn", "python_multipart", "prometheus_client", "ps
     help="Requests a second, for each token that is not an administrator's.",
 )
 @options.jobs
+@options.scheduler
 def serve(
     root: str | None,
     host: str,
@@ -37,6 +39,7 @@ def serve(
     no_link: bool,
     rate: int,
     jobs: int | None,
+    scheduler: str | None,
 ) -> None:
     """Answer over HTTP, and show the pages. It makes the warehouse if there is none."""
     if not all(map(find_spec, _LIBRARIES)):
@@ -49,6 +52,8 @@ def serve(
     def ready(address: str, token: str) -> None:
         print(f"Ready at {address}/{f'?token={token}' * (not no_link)}", flush=True)
 
+    if scheduler:  # its further processes open the warehouse for themselves
+        os.environ["ECHOLINE_SCHEDULER"] = scheduler
     say("Warming up.")
     with api.open(root, create=True) as store, suppress(KeyboardInterrupt):
         running.serve(store, host, port, url, Limits(rate=rate), jobs, ready, opens)

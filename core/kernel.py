@@ -121,9 +121,13 @@ def prefetch(_: object, array: Any, index: Any) -> tuple[Any, Any]:
         else:
             stride = builder.extract_value(given.strides, array.ndim - 1)
             address = cgutils.pointer_add(builder, given.data, builder.mul(at, stride))
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _FLAG, _FLAG, _FLAG])
-        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(hint, [builder.bitcast(address, cgutils.voidptr_t), _READ, _KEEP, _DATA])
+        hint(builder, builder.bitcast(address, cgutils.voidptr_t))
         return context.get_dummy_value()
 
     return types.void(array, index), generate
+
+
+def hint(builder: Any, address: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _FLAG, _FLAG, _FLAG])
+    call = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(call, [address, _READ, _KEEP, _DATA])

@@ -99,3 +99,10 @@ def _erase(folder: Path) -> None:
             shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
         (folder / _LOCK).unlink(missing_ok=True)
         folder.rmdir()
+
+
+def cache_folder() -> Path:
+    """For what can be made or fetched again."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("ECHOLINE_CACHE") or user_cache_path("echoline"))

@@ -40,7 +40,7 @@ def slots_at(starts: Ints, positions: Ints) -> Ints:
     return slots
 
 
-@kernel
+@checked_kernel
 def gather(column: Ints, rows: Ints, values: Ints) -> None:
     """numpy would first widen all the rows to 64 bits."""
     for at in range(len(rows)):

@@ -1,37 +1,100 @@
-"""Suffix arrays over any alphabet in linear time, their LCP arrays, and longest matches.
-
-The sort is SA-IS, from Nong, Zhang and Chan, "Two Efficient Algorithms for Linear Time Suffix Array
-Construction". A suffix is S-type if it sorts before the next one, and else L-type. An LMS position
-is that of an S-type suffix after an L-type one. From their order, two sweeps induce the rest.
+"""Suffix arrays over any alphabet, their LCP arrays, and longest matches.
 
 Large arrays are made outside the kernels, because numpy asks for huge pages and numba does not.
 """
 
 import numpy as np
 
-from .kernel import AHEAD, Ints, kernel, prefetch
+from .hashing import HALF
+from .induced_sort import induced_sort
+from .kernel import AHEAD, Flags, Hashes, Ints, kernel, prefetch
 
 # The symbol after each sequence, which matches nothing. In a segment it is the vocabulary's row 0.
 SEPARATOR = 0
 
+_LOW = np.uint64(2**32 - 1)
+_COMPARED = 16  # symbols of two neighbours, beyond which their LCP is found in the text's order
+
 
 def suffix_array(symbols: Ints) -> Ints:
-    """The start of each suffix, in order. Memory grows with the largest symbol."""
+    """The start of each suffix, in order. Memory grows with the largest symbol.
+
+    A suffix's arithmetic code, under the symbols' frequencies, sorts as it does. So one sort of
+    plain numbers settles all but the repeats, and those alone get a true suffix sort.
+    """
     symbols = np.require(symbols, np.int32, ["C", "A", "W"])
     if len(symbols) < 2:
         return np.arange(len(symbols), dtype=np.int32)
     if symbols.min() < 0:
         raise ValueError("symbols must not be negative")
-    buckets = _buckets(symbols, np.zeros(symbols.max() + 2, np.int32))
-    lms = _lms_positions(symbols, np.empty(len(symbols) // 2 + 2, np.int32))
-    order = np.empty(len(symbols), np.int32)
-    # A sweep from the LMS positions in any order sorts the substrings between them.
-    _induce(symbols, buckets, lms, order)
-    names = np.empty_like(lms)
-    distinct = _name_lms_substrings(symbols, lms, order, np.zeros_like(order[::2]), names)
-    by_suffix = suffix_array(names) if distinct < len(names) else _inverse(names)
-    _induce(symbols, buckets, lms[by_suffix], order)
-    return np.abs(order, out=order)
+    shares = (_counts(symbols, np.zeros(symbols.max() + 1, np.uint64)) << HALF) // np.uint64(
+        len(symbols) + 1
+    )
+    spans = (shares.cumsum() - shares) << HALF | shares
+    mask = np.uint64(2 ** len(symbols).bit_length() - 1)
+    keys = _codes(symbols, spans, mask, np.empty(len(symbols), np.uint64))
+    keys.sort()
+    order, is_tied = np.empty(len(keys), np.int32), np.zeros(len(keys) + 1, np.bool_)
+    if _note_ties(keys, mask, order, is_tied):
+        # Each run of tied positions, and the one after it, is a text whose symbols are the codes.
+        ranks = np.empty(len(keys), np.int32)
+        size, tied = _tied_text(keys, mask, is_tied, ranks)
+        keys[:size].sort()
+        positions, names = (keys[:size] >> HALF).astype(np.int32), keys[:size].astype(np.int32)
+        del keys
+        by_suffix = positions.take(induced_sort(names))
+        order[ranks[:tied]] = by_suffix[is_tied[by_suffix]]
+    return order
+
+
+@kernel
+def _counts(symbols: Ints, counts: Hashes) -> Hashes:
+    for at in range(len(symbols)):
+        counts[np.uint32(symbols[at])] += np.uint64(1)
+    return counts
+
+
+@kernel
+def _codes(symbols: Ints, spans: Hashes, mask: np.uint64, keys: Hashes) -> Hashes:
+    """Each above its position. A symbol's span has its start in the high half, and its size."""
+    code = np.uint64(0)
+    for at in range(len(symbols) - 1, -1, -1):
+        span = spans[np.uint32(symbols[at])]
+        size = span & _LOW
+        code = span - size + size * (code >> HALF) + (size * (code & _LOW) >> HALF)
+        keys[np.uint64(at)] = code & ~mask | np.uint64(at)
+    return keys
+
+
+@kernel
+def _note_ties(keys: Hashes, mask: np.uint64, order: Ints, is_tied: Flags) -> int:
+    ties, spare = 0, np.uint64(len(keys))
+    order[0] = keys[0] & mask
+    for rank in range(1, len(keys)):
+        key, before = keys[np.uint64(rank)], keys[np.uint64(rank - 1)]
+        order[np.uint64(rank)], is_tie = key & mask, key ^ before <= mask
+        is_tied[key & mask if is_tie else spare] = is_tied[before & mask if is_tie else spare] = (
+            True
+        )
+        ties += is_tie
+    is_tied[spare] = False
+    return ties
+
+
+@kernel
+def _tied_text(keys: Hashes, mask: np.uint64, is_tied: Flags, ranks: Ints) -> tuple[int, int]:
+    """Write the tied ranks, and over the keys each position of that text above its symbol."""
+    size = tied = name = 0
+    before = ~keys[0]
+    for rank in range(len(keys)):
+        prefetch(is_tied, keys[min(rank + AHEAD, len(keys) - 1)] & mask)
+        key = keys[np.uint64(rank)]
+        at = np.int64(key & mask)
+        is_in = is_tied[at] | is_tied[at - 1]
+        name += is_in & (key ^ before > mask)
+        before, keys[np.uint64(size)], ranks[np.uint64(tied)] = key, at << 32 | name, rank
+        size, tied = size + is_in, tied + is_tied[at]
+    return size, tied
 
 
 def common_prefixes(symbols: Ints, order: Ints) -> Ints:
@@ -41,8 +104,10 @@ def common_prefixes(symbols: Ints, order: Ints) -> Ints:
     """
     if len(symbols) != len(order) or (len(symbols) and symbols[-1] != SEPARATOR):
         raise ValueError("the symbols must end with a separator, and have one suffix each")
-    lcp, by_position = np.empty(len(order), np.int32), np.empty(len(order), np.int32)
-    _common_prefixes(np.require(symbols, np.int32, ["C", "A", "W"]), order, by_position, lcp)
+    symbols, lcp = np.require(symbols, np.int32, ["C", "A", "W"]), np.empty(len(order), np.int32)
+    long = _short_prefixes(symbols, order, lcp, np.empty(len(order), np.int64))
+    long.sort()
+    _long_prefixes(symbols, order, long, lcp)
     return lcp
 
 
@@ -81,98 +146,35 @@ def matching_statistics(order: Ints, lcp: Ints, first: int) -> tuple[Ints, Ints]
 
 
 @kernel
-def _buckets(symbols: Ints, buckets: Ints) -> Ints:
-    """The first rank of each symbol's suffixes. numpy would count in a copy of twice the size."""
-    for symbol in symbols:
-        buckets[symbol + 1] += 1
-    for symbol in range(1, len(buckets)):
-        buckets[symbol] += buckets[symbol - 1]
-    return buckets
-
-
-@kernel
-def _lms_positions(symbols: Ints, lms: Ints) -> Ints:
-    first, small = len(lms), False
-    for at in range(len(symbols) - 2, -1, -1):
-        was_small = small
-        small = (symbols[at] < symbols[at + 1]) | ((symbols[at] == symbols[at + 1]) & small)
-        lms[first - 1] = at + 1
-        first -= was_small & (not small)
-    return lms[first:]
-
-
-@kernel
-def _induce(symbols: Ints, buckets: Ints, lms: Ints, order: Ints) -> None:
-    """Place all suffixes from the LMS positions. S-type ones are left negated."""
-    order[:] = 0
-    ends = buckets[1:].copy()
-    for i in range(len(lms) - 1, -1, -1):
-        prefetch(symbols, lms[max(i - AHEAD, 0)])
-        position = lms[i]
-        ends[symbols[position]] -= 1
-        order[ends[symbols[position]]] = position
-
-    heads, last = buckets.copy(), len(symbols) - 1
-    order[heads[symbols[last]]] = last
-    heads[symbols[last]] += 1
+def _short_prefixes(symbols: Ints, order: Ints, lcp: Ints, long: Ints) -> Ints:
+    """Give the position and the rank of each that may be longer."""
+    count, last, before = 0, len(order) - 1, np.uint32(len(order) - 1)
     for rank in range(len(order)):
         prefetch(symbols, order[min(rank + AHEAD, last)])
-        at = order[rank]
-        if at > 0 and symbols[at - 1] >= symbols[at]:
-            order[heads[symbols[at - 1]]] = at - 1
-            heads[symbols[at - 1]] += 1
-
-    ends = buckets[1:].copy()
-    for rank in range(last, -1, -1):
-        prefetch(symbols, abs(order[max(rank - AHEAD, 0)]))
-        at, small = abs(order[rank]), order[rank] < 0
-        if at > 0 and symbols[at - 1] < symbols[at] + small:
-            ends[symbols[at - 1]] -= 1
-            order[ends[symbols[at - 1]]] = 1 - at
-
-
-@kernel
-def _name_lms_substrings(symbols: Ints, lms: Ints, order: Ints, notes: Ints, names: Ints) -> int:
-    """Rank the substrings between LMS positions, equal ones alike; and count the ranks."""
-    # LMS positions are never neighbours, so half of each is a place for a size, and then a name.
-    for i in range(len(lms) - 1):
-        notes[lms[i] // 2] = lms[i + 1] - lms[i] + 1
-    distinct, previous, previous_size = 0, 0, -1
-    for rank in range(len(order)):
-        at, soon = -order[rank], max(0, -order[min(rank + AHEAD, len(order) - 1)])
-        prefetch(symbols, soon)
-        prefetch(notes, soon // 2)
-        if at > 0 and symbols[at - 1] > symbols[at]:
-            size, same = notes[at // 2], 0
-            if size == previous_size:
-                while same < size and symbols[at + same] == symbols[previous + same]:
-                    same += 1
-            distinct += size == 0 or same < size
-            notes[at // 2], previous, previous_size = distinct - 1, at, size
-    for i, position in enumerate(lms):
-        names[i] = notes[position // 2]
-    return distinct
-
-
-def _inverse(permutation: Ints) -> Ints:
-    inverse = np.empty_like(permutation)
-    inverse[permutation] = np.arange(len(permutation), dtype=permutation.dtype)
-    return inverse
+        at, size = np.uint32(order[np.uint64(rank)]), np.uint32(0)
+        if max(at, before) + 4 < last:  # most share under four, which takes no branch to find
+            is_same = True
+            for step in range(np.uint32(4)):
+                symbol = symbols[at + step]
+                is_same &= (symbol == symbols[before + step]) & (symbol != SEPARATOR)
+                size = np.uint32(size + is_same)
+        if size == 4 or max(at, before) + 4 >= last:
+            while size < _COMPARED and symbols[at + size] == symbols[before + size] != SEPARATOR:
+                size = np.uint32(size + 1)
+            if size == _COMPARED:
+                long[count], count = np.int64(at) << 32 | rank, count + 1
+        lcp[np.uint64(rank)], before = size, at
+    return long[:count]
 
 
 @kernel
-def _common_prefixes(symbols: Ints, order: Ints, shared: Ints, lcp: Ints) -> None:
+def _long_prefixes(symbols: Ints, order: Ints, long: Ints, lcp: Ints) -> None:
     """In the text's order a prefix shrinks by one at most, so no symbol is compared twice."""
-    for rank in range(len(order)):
-        prefetch(shared, order[min(rank + AHEAD, len(order) - 1)])
-        shared[order[rank]] = order[max(0, rank - 1)]
-    size = 0
-    for at in range(len(order)):
-        prefetch(symbols, shared[min(at + AHEAD, len(order) - 1)])
-        before = shared[at]
+    end = 0
+    for row in range(len(long)):
+        prefetch(order, long[min(row + AHEAD, len(long) - 1)] & 0xFFFFFFFF)
+        at, rank = long[row] >> 32, long[row] & 0xFFFFFFFF
+        size, before = max(_COMPARED, end - at), order[rank - 1]
         while symbols[at + size] == symbols[before + size] != SEPARATOR:
             size += 1
-        shared[at] = size
-        size = max(0, size - 1)
-    for rank in range(len(order)):
-        lcp[rank] = shared[order[rank]]
+        lcp[rank], end = size, at + size

@@ -1,15 +1,14 @@
 """How large segments may be, and a stream of documents cut into segments' worths."""
 
-import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 
 from ..core.errors import UsageError
 from ..core.executors import threads
 from ..warehouse.merge_policy import MergePolicy
 from .document import Document
+from .measuring import size_of
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,7 @@ class MemoryCosts:
 COSTS = MemoryCosts()
 # Large segments make queries quick. So builds share the first figure, but each may have the second.
 _SHARED_CHARS, _OWN_CHARS = 100_000_000, 32_000_000
+_COLD_FACTOR = 8  # the most full segments that become one
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Budget:
     policy: MergePolicy
     jobs: int
     limit: int | None  # bytes
+    is_cold: bool = False
 
     @classmethod
     def within(cls, limit: int | None, policy: MergePolicy, jobs: int | None) -> "Budget":
@@ -48,11 +49,26 @@ class Budget:
 
     def beside(self, documents: int) -> MergePolicy:
         """The policy, with smaller segments for many jobs or where a limit leaves little room."""
-        chars = max(_SHARED_CHARS // self.jobs, _OWN_CHARS)
+        chars = (
+            self.policy.segment_chars
+            if self.is_cold
+            else max(_SHARED_CHARS // self.jobs, _OWN_CHARS)
+        )
         if self.limit is not None:
             spare = self.limit - COSTS.base - documents * COSTS.per_document
             chars = min(chars, max(spare // COSTS.per_char, COSTS.least_chars) // self.jobs)
         return replace(self.policy, segment_chars=min(self.policy.segment_chars, chars))
+
+    def for_cold_segments(self) -> "Budget":
+        """As large as a stated limit allows, since each segment costs each query a probe."""
+        if self.limit is None:
+            return self
+        chars = (self.limit - COSTS.base) // COSTS.per_char
+        largest = min(chars, _COLD_FACTOR * self.policy.segment_chars)
+        if largest < 2 * self.policy.segment_chars:  # too little to join two full ones
+            return self
+        policy = replace(self.policy, segment_chars=largest)
+        return Budget(policy, min(self.jobs, chars // largest), self.limit, is_cold=True)
 
     def shortfall(self, documents: int) -> list[str]:
         """A note, if even the smallest segments did not fit."""
@@ -71,8 +87,6 @@ def _needed(documents: int) -> str:
 
 # Files that are slow to read are still committed about this often.
 _BATCH_SECONDS = 60
-_PIECES, _PIECE_CHARS = 16, 128  # the sample in which a long text's words are counted
-_LEAST_STEP = 1024
 
 
 def batches(
@@ -82,7 +96,7 @@ def batches(
     batch: dict[str, Document] = {}
     size, started, policy = 0, time.monotonic(), policy_now()
     for document in documents:
-        weight = policy.weight(len(document.text), estimate_words(document.text))
+        weight = policy.weight(*size_of(document))
         is_overdue = time.monotonic() - started > _BATCH_SECONDS
         if batch and (size + weight > policy.segment_chars or is_overdue):
             yield list(batch.values())
@@ -99,17 +113,3 @@ def evened(policy: MergePolicy, chars: int, jobs: int) -> MergePolicy:
     even = chars * 21 // (20 * jobs * rounds)  # with some room, since documents are not cut
     full = policy.segment_chars
     return replace(policy, segment_chars=min(max(even, full * 2 // 3), full))
-
-
-def estimate_words(text: str) -> int:
-    step = max(_LEAST_STEP, len(text) // _PIECES)
-    sample = "".join([text[at : at + _PIECE_CHARS] for at in range(0, len(text), step)])
-    return len(_word().findall(sample)) * len(text) // max(1, len(sample))
-
-
-@cache
-def _word() -> re.Pattern[str]:
-    """Near enough for a size. A kernel for each document would keep handing over Python's lock."""
-    from .analysis.characters import UNSPACED_PATTERN  # a run with nothing new never imports numba
-
-    return re.compile(f"[{UNSPACED_PATTERN}]|[^\\W{UNSPACED_PATTERN}]+")

@@ -11,12 +11,17 @@ from fnmatch import fnmatchcase
 from functools import cache
 from glob import iglob
 from pathlib import Path
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from ..core.errors import InputError
 
+if TYPE_CHECKING:
+    from ..warehouse.storage.bucket import Bucket
+
 StrPath = str | os.PathLike[str]
 STDIN = "-"
+_SCHEME = "s3://"
 
 # What systems and word processors leave beside documents, and do not show.
 _LITTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
@@ -48,7 +53,7 @@ def find_files(
         ):
             if isinstance(file, InputError) or (first := seen.setdefault(file.name, file)) is file:
                 yield file
-            elif os.path.realpath(first.location) != os.path.realpath(file.location):
+            elif resolved(first.location) != resolved(file.location):
                 yield InputError(
                     storable(file.location), f"{storable(first.location)} is also named {file.name}"
                 )
@@ -56,7 +61,49 @@ def find_files(
 
 def absolute(path: StrPath) -> str:
     """Links stay unresolved: a name is the path as its user knows it."""
+    if is_url(path):
+        return _SCHEME + os.fspath(path)[len(_SCHEME) :].rstrip("/")
     return os.path.abspath(path)  # noqa: PTH100
+
+
+def resolved(path: StrPath) -> str:
+    return absolute(path) if is_url(path) else os.path.realpath(path)
+
+
+def is_url(path: StrPath) -> bool:
+    return os.fspath(path)[: len(_SCHEME)].lower() == _SCHEME
+
+
+def in_bucket(url: str) -> tuple["Bucket", str]:
+    """The bucket, and the key within it."""
+    from ..warehouse.storage.bucket import bucket_at  # its libraries are an extra
+
+    bucket, _, key = absolute(url).removeprefix(_SCHEME).partition("/")
+    return bucket_at(_SCHEME + bucket), key
+
+
+def is_file(path: str) -> bool:
+    """A regular one."""
+    if not is_url(path):
+        return os.path.isfile(path)  # noqa: PTH113
+    bucket, key = in_bucket(path)
+    return key in bucket.find(key)
+
+
+def is_another_file(path: str, file: File) -> bool:
+    if path == file.path or not is_file(path):
+        return False
+    return is_url(path) or is_url(file.location) or not Path(path).samefile(file.location)
+
+
+def is_as_listed(file: File) -> bool:
+    """Whether this machine has the very file that another has listed."""
+    with suppress(OSError):
+        return is_url(file.location) or bool(
+            file.stamp
+            and file.stamp.split()[:3] == str(_stamp(Path(file.location).stat())[1]).split()
+        )
+    return False
 
 
 def storable(path: str) -> str:
@@ -110,6 +157,9 @@ def _find(
     if path == STDIN:
         yield File(prefix or STDIN, STDIN, None, STDIN)
         return
+    if is_url(path):
+        yield from _find_objects(absolute(path), prefix, ignore)
+        return
     top = _as_on_disk(absolute(path), listed)
     # Globs about the folders above this one must spell them out.
     whole = [absolute(glob) for glob in ignore if os.sep in glob.replace("/", os.sep)]
@@ -141,6 +191,34 @@ def _find(
                 yield from visit(entry.path, inner, f"{relative}/{entry.name}".lstrip("/"))
 
     yield from visit(top, os.path.realpath(top), "")
+
+
+def _find_objects(
+    top: str, prefix: str | None, ignore: Sequence[str]
+) -> Iterator[File | InputError]:
+    from ..warehouse.storage.base import manifest_numbers  # a parser's process has no use for Arrow
+
+    bucket, start = in_bucket(top)
+    # Stores stand in for a folder with an empty object, whose key may lack the slash.
+    objects = {
+        key: one
+        for key, one in bucket.find(start).items()
+        if one["size"] or not (key == start or key.endswith("/") or one["type"] == "directory")
+    }
+    if not objects:
+        yield InputError(top, "does not exist, or is empty")
+    split = (key.rpartition("/") for key in objects)
+    warehouses = tuple(folder + slash for folder, slash, name in split if manifest_numbers([name]))
+    for key in sorted(objects, key=lambda key: key.split("/")):
+        url, relative = bucket.address(key), key.removeprefix(start).lstrip("/")
+        shown = relative or key.rpartition("/")[2]
+        is_ignored = matches(shown, ignore) or matches(url, filter(is_url, ignore))
+        if not (
+            is_ignored or key.startswith(warehouses) or any(map(is_hidden, relative.split("/")))
+        ):
+            name = url if prefix is None else f"{prefix.rstrip('/')}/{shown}"
+            size, tag = objects[key]["size"], objects[key].get("ETag")
+            yield File(name, url, url, shown, size, tag and f"{size} {tag}")
 
 
 def _stamp(status: os.stat_result) -> tuple[int, str | None]:

@@ -21,7 +21,7 @@ from ..warehouse import format_1
 from ..warehouse.draft import revise
 from ..warehouse.erasure import Erased
 from ..warehouse.integrity import Damage, inspect, salvage
-from ..warehouse.manifest import Extras, SegmentEntry
+from ..warehouse.manifest import Extras, SegmentEntry, Totals
 from ..warehouse.recovery import mend_own
 from ..warehouse.schema import DOCUMENTS, FORMAT, TEXTS, digest
 from ..warehouse.segment import Segment
@@ -29,21 +29,22 @@ from ..warehouse.snapshot import Snapshot, latest_number
 from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .document import Document
-from .files import File, absolute, find_files, storable
+from .files import File, absolute, find_files, is_file, storable
 from .planning.listing import Failure, IndexReport, Listing, pairs
 from .reading import ReadOptions, read_files
 from .submissions import student_of
 from .version import analysis_version, require_analysis
 
 
-def is_stale(entry: SegmentEntry, extras: Extras) -> bool:
-    """Whether a query would now be analysed by other rules than its documents, or lack an index."""
-    return entry.analysis != analysis_version() or not entry.extras.covers(extras)
+def is_stale(totals: Totals, extras: Extras) -> bool:
+    """Whether a query would now be analysed by other rules than some segments, or lack an index."""
+    is_covered = all(own.covers(extras) for own in totals.extras)
+    return totals.analyses != [analysis_version()] or not is_covered
 
 
 def migrate(writer: Writer) -> None:
     """Bring the segments of format 1 to today's, in one commit. Only their lists are rewritten."""
-    while old := [segment for segment in writer.segments if segment.entry.format == 1]:
+    while old := [segment for segment in writer.contents.loose if segment.entry.format == 1]:
         writer.commit(
             revise(
                 writer.root, replace(one.entry, format=FORMAT), *format_1.lists(one.read(DOCUMENTS))
@@ -64,7 +65,7 @@ def remove(writer: Writer, targets: Sequence[str], authors: Sequence[str] = ()) 
 
     The authors are noted first, so that no crash lets a later run bring them back.
     """
-    listing = Listing(writer.segments, writer.manifest.erased)
+    listing = Listing(writer.contents, writer.manifest.erased)
     stored = listing.stored
     # A member that could not be read is named in the provenance of another.
     failed = {n: held for held in stored for o in stored[held].provenance for n, _ in o.failures}
@@ -105,8 +106,8 @@ def remove(writer: Writer, targets: Sequence[str], authors: Sequence[str] = ()) 
 
 
 def label(writer: Writer, name: str, author: str | None, metadata: Mapping[str, str]) -> None:
-    listing = Listing(writer.segments, writer.manifest.erased)
-    if not (stored := listing.stored.get(name)):
+    listing = Listing(writer.contents, writer.manifest.erased)
+    if not (stored := listing.get(name)):
         raise UsageError(f"No document is named {name}.")
     labels = pairs(with_lower_keys({key: value for key, value in metadata.items() if value}))
     listing.update(name, stored._replace(author=author or None, metadata=labels))
@@ -132,7 +133,7 @@ def damages(segments: Sequence[Segment], jobs: int | None) -> list[Damage]:
 
 
 def repair(writer: Writer, accept_loss: bool, jobs: int | None) -> list[Damage]:
-    mend_own(writer.root, writer.manifest, thorough=True)
+    mend_own(writer.contents, thorough=True)
     found = damages(writer.segments, jobs)
     broken = {damage.segment for damage in found}
     segments = {segment.entry.id: segment for segment in writer.segments}
@@ -163,7 +164,8 @@ def _salvaged(segment: Segment) -> Iterator[Document]:
         elif path := row["provenance"][-1].path if row.get("provenance") else row.get("path"):
             lost[path][row["digest"]].append(row)
     # Only regular files, since a pipe would be waited for.
-    files = [one for one in find_files(filter(os.path.isfile, lost)) if isinstance(one, File)]
+    found = find_files([path for path in lost if is_file(path)])
+    files = [one for one in found if isinstance(one, File)]
     for file, read in read_files(files, ReadOptions()):
         if isinstance(read, Document):
             for row in lost[file.name].pop(digest(read.text), ()):
@@ -179,7 +181,8 @@ def merge(
     """Replace each group by one segment, and each stale segment too. Say if all were replaced."""
     root, analysis, wanted = writer.root, analysis_version(), extras or writer.manifest.extras
     planned = {entry.id for group in groups for entry in group}
-    stale = [[e] for e in writer.manifest.segments if is_stale(e, wanted) and e.id not in planned]
+    found = writer.contents.where(partial(is_stale, extras=wanted))
+    stale = [[segment.entry] for segment in found if segment.entry.id not in planned]
 
     def work(group: Sequence[SegmentEntry]) -> tuple[SegmentEntry, Sequence[SegmentEntry]]:
         require_analysis(analysis)
@@ -235,15 +238,16 @@ class Status:
     @classmethod
     def of(cls, root: Root) -> Self:
         with Snapshot(root) as snapshot:
-            segments, extras = snapshot.manifest.segments, snapshot.manifest.extras
+            manifest = snapshot.manifest
+        totals, extras = manifest.totals, manifest.extras
         return cls(
-            documents=sum(segment.documents for segment in segments),
-            words=sum(segment.words for segment in segments),
-            segments=len(segments),
-            bytes=sum(file.bytes for segment in segments for file in segment.files.values()),
-            chars=sum(segment.chars for segment in segments),
-            languages=sorted({language for segment in segments for language in segment.languages}),
-            format=min((segment.format for segment in segments), default=FORMAT),
+            documents=totals.documents,
+            words=totals.words,
+            segments=totals.segments,
+            bytes=totals.bytes,
+            chars=totals.chars,
+            languages=totals.languages,
+            format=min((segment.format for segment in manifest.loose), default=FORMAT),
             path=str(root),
             model=extras.model,
             noisy=extras.noisy,

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from string import digits
+from string import ascii_lowercase, digits
 
 from ..core.errors import ResultWarning
 from ..core.unicode import normalise
@@ -38,6 +38,7 @@ _LEAD_BYTE = re.compile("[ÐÑÎÏØÙРС](?=[^\0-\x7fА-я])")  # of UTF-8 tha
 _SIGN, _CODE = re.compile(r"[!-/:-@\[-`{-~]"), re.compile("[_;{}*]")
 _VOWELS = "aeiouyæøœıəαεηιουωаеиоуыэюяъієѣ"
 _SYLLABLE, _CONSONANT = re.compile(f"[{_VOWELS}]+"), re.compile(f"[^{_VOWELS} hьъ]")
+_LOWER_CASE = ascii_lowercase.encode()
 _DOUBLED = re.compile(r"(.)(?=\1)")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
@@ -48,12 +49,17 @@ def warnings(text: str) -> list[ResultWarning]:
 
 def doubt(text: str) -> str | None:
     """Why much of a text is implausible, if it is."""
+    if len(text) < SETTINGS.block and _is_usual(text):
+        return None
     count = min(SETTINGS.blocks, 1 + len(text) // SETTINGS.block)
     starts = (len(text) * number // count for number in range(count))
     blocks = [text[start : start + SETTINGS.block] for start in starts]
     unusual, enough = [one for one in blocks if not _is_usual(one)], SETTINGS.doubtful_share * count
-    if len(unusual) < enough or len(causes := list(filter(None, map(_doubt, unusual)))) < enough:
-        return None
+    causes = list[tuple[str, str]]()
+    while len(causes) < enough:
+        if len(causes) + len(unusual) < enough:
+            return None
+        causes += filter(None, [_doubt(unusual.pop(0))])
     cause, example = causes[0]
     return f"The text {cause}, so little of it can match: {' '.join(example[:50].split())}"
 
@@ -98,4 +104,11 @@ def _is_usual(block: str) -> bool:
     """A quick way out for most prose in the Latin alphabet, by its shares of vowels and spaces."""
     plain = block.encode("ascii", "ignore")
     vowels = len(plain) - len(plain.translate(None, b"aeiou"))
-    return 0.26 * len(block) < vowels and 0.1 * len(block) < plain.count(b" ") < 0.3 * len(block)
+    size, words = len(block), plain.count(b" ")
+    if size < 10 * words < 3 * size and 0.26 * size < vowels:
+        return True
+    # Then the same of its lower-case letters alone, with an indent or a line end as one space.
+    words, lower = len(plain.split()), len(plain) - len(plain.translate(None, _LOWER_CASE))
+    size += words - len(plain) + len(plain.translate(None, b" \t\r\n"))
+    is_plain = len(block) - len(plain) < 0.05 * size and 0.35 * size < lower < 3 * vowels
+    return is_plain and size < 10 * words < 3 * size

@@ -1,21 +1,25 @@
 """An index run: plan, build segments side by side, commit each as it is ready, then merge."""
 
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import partial
 
 from ..core.executors import map_in_order
-from ..warehouse.manifest import SegmentEntry
+from ..warehouse.manifest import Extras, SegmentEntry
 from ..warehouse.merge_policy import MergePolicy
+from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .batching import Budget, batches, evened
 from .document import Document
 from .maintenance import build_in, merge
 from .planning.listing import IndexReport, Listing
-from .planning.plan import Plan
+from .planning.plan import Plan, Reader
+from .reading import read_files
 from .reading.options import Progress
+from .spool import Spool, with_texts
 from .version import analysis_version, require_analysis
 
-Planner = Callable[[Listing, int | None], Plan]  # from what is stored, and the jobs
+Planner = Callable[[Listing, Reader], Plan]
 
 
 def index(
@@ -25,31 +29,41 @@ def index(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> IndexReport:
-    plan = planner(Listing(writer.segments, writer.manifest.erased), budget.jobs)
-    root, workers, analysis = writer.root, scheduler or budget.jobs, analysis_version()
-
-    extras = writer.manifest.extras
+    listing = Listing(writer.contents, writer.manifest.erased)
+    spool = Spool(writer.root, scheduler or "", budget.jobs)
+    workers = scheduler or budget.jobs
+    build = partial(_build, writer.root, writer.manifest.extras, analysis_version())
 
     def policy_now() -> MergePolicy:
-        policy = budget.beside(len(plan.listing.stored))
+        policy = budget.beside(len(listing))
         is_sized = plan.total_bytes and not scheduler
         return evened(policy, plan.total_bytes, budget.jobs) if is_sized else policy
 
-    if progress:
-        progress(0, plan.total_bytes)
-
-    def build(task: tuple[list[Document], int]) -> tuple[SegmentEntry, int]:
-        require_analysis(analysis)
-        return build_in(root, task[0], extras), task[1]
-
-    work = ((batch, plan.read_bytes) for batch in batches(plan.documents(), policy_now))
-    with closing(map_in_order(build, work, workers)) as built:
-        for entry, done in built:
+    with writer.pin(), ExitStack() as stack:
+        stack.callback(lambda: spool.erase(spool.pieces))
+        plan = planner(listing, spool.read if scheduler else partial(read_files, jobs=budget.jobs))
+        if progress:
+            progress(0, plan.total_bytes)
+        # The next batch begins in the latest piece, and none needs those before it.
+        work = (
+            (batch, (plan.read_bytes, spool.pieces - 1))
+            for batch in batches(plan.documents(), policy_now)
+        )
+        for entry, (done, pieces) in stack.enter_context(
+            closing(map_in_order(build, work, workers))
+        ):
             writer.add(entry)
+            spool.erase(pieces)
             if progress:
                 progress(done, plan.total_bytes)
-    writer.amend(plan.listing.removals, plan.listing.updates)
-    groups = budget.beside(len(plan.listing.stored)).tiered(writer.manifest.segments)
-    merge(writer, groups, workers)
-    plan.report.notes += budget.shortfall(len(plan.listing.stored))
+    writer.amend(listing.removals, listing.updates)
+    merge(writer, budget.beside(len(listing)).tiered(writer.manifest.loose), workers)
+    plan.report.notes += budget.shortfall(len(listing))
     return plan.report
+
+
+def _build(
+    root: Root, extras: Extras, analysis: str, task: tuple[list[Document], tuple[int, int]]
+) -> tuple[SegmentEntry, tuple[int, int]]:
+    require_analysis(analysis)
+    return build_in(root, with_texts(root, task[0]), extras), task[1]

@@ -132,16 +132,15 @@ FROM (
     WHERE found IS NOT NULL
 );
 
--- A finding for each search `_s` in a table.
-CREATE MACRO _findings(searches, among := all_documents(), excluding := NULL) AS TABLE
+-- A finding for each search `_s` in a table, which leaves out the documents `_x`.
+CREATE MACRO _findings(searches, among := all_documents()) AS TABLE
 WITH
-    _retrieved AS (SELECT _s, candidates(_s, among, excluding) AS _candidates FROM query_table(searches)),
-    _aligned AS (SELECT _s, align(_s, _candidates) AS _of_words FROM _retrieved),
-    _joined AS (SELECT _s, _with_meaning(_s, _of_words, among, excluding) AS _matches FROM _aligned),
+    _retrieved AS (SELECT _s, _x, candidates(_s, among, _x) AS _candidates FROM query_table(searches)),
+    _aligned AS (SELECT _s, _x, align(_s, _candidates) AS _of_words FROM _retrieved),
+    _joined AS (SELECT _s, _x, _with_meaning(_s, _of_words, among, _x) AS _matches FROM _aligned),
     _chosen AS (SELECT *, best_matches(_s, _matches) AS _best FROM _joined),
     _described AS (
-        SELECT _describe_finding(_searcher(), _s, _best, _matches, among, excluding) AS found
-        FROM _chosen
+        SELECT _describe_finding(_searcher(), _s, _best, _matches, among, _x) AS found FROM _chosen
     )
 FROM _summed('_described');
 
@@ -152,9 +151,25 @@ CREATE MACRO finding(
     meaning := NULL, model := NULL, noisy := NULL, name := NULL
 ) AS TABLE
 WITH _asked AS (
-    SELECT search(text, template, min_words, method, keep_references, author, pages, meaning, model, noisy, name) AS _s
+    SELECT search(text, template, min_words, method, keep_references, author, pages, meaning, model, noisy, name) AS _s,
+        excluding::BIGINT[] AS _x
 )
-FROM _findings('_asked', among, excluding);
+FROM _findings('_asked', among);
+
+-- The same for each of a list of queries, each with its own `excluding`.
+CREATE MACRO _checks(
+    queries, template := NULL, min_words := 10, method := 'align', keep_references := false,
+    meaning := NULL, model := NULL, noisy := NULL
+) AS TABLE
+WITH _asked AS (
+    SELECT {'query': _one.query, 'source': NULL, 'options': _given} AS _s, _one.excluding AS _x
+    FROM (
+        SELECT
+            unnest(queries) AS _one,
+            _options(method, min_words, template, keep_references, meaning, model, noisy) AS _given
+    )
+)
+FROM _findings('_asked');
 
 -- A finding for each of a list of pairs, which is cheaper than a lateral join on their texts.
 CREATE MACRO _comparisons(
@@ -162,7 +177,7 @@ CREATE MACRO _comparisons(
     meaning := NULL, model := NULL, noisy := NULL
 ) AS TABLE
 WITH _asked AS (
-    SELECT {'query': _pair[1], 'source': _pair[2], 'options': _given} AS _s
+    SELECT {'query': _pair[1], 'source': _pair[2], 'options': _given} AS _s, NULL::BIGINT[] AS _x
     FROM (
         SELECT
             unnest(pairs) AS _pair,

@@ -74,6 +74,6 @@ def scratch_store(tmp_path_factory):
 @pytest.fixture(scope="session")
 def model():
     """The real model of meaning. Only CI fetches it."""
-    if not os.environ.get("CI") and not list(store_of_models.cache_folder().glob("*/table.npy")):
+    if not os.environ.get("CI") and not list(store_of_models.models_folder().glob("*/table.npy")):
         pytest.skip("The tests of meaning need its model. Fetch it with `echoline model`.")
     return echoline.prepare_model()

@@ -6,7 +6,7 @@ import pytest
 
 import echoline
 from echoline.core.limits import QUERY_CHARS
-from echoline.indexer.planning import plan
+from echoline.indexer import measuring
 from echoline.queries.pairs import functions as pairs
 from echoline.queries.passages import functions as passages
 from support import A, B, prose, run, write
@@ -59,7 +59,7 @@ def test_a_long_query_through_each_interface(store):
 
 
 def test_a_document_of_too_many_words(store, monkeypatch):
-    monkeypatch.setattr(plan, "DOCUMENT_WORDS", 14)
+    monkeypatch.setattr(measuring, "DOCUMENT_WORDS", 14)
     report = store.index(write("in", {"a": A, "b": B}), prefix="in")
     assert (report.added, [failure.name for failure in report.failures]) == (1, ["in/a"])
 

@@ -37,9 +37,12 @@ class Draft:
         provenance: Mapping[int, Provenance],
         tokens: int,
         buckets: dict[str, list[int]],
+        widths: dict[str, int],
         analysis: str,
     ) -> SegmentEntry:
-        bare = SegmentEntry(self.id, FORMAT, analysis, [], 0, 0, 0, tokens, buckets, self._files)
+        bare = SegmentEntry(
+            self.id, FORMAT, analysis, [], 0, 0, 0, tokens, buckets, widths, self._files
+        )
         return revise(self._root, bare, documents, provenance)
 
 

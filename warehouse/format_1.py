@@ -1,30 +1,33 @@
 """How a segment of format 1 differs, for opening it and for its migration.
 
-Its other tables are those of today, but it has no `checkpoints`.
+It has no `checkpoints`, and its `lcp` is a column of `suffixes`.
 """
 
 import json
-from functools import lru_cache
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..core.metadata import with_lower_keys
-from .provenance import Origin, Provenance
+from .provenance import Provenance, from_json
 
 
 def entry(fields: dict[str, Any]) -> dict[str, Any]:
     """Its entry in a manifest names no format, and has another name for the Bloom filter."""
     files = {"bloom" if table == "sieve" else table: one for table, one in fields["files"].items()}
-    return {**fields, "format": 1, "files": files}
+    # Its numbers fill whole bytes, and a phrase's entry has all of its key.
+    widths = {"tokens": 32, "suffixes": 32, "phrases": 28}
+    widths["wordlen"] = 24 if fields["tokens"] <= 2**24 else 32
+    buckets = {language: [*rows, 1, 0, 64] for language, rows in fields["buckets"].items()}
+    return {**fields, "format": 1, "files": files, "widths": widths, "buckets": buckets}
 
 
 def provenance(documents: pa.Table) -> dict[int, Provenance]:
     """It stands as JSON in the column `stamp`."""
     held = documents.select(["slot", "stamp"]).filter(pc.starts_with(documents["stamp"], "["))
     slots, stamps = held.to_pydict().values()
-    return dict(zip(slots, map(_origins, stamps), strict=True))
+    return dict(zip(slots, map(from_json, map(json.loads, stamps)), strict=True))
 
 
 def lists(documents: pa.Table) -> tuple[pa.Table, dict[int, Provenance]]:
@@ -35,8 +38,3 @@ def lists(documents: pa.Table) -> tuple[pa.Table, dict[int, Provenance]]:
     columns["stamp"] = pc.if_else(pc.starts_with(stamps, "["), None, stamps)
     columns["metadata"] = pa.array(lowered, metadata.type)
     return pa.table(columns, documents.schema), provenance(documents)
-
-
-@lru_cache(maxsize=1024)
-def _origins(stamp: str) -> Provenance:
-    return tuple(Origin._make([*one[:-1], tuple(map(tuple, one[-1]))]) for one in json.loads(stamp))

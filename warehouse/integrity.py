@@ -1,17 +1,19 @@
 """Hold every stored file to its checksum, and say what a damaged segment can still give back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from ..core.errors import DamageError
+from .contents import Contents
 from .schema import DOCUMENTS, PROVENANCE, TEXTS, Table, digest
 from .segment import Segment
 
 MANIFEST = "manifest"
 # A prime, so that runs at any steady interval meet every file.
 _SCRUB_DAYS = 29
+_SCRUB_SEGMENTS = 64  # of those in pages, the most that one run takes
 _SCRUB_BYTES = 16_000_000  # up to this much, a run also takes the files that are due next
 
 
@@ -47,10 +49,13 @@ def inspect(segment: Segment) -> Damage | None:
     )
 
 
-def scrub(segments: Iterable[Segment], day: int) -> None:
+def scrub(contents: Contents, day: int) -> None:
     """Hold a day's share of the files to their checksums, so that a month of days covers all."""
+    for segment in _paged_share(contents, day):
+        for table in segment.tables:
+            _require_sound(segment, table)
     files = []
-    for segment in segments:
+    for segment in contents.loose:
         segment.check_sizes()
         files += [(segment, table) for table in segment.tables]
 
@@ -62,8 +67,23 @@ def scrub(segments: Iterable[Segment], day: int) -> None:
         left -= segment.entry.files[table.name].bytes
         if left < 0 and days_until_due((segment, table)):
             return
-        if fault := _fault(segment, table):
-            raise DamageError(segment.path(table), fault)
+        _require_sound(segment, table)
+
+
+def _paged_share(contents: Contents, day: int) -> Iterator[Segment]:
+    """Neighbours, so that few pages are read. Past some size, a round takes over a month."""
+    total = sum(page.entry.totals.segments for page in contents.pages)
+    share = min(-(-total // _SCRUB_DAYS), _SCRUB_SEGMENTS)
+    first = share * (day % max(_SCRUB_DAYS, -(-total // _SCRUB_SEGMENTS)))
+    for page in contents.pages:
+        count = page.entry.totals.segments
+        yield from map(page.segment, range(max(first, 0), min(first + share, count)))
+        first -= count
+
+
+def _require_sound(segment: Segment, table: Table) -> None:
+    if fault := _fault(segment, table):
+        raise DamageError(segment.path(table), fault)
 
 
 def salvage(segment: Segment) -> Iterator[tuple[dict[str, Any], str | None]]:

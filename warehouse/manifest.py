@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any
 
 from ..core.errors import ManifestError, WarehouseError
@@ -42,7 +44,8 @@ class SegmentEntry:
     words: int
     chars: int
     tokens: int  # all that it was built with: a token per word, and a separator per document
-    buckets: dict[str, list[int]]  # by language, its first and end row in the table `buckets`
+    buckets: dict[str, list[int]]  # by language, where its phrases lie and how they are packed
+    widths: dict[str, int]  # by table, the bits of a token or a position
     files: dict[str, FileEntry]  # by table
     # The number of the manifest that first listed it as it is now; 0 in format 1.
     commit: int = field(default=0, compare=False)
@@ -53,20 +56,78 @@ class SegmentEntry:
         """Tokens of documents that no query sees, and that are still in its files."""
         return self.tokens - self.words - self.documents
 
+    @cached_property
+    def fields(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def to_json(self) -> str:
+        return json.dumps(self.fields)
+
+    @staticmethod
+    def from_json(content: str) -> "SegmentEntry":
+        return _segment(json.loads(content))
+
+
+@dataclass(frozen=True)
+class Totals:
+    """Of some segments."""
+
+    segments: int
+    documents: int
+    words: int
+    chars: int
+    bytes: int
+    languages: list[str]
+    analyses: list[str]
+    extras: list[Extras]
+
+    @classmethod
+    def of(cls, entry: SegmentEntry) -> "Totals":
+        counts = entry.documents, entry.words, entry.chars
+        size = sum(file.bytes for file in entry.files.values())
+        return cls(1, *counts, size, entry.languages, [entry.analysis], [entry.extras])
+
+    @classmethod
+    def sum(cls, parts: Iterable["Totals"]) -> "Totals":
+        every = list(map(vars, parts))
+        fields: dict[str, Any] = {
+            name: sum(part[name] for part in every)
+            for name in ("segments", "documents", "words", "chars", "bytes")
+        }
+        for name in ("languages", "analyses", "extras"):
+            fields[name] = sorted({one for part in every for one in part[name]}, key=str)
+        return cls(**fields)
+
+
+@dataclass(frozen=True)
+class PageEntry:
+    file: FileEntry
+    totals: Totals = field(compare=False)
+
 
 @dataclass(frozen=True)
 class Manifest:
     number: int
-    segments: tuple[SegmentEntry, ...] = ()
+    loose: tuple[SegmentEntry, ...] = ()  # the segments that are in no page
     extras: Extras = NO_EXTRAS
     erased: Erased = field(default_factory=Erased)
+    pages: tuple[PageEntry, ...] = ()
+
+    @cached_property
+    def totals(self) -> Totals:
+        return Totals.sum([*map(Totals.of, self.loose), *(page.totals for page in self.pages)])
+
+    @property
+    def is_format_1(self) -> bool:
+        return bool(self.loose) and not self.loose[0].commit
 
     def to_json(self) -> bytes:
-        segments = [asdict(segment) for segment in self.segments]
+        segments = [segment.fields for segment in self.loose]
         heading = {"format": FORMAT, "number": self.number, "extras": asdict(self.extras)}
         heading |= {"erased": self.erased.documents} if self.erased.documents else {}
+        heading |= {"pages": list(map(asdict, self.pages))} if self.pages else {}
         heading["sha256"] = _checksum(segments, heading)
-        return json.dumps({**heading, "segments": segments}, indent=1).encode()
+        return json.dumps({**heading, "segments": segments}).encode()
 
     @classmethod
     def from_json(cls, number: int, content: bytes, address: str) -> "Manifest":
@@ -85,7 +146,8 @@ class Manifest:
             if fields.get("number", number) != number:
                 raise ValueError("an older manifest under this one's name")
             segments = tuple(map(_segment, fields["segments"]))
-            return cls(number, segments, _extras(fields), Erased(fields.get("erased", {})))
+            pages = tuple(map(_page, fields.get("pages", ())))
+            return cls(number, segments, _extras(fields), Erased(fields.get("erased", {})), pages)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ManifestError(f"{address} is damaged") from error
 
@@ -96,12 +158,17 @@ def _segment(fields: dict[str, Any]) -> SegmentEntry:
     return SegmentEntry(**{**fields, "files": files, "extras": _extras(fields)})
 
 
+def _page(fields: dict[str, Any]) -> PageEntry:
+    extras = [Extras(**one) for one in fields["totals"]["extras"]]
+    return PageEntry(FileEntry(**fields["file"]), Totals(**{**fields["totals"], "extras": extras}))
+
+
 def _extras(fields: dict[str, Any]) -> Extras:
     return Extras(**fields.get("extras", {}))
 
 
 def _checksum(segments: list[dict[str, Any]], heading: dict[str, Any]) -> str:
     """Format 1 has nothing beside the segments."""
-    beside = [heading[key] for key in ("extras", "erased") if key in heading]
+    beside = [heading[key] for key in ("extras", "erased", "pages") if key in heading]
     content = [segments, *beside] if beside else segments
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -27,6 +27,10 @@ Provenance = tuple[Origin, ...]  # empty for a document that is a file of its ow
 def interned(*origins: Origin) -> Provenance:
     """Most documents of a file have the same, and a run remembers that of every document."""
     return origins
+
+
+def from_json(origins: list[list[Any]]) -> Provenance:
+    return interned(*(Origin._make([*one[:-1], tuple(map(tuple, one[-1]))]) for one in origins))
 
 
 def to_table(by_slot: Mapping[int, Provenance]) -> pa.Table:

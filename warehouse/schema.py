@@ -10,7 +10,7 @@ FORMAT = 2
 # Among `doc_id`s, which are never negative, this stands for all. NULL must not, since SQL gives
 # that for an empty choice.
 ALL_DOCUMENTS = (-1,)
-# A phrase entry is the high bits of the phrase's hash above this many bits of position.
+# A phrase is known by the bits of its hash above these, which any position fits in.
 POSITION_BITS = 28
 # Documents count their distinct n-grams up to this n.
 LONGEST_NGRAM = 32
@@ -67,9 +67,7 @@ PROVENANCE = _table(
 TEXTS = _table(
     "texts", segment=pa.string(), doc_id=pa.int64(), name=pa.string(), text=pa.large_string()
 )
-CODES = _table(
-    "codes", segment=pa.string(), doc_id=pa.int64(), wordlen=pa.large_binary(), t9=pa.large_binary()
-)
+CODES = _table("codes", segment=pa.string(), doc_id=pa.int64(), wordlen=pa.large_binary())
 EXTENTS = _table(
     "extents",
     start=pa.uint32(),
@@ -90,13 +88,15 @@ VOCABULARY = _table(
     length=pa.uint32(),
     is_content=pa.bool_(),
 )
+# These four hold packed numbers, whose widths are in the segment's entry.
 TOKENS = _table("tokens", mapped=("token",), token=pa.uint32())
+SUFFIXES = _table("suffixes", mapped=("position",), position=pa.uint32())
+WORDLEN = _table("wordlen", mapped=("positions",), positions=pa.uint32())
 PHRASES = _table("phrases", mapped=("entry",), entry=pa.uint64())
 BUCKETS = _table("buckets", mapped=("bucket",), bucket=pa.uint64())
-SUFFIXES = _table("suffixes", mapped=("position",), position=pa.uint32(), lcp=pa.uint32())
+LCP = _table("lcp", lcp=pa.uint32())
 BLOOM = _table("bloom", mapped=("bits",), bits=pa.uint64())
 CHECKPOINTS = _table("checkpoints", mapped=("char",), char=pa.uint32())
-WORDLEN = _table("wordlen", mapped=("positions",), positions=pa.uint32())  # see uint24.py
 WINDOWS = _table("windows", mapped=("signs",), signs=pa.uint64())
 SHINGLES = _table("shingles", mapped=("entry",), entry=pa.uint64())
 

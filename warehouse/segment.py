@@ -1,16 +1,19 @@
 """Read one segment. Nothing is read before it is asked for, so opening one costs nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial, wraps
+from threading import Lock
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from cachetools import TTLCache
 from numpy.typing import NDArray
 
-from ..core.errors import DamageError
+from ..core.errors import DamageError, UsageError
+from ..core.placement import Placement
 from . import format_1
 from .manifest import SegmentEntry
 from .parquet import map_columns
@@ -20,7 +23,9 @@ from .schema import (
     CHECKPOINTS,
     DOCUMENTS,
     EXTENTS,
+    LCP,
     PROVENANCE,
+    SUFFIXES,
     TABLES,
     TOKENS,
     Table,
@@ -28,13 +33,38 @@ from .schema import (
 from .storage import Root, storage
 from .storage.base import file_key
 
+if TYPE_CHECKING:
+    from ..core.packed import Packed
+
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def at_home(work: Method) -> Method:
+    """For a function whose first argument is a segment: it runs where that lies."""
+
+    @wraps(work)
+    def sent(segment: "Segment", *arguments: Any) -> Any:
+        if not segment.placement or not segment.is_distant:
+            return work(segment, *arguments)
+        task = segment.entry.id, (segment, *arguments)
+        return segment.placement.scatter(partial(_arrived, sent), [task])[0]
+
+    return cast(Method, sent)
+
+
+def _arrived(sent: Any, tasks: list[tuple[Any, ...]]) -> Any:
+    return sent.__wrapped__(*tasks[0])
+
 
 class Segment:
     """A batch of documents with its indexes. A document's `slot` is its place in the batch."""
 
-    def __init__(self, root: Root, entry: SegmentEntry) -> None:
+    def __init__(self, root: Root, entry: SegmentEntry, placement: Placement | None = None) -> None:
+        self.placement = placement
         self.root, self.entry, self.storage = root, entry, storage(root)
         self._mapped: dict[str, dict[str, NDArray[Any]]] = {}
+        self._packed: dict[str, Packed] = {}
         self._columns: dict[tuple[str, str], pa.Array] = {}
         self._arrays: dict[tuple[str, str], NDArray[Any]] = {}
         self._footers: dict[str, tuple[pq.FileMetaData, NDArray[np.int64]]] = {}
@@ -42,7 +72,12 @@ class Segment:
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another machine gets the segment's address, and none of what was read from it."""
-        return Segment, (self.root, self.entry)
+        return _kept_open, (self.root, self.entry, self.placement)
+
+    @property
+    def is_distant(self) -> bool:
+        """Whether another machine holds its indexes and texts. Its lists are read anywhere."""
+        return bool(self.placement and not self.placement.is_here(self.entry.id))
 
     @property
     def tables(self) -> list[Table]:
@@ -60,6 +95,7 @@ class Segment:
 
     def unmap(self) -> None:
         self._mapped.clear()
+        self._packed.clear()
 
     def check_sizes(self) -> None:
         """Refuse a segment with a missing or truncated file."""
@@ -90,11 +126,26 @@ class Segment:
                 columns = self._mapped[table.name] = map_columns(self._map(table), table)
         return columns[name]
 
+    def packed(self, table: Table) -> "Packed":
+        """The tokens, or the positions of the words in the order of a suffix array."""
+        if not (numbers := self._packed.get(table.name)):
+            from ..core.packed import Packed  # a run with nothing new never imports numba
+
+            size = self.entry.tokens - (0 if table == TOKENS else len(self.doc_ids))
+            content = self.mapped(table, *table.mapped)
+            with self._reading(table):
+                numbers = Packed(content, self.entry.widths[table.name], size)
+            self._packed[table.name] = numbers
+        return numbers
+
+    @property
+    def lcp_table(self) -> Table:
+        return LCP if self.has(LCP) else SUFFIXES
+
     @cached_property
     def starts(self) -> NDArray[np.int64]:
         """Slot i has tokens starts[i] to starts[i + 1], the last of which is a separator."""
-        tokens = len(self.mapped(TOKENS, "token"))
-        return np.append(self.array(EXTENTS, "start"), tokens).astype(np.int64)
+        return np.append(self.array(EXTENTS, "start"), self.entry.tokens).astype(np.int64)
 
     @property
     def doc_ids(self) -> NDArray[np.int64]:
@@ -108,6 +159,7 @@ class Segment:
         rows[self.array(DOCUMENTS, "slot")] = np.arange(self.entry.documents)
         return rows
 
+    @at_home
     def checkpoints(self, slot: int) -> tuple[list[int], list[int]]:
         """Some of a document's words after the first, and the code point at which each starts."""
         start, end = self.starts[slot : slot + 2].tolist()
@@ -132,6 +184,7 @@ class Segment:
                 row["stamp"] = None if row["provenance"] else row.get("stamp")
                 yield row
 
+    @at_home
     def value(self, table: Table, name: str, slot: int) -> Any:
         """One document's text or code. Only its row group is read."""
         footer, firsts = self._row_groups(table)
@@ -173,7 +226,20 @@ class Segment:
             yield
         except FileNotFoundError as error:
             raise DamageError(self.path(table), "the file is missing") from error
-        except (PermissionError, MemoryError):
+        except (PermissionError, MemoryError, UsageError):
             raise
         except (OSError, ValueError, KeyError, pa.ArrowException) as error:
             raise DamageError(self.path(table), str(error).partition("\n")[0]) from error
+
+
+# A worker keeps its segments mapped from one query to the next, and lets old ones go.
+_OPEN: TTLCache[tuple[Root, str, int], Segment] = TTLCache(100_000, ttl=3600)
+_OPENING = Lock()
+
+
+def _kept_open(root: Root, entry: SegmentEntry, placement: Placement | None) -> Segment:
+    with _OPENING:
+        key = root, entry.id, entry.commit
+        segment = _OPEN[key] = _OPEN.get(key) or Segment(root, entry)
+    segment.placement = placement
+    return segment

@@ -6,9 +6,12 @@ from contextlib import ExitStack
 from typing import Self
 
 from ..core.errors import WarehouseError
-from .recovery import own_manifests, refuse_if_behind
+from .contents import Contents
+from .manifest import Manifest
+from .recovery import committed, refuse_if_behind
 from .segment import Segment
 from .storage import Root, storage
+from .storage.pages import check_page
 
 _ATTEMPTS = 200
 
@@ -16,10 +19,11 @@ _ATTEMPTS = 200
 class Snapshot:
     """The warehouse as of its latest commit."""
 
-    def __init__(self, root: Root) -> None:
-        committed = own_manifests(root).values()
-        if committed and not storage(root).numbers():
-            refuse_if_behind(root, committed, None)
+    def __init__(self, root: Root, thorough: bool = False) -> None:
+        """A thorough one first holds the manifest to its pages and to the segments' own."""
+        commits = committed(root, thorough)
+        if commits and not storage(root).numbers():
+            refuse_if_behind(root, commits, None)
         for attempt in range(_ATTEMPTS):
             time.sleep(attempt / 1000)
             if pin := storage(root).pin(number := latest_number(root)):
@@ -29,12 +33,18 @@ class Snapshot:
         with ExitStack() as stack:
             stack.enter_context(pin)
             self.manifest = storage(root).manifest(number)
-            refuse_if_behind(root, committed, self.manifest)
+            refuse_if_behind(root, commits, self.manifest)
+            for page in self.manifest.pages if thorough else ():
+                check_page(storage(root), page)
             self._pin = stack.pop_all()
-        self.segments = [Segment(root, entry) for entry in self.manifest.segments]
+        self.contents = Contents(root, self.manifest)
+
+    @property
+    def segments(self) -> list[Segment]:
+        return self.contents.segments
 
     def close(self) -> None:
-        self.segments = []
+        self.contents = Contents(self.contents.root, Manifest(0))  # which lets mapped files go
         self._pin.close()
 
     def __enter__(self) -> Self:

@@ -9,9 +9,7 @@ from shared import Answerer
 
 import echoline
 from echoline.indexer.analysis import Analysis
-from echoline.indexer.building.phrases import POSITION_MASK
 from echoline.queries.retrieval.phrases import query_phrases
-from echoline.warehouse.schema import DOCUMENTS, PHRASES
 
 _JOIN = """
 WITH hits AS (
@@ -30,13 +28,15 @@ def sources(warehouse: str) -> Answerer:
     names: list[str] = []
     tables = []
     with echoline.open(warehouse) as opened, opened.searchers.acquire() as searcher:
-        for segment in (reader.segment for reader in searcher.readers):
-            entries = segment.mapped(PHRASES, "entry")
-            positions = (entries & POSITION_MASK).astype(np.int32)
-            slots = np.searchsorted(segment.starts, positions, "right") - 1
-            columns = entries & ~POSITION_MASK, (slots + len(names)).astype(np.int32), positions
+        for document in searcher:
+            phrases, positions = query_phrases(document, (document.language,))
+            columns = (
+                phrases.keys,
+                np.full(len(positions), len(names), np.int32),
+                positions.astype(np.int32),
+            )
             tables.append(pa.table(columns, ["phrase", "document", "position"]))
-            names += segment.column(DOCUMENTS, "name").to_pylist()
+            names.append(document.name)
     database = duckdb.connect()
     database.from_arrow(pa.concat_tables(tables)).order("phrase").create("postings")
 

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from ...core.kernel import Bytes, Ints, kernel
-from .characters import Utf8, code_point
+from .characters import code_points
 from .normalisation import fold
 
 _KEYS = {2: "abc", 3: "def", 4: "ghi", 5: "jkl", 6: "mno", 7: "pqrs", 8: "tuv", 9: "wxyz"}
@@ -21,16 +21,17 @@ def digits(code: Ints) -> str:
 
 
 def t9(text: str) -> Bytes:
-    return t9_of_all(Utf8.of([text]))
-
-
-def t9_of_all(texts: Utf8) -> Bytes:
     """The phone key of each character: 0 for a blank, 2 to 9 for a letter, 1 for the rest.
 
     A letter that normalises to one of a to z takes that letter's key.
     """
-    keys = np.empty(len(texts.content), np.uint8)
-    return keys[: _press(*texts, _keypad(), keys)]
+    return _keypad().take(code_points(text))
+
+
+def t9_alphabet() -> tuple[str, str]:
+    """The characters whose key is not 1, and their keys."""
+    points = np.flatnonzero(_keypad() != 1)
+    return "".join(map(chr, points)), digits(_keypad()[points])
 
 
 @kernel
@@ -50,26 +51,6 @@ def packed(code: Bytes, starts: Ints, stops: Ints) -> tuple[Bytes, Ints]:
         if len(given) % 2:
             made[-1] = given[-1] << 4 | _FILLER
     return pairs, cuts
-
-
-def unpacked(stored: bytes) -> Bytes:
-    return np.frombuffer(stored.hex().rstrip("f").encode(), np.uint8) - np.uint8(ord("0"))
-
-
-@kernel
-def _press(utf8: Bytes, starts: Ints, stops: Ints, keypad: Bytes, keys: Bytes) -> int:
-    count = 0
-    for text in range(len(starts)):
-        at, stop = int(starts[text]), int(stops[text])
-        while at < stop:
-            while at < stop and utf8[np.uint64(at)] < 0x80:
-                keys[np.uint64(count)] = keypad[utf8[np.uint64(at)]]
-                at, count = at + 1, count + 1
-            if at < stop:
-                point, size = code_point(utf8, at)
-                keys[count] = keypad[point]
-                at, count = at + size, count + 1
-    return count
 
 
 @cache

@@ -132,6 +132,7 @@ def respaced(text: str) -> str:
 # The splitter ends no sentence inside quotation marks or brackets, so it is not shown them.
 # Nor can it take lone surrogates, and a blank of several bytes makes it panic.
 _HIDDEN = re.compile('["“”„«»「」『』()\\[\\]\ud800-\udfff]|\r(?=\n)|[^\\S\0-\x7f]')
+_HIDDEN_ASCII = {point: " " for point in range(128) if _HIDDEN.match(chr(point))}
 _BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r")
 
 # Its time can grow with the square of a paragraph's length, so it is given pieces.
@@ -145,7 +146,11 @@ def sentence_starts(text: Analysed, language: str, first: int = 0, stop: int | N
 
 def _split(text: Analysed, language: str, first: int, stop: int) -> Ints:
     starts, ends = text.offsets(slice(first, stop))
-    piece = _HIDDEN.sub(" ", text.text[starts[0] : ends[-1]])
+    piece = text.text[starts[0] : ends[-1]]
+    if piece.isascii():  # ten times as fast
+        piece = piece.translate(_HIDDEN_ASCII).replace("\r\n", " \n")
+    else:
+        piece = _HIDDEN.sub(" ", piece)
     piece = _BLANK_LINE.sub(lambda blank: "\n" * len(blank[0]), piece)
     offsets = [found["start_index"] for found in sentencex.get_sentence_boundaries(language, piece)]
     return np.asarray(first + (starts - starts[0]).searchsorted([0, *offsets]))

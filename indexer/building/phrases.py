@@ -6,11 +6,23 @@ import numpy as np
 
 from ...core.hashing import HALF, hash_pair
 from ...core.kernel import Flags, Hashes, Ints, kernel
+from ...core.packed import packed, readable
 from ...warehouse.schema import POSITION_BITS
 from .vocabulary import Tokenised
 
 POSITION_MASK = np.uint64(2**POSITION_BITS - 1)
+_LOW_BITS = np.uint64(32 - POSITION_BITS)  # of a key, that have no say in its bucket
 _PER_BUCKET = 8  # entries, on average
+
+
+class Stretch(NamedTuple):
+    """One language's phrases. An entry has the rest of its key above its position."""
+
+    first: int  # bucket
+    stop: int
+    spread: int  # the buckets, as far as entries rely on them
+    bit: int  # at which its entry of row 0 starts
+    width: int  # of an entry
 
 
 class Dictionary(NamedTuple):
@@ -22,23 +34,30 @@ class Dictionary(NamedTuple):
 
     entries: Hashes
     buckets: Hashes
-    directory: dict[str, list[int]]  # by language, its first bucket and the one past its last
+    directory: dict[str, list[int]]  # by language, a `Stretch`
 
 
 def phrase_dictionary(tokenised: Tokenised) -> Dictionary:
     stems, is_content = (np.array(tokenised.vocabulary[c]) for c in ("stem_hash", "is_content"))
-    entries, row = np.empty(len(tokenised.tokens), np.uint64), 0
-    buckets, directory, first = [], {}, 0
+    room, bits = np.empty(len(tokenised.tokens), np.uint64), tokenised.position_bits
+    entries, buckets, directory = list[Hashes](), list[Hashes](), {}
     for language, slots in tokenised.slots.items():
         starts, stops = tokenised.starts[slots], tokenised.starts[slots + 1]
-        its = write_phrases(tokenised.tokens, starts, stops, stems, is_content, entries[row:])
+        its = write_phrases(tokenised.tokens, starts, stops, stems, is_content, room)
         its.sort()
-        buckets.append(_buckets(its, row))
-        directory[language] = [first, first + len(buckets[-1])]
-        row, first = row + len(its), first + len(buckets[-1])
-    return Dictionary(
-        entries[:row], np.concatenate([*buckets, [np.uint64(row) << HALF]]), directory
-    )
+        first, count = sum(map(len, buckets)), len(its) // _PER_BUCKET + 1
+        width = readable(bits + 64 - POSITION_BITS - shift_for(count))
+        directory[language] = [
+            *Stretch(first, first + count, count, 64 * sum(map(len, entries)), width)
+        ]
+        buckets.append(_into_buckets(its, count, shift_for(count), bits))
+        entries.append(packed(its, width).view(np.uint64))
+    return Dictionary(np.concatenate(entries), np.concatenate(buckets), directory)
+
+
+def shift_for(spread: int) -> int:
+    """The bits of a key that its bucket tells."""
+    return spread.bit_length() - 1
 
 
 @kernel
@@ -71,12 +90,22 @@ def bucket_and_mark(key: np.uint64, buckets: int) -> tuple[int, np.uint64]:
 
 
 @kernel
-def _buckets(entries: Hashes, first_row: int) -> Hashes:
-    buckets = np.zeros(len(entries) // _PER_BUCKET + 1, np.uint64)
-    for entry in entries:
-        bucket, mark = bucket_and_mark(entry, len(buckets))
+def rest_of(key: np.uint64, spread: int, shift: int) -> np.uint64:
+    """It tells a key from the others of its bucket, and keeps their order."""
+    within = (key >> HALF) * np.uint64(spread) << HALF >> HALF >> np.uint64(shift)
+    return within << _LOW_BITS | key << HALF >> HALF >> np.uint64(POSITION_BITS)
+
+
+@kernel
+def _into_buckets(entries: Hashes, count: int, shift: int, position_bits: int) -> Hashes:
+    """The buckets of entries that are in order, each of which keeps only the rest of its key."""
+    buckets = np.zeros(count + 1, np.uint64)
+    for at in range(len(entries)):
+        bucket, mark = bucket_and_mark(entries[at], count)
         buckets[bucket] = (buckets[bucket] | mark) + (np.uint64(1) << HALF)
-    row = np.uint64(first_row)
+        rest = rest_of(entries[at], count, shift)
+        entries[at] = rest << np.uint64(position_bits) | entries[at] & POSITION_MASK
+    row = np.uint64(0)
     for at in range(len(buckets)):
         size = buckets[at] >> HALF
         buckets[at] += row - size << HALF

@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from operator import attrgetter
 
 import numpy as np
 import pyarrow as pa
 
 from ...core.kernel import Bytes, Ints
+from ...core.packed import packed, width_for
 from ...core.suffix_array import common_prefixes, suffix_array
 from ...warehouse import schema
 from ...warehouse.draft import Draft
 from ...warehouse.manifest import NO_EXTRAS, Extras, SegmentEntry
 from ...warehouse.storage import Root
-from ...warehouse.uint24 import narrowed
 from ..analysis import Utf8, codes, detect_languages
 from ..document import Document
 from ..meaning import store
@@ -34,7 +35,8 @@ def build_segment(
 ) -> SegmentEntry:
     """Write a segment under a warehouse's folder. It is for the caller to commit it."""
     # In order of id, a filter on it can skip the other row groups.
-    documents = sorted(documents, key=lambda document: schema.doc_id(document.name))
+    ids = np.array([schema.doc_id(document.name) for document in documents])
+    documents = [documents[at] for at in ids.argsort().tolist()]
     detected = iter(detect_languages([one.text for one in documents if not one.language]))
     languages = [document.language or next(detected) for document in documents]
     texts = Utf8.of([document.text for document in documents])
@@ -44,11 +46,13 @@ def build_segment(
 
     draft = Draft(root)
     lengths = tokenised.per_token("length", np.uint8)
-    listing = _listing(draft.id, documents, languages, texts, tokenised)
+    listing = _listing(draft.id, np.sort(ids), documents, languages, texts, tokenised)
     _write_texts_and_codes(draft, listing, texts, lengths, tokenised.starts)
     del texts
     draft.write_groups(schema.VOCABULARY, [tokenised.vocabulary])
-    draft.write(schema.TOKENS, token=tokenised.tokens)
+    widths = {"tokens": width_for(len(tokenised.vocabulary))}
+    widths |= dict.fromkeys(("suffixes", "wordlen", "phrases"), tokenised.position_bits)
+    draft.write(schema.TOKENS, token=packed(tokenised.tokens, widths["tokens"]))
     draft.write(schema.CHECKPOINTS, char=tokenised.checkpoints)
     terms = np.array(tokenised.vocabulary["term_hash"])
     draft.write(schema.BLOOM, bits=bloom_filter(tokenised.tokens, terms))
@@ -65,12 +69,15 @@ def build_segment(
         wordlen_repeats=_write_wordlen(draft, tokenised, lengths),
     )
     provenance = {slot: one.provenance for slot, one in enumerate(documents) if one.provenance}
-    entry = draft.finish(listing, provenance, len(tokenised.tokens), buckets, analysis_version())
+    entry = draft.finish(
+        listing, provenance, len(tokenised.tokens), buckets, widths, analysis_version()
+    )
     return replace(entry, extras=extras)
 
 
 def _listing(
     segment: str,
+    ids: Ints,
     documents: Sequence[Document],
     languages: list[str],
     texts: Utf8,
@@ -79,10 +86,12 @@ def _listing(
     now = datetime.now(UTC).replace(tzinfo=None)
     as_given = ("name", "path", "author", "metadata", "pages", "stamp")
     columns = {
-        **{name: [getattr(document, name) for document in documents] for name in as_given},
+        **dict(
+            zip(as_given, zip(*map(attrgetter(*as_given), documents), strict=True), strict=True)
+        ),
         "segment": pa.repeat(segment, len(documents)),
         "slot": np.arange(len(documents)),
-        "doc_id": [schema.doc_id(document.name) for document in documents],
+        "doc_id": ids,
         "language": languages,
         "chars": [len(document.text) for document in documents],
         "words": np.diff(tokenised.starts) - 1,
@@ -96,17 +105,14 @@ def _write_texts_and_codes(
     draft: Draft, listing: pa.Table, texts: Utf8, lengths: Bytes, starts: Ints
 ) -> None:
     sizes, binary = listing["chars"].to_numpy(), pa.large_binary()
-    ends = np.append(0, sizes.cumsum())
     columns = {
         **{name: listing[name] for name in ("segment", "doc_id", "name")},
         "text": _cut(pa.large_string(), texts.content, np.append(0, texts.stops)),
         "wordlen": _cut(binary, *codes.packed(lengths, starts[:-1], starts[1:] - 1)),
-        "t9": _cut(binary, *codes.packed(codes.t9_of_all(texts), ends[:-1], ends[1:])),
     }
-    groups = list(_row_groups(sizes.tolist()))
-    for table in (schema.TEXTS, schema.CODES):
-        rows = pa.table(columns, schema=table.schema)
-        draft.write_groups(table, (rows[group] for group in groups))
+    rows = pa.table(columns, schema=schema.TEXTS.schema)
+    draft.write_groups(schema.TEXTS, (rows[group] for group in _row_groups(sizes.tolist())))
+    draft.write_groups(schema.CODES, [columns])
 
 
 def _cut(kind: pa.DataType, content: Bytes, cuts: Ints) -> pa.Array:
@@ -145,14 +151,15 @@ def _write_suffixes(draft: Draft, tokenised: Tokenised) -> pa.ListArray:
     symbols = tokenised.per_token("term_rank", np.int32)
     order = suffix_array(symbols)
     order, lcp = _words_only(tokenised, order, common_prefixes(symbols, order))
-    draft.write(schema.SUFFIXES, position=order.view(np.uint32), lcp=lcp.view(np.uint32))
+    draft.write(schema.SUFFIXES, position=packed(order, tokenised.position_bits))
+    draft.write(schema.LCP, lcp=lcp.view(np.uint32))
     return count_repeats(order, lcp, tokenised.starts)
 
 
 def _write_wordlen(draft: Draft, tokenised: Tokenised, lengths: Bytes) -> pa.ListArray:
     """The same for word-length n-grams."""
     order, lcp = _words_only(tokenised, *sort_codes(lengths))
-    draft.write(schema.WORDLEN, positions=narrowed(order.view(np.uint32), len(lengths)))
+    draft.write(schema.WORDLEN, positions=packed(order, tokenised.position_bits))
     return count_repeats(order, lcp, tokenised.starts)
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ...core.hashing import hash_words
 from ...core.kernel import Bytes, Ints, kernel
+from ...core.packed import width_for
 from ...core.searching import gather
 from ...core.suffix_array import SEPARATOR
 from ...warehouse.schema import CHECKPOINT_STEP, VOCABULARY
@@ -27,6 +28,10 @@ class Tokenised:
     slots: dict[str, Ints]  # the documents of each language
     checkpoints: Ints  # for every so many tokens, the code point at which the word starts
 
+    @property
+    def position_bits(self) -> int:
+        return width_for(len(self.tokens))
+
     def per_token(self, name: str, kind: type[Number]) -> NDArray[Number]:
         """A numeric column of the vocabulary, looked up for each token."""
         values = np.empty(len(self.tokens), kind)
@@ -39,9 +44,9 @@ def tokenise(texts: Utf8, languages: Sequence[str]) -> Tokenised:
     blank = {name: [""] for name in ("word", "term", "stem", "language")}
     parts = [pa.table({**separator, **blank, "is_content": [False]}, schema=_UNRANKED)]
     sizes, groups = np.ones(len(languages), np.int64), []
+    spoken = np.array(languages)
     by_language: dict[str, Ints] = {
-        language: np.flatnonzero([language == other for other in languages])
-        for language in sorted(set(languages))
+        language: np.flatnonzero(spoken == language) for language in sorted(set(languages))
     }
     for language, slots in by_language.items():
         words = split_words(texts.only(slots))

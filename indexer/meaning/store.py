@@ -13,10 +13,9 @@ from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from platformdirs import user_cache_path
-
 from ...core.confinement import CONFINED, refuse_if_confined
 from ...core.errors import ModelError
+from ...core.scratch import cache_folder
 
 if TYPE_CHECKING:
     from .model import Model
@@ -55,7 +54,7 @@ def prepared(given: str | os.PathLike[str] | None = None, recorded: str | None =
 
 
 def _is_ready(fingerprint: str) -> bool:
-    return fingerprint.isalnum() and (cache_folder() / fingerprint).is_dir()
+    return fingerprint.isalnum() and (models_folder() / fingerprint).is_dir()
 
 
 def _prepared(source: str) -> str:
@@ -67,7 +66,7 @@ def _prepared(source: str) -> str:
         raise ModelError(f"{folder} is no model that echoline can use: it lacks {lacking[0]}.")
     stamps = [(s.st_size, s.st_ctime_ns) for n in _FILES * is_local for s in [(folder / n).stat()]]
     key = ascii((str(folder) if is_local else source, REVISIONS.get(source), stamps, _RECIPE))
-    alias = cache_folder() / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.name"
+    alias = models_folder() / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.name"
     with _lock:
         fingerprint = alias.read_text() if alias.is_file() else ""
         if not _is_ready(fingerprint):
@@ -88,7 +87,7 @@ def load(recorded: str) -> "Model":
             )
         prepared(local, recorded)
     with _lock:
-        return _loaded(cache_folder() / fingerprint)
+        return _loaded(models_folder() / fingerprint)
 
 
 @cache
@@ -98,8 +97,8 @@ def _loaded(folder: Path) -> "Model":
     return Model(folder)
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("ECHOLINE_CACHE") or user_cache_path("echoline"), "models")
+def models_folder() -> Path:
+    return cache_folder() / "models"
 
 
 @cache
@@ -137,11 +136,11 @@ def _prepare(source: Path) -> str:
     for name in _FILES:
         with (source / name).open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
-    if (target := cache_folder() / digest.hexdigest()[:16]).is_dir():
+    if (target := models_folder() / digest.hexdigest()[:16]).is_dir():
         return target.name
     _log.warning("Preparing the model, which is done once.")
-    cache_folder().mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=cache_folder()) as scratch:
+    models_folder().mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=models_folder()) as scratch:
         (draft := Path(scratch, "model")).mkdir()
         try:
             config, splitter = (json.loads((source / name).read_bytes()) for name in _FILES[:2])

@@ -1,15 +1,18 @@
 """The outcome of a run."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from sys import intern
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from ...warehouse.contents import LISTED, Contents
 from ...warehouse.erasure import Erased
 from ...warehouse.provenance import Origin, Provenance
-from ...warehouse.segment import Segment
+from ...warehouse.schema import doc_id
 
 
 class Failure(NamedTuple):
@@ -57,33 +60,55 @@ class Stored(NamedTuple):
 
 
 class Listing:
-    def __init__(self, segments: Sequence[Segment], erased: Erased) -> None:
+    """The stored documents, and what a run makes of them. A list is read when it is needed."""
+
+    def __init__(self, contents: Contents, erased: Erased) -> None:
         self.erased = erased
-        self.stored = {name: one for segment in segments for name, one in _documents(segment)}
         self.updates: dict[str, dict[str, Any]] = {}  # for documents that keep their text
+        self._contents, self._unread = contents, contents.manifest.totals.documents
+        self._stored: dict[str, Stored] = {}
         self._verbs: dict[str, str] = {}
         self._dropped: set[str] = set()
 
+    def __len__(self) -> int:
+        return len(self._stored) + self._unread
+
+    @property
+    def stored(self) -> dict[str, Stored]:
+        """All of them, by name."""
+        if self._unread:
+            self._read(self._contents.documents())
+            self._unread = 0
+        return self._stored
+
+    def get(self, name: str) -> Stored | None:
+        if self._unread and name not in self._stored:
+            ids, wanted = self._contents.doc_ids, doc_id(name)
+            if ids[min(int(ids.searchsorted(wanted)), len(ids) - 1)] == wanted:
+                for segment in self._contents.holding(np.array([wanted])):
+                    self._read(segment.documents(LISTED))
+        return self._stored.get(name)
+
     @property
     def removals(self) -> list[str]:
-        return sorted(self._dropped - self.stored.keys())
+        return sorted(self._dropped - self._stored.keys())
 
     def put(self, name: str, new: Stored) -> None:
         """A document has a text to index."""
-        self._note(name, "change" if name in self.stored or name in self._dropped else "add")
-        self.stored[name] = new
+        self._note(name, "change" if name in self._stored or name in self._dropped else "add")
+        self._stored[name] = new
         self.updates.pop(name, None)
 
     def keep(self, name: str, new: Stored) -> None:
         """A document has the text that it had."""
-        old = self.stored[name]
+        old = self._stored[name]
         is_same = new is old or (new.author, dict(new.metadata)) == (old.author, dict(old.metadata))
         self._note(name, "keep" if is_same else "relabel")
         self.update(name, new)
 
     def update(self, name: str, new: Stored) -> None:
-        if new != self.stored[name]:
-            self.stored[name] = new
+        if new != self._stored[name]:
+            self._stored[name] = new
             self.updates[name] = {
                 f: getattr(new, f) for f in ("path", "stamp", "provenance", "author", "metadata")
             }
@@ -108,14 +133,13 @@ class Listing:
     def _note(self, name: str, verb: str) -> None:
         self._verbs[name] = min(self._verbs.get(name, verb), verb, key=_VERBS.index)
 
-
-def _documents(segment: Segment) -> Iterator[tuple[str, Stored]]:
-    for row in segment.documents(
-        ["name", "path", "stamp", "digest", "language", "author", "metadata"]
-    ):
-        origin = shared(row["path"], row["name"]), row["stamp"], row["provenance"]
-        labels = intern(row["language"]), row["author"], pairs(dict(row["metadata"]))
-        yield row["name"], Stored(*origin, row["digest"], *labels)
+    def _read(self, rows: Iterable[dict[str, Any]]) -> None:
+        for row in rows:
+            if (name := row["name"]) not in self._stored:
+                origin = shared(row["path"], name), row["stamp"], row["provenance"]
+                labels = intern(row["language"]), row["author"], pairs(dict(row["metadata"]))
+                self._stored[name] = Stored(*origin, row["digest"], *labels)
+                self._unread -= 1
 
 
 # A run remembers every document, so what a million of them have in common is kept once.

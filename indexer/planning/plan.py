@@ -1,26 +1,23 @@
 """Hold files or rows against the warehouse, and decide what an index run must do."""
 
-import os
-import re
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import uuid4
 
-from ...core.errors import InputError, ResultWarning
+from ...core.errors import InputError
 from ...core.limits import DOCUMENT_WORDS
 from ...core.wording import counted
 from ...warehouse.provenance import Origin, interned
 from ...warehouse.schema import digest
-from .. import plausibility
 from ..document import Document
-from ..files import STDIN, File, StrPath, find_files, matches, storable
+from ..files import STDIN, File, StrPath, find_files, is_another_file, is_file, matches, storable
 from ..labels import Labels
-from ..reading import ReadOptions, kinds, projects, read_files
-from ..reading.documents import Unfinished
+from ..measuring import chars_of, digest_of, has_too_many_words, warnings_of
+from ..reading import ReadOptions, kinds, projects
+from ..reading.documents import Read, Unfinished
 from ..submissions import Submission, student_of
 from .listing import (
     Containers,
@@ -35,7 +32,7 @@ from .listing import (
 )
 from .pruning import gone_from, without_large_losses
 
-_A_WORD = re.compile(r"[^\W_]")
+Reader = Callable[[list[File], ReadOptions], Iterator[tuple[File, Read | None]]]
 
 
 class Consent(NamedTuple):
@@ -51,9 +48,9 @@ class Plan:
 
     total_bytes = read_bytes = 0
 
-    def __init__(self, labels: Labels, listing: Listing, jobs: int | None) -> None:
+    def __init__(self, labels: Labels, listing: Listing) -> None:
         self.listing, self.report = listing, IndexReport()
-        self._stored, self._labels, self._jobs = listing.stored, labels, jobs
+        self._labels = labels
         self._has_labels = labels != Labels()
         self._locations: dict[str, str] = {}  # to tell of the labels that fit nothing
         self._erased = self._repeated = 0  # documents that were passed over
@@ -84,7 +81,7 @@ class Plan:
         self, document: Document, text: str, location: str, earlier: Stored | None = None
     ) -> Iterator[Document]:
         """Yield a document if its text must be indexed. It inherits the labels of `earlier`."""
-        name, stored = document.name, self._stored.get(document.name)
+        name, stored = document.name, self.listing.get(document.name)
         author = document.author or (earlier and earlier.author)
         metadata = pairs(dict(earlier.metadata if earlier else ()) | document.metadata)
         origin = shared(document.path, name), document.stamp, document.provenance
@@ -98,29 +95,33 @@ class Plan:
             self._repeated += 1
             return
         self.report.warnings += (
-            DocumentWarning(name, one.kind, one.message) for one in _warnings(document)
+            DocumentWarning(name, one.kind, one.message) for one in warnings_of(document)
         )
         if stored and stored.digest == text and document.language in (None, stored.language):
             self.listing.keep(name, new._replace(language=stored.language))
-        elif _has_too_many_words(document.text):
+        elif has_too_many_words(document):
             cause = f"is over the limit of {DOCUMENT_WORDS:,} words. Split it into parts."
             self.report.failures.append(Failure(name, cause))
         else:
             self.listing.put(name, new)
-            yield replace(document, author=new.author, metadata=dict(new.metadata))
+            labels: dict[str, Any] = {"author": new.author, "metadata": dict(new.metadata)}
+            is_same = labels == {"author": document.author, "metadata": document.metadata}
+            yield document if is_same else replace(document, **labels)
 
     def _is_repeated(self, name: str, text: str) -> bool:
         """Whether a submission is stored under another name, from a file that still exists."""
         if not (submission := Submission.of(name)):
             return False
         first = self._submissions.setdefault((submission.member, text), name)
-        stored = self._stored.get(first)
+        stored = self.listing.get(first)
         path = stored and (stored.provenance[-1].path if stored.provenance else stored.path)
-        return bool(stored and stored.digest == text and path and Path(path).exists())
+        return bool(stored and stored.digest == text and path and is_file(path))
 
     @cached_property
     def _submissions(self) -> dict[tuple[str, str], str]:
-        found = ((Submission.of(name), name, one.digest) for name, one in self._stored.items())
+        found = (
+            (Submission.of(name), name, one.digest) for name, one in self.listing.stored.items()
+        )
         return {(one.member, text): name for one, name, text in found if one}
 
     def _labelled(self, name: str, location: str, stored: Stored) -> Stored:
@@ -144,9 +145,9 @@ class RowPlan(Plan):
         rows: Iterable[Document | InputError],
         labels: Labels,
         listing: Listing,
-        jobs: int | None,
+        _: Reader,
     ) -> None:
-        super().__init__(labels, listing, jobs)
+        super().__init__(labels, listing)
         self._rows = rows
 
     def _changes(self) -> Iterator[Document]:
@@ -165,9 +166,10 @@ class FilePlan(Plan):
         labels: Labels,
         consent: Consent,
         listing: Listing,
-        jobs: int | None,
+        read: Reader,
     ) -> None:
-        super().__init__(labels, listing, jobs)
+        super().__init__(labels, listing)
+        self._stored, self._read_files = listing.stored, read
         self._paths, self._reading, self._consent = paths, reading, consent
         self._containers = Containers({name: one.provenance for name, one in self._stored.items()})
         self._partless: set[str] = set()  # files that were read, and gave no rows or members
@@ -224,8 +226,7 @@ class FilePlan(Plan):
             path = next(
                 (o.path for one in own for o in one.provenance if o.file == file.name), None
             )
-        is_other = path and file.path and path != file.path and os.path.isfile(path)  # noqa: PTH113
-        return path if is_other and not Path(str(path)).samefile(file.location) else None
+        return path if path and file.path and is_another_file(path, file) else None
 
     def _is_untouched(self, file: File) -> bool:
         if stored := self._stored.get(file.name):
@@ -257,12 +258,12 @@ class FilePlan(Plan):
         parts, last, is_final, done = 0, "", True, self.read_bytes
         for file in files:
             self._failures.pop(file.name, None)
-        for file, read in read_files(files, self._reading, self._jobs):
+        for file, read in self._read_files(files, self._reading):
             if isinstance(read, InputError):
                 self._failures[file.name].append(Failure(read.name, read.cause))
                 is_final &= not isinstance(read, Unfinished)
             elif read:
-                self.read_bytes = min(self.read_bytes + len(read.text), done + file.size)
+                self.read_bytes = min(self.read_bytes + chars_of(read), done + file.size)
                 yield from self._take(file, read)
                 if read.name != file.name and file.path:
                     parts, last = parts + 1, read.name
@@ -276,7 +277,7 @@ class FilePlan(Plan):
                 parts, is_final = 0, True
 
     def _take(self, file: File, document: Document) -> Iterator[Document]:
-        name, text = document.name, digest(document.text)
+        name, text = document.name, digest_of(document)
         if file.name == STDIN:  # under one name, each piped text would replace the last
             name = f"stdin-{text[:12]}"
         stored = self._stored.get(name)
@@ -351,19 +352,3 @@ def _asked(reading: ReadOptions, file: File, ocr: bool) -> str:
 @lru_cache(maxsize=64)
 def _short_digest(*values: object) -> str:
     return digest(ascii(values))[:8]
-
-
-def _warnings(document: Document) -> list[ResultWarning]:
-    found = [*document.warnings, *plausibility.warnings(document.text)]
-    if not _A_WORD.search(document.text):
-        found.append(ResultWarning("empty", "It has no words."))
-    told = {one.kind for one in document.warnings}
-    return [one for one in found if one in document.warnings or one.kind not in told]
-
-
-def _has_too_many_words(text: str) -> bool:
-    if len(text) <= DOCUMENT_WORDS:
-        return False
-    from ..analysis.tokenizer import count_words  # a run with nothing new never imports numba
-
-    return count_words(text) > DOCUMENT_WORDS

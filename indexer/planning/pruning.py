@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path, PurePath
 
 from ...core.wording import counted
-from ..files import STDIN, File, StrPath, absolute, storable
+from ..files import STDIN, File, StrPath, absolute, is_file, is_url, resolved, storable
 from .listing import Failure, IndexReport
 
 FileId = tuple[str, str | None]  # a file's name and path
@@ -23,24 +23,28 @@ def gone_from(
     report: IndexReport,
 ) -> list[FileId]:
     """Of the files that documents came from, those that a folder no longer holds."""
-    folder, names = Path(absolute(path)), {file.name for file in found}
-    if not folder.is_dir():
-        if not folder.exists() and os.fspath(path) != STDIN:
+    folder, names = absolute(path), {file.name for file in found}
+    if not (is_url(folder) or Path(folder).is_dir()):
+        if not Path(folder).exists() and os.fspath(path) != STDIN:
             report.notes.append(f"Nothing was pruned from {folder}, since it is missing.")
         return []
-    here = _inside(storable(str(folder)))
-    start, real = f"{prefix.rstrip('/')}/" if prefix else here, _inside(str(folder.resolve()))
+    here = _inside(storable(folder))
+    start, real = f"{prefix.rstrip('/')}/" if prefix else here, _inside(resolved(folder))
     gone, moved = [], []
     for name, file in origins:
         relative = name.removeprefix(start)
-        if not name.startswith(start) or name in names or not _is_missing(folder / relative):
+        if (
+            not name.startswith(start)
+            or name in names
+            or not _is_missing(_inside(folder) + relative)
+        ):
             continue
         # Another folder may have been indexed under the same prefix.
         if not prefix or (file or "").startswith(storable(real)):
             gone.append((name, file))
-        else:
+        elif not is_url(file or ""):
             homes = Path(file or "").parents[relative.count("/") :][:1]
-            moved += [(name, home) for home in homes if _is_missing(home)]
+            moved += [(name, home) for home in homes if _is_missing(str(home))]
     if moved:
         name, home = min(moved)
         report.notes.append(
@@ -62,7 +66,7 @@ def without_large_losses(
 
     That is all of a folder, or most of a folder, archive or collection of some size.
     """
-    tops = [(storable(absolute(path)), _inside(storable(os.path.realpath(path)))) for path in paths]
+    tops = [(storable(absolute(path)), _inside(storable(resolved(path)))) for path in paths]
 
     @cache
     def places(file: FileId) -> list[str]:
@@ -72,7 +76,7 @@ def without_large_losses(
             start = f"{prefix.rstrip('/')}/" if prefix else _inside(top)
             if name.startswith(start) and (not prefix or (path or "").startswith(real)):
                 below = PurePath(name.removeprefix(start)).parents
-                folders += [str(top / folder) for folder in reversed(below)]
+                folders += [_inside(top) + str(one) if one.name else top for one in reversed(below)]
         return list(dict.fromkeys(folders)) + [name] * (file not in missing)
 
     held = (
@@ -97,13 +101,15 @@ def without_large_losses(
 
 
 def _inside(folder: str) -> str:
-    return folder.rstrip(os.sep) + os.sep
+    return f"{folder}/" if is_url(folder) else folder.rstrip(os.sep) + os.sep
 
 
-def _is_missing(path: Path) -> bool:
+def _is_missing(path: str) -> bool:
     """A file that was ignored, or that we may not look at, is not gone."""
+    if is_url(path):
+        return not is_file(path)
     try:
-        path.lstat()
+        os.lstat(path)
     except OSError as error:
         return isinstance(error, FileNotFoundError | NotADirectoryError)
     return False

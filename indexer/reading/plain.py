@@ -67,7 +67,8 @@ def _without_strays(content: bytes) -> bytes:
     if content.isascii():
         return content
     sound = content.decode(errors="ignore")
-    utf8 = sound.encode()
+    if len(utf8 := sound.encode()) == len(content):
+        return content
     strays, beyond_ascii = (
         len(content) - len(utf8),
         len(utf8) - len(sound.encode("ascii", "ignore")),

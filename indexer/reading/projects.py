@@ -1,6 +1,5 @@
 """A LaTeX project is one document. The files that its main file inputs are none of their own."""
 
-import os
 import posixpath
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,7 +9,7 @@ from zipfile import BadZipFile
 from zlib import crc32
 from zlib import error as ZlibError
 
-from ..files import File
+from ..files import File, in_bucket, is_url, resolved
 from .latex_source import Fetch, inlined, is_main
 from .options import LIMITS, Unreadable
 
@@ -24,9 +23,9 @@ def whole(files: list[File]) -> list[File]:
         if not file.relative.lower().endswith(_EXTENSIONS):
             kept.append(file)
             continue
-        fetch, folder = on_disk(file), Path(file.location).parent
+        fetch, folder = around(file), file.location.removesuffix(Path(file.location).name)
         if used := sorted(_inputs(Path(file.location).name, fetch)):
-            taken.update(os.path.realpath(folder / path) for path in used)
+            taken.update(resolved(folder + path) for path in used)
             digest = crc32(b"".join(fetch(path) or b"" for path in used))
             file = replace(file, stamp=file.stamp and f"{file.stamp} {digest}")
         kept.append(file)
@@ -47,7 +46,17 @@ def beside(name: str, fetch: Fetch) -> Fetch:
     return lambda path: fetch(posixpath.join(posixpath.dirname(name), path))
 
 
-def on_disk(file: File) -> Fetch:
+def around(file: File) -> Fetch:
+    """The files in its folder and below."""
+
+    def download(path: str) -> bytes | None:
+        bucket, key = in_bucket(file.location)
+        key = posixpath.join(posixpath.dirname(key), inner := posixpath.normpath(path))
+        with suppress(FileNotFoundError):
+            if not inner.startswith(("/", "..")) and bucket.size(key) <= LIMITS.text_bytes:
+                return bucket.read(key)
+        return None
+
     def fetch(path: str) -> bytes | None:
         folder = Path(file.location).parent.resolve()
         with suppress(OSError, ValueError):
@@ -57,7 +66,7 @@ def on_disk(file: File) -> Fetch:
                 return found.read_bytes()
         return None
 
-    return fetch
+    return download if is_url(file.location) else fetch
 
 
 def _inputs(name: str, fetch: Fetch) -> set[str]:

@@ -13,8 +13,9 @@ from typing import IO, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 from ...core.errors import InputError
+from ...core.scratch import Scratch
 from ..document import Document
-from ..files import STDIN, File, is_hidden, matches
+from ..files import STDIN, File, in_bucket, is_hidden, is_url, matches
 from . import kinds, projects, rows, zips
 from .latex_source import Fetch, inlined
 from .options import LIMITS, MB, Allowance, ReadOptions, Unreadable, damaged, too_large
@@ -45,7 +46,7 @@ class _Place:
 
 def unpack(file: File, reading: ReadOptions) -> Generator[Found, None, None]:
     place = _Place(file.name, file.path, file.relative, file.size, prefix=reading.prefix)
-    place = replace(place, beside=projects.on_disk(file))
+    place = replace(place, beside=projects.around(file))
     limit = LIMITS.archive_bytes if reading.text_column else LIMITS.file_bytes
     try:
         with opened(file, limit) as (stream, size):
@@ -59,6 +60,13 @@ def unpack(file: File, reading: ReadOptions) -> Generator[Found, None, None]:
 @contextmanager
 def opened(file: File, limit: int) -> Iterator[tuple[IO[bytes], int]]:
     """A stream that can be read twice, and its size. A pipe is copied, up to the limit."""
+    if is_url(file.location):
+        bucket, key = in_bucket(file.location)
+        with Scratch() as folder:
+            bucket.download(key, copied := folder / "input")
+            with copied.open("rb") as stream:
+                yield stream, copied.stat().st_size
+        return
     if file.size:
         with Path(file.location).open("rb") as stream:
             yield stream, file.size

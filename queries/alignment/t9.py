@@ -21,8 +21,7 @@ from ...core.intervals import ranges
 from ...core.kernel import Bytes, Flags, Ints, kernel
 from ...core.suffix_array import SEPARATOR, common_prefixes, matching_statistics, suffix_array
 from ...indexer.analysis import Analysis, codes
-from ...warehouse.schema import CODES
-from ..engine.documents import Source, StoredDocument
+from ..engine.documents import Source
 from . import Alignment
 
 # The columns of a match or a square. Each end follows its start.
@@ -116,12 +115,8 @@ def align_t9(
     query: Analysis, source: Source, language: str, *, min_words: int, skipped: Flags, **_: object
 ) -> list[Alignment]:
     """The thesis's squares, cut to whole words and around what is left out. Words are the score."""
-    if isinstance(source, StoredDocument):
-        code = codes.unpacked(source.segment.value(CODES, "t9", source.slot))
-    else:
-        code = codes.t9(source.text)
     matches = []
-    for left, right, low, high in t9_squares(codes.t9(query.text), code).tolist():
+    for left, right, low, high in t9_squares(codes.t9(query.text), codes.t9(source.text)).tolist():
         first, end = _whole_words(query, left, right)
         there = _whole_words(source, low, high)
         for start, stop in ranges(~skipped[first:end]):

@@ -2,6 +2,7 @@
 
 from difflib import get_close_matches
 
+from ...core.errors import UsageError
 from ...core.records import Record
 from ...core.wording import counted
 from .known import LIMITS, Held, Known, Opinion
@@ -16,9 +17,13 @@ def claim(known: Known, claimed: str | None, opinion: Opinion, words: int, held:
     """The fields of an `Attribution` that answer it."""
     if claimed is None:
         return _NO_CLAIM
+    if not claimed.strip():
+        raise UsageError("The claimed author's name is empty.")
     unjudged = _NO_CLAIM | {"claimed": claimed, "claim": "undecided"}
     if (author := known.number_of(claimed)) is None:
-        near = "".join(f" Is it {name}?" for name in get_close_matches(claimed, known.authors, 1))
+        near = "".join(
+            f" Is it {name}?" for name in get_close_matches(claimed, known.authors, 1, 0.5)
+        )
         return unjudged | {"claim_reason": f"No text by {claimed} is known.{near}"}
     name, evidence = known.authors[author], opinion.evidence
     obstacle = too_short(words) or too_little(known, author, held) or _too_few(known, held)
@@ -32,6 +37,18 @@ def claim(known: Known, claimed: str | None, opinion: Opinion, words: int, held:
         "claim_probability": probability,
         "claim_reason": evidence.in_words(place, probability),
         "claim_evidence": evidence.shown(place),
+    }
+
+
+def with_second_reading(first: Record, second: Record) -> Record:
+    """Of a contradicted claim, and the same with the claimed author's quotation marks."""
+    if second["claim"] == "contradicted" or second["claim_probability"] is None:
+        return first
+    return first | {
+        "claim": "undecided",
+        "claim_probability": (first["claim_probability"] + second["claim_probability"]) / 2,
+        "claim_reason": f"{first['claim_reason']} But much of that rests on its apostrophes and "
+        "quotation marks, which a new word processor changes too.",
     }
 
 
@@ -57,6 +74,6 @@ def _too_few(known: Known, held: Held) -> str | None:
     if (others := sum(map(bool, known.by_author(held))) - 1) >= BARS.impostors:
         return None
     return (
-        f"There are too few impostors to compare with: {counted(others, 'other known author')}, "
+        f"There are too few others to compare with: {counted(others, 'other known author')}, "
         f"where at least {BARS.impostors} are needed. Add texts of the same kind by others."
     )

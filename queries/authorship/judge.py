@@ -10,13 +10,13 @@ import numpy as np
 
 from ...core.errors import UsageError, one_of, within
 from ...core.records import Record
-from ...core.wording import counted
+from ...core.wording import counted, percent
 from ...indexer.analysis import word_offsets
 from ...warehouse.schema import digest
 from ..engine.searcher import Ids, Searcher
 from ..passages.results import left_out_notes
 from .baselines import Classifier, Delta, Impostors, Majority
-from .claims import claim, too_little, too_short
+from .claims import claim, too_little, too_short, with_second_reading
 from .distances import Profiles
 from .ensemble import Ensemble
 from .features import cut, evenly, retyped, tidy
@@ -43,7 +43,7 @@ METHODS: dict[str, tuple[Callable[[Known, Tuning], Method], str]] = {
 _RANGES = {"n": (1, 32), "profile": (1, 100_000), "piece": (LIMITS.smallest_piece, 10**9)}
 _CANDIDATES = 5
 _SAME_SUBJECT = "Held out: {} on its subject, since none by {} is on it."
-_RETYPED = "For the claim, its quotation marks and apostrophes were set as those of {} are."
+_MUCH = 0.3  # of a text that is left out
 _BORROWED = "Most of it is quoted or in another document, so it was judged whole."
 
 
@@ -63,22 +63,21 @@ class Judge:
         unfair = self._unfair(own.text, itself, author)
         held = tuple(sorted({*itself, *unfair}))
         opinion, words = self.opinion(own.text, held, explain=True)
-        judged, is_retyped = claim(self.known, claimed, opinion, words, held), False
+        judged = claim(self.known, claimed, opinion, words, held)
         # The marks tell authors apart, but no one is to be accused for a new word processor.
-        if (
-            judged["claim"] == "contradicted"
-            and author is not None
-            and self.known.types_otherwise(author, own.text)
-        ):
+        is_accused = judged["claim"] == "contradicted" and author is not None
+        if is_accused and self.known.types_otherwise(author or 0, own.text):
             again = claim(self.known, claimed, *self.opinion(retyped(own.text), held), held)
-            if is_retyped := (again["claim_probability"] or 0) > judged["claim_probability"]:
-                judged = again | ({"claim": "undecided"} if again["claim"] == "supported" else {})
+            judged = with_second_reading(judged, again)
+        if (share := 1 - words / max(1, len(word_offsets(text)[0]))) > _MUCH and judged["claim"]:
+            judged["claim_reason"] += (
+                f" This is about its own {percent(1 - share)} alone: run `check` on the rest."
+            )
         notes = [
             *["It is among the known texts, so it was left out of them."] * bool(itself),
             *[_SAME_SUBJECT.format(counted(len(unfair), "known text"), claimed)] * bool(unfair),
             *left_out_notes(own.left_out),
             *[_BORROWED] * own.is_borrowed,
-            *[_RETYPED.format(claimed)] * is_retyped,
         ]
         record = self._record(opinion, words, held) | {"left_out": own.left_out, "notes": notes}
         return record | judged

@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 from unicodedata import normalize
 
 import numpy as np
 
 from ...core.errors import UsageError
 from ...core.kernel import Flags, Floats, Ints
+from ...indexer.submissions import Submission
 from ..engine.searcher import Ids, Searcher
 from .features import Piece, cut, evenly, is_curly, tidy
 from .own_words import own_words
@@ -92,10 +93,24 @@ class Known:
         """Without their quotations, and what they share with the documents of others."""
         texts = list(self.texts)
         for own in self._by_author:
-            others = self.searcher.narrowed(excluding=[self.labels[n].doc_id for n in own])
             for number in own:
+                copiers = self._later(self.labels[number].doc_id)
+                spared = [*(self.labels[n].doc_id for n in own), *copiers]
+                others = self.searcher.narrowed(excluding=spared)
                 texts[number] = own_words(texts[number], others).text
         return texts
+
+    def _later(self, doc_id: int) -> list[int]:
+        """The submissions to later assignments, from which a document cannot have copied."""
+        export, since = self._submissions.get(doc_id, (None, None))
+        every = self._submissions.items() if export else ()
+        return [one for one, (other, at) in every if other != export and at > since]
+
+    @cached_property
+    def _submissions(self) -> dict[int, tuple[str, Any]]:
+        columns = (self.searcher.column(n).to_pylist() for n in ("doc_id", "name", "indexed_at"))
+        found = ((one, Submission.of(name), at) for one, name, at in zip(*columns, strict=True))
+        return {one: (handed.export, at) for one, handed, at in found if handed}
 
     def types_otherwise(self, author: int, text: str) -> bool:
         """Whether one of an author and a text has curly quotation marks, and the other straight."""

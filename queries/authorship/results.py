@@ -77,7 +77,7 @@ class Attribution:
         ruling = f"That {self.claimed} wrote it is {self.claim}"
         if self.claim_probability is None:
             return f"{ruling}. {self.claim_reason}"
-        return f"{ruling}, with a probability of {self.claim_percent}. {self.claim_reason}"
+        return f"{ruling}: the chance that they did is {self.claim_percent}. {self.claim_reason}"
 
     @property
     def claim_percent(self) -> str:

@@ -42,7 +42,7 @@ def passage_clusters(
 
     def terms(ordinal: int, start: int, end: int) -> Hashes:
         document = documents.document(ordinal)
-        return document.segment.mapped(VOCABULARY, "term_hash")[document.tokens[start:end]]
+        return document.vocabulary.mapped(VOCABULARY, "term_hash")[document.tokens[start:end]]
 
     clusters = Grouping(_ends(searcher, documents, work, min_words), terms, min_words).clusters()
     for places in clusters:

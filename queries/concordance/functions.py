@@ -1,6 +1,7 @@
 """Concordances and collocates as SQL functions. sql/concordance.sql names their arguments."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +10,7 @@ import pyarrow.compute as pc
 from ...core.errors import within
 from ...core.kernel import Flags, Hashes, Ints, checked_kernel
 from ...core.limits import refuse_large_result
+from ...core.packed import Packed
 from ...core.searching import look_up
 from ...warehouse.schema import TOKENS, VOCABULARY
 from ..engine.document_map import DocumentMap
@@ -36,7 +38,7 @@ def concordance(
     within("context_words", context_words, 0)
     searcher, wanted = searcher.narrowed(among), Pattern.of(pattern, unit)
     documents, reach = DocumentMap(searcher), min(context_words, 2**31)
-    places = np.sort(documents.places(map(wanted.positions, searcher.readers)))
+    places = np.sort(documents.places(searcher.each(wanted.positions)))
     ordinals, pos = places >> 32, places & 0xFFFFFFFF
     sizes = documents.sizes[ordinals]
     cuts = np.array(
@@ -54,18 +56,24 @@ def concordance(
 
 def _from_index(documents: DocumentMap, places: Ints, cuts: Ints) -> list[pa.Array]:
     """The words between each two rows of `cuts`, for which no text is unpacked."""
-    parts: list[list[pa.Array]] = [[pa.array([], pa.string())] for _ in cuts[1:]]
-    order: list[Ints] = [np.empty(0, np.int64)]
-    for segment, rows, positions in documents.locate(places):
-        order.append(rows)
-        for part, starts, stops in zip(parts, cuts[:, rows], cuts[1:, rows], strict=False):
-            sizes, firsts = stops - starts, positions - cuts[1, rows] + starts
-            spelled = np.repeat(firsts - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
-            words = segment.column(VOCABULARY, "word").take(
-                segment.mapped(TOKENS, "token")[spelled]
-            )
-            part.append(pc.binary_join(as_lists(sizes, words), " "))
-    return [pa.concat_arrays(part).take(np.concatenate(order).argsort()) for part in parts]
+    located = list(documents.locate(places))
+    own = ((cuts[:, rows] - cuts[1, rows] + positions,) for _, rows, positions in located)
+    found = documents.searcher.each(_spelled, own=own)
+    order = np.concatenate([np.empty(0, np.int64), *(rows for _, rows, _ in located)]).argsort()
+    none = pa.array([], pa.string())
+    return [pa.concat_arrays([none, *(some[n] for some in found)]).take(order) for n in range(3)]
+
+
+def _spelled(reader: SegmentReader, cuts: Ints) -> list[pa.Array]:
+    parts = []
+    for firsts, stops in pairwise(cuts):
+        sizes = stops - firsts
+        spelled = np.repeat(firsts - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
+        words = reader.segment.column(VOCABULARY, "word").take(
+            reader.segment.packed(TOKENS)[spelled]
+        )
+        parts.append(pc.binary_join(as_lists(sizes, words), " "))
+    return parts
 
 
 def _as_written(documents: DocumentMap, places: Ints, cuts: Ints) -> list[pa.Array]:
@@ -82,15 +90,8 @@ def _as_written(documents: DocumentMap, places: Ints, cuts: Ints) -> list[pa.Arr
 def neighbours(searcher: Searcher, word: str, span: int, among: Ids = ()) -> Iterator[Columns]:
     """The counts of a contingency table for each term that stands near a pattern."""
     within("span", span, 1, _WIDEST)
-    searcher, wanted, parts = searcher.narrowed(among), Pattern.of(word), []
-    for reader in searcher.readers:
-        segment, positions = reader.segment, wanted.positions(reader)
-        terms = segment.mapped(VOCABULARY, "term_hash")
-        counts = _near(segment.mapped(TOKENS, "token"), positions, len(wanted), span, len(terms))
-        rows = counts.nonzero()[0]
-        words = segment.column(VOCABULARY, "word").take(rows)
-        parts.append(pa.table({"term": terms[rows], "word": words, "count": counts[rows]}))
-    if not parts:
+    searcher = searcher.narrowed(among)
+    if not (parts := searcher.each(_neighbours_in, Pattern.of(word), span)):
         return
     # A term is shown in its most frequent spelling.
     spellings = (
@@ -104,10 +105,19 @@ def neighbours(searcher: Searcher, word: str, span: int, among: Ids = ()) -> Ite
     yield {
         "word": spellings["word"].take(firsts).combine_chunks(),
         "together": together,
-        "occurrences": sum(_occurrences(reader, terms) for reader in searcher.readers),
+        "occurrences": sum(searcher.each(_occurrences, terms)),
         "near": np.full(len(terms), together.sum()),
         "words": np.full(len(terms), searcher.words),
     }
+
+
+def _neighbours_in(reader: SegmentReader, wanted: Pattern, span: int) -> pa.Table:
+    segment, positions = reader.segment, wanted.positions(reader)
+    terms = segment.mapped(VOCABULARY, "term_hash")
+    counts = _near(segment.packed(TOKENS), positions, len(wanted), span, len(terms))
+    rows = counts.nonzero()[0]
+    words = segment.column(VOCABULARY, "word").take(rows)
+    return pa.table({"term": terms[rows], "word": words, "count": counts[rows]})
 
 
 def _occurrences(reader: SegmentReader, terms: Hashes) -> Ints:
@@ -116,19 +126,19 @@ def _occurrences(reader: SegmentReader, terms: Hashes) -> Ints:
         firsts, ends = SuffixIndex.of_terms(segment, terms).ranges(np.arange(len(terms)), 1)
         return ends - firsts
     known = segment.mapped(VOCABULARY, "term_hash")
-    counts = _counts(segment.mapped(TOKENS, "token"), segment.starts, reader.searched, len(known))
+    counts = _counts(segment.packed(TOKENS), segment.starts, reader.searched, len(known))
     rows, places = look_up(terms, known)
     return np.bincount(places, counts[rows], len(terms)).astype(np.int64)
 
 
 @checked_kernel
-def _near(tokens: Ints, positions: Ints, length: int, span: int, rows: int) -> Ints:
+def _near(tokens: Packed, positions: Ints, length: int, span: int, rows: int) -> Ints:
     """By row of the vocabulary. The separator, row 0, ends a window."""
     counts = np.zeros(rows, np.int64)
     for position in positions:
         for at, step in ((position - 1, -1), (position + length, 1)):
             for _ in range(span):
-                if not tokens[at]:
+                if at < 0 or not tokens[at]:
                     break
                 counts[tokens[at]] += 1
                 at += step
@@ -136,7 +146,7 @@ def _near(tokens: Ints, positions: Ints, length: int, span: int, rows: int) -> I
 
 
 @checked_kernel
-def _counts(tokens: Ints, starts: Ints, searched: Flags, rows: int) -> Ints:
+def _counts(tokens: Packed, starts: Ints, searched: Flags, rows: int) -> Ints:
     counts = np.zeros(rows, np.int64)
     for slot in range(len(searched)):
         for at in range(starts[slot], starts[slot + 1] if searched[slot] else 0):

@@ -10,11 +10,15 @@ import numpy as np
 
 from ...core.intervals import share_of
 from ...core.kernel import Flags, Ints, checked_kernel, kernel
+from ...core.packed import Packed
 from ...core.searching import slot_at
+from ...warehouse.schema import SUFFIXES
+from ...warehouse.segment import Segment, at_home
 from ..alignment.bitext import in_shared_runs
 from ..engine.documents import StoredDocument
+from ..engine.searcher import SegmentReader
 from ..engine.suffix_index import SuffixIndex
-from ..retrieval.self_join import SelfJoin
+from ..retrieval.self_join import Asked, SelfJoin, shared_places
 
 RUN = 5  # words in a row that count as held
 _LISTED = 2  # holders that a worker verifies. The first is nearly always kept
@@ -48,33 +52,34 @@ class Holders:
                 yield other, share
 
     def _candidates(self, query: StoredDocument, ranks: Ints, rank: int) -> Iterator[int]:
-        lacking = int(len(query) * (1 - self.threshold) + 1e-9)
+        lacking, asked = int(len(query) * (1 - self.threshold) + 1e-9), Asked.of(query)
         # Most documents lack too much within their opening, and the rest is not looked up.
         for words in sorted({min(len(query), int(_OPENING * lacking) + 2 * RUN), len(query)}):
             counts, ranges = np.zeros(words, np.int64), []
-            for at, index, places in self.join.shared_places(query, RUN):
-                places = places[: places.searchsorted(words)]
-                firsts, ends = index.ranges(places, RUN)
-                counts[places] += ends - firsts - (index.segment is query.segment)
-                ranges.append((at, index, places, firsts, ends))
+            for at, some in enumerate(self.join.searcher.each(_ranges_in, asked, words)):
+                if some:
+                    places, firsts, ends = some
+                    is_own = self.join.searcher.readers[at].segment.entry.id == asked.segment
+                    counts[places] += ends - firsts - is_own
+                    ranges.append((at, *some))
             costs = _costs(counts)
             if words - np.count_nonzero(costs) > lacking:
                 return
         rarest = np.zeros(words + RUN, np.int64)
         rarest[np.argsort(costs, kind="stable")[: lacking + 1]] = 1
         is_needed, runs = _costs(rarest)[RUN - 1 :] > 0, []
-        for at, index, places, firsts, ends in ranges:
+        for at, places, firsts, ends in ranges:
             # A text that repeats itself has the same range many times.
-            runs.append((at, index, np.unique((firsts << 32 | ends)[is_needed[places]])))
+            runs.append((at, np.unique((firsts << 32 | ends)[is_needed[places]])))
         # In a large family one of the first is a holder, and the others are never looked at.
         found: list[Ints] = [np.empty(0, np.int64)]
         known = rank
-        for at, index, keys in runs:
+        for at, keys in runs:
             is_crowd = (keys & 0xFFFFFFFF) - (keys >> 32) > _CROWD
-            found.append(self._in(at, index, keys[~is_crowd]))
+            found.append(self._in(at, keys[~is_crowd]))
             for key in keys[is_crowd].tolist():
                 if (at, key) not in self._leaders:
-                    numbers = self._in(at, index, np.array([key]))
+                    numbers = self._in(at, np.array([key]))
                     self._leaders[at, key] = numbers[np.argsort(self.ranks[numbers])[:_LEADERS]]
                 found.append(leaders := self._leaders[at, key])
                 if len(leaders) == _LEADERS:
@@ -83,10 +88,28 @@ class Holders:
         if known < rank:
             yield from _ranked(np.concatenate([self._in(*run) for run in runs]), ranks, known, rank)
 
-    def _in(self, at: int, index: SuffixIndex, keys: Ints) -> Ints:
+    def _in(self, at: int, keys: Ints) -> Ints:
         """The numbers of the documents in some ranges."""
-        slots = _slots(index.order, keys >> 32, keys & 0xFFFFFFFF, index.segment.starts)
-        return self.join.searcher.bases[at] + slots.nonzero()[0]
+        searcher = self.join.searcher
+        return (
+            searcher.bases[at] + _slots_in(searcher.readers[at].segment, keys)
+            if len(keys)
+            else keys
+        )
+
+
+def _ranges_in(reader: SegmentReader, query: Asked, words: int) -> tuple[Ints, Ints, Ints] | None:
+    """The places of the runs in a query's opening that a segment may have, and their ranges."""
+    places = shared_places(reader, query, RUN)
+    if not len(places := places[: places.searchsorted(words)]):
+        return None
+    return places, *SuffixIndex.of_terms(reader.segment, query.terms).ranges(places, RUN)
+
+
+@at_home
+def _slots_in(segment: Segment, keys: Ints) -> Ints:
+    order = segment.packed(SUFFIXES)
+    return _slots(order, keys >> 32, keys & 0xFFFFFFFF, segment.starts).nonzero()[0]
 
 
 def _ranked(numbers: Ints, ranks: Ints, low: int, high: int) -> list[int]:
@@ -105,7 +128,7 @@ def _costs(counts: Ints) -> Ints:
 
 
 @checked_kernel
-def _slots(order: Ints, firsts: Ints, ends: Ints, starts: Ints) -> Flags:
+def _slots(order: Packed, firsts: Ints, ends: Ints, starts: Ints) -> Flags:
     found = np.zeros(len(starts) - 1, np.bool_)
     for gram in range(len(firsts)):
         for rank in range(firsts[gram], ends[gram]):

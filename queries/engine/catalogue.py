@@ -9,6 +9,7 @@ import duckdb
 
 from ... import sql
 from ...core.errors import UsageError
+from ...indexer.analysis.codes import t9_alphabet
 from ...warehouse.schema import VIEWED
 from .udf import FUNCTIONS
 
@@ -64,10 +65,19 @@ def plain_views(connection: duckdb.DuckDBPyConnection) -> str:
         f"unnest({removed}::STRUCT(segment VARCHAR, doc_id BIGINT)[], recursive := true);",
     ]
     for view in VIEWED:
+        statements += [_plain_t9()] * (view == "codes")
         scan = value(f"_scan(_searcher(), '{view}')")
         statements.append(f"CREATE VIEW _stored_{view} AS {scan};")
         statements.append(value(f"sql FROM duckdb_views() WHERE view_name = '{view}'"))
     return "\n".join(one.replace("CREATE", "CREATE OR REPLACE", 1) for one in statements)
+
+
+def _plain_t9() -> str:
+    letters, keys = t9_alphabet()
+    given = map(duckdb.ConstantExpression, (f"[^{letters}]", letters, keys))
+    code = "translate(regexp_replace(text, {}, '1', 'g'), {}, {})".format(*given)
+    texts = "(SELECT doc_id AS _id, text FROM texts)"
+    return f"CREATE MACRO _t9_of(id) AS (SELECT {code} FROM {texts} WHERE _id = id);"
 
 
 def _definitions() -> Iterator[tuple[str, str, str, str]]:

@@ -18,7 +18,7 @@ class DocumentMap:
     """A document's *ordinal* is its place in that order."""
 
     def __init__(self, searcher: Searcher) -> None:
-        self._searcher, self.readers = searcher, searcher.readers
+        self.searcher, self.readers = searcher, searcher.readers
         names = searcher.column("name").combine_chunks()
         order = self._order = pc.sort_indices(names).to_numpy()
         # By ordinal.
@@ -36,7 +36,7 @@ class DocumentMap:
     def locate(self, places: Ints) -> Iterator[tuple[Segment, Ints, Ints]]:
         """For places of ordinal << 32 | word: each segment, those in it, and their positions."""
         numbers = self.numbers[places >> 32]
-        for reader, base in zip(self.readers, self._searcher.bases, strict=False):
+        for reader, base in zip(self.readers, self.searcher.bases, strict=False):
             rows = np.flatnonzero((base <= numbers) & (numbers < base + len(reader.searched)))
             starts = reader.segment.starts[numbers[rows] - base]
             yield reader.segment, rows, starts + (places[rows] & 0xFFFFFFFF)
@@ -51,7 +51,7 @@ class DocumentMap:
 
     def labels(self, key: str) -> list[str | None]:
         """By ordinal, the value of a key of the metadata."""
-        metadata = self._searcher.column("metadata")
+        metadata = self.searcher.column("metadata")
         values = pc.map_lookup(metadata, key.strip().lower(), "first").take(self._order)
         if len(values) and values.null_count == len(values):
             raise UsageError(f"No document has the metadata key {key}.")
@@ -60,10 +60,10 @@ class DocumentMap:
     @cached_property
     def sizes(self) -> Ints:
         """In words, by ordinal."""
-        return self._searcher.sizes[self.numbers]
+        return self.searcher.sizes[self.numbers]
 
     def document(self, ordinal: int) -> StoredDocument:
-        return self._searcher.document(int(self.doc_ids[ordinal]))
+        return self.searcher.document(int(self.doc_ids[ordinal]))
 
     def ordinals_of(self, doc_ids: Ints) -> Ints:
         return self._by_id[self.doc_ids.searchsorted(doc_ids, sorter=self._by_id)]
@@ -92,7 +92,7 @@ class DocumentMap:
         distinct, cuts = np.unique(ordinals[order], return_index=True)
         for ordinal, rows in zip(distinct.tolist(), np.split(order, cuts[1:]), strict=False):
             if ordinal >= 0:
-                document = self._searcher.numbered(int(self.numbers[ordinal]))
+                document = self.searcher.numbered(int(self.numbers[ordinal]))
                 starts[rows] = document.offsets(firsts[rows])[0]
                 stops[rows] = document.offsets(ends[rows] - 1)[1]
                 for row in rows[is_shown[rows]].tolist():

@@ -8,20 +8,24 @@ from threading import Lock
 from typing import Any, TypeVar, cast
 
 import numpy as np
+import pyarrow as pa
 from cachetools import LRUCache, cached
+from numpy.typing import NDArray
 
 from ...core.authors import same_author
 from ...core.errors import DamageError
 from ...core.intervals import Span
-from ...core.kernel import Floats, Hashes, Ints
+from ...core.kernel import Flags, Floats, Hashes, Ints
+from ...core.packed import Packed
+from ...core.searching import gather
 from ...indexer.analysis import Analysed, Analysis, Stems, detect_language, stems_in, word_offsets
 from ...indexer.analysis.characters import code_points
 from ...indexer.analysis.letters import Letters
 from ...indexer.analysis.text import respaced
 from ...indexer.document import AFTER_PAGES
 from ...indexer.submissions import Submission, are_namesakes, are_teammates
-from ...warehouse.schema import DOCUMENTS, TEXTS, TOKENS, VOCABULARY
-from ...warehouse.segment import Segment
+from ...warehouse.schema import DOCUMENTS, TEXTS, TOKENS, VOCABULARY, Table
+from ...warehouse.segment import Segment, at_home
 from ..citations import Credit, reference_entries
 
 Make = TypeVar("Make", bound=Callable[..., Sized])
@@ -107,37 +111,56 @@ class StoredDocument(_Document):
         return list(self.field("pages"))
 
     @property
+    def vocabulary(self) -> "Segment | Excerpt":
+        """The table of which its tokens are rows."""
+        return self._stored[0]
+
+    @cached_property
     def tokens(self) -> Ints:
-        return self.segment.mapped(TOKENS, "token")[self.first : self.first + self._words]
+        _, tokens, first = self._stored
+        return cast(Ints, tokens[self.first - first : self.first - first + self._words])
+
+    @property
+    def _stored(self) -> tuple["Segment | Excerpt", Packed | Ints, int]:
+        """The vocabulary, some tokens that hold its own, and the position of the first."""
+        return self._fetched or (self.segment, self.segment.packed(TOKENS), 0)
+
+    @cached_property
+    def _fetched(self) -> tuple["Excerpt", Ints, int] | None:
+        return (*_excerpt(self.segment, self.slot), self.first) if self.segment.is_distant else None
 
     @cached_property
     def terms(self) -> Hashes:
-        return self.segment.mapped(VOCABULARY, "term_hash")[self.tokens]
+        return self._per_word("term_hash")
 
     @cached_property
     def letters(self) -> Letters:
-        return Letters.of(self.segment.column(VOCABULARY, "term"), self.tokens)
+        return Letters.of(self.vocabulary.column(VOCABULARY, "term"), self.tokens)
 
     def stems(self, language: str) -> Stems:
         if language not in self._stems:
             self._stems[language] = self._stemmed(language)
         return self._stems[language]
 
+    def _per_word(self, column: str) -> Hashes:
+        hashes = np.empty(len(self), np.uint64)
+        gather(self.vocabulary.mapped(VOCABULARY, column), self.tokens, hashes)
+        return hashes
+
     def _stemmed(self, language: str) -> Stems:
-        segment = self.segment
         if language == self.language:
-            hashes, is_content = (
-                segment.mapped(VOCABULARY, "stem_hash"),
-                segment.array(VOCABULARY, "is_content"),
-            )
-            return Stems(hashes[self.tokens], is_content.take(self.tokens))
+            return Stems(self._per_word("stem_hash"), self._is_content)
         rows, ids = np.unique(self.tokens, return_inverse=True)
-        words = segment.column(VOCABULARY, "word").take(rows).to_pylist()
+        words = self.vocabulary.column(VOCABULARY, "word").take(rows).to_pylist()
         return Stems(*(column[0].take(ids) for column in stems_in(words, (language,))))
+
+    @property
+    def _is_content(self) -> Flags:
+        return self.vocabulary.array(VOCABULARY, "is_content").take(self.tokens)
 
     @cached_property
     def content_words(self) -> Ints:
-        return np.flatnonzero(self.segment.array(VOCABULARY, "is_content")[self.tokens])
+        return np.flatnonzero(self._is_content)
 
     @cached_property
     def text(self) -> str:  # type: ignore[override]
@@ -185,6 +208,31 @@ class StoredDocument(_Document):
         return cuts, [0, *chars, len(self.text)], [False] * len(cuts), offsets
 
 
+class Excerpt:
+    """The rows of a distant vocabulary that one document uses. It is read as a segment is."""
+
+    def __init__(self, columns: dict[str, pa.Array]) -> None:
+        self._columns = columns
+
+    def column(self, _: Table, name: str) -> pa.Array:
+        return self._columns[name]
+
+    def array(self, _: Table, name: str) -> NDArray[Any]:
+        return np.array(self._columns[name])
+
+    mapped = array
+
+
+@at_home
+def _excerpt(segment: Segment, slot: int) -> tuple[Excerpt, Ints]:
+    tokens = segment.packed(TOKENS)[slice(*segment.starts[slot : slot + 2])]
+    rows, ids = np.unique(tokens, return_inverse=True)
+    columns = {
+        name: segment.column(VOCABULARY, name).take(rows) for name in VOCABULARY.schema.names
+    }
+    return Excerpt(columns), ids.astype(np.uint32)
+
+
 class Stretch(StoredDocument):
     """Some words of a long document, as a text of their own that costs only their size."""
 
@@ -192,6 +240,10 @@ class Stretch(StoredDocument):
         super().__init__(whole.segment, whole.slot)
         self._whole, self._here = whole, slice(first, stop)
         self.first, self._words = whole.first + first, stop - first
+
+    @cached_property
+    def _stored(self) -> tuple["Segment | Excerpt", Packed | Ints, int]:
+        return self._whole._stored
 
     @cached_property
     def text(self) -> str:  # type: ignore[override]

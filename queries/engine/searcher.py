@@ -1,10 +1,12 @@
 """What a query searches: the segments of one snapshot, and the documents that it may see."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from itertools import accumulate
+from operator import itemgetter
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pyarrow as pa
@@ -13,12 +15,15 @@ import pyarrow.compute as pc
 from ...core.authors import same_author
 from ...core.errors import UsageError
 from ...core.kernel import Flags, Ints
+from ...core.placement import Resident
 from ...indexer.version import analysis_version, require_analysis
 from ...warehouse.manifest import NO_EXTRAS, Extras
 from ...warehouse.schema import ALL_DOCUMENTS, DOCUMENTS, doc_id
 from ...warehouse.segment import Segment
 from .documents import StoredDocument, recent
 
+Made = TypeVar("Made")
+Own = Iterable[tuple[Any, ...] | None]  # by reader, its own arguments. None passes it over
 Ids = Sequence[int | None]  # `doc_id`s
 
 
@@ -28,6 +33,10 @@ class SegmentReader:
 
     segment: Segment
     searched: Flags  # by slot
+    made: dict[Hashable, object] = field(default_factory=dict)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return SegmentReader, (self.segment, self.searched)
 
     @cached_property
     def is_whole(self) -> bool:
@@ -53,6 +62,12 @@ class SegmentReader:
             return self
         return SegmentReader(self.segment, self.searched & (named == is_kept))
 
+    def kept(self, make: Callable[..., Made], *arguments: Hashable) -> Made:
+        """What is made of it and of some more arguments, made once."""
+        if (key := (make, *arguments)) not in self.made:
+            self.made[key] = make(self, *arguments)
+        return cast(Made, self.made[key])
+
     def column(self, name: str) -> pa.Array:
         values = self.segment.column(DOCUMENTS, name)
         if self.is_whole:
@@ -60,7 +75,7 @@ class SegmentReader:
         return values.filter(self.searched[self.segment.array(DOCUMENTS, "slot")])
 
 
-class Searcher:
+class Searcher(Resident):
     """It never changes. A document's *number* is its slot, counted on from segment to segment."""
 
     def __init__(
@@ -72,6 +87,7 @@ class Searcher:
     ) -> None:
         self.readers = tuple(reader for reader in readers if reader.documents)
         self.extras = extras
+        self._placement = next(filter(None, (r.segment.placement for r in self.readers)), None)
         self.peers = peers  # the `doc_id`s of queries that stand among the sources
         self.documents = sum(reader.documents for reader in self.readers)
         # Each reader's first number, and then the end.
@@ -89,6 +105,40 @@ class Searcher:
     def __iter__(self) -> Iterator[StoredDocument]:
         """The documents as they lie on disk. None of them is kept."""
         return map(self.numbered, self.numbers.tolist())
+
+    def each(self, work: Callable[..., Made], *shared: Any, own: Own | None = None) -> list[Made]:
+        """`work(reader, *own, *shared)` for each reader in order, where its segment lies."""
+        asked = self._asked(own)
+        if not self._placement:
+            return [work(self.readers[at], *some, *shared) for at, some in asked]
+        shares = self._scattered(partial(_each, self, work, shared), asked)
+        return [
+            result
+            for _, result in sorted((one for some in shares for one in some), key=itemgetter(0))
+        ]
+
+    def by_share(
+        self, work: Callable[..., Made], *shared: Any, own: Own | None = None
+    ) -> list[Made]:
+        """`work(rows, *shared)` on each machine, with a row `(reader, *own)` for each reader."""
+        return self._scattered(partial(_share, self, work, shared), self._asked(own))
+
+    def _asked(self, own: Own | None) -> list[tuple[int, tuple[Any, ...]]]:
+        given = [()] * len(self.readers) if own is None else own
+        return [
+            (at, some)
+            for at, some in zip(range(len(self.readers)), given, strict=False)
+            if some is not None
+        ]
+
+    def _scattered(self, work: Callable[[list[Any]], Made], asked: list[Any]) -> list[Made]:
+        segments = [self.readers[at].segment for at, _ in asked]
+        near = [task for task, one in zip(asked, segments, strict=True) if not one.placement]
+        far = [
+            (one.entry.id, task) for task, one in zip(asked, segments, strict=True) if one.placement
+        ]
+        results = self._placement.scatter(work, far) if self._placement and far else []
+        return results + ([work(near)] if near else [])
 
     @cached_property
     def words(self) -> int:
@@ -201,6 +251,18 @@ def _on_worker(
 ) -> Searcher:
     require_analysis(analysis)
     return Searcher(readers, extras, peers)
+
+
+def _each(
+    searcher: Searcher, work: Callable[..., Made], shared: tuple[Any, ...], asked: list[Any]
+) -> list[tuple[int, Made]]:
+    return [(at, work(searcher.readers[at], *own, *shared)) for at, own in asked]
+
+
+def _share(
+    searcher: Searcher, work: Callable[..., Made], shared: tuple[Any, ...], asked: list[Any]
+) -> Made:
+    return work([(searcher.readers[at], *own) for at, own in asked], *shared)
 
 
 def _known(ids: Ids) -> Ints:

@@ -4,12 +4,14 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING
 
+from ...core.placement import Placement
 from ...core.scratch import Scratch
 from ...indexer.maintenance import is_stale, rebuild
-from ...warehouse.manifest import Extras, Manifest
+from ...warehouse.manifest import Extras, Manifest, Totals
 from ...warehouse.segment import Segment
 from ...warehouse.snapshot import Snapshot, latest_number
 from ...warehouse.storage import Root
@@ -28,7 +30,8 @@ class _Pinned:
 
 
 class SearcherManager:
-    def __init__(self, root: Root) -> None:
+    def __init__(self, root: Root, scheduler: str | None = None) -> None:
+        self._scheduler = scheduler
         self._root, self._lock, self._advancing = root, RLock(), RLock()
         self._current: _Pinned | None = None
 
@@ -85,22 +88,31 @@ class SearcherManager:
             snapshot = stack.enter_context(Snapshot(self._root))
             extras = snapshot.manifest.extras
             same = {one.entry.id: one for one in known}
-            segments = (
-                _searchable(kept if kept.entry == one.entry else one, extras, stack)
+            stored = [
+                kept if kept.entry == one.entry else one
                 for one in snapshot.segments
                 for kept in [same.get(one.entry.id, one)]
-            )
+            ]
+            if self._scheduler:
+                placement = Placement(self._scheduler, {s.entry.id: s.entry.tokens for s in stored})
+                for segment in stored:
+                    segment.placement = placement
+            elif isinstance(self._root, Path) and not snapshot.manifest.pages:
+                # Among many, or far away, a missing file shows when it is first needed.
+                for segment in stored:
+                    segment.check_sizes()
+            segments = (_searchable(one, extras, stack) for one in stored)
             searcher = Searcher.of(segments, extras)
             # Windows erases no file that is mapped, and a traceback may keep the searcher alive.
             for reader in searcher.readers:
                 stack.callback(reader.segment.unmap)
+                stack.callback(reader.made.clear)
             return _Pinned(searcher, stack.pop_all(), snapshot.manifest)
 
 
 def _searchable(segment: Segment, extras: Extras, resources: ExitStack) -> Segment:
     """A segment that was analysed by other rules is analysed anew, for this snapshot only."""
-    segment.check_sizes()
-    if not is_stale(segment.entry, extras):
+    if not is_stale(Totals.of(segment.entry), extras):
         return segment
     logging.getLogger("echoline").warning(
         "Analysing a segment anew, since it was made with %s. "

@@ -5,12 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from ...core.kernel import Flags, Hashes, Ints, checked_kernel, prefetch
+from ...core.kernel import Flags, Hashes, Ints, checked_kernel
+from ...core.packed import Packed, prefetch_bit
 from ...core.searching import look_up, slot_at
-from ...indexer.analysis import Analysis
 from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY, WORDLEN
 from ...warehouse.segment import Segment
-from ...warehouse.uint24 import widened
 
 Unit = Literal["word", "wordlen"]
 _UNKNOWN = -1
@@ -23,10 +22,9 @@ class SuffixIndex:
     """A suffix array, with a query spelled in its symbols."""
 
     segment: Segment
-    order: Ints
+    order: Packed
     symbol_of: Ints  # by row of the vocabulary
     query: Ints
-    mask: int = 2**32 - 1  # the bits of `order` that are the position
 
     @classmethod
     def of_terms(cls, segment: Segment, terms: Hashes) -> "SuffixIndex":
@@ -34,31 +32,30 @@ class SuffixIndex:
         found, rows = look_up(segment.mapped(VOCABULARY, "term_hash"), terms)
         query = np.full(len(terms), _UNKNOWN)
         query[found] = ranks[rows]
-        return cls(segment, segment.mapped(SUFFIXES, "position"), ranks, query)
+        return cls(segment, segment.packed(SUFFIXES), ranks, query)
 
     @classmethod
-    def of(cls, segment: Segment, query: Analysis, unit: Unit) -> "SuffixIndex":
+    def of(cls, segment: Segment, symbols: Ints, unit: Unit) -> "SuffixIndex":
+        """Of a query's terms, or of its words' lengths."""
         if unit == "word":
-            return cls.of_terms(segment, query.terms)
-        tokens, lengths = segment.entry.tokens, segment.array(VOCABULARY, "length")
-        words = tokens - len(segment.doc_ids)
-        order, mask = widened(segment.mapped(WORDLEN, "positions"), words, tokens)
-        return cls(segment, order, lengths, query.lengths.astype(np.int64), mask)
+            return cls.of_terms(segment, symbols.view(np.uint64))
+        lengths = segment.array(VOCABULARY, "length")
+        return cls(segment, segment.packed(WORDLEN), lengths, symbols.astype(np.int64))
 
     def ranges(self, places: Ints, n: int) -> tuple[Ints, Ints]:
         """The ranks of the suffixes that start with the query's n-gram at each place."""
-        tokens = self.segment.mapped(TOKENS, "token")
-        return _ranges(tokens, self.symbol_of, self.order, self.mask, self.query, places, n)
+        tokens = self.segment.packed(TOKENS)
+        return _ranges(tokens, self.symbol_of, self.order, self.query, places, n)
 
     def postings(self, places: Ints, n: int, searched: Flags) -> tuple[Ints, Ints, Ints, Ints]:
         """A row per n-gram and document: index into `places`, slot, occurrences, first word."""
         firsts, ends = self.ranges(places, n)
-        return _postings(self.order, self.mask, firsts, ends, self.segment.starts, searched)
+        return _postings(self.order, firsts, ends, self.segment.starts, searched)
 
 
 @checked_kernel
 def _ranges(
-    tokens: Ints, symbol_of: Ints, order: Ints, mask: int, query: Ints, places: Ints, n: int
+    tokens: Packed, symbol_of: Ints, order: Packed, query: Ints, places: Ints, n: int
 ) -> tuple[Ints, Ints]:
     firsts, ends = np.zeros(len(places), np.int64), np.zeros(len(places), np.int64)
     # Per search of a batch: its bounds, a suffix known to be greater, and the one that it looks at.
@@ -81,8 +78,8 @@ def _ranges(
             matches = 0
             while left:
                 for j in range(left):
-                    starts[j] = order[(lows[going[j]] + highs[going[j]]) >> 1] & mask
-                    prefetch(tokens, starts[j])
+                    starts[j] = order[(lows[going[j]] + highs[going[j]]) >> 1]
+                    prefetch_bit(tokens.address, starts[j] * tokens.width)
                 for j in range(left):
                     heads[j] = symbol_of[tokens[starts[j]]]
                 looking, left = left, 0
@@ -102,7 +99,7 @@ def _ranges(
                     greater[i] = middle + (difference <= 0) * (greater[i] - middle)
                     ends[batch + i] = lows[i]
                     firsts[batch + i] = firsts[batch + i] if past else lows[i]
-                    prefetch(order, (lows[i] + highs[i]) >> 1)
+                    prefetch_bit(order.address, ((lows[i] + highs[i]) >> 1) * order.width)
                     going[left] = i
                     left += lows[i] < highs[i]
     return firsts, ends
@@ -110,7 +107,7 @@ def _ranges(
 
 @checked_kernel
 def _postings(
-    order: Ints, mask: int, firsts: Ints, ends: Ints, starts: Ints, searched: Flags
+    order: Packed, firsts: Ints, ends: Ints, starts: Ints, searched: Flags
 ) -> tuple[Ints, Ints, Ints, Ints]:
     most = 0
     for gram in range(len(firsts)):
@@ -121,7 +118,7 @@ def _postings(
     for gram in range(len(firsts)):
         first_row = rows
         for rank in range(firsts[gram], ends[gram]):
-            position = order[rank] & mask
+            position = order[rank]
             slot = slot_at(starts, position)
             if searched[slot]:
                 word = position - starts[slot]

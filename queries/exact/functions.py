@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +14,6 @@ from ...core.limits import refuse_large_result
 from ...core.ngrams import ngram_hashes, ngram_ids
 from ...core.records import Record
 from ...indexer.analysis import Analysis
-from ...warehouse.segment import Segment
 from ..engine.document_map import DocumentMap
 from ..engine.documents import StoredDocument
 from ..engine.searcher import Ids, Searcher, SegmentReader
@@ -58,43 +57,52 @@ def occurrences(
 ) -> Iterator[Columns]:
     searcher = searcher.narrowed(among)
     within("context_words", context_words, 0)
-    context_words = min(context_words, 2**31)
-    terms, chars = Analysis(phrase).terms, 0
+    terms, advice = Analysis(phrase).terms, "Ask for fewer context_words."
+    given = searcher, terms, min(context_words, 2**31), advice
+    found = searcher.each(_occurrences_in, *given) if len(terms) else []
+    refuse_large_result(sum(chars for chars, _ in found), advice)
     # A sort in SQL would take longer than the search for a rare phrase.
-    for name, segment, slot, words in sorted(_holders(searcher, terms), key=itemgetter(0)):
-        document, lasts = searcher.stored(segment, slot), words + len(terms) - 1
-        before = document.offsets(np.maximum(words - context_words, 0))[0].tolist()
-        after = document.offsets(np.minimum(lasts + context_words, len(document) - 1))[1].tolist()
+    yield from sorted((one for _, some in found for one in some), key=lambda one: one["name"][0])
+
+
+def _occurrences_in(
+    reader: SegmentReader, searcher: Searcher, terms: Hashes, reach: int, advice: str
+) -> tuple[int, list[dict[str, Any]]]:
+    """The characters of the contexts, and the columns of each document."""
+    chars, found = 0, []
+    for slot, words in _holders(reader, terms):
+        document, lasts = searcher.stored(reader.segment, slot), words + len(terms) - 1
+        before = document.offsets(np.maximum(words - reach, 0))[0].tolist()
+        after = document.offsets(np.minimum(lasts + reach, len(document) - 1))[1].tolist()
         chars += sum(after) - sum(before)
-        refuse_large_result(chars, "Ask for fewer context_words.")
-        yield {
-            "name": [name] * len(words),
+        refuse_large_result(chars, advice)
+        columns = {
+            "name": [document.name] * len(words),
             "start_char": document.offsets(words)[0],
             "end_char": document.offsets(lasts)[1],
             "context": [document.text[a:b] for a, b in zip(before, after, strict=True)],
             "doc_id": np.full(len(words), document.doc_id),
             "pos": words,
         }
+        found.append(columns)
+    return chars, found
 
 
-def _holders(searcher: Searcher, terms: Hashes) -> Iterator[tuple[str, Segment, int, Ints]]:
-    """Each document that has a phrase: its name, segment and slot, and the phrase's places."""
-    for reader in searcher.readers if len(terms) else ():
-        segment, index = reader.segment, SuffixIndex.of_terms(reader.segment, terms)
-        (first,), (end,) = index.ranges(np.zeros(1, np.int64), len(terms))
-        if first < end:
-            # A common word in a few documents is sooner found by reading them.
-            is_common = end - first > reader.words // 8 and len(terms) <= _SCANNED_WORDS
-            positions = (
-                _scanned(reader, terms)
-                if is_common
-                else np.sort(index.order[first:end]).astype(np.int64)
-            )
-            cuts = np.searchsorted(positions, segment.starts)
-            slots = np.flatnonzero((cuts[:-1] < cuts[1:]) & reader.searched)
-            for slot in slots.tolist():
-                words = positions[cuts[slot] : cuts[slot + 1]] - segment.starts[slot]
-                yield StoredDocument(segment, slot).name, segment, slot, words
+def _holders(reader: SegmentReader, terms: Hashes) -> Iterator[tuple[int, Ints]]:
+    """The slot of each document that has a phrase, and the phrase's places."""
+    segment, index = reader.segment, SuffixIndex.of_terms(reader.segment, terms)
+    (first,), (end,) = index.ranges(np.zeros(1, np.int64), len(terms))
+    if first < end:
+        # A common word in a few documents is sooner found by reading them.
+        is_common = end - first > reader.words // 8 and len(terms) <= _SCANNED_WORDS
+        positions = (
+            _scanned(reader, terms)
+            if is_common
+            else np.sort(index.order[first:end]).astype(np.int64)
+        )
+        cuts = np.searchsorted(positions, segment.starts)
+        for slot in np.flatnonzero((cuts[:-1] < cuts[1:]) & reader.searched).tolist():
+            yield slot, positions[cuts[slot] : cuts[slot + 1]] - segment.starts[slot]
 
 
 def _scanned(reader: SegmentReader, terms: Hashes) -> Ints:

@@ -7,7 +7,7 @@ occurrences of its n-grams. Memory therefore follows the size of a block.
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import partial, reduce
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 
 import numpy as np
 import pyarrow as pa
@@ -16,10 +16,12 @@ import pyarrow.compute as pc
 from ...core.kernel import Hashes, Ints, checked_kernel
 from ...core.limits import refuse_large_result
 from ...core.ngrams import extend_hash
+from ...core.packed import Packed
 from ...core.searching import slot_at
 from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
-from ...warehouse.segment import Segment
+from ...warehouse.segment import Segment, at_home
 from ..engine.document_map import DocumentMap
+from ..engine.searcher import SegmentReader
 from .patterns import Pattern
 
 Bound = list[str]  # the first terms of a suffix
@@ -29,7 +31,7 @@ Bound = list[str]  # the first terms of a suffix
 class BlockSettings:
     suffixes: int = 2**18  # in a block of short n-grams
     fewest: int = 2**15  # suffixes in a block of long ones, whose text takes more room
-    opening: int = 8  # words that place an n-gram in its block, and may_contain out most long ones
+    opening: int = 8  # words that place an n-gram in its block, and rule out most long ones
     samples: int = 16  # suffixes that are looked at per block, to find even bounds
 
 
@@ -49,11 +51,7 @@ def blocks(document_map: DocumentMap, n: int) -> list[tuple[Bound, Bound | None]
     """Ranges that together hold each n-gram once. The last has no end."""
     size = max(SETTINGS.fewest, SETTINGS.suffixes * SETTINGS.opening // max(n, SETTINGS.opening))
     stride = max(1, size // SETTINGS.samples)
-    samples = sorted(
-        _opening(reader.segment, n, position)
-        for reader in document_map.readers
-        for position in reader.segment.mapped(SUFFIXES, "position")[stride::stride]
-    )
+    samples = sorted(chain.from_iterable(document_map.searcher.each(_samples, n, stride)))
     bounds: list[Bound] = [[], *samples[SETTINGS.samples :: SETTINGS.samples]]
     return [*((low, high) for low, high in pairwise(bounds) if low != high), (bounds[-1], None)]
 
@@ -67,15 +65,8 @@ def grams_between(
     twice: bool = False,
 ) -> Grams:
     """The occurrences of the n-grams of a block that enough documents hold, or that recur."""
-    found = []
-    for reader, ordinals in zip(document_map.readers, document_map.ordinals, strict=True):
-        order, key = (
-            reader.segment.mapped(SUFFIXES, "position"),
-            partial(_opening, reader.segment, n),
-        )
-        end = len(order) if high is None else bisect_left(order, high, key=key)
-        inside = order[bisect_left(order, low, key=key) : end]
-        found.append(_places(inside, reader.segment.starts, ordinals, n))
+    own = zip(document_map.ordinals)
+    found = document_map.searcher.each(_between, n, low, high, own=own)
     return _shared(
         document_map, np.concatenate([np.empty(0, np.int64), *found]), n, min_documents, twice
     )
@@ -88,7 +79,7 @@ def grams_around(
     found = []
     for pattern, shifts in ((starting, 1), (holding, n - len(holding) + 1)):
         if len(pattern):
-            places = document_map.places(map(pattern.positions, document_map.readers))
+            places = document_map.places(document_map.searcher.each(pattern.positions))
             refuse_large_result(len(places) * shifts * n, "Ask for rarer words.")
             shifts = shifts if len(pattern) <= n else 0
             firsts = (places[:, None] - np.arange(shifts))[
@@ -105,9 +96,12 @@ def _shared(
 ) -> Grams:
     for width in sorted({min(n, SETTINGS.opening), n}):
         hashes = np.empty(len(places), np.uint64)
-        for segment, rows, positions in document_map.locate(places):
-            terms = segment.mapped(VOCABULARY, "term_hash")
-            hashes[rows] = _hashes(segment.mapped(TOKENS, "token"), terms, positions, width)
+        located = list(document_map.locate(places))
+        own = ((positions,) for _, _, positions in located)
+        for (_, rows, _), some in zip(
+            located, document_map.searcher.each(_hashes_in, width, own=own), strict=True
+        ):
+            hashes[rows] = some
         ids = pa.array(hashes).dictionary_encode().indices.to_numpy().astype(np.int64)
         is_shared = holders(ids, places >> 32)[0] >= min_documents
         is_shared &= np.bincount(ids) > twice
@@ -126,18 +120,36 @@ def as_lists(sizes: Ints, values: pa.Array) -> pa.Array:
     return pa.ListArray.from_arrays(np.append(0, sizes.cumsum()).astype(np.int32), values)
 
 
+@at_home
 def spell(segment: Segment, positions: Ints, n: int) -> pa.Array:
     """The n-grams at some positions, as their words in lower case."""
     if not len(positions):
         return pa.array([], pa.string())
     refuse_large_result(len(positions) * n * _WORD_CHARS, "Ask for a smaller n, or use `repeats`.")
-    entries = segment.mapped(TOKENS, "token")[(positions[:, None] + np.arange(n)).ravel()]
+    entries = segment.packed(TOKENS)[(positions[:, None] + np.arange(n)).ravel()]
     words = segment.column(VOCABULARY, "word").take(entries)
     return pc.binary_join(as_lists(np.full(len(positions), n), words), " ")
 
 
+def _samples(reader: SegmentReader, n: int, stride: int) -> list[Bound]:
+    positions = reader.segment.packed(SUFFIXES)[stride::stride].tolist()
+    return [_opening(reader.segment, n, position) for position in positions]
+
+
+def _between(reader: SegmentReader, ordinals: Ints, n: int, low: Bound, high: Bound | None) -> Ints:
+    order, key = reader.segment.packed(SUFFIXES), partial(_opening, reader.segment, n)
+    end = len(order) if high is None else bisect_left(order, high, key=key)
+    inside = order[bisect_left(order, low, key=key) : end]
+    return _places(inside, reader.segment.starts, ordinals, n)
+
+
+def _hashes_in(reader: SegmentReader, positions: Ints, n: int) -> Hashes:
+    segment = reader.segment
+    return _hashes(segment.packed(TOKENS), segment.mapped(VOCABULARY, "term_hash"), positions, n)
+
+
 def _opening(segment: Segment, n: int, position: int) -> Bound:
-    entries = segment.mapped(TOKENS, "token")[position : position + min(n, SETTINGS.opening)]
+    entries = segment.packed(TOKENS)[position : position + min(n, SETTINGS.opening)]
     terms = segment.column(VOCABULARY, "term")
     # The separator is row 0.
     return [terms[entry].as_py() for entry in takewhile(bool, entries.tolist())]
@@ -156,7 +168,7 @@ def _places(positions: Ints, starts: Ints, ordinals: Ints, n: int) -> Ints:
 
 
 @checked_kernel
-def _hashes(tokens: Ints, terms: Hashes, positions: Ints, n: int) -> Hashes:
+def _hashes(tokens: Packed, terms: Hashes, positions: Ints, n: int) -> Hashes:
     hashes = np.empty(len(positions), np.uint64)
     for i, position in enumerate(positions):
         state = terms[tokens[position]]

@@ -1,12 +1,12 @@
 """For each word of a query, the longest run from it that a stored document has too."""
 
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ...core.errors import UsageError
 from ...core.kernel import Hashes, Ints, checked_kernel
+from ...core.packed import Packed
 from ...core.searching import slot_at
 from ...warehouse.schema import SUFFIXES, TOKENS
 from ..engine.document_map import DocumentMap
@@ -16,15 +16,23 @@ from ..engine.suffix_index import SuffixIndex
 _WORTH_KEEPING = 16  # words of a match; shorter ones are compared again
 # Comparisons of words in one segment. Only periodic text takes so many.
 _STEPS, _STEPS_PER_WORD = 200_000_000, 500
-_ORDERS: WeakKeyDictionary[SegmentReader, Ints] = WeakKeyDictionary()
 
 
 def longest_matches(document_map: DocumentMap, terms: Hashes) -> tuple[Ints, Ints]:
     """The lengths, and for each the ordinal of the first document that has it, or -1."""
     best, holder = np.zeros(len(terms), np.int64), np.full(len(terms), -1)
+    own = zip(document_map.ordinals)
+    for lengths, ordinals in document_map.searcher.by_share(_longest_in, terms, own=own):
+        wins = (lengths > best) | ((lengths == best) & (ordinals < holder))
+        best[wins], holder[wins] = lengths[wins], ordinals[wins]
+    return best, holder
+
+
+def _longest_in(share: list[tuple[SegmentReader, Ints]], terms: Hashes) -> tuple[Ints, Ints]:
+    best, holder = np.zeros(len(terms), np.int64), np.full(len(terms), -1)
     _, places, which = np.unique(terms, return_index=True, return_inverse=True)
-    for reader, ordinals in zip(document_map.readers, document_map.ordinals, strict=True):
-        order, tokens = _searched_order(reader), reader.segment.mapped(TOKENS, "token")
+    for reader, ordinals in share:
+        order, tokens = reader.kept(_searched_order), reader.segment.packed(TOKENS)
         index = replace(SuffixIndex.of_terms(reader.segment, terms), order=order)
         firsts, ends = (ranks[which] for ranks in index.ranges(places, 1))
         query = np.append(index.query, -1)
@@ -46,20 +54,19 @@ def longest_matches(document_map: DocumentMap, terms: Hashes) -> tuple[Ints, Int
     return best, holder
 
 
-def _searched_order(reader: SegmentReader) -> Ints:
-    order = reader.segment.mapped(SUFFIXES, "position")
-    if not reader.is_whole and reader not in _ORDERS:
-        kept = order[np.repeat(reader.searched, np.diff(reader.segment.starts))[order]]
-        kept.flags.writeable = False  # as the mapped one is, so that kernels compile once
-        _ORDERS[reader] = kept
-    return _ORDERS.get(reader, order)
+def _searched_order(reader: SegmentReader) -> Packed:
+    order = reader.segment.packed(SUFFIXES)
+    if reader.is_whole:
+        return order
+    every, is_searched = order[:], np.repeat(reader.searched, np.diff(reader.segment.starts))
+    return Packed.of(every[is_searched[every]], order.width)
 
 
 @checked_kernel
 def _longest(
-    tokens: Ints,
+    tokens: Packed,
     symbol_of: Ints,
-    order: Ints,
+    order: Packed,
     query: Ints,
     best: Ints,
     firsts: Ints,
@@ -110,7 +117,7 @@ def _longest(
 
 @checked_kernel
 def _shared(
-    tokens: Ints,
+    tokens: Packed,
     symbol_of: Ints,
     query: Ints,
     at: int,
@@ -133,7 +140,7 @@ def _shared(
 
 
 @checked_kernel
-def _least_ordinals(order: Ints, starts: Ints, ordinals: Ints, cuts: Ints, edges: Ints) -> Ints:
+def _least_ordinals(order: Packed, starts: Ints, ordinals: Ints, cuts: Ints, edges: Ints) -> Ints:
     """Range i runs from cuts[edges[0, i]] to cuts[edges[1, i]].
 
     Ranges nest or are apart, and small ones come first, so each rank is read once at most.

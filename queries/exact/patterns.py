@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from ...core.errors import UsageError, one_of
 from ...core.hashing import hash_words
 from ...core.kernel import Flags, Ints, checked_kernel
+from ...core.packed import Packed
 from ...indexer.analysis import Analysis, codes
 from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
 from ...warehouse.segment import Segment
@@ -48,7 +49,7 @@ class Pattern:
             return np.empty(0, np.int64)
         allowed = np.array([self._rows(segment, slot) for slot in self.slots])
         allowed[:, 0] = False  # the separator
-        tokens, order = segment.mapped(TOKENS, "token"), segment.mapped(SUFFIXES, "position")
+        tokens, order = segment.packed(TOKENS), segment.packed(SUFFIXES)
         # The rarest slot leads, unless it is quicker to read the documents that are searched.
         ranges = {
             at: _ranges(segment, rows)
@@ -126,7 +127,9 @@ def _ranges(segment: Segment, rows: Flags) -> tuple[Ints, Ints]:
 
 
 @checked_kernel
-def _led(tokens: Ints, allowed: Flags, order: Ints, firsts: Ints, ends: Ints, lead: int) -> Ints:
+def _led(
+    tokens: Packed, allowed: Flags, order: Packed, firsts: Ints, ends: Ints, lead: int
+) -> Ints:
     found, count = np.empty((ends - firsts).sum() + 1, np.int64), 0
     for term in range(len(firsts)):
         for rank in range(firsts[term], ends[term]):
@@ -139,7 +142,7 @@ def _led(tokens: Ints, allowed: Flags, order: Ints, firsts: Ints, ends: Ints, le
 
 
 @checked_kernel
-def _scanned(tokens: Ints, allowed: Flags, starts: Ints, stops: Ints) -> Ints:
+def _scanned(tokens: Packed, allowed: Flags, starts: Ints, stops: Ints) -> Ints:
     found, count = np.empty((stops - starts).sum() + 1, np.int64), 0
     for text in range(len(starts)):
         for start in range(starts[text], stops[text]):

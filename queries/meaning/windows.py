@@ -1,7 +1,7 @@
 """Step 1: for each window of a query, the stored windows whose signs differ from it least."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from ...core.kernel import Flags, Hashes, Ints, bit_count, kernel
 from ...indexer.meaning.windows import STRIDE, WINDOW, window_cuts, window_spans
 from ...warehouse.schema import DOCUMENTS, WINDOWS
 from ..engine.documents import GivenDocument
-from ..engine.searcher import Searcher
+from ..engine.searcher import Searcher, SegmentReader
 from .settings import SETTINGS
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _BLOCK = 64  # windows of the query that meet each stored one together
 _FAR = 2**20
+_NO_ROWS = np.empty((0, 5), np.int64)
 
 
 class Window(NamedTuple):
@@ -45,14 +46,36 @@ def nearest_windows(
     stops, before = np.minimum(firsts + WINDOW, len(query)), np.append(0, wanted.cumsum())
     is_kept = 4 * (before[stops] - before[firsts]) > stops - firsts
     firsts = firsts[is_kept]
-    found: Ints = np.empty((0, 5), np.int64)
     signs, strong = (_signs(model, query, firsts, stops[is_kept], one) for one in (False, True))
     # The windows before and after each that do not overlap it, or -1.
     wanted_firsts = firsts[:, None] + (-WINDOW, WINDOW)
     beside = np.searchsorted(firsts, wanted_firsts)
     beside[np.append(firsts, -1)[beside] != wanted_firsts] = -1
-    for stored in _stored(model, among, query.language):
-        if len(stored.signs) != stored.cuts[-1] * model.width:
+    given = signs, strong, beside, nearest
+    if isinstance(among, GivenDocument):
+        shares = [_nearest_in([_of_text(model, among)], *given)]
+    else:
+        shares = among.by_share(_nearest_in_share, query.language, *given)
+    found = _best(np.concatenate([_NO_ROWS, *shares]), nearest)
+    share = 1 + int(SETTINGS.hints / max(1, len(firsts)) + SETTINGS.hints_per_window) // 2
+    found[:, 1] = -found[:, 4]
+    return [
+        Window(None if doc_id < 0 else doc_id, int(firsts[asked // 2]), place, lead)
+        for asked, _, doc_id, place, lead in _best(found, share).tolist()
+    ]
+
+
+def _nearest_in_share(rows: list[tuple[SegmentReader]], language: str, *given: Any) -> Ints:
+    return _nearest_in((_of_segment(reader, language) for (reader,) in rows), *given)
+
+
+def _nearest_in(
+    every: Iterable[_Stored], signs: Hashes, strong: Hashes, beside: Ints, nearest: int
+) -> Ints:
+    """A row has the query's window and class, the distance, a `doc_id`, a place and a lead."""
+    found: Ints = _NO_ROWS
+    for stored in every:
+        if len(stored.signs) != stored.cuts[-1] * signs.shape[1]:
             raise IndexError("the windows are not those of the segment")
         # What is further than a full list's last can be no part of it.
         limits = np.full(2 * len(signs), _FAR)
@@ -67,12 +90,7 @@ def nearest_windows(
         leads = _leads(signs, strong, beside, stored.signs, stored.cuts, ours, windows[at], slots)
         rows = 2 * ours + kind, distances[at], stored.doc_ids[slots], places, leads
         found = _best(np.concatenate([found, np.column_stack(rows)]), nearest)
-    share = 1 + int(SETTINGS.hints / max(1, len(firsts)) + SETTINGS.hints_per_window) // 2
-    found[:, 1] = -found[:, 4]
-    return [
-        Window(None if doc_id < 0 else doc_id, int(firsts[asked // 2]), place, lead)
-        for asked, _, doc_id, place, lead in _best(found, share).tolist()
-    ]
+    return found
 
 
 def _best(rows: Ints, count: int) -> Ints:
@@ -88,18 +106,18 @@ def _signs(
     return model.windows(pieces, text.ids, firsts, stops, strong)
 
 
-def _stored(model: "Model", among: Searcher | GivenDocument, language: str) -> Iterator[_Stored]:
-    if isinstance(among, GivenDocument):
-        words = np.array([len(among)])
-        signs = _signs(model, among, *window_spans(np.array([0]), words))
-        yield _Stored(signs.ravel(), window_cuts(words), np.array([0]), np.array([-1]))
-        return
-    for reader in among.readers:
-        segment, classes = reader.segment, np.full(len(reader.searched), -1)
-        classes[segment.array(DOCUMENTS, "slot")] = segment.array(DOCUMENTS, "language") != language
-        classes[~reader.searched] = -1
-        cuts = window_cuts(np.diff(segment.starts) - 1)
-        yield _Stored(segment.mapped(WINDOWS, "signs"), cuts, classes, segment.doc_ids)
+def _of_text(model: "Model", text: GivenDocument) -> _Stored:
+    words = np.array([len(text)])
+    signs = _signs(model, text, *window_spans(np.array([0]), words))
+    return _Stored(signs.ravel(), window_cuts(words), np.array([0]), np.array([-1]))
+
+
+def _of_segment(reader: SegmentReader, language: str) -> _Stored:
+    segment, classes = reader.segment, np.full(len(reader.searched), -1)
+    classes[segment.array(DOCUMENTS, "slot")] = segment.array(DOCUMENTS, "language") != language
+    classes[~reader.searched] = -1
+    cuts = window_cuts(np.diff(segment.starts) - 1)
+    return _Stored(segment.mapped(WINDOWS, "signs"), cuts, classes, segment.doc_ids)
 
 
 @kernel

@@ -10,7 +10,7 @@ from ...core.kernel import Floats, Ints, kernel
 from ...indexer.meaning.table import SCALE
 from ...warehouse.schema import VOCABULARY
 from ...warehouse.segment import Segment
-from ..engine.documents import GivenDocument, Source
+from ..engine.documents import Excerpt, GivenDocument, Source
 from .settings import SETTINGS
 
 if TYPE_CHECKING:
@@ -35,13 +35,13 @@ def word_pairs(model: "Model", pairs: Sequence[tuple[Stretch, Stretch]]) -> Word
     stretches: dict[Stretch, int] = {}
     sides = [stretches.setdefault(one, len(stretches)) for pair in pairs for one in pair]
     # A word is known by its row in a list of words: a segment's vocabulary, or a given text's.
-    lists: dict[GivenDocument | Segment, int] = {}
+    lists: dict[GivenDocument | Segment | Excerpt, int] = {}
     keys = [np.empty(0, np.int64)]
     for text, (first, stop) in stretches:
         holder, rows = (
-            (text, text.ids) if isinstance(text, GivenDocument) else (text.segment, text.tokens)
+            (text, text.ids) if isinstance(text, GivenDocument) else (text.vocabulary, text.tokens)
         )
-        keys.append(rows[first:stop] + np.int64(lists.setdefault(holder, len(lists)) << 32))
+        keys.append(np.add(rows[first:stop], np.int64(lists.setdefault(holder, len(lists)) << 32)))
     distinct, tokens = np.unique(np.concatenate(keys), return_inverse=True)
     words, languages = list[str](), list[str]()
     for holder, number in lists.items():

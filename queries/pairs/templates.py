@@ -8,10 +8,11 @@ import numpy as np
 from ...core.intervals import covered, ranges
 from ...core.kernel import Flags, Hashes, Ints, checked_kernel
 from ...core.ngrams import ngram_hashes
+from ...core.packed import Packed
 from ...core.searching import look_up
 from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY, doc_id
 from ..engine.documents import StoredDocument
-from ..engine.searcher import Searcher
+from ..engine.searcher import Searcher, SegmentReader
 from ..engine.suffix_index import SuffixIndex
 from .results import Template
 
@@ -94,23 +95,28 @@ def _frequent(searcher: Searcher, n: int, needed: int) -> Hashes:
     What over half of all documents hold, over half of some segment's hold. There it fills so
     long a stretch of the suffix array that two neighbouring samples have it.
     """
-    found = [_NONE]
-    for reader in searcher.readers:
-        segment, stride = reader.segment, (reader.documents // 2 + 1) // 2
-        tokens, terms = segment.mapped(TOKENS, "token"), segment.mapped(VOCABULARY, "term_hash")
-        samples = segment.mapped(SUFFIXES, "position")[:: max(1, stride)].astype(np.int64)
-        positions = _repeated(tokens, terms, samples, n, bool(stride))
-        grams = terms[tokens[(positions[:, None] + np.arange(n)).ravel()]]
-        places, counts = np.arange(len(positions)) * n, np.zeros(len(positions), np.int64)
-        for other in searcher.readers if len(positions) else ():
-            firsts, ends = SuffixIndex.of_terms(other.segment, grams).ranges(places, n)
-            counts += ends - firsts
-        found.append(ngram_hashes(grams, n)[places[counts >= needed]])
-    return _distinct(np.concatenate(found))
+    grams = np.concatenate([_NONE, *searcher.each(_sampled, n)])
+    places = np.arange(0, len(grams), n)
+    counts = sum(searcher.each(_occurrences, grams, places, n)) if len(grams) else places
+    return _distinct(ngram_hashes(grams, n)[places[counts >= needed]])
+
+
+def _sampled(reader: SegmentReader, n: int) -> Hashes:
+    """The terms of those n-grams, end to end."""
+    segment, stride = reader.segment, (reader.documents // 2 + 1) // 2
+    tokens, terms = segment.packed(TOKENS), segment.mapped(VOCABULARY, "term_hash")
+    samples = segment.packed(SUFFIXES)[:: max(1, stride)].astype(np.int64)
+    positions = _repeated(tokens, terms, samples, n, bool(stride))
+    return np.asarray(terms[tokens[(positions[:, None] + np.arange(n)).ravel()]])
+
+
+def _occurrences(reader: SegmentReader, grams: Hashes, places: Ints, n: int) -> Ints:
+    firsts, ends = SuffixIndex.of_terms(reader.segment, grams).ranges(places, n)
+    return ends - firsts
 
 
 @checked_kernel
-def _repeated(tokens: Ints, terms: Hashes, samples: Ints, n: int, needs_twin: bool) -> Ints:
+def _repeated(tokens: Packed, terms: Hashes, samples: Ints, n: int, needs_twin: bool) -> Ints:
     """Of suffixes in order, those that have n words, and the same as the one before."""
     kept, count = np.empty(len(samples), np.int64), 0
     for at in range(int(needs_twin), len(samples)):

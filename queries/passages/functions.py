@@ -1,5 +1,6 @@
 """The steps of a check, as SQL functions. sql/passages.sql puts them together."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -7,12 +8,13 @@ from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...core.errors import ResultWarning, UsageError
+from ...core.intervals import Span
 from ...core.records import Record
 from ...indexer import plausibility
 from ...indexer.meaning import store
 from ..alignment import Alignment, Box
 from ..engine.documents import Source, is_by
-from ..engine.searcher import Ids, Searcher
+from ..engine.searcher import Ids, Searcher, SegmentReader
 from ..engine.udf import sql_function
 from ..meaning.detector import align_meaning, by_language, explained
 from ..meaning.regions import Region, best_regions
@@ -22,7 +24,7 @@ from .common import with_common
 from .describe import Describer
 from .methods import detector
 from .results import Finding, Passage
-from .search import Search, SearchedText, analysed, extras_of, searched_text
+from .search import Search, SearchedText, analysed, extras_of, searched_text, with_prose
 
 # To compare each of so many sources, so much shorter than the query, with all of it would cost
 # the square of its length.
@@ -61,14 +63,38 @@ def align(searcher: Searcher, search: Search, candidates: list[CandidateSource])
     detector(search.options.method)  # an unknown one is an error even with no candidate
     text = searched_text(search, searcher)
     noisy = extras_of(search, searcher).noisy
+    given = search, text.prose, noisy, len(candidates) > _CROWD
+    if search.source:
+        found = dict(_aligned(None, list(enumerate(candidates)), searcher, *given))
+    else:
+        held = defaultdict(list)
+        for number, one in enumerate(candidates):
+            held[searcher.document(one.doc_id).segment].append((number, one))
+        own = [(held[r.segment],) if r.segment in held else None for r in searcher.readers]
+        found = dict(chain.from_iterable(searcher.each(_aligned, searcher, *given, own=own)))
+    sources = (
+        (n, source_of(searcher, search, candidates[n].doc_id)) for n in sorted(found) if found[n]
+    )
+    return _judged(
+        searcher, text.query, ((source, one) for n, source in sources for one in found[n])
+    )
 
-    def aligned(candidate: CandidateSource) -> Iterator[tuple[Source, Alignment]]:
+
+def _aligned(
+    _: SegmentReader | None,
+    candidates: list[tuple[int, CandidateSource]],
+    searcher: Searcher,
+    search: Search,
+    prose: tuple[Span, ...],
+    noisy: bool,
+    are_many: bool,
+) -> list[tuple[int, list[Alignment]]]:
+    text, found = with_prose(search, prose), []
+    for number, candidate in candidates:
         source = source_of(searcher, search, candidate.doc_id)
-        is_crowd = len(candidates) > _CROWD and _SHORTER * len(source) < len(text)
-        for one in alignments(text, source, noisy, *candidate[2:], is_crowd):
-            yield source, one
-
-    return _judged(searcher, text.query, chain.from_iterable(map(aligned, candidates)))
+        is_crowd = are_many and _SHORTER * len(source) < len(text)
+        found.append((number, alignments(text, source, noisy, *candidate[2:], is_crowd)))
+    return found
 
 
 def alignments(

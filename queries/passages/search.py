@@ -59,7 +59,7 @@ class SearchedText(Generic[Query]):
     """A query, with the words that are neither searched nor counted."""
 
     def __init__(self, query: Query, options: Options, prose: tuple[Span, ...]) -> None:
-        self.query, self.options = query, options
+        self.query, self.options, self.prose = query, options, prose
         self._in_template = self.skipped = _in_template(query, options.template)
         if not options.keep_references and len(query.references):
             self.skipped = self.skipped | flags_of(len(query), query.references) & ~flags_of(
@@ -93,11 +93,11 @@ def analysed(given: GivenText) -> GivenDocument:
 def searched_text(search: Search, searcher: Searcher) -> SearchedText[GivenDocument]:
     sources = analysed(search.source) if search.source else searcher
     is_left_out = not search.options.keep_references
-    return _searched(search, prose_entries(analysed(search.query), sources) if is_left_out else ())
+    return with_prose(search, prose_entries(analysed(search.query), sources) if is_left_out else ())
 
 
 @recent(words=1_000_000, fewest=4)
-def _searched(search: Search, prose: tuple[Span, ...]) -> SearchedText[GivenDocument]:
+def with_prose(search: Search, prose: tuple[Span, ...]) -> SearchedText[GivenDocument]:
     return SearchedText(analysed(search.query), search.options, prose)
 
 

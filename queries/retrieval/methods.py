@@ -14,7 +14,7 @@ from ...indexer.meaning import store
 from ...warehouse.schema import EXTENTS, LONGEST_NGRAM
 from ...warehouse.segment import Segment
 from ..engine.documents import GivenDocument, GivenText
-from ..engine.searcher import Searcher
+from ..engine.searcher import Searcher, SegmentReader
 from ..engine.suffix_index import SuffixIndex, Unit
 from ..meaning.detector import chains_in
 from ..meaning.regions import best_regions
@@ -28,20 +28,32 @@ from .phrases import by_document, phrase_chains
 def ngram_overlap(query: Analysis, searcher: Searcher, unit: Unit, n: int) -> tuple[Ints, Overlap]:
     """The numbers of the documents that share an n-gram, and what each shares."""
     within("n", n, 1, LONGEST_NGRAM)
-    (ids,) = ngram_ids([query.terms if unit == "word" else query.lengths], n)
+    symbols = query.terms if unit == "word" else query.lengths
+    (ids,) = ngram_ids([symbols], n)
     _, places, in_query = np.unique(ids, return_index=True, return_counts=True)
-    found = [np.empty((5, 0))]
-    for reader, base in zip(searcher.readers, searcher.bases, strict=False):
-        index = SuffixIndex.of(reader.segment, query, unit)
-        grams, owners, in_source, _ = index.postings(places, n, reader.searched)
-        slots, which = np.unique(owners, return_inverse=True)
-        totals = np.diff(reader.segment.starts)[slots] - n
-        gaps = frequency_gaps(in_query[grams] / len(ids), in_source / totals[which])
-        sizes = np.full(len(slots), len(places)), totals - _repeats(reader.segment, unit, n, slots)
-        shared = (np.bincount(which, weights, len(slots)) for weights in (None, gaps))
-        found.append(np.array([base + slots, *sizes, *shared]))
-    numbers, *overlap = np.hstack(found)
+    given = symbols, unit, n, places, in_query / len(ids)
+    found = searcher.each(_overlap_in, *given, own=zip(searcher.bases))
+    numbers, *overlap = np.hstack([np.empty((5, 0)), *found])
     return numbers.astype(np.int64), Overlap(*overlap)
+
+
+def _overlap_in(
+    reader: SegmentReader,
+    base: int,
+    symbols: Ints,
+    unit: Unit,
+    n: int,
+    places: Ints,
+    shares: Floats,
+) -> Floats:
+    index = SuffixIndex.of(reader.segment, symbols, unit)
+    grams, owners, in_source, _ = index.postings(places, n, reader.searched)
+    slots, which = np.unique(owners, return_inverse=True)
+    totals = np.diff(reader.segment.starts)[slots] - n
+    gaps = frequency_gaps(shares[grams], in_source / totals[which])
+    sizes = np.full(len(slots), len(places)), totals - _repeats(reader.segment, unit, n, slots)
+    shared = (np.bincount(which, weights, len(slots)) for weights in (None, gaps))
+    return np.array([base + slots, *sizes, *shared])
 
 
 def _repeats(segment: Segment, unit: Unit, n: int, slots: Ints) -> Ints:
@@ -113,4 +125,5 @@ def best_documents(
     numbers, scores = RANKERS[method](query, searcher, options)
     best = (scores >= np.sort(scores)[::-1][:k].min(initial=np.inf)).nonzero()[0]
     found = zip(numbers[best].tolist(), scores[best].tolist(), strict=True)
-    return sorted(found, key=lambda one: (-one[1], searcher.numbered(one[0]).name))[:k]
+    is_tied = len({*scores[best].tolist()}) < len(best)
+    return sorted(found, key=lambda one: (-one[1], is_tied and searcher.numbered(one[0]).name))[:k]

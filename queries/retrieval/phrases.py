@@ -13,8 +13,8 @@ from ...indexer.analysis import Analysis, stems_in
 from ...indexer.building.phrases import POSITION_MASK, write_phrases
 from ...warehouse.schema import POSITION_BITS
 from ..engine.documents import StoredDocument
-from ..engine.searcher import Searcher
-from .probes import PhraseIndex, Phrases
+from ..engine.searcher import Own, Searcher
+from .probes import Phrases, add_counts, hits_in, of_phrases, postings_in, unsearched
 
 
 @dataclass(frozen=True)
@@ -44,39 +44,47 @@ class Chains(NamedTuple):
 
 def phrase_chains(query: Analysis, searcher: Searcher, skipped: Flags | None = None) -> Chains:
     """Every chain that weighs more than chance. No weight depends on the segments."""
-    indexes = [PhraseIndex(reader, searcher.languages) for reader in searcher.readers]
-    weighed = telling_phrases(*query_phrases(query, searcher.languages, skipped), indexes)
-    found_in = [
-        index.hits(weighed.phrases, weighed.quotas, first)
-        for index, first in zip(indexes, searcher.bases, strict=False)
-    ]
+    weighed = telling_phrases(query, searcher, searcher.languages, skipped)
+    found_in = searcher.each(hits_in, weighed.quotas, own=weighed.own(searcher))
     return chained(weighed, np.concatenate([np.empty((0, 3), np.int32), *found_in]))
 
 
 class Weighed(NamedTuple):
-    phrases: Phrases
+    postings: list[Ints]  # by reader
     places: Ints  # in the query
     weights: Floats
     quotas: Ints  # hits in one document
 
+    def own(self, searcher: Searcher) -> Own:
+        both = zip(self.postings, searcher.bases, strict=False)
+        return [(some, first) if len(some) else None for some, first in both]
+
 
 def telling_phrases(
-    phrases: Phrases, places: Ints, indexes: list[PhraseIndex], own: int | None = None
+    query: Analysis | StoredDocument,
+    searcher: Searcher,
+    languages: tuple[str, ...],
+    skipped: Flags | None,
+    own: int | None = None,
 ) -> Weighed:
     """Those that are rare enough. If the query is in the index, `own` numbers its language."""
-    counts = np.zeros(len(places), np.int64)
-    for index in indexes:
-        index.count(phrases, counts)
+    phrases, places = query_phrases(query, languages, skipped)
+    postings, size = searcher.each(postings_in, languages, phrases), len(places)
+    counts = np.zeros(size, np.int64)
+    for some in postings:
+        add_counts(some, 1, counts)
 
     # Most phrases occur nowhere. Of the others, a repeated one needs to be discounted only once.
     found = counts.nonzero()[0]
     phrases, places, counts = phrases.only(found), places[found], counts[found]
     firsts, earlier, repeats = repeats_of(*phrases)
-    if not all(index.is_whole for index in indexes):
+    if not all(reader.is_whole for reader in searcher.readers):
         distinct = np.flatnonzero(earlier == 0)
-        once, searched = phrases.only(distinct), counts[distinct]
-        for index in indexes:
-            index.discount(once, searched)
+        once, searched = _places(found[distinct], size), counts[distinct]
+        both = zip(searcher.readers, postings, strict=True)
+        asked = [None if reader.is_whole else (of_phrases(some, once),) for reader, some in both]
+        for some in searcher.each(unsearched, own=asked):
+            add_counts(some, -1, searched)
         counts = searched[distinct.searchsorted(firsts)]
     if own is not None:
         its = slice(*phrases.cuts[own : own + 2])
@@ -86,7 +94,14 @@ def telling_phrases(
     used = ((rarity <= SETTINGS.commonest) & (earlier * counts <= SETTINGS.fan_out)).nonzero()[0]
     weights = np.log(SETTINGS.worthless / rarity[used])
     quotas = np.maximum(1, SETTINGS.pairings // repeats[used])
-    return Weighed(phrases.only(used), places[used], weights, quotas)
+    kept = _places(found[used], size)
+    return Weighed([of_phrases(some, kept) for some in postings], places[used], weights, quotas)
+
+
+def _places(chosen: Ints, size: int) -> Ints:
+    places = np.full(size, -1)
+    places[chosen] = np.arange(len(chosen))
+    return places
 
 
 def chained(weighed: Weighed, hits: Ints) -> Chains:

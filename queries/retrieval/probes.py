@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.hashing import HALF
-from ...core.kernel import AHEAD, Flags, Hashes, Ints, checked_kernel, prefetch
+from ...core.kernel import AHEAD, Flags, Hashes, Ints, checked_kernel, kernel, prefetch
 from ...core.ngrams import ngram_ids
+from ...core.packed import bits_at, prefetch_bit
+from ...core.placement import Resident
 from ...core.searching import slot_at, slots_at, stable_order
 from ...indexer.analysis import Analysis
 from ...indexer.building.bloom import may_contain
-from ...indexer.building.phrases import POSITION_MASK, bucket_and_mark
+from ...indexer.building.phrases import Stretch, bucket_and_mark, rest_of, shift_for
 from ...warehouse.schema import BLOOM, BUCKETS, PHRASES
 from ..engine.searcher import Searcher, SegmentReader
 from ..engine.suffix_index import SuffixIndex
@@ -27,117 +29,173 @@ class Phrases(NamedTuple):
         return Phrases(self.keys[ascending], ascending.searchsorted(self.cuts))
 
 
-class PhraseIndex:
-    def __init__(self, reader: SegmentReader, languages: tuple[str, ...]) -> None:
-        segment = reader.segment
-        directory = [segment.entry.buckets.get(language, (0, 0)) for language in languages]
-        self._reader, self.is_whole = reader, reader.is_whole
-        self._tables = (
-            np.array(directory, np.int64).reshape(-1, 2),
-            segment.mapped(BUCKETS, "bucket"),
-            segment.mapped(PHRASES, "entry"),
-        )
+class Ranks(Resident):
+    """By a segment's id and then by slot."""
 
-    def count(self, phrases: Phrases, counts: Ints) -> None:
-        """Add each phrase's occurrences in the whole segment."""
-        _count(*self._tables, *phrases, counts)
+    def __init__(self, by_segment: dict[str, Ints]) -> None:
+        self._by_segment = by_segment
 
-    def discount(self, phrases: Phrases, counts: Ints) -> None:
-        """Take those away again that lie in documents that are not searched."""
-        if not self.is_whole:
-            *_, entries = self._tables
-            _discount(entry_ranges(*self._tables, *phrases), entries, *self._documents, counts)
+    def of(self, reader: SegmentReader) -> Ints:
+        return self._by_segment[reader.segment.entry.id]
 
-    def hits(self, phrases: Phrases, quotas: Ints, first_number: int) -> Ints:
-        """Each phrase's first few places in each document. A row has phrase, number and word."""
-        return _hits(*self._tables, *phrases, *self._documents, quotas, first_number)
 
-    def first_hits(
-        self, phrases: Phrases, quotas: Ints, first_number: int, ranks: Ints, rank: int, most: int
-    ) -> Ints:
-        """The same in the first `most` documents of those whose `ranks` are less than `rank`."""
-        *_, entries = self._tables
-        rows, starts = entry_ranges(*self._tables, *phrases), self._reader.segment.starts
-        return _first_hits(rows, entries, starts, quotas, first_number, ranks, rank, most)
+def postings_in(reader: SegmentReader, languages: tuple[str, ...], phrases: Phrases) -> Ints:
+    """Of the phrases that occur in the whole segment."""
+    bits = 8 * reader.segment.mapped(PHRASES, "entry").nbytes
+    tables = reader.kept(_directory, languages), reader.segment.mapped(BUCKETS, "bucket")
+    return _find(*tables, *_entries(reader), bits, *phrases)
 
-    @property
-    def _documents(self) -> tuple[Ints, Flags]:
-        return self._reader.segment.starts, self._reader.searched
+
+def unsearched(reader: SegmentReader, postings: Ints) -> Ints:
+    """The same, each with the count of those in documents that are not searched."""
+    return _unsearched(postings, *_entries(reader), reader.segment.starts, reader.searched)
+
+
+def hits_in(reader: SegmentReader, postings: Ints, first_number: int, quotas: Ints) -> Ints:
+    """Each phrase's first few places in each document. A row has phrase, number and word."""
+    documents = reader.segment.starts, reader.searched
+    return _hits(postings, *_entries(reader), *documents, quotas, first_number)
+
+
+def first_hits_in(
+    reader: SegmentReader,
+    postings: Ints,
+    first_number: int,
+    quotas: Ints,
+    ranks: Ranks,
+    rank: int,
+    most: int,
+) -> Ints:
+    """The same in the first `most` documents of those whose `ranks` are less than `rank`."""
+    starts, own = reader.segment.starts, ranks.of(reader)
+    return _first_hits(postings, *_entries(reader), starts, quotas, first_number, own, rank, most)
+
+
+def _directory(reader: SegmentReader, languages: tuple[str, ...]) -> Ints:
+    stretches = (Stretch(*reader.segment.entry.buckets.get(one, _NOWHERE)) for one in languages)
+    return np.array([(*one, shift_for(one.spread)) for one in stretches], np.int64).reshape(-1, 6)
+
+
+def _entries(reader: SegmentReader) -> tuple[int, int]:
+    """Their address, and the bits of a position."""
+    return reader.kept(_mapped)[1], reader.segment.entry.widths[PHRASES.name]
+
+
+def _mapped(reader: SegmentReader) -> tuple[Hashes, int]:
+    entries = reader.segment.mapped(PHRASES, "entry")
+    return entries, entries.ctypes.data
+
+
+# A row of postings has a phrase's index, the bit of its first entry, their number and their width.
+_PHRASE, _BIT, _COUNT, _WIDTH = range(4)
+_NOWHERE = Stretch(0, 0, 1, 0, 64)
 
 
 @checked_kernel
-def entry_ranges(
-    directory: Ints, buckets: Hashes, entries: Hashes, keys: Hashes, cuts: Ints
+def _find(
+    directory: Ints,
+    buckets: Hashes,
+    address: int,
+    position_bits: int,
+    bits: int,
+    keys: Hashes,
+    cuts: Ints,
 ) -> Ints:
-    """A row for each key that may occur: its index, its first entry, and the one past its last.
-
-    Each loop asks ahead for what it will read, so that the waits for memory overlap.
-    """
-    rows, found = np.empty((len(keys) + 1, 3), np.int64), 0
-    last = len(keys) - 1
+    """Each loop asks ahead for what it will read, so that the waits for memory overlap."""
+    rows, found, last = np.empty((len(keys) + 1, 4), np.int64), 0, len(keys) - 1
     for language in range(len(directory)):
         first, size = directory[language, 0], directory[language, 1] - directory[language, 0]
-        asked = range(cuts[language], cuts[language + 1] if size else 0)
-        for i in asked:
+        spread, start, width = (
+            directory[language, 2],
+            directory[language, 3],
+            directory[language, 4],
+        )
+        maybe = found
+        for i in range(cuts[language], cuts[language + 1] if size else 0):
             prefetch(buckets, first + bucket_and_mark(keys[min(i + AHEAD, last)], size)[0])
             bucket, mark = bucket_and_mark(keys[i], size)
-            rows[found, 0], rows[found, 1] = i, first + bucket
-            found += buckets[first + bucket] & mark == mark
-    for row in range(found):
-        bucket = rows[row, 1]
-        rows[row, 1], rows[row, 2] = buckets[bucket] >> HALF, buckets[bucket + 1] >> HALF
-    for row in range(found):
-        soon = min(row + AHEAD // 2, found - 1)
-        prefetch(entries, rows[soon, 1])
-        prefetch(entries, rows[soon, 2] - 1)
-        key, size = keys[rows[row, 0]], rows[row, 2] - rows[row, 1]
-        low = high = rows[row, 1]
-        while size > 1:
-            half = size >> 1
-            low += half * (entries[low + half] < key)
-            high += half * (entries[high + half] <= key | POSITION_MASK)
-            size -= half
-        rows[row, 1] = low + (entries[low] < key)
-        rows[row, 2] = high + (entries[high] <= key | POSITION_MASK)
+            rows[maybe, _PHRASE], rows[maybe, _BIT] = i, first + bucket
+            maybe += buckets[first + bucket] & mark == mark
+        for row in range(found, maybe):
+            begin = np.int64(buckets[rows[row, _BIT]] >> HALF)
+            end = np.int64(buckets[rows[row, _BIT] + 1] >> HALF)
+            if end <= begin or start + end * width > bits:
+                raise IndexError
+            rows[row, _BIT], rows[row, _COUNT] = start + begin * width, end - begin
+        mask, ask = ~np.uint64(0) >> np.uint64(64 - width), found
+        for row in range(found, maybe):
+            while ask < min(row + AHEAD // 2, maybe):
+                prefetch_bit(address, rows[ask, _BIT])
+                prefetch_bit(address, rows[ask, _BIT] + rows[ask, _COUNT] * width)
+                ask += 1
+            i, bit, left = rows[row, _PHRASE], rows[row, _BIT], rows[row, _COUNT]
+            least = rest_of(keys[i], spread, directory[language, 5]) << np.uint64(position_bits)
+            most, low, high = least | np.uint64((1 << position_bits) - 1), 0, 0
+            while left > 1:
+                half = left >> 1
+                low += half * (bits_at(address, bit + (low + half) * width) & mask < least)
+                high += half * (bits_at(address, bit + (high + half) * width) & mask <= most)
+                left -= half
+            low += bits_at(address, bit + low * width) & mask < least
+            high += bits_at(address, bit + high * width) & mask <= most
+            rows[found, _PHRASE], rows[found, _BIT] = i, bit + low * width
+            rows[found, _COUNT], rows[found, _WIDTH] = high - low, width
+            found += high > low
     return rows[:found]
 
 
-@checked_kernel
-def _count(
-    directory: Ints, buckets: Hashes, entries: Hashes, keys: Hashes, cuts: Ints, counts: Ints
-) -> None:
-    rows = entry_ranges(directory, buckets, entries, keys, cuts)
-    for row in range(len(rows)):
-        counts[rows[row, 0]] += rows[row, 2] - rows[row, 1]
+@kernel
+def add_counts(postings: Ints, sign: int, counts: Ints) -> None:
+    for row in range(len(postings)):
+        counts[postings[row, _PHRASE]] += sign * postings[row, _COUNT]
+
+
+@kernel
+def of_phrases(postings: Ints, places: Ints) -> Ints:
+    """Those of the phrases that have a place in a shorter list, under that. The others have -1."""
+    kept, count = np.empty((len(postings) + 1, 4), np.int64), 0
+    for row in range(len(postings)):
+        for column in range(4):
+            kept[count, column] = postings[row, column]
+        kept[count, _PHRASE] = places[postings[row, _PHRASE]]
+        count += kept[count, _PHRASE] >= 0
+    return kept[:count]
+
+
+@kernel
+def _position(postings: Ints, row: int, nth: int, address: int, position_bits: int) -> int:
+    bits = bits_at(address, postings[row, _BIT] + nth * postings[row, _WIDTH])
+    return int(np.int64(bits)) & ((1 << position_bits) - 1)
 
 
 @checked_kernel
-def _discount(rows: Ints, entries: Hashes, starts: Ints, searched: Flags, counts: Ints) -> None:
-    for row in range(len(rows)):
-        for at in range(rows[row, 1], rows[row, 2]):
-            slot = slot_at(starts, np.int64(entries[at] & POSITION_MASK))
-            counts[rows[row, 0]] -= not searched[slot]
+def _unsearched(postings: Ints, address: int, bits: int, starts: Ints, searched: Flags) -> Ints:
+    hidden = postings.copy()
+    for row in range(len(postings)):
+        for nth in range(postings[row, _COUNT]):
+            slot = slot_at(starts, _position(postings, row, nth, address, bits))
+            hidden[row, _COUNT] -= searched[slot]
+    return hidden
 
 
 @checked_kernel
 def _hits(
-    directory: Ints,
-    buckets: Hashes,
-    entries: Hashes,
-    keys: Hashes,
-    cuts: Ints,
+    postings: Ints,
+    address: int,
+    bits: int,
     starts: Ints,
     searched: Flags,
     quotas: Ints,
     first_number: int,
 ) -> Ints:
-    rows, most = entry_ranges(directory, buckets, entries, keys, cuts), 0
-    for row in range(len(rows)):
-        most += rows[row, 2] - rows[row, 1]
+    most = 0
+    for row in range(len(postings)):
+        most += postings[row, _COUNT]
     phrases, positions, count = np.empty(most, np.int32), np.empty(most, np.int64), 0
-    for row in range(len(rows)):
-        for at in range(rows[row, 1], rows[row, 2]):
-            phrases[count], positions[count] = rows[row, 0], entries[at] & POSITION_MASK
+    for row in range(len(postings)):
+        for nth in range(postings[row, _COUNT]):
+            phrases[count] = postings[row, _PHRASE]
+            positions[count] = _position(postings, row, nth, address, bits)
             count += 1
     slots = slots_at(starts, positions)
     hits, count, taken = np.empty((most, 3), np.int32), 0, 0
@@ -152,8 +210,9 @@ def _hits(
 
 @checked_kernel
 def _first_hits(
-    rows: Ints,
-    entries: Hashes,
+    postings: Ints,
+    address: int,
+    bits: int,
     starts: Ints,
     quotas: Ints,
     first_number: int,
@@ -162,13 +221,13 @@ def _first_hits(
     most: int,
 ) -> Ints:
     size = 0
-    for row in range(len(rows)):
-        size += min(rows[row, 2] - rows[row, 1], most * quotas[rows[row, 0]])
+    for row in range(len(postings)):
+        size += min(postings[row, _COUNT], most * quotas[postings[row, _PHRASE]])
     hits, count = np.empty((size, 3), np.int32), 0
-    for row in range(len(rows)):
-        phrase, holders, last, taken = rows[row, 0], 0, -1, 0
-        for at in range(rows[row, 1], rows[row, 2]):
-            position = np.int64(entries[at] & POSITION_MASK)
+    for row in range(len(postings)):
+        phrase, holders, last, taken = postings[row, _PHRASE], 0, -1, 0
+        for nth in range(postings[row, _COUNT]):
+            position = _position(postings, row, nth, address, bits)
             slot = slot_at(starts, position)
             if ranks[slot] >= rank:
                 continue
@@ -197,24 +256,35 @@ class Runs(NamedTuple):
 
 def exact_runs(query: Analysis, searcher: Searcher, n: int) -> Iterator[Runs]:
     """Those of each segment that may have any."""
-    possible = [
-        may_contain(reader.segment.mapped(BLOOM, "bits"), query.terms, n)
-        for reader in searcher.readers
-    ]
+    possible = searcher.each(possible_runs, query.terms, n)
     if not any(map(len, possible)):
         return
     (grams,) = ngram_ids([query.terms], n)
     _, ids, repeats = np.unique(grams, return_inverse=True, return_counts=True)
     by_gram, firsts = stable_order(ids), repeats.cumsum() - repeats
-    found = []
-    for reader, base, left in zip(searcher.readers, searcher.bases, possible, strict=False):
-        if len(left := left[by_gram[firsts[ids[left]]] == left]):  # each n-gram once
-            index = SuffixIndex.of_terms(reader.segment, query.terms)
-            grams, slots, _, positions = index.postings(left, n, reader.searched)
-            found.append((ids[left[grams]], base + slots, positions))
+    once = [left[by_gram[firsts[ids[left]]] == left] for left in possible]
+    own = [
+        (left, base) if len(left) else None
+        for left, base in zip(once, searcher.bases, strict=False)
+    ]
+    found = [
+        (ids[places], *rest) for places, *rest in searcher.each(_runs_in, query.terms, n, own=own)
+    ]
     holders = sum(np.bincount(grams, minlength=len(firsts)) for grams, _, _ in found)
     repeats = np.minimum(repeats, np.maximum(1, _FAN_OUT // np.maximum(1, holders)))
     for grams, numbers, positions in found:
         rows = np.repeat(np.arange(len(grams)), repeats[grams])
         nth = np.arange(len(rows)) - np.searchsorted(rows, rows)
         yield Runs(numbers[rows], by_gram[firsts[grams[rows]] + nth], positions[rows])
+
+
+def possible_runs(reader: SegmentReader, terms: Hashes, n: int) -> Ints:
+    return may_contain(reader.segment.mapped(BLOOM, "bits"), terms, n)
+
+
+def _runs_in(
+    reader: SegmentReader, places: Ints, base: int, terms: Hashes, n: int
+) -> tuple[Ints, Ints, Ints]:
+    index = SuffixIndex.of_terms(reader.segment, terms)
+    grams, slots, _, positions = index.postings(places, n, reader.searched)
+    return places[grams], base + slots, positions

@@ -4,27 +4,26 @@ Each pair is left to one of its two documents, so documents can be taken in any 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import compress
 from math import log
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.kernel import Flags, Ints, checked_kernel
+from ...core.kernel import Flags, Hashes, Ints, checked_kernel
+from ...core.packed import Packed
 from ...core.searching import slot_at
-from ...indexer.building.bloom import may_contain
-from ...warehouse.schema import BLOOM, SUFFIXES, TOKENS
-from ...warehouse.segment import Segment
+from ...warehouse.schema import SUFFIXES, TOKENS
 from ..alignment import Box
 from ..engine.documents import Source, StoredDocument
 from ..engine.searcher import Ids, Searcher, SegmentReader
 from ..engine.suffix_index import SuffixIndex
-from .phrases import Chains, chained, query_phrases, telling_phrases
-from .probes import PhraseIndex
+from .phrases import Chains, chained, telling_phrases
+from .probes import Ranks, first_hits_in, possible_runs
 from .shingles import shingle_chains
 
 Hints = dict[int, list[Box]]  # by `doc_id`
@@ -33,6 +32,7 @@ _ALWAYS, _NEVER = -1, 2**63 - 1
 LAST = _NEVER  # the rank of a document that takes all its pairs itself
 _EVERY = 2**30
 _TIER_BITS = 8
+_NO_ROWS = np.empty((0, 3), np.int64)
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,8 @@ class SelfJoin:
         # By language, the least rank of a document in it.
         self._least = np.full(len(counts), _NEVER)
         self._ranks = [self._ranked(reader) for reader in self.searcher.readers]
-        self._indexes = cache(self._indexes_in)
-        self._repeated: dict[tuple[Segment, int], Flags] = {}
+        ids = (reader.segment.entry.id for reader in self.searcher.readers)
+        self._by_segment = Ranks(dict(zip(ids, self._ranks, strict=True)))
 
     def __reduce__(self) -> tuple[object, ...]:
         return SelfJoin, self._given
@@ -87,13 +87,10 @@ class SelfJoin:
         searcher = self.searcher
         languages = tuple(sorted({query.language, *compress(self._languages, self._least < rank)}))
         own = languages.index(query.language) if query.doc_id is not None else None
-        indexes = self._indexes(languages)
-        weighed = telling_phrases(*query_phrases(query, languages, skipped), indexes, own)
-        parts = [
-            index.first_hits(weighed.phrases, weighed.quotas, first, ranks, rank, most)
-            for index, first, ranks in zip(indexes, searcher.bases, self._ranks, strict=False)
-        ]
-        hits = np.concatenate(parts)
+        weighed = telling_phrases(query, searcher, languages, skipped, own)
+        given = weighed.quotas, self._by_segment, rank, most
+        parts = searcher.each(first_hits_in, *given, own=weighed.own(searcher))
+        hits = np.concatenate([np.empty((0, 3), np.int32), *parts])
         if most < _EVERY and len(parts) > 1:
             hits = hits[_of_first_holders(hits[:, 0], searcher.doc_ids[hits[:, 1]], most)]
         return self._heavy(chained(weighed, hits), len(query))
@@ -106,27 +103,9 @@ class SelfJoin:
         self, query: Source, rank: int, skipped: Flags, n: int, most: int = _EVERY
     ) -> tuple[Ints, Ints]:
         """Where n words in a row are shared: the documents' numbers, and a box for each."""
-        barriers = np.append(0, skipped.cumsum())
-        found: list[Ints] = [np.empty((0, 3), np.int64)]
-        for at, index, places in self.shared_places(query, n):
-            is_open = barriers[places + n] == barriers[places]
-            rows = _run_starts(
-                index.segment.mapped(TOKENS, "token"),
-                index.symbol_of,
-                index.order,
-                index.query,
-                skipped,
-                places[is_open],
-                *index.ranges(places[is_open], n),
-                index.segment.starts,
-                self._ranks[at],
-                rank,
-                SETTINGS.grain,
-                SETTINGS.fan_out,
-            )
-            rows[:, 0] += self.searcher.bases[at]
-            found.append(rows)
-        rows = np.concatenate(found)
+        given = Asked.of(query), n, skipped, self._by_segment, rank
+        found = self.searcher.each(_runs_in, *given, own=zip(self.searcher.bases))
+        rows = np.concatenate([_NO_ROWS, *found])
         if most < _EVERY:
             rows = rows[_of_first_holders(rows[:, 1], self.searcher.doc_ids[rows[:, 0]], most)]
         return rows[:, 0], rows[:, [1, 1, 2, 2]] + (0, n, 0, n)
@@ -140,18 +119,6 @@ class SelfJoin:
                 hints[one].append(Box(*box))
         return dict(sorted(hints.items()))
 
-    def shared_places(self, query: Source, n: int) -> Iterator[tuple[int, SuffixIndex, Ints]]:
-        """By a reader's place, the query's n-grams that may stand elsewhere in its segment."""
-        for at, reader in enumerate(self.searcher.readers):
-            segment = reader.segment
-            places: Ints
-            if isinstance(query, StoredDocument) and query.segment is segment:
-                places = self._repeats_in(segment, n)[query.first :][: len(query)].nonzero()[0]
-            else:
-                places = may_contain(segment.mapped(BLOOM, "bits"), query.terms, n)
-            if len(places):
-                yield at, SuffixIndex.of_terms(segment, query.terms), places
-
     def _heavy(self, found: Chains, words: int) -> Chains:
         pairs = max(1, words * self.searcher.words / SETTINGS.free_pairs)
         return found.only(found.weights >= self._growth * log(pairs))
@@ -159,18 +126,6 @@ class SelfJoin:
     @cached_property
     def _every_rank(self) -> Ints:
         return np.concatenate(self._ranks)
-
-    def _indexes_in(self, languages: tuple[str, ...]) -> list[PhraseIndex]:
-        return [PhraseIndex(reader, languages) for reader in self.searcher.readers]
-
-    def _repeats_in(self, segment: Segment, n: int) -> Flags:
-        """By token, whether the segment has its n-gram twice. One pass over the LCP array tells."""
-        if (segment, n) not in self._repeated:
-            ranks = np.flatnonzero(np.array(segment.read(SUFFIXES, ["lcp"])["lcp"]) >= n)
-            order, flags = segment.mapped(SUFFIXES, "position"), np.zeros(segment.starts[-1], bool)
-            flags[order[ranks]] = flags[order[ranks - 1]] = True
-            self._repeated[segment, n] = flags
-        return self._repeated[segment, n]
 
     def _ranked(self, reader: SegmentReader) -> Ints:
         """Rarer languages come later, so that most documents are read in their own alone."""
@@ -186,6 +141,54 @@ class SelfJoin:
         return ranks
 
 
+class Asked(NamedTuple):
+    """A query, as another machine needs it."""
+
+    terms: Hashes
+    segment: str | None  # that holds it
+    first: int  # its position there
+
+    @classmethod
+    def of(cls, query: Source) -> "Asked":
+        if isinstance(query, StoredDocument):
+            return cls(query.terms, query.segment.entry.id, query.first)
+        return cls(query.terms, None, 0)
+
+
+def shared_places(reader: SegmentReader, query: Asked, n: int) -> Ints:
+    """The query's n-grams that may stand elsewhere in a segment."""
+    if query.segment != reader.segment.entry.id:
+        return possible_runs(reader, query.terms, n)
+    return reader.kept(_repeated, n)[query.first :][: len(query.terms)].nonzero()[0]
+
+
+def _repeated(reader: SegmentReader, n: int) -> Flags:
+    """By token, whether the segment has its n-gram twice. One pass over the LCP array tells."""
+    segment = reader.segment
+    ranks = np.flatnonzero(np.array(segment.read(segment.lcp_table, ["lcp"])["lcp"]) >= n)
+    order, flags = segment.packed(SUFFIXES), np.zeros(segment.starts[-1], bool)
+    flags[order[ranks]] = flags[order[ranks - 1]] = True
+    return flags
+
+
+def _runs_in(
+    reader: SegmentReader, base: int, query: Asked, n: int, skipped: Flags, ranks: Ranks, rank: int
+) -> Ints:
+    if not len(places := shared_places(reader, query, n)):
+        return _NO_ROWS
+    barriers, index = (
+        np.append(0, skipped.cumsum()),
+        SuffixIndex.of_terms(reader.segment, query.terms),
+    )
+    places = places[barriers[places + n] == barriers[places]]
+    suffixes = reader.segment.packed(TOKENS), index.symbol_of, index.order, index.query
+    asked = skipped, places, *index.ranges(places, n)
+    starts, own = reader.segment.starts, ranks.of(reader)
+    rows = _run_starts(*suffixes, *asked, starts, own, rank, SETTINGS.grain, SETTINGS.fan_out)
+    rows[:, 0] += base
+    return rows
+
+
 def _of_first_holders(keys: Ints, doc_ids: Ints, most: int) -> Flags:
     """The rows whose document is among the `most` least of those with its key."""
     is_kept = np.bincount(keys)[keys] <= most
@@ -198,9 +201,9 @@ def _of_first_holders(keys: Ints, doc_ids: Ints, most: int) -> Flags:
 
 @checked_kernel
 def _run_starts(
-    tokens: Ints,
+    tokens: Packed,
     symbol_of: Ints,
-    order: Ints,
+    order: Packed,
     query: Ints,
     skipped: Flags,
     places: Ints,
@@ -224,7 +227,7 @@ def _run_starts(
         for at in range(firsts[i], ends[i]):
             position = np.int64(order[at])
             # Before a document stands a separator, which is no word of the query.
-            if may_go_on and symbol_of[tokens[position - 1]] == query[place - 1]:
+            if may_go_on and position and symbol_of[tokens[position - 1]] == query[place - 1]:
                 continue
             slot = slot_at(starts, position)
             if ranks[slot] < rank:

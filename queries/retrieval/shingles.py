@@ -6,7 +6,7 @@ from ...core.kernel import Flags, Hashes, Ints, checked_kernel
 from ...indexer.analysis import Analysis
 from ...indexer.building.phrases import POSITION_MASK
 from ...warehouse.schema import SHINGLES
-from ..engine.searcher import Searcher
+from ..engine.searcher import Searcher, SegmentReader
 from .phrases import Chains, link
 
 _COMMONEST = 30  # occurrences past which a shingle is not looked at
@@ -20,18 +20,18 @@ def shingle_chains(query: Analysis, searcher: Searcher, skipped: Flags) -> Chain
     hashes, places = query.letters.sampled()
     words = query.letters.words_at(places)
     keys, words = hashes[~skipped[words]] & ~POSITION_MASK, words[~skipped[words]]
-    found: list[Ints] = [np.empty((0, 3), np.int32)]
-    for reader, base in zip(searcher.readers, searcher.bases, strict=False):
-        segment = reader.segment
-        found.append(
-            _hits(segment.mapped(SHINGLES, "entry"), keys, segment.starts, reader.searched, base)
-        )
-    hits = np.concatenate(found)
+    found = searcher.each(_hits_in, keys, own=zip(searcher.bases))
+    hits = np.concatenate([np.empty((0, 3), np.int32), *found])
     counts = np.bincount(hits[:, 0], minlength=len(keys))
     weights = np.log(_WORTHLESS / np.maximum(1, counts))
     numbers, totals, boxes = link(hits[counts[hits[:, 0]] <= _COMMONEST], words, weights, _REACH)
     is_kept = totals > _CHANCE
     return Chains(numbers[is_kept], totals[is_kept] - _CHANCE, boxes[is_kept])
+
+
+def _hits_in(reader: SegmentReader, base: int, keys: Hashes) -> Ints:
+    entries, starts = reader.segment.mapped(SHINGLES, "entry"), reader.segment.starts
+    return _hits(entries, keys, starts, reader.searched, base)
 
 
 @checked_kernel

@@ -1,7 +1,7 @@
 """Cut texts into units: sentences, paragraphs or chapters."""
 
 import re
-from collections.abc import Iterable
+from importlib.metadata import version
 from threading import Lock
 from weakref import WeakKeyDictionary
 
@@ -10,11 +10,13 @@ import numpy as np
 from ...core.kernel import Flags, Ints
 from ...indexer.analysis import Analysed
 from ...indexer.analysis.text import sentence_starts
-from ...warehouse.schema import TOKENS
 from ...warehouse.segment import Segment
+from ...warehouse.storage.cache import Cache
 from ..citations.layout import paragraphs
 from ..engine.documents import StoredDocument
 
+_WORTH_KEEPING = 1_000_000  # words, from which their units go to the cache
+_RULES = 1  # raise it with any change to where units start
 UNITS = ("sentence", "paragraph", "chapter")
 
 _DIVISIONS = (
@@ -47,27 +49,35 @@ def unit_starts(text: Analysed, language: str, unit: str) -> Ints:
 
 
 class StoredUnits:
-    """The units of one segment. They are not stored, so a document is cut when first needed."""
+    """The units of one segment. They are not stored: a document is cut when first needed."""
 
     def __init__(self, segment: Segment) -> None:
         self._lock = Lock()
         self._is_cut = np.zeros(len(segment.doc_ids), np.bool_)
         # Each document's separator is a unit too, so that a unit ends where the next one starts.
-        self._starts: Ints = np.append(segment.starts[1:] - 1, len(segment.mapped(TOKENS, "token")))
+        self._starts: Ints = np.append(segment.starts[1:] - 1, segment.entry.tokens)
 
-    def _cut(self, segment: Segment, unit: str, slots: Iterable[int]) -> Iterable[Ints]:
-        for slot in slots:
-            document = StoredDocument(segment, slot)
-            yield segment.starts[slot] + unit_starts(document, document.language, unit)
+    def _with(self, segment: Segment, unit: str, slots: Flags) -> Ints:
+        live = np.flatnonzero(slots & (segment.rows >= 0)).tolist()
+        documents = (StoredDocument(segment, slot) for slot in live)
+        found = (one.first + unit_starts(one, one.language, unit) for one in documents)
+        return np.sort(np.concatenate([self._starts, *found]))
 
     @classmethod
     def starts(cls, segment: Segment, unit: str, wanted: Flags) -> Ints:
         """The positions at which units start, in order, for at least the wanted slots."""
         self = _KNOWN.setdefault(segment, {}).setdefault(unit, cls(segment))
         with self._lock:
-            if slots := np.flatnonzero(wanted & ~self._is_cut).tolist():
-                found = self._cut(segment, unit, slots)
-                self._starts = np.sort(np.concatenate([self._starts, *found]))
+            is_much = np.diff(segment.starts)[wanted & ~self._is_cut].sum() > _WORTH_KEEPING
+            if is_much and 2 * wanted.sum() > len(wanted):
+                how = segment.entry.id, segment.entry.documents
+                key = repr((*how, unit, version("sentencex"), _RULES))
+                self._starts = Cache().derived(
+                    key, lambda: self._with(segment, unit, ~self._is_cut)
+                )
+                self._is_cut[:] = True
+            if (wanted & ~self._is_cut).any():
+                self._starts = self._with(segment, unit, wanted & ~self._is_cut)
                 self._is_cut |= wanted
             return self._starts
 

@@ -9,10 +9,12 @@ import pyarrow.compute as pc
 from ...core.errors import UsageError
 from ...core.kernel import Flags, Floats, Hashes, Ints, checked_kernel, kernel
 from ...core.ngrams import ngram_hashes
+from ...core.packed import Packed
 from ...core.searching import look_up
 from ...core.suffix_array import SEPARATOR
 from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
 from ...warehouse.segment import Segment
+from ..engine.searcher import SegmentReader
 from ..engine.suffix_index import SuffixIndex
 from .cutting import StoredUnits
 from .query import QueryUnits, WordLists
@@ -35,10 +37,11 @@ class Similarities:
 
 
 def similarities(
-    query: QueryUnits, segment: Segment, ordinals: Ints, counted: Ints
+    reader: SegmentReader, ordinals: Ints, query: QueryUnits, counted: Ints
 ) -> Similarities:
     """`ordinals` has -1 for a slot to leave out; `counted`, how often a unit enters `by_slot`."""
-    tokens = segment.mapped(TOKENS, "token")
+    segment = reader.segment
+    tokens = segment.packed(TOKENS)
     is_content = _content(segment, query.lists)
     stems = query.lists.merged(np.array(segment.mapped(VOCABULARY, "stem_hash")))
     symbol_of = _symbols(query, segment, stems, is_content)
@@ -83,10 +86,11 @@ def similarities(
     return Similarities(best, ordinal, first, end, total, by_slot)
 
 
-def count_units(segment: Segment, unit: str, searched: Flags, lists: WordLists) -> int:
+def count_units(reader: SegmentReader, unit: str, lists: WordLists) -> int:
     """The units that have a stem."""
+    segment, searched = reader.segment, reader.searched
     starts = StoredUnits.starts(segment, unit, searched)[:-1]
-    is_content = _content(segment, lists)[segment.mapped(TOKENS, "token")]
+    is_content = _content(segment, lists)[segment.packed(TOKENS)[:]]
     filled = starts[np.logical_or.reduceat(is_content, starts)]
     # A separator's unit runs on into the next document if that is not cut.
     filled = filled[~np.isin(filled + 1, segment.starts)]
@@ -112,7 +116,7 @@ def _symbols(query: QueryUnits, segment: Segment, stems: Hashes, is_content: Fla
 
 def _positions(segment: Segment, wanted: Flags) -> Ints:
     """Where the terms of some rows of the vocabulary stand, in order."""
-    order, ranks = segment.mapped(SUFFIXES, "position"), segment.mapped(VOCABULARY, "term_rank")
+    order, ranks = segment.packed(SUFFIXES), segment.mapped(VOCABULARY, "term_rank")
     terms = np.unique(ranks[wanted]).astype(np.int64)
     ranges = SuffixIndex(segment, order, ranks, terms).ranges(np.arange(len(terms)), 1)
     return np.sort(np.concatenate([order[:0], *(order[a:b] for a, b in zip(*ranges, strict=True))]))
@@ -120,7 +124,12 @@ def _positions(segment: Segment, wanted: Flags) -> Ints:
 
 @checked_kernel
 def _hits(
-    positions: Ints, tokens: Ints, symbol_of: Ints, is_content: Flags, starts: Ints, ordinals: Ints
+    positions: Ints,
+    tokens: Packed,
+    symbol_of: Ints,
+    is_content: Flags,
+    starts: Ints,
+    ordinals: Ints,
 ) -> tuple[Ints, Ints, Flags]:
     """The positions that count, their symbols, and whether only stop words lie since the last."""
     hits, symbols = np.empty(len(positions), np.int64), np.empty(len(positions), np.int32)
@@ -139,7 +148,7 @@ def _hits(
 
 
 @checked_kernel
-def _distinct_stems(tokens: Ints, kind_of: Ints, firsts: Ints, ends: Ints) -> Ints:
+def _distinct_stems(tokens: Packed, kind_of: Ints, firsts: Ints, ends: Ints) -> Ints:
     sizes, last_unit = np.zeros(len(firsts), np.int64), np.full(len(kind_of), -1, np.int64)
     for unit in range(len(firsts)):
         for position in range(firsts[unit], ends[unit]):

@@ -71,19 +71,18 @@ class Scoring:
         for language in sorted(languages):
             units = QueryUnits(self._query, self._firsts, language, self._measure)
             counted = np.bincount(units.which[self._counted], minlength=len(units))
-            for reader, ordinals in readers if len(units.stems) else ():
-                if language in reader.segment.entry.languages:
-                    yield (
-                        ordinals,
-                        units.which,
-                        similarities(units, reader.segment, ordinals, counted),
-                    )
+            own = [
+                (ordinals,)
+                if len(units.stems) and language in reader.segment.entry.languages
+                else None
+                for reader, ordinals in readers
+            ]
+            found = self._documents.searcher.each(similarities, units, counted, own=own)
+            for (ordinals,), some in zip(filter(None, own), found, strict=True):
+                yield ordinals, units.which, some
 
     def _mean(self, total: Ints) -> Floats:
-        readers, unit = self._documents.readers, self._measure.unit
-        stored = sum(
-            count_units(reader.segment, unit, reader.searched, self._lists) for reader in readers
-        )
+        stored = sum(self._documents.searcher.each(count_units, self._measure.unit, self._lists))
         return total * QUANTUM / max(1, stored)
 
     @cached_property

@@ -14,10 +14,12 @@ import pyarrow.compute as pc
 
 from ...core.dates import date_of
 from ...core.kernel import Flags, Ints, checked_kernel
+from ...core.packed import Packed
 from ...core.searching import slot_at
+from ...indexer.analysis import codes
 from ...indexer.meaning.windows import STRIDE, window_cuts
 from ...warehouse.schema import SUFFIXES, TOKENS, VIEWED, VOCABULARY, WINDOWS
-from ...warehouse.segment import Segment
+from ...warehouse.segment import Segment, at_home
 from ..engine.searcher import Searcher
 from ..engine.udf import Columns, batches, pure_function, sql_function
 
@@ -33,6 +35,11 @@ def scan(searcher: Searcher, table: str) -> str:
     paths = [glob.escape(reader.segment.path(VIEWED[table])) for reader in searcher.readers]
     files = f"read_parquet({duckdb.ConstantExpression(paths)}, hive_partitioning = false)"
     return f"FROM {files if paths else f'_no_{table}'}"
+
+
+@pure_function("_t9")
+def t9(searcher: Searcher, doc_id: int) -> str:
+    return codes.digits(codes.t9(searcher.document(doc_id).text))
 
 
 @pure_function("_iso_date")
@@ -59,7 +66,7 @@ def spellings(
 ) -> Iterator[Columns]:
     document = searcher.document(doc_id)
     entries = np.array(document.tokens[first : first + size])
-    yield {"spelling": document.segment.column(VOCABULARY, form).take(entries).cast("string")}
+    yield {"spelling": document.vocabulary.column(VOCABULARY, form).take(entries).cast("string")}
 
 
 @pure_function("_offsets", returns=batches(start_char=int, end_char=int))
@@ -74,22 +81,24 @@ def phrases(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator[
     document = searcher.document(doc_id)
     start, end = np.searchsorted(document.content_words, [first, first + size])
     entries = document.tokens[document.content_words[start : end + 1]]
-    stems = document.segment.column(VOCABULARY, "stem").take(entries)
+    stems = document.vocabulary.column(VOCABULARY, "stem").take(entries)
     yield {"phrase": pc.binary_join_element_wise(stems[:-1], stems[1:], " ")}
 
 
 @pure_function("_stems", returns=batches(stem=str, occurrences=int, documents=int))
 def stems(searcher: Searcher, segment_id: str) -> Iterator[Columns]:
     reader = searcher.reader(segment_id)
-    distinct = reader.segment.column(VOCABULARY, "stem").dictionary_encode()
+    yield _stems_of(reader.segment, reader.searched)
+
+
+@at_home
+def _stems_of(segment: Segment, searched: Flags) -> Columns:
+    distinct = segment.column(VOCABULARY, "stem").dictionary_encode()
     occurrences, documents = _count_stems(
-        reader.segment.mapped(TOKENS, "token"),
-        distinct.indices.to_numpy(),
-        reader.segment.starts,
-        reader.searched,
+        segment.packed(TOKENS), distinct.indices.to_numpy(), segment.starts, searched
     )
     live = np.flatnonzero(occurrences)
-    yield {
+    return {
         "stem": distinct.dictionary.take(live),
         "occurrences": occurrences[live],
         "documents": documents[live],
@@ -100,41 +109,50 @@ def stems(searcher: Searcher, segment_id: str) -> Iterator[Columns]:
 def windows(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator[Columns]:
     if searcher.extras.model:
         document = searcher.document(doc_id)
-        if document.segment not in _CUTS:
-            _CUTS[document.segment] = window_cuts(np.diff(document.segment.starts) - 1)
-        cuts = _CUTS[document.segment]
-        signs = document.segment.mapped(WINDOWS, "signs").reshape(cuts[-1], -1)
-        own = signs[cuts[document.slot] : cuts[document.slot + 1]]
-        rows = range(-(-first // STRIDE), min(len(own), -(-(first + size) // STRIDE)))
-        yield {
-            "pos": [STRIDE * row for row in rows],
-            "signs": [own[row].tobytes().hex() for row in rows],
-        }
+        yield _windows_of(document.segment, document.slot, first, size)
+
+
+@at_home
+def _windows_of(segment: Segment, slot: int, first: int, size: int) -> Columns:
+    if segment not in _CUTS:
+        _CUTS[segment] = window_cuts(np.diff(segment.starts) - 1)
+    cuts = _CUTS[segment]
+    own = segment.mapped(WINDOWS, "signs").reshape(cuts[-1], -1)[cuts[slot] : cuts[slot + 1]]
+    rows = range(-(-first // STRIDE), min(len(own), -(-(first + size) // STRIDE)))
+    return {
+        "pos": [STRIDE * row for row in rows],
+        "signs": [own[row].tobytes().hex() for row in rows],
+    }
 
 
 @pure_function("_suffixes", returns=batches(suffix_rank=int, pos=int, lcp=int))
 def suffixes(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator[Columns]:
     document = searcher.document(doc_id)
-    segment, pos = document.segment, np.arange(first, min(first + size, len(document)))
-    order, lcp = segment.mapped(SUFFIXES, "position"), segment.array(SUFFIXES, "lcp")
-    if segment not in _RANKS:
-        rank_of = np.zeros(segment.starts[-1], np.int32)
-        rank_of[order] = np.arange(len(order), dtype=np.int32)
-        _RANKS[segment] = rank_of
-    ranks, reader = (
-        _RANKS[segment][segment.starts[document.slot] + pos],
-        searcher.reader(segment.entry.id),
+    reader, pos = (
+        searcher.reader(document.segment.entry.id),
+        np.arange(first, min(first + size, len(document))),
     )
-    shared = (
-        lcp[ranks]
-        if reader.is_whole
-        else _live_lcp(order, lcp, segment.starts, reader.searched, ranks)
+    ranks, shared = _suffixes_of(
+        reader.segment, document.first + pos, None if reader.is_whole else reader.searched
     )
     yield {"suffix_rank": ranks, "pos": pos, "lcp": shared}
 
 
+@at_home
+def _suffixes_of(segment: Segment, positions: Ints, searched: Flags | None) -> tuple[Ints, Ints]:
+    order, lcp = segment.packed(SUFFIXES), segment.array(segment.lcp_table, "lcp")
+    if segment not in _RANKS:
+        rank_of = np.zeros(segment.starts[-1], np.int32)
+        rank_of[order[:]] = np.arange(len(order), dtype=np.int32)
+        _RANKS[segment] = rank_of
+    ranks = _RANKS[segment][positions]
+    return ranks, lcp[ranks] if searched is None else _live_lcp(
+        order, lcp, segment.starts, searched, ranks
+    )
+
+
 @checked_kernel
-def _count_stems(tokens: Ints, stem_of: Ints, starts: Ints, searched: Flags) -> tuple[Ints, Ints]:
+def _count_stems(tokens: Packed, stem_of: Ints, starts: Ints, searched: Flags) -> tuple[Ints, Ints]:
     occurrences, documents = np.zeros(len(stem_of), np.int64), np.zeros(len(stem_of), np.int64)
     last_slot = np.full(len(stem_of), -1, np.int64)
     for slot in range(len(searched)):
@@ -147,7 +165,7 @@ def _count_stems(tokens: Ints, stem_of: Ints, starts: Ints, searched: Flags) -> 
 
 
 @checked_kernel
-def _live_lcp(order: Ints, lcp: Ints, starts: Ints, searched: Flags, ranks: Ints) -> Ints:
+def _live_lcp(order: Packed, lcp: Ints, starts: Ints, searched: Flags, ranks: Ints) -> Ints:
     """Across removed suffixes, the LCP is the least on the way."""
     shared = np.empty(len(ranks), np.int64)
     for i, rank in enumerate(ranks):

@@ -7,13 +7,16 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
 
-from echoline.indexer.meaning.store import cache_folder
+from echoline.indexer.meaning.store import models_folder
 
 HOST = "127.0.0.1"
 KEY, SECRET = "test-key", "test-secret-never-shown"
@@ -26,9 +29,9 @@ def free_ports(count):
 
 
 @contextmanager
-def running(*command, cwd):
+def running(*command, cwd, env=None):
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(list(map(str, command)), cwd=cwd, **quiet) as process:
+    with subprocess.Popen(list(map(str, command)), cwd=cwd, env=env, **quiet) as process:
         try:
             yield process
         finally:
@@ -47,9 +50,9 @@ def eventually(attempt):
 def endpoint(tmp_path_factory):
     """Explicit credentials and an explicit endpoint, so that no client looks anywhere else."""
     (port,), folder = free_ports(1), tmp_path_factory.mktemp("aws")
-    if cache_folder().is_dir():  # the prepared models stay at hand
+    if models_folder().is_dir():  # the prepared models stay at hand
         (folder / "cache").mkdir()
-        (folder / "cache/models").symlink_to(cache_folder())
+        (folder / "cache/models").symlink_to(models_folder())
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(("AWS_", "FSSPEC_"))]:
             patch.delenv(name)
@@ -104,28 +107,82 @@ def url(s3):
     return f"s3://tests/{uuid4().hex}"
 
 
-@pytest.fixture(scope="session")
-def cluster(endpoint, tmp_path_factory):
-    """A scheduler with two workers, each a process."""
+@pytest.fixture
+def relay(s3, endpoint, monkeypatch):
+    """A relay before the store, which notes each request and spoils those that `spoil` picks."""
+    seen = SimpleNamespace(requests=[], spoil=lambda path: None)
+
+    class Relay(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"  # an upload waits for its "100 Continue"
+
+        def answer(self):
+            seen.requests.append((self.command, self.path))
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            fault = self.command == "GET" and seen.spoil(self.path)
+            if fault == "busy":
+                return self.send_error(503)
+            with closing(HTTPConnection("127.0.0.1", endpoint)) as store:
+                store.request(self.command, self.path, body, dict(self.headers))
+                reply = store.getresponse()
+                content = reply.read()
+            self.send_response_only(reply.status)
+            for name, value in reply.getheaders():
+                if name.lower() != "transfer-encoding":
+                    self.send_header(name, value)
+            self.send_header("Connection", "close")
+            self.end_headers()
+            return self.wfile.write(content[: len(content) // 2] if fault else content)
+
+        do_GET = do_HEAD = do_PUT = do_DELETE = answer
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Relay) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("ECHOLINE_CACHE", "cache")
+        yield seen
+        server.shutdown()
+
+
+@contextmanager
+def dask_cluster(folder, size, has_own_caches=False):
+    """A scheduler with some workers, each a process."""
     from distributed import Client
 
-    (port,), folder = free_ports(1), tmp_path_factory.mktemp("dask")
+    (port,), workers, caches = free_ports(1), [], []
     address, dask = f"tcp://{HOST}:{port}", [sys.executable, "-m", "dask"]
     local = ["--host", HOST, "--no-dashboard", "--dashboard-address", f"{HOST}:0"]
     with ExitStack() as stack:
         stack.enter_context(running(*dask, "scheduler", "--port", port, *local, cwd=folder))
         client = stack.enter_context(Client(address, timeout=60, set_as_default=False))
-        workers = []
 
         def add_worker():
             command = *dask, "worker", address, "--nthreads", 1, "--no-nanny", *local
-            workers.append(stack.enter_context(running(*command, cwd=folder)))
+            caches.append(folder / f"cache{len(caches)}")
+            env = os.environ | ({"ECHOLINE_CACHE": str(caches[-1])} if has_own_caches else {})
+            workers.append(stack.enter_context(running(*command, cwd=folder, env=env)))
 
-        add_worker(), add_worker()
-        client.wait_for_workers(2, timeout=60)
+        for _ in range(size):
+            add_worker()
+        client.wait_for_workers(size, timeout=60)
         yield SimpleNamespace(
-            address=address, client=client, workers=workers, add_worker=add_worker
+            address=address, client=client, workers=workers, caches=caches, add_worker=add_worker
         )
+
+
+@pytest.fixture(scope="session")
+def cluster(endpoint, tmp_path_factory):
+    with dask_cluster(tmp_path_factory.mktemp("dask"), 2) as started:
+        yield started
+
+
+@pytest.fixture
+def make_cluster(tmp_path):
+    """Its workers have caches of their own, and the environment as it is at the call."""
+    with ExitStack() as stack:
+        yield lambda size: stack.enter_context(dask_cluster(tmp_path, size, has_own_caches=True))
 
 
 @pytest.fixture

@@ -1,7 +1,10 @@
+import json
+
 import pytest
 import Stemmer
 
 import echoline
+from echoline.indexer import spool
 from echoline.warehouse.merge_policy import MergePolicy
 from support import EXAMPLES, A, prose, records, run, write
 
@@ -17,7 +20,6 @@ def test_a_cluster_gives_what_one_machine_gives(cluster, request, is_on_s3):
     root = request.getfixturevalue("url") if is_on_s3 else "shared"
     far = "--scheduler", cluster.address
     tasks_run = lambda: cluster.client.run(lambda dask_worker: dask_worker.state.executed_count)  # noqa: E731
-    before = sum(tasks_run().values())
     assert records("index", write("in", FILES), "-w", root, *far)[0]["added"] == 12
     for command in (["sources", "in"], ["check", "in"], ["check", "in", "--peers"], ["pairs"]):
         here = records(*command, "-w", root)
@@ -26,7 +28,6 @@ def test_a_cluster_gives_what_one_machine_gives(cluster, request, is_on_s3):
         earlier = sum(tasks_run().values())
         assert records(*command, "-w", root, *far) == records(*command, "-w", root) != []
         assert sum(tasks_run().values()) > earlier
-    assert sum(tasks_run().values()) - before > 3 * 12
 
 
 def test_a_killed_worker_changes_nothing(cluster, store):
@@ -41,6 +42,37 @@ def test_a_killed_worker_changes_nothing(cluster, store):
         assert cluster.workers[0].poll() is not None
         assert contents(far) == contents(store) and far.verify() == []
     cluster.add_worker()
+    cluster.client.wait_for_workers(2, timeout=60)
+
+
+@pytest.mark.parametrize("is_on_s3", [False, True], ids=["folder", "s3"])
+def test_the_workers_read_the_inputs(cluster, request, store, monkeypatch, caplog, is_on_s3):
+    rows = [{"id": n % 40, "text": prose(n), "author": "Zoë"} for n in range(41)]
+    files = FILES | {
+        "rows.jsonl": "\n".join(map(json.dumps, rows)),
+        "bad.pdf": "%PDF-",
+        "none.txt": "",
+    }
+    inputs = write("in", files).absolute()
+    expected = store.index(inputs, prefix="p")
+    if is_on_s3:
+        request.getfixturevalue("s3").put(
+            str(inputs), inputs := request.getfixturevalue("url"), recursive=True
+        )
+    caplog.clear()
+    monkeypatch.setattr(spool, "read_files", None)  # the coordinator's
+    monkeypatch.setattr(spool, "_TASK_FILES", 5)
+    with echoline.open("far", create=True, scheduler=cluster.address) as far:
+        far.policy = MergePolicy(segment_chars=20_000)
+        assert far.index(inputs, prefix="p") == expected and expected.failures and expected.warnings
+        assert contents(far) == contents(store) and "only the last row" in caplog.text
+        assert len([*far.root.glob("segments/*")]) == far.status().segments
+        assert far.index(inputs, prefix="p").unchanged == expected.added
+
+
+def test_what_only_the_coordinator_can_see_is_read_there(cluster):
+    assert records("index", "-", "--scheduler", cluster.address, stdin=A)[0]["added"] == 1
+    assert records("check", "-", stdin=A)[0]["similarity"] == 1
 
 
 def test_a_workers_failure_is_the_commands(cluster):

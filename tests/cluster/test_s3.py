@@ -1,12 +1,7 @@
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from http.client import HTTPConnection
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
-from types import SimpleNamespace
 
 import duckdb
 import pytest
@@ -16,6 +11,7 @@ from echoline import Document, UsageError, WarehouseError
 from echoline.indexer import maintenance
 from echoline.indexer.building.segment import build_segment
 from echoline.warehouse.manifest import Manifest
+from echoline.warehouse.merge_policy import MergePolicy
 from echoline.warehouse.storage import storage
 from echoline.warehouse.writer import writing
 from mixed_library import ANSWERS, answers
@@ -54,7 +50,7 @@ def test_the_store_refuses_the_second_write_of_a_manifest(url, monkeypatch):
     # As when both writers have looked, and neither has written yet.
     monkeypatch.setattr(storage(url), "numbers", lambda: [0])
     assert not storage(url).publish(Manifest(1))
-    assert len(storage(url).manifest(1).segments) == 1
+    assert len(storage(url).manifest(1).loose) == 1
 
 
 def test_an_overtaken_writer_thinks_again(url):
@@ -63,7 +59,7 @@ def test_an_overtaken_writer_thinks_again(url):
         add(one, "x", A), add(one, "y", A), add(other, "x", B), add(one, "z", B)
         assert texts(url) == {"x": B, "y": A, "z": B}
         # A merge of what another writer has since removed must not bring it back.
-        planned = list(one.manifest.segments)
+        planned = list(one.manifest.loose)
         other.amend(["y"])
         assert not maintenance.merge(one, [planned], jobs=1)
     assert texts(url) == {"x": B, "z": B}
@@ -188,45 +184,6 @@ def test_a_lost_manifest_is_made_anew(url, s3):
     assert texts(url) == expected
 
 
-@pytest.fixture
-def relay(s3, endpoint, monkeypatch):
-    """A relay before the store, which notes each request and spoils those that `spoil` picks."""
-    seen = SimpleNamespace(requests=[], spoil=lambda path: None)
-
-    class Relay(BaseHTTPRequestHandler):
-        protocol_version = "HTTP/1.1"  # an upload waits for its "100 Continue"
-
-        def answer(self):
-            seen.requests.append((self.command, self.path))
-            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            fault = self.command == "GET" and seen.spoil(self.path)
-            if fault == "busy":
-                return self.send_error(503)
-            with closing(HTTPConnection("127.0.0.1", endpoint)) as store:
-                store.request(self.command, self.path, body, dict(self.headers))
-                reply = store.getresponse()
-                content = reply.read()
-            self.send_response_only(reply.status)
-            for name, value in reply.getheaders():
-                if name.lower() != "transfer-encoding":
-                    self.send_header(name, value)
-            self.send_header("Connection", "close")
-            self.end_headers()
-            return self.wfile.write(content[: len(content) // 2] if fault else content)
-
-        do_GET = do_HEAD = do_PUT = do_DELETE = answer
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Relay) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("ECHOLINE_CACHE", "cache")
-        yield seen
-        server.shutdown()
-
-
 @pytest.mark.parametrize("fault", ["busy", "cut short"])
 def test_a_passing_fault_of_the_store_is_waited_out(url, relay, monkeypatch, fault):
     run("index", write("in", FILES), "-w", url)
@@ -261,3 +218,36 @@ def test_the_server_answers_from_a_bucket(url, tmp_path, monkeypatch):
         assert answer.json() == {"columns": ["text"], "rows": [[A]], "truncated": False}
     echoline.attach(connection := duckdb.connect(), url)
     assert connection.sql("SELECT text FROM texts").fetchall() == [(A,)]
+
+
+def test_inputs_in_a_bucket_are_indexed_as_a_folder_is(url, s3, store):
+    tex = {"p/main.tex": r"\documentclass{article}\begin{document}\input{part}\end{document}"}
+    files = FILES | tex | {"p/part.tex": prose(5), ".hidden": A, "old.bak": A}
+    files["rows.jsonl"] = json.dumps({"id": 1, "text": prose(6)})
+    s3.pipe({f"{url}/{name}": text.encode() for name, text in files.items()})
+    s3.pipe_file(f"{url}-beside/c.txt", b"Not within it.")
+    run("index", write("in", FILES), "-w", f"{url}/warehouse")
+    with echoline.open("local", create=True) as local:
+        local.index(write("in", files), prefix="p", ignore=["*.bak"])
+    assert store.index(url, prefix="p", ignore=["*.bak"]).added == 4
+    assert texts(store.root) == texts("local")
+    assert store.index("in", prefix="p", ignore=["*.bak"]).failed == 3  # whose names are taken
+
+    s3.pipe_file(f"{url}/a.txt", prose(7).encode()), s3.rm_file(f"{url}/b.txt")
+    report = store.index(f"{url}/", prefix="p", ignore=["*.bak"], prune=True)
+    assert sorted(report.actions) == [("change", "p/a.txt"), ("remove", "p/b.txt")]
+    assert records("check", f"{url}/a.txt", "--against", f"{url}/rows.jsonl")[0]["similarity"] == 0
+    s3.rm(s3.find(f"{url}/"))
+    report = store.index(url, prefix="p", prune=True)
+    assert report.removed == 0 and "does not exist" in report.failures[0].cause
+
+
+def test_pages_in_a_bucket_are_swept_without_a_listing(url, s3, monkeypatch):
+    monkeypatch.setattr("echoline.warehouse.contents.MOST_LOOSE", 2)
+    monkeypatch.setenv("ECHOLINE_KEEP_HOURS", "0")
+    with echoline.open(url, create=True) as store:
+        store.policy = MergePolicy(segment_chars=1000)
+        store.add({"id": n, "text": prose(n)} for n in range(6))
+        monkeypatch.setattr(storage(url), "_files", None)
+        store.remove("0", "1")
+        assert len(s3.glob(f"{url}/segments/*/texts.parquet")) == len(texts(url)) == 4

@@ -1,11 +1,14 @@
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pyarrow.parquet as pq
 from hypothesis import given, settings
 
 from echoline.core.hashing import hash_pair, hash_words
-from echoline.warehouse.schema import PHRASES, POSITION_BITS
+from echoline.indexer.building.phrases import POSITION_MASK, Stretch
+from echoline.queries.retrieval.probes import Phrases, hits_in, postings_in
+from echoline.warehouse.schema import BUCKETS
 from echoline.warehouse.snapshot import Snapshot
 from support import A, prose, small_corpora
 
@@ -25,15 +28,16 @@ def test_mapped_columns_are_what_a_parquet_reader_sees(stocked):
 @given(small_corpora)
 def test_the_view_of_phrases_spells_out_the_stored_dictionary(scratch_store, texts):
     store = scratch_store([text.replace(" elk", " of the elk") for text in texts])
-    shown = Counter()
-    for phrase, doc_id, count in store.sql("FROM phrases").fetchall():
-        key = int(hash_pair(*hash_words(phrase.split())))
-        shown[key >> POSITION_BITS << POSITION_BITS, doc_id] = count
-    with Snapshot(store.root) as snapshot:
-        (segment,) = snapshot.segments
-        entries = segment.mapped(PHRASES, "entry").tolist()
-        positions = [entry % 2**POSITION_BITS for entry in entries]
-        owners = segment.doc_ids[np.searchsorted(segment.starts, positions, "right") - 1]
-    assert entries == sorted(entries)
-    keys = [entry - position for entry, position in zip(entries, positions, strict=True)]
-    assert Counter(zip(keys, owners.tolist(), strict=True)) == shown
+    shown = {(phrase, one): n for phrase, one, n in store.sql("FROM phrases").fetchall()}
+    spelled = sorted({phrase for phrase, _ in shown})
+    keys = np.array([hash_pair(*hash_words(one.split())) for one in spelled], np.uint64)
+    with store.searchers.acquire() as searcher:
+        stored, total = Counter(), 0
+        for reader, language in product(searcher.readers, searcher.languages):
+            phrases = Phrases(keys & ~POSITION_MASK, np.array([0, len(keys)]))
+            postings, quotas = postings_in(reader, (language,), phrases), np.full(len(keys), 999)
+            for phrase, slot, _ in hits_in(reader, postings, 0, quotas).tolist():
+                stored[spelled[phrase], int(reader.segment.doc_ids[slot])] += 1
+            stop = Stretch(*reader.segment.entry.buckets[language]).stop
+            total += int(reader.segment.mapped(BUCKETS, "bucket")[stop]) >> 32
+    assert stored == shown and total == stored.total()

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from echoline import Labels
-from echoline.indexer.planning import plan
+from echoline.indexer.reading import read_files
 from support import A, B, prose, run, write
 
 
@@ -94,13 +94,11 @@ def test_a_moved_folder_and_a_record_sent_again_replace_as_ever(store):
 
 
 def test_a_file_that_grows_after_it_was_listed_is_stored_whole(store, monkeypatch):
-    read_files = plan.read_files
-
-    def late(*given):
+    def late(*given, **more):
         write("lib", {"a.txt": f"{A} {B}"})
-        return read_files(*given)
+        return read_files(*given, **more)
 
-    monkeypatch.setattr(plan, "read_files", late)
+    monkeypatch.setattr("echoline.indexer.run.read_files", late)
     store.index(write("lib", {"a.txt": A}))
     assert stored(store)[0][2] == f"{A} {B}"
 

@@ -6,7 +6,8 @@ import pytest
 
 import echoline
 from echoline.indexer import batching
-from echoline.indexer.batching import COSTS, Budget, MemoryCosts, estimate_words, evened
+from echoline.indexer.batching import COSTS, Budget, MemoryCosts, evened
+from echoline.indexer.measuring import estimate_words
 from echoline.warehouse.merge_policy import MergePolicy
 from support import prose, write
 

@@ -29,7 +29,7 @@ def has_debris(root):
         listed = store.status().bytes
     stored = sum(file.stat().st_size for file in root.glob("segments/*/*.parquet"))
     has_spare = len([*root.glob("segments/*/*.json")]) != len([*root.glob("segments/*")])
-    return stored != listed or has_spare or len(list(root.iterdir())) != 3
+    return stored != listed or has_spare or len(list(root.iterdir())) != 4
 
 
 def anywhere(root, word):

@@ -33,7 +33,7 @@ def opened(fixture, monkeypatch):
     """
     root = shutil.copytree(Path(__file__).parent / fixture, Path("w").absolute())
     with Snapshot(root) as snapshot:
-        stored = snapshot.manifest.segments[0].analysis
+        stored = snapshot.manifest.loose[0].analysis
     if stored.startswith(f"rules {RULES},"):
         for module in (maintenance, segment):
             monkeypatch.setattr(module, "analysis_version", lambda: stored)
@@ -123,7 +123,7 @@ def test_a_segment_may_lack_an_optional_table_or_have_an_unknown_one(store):
     store.add([{"id": "a", "text": f"{ESSAY * 9} {A}"}])
     expected = store.check(A)
     with writing(store.root) as writer:
-        (entry,) = writer.manifest.segments
+        (entry,) = writer.manifest.loose
         files = {"later" if name == "checkpoints" else name: f for name, f in entry.files.items()}
         writer.commit([replace(entry, files=files)])
     store.refresh()

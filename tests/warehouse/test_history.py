@@ -8,11 +8,13 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule
 
 import echoline
+from echoline.warehouse import contents
 from echoline.warehouse.merge_policy import MergePolicy
 from support import A, B, prose, write
 
@@ -134,6 +136,12 @@ class History(RuleBasedStateMachine):
             fresh.index(self.folder, prefix="p")
             assert answers(self.store) == answers(fresh)
         shutil.rmtree(self.home)
+
+
+@pytest.fixture(autouse=True)
+def small_pages(monkeypatch):
+    monkeypatch.setattr(contents, "MOST_LOOSE", 3)
+    monkeypatch.setattr(contents, "PAGE_SEGMENTS", 2)
 
 
 TestHistory = History.TestCase

@@ -11,7 +11,17 @@ POLICY = MergePolicy()
 def entry(name, chars, removed=0):
     words = chars // 6
     return SegmentEntry(
-        str(name), FORMAT, "", [], 1, words, chars, words + 1 + removed, {}, {"checkpoints": None}
+        str(name),
+        FORMAT,
+        "",
+        [],
+        1,
+        words,
+        chars,
+        words + 1 + removed,
+        {},
+        {},
+        {"checkpoints": None},
     )
 
 

@@ -119,7 +119,7 @@ def test_a_month_of_nights_checks_every_file_once(stocked, monkeypatch):
     monkeypatch.setattr(integrity, "_fault", lambda one, table: checked.append(one.key(table)))
     with Snapshot(store.root) as snapshot:
         for day in range(1000, 1029):
-            integrity.scrub(snapshot.segments, day)
+            integrity.scrub(snapshot.contents, day)
     files = store.root.glob("segments/*/*.parquet")
     assert sorted(checked) == sorted(file.relative_to(store.root).as_posix() for file in files)
 

@@ -12,8 +12,11 @@ from ..schema import TABLES
 
 _MANIFEST = re.compile(r"manifest-(\d{10})\.json")
 _ID = "[0-9a-f]{32}"
+CONTENTS = "contents"  # the folder of the pages, and of the mark of the latest commit
 # Clean-up deletes nothing that is not named like this. `sieve` is a table of format 1.
-SEGMENT_FILE = re.compile(rf"segments/{_ID}/({'|'.join(TABLES)}|sieve)(-{_ID})?\.parquet")
+DATA_FILE = re.compile(
+    rf"(segments/{_ID}/({'|'.join(TABLES)}|sieve)(-{_ID})?|{CONTENTS}/{_ID})\.parquet"
+)
 OWN_MANIFEST = re.compile(rf"segments/{_ID}/{_MANIFEST.pattern}$")
 
 
@@ -29,8 +32,8 @@ def file_key(segment_id: str, name: str) -> str:
     return f"segments/{segment_id}/{name}"
 
 
-def listed_files(manifest: Manifest) -> dict[str, FileEntry]:
-    return {file_key(one.id, f.name): f for one in manifest.segments for f in one.files.values()}
+def contents_key(name: str) -> str:
+    return f"{CONTENTS}/{name}"
 
 
 class Storage(Protocol):
@@ -50,7 +53,10 @@ class Storage(Protocol):
         """Keep a manifest's files from being erased, unless it is no longer the latest."""
 
     def files(self) -> dict[str, int]:
-        """The size of each of our files in the segments' folders, committed or not."""
+        """The size of each page and of each segment's files, committed or not."""
+
+    def names(self, folder: str) -> list[str]:
+        """What lies directly in it."""
 
     def size(self, key: str) -> int: ...
 
@@ -76,5 +82,9 @@ class Storage(Protocol):
     def publish(self, manifest: Manifest) -> bool:
         """Make a manifest appear whole, unless another writer has taken its number."""
 
-    def sweep(self) -> int:
-        """Erase our files that nobody can need, and count the old ones kept for readers."""
+    def sweep(self, thorough: bool) -> int:
+        """Erase the files that commits replaced, and count those that are kept for readers.
+
+        A thorough one lists every file, and so finds debris too. No segment may be under
+        construction then.
+        """

@@ -20,15 +20,16 @@ from ...core.errors import DamageError, ManifestError, UsageError, WarehouseErro
 from ...core.scratch import Scratch
 from ..manifest import FileEntry, Manifest
 from . import disk
-from .base import OWN_MANIFEST, SEGMENT_FILE, listed_files, manifest_key, manifest_numbers
+from .base import CONTENTS, DATA_FILE, OWN_MANIFEST, manifest_key, manifest_numbers
 from .cache import Cache
+from .pages import listed_files, replaced_files
 
 try:
     from aiohttp import ClientError
     from botocore.exceptions import BotoCoreError, EndpointConnectionError, NoCredentialsError
     from s3fs import S3FileSystem
 except ImportError as missing:
-    raise WarehouseError('A warehouse on S3 needs an extra: pip install ".[s3]"') from missing
+    raise WarehouseError('S3 needs an extra: pip install ".[s3]"') from missing
 
 Answer = TypeVar("Answer")
 
@@ -59,7 +60,7 @@ class Bucket:
         return f"{self._url}/{key}"
 
     def numbers(self) -> list[int]:
-        return manifest_numbers(self._top())
+        return manifest_numbers(self.names(""))
 
     def manifest(self, number: int) -> Manifest:
         key = manifest_key(number)
@@ -70,6 +71,24 @@ class Bucket:
 
     def files(self) -> dict[str, int]:
         return {key: details["size"] for key, details in self._files().items()}
+
+    def names(self, folder: str) -> list[str]:
+        return list(self._within(folder))
+
+    def find(self, folder: str) -> dict[str, dict[str, Any]]:
+        """The details of the files under a key, or of the one at it."""
+        with suppress(FileNotFoundError):
+            found = self._patiently(lambda: self.filesystem.find(self.address(folder), detail=True))
+            return {f"s3://{name}".removeprefix(self.address("")): found[name] for name in found}
+        return {}
+
+    def download(self, key: str, copy: Path) -> None:
+        def attempt() -> None:
+            disk.erase(copy)
+            with self.filesystem.open(self.address(key), "rb") as source, disk.create(copy) as file:
+                shutil.copyfileobj(source, file, 2**23)
+
+        self._patiently(attempt)
 
     def size(self, key: str) -> int:
         return int(self._patiently(self.filesystem.size, self.address(key)))
@@ -87,19 +106,14 @@ class Bucket:
         return self._patiently(summed)
 
     def map(self, key: str, written: FileEntry, has_checksums: bool) -> pa.Buffer:
-        def download(copy: Path) -> None:
-            disk.erase(copy)
-            with self.filesystem.open(self.address(key), "rb") as source, disk.create(copy) as file:
-                shutil.copyfileobj(source, file, 2**23)
-
-        content, is_sound = Cache().map(written, lambda copy: self._patiently(download, copy))
+        content, is_sound = Cache().map(written, partial(self.download, key))
         # Pages that have checksums of their own can be salvaged.
         if not (is_sound or has_checksums):
             raise DamageError(self.address(key), "it fails its checksum")
         return content
 
     def is_vacant(self) -> bool:
-        return not self._top()
+        return not self.names("")
 
     def writing(self, wait: float) -> AbstractContextManager[object]:
         return nullcontext()
@@ -132,28 +146,29 @@ class Bucket:
             raise
         return True
 
-    def sweep(self) -> int:
+    def sweep(self, thorough: bool) -> int:
         """An old manifest is read only if it could decide whether a file goes."""
         # The files come first: one that is listed later may be committed by then.
-        stored, top, now = self._files(), self._top(), datetime.now(UTC)
+        stored, top, now = self._files() if thorough else {}, self._within(""), datetime.now(UTC)
         keep = timedelta(hours=float(os.environ.get("ECHOLINE_KEEP_HOURS") or _DEFAULT_KEEP_HOURS))
         numbers = manifest_numbers(top)
         superseded = {a: now - top[manifest_key(b)]["LastModified"] for a, b in pairwise(numbers)}
         expired = [number for number, age in superseded.items() if not keep or age >= keep]
-        unlisted = {*filter(SEGMENT_FILE.fullmatch, stored)}
-        unlisted -= listed_files(self.manifest(numbers[-1])).keys()
+        latest, unlisted = self.manifest(numbers[-1]), {*filter(DATA_FILE.fullmatch, stored)}
+        unlisted -= listed_files(self, latest).keys() if thorough else set()
         once: dict[str, FileEntry] = {}
         for number in reversed(expired):
-            if unlisted - once.keys():
-                once |= self._listed_by(number)
+            if unlisted - once.keys() or not thorough:
+                once |= self._replaced(number, latest)
+        unlisted = unlisted if thorough else set(once)
         # A young file that no manifest lists may be another writer's next commit.
         dead = {
             k for k in unlisted if k in once or now - stored[k]["LastModified"] > _LONGEST_COMMIT
         }
         for number in superseded:
             if dead and number not in expired:
-                dead -= self._listed_by(number).keys()
-        for key in dead:
+                dead -= self._replaced(number, latest).keys()
+        for key in sorted(dead, reverse=True):  # the pages last, for a sweep that is cut short
             self.erase(key)
             if key in once:
                 Cache().forget(once[key])
@@ -162,22 +177,22 @@ class Bucket:
                 self.erase(manifest_key(number))
         return len(unlisted - dead)
 
-    def _listed_by(self, number: int) -> dict[str, FileEntry]:
+    def _replaced(self, number: int, latest: Manifest) -> dict[str, FileEntry]:
         with suppress(FileNotFoundError, ManifestError):  # another writer is sweeping too
-            return listed_files(self.manifest(number))
+            return replaced_files(self, self.manifest(number), latest)
         return {}
 
     def _files(self) -> dict[str, dict[str, Any]]:
         """Some stores list folders too, and a user may have put files among ours."""
-        found = self._patiently(lambda: self.filesystem.find(self.address("segments"), detail=True))
-        keyed = {f"s3://{name}".removeprefix(self.address("")): one for name, one in found.items()}
-        return {k: keyed[k] for k in keyed if SEGMENT_FILE.fullmatch(k) or OWN_MANIFEST.match(k)}
+        found = self.find("segments") | self.find(CONTENTS)
+        return {k: found[k] for k in found if DATA_FILE.fullmatch(k) or OWN_MANIFEST.match(k)}
 
-    def _top(self) -> dict[str, dict[str, Any]]:
-        """What lies directly under the root, by name."""
+    def _within(self, folder: str) -> dict[str, dict[str, Any]]:
+        """What lies directly in a folder, by name."""
+        url = self.address(folder).rstrip("/")
         with suppress(FileNotFoundError):
-            listed = self._patiently(lambda: self.filesystem.ls(self._url, detail=True))
-            named = {one["name"].removeprefix(self._url[len("s3://") :]): one for one in listed}
+            listed = self._patiently(lambda: self.filesystem.ls(url, detail=True))
+            named = {one["name"].removeprefix(url[len("s3://") :]): one for one in listed}
             return {name.strip("/"): one for name, one in named.items() if name.strip("/")}
         return {}
 

@@ -6,11 +6,15 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
+import numpy as np
 import pyarrow as pa
-from platformdirs import user_cache_path
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
+from ...core.scratch import cache_folder
 from ...core.wording import parse_bytes
 from ..manifest import FileEntry
 from . import disk
@@ -25,7 +29,7 @@ class Cache:
     """A copy is named by its checksum, so it cannot go stale, and any process may share it."""
 
     def __init__(self) -> None:
-        self._folder = Path(os.environ.get("ECHOLINE_CACHE") or user_cache_path("echoline"), "s3")
+        self._folder = cache_folder() / "s3"
         self._limit = parse_bytes(os.environ.get("ECHOLINE_CACHE_SIZE") or _DEFAULT_LIMIT)
 
     def map(self, written: FileEntry, download: Callable[[Path], None]) -> tuple[pa.Buffer, bool]:
@@ -52,6 +56,24 @@ class Cache:
         finally:
             disk.erase(draft)
             self._shrink(self._limit)
+
+    def derived(self, key: str, make: Callable[[], NDArray[Any]]) -> NDArray[Any]:
+        """Numbers that take long to work out from stored files. The key says which, and how."""
+        copy = self._folder / f"{hashlib.sha256(key.encode()).hexdigest()}.parquet"
+        with suppress(OSError, pa.ArrowException):
+            with pq.ParquetFile(copy, page_checksum_verification=True) as file:
+                numbers = np.array(file.read()[0])
+            os.utime(copy)
+            return numbers
+        numbers, draft = make(), self._folder / f"{uuid4().hex}.part"
+        with suppress(OSError):
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            pq.write_table(
+                pa.table({"number": numbers}), draft, use_dictionary=False, write_page_checksum=True
+            )
+            draft.replace(copy)
+            self._shrink(self._limit)
+        return numbers
 
     def forget(self, written: FileEntry) -> None:
         disk.erase(self._copy(written))

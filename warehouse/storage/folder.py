@@ -14,7 +14,8 @@ from ...core.errors import ManifestError, WarehouseError
 from ...core.scratch import try_lock
 from ..manifest import FileEntry, Manifest
 from . import disk
-from .base import OWN_MANIFEST, SEGMENT_FILE, file_key, listed_files, manifest_key, manifest_numbers
+from .base import CONTENTS, DATA_FILE, OWN_MANIFEST, file_key, manifest_key, manifest_numbers
+from .pages import listed_files, replaced_files
 
 LOCK_FILE, _DRAFT = "echoline.lock", "echoline.draft"
 # What a system leaves in a folder that is empty to its user.
@@ -32,7 +33,7 @@ class Folder:
 
     def numbers(self) -> list[int]:
         # A listing that a commit overtakes can miss both the old manifest and the new one.
-        return manifest_numbers(self._names()) or manifest_numbers(self._names())
+        return manifest_numbers(self.names("")) or manifest_numbers(self.names(""))
 
     def manifest(self, number: int) -> Manifest:
         path = self._root / manifest_key(number)
@@ -51,14 +52,19 @@ class Folder:
 
     def files(self) -> dict[str, int]:
         sizes = {}
-        for folder in self._segment_folders():
-            with suppress(FileNotFoundError), os.scandir(folder) as entries:  # it may be swept
+        for folder in (CONTENTS, *self._segment_folders()):
+            # It may be swept meanwhile.
+            with suppress(FileNotFoundError), os.scandir(self._root / folder) as entries:
                 for entry in entries:
-                    key = file_key(folder.name, entry.name)
-                    if SEGMENT_FILE.fullmatch(key) or OWN_MANIFEST.match(key):
+                    key = f"{folder}/{entry.name}"
+                    if DATA_FILE.fullmatch(key) or OWN_MANIFEST.match(key):
                         with suppress(FileNotFoundError):
                             sizes[key] = entry.stat().st_size
         return sizes
+
+    def names(self, folder: str) -> list[str]:
+        path = self._root / folder
+        return os.listdir(path) if path.is_dir() else []  # noqa: PTH208
 
     def size(self, key: str) -> int:
         return (self._root / key).stat().st_size
@@ -74,7 +80,7 @@ class Folder:
         return disk.mapped(self._root / key)
 
     def is_vacant(self) -> bool:
-        return not self._root.is_file() and set(self._names()) <= {LOCK_FILE, _DRAFT, *_LITTER}
+        return not self._root.is_file() and set(self.names("")) <= {LOCK_FILE, _DRAFT, *_LITTER}
 
     @contextmanager
     def writing(self, wait: float) -> Iterator[None]:
@@ -106,7 +112,7 @@ class Folder:
         disk.sync_folder(path.parent)
 
     def erase(self, key: str) -> None:
-        disk.erase(self._root / key)
+        self._erased(key)
 
     def publish(self, manifest: Manifest) -> bool:
         draft, path = self._root / _DRAFT, self._root / manifest_key(manifest.number)
@@ -119,35 +125,46 @@ class Folder:
         disk.sync_folder(self._root)
         return True
 
-    def sweep(self) -> int:
-        """It goes by the manifests on disk, since a failed commit may or may not be among them.
-
-        No segment may be under construction meanwhile.
-        """
-        *older, latest = self.numbers()
-        current, pinned = listed_files(self.manifest(latest)).keys(), set[str]()
+    def sweep(self, thorough: bool) -> int:
+        """It goes by the manifests on disk, since a failed commit may or may not be among them."""
+        *older, number = self.numbers()
+        latest, replaced, pinned = self.manifest(number), dict[int, set[str]](), set[str]()
         # The latest manifest must outlast a power cut before anything that it replaced may go.
         disk.sync_folder(self._root)
         for number in older:
-            if self._is_pinned(number) or not disk.erase(self._root / manifest_key(number)):
-                with suppress(ManifestError):
-                    pinned |= listed_files(self.manifest(number)).keys() - current
+            files = set[str]()
+            with suppress(ManifestError):
+                files.update(replaced_files(self, self.manifest(number), latest))
+            if self._is_pinned(number):
+                pinned |= files
+            else:
+                replaced[number] = files
+        dead = set[str]().union(*replaced.values())
+        if thorough:
+            dead.update(
+                filter(DATA_FILE.fullmatch, self.files().keys() - listed_files(self, latest))
+            )
+        # Pages go last and manifests after them, so that a sweep that is cut short can be redone.
+        left = {key for key in sorted(dead - pinned, reverse=True) if not self._erased(key)}
+        for number in (number for number, files in replaced.items() if left.isdisjoint(files)):
+            disk.erase(self._root / manifest_key(number))
         disk.erase(self._root / _DRAFT)
-        for key in filter(SEGMENT_FILE.fullmatch, self.files().keys() - current - pinned):
-            if not disk.erase(self._root / key):
-                pinned.add(key)
-        for folder in self._segment_folders():
+        for folder in self._segment_folders() if thorough else ():
             with suppress(OSError):
-                folder.rmdir()
-        return len(pinned)
+                (self._root / folder).rmdir()
+        return len(pinned | left)
 
-    def _segment_folders(self) -> Iterator[Path]:
+    def _erased(self, key: str) -> bool:
+        """The last file of a segment takes its folder along."""
+        is_erased = disk.erase(path := self._root / key)
+        with suppress(OSError):
+            path.parent.rmdir()
+        return is_erased
+
+    def _segment_folders(self) -> Iterator[str]:
         for folder in self._root.glob("segments/*/"):
-            if SEGMENT_FILE.fullmatch(file_key(folder.name, "texts.parquet")):
-                yield from [folder] * (not folder.is_symlink())
-
-    def _names(self) -> list[str]:
-        return os.listdir(self._root) if self._root.is_dir() else []  # noqa: PTH208
+            if DATA_FILE.fullmatch(file_key(folder.name, "texts.parquet")):
+                yield from [f"segments/{folder.name}"] * (not folder.is_symlink())
 
     def _is_pinned(self, number: int) -> bool:
         with (self._root / manifest_key(number)).open("r+b") as file:

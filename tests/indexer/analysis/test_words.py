@@ -67,7 +67,9 @@ def test_a_packed_code_comes_back_whole(given):
     cuts = np.cumsum([0, *map(len, given)])
     code = np.array([digit for one in given for digit in one], np.uint8)
     pairs, cuts = codes.packed(code, cuts[:-1], cuts[1:])
-    assert [codes.unpacked(pairs[a:b].tobytes()).tolist() for a, b in pairwise(cuts)] == given
+    assert [
+        list(map(int, pairs[a:b].tobytes().hex().rstrip("f"))) for a, b in pairwise(cuts)
+    ] == given
 
 
 @given(st.lists(st.lists(st.sampled_from("the herons häuser die running été".split()))))

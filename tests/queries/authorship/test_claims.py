@@ -6,6 +6,8 @@ import pytest
 from hands import works, written
 
 import echoline
+from echoline.queries.authorship.known import Known
+from echoline.warehouse.schema import ALL_DOCUMENTS
 from support import records, run, sheet, write
 
 CLASS = works(Ada=4, Bo=4, Cy=4, Di=4, Ed=4)
@@ -48,8 +50,8 @@ def test_the_evidence_has_the_authors_texts_above_the_impostors(authors):
     [
         (written("Ada", 9, 50), "Bo", None, "too short"),
         (written("Ada", 9), "Boo", None, "No text by Boo is known. Is it Bo?"),
-        (written("Ada", 9), "Bo", "author < 'D'", "too few impostors to compare with: 2"),
-        (written("Ada", 9), "Bo", "author = 'Bo'", "too few impostors to compare with: 0"),
+        (written("Ada", 9), "Bo", "author < 'D'", "too few others to compare with: 2"),
+        (written("Ada", 9), "Bo", "author = 'Bo'", "too few others to compare with: 0"),
         (written("Ada", 9), "Bo", "author <> 'Bo' OR name LIKE '%0.txt'", "Too little by Bo"),
         ("Der Leuchtturm steht seit hundert Jahren auf dem Felsen. " * 20, "Bo", None, "language"),
     ],
@@ -141,4 +143,32 @@ def test_a_new_word_processor_contradicts_nobody():
     with echoline.Authors(known) as authors:
         own, other = (authors.attribute(typed(who, 9, "’"), claimed="Bo") for who in ("Bo", "Ada"))
     assert own.claim != "contradicted"
-    assert other.claim != "supported" and "quotation marks" in other.notes[0]
+    assert other.claim != "supported" and "quotation marks" in other.claim_reason
+
+
+def handed_in(folder, texts):
+    name = "{}_{}_assignsubmission_file/essay.txt".format
+    return write(folder, {name(who, 100 + n): text for n, (who, text) in enumerate(texts)})
+
+
+def test_namesakes_are_not_held_against_each_others_work():
+    hands = "Ada", "Bo", "Cy", "Di"
+    handed_in("old", [(who, written(who, 1, 2000)) for who in hands])
+    handed_in("new", [(who, written(hand, 2)) for who, hand in (("Bo", "Bo"), ("Bo", "Cy"))])
+    found = records("attribute", "new", "--known", "old")
+    assert [(one["claim"], one["claim_reason"][:12]) for one in found] == [
+        ("undecided", "Two students")
+    ] * 2
+
+
+def test_who_is_copied_from_later_keeps_their_text():
+    hands = "Ada", "Bo", "Cy", "Di"
+    run("index", handed_in("old", [(who, written(who, 1, 2000)) for who in hands]))
+    run("index", handed_in("new", [("Cy", written("Bo", 1, 1000) + written("Cy", 2))]))
+    with echoline.open() as store, store.searchers.acquire() as searcher:
+        known = Known(searcher, ALL_DOCUMENTS)
+        sizes = {
+            (one.author, one.words): len(t.split())
+            for one, t in zip(known.labels, known.own_texts, strict=True)
+        }
+    assert sizes["Bo", 2000] == 2000 and min(sizes.values()) < 450

@@ -16,7 +16,13 @@ from echoline.queries.retrieval.phrases import (
     query_phrases,
     repeats_of,
 )
-from echoline.queries.retrieval.probes import PhraseIndex, exact_runs
+from echoline.queries.retrieval.probes import (
+    add_counts,
+    exact_runs,
+    hits_in,
+    postings_in,
+    unsearched,
+)
 from echoline.warehouse.schema import doc_id
 from echoline.warehouse.snapshot import Snapshot
 from support import grams, prose, small_corpora, small_texts
@@ -57,10 +63,10 @@ def test_the_phrase_index_counts_and_places_every_phrase(scratch_store, texts, q
     with Snapshot(scratch_store(texts).root) as snapshot:
         searcher = Searcher.of(snapshot.segments)
         reader = searcher.readers[0].narrowed(np.array([doc_id("d0")]), is_kept=False)
-        index, counts = PhraseIndex(reader, ("de", "en")), np.zeros(len(phrases.keys), np.int64)
-        index.count(phrases, counts)
-        index.discount(phrases, counts)
-        hits = index.hits(phrases, np.full(len(counts), quota), 0)
+        counts = np.zeros(len(phrases.keys), np.int64)
+        postings = postings_in(reader, ("de", "en"), phrases)
+        add_counts(postings, 1, counts), add_counts(unsearched(reader, postings), -1, counts)
+        hits = hits_in(reader, postings, 0, np.full(len(counts), quota))
         slots = [searcher.named(f"d{number}").slot for number in range(len(texts))]
     places = {
         (phrase, slot): [at for at, other in enumerate(grams(text.split(), 2)) if other == gram]
