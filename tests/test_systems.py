@@ -72,6 +72,7 @@ def test_a_temporary_warehouse_is_unmapped_before_it_is_erased(monkeypatch):
         erase(folder)
 
     monkeypatch.setattr(shutil, "rmtree", noting)
+    monkeypatch.setattr("echoline.warehouse.storage.disk._LEAST_MAPPED", 0)
     with echoline.temporary() as store:
         store.add([{"id": 1, "text": A}])
         store.check(A), store.sql("FROM tokens").fetchall()

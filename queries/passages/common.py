@@ -8,11 +8,11 @@ import numpy as np
 
 from ...core.authors import people
 from ...core.hashing import Postings, postings
-from ...core.kernel import Ints, kernel
+from ...core.kernel import Hashes, Ints, kernel
 from ...core.ngrams import ngram_hashes
 from ..alignment.bitext import RUN
 from ..engine.documents import Source
-from ..engine.searcher import Searcher
+from ..engine.searcher import Searcher, SegmentReader
 from ..engine.suffix_index import SuffixIndex
 from .choice import Match
 
@@ -85,17 +85,27 @@ def _is_held(group: Searcher, query: Source, match: Match, runs: Ints) -> bool:
     least = sorted([SETTINGS.holder_share * len(runs), *SETTINGS.holder_runs])[1]
     ours = people(query.author) | people(source.author)
     by_writer = defaultdict[str, set[int]](set)
-    for reader in group.readers if len(runs) >= least else ():
-        index = SuffixIndex.of_terms(reader.segment, query.terms[match.in_query])
-        which, slots, _, words = index.postings(runs, RUN, reader.searched)
-        spots = slots.astype(np.int64) << 32 | words // SETTINGS.holder_words
-        for spot, _ in sorted(_frequent(np.sort(spots), least).tolist(), key=lambda row: -row[1]):
+    terms = query.terms[match.in_query]
+    found = group.each(_spots_in, terms, runs, least) if len(runs) >= least else ()
+    for reader, (which, spots, frequent) in zip(group.readers, found, strict=False):
+        for spot, _ in sorted(frequent.tolist(), key=lambda row: -row[1]):
             other = group.stored(reader.segment, spot >> 32)
             if other.name not in (query.name, source.name) and not people(other.author) & ours:
                 by_writer[other.author or other.name].update(which[spots == spot].tolist())
                 if len(by_writer) >= holders and _enough(by_writer, len(runs), holders):
                     return True
     return False
+
+
+def _spots_in(
+    reader: SegmentReader, terms: Hashes, runs: Ints, least: float
+) -> tuple[Ints, Ints, Ints]:
+    """For each hit its run and its stretch of a document; and the stretches with enough."""
+    index = SuffixIndex.of_terms(reader.segment, terms)
+    which, slots, _, words = index.postings(runs, RUN, reader.searched)
+    spots = slots.astype(np.int64) << 32 | words // SETTINGS.holder_words
+    frequent = _frequent(np.sort(spots), least)
+    return (which, spots, frequent) if len(frequent) else (which[:0], spots[:0], frequent)
 
 
 @kernel

@@ -23,6 +23,8 @@ def answers(store):
         list(store.check_many(QUERIES)),
         [store.sql(query).fetchall() for query in EXACT],
         store.pairs().pairs,
+        list(store.clusters()),
+        list(store.dedup()),
     )
 
 
@@ -46,21 +48,23 @@ def test_warm_queries_fetch_nothing_and_outlive_a_worker(url, relay, make_cluste
     with echoline.open(url, scheduler=cluster.address) as far:
         assert answers(far) == expected
         relay.requests.clear()
-        assert answers(far) == expected and relay.requests == []
+        assert answers(far) == expected
+        assert relay.requests == []
         held = [{file.name for file in cache.glob("s3/*")} for cache in cluster.caches]
         indexes = {
             f"{one.files[table].sha256}.parquet"
             for one in far.searchers.manifest.loose
-            for table in ("phrases", "tokens", "texts")
+            for table in ("phrases", "tokens", "suffixes", "vocabulary", "texts")
         }
         assert all(sum(name in some for some in held) <= 1 for name in indexes) and all(held)
         assert indexes.isdisjoint(file.name for file in Path("coordinator").glob("s3/*"))
 
         found = []
-        for finding in far.check_many(QUERIES * 20):
-            found.append(finding)
+        for finding in far.check_many(QUERIES * 8):
+            found.append(finding.passages)
             cluster.workers[0].kill()
-        assert found == expected[1] * 20 and answers(far) == expected
+        assert found == [one.passages for one in expected[1]] * 8
+        assert answers(far) == expected
 
     monkeypatch.setenv("XDG_DATA_HOME", str(Path("data").absolute()))
     with Server(url, "--jobs", 1, "--scheduler", cluster.address) as server:

@@ -9,6 +9,9 @@ from typing import BinaryIO
 
 import pyarrow as pa
 
+# Smaller files are read, since Linux allows a process only about 65,000 mappings.
+_LEAST_MAPPED = 32_768
+
 
 @contextmanager
 def create(path: Path) -> Iterator[BinaryIO]:
@@ -57,5 +60,7 @@ def erase(file: Path) -> bool:
 
 def mapped(path: Path) -> pa.Buffer:
     """The mapping lasts as long as the buffer, and holds no file descriptor."""
+    if path.stat().st_size < _LEAST_MAPPED:
+        return pa.py_buffer(path.read_bytes())
     with pa.memory_map(str(path)) as file:
         return file.read_buffer()
