@@ -14,11 +14,9 @@ from itertools import islice
 from pathlib import Path
 from shutil import rmtree
 from statistics import median
-from tempfile import TemporaryDirectory
 from timeit import timeit
-from unittest.mock import patch
 
-from harness import ECHOLINE, EXAMPLES, echoline, parser, print_table, workspace
+from harness import ECHOLINE, echoline, parser, print_table, workspace
 from scoring import read_rows
 
 COPIES = 10
@@ -131,17 +129,6 @@ def again(folder: Path) -> None:
     )
 
 
-def first_run() -> None:
-    def rows(cache: Path) -> Iterator[list[object]]:
-        for verb, path in (("index", EXAMPLES / "library"), ("check", EXAMPLES / "essay.txt")):
-            before = len(list(cache.rglob("*.nbi")))
-            seconds = echoline(verb, "-w", cache / "warehouse", path).cpu_seconds
-            yield [f"`{verb}`", len(list(cache.rglob("*.nbi"))) - before, f"{seconds:.1f}"]
-
-    with TemporaryDirectory() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=cache):
-        print_table(["first run", "kernels compiled", "CPU seconds"], rows(Path(cache)))
-
-
 def limits(folder: Path, sizes: Sequence[str]) -> None:
     def row(name: str, limit: str) -> list[object]:
         warehouse = warehouse_of(folder, "limited")
@@ -225,7 +212,7 @@ def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("folder", type=Path, help="where corpora and warehouses are kept: 12 GB")
     arguments.add_argument(
-        "parts", nargs="*", help="make books short again limits queries start-up first-run"
+        "parts", nargs="*", help="make books short again limits queries start-up"
     )
     arguments.add_argument("--share", type=float, default=1, help="make smaller corpora, as 0.1")
     arguments.add_argument("--limits", nargs="+", default=["600MB"], metavar="SIZE")
@@ -239,7 +226,6 @@ def main() -> None:
         "limits": lambda: limits(folder, given.limits),
         "queries": lambda: queries(folder, essays(corpus)),
         "start-up": lambda: start_up(folder, essays(corpus)[0]),
-        "first-run": first_run,
     }
     if unknown := set(given.parts) - set(parts):
         arguments.error(f"no part is named {min(unknown)}")

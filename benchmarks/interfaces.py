@@ -174,6 +174,8 @@ def measured(data: Path, scratch: Path, name: str, only: Sequence[str]) -> Itera
     for feature, (units, times) in costs[1].items():
         each = [f"{1e3 * times[how] / units:.3f}" if how in times else "" for how in INTERFACES]
         growth = times["Python"] / costs[0][feature][1]["Python"]
+        if "kB" in feature:  # a tenth of the documents is not a tenth of the text
+            growth *= 10 * costs[0][feature][0] / units
         yield [
             name,
             feature,

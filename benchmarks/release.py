@@ -1,9 +1,12 @@
 """Hold the costs of this checkout against those of an earlier commit."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from harness import EXAMPLES, echoline, parser, print_table, workspace
 from peers import CONTENDERS, excerpts, race
@@ -22,21 +25,32 @@ def whole(data: Path, pythons: dict[str, Path], folder: Path) -> Iterator[list[o
     books = data / "pan09-dev"
     for work, command in {
         "`index` of `pan09-dev`": ["index", books / "src"],
-        "`check` of a fifth of its queries": ["check", *sorted((books / "susp").iterdir())[::5]],
+        "`check` of its 200 queries": ["check", books / "susp"],
         "`compare --pairs` of `pan13-train`": [
             "compare",
             "--pairs",
             data / "pan13-train/pairs.tsv",
         ],
     }.items():
-        seconds = []
+        runs = []
         for name, python in pythons.items():
             where = ["-w", folder / name] * (command[0] != "compare")
             echoline(
                 "check", EXAMPLES / "essay.txt", "--against", EXAMPLES, python=python
             )  # compiles
-            seconds.append(echoline(*command, *where, python=python).cpu_seconds)
-        yield [work, *seconds, seconds[0] / seconds[1]]
+            runs.append(echoline(*command, *where, python=python))
+        ours, theirs = (run.cpu_seconds for run in runs)
+        yield [work, ours, theirs, ours / theirs, *(round(run.peak_mb) for run in runs)]
+
+
+def first_run(python: Path) -> float:
+    """On the clock, with no kernel compiled yet."""
+    with (
+        TemporaryDirectory() as cache,
+        patch.dict(os.environ, NUMBA_CACHE_DIR=cache, ECHOLINE_CACHE=cache),
+    ):
+        steps = ("index", EXAMPLES / "library"), ("check", EXAMPLES / "essay.txt")
+        return sum(echoline(*step, "-w", f"{cache}/w", python=python).seconds for step in steps)
 
 
 def warm(data: Path, pythons: dict[str, Path], folder: Path) -> Iterator[list[object]]:
@@ -59,7 +73,16 @@ if __name__ == "__main__":
             "echoline": Path(sys.executable),
             "earlier": install(given.commit, scratch / "venv"),
         }
-        columns = ["work", "CPU seconds", "the earlier one's", "ratio"]
+        columns = [
+            "work",
+            "CPU seconds",
+            "the earlier one's",
+            "ratio",
+            "peak MB",
+            "the earlier one's",
+        ]
         print_table(columns, whole(given.data.resolve(), both, scratch))
+        firsts = ([name, first_run(python)] for name, python in both.items())
+        print_table(["a first `index` and `check`", "seconds"], firsts)
         columns = ["work", "version", "CPU ms", "wall ms", "times this checkout's CPU"]
         print_table(columns, warm(given.data.resolve(), both, scratch))
