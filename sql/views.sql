@@ -27,8 +27,9 @@ FROM _stored_codes ANTI JOIN _removed USING (segment, doc_id);
 CREATE VIEW _blocks AS
 SELECT *, if(first % 16384 = 0, least(16384, words - first), NULL) AS size
 FROM (
-    SELECT segment, doc_id, words, unnest(range(0, words, 256)) AS first
-    FROM _stored_documents ANTI JOIN _removed USING (segment, doc_id)
+    -- After an anti join DuckDB would expect few rows, and join all words before any filter.
+    SELECT segment, doc_id, words, unnest(range(0, if(is_removed, 0, words), 256)) AS first
+    FROM _stored_documents LEFT JOIN (SELECT *, true AS is_removed FROM _removed) USING (segment, doc_id)
 );
 
 -- A row per word of each document, with its stem and its place.

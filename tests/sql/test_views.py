@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from echoline import UsageError
+from echoline.queries.engine.searcher import Searcher
 from support import WORDS, A, fingerprint, grams, prose, small_corpora
 
 VIEWS = {
@@ -112,3 +113,13 @@ def test_a_statement_cannot_write_over_the_warehouse(stocked, statement):
     assert fingerprint(store.root) == before
     store.sql("COPY (SELECT text FROM texts) TO 'out.parquet'")
     assert duckdb.sql("FROM 'out.parquet'").fetchall() == [(A,)]
+
+
+@pytest.mark.parametrize("removed", [0, 3])
+def test_a_join_with_one_document_reads_no_other(store, monkeypatch, removed):
+    store.add({"id": n, "text": prose(n, 20)} for n in range(300))
+    store.remove(*map(str, range(removed)))
+    read, document = set(), Searcher.document
+    monkeypatch.setattr(Searcher, "document", lambda one, n: read.add(n) or document(one, n))
+    query = "SELECT count(word) FROM tokens NATURAL JOIN documents WHERE name = '7'"
+    assert store.sql(query).fetchall() == [(20,)] and len(read) == 1

@@ -1,4 +1,4 @@
-"""Warehouses that the release of format 1 wrote. Every later version must open them whole."""
+"""Warehouses that the releases of formats 1 and 2 wrote. Every later one must open them whole."""
 
 import json
 import shutil
@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import make_format_2
 import pyarrow as pa
 import pytest
 import Stemmer
@@ -20,6 +21,7 @@ from echoline.warehouse.snapshot import Snapshot
 from echoline.warehouse.storage.folder import Folder
 from echoline.warehouse.writer import writing
 from mixed_library import ANSWERS, SECOND, answers, write_files
+from serving import Server
 from support import EXAMPLES, A, fingerprint
 
 ESSAY = (EXAMPLES / "essay.txt").read_text()
@@ -181,3 +183,34 @@ def test_migration_puts_metadata_keys_in_lower_case():
     documents = pa.table({"slot": [0, 1], "stamp": ["s", None], "metadata": metadata})
     listed, _ = format_1.lists(documents)
     assert listed["metadata"].to_pylist() == [[("year", "1")], [("Kind", "a"), ("kind", "b")]]
+
+
+def test_format_2_opens_whole_and_takes_writes(monkeypatch, caplog):
+    expected = json.loads(make_format_2.ANSWERS.read_text("utf-8"))["warehouse"]
+    with opened("format-2", monkeypatch) as store:
+        before = fingerprint(store.root)
+        assert answers(store) == expected and store.verify() == [] and store.status().noisy
+        assert store.searchers.manifest.pages and fingerprint(store.root) == before
+        assert not caplog.text and store.add([{"id": "x", "text": A, "author": "Dee"}]).added == 0
+        write_files(Path("library"))
+        report = store.index("library", prefix="lib", ignore=["tuesday.*"], dry_run=True)
+        assert report.actions == [("add", "lib/de.txt")]
+        assert store.compact().segments == 1 and answers(store) == expected
+
+
+def holds(now, then):
+    """A later version may tell more."""
+    if isinstance(then, dict):
+        return all(holds(now[key], then[key]) for key in then)
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+def test_the_servers_first_database_opens_whole():
+    expected = json.loads(make_format_2.ANSWERS.read_text("utf-8"))["server"]
+    root = shutil.copytree(make_format_2.ANSWERS.with_suffix(""), Path("w").absolute())
+    with Server(root, "--jobs", 1) as server:
+        assert holds(make_format_2.served(server), expected) and expected["findings"][0]["passages"]
+        page = server.client.get(f"/checks/{expected['job']['id']}").text
+    assert all(words in page for words in (make_format_2.REMARK, "Set text", "c.pdf"))
