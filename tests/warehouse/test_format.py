@@ -209,6 +209,7 @@ def holds(now, then):
 
 def test_the_servers_first_database_opens_whole():
     expected = json.loads(make_format_2.ANSWERS.read_text("utf-8"))["server"]
+    del expected["job"]["done"], expected["job"]["total"]  # progress is not stored
     root = shutil.copytree(make_format_2.ANSWERS.with_suffix(""), Path("w").absolute())
     with Server(root, "--jobs", 1) as server:
         assert holds(make_format_2.served(server), expected) and expected["findings"][0]["passages"]
