@@ -148,10 +148,8 @@ class Warehouse:
             report = maintenance.remove(
                 current, [os.fspath(name) for name in names], _several(author)
             )
-        if author and self._compact(self._budget(None)).pinned_files:
-            report.notes.append(
-                "A reader still holds the old files. The next writer after it erases them."
-            )
+        if author and (pinned := self._compact(self._budget(None)).pinned_files):
+            report.notes.append(maintenance.pinned_note(self.root, pinned))
         return report
 
     def label(self, name: str, *, author: str | None, metadata: Mapping[str, str]) -> None:

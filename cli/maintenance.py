@@ -146,13 +146,12 @@ def remove(
 @options.formats()
 def compact(root: str | None, jobs: int | None, form: str, **opening: Any) -> None:
     """Merge segments, and erase what was removed."""
+    from ..indexer.maintenance import pinned_note
+
     with api.open(root, **opening) as store, progress_bar("Compacting"):
         done = store.compact(jobs)
     if done.pinned_files:
-        say(
-            f"A reader still pins {counted(done.pinned_files, 'old file')}, which may hold removed "
-            "text. Once it has closed, the next index, remove or compact erases them."
-        )
+        say(pinned_note(store.root, done.pinned_files))
     write_one(
         form, plain(done), f"{counted(done.segments, 'segment')}, from {done.segments_before}."
     )

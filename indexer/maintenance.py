@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, Self
 
 from ..core.authors import people
@@ -17,6 +18,7 @@ from ..core.errors import DamageError, UsageError, WarehouseError
 from ..core.executors import Workers, map_in_order
 from ..core.metadata import with_lower_keys
 from ..core.records import Record
+from ..core.wording import counted
 from ..warehouse import format_1
 from ..warehouse.draft import revise
 from ..warehouse.erasure import Erased
@@ -89,10 +91,11 @@ def remove(writer: Writer, targets: Sequence[str], authors: Sequence[str] = ()) 
         found = [
             n for n, by in zip(names, written, strict=True) if person in people(by or student_of(n))
         ]
-        if found:
-            writer.set_erased(partial(Erased.with_person, person=person, names=found))
-        else:
-            report.failures.append(Failure(person, "is no document's author"))
+        # Even with nothing stored: their documents may have been removed, and still be in files.
+        writer.set_erased(partial(Erased.with_person, person=person, names=found))
+        if not found:
+            cause = "is no document's author. Later runs will pass over any by that name."
+            report.failures.append(Failure(person, cause))
         gone.update(found)
     for name in gone & stored.keys():
         listing.drop(name)
@@ -252,6 +255,19 @@ class Status:
             model=extras.model,
             noisy=extras.noisy,
         )
+
+
+def pinned_note(root: Root, files: int) -> str:
+    held = f"{counted(files, 'old file')}, which may hold removed text"
+    if isinstance(root, Path):
+        return (
+            f"A reader still pins {held}. Once it has closed, the next index, remove or compact "
+            "erases them."
+        )
+    return (
+        f"The bucket keeps {held}, for $ECHOLINE_KEEP_HOURS (24) in case of readers. The first "
+        "writer after that erases them. To do it now, run `compact` with ECHOLINE_KEEP_HOURS=0."
+    )
 
 
 @dataclass(frozen=True)

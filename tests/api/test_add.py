@@ -109,3 +109,10 @@ def test_odd_cells_and_names(store):
     assert store.remove("p").removed == 1
     with pytest.raises(echoline.UsageError, match="one type"):
         store.add(pd.DataFrame({"id": [1, 2], "text": [A, 5]}))
+
+
+def test_a_person_whose_documents_are_already_removed_is_erased_too(store):
+    rows = [{"id": "a", "text": A, "author": "Zoë"}, {"id": "b", "text": B}]
+    store.add(rows), store.remove("a")
+    assert "no document's author" in store.remove(author="Zoë").failures[0].cause
+    assert store.add(rows).added == 0 and store.status().documents == 1

@@ -85,6 +85,7 @@ def test_old_files_stay_for_readers_and_then_go(url, s3, monkeypatch, tmp_path):
         s3.pipe_file(f"{url}/segments/notes.txt", b"mine")
         reader.sources(A), store.remove("p/a.txt")
         assert store.compact().pinned_files > 0
+        assert "ECHOLINE_KEEP_HOURS=0" in store.remove(author="Nobody").notes[0]
         assert reader.check(A).similarity == 1
         monkeypatch.setenv("ECHOLINE_KEEP_HOURS", "0")
         assert store.compact().pinned_files == 0
