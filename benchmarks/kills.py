@@ -18,7 +18,7 @@ from echoline.warehouse.merge_policy import MergePolicy
 from harness import parser, print_table
 from nightly import pieces
 
-KILLS, PER_ROUND = 1000, 40
+PER_ROUND = 40
 
 
 def md5(text: str) -> str:
@@ -69,7 +69,7 @@ def write(root: Path, folder: Path, seconds: float | None) -> tuple[bool, float]
     return status != 0, time.perf_counter() - started
 
 
-def main(scratch: Path, sources: Path) -> Counter[str]:
+def main(scratch: Path, sources: Path, kills: int) -> Counter[str]:
     root, folder, texts, pick = scratch / "w", scratch / "in", pieces(sources), random.Random(1)
     folder.mkdir()
     on_disk: dict[str, str] = {}
@@ -89,7 +89,7 @@ def main(scratch: Path, sources: Path) -> Counter[str]:
     query = (folder / "0.txt").read_text("utf-8")
     reader = threading.Thread(target=read_until, args=(stop, root, query, tally), daemon=True)
     reader.start()
-    while tally["kills"] < KILLS:
+    while tally["kills"] < kills:
         # Old files are edited and new ones come, unless the writers have fallen behind.
         if sum(before.get(name) != digest for name, digest in on_disk.items()) < PER_ROUND:
             put([*pick.sample(range(1, len(on_disk)), 10), *range(len(on_disk), len(on_disk) + 5)])
@@ -112,9 +112,11 @@ def main(scratch: Path, sources: Path) -> Counter[str]:
 
 
 if __name__ == "__main__":
-    data = parser(__doc__).parse_args().data
+    arguments = parser(__doc__)
+    arguments.add_argument("--kills", type=int, default=1000)
+    given = arguments.parse_args()
     with TemporaryDirectory() as place:
-        counts = main(Path(place), data / "pan09-dev" / "src")
+        counts = main(Path(place), given.data / "pan09-dev" / "src", given.kills)
     faults = ["reader errors", "documents lost", "damaged segments", "bytes of debris at the end"]
     print_table(["kills", "reads", *faults], [[counts[n] for n in ("kills", "reads", *faults)]])
     sys.exit(any(counts[fault] for fault in faults))
