@@ -22,10 +22,12 @@ def answers(store):
         [store.sources(query) for query in QUERIES],
         list(store.check_many(QUERIES)),
         [store.sql(query).fetchall() for query in EXACT],
-        store.pairs().pairs,
-        list(store.clusters()),
-        list(store.dedup()),
     )
+
+
+def corpus_work(store):
+    """Any worker may get one of its tasks, and then reads the lists of the others' segments."""
+    return store.pairs().pairs, store.clusters(), store.dedup()
 
 
 def test_a_worker_that_goes_moves_little_but_its_own_share():
@@ -40,7 +42,7 @@ def test_warm_queries_fetch_nothing_and_outlive_a_worker(url, relay, make_cluste
     with echoline.open(url, create=True) as store:
         store.policy = MergePolicy(segment_chars=22_000)
         store.add({"id": n, "text": text} for n, text in enumerate(TEXTS))
-        expected, size = answers(store), store.status().bytes
+        expected, shared, size = answers(store), corpus_work(store), store.status().bytes
         assert store.status().segments == 12 and all(expected[2])
     monkeypatch.setenv("ECHOLINE_CACHE", "coordinator")
     monkeypatch.setenv("ECHOLINE_CACHE_SIZE", f"{size // 2000}kB")
@@ -50,6 +52,7 @@ def test_warm_queries_fetch_nothing_and_outlive_a_worker(url, relay, make_cluste
         relay.requests.clear()
         assert answers(far) == expected
         assert relay.requests == []
+        assert corpus_work(far) == shared
         held = [{file.name for file in cache.glob("s3/*")} for cache in cluster.caches]
         indexes = {
             f"{one.files[table].sha256}.parquet"
@@ -64,7 +67,7 @@ def test_warm_queries_fetch_nothing_and_outlive_a_worker(url, relay, make_cluste
             found.append(finding.passages)
             cluster.workers[0].kill()
         assert found == [one.passages for one in expected[1]] * 8
-        assert answers(far) == expected
+        assert answers(far) == expected and corpus_work(far) == shared
 
     monkeypatch.setenv("XDG_DATA_HOME", str(Path("data").absolute()))
     with Server(url, "--jobs", 1, "--scheduler", cluster.address) as server:
