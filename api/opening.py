@@ -33,9 +33,8 @@ def open(
     root, limit = _located(path), parse_bytes(memory_limit) if memory_limit else None
     if create:
         writer.create(root)
-    writer.manifest_fault(
-        root, thorough=False
-    )  # such a warehouse opens, so that it can be repaired
+    # One with a damaged manifest opens, so that it can be repaired.
+    writer.manifest_fault(root, thorough=False)
     return Warehouse(root, wait, scheduler or os.environ.get("ECHOLINE_SCHEDULER") or None, limit)
 
 

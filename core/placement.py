@@ -17,7 +17,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 Parcels = dict[bytes, bytes]
 
-_MOST_OVER_MEAN = 1.2  # of a worker's bytes
+_MOST_OVER_MEAN = 1.2  # of a worker's tokens
 _MOST_LOST = 3  # times in one call
 
 

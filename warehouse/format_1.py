@@ -27,7 +27,8 @@ def provenance(documents: pa.Table) -> dict[int, Provenance]:
     """It stands as JSON in the column `stamp`."""
     held = documents.select(["slot", "stamp"]).filter(pc.starts_with(documents["stamp"], "["))
     slots, stamps = held.to_pydict().values()
-    return dict(zip(slots, map(from_json, map(json.loads, stamps)), strict=True))
+    parsed = {stamp: from_json(json.loads(stamp)) for stamp in set(stamps)}
+    return {slot: parsed[stamp] for slot, stamp in zip(slots, stamps, strict=True)}
 
 
 def lists(documents: pa.Table) -> tuple[pa.Table, dict[int, Provenance]]:

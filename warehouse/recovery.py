@@ -90,7 +90,8 @@ def rebuilt_manifest(root: Root, accept_loss: bool) -> Manifest:
                     f"{error.fault} too. Copy it back from a backup, or give up its segment with "
                     "--accept-loss."
                 ) from error
-    if not found and not marks(root) and place.files():
+    marked = marks(root)
+    if not found and not marked and place.files():
         raise WarehouseError(
             f"The segments of {root} are of format 1, and cannot give a manifest. Restore it from "
             "a backup, or index the texts anew: they are in segments/*/texts.parquet."
@@ -98,7 +99,7 @@ def rebuilt_manifest(root: Root, accept_loss: bool) -> Manifest:
     shared = (
         one.extras for one in entries if all(other.extras.covers(one.extras) for other in entries)
     )
-    number = 1 + max([0, *found.values(), *marks(root), *place.numbers()])
+    number = 1 + max([0, *found.values(), *marked, *place.numbers()])
     return Manifest(number, tuple(entries), next(shared, Extras()))
 
 

@@ -60,8 +60,8 @@ def _arrived(sent: Any, tasks: list[tuple[Any, ...]]) -> Any:
 class Segment:
     """A batch of documents with its indexes. A document's `slot` is its place in the batch."""
 
-    def __init__(self, root: Root, entry: SegmentEntry, placement: Placement | None = None) -> None:
-        self.placement = placement
+    def __init__(self, root: Root, entry: SegmentEntry) -> None:
+        self.placement: Placement | None = None
         self.root, self.entry, self.storage = root, entry, storage(root)
         self._mapped: dict[str, dict[str, NDArray[Any]]] = {}
         self._packed: dict[str, Packed] = {}

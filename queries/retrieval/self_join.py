@@ -103,7 +103,8 @@ class SelfJoin:
         self, query: Source, rank: int, skipped: Flags, n: int, most: int = _EVERY
     ) -> tuple[Ints, Ints]:
         """Where n words in a row are shared: the documents' numbers, and a box for each."""
-        given = Asked.of(query), n, skipped, self._by_segment, rank
+        barriers = np.append(0, skipped.cumsum())
+        given = Asked.of(query), n, skipped, barriers, self._by_segment, rank
         found = self.searcher.each(_runs_in, *given, own=zip(self.searcher.bases))
         rows = np.concatenate([_NO_ROWS, *found])
         if most < _EVERY:
@@ -172,14 +173,18 @@ def _repeated(reader: SegmentReader, n: int) -> Flags:
 
 
 def _runs_in(
-    reader: SegmentReader, base: int, query: Asked, n: int, skipped: Flags, ranks: Ranks, rank: int
+    reader: SegmentReader,
+    base: int,
+    query: Asked,
+    n: int,
+    skipped: Flags,
+    barriers: Ints,
+    ranks: Ranks,
+    rank: int,
 ) -> Ints:
     if not len(places := shared_places(reader, query, n)):
         return _NO_ROWS
-    barriers, index = (
-        np.append(0, skipped.cumsum()),
-        SuffixIndex.of_terms(reader.segment, query.terms),
-    )
+    index = SuffixIndex.of_terms(reader.segment, query.terms)
     places = places[barriers[places + n] == barriers[places]]
     suffixes = reader.segment.packed(TOKENS), index.symbol_of, index.order, index.query
     asked = skipped, places, *index.ranges(places, n)
