@@ -1,9 +1,11 @@
 """The public names. docs/python.md is their manual."""
 
+from ..core.byline import HandIn
 from ..core.errors import (
     ClusterError,
     DamageError,
     EcholineError,
+    ErasureError,
     InputError,
     ModelError,
     ResultWarning,
@@ -15,7 +17,7 @@ from ..indexer.document import Document
 from ..indexer.labels import Labels
 from ..indexer.maintenance import Compaction, Status
 from ..indexer.meaning.store import prepared as prepare_model
-from ..indexer.planning.listing import IndexReport
+from ..indexer.planning.listing import Failure, IndexReport
 from ..queries.authorship.results import Attribution, Evaluation
 from ..queries.clusters.results import ClusterPlace
 from ..queries.duplicates.results import Duplicate
@@ -27,6 +29,7 @@ from ..queries.retrieval.results import Candidate
 from ..warehouse.integrity import Damage
 from .authorship import Authors, attribute, read_known
 from .comparing import compare, compare_many
+from .erasure import ErasureRecord, ErasureReport
 from .information import concepts, entropy, keywords, stored_document
 from .opening import attach, exists, open
 from .reading import read_documents, read_one, read_pairs, read_uploads
@@ -48,8 +51,13 @@ __all__ = [
     "Duplicate",
     "EcholineError",
     "EntropyEstimate",
+    "ErasureError",
+    "ErasureRecord",
+    "ErasureReport",
     "Evaluation",
+    "Failure",
     "Finding",
+    "HandIn",
     "IndexReport",
     "InputError",
     "Keyword",

@@ -2,7 +2,6 @@
 
 import logging
 import os
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -16,7 +15,6 @@ from ..core.records import from_row
 from ..core.wording import printable
 from ..indexer.document import Document
 from ..indexer.files import StrPath, absolute, storable
-from ..indexer.submissions import Submission, student_of
 from ..queries.authorship.results import Attribution, Evaluation, Trial, Vote
 from ..queries.engine.macros import call
 from ..warehouse.schema import ALL_DOCUMENTS
@@ -61,7 +59,7 @@ def read_known(
             work = {"work": below[0]} if len(below) > 1 else {}
             yield replace(
                 document,
-                author=student_of(document.name) or author,
+                author=document.hand_in.author if document.hand_in else author,
                 metadata={**work, **document.metadata},
             )
         if document is None:
@@ -90,14 +88,6 @@ def _distinct(documents: Iterable[Document]) -> Iterator[Document]:
             raise UsageError(f"Two known documents are named {document.name}.")
         names.add(document.name)
         yield document
-
-
-def _namesakes(documents: Sequence[Document]) -> set[str]:
-    """The submissions whose student shares a name with another one in the same export."""
-    handed = {one.name: found for one in documents if (found := Submission.of(one.name))}
-    students = {(one.export, one.student, one.number) for one in handed.values()}
-    counts = Counter(student[:2] for student in students)
-    return {name for name, one in handed.items() if counts[one.export, one.student] > 1}
 
 
 def _unclaimed(answer: Attribution) -> Attribution:
@@ -147,13 +137,13 @@ class Authors:
 
         `also` names more methods whose votes are listed. They do not change the answer.
         """
-        from .searching import itself, with_author  # it loads numba
+        from .peers import as_stored, itself  # it loads numba
 
         document = as_document(query, "query")
         with self._store.searchers.acquire() as searcher:
             stored = itself(searcher, document)
             if claimed is None and method == "ensemble":
-                claimed = with_author(searcher, document, stored).author
+                claimed = as_stored(searcher, document, stored).author
             ask = partial(
                 call,
                 "attribute",
@@ -184,14 +174,17 @@ class Authors:
     ) -> Iterator[Attribution]:
         """In order. No answer depends on the other queries."""
         documents = list(as_documents(queries))
-        twins = _namesakes(documents) if claimed is None else set()
+        twins = {one.name for one in documents if one.hand_in and one.hand_in.has_namesake}
         found = map_in_order(
             lambda query: self.attribute(query, method, claimed=claimed, also=also, **tuning),
             documents,
             jobs,
             8,
         )
-        return (_unclaimed(one) if one.query in twins and one.claim else one for one in found)
+        return (
+            _unclaimed(one) if one.query in twins and one.claim and not claimed else one
+            for one in found
+        )
 
     def evaluate(
         self,

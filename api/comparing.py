@@ -34,7 +34,8 @@ def compare_many(
     settings = checked(options)
 
     def given(one: Document) -> GivenText:
-        return GivenText(one.text, one.name, one.author, tuple(one.pages or ()), one.language)
+        pages = tuple(one.pages or ())
+        return GivenText(one.text, one.name, one.author, pages, one.language, hand_in=one.hand_in)
 
     def compared(batch: list[Both]) -> list[Finding]:
         rows = call("_comparisons", pairs=[list(map(given, both)) for both in batch], **settings)

@@ -112,7 +112,9 @@ def stored_document(warehouse: Warehouse, name: str) -> Document:
     with warehouse.searchers.acquire() as searcher:
         stored = searcher.named(name)
         labels = stored.language, stored.author, dict(stored.field("metadata"))
-        return Document(stored.name, stored.text, None, stored.pages, *labels)
+        return Document(
+            stored.name, stored.text, None, stored.pages, *labels, hand_in=stored.byline.hand_in
+        )
 
 
 def _word_choice(

@@ -11,6 +11,8 @@ from ..core.limits import QUERY_CHARS, too_long
 from ..indexer.document import Document
 from ..indexer.extras import Wishes
 from ..indexer.files import StrPath
+from ..indexer.reading import ReadOptions
+from ..indexer.reading.rows import each_row, given_documents
 
 Query = str | Document
 Result = TypeVar("Result")
@@ -44,6 +46,7 @@ class Selection(TypedDict, total=False):
     where: str | None  # a SQL condition on the view `documents`
     exclude: Sequence[str]  # globs of names
     exclude_own: bool  # leave out the documents by the query's author
+    trust_author: bool  # False for a stranger, who could learn whose a submission is by guessing
 
 
 class SourcesOptions(Ranking, Selection, total=False):
@@ -66,7 +69,25 @@ def as_document(query: Query, name: str) -> Document:
 def as_documents(queries: Iterable[Query]) -> Iterator[Document]:
     if isinstance(queries, str):
         raise TypeError("Expected several queries, not one text.")
-    return (as_document(query, f"query {number}") for number, query in enumerate(queries, 1))
+    if hasattr(queries, "__arrow_c_stream__") and hasattr(queries, "columns"):
+        queries = each_row(queries)  # type: ignore[assignment]
+    return (_as_query(query, f"query {number}") for number, query in enumerate(queries, 1))
+
+
+def _as_query(query: Query | Mapping[str, Any], name: str) -> Document:
+    """A row is read as `add` reads it, but needs no id."""
+    if isinstance(query, Mapping):
+        has_id = any(str(key).lower() in ("id", "name") and query[key] is not None for key in query)
+        (row,) = given_documents([query if has_id else {**query, "name": name}], ReadOptions())
+        if isinstance(row, InputError):
+            raise InputError(name, row.cause)
+        query = row
+    return as_document(query, name)
+
+
+def several(given: str | Iterable[str]) -> list[str]:
+    """One text stands for itself, and not for its letters."""
+    return [given] if isinstance(given, str) else list(given)
 
 
 def parted(options: Mapping[str, object]) -> tuple[Selection, Any]:
@@ -112,7 +133,8 @@ def in_batches(
             if size > _BATCH_CHARS or is_distant:
                 yield batch
                 batch, size = [], 0
-        yield from [batch] * bool(batch)
+        if batch:
+            yield batch
 
     def is_quick(batch: list[Document]) -> bool:
         is_short = sum(len(one.text) for one in batch) < _SHORT_CHARS * len(batch)

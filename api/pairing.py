@@ -54,7 +54,8 @@ def pairs(scope: Scope, options: Detection, min_share: float, work: Work) -> Pai
         list(map(pair, rows)),
         [from_row(Template, row) for row in found],
         Searched(scope.description, searcher.documents, searcher.words, bool(extras.model)),
-        [_NO_PAIR] * (searcher.documents < 2),
+        [_NO_PAIR] if searcher.documents < 2 else [],
+        {row[side]: searcher.document(doc_id(row[side])).byline for row in rows for side in "ab"},
     )
 
 
@@ -88,5 +89,7 @@ class _Findings(Sequence[Finding]):
         (row,) = call(
             "_side_finding", search=search, matches=ours, theirs=theirs, doc_id=doc_id(other)
         )
-        document = Document(name, query.text, author=query.author, metadata=labels)
+        document = Document(
+            name, query.text, author=query.author, metadata=labels, hand_in=query.hand_in
+        )
         return from_row(Finding, finding_row(row, document, other, self.settings))

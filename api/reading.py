@@ -15,10 +15,9 @@ from ..core.scratch import Scratch
 from ..indexer.document import Document
 from ..indexer.files import STDIN, File, StrPath, absolute, find_files, storable
 from ..indexer.labels import Labels
-from ..indexer.reading import projects, read_files
+from ..indexer.reading import as_wholes, read_files
 from ..indexer.reading.options import Progress, ReadOptions
 from ..indexer.reading.sheets import read_sheet
-from ..indexer.submissions import Submission, is_receipt
 from ..warehouse.schema import digest
 
 _UNSAFE = re.compile(r'^\.|[<>:"|?*\x00-\x1f]')  # in a file's name, on some system
@@ -36,7 +35,7 @@ class Reading(TypedDict, total=False):
 
 
 def read_documents(
-    paths: Iterable[StrPath],
+    paths: StrPath | Iterable[StrPath],
     labels: Labels | None = None,
     *,
     jobs: int | None = None,
@@ -46,29 +45,31 @@ def read_documents(
 
     With `as_queries`, so is one that is too long for a query.
     """
-    paths, reading = list(paths), ReadOptions(**options)
+    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    reading = ReadOptions(**options)
     found = list(find_files(paths))
     if paths and not found:
         yield InputError(", ".join(storable(absolute(path)) for path in paths), "holds no files")
     yield from (error for error in found if isinstance(error, InputError))
     files = [f for f in found if isinstance(f, File) and not (labels and labels.come_from(f))]
     last, handed_in = None, set[tuple[str, str]]()
-    for file, read in read_files(projects.whole(files), reading, jobs):
+    for file, read in read_files(as_wholes(files), reading, jobs):
         if isinstance(read, Document) and reading.as_queries and len(read.text) > QUERY_CHARS:
-            yield InputError(read.name, too_long(read.text))
+            yield InputError(read.name, too_long(read.text), read.hand_in)
         elif isinstance(read, Document):
             # An export that was downloaded twice holds each submission once.
-            if submission := Submission.of(read.name):
-                if (key := (submission.member, digest(read.text))) in handed_in:
+            if hand_in := read.hand_in:
+                if (key := (hand_in.member, digest(read.text))) in handed_in:
                     last = file
                     continue
                 handed_in.add(key)
-            author, metadata = (labels or Labels()).of(read.name, file.location_of(read.path))
-            author = author or read.author or (submission and submission.student)
+            location = file.location_of(read.path)
+            author, metadata = (labels or Labels()).of(read.name, location, bool(hand_in))
+            author = author or read.byline.author
             yield replace(read, author=author or None, metadata=read.metadata | metadata)
         elif read is not None:
             yield read
-        elif file is not last and not is_receipt(file.name):
+        elif file is not last and file.member.role == "work":
             yield InputError(file.name, "holds no documents")
         last = file
 
@@ -131,9 +132,9 @@ def read_uploads(
                 written += 1
             except (OSError, ValueError):
                 yield InputError(name, "has a name that no file can have")
-        for one in read_documents([folder] * bool(written), labels, **options):
+        for one in read_documents([folder] if written else [], labels, **options):
             name = one.name.removeprefix(start).replace(os.sep, "/")
             if isinstance(one, InputError):
-                yield InputError(name, one.cause.replace(start, ""))
+                yield InputError(name, one.cause.replace(start, ""), one.hand_in)
             else:
                 yield replace(one, name=name, path=None, stamp=None)

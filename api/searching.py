@@ -3,22 +3,23 @@
 import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Integral
 
 from ..core.errors import InputError, UsageError
 from ..core.records import Record, from_row
 from ..indexer.document import Document
 from ..indexer.files import matches
-from ..indexer.submissions import Submission, student_of
-from ..queries.engine.documents import GivenText, is_by
+from ..queries.engine.documents import GivenText
 from ..queries.engine.macros import call
 from ..queries.engine.searcher import Ids, Searcher
 from ..queries.pairs.results import one_template
 from ..queries.passages.results import Finding
 from ..queries.retrieval.results import Candidate
-from ..warehouse.schema import ALL_DOCUMENTS, digest, doc_id
+from ..warehouse.schema import ALL_DOCUMENTS, doc_id
+from .doubts import with_same_file
 from .options import Detection, Ranking, checked
+from .peers import as_stored, itself
 
 _log = logging.getLogger("echoline")
 
@@ -46,6 +47,7 @@ class Scope:
         where: str | None = None,
         exclude: Sequence[str] = (),
         exclude_own: bool = False,
+        trust_author: bool = True,
     ) -> None:
         among: Ids = ALL_DOCUMENTS
         excluded = []
@@ -62,7 +64,7 @@ class Scope:
             description += f", excluding {', '.join(globs)}"
         self.description = description + ", excluding the author's own" * exclude_own
         self._whole, self.selected = searcher, searcher.narrowed(among, excluded)
-        self._exclude_own = exclude_own
+        self._exclude_own, self._is_trusted = exclude_own, trust_author
 
     def sources(self, queries: list[Document], k: int, ranking: Ranking) -> list[list[Candidate]]:
         if not isinstance(k, Integral) or k < 1:
@@ -83,7 +85,8 @@ class Scope:
         findings = []
         for query, row in zip(authored, rows, strict=True):
             row |= _style_check(query, row["passages"]) if style else {}
-            findings.append(from_row(Finding, finding_row(row, query, self.description, options)))
+            finding = from_row(Finding, finding_row(row, query, self.description, options))
+            findings.append(with_same_file(finding) if self._is_trusted else finding)
         return findings
 
     def with_templates(self, options: Detection) -> Detection:
@@ -95,16 +98,18 @@ class Scope:
 
     def _for(self, query: Document) -> tuple[Document, _Asked]:
         """The query with its author, and as SQL takes it."""
-        excluding = itself(self._whole, query)
-        query = with_author(self._whole, query, excluding)
+        excluding = itself(self._whole, query, self._is_trusted)
+        if doc_id(query.name) in self._whole.peers:  # which is as it was stored already
+            excluding.append(doc_id(query.name))
+        else:
+            query = as_stored(self._whole, query, excluding)
         if self._exclude_own:
             if not query.author:
                 raise InputError(query.name, "has no author, so no work can be left out as its own")
-            own = map(self._whole.document, self._whole.ids_by(query.author))
-            excluding += [one.doc_id for one in own if is_by(one, query.author, query.name)]
-        return query, _Asked(
-            GivenText(query.text, query.name, query.author, tuple(query.pages)), excluding
-        )
+            excluding += self._whole.ids_by(query.byline)
+        text = query.text, query.name, query.author, tuple(query.pages)
+        given = GivenText(*text, hand_in=query.hand_in, is_trusted=self._is_trusted)
+        return query, _Asked(given, excluding)
 
 
 def _style_check(query: Document, passages: list[Record]) -> Record:
@@ -119,7 +124,8 @@ def finding_row(row: Record, query: Document, what: str, settings: Mapping[str, 
     return {
         **row,
         "query": query.name,
-        "author": query.author,
+        "author": query.byline.author,
+        "hand_in": query.hand_in and query.hand_in._asdict(),
         "metadata": query.metadata,
         "text": query.text,
         "settings": settings,
@@ -134,25 +140,6 @@ def finding_row(row: Record, query: Document, what: str, settings: Mapping[str, 
             ),
         ],
     }
-
-
-def itself(searcher: Searcher, query: Document) -> list[int]:
-    """The stored documents that are the query's own file, also from another download."""
-    named = [doc_id(query.name)] if doc_id(query.name) in searcher.peers else []
-    if submission := Submission.of(query.name):
-        for one in map(searcher.document, searcher.ids_where("digest", [digest(query.text)])):
-            other = Submission.of(one.name)
-            named += [one.doc_id] * bool(other and other.member == submission.member)
-    return [*named, *(searcher.ids_where("path", [query.path]) if query.path else ())]
-
-
-def with_author(searcher: Searcher, query: Document, stored: list[int]) -> Document:
-    """A file that is in the warehouse has the author that it was given there."""
-    authors = sorted(one.author for one in map(searcher.document, stored) if one.author)
-    student = student_of(query.name)
-    if query.author in (None, student):
-        return replace(query, author=next(iter(authors), student))
-    return query
 
 
 def _anchored(glob: str) -> str:

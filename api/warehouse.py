@@ -1,26 +1,28 @@
 """The warehouse, as a Python program uses it."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from datetime import date
 from functools import partial
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, Unpack
 
 import pyarrow.compute as pc
 
-from ..core.errors import InputError, WarehouseError
+from ..core.byline import Byline
+from ..core.errors import ErasureError, InputError, WarehouseError
+from ..core.executors import Workers
 from ..core.scratch import Scratch
-from ..indexer import maintenance, run
+from ..indexer import maintenance, migration, run
 from ..indexer.batching import Budget
 from ..indexer.document import Document
-from ..indexer.extras import NO_WISHES, Wishes
+from ..indexer.extras import Wishes
 from ..indexer.files import StrPath
 from ..indexer.labels import Labels
 from ..indexer.maintenance import Compaction, Status
-from ..indexer.planning.listing import IndexReport, Listing
+from ..indexer.planning.listing import Failure, IndexReport, Listing
 from ..indexer.planning.plan import Consent, FilePlan, RowPlan
 from ..indexer.reading import ReadOptions, read_files
 from ..indexer.reading.options import Progress
@@ -34,11 +36,16 @@ from ..queries.pairs.results import Pairing
 from ..queries.passages.results import Finding
 from ..queries.retrieval.results import Candidate
 from ..warehouse import writer
+from ..warehouse.contents import Contents
 from ..warehouse.erasure import Erased
 from ..warehouse.integrity import Damage, scrub
 from ..warehouse.merge_policy import MergePolicy
+from ..warehouse.schema import doc_id
 from ..warehouse.snapshot import Snapshot
 from ..warehouse.storage import Root
+from . import erasure
+from .doubts import with_doubts
+from .erasure import ErasureRecord, ErasureReport
 from .options import (
     CheckOptions,
     Detection,
@@ -49,6 +56,7 @@ from .options import (
     as_documents,
     in_batches,
     parted,
+    several,
     wishes,
 )
 
@@ -59,7 +67,13 @@ if TYPE_CHECKING:
 
     from ..queries.engine.console import Console
     from ..queries.engine.searcher import Searcher
+    from .peers import Peers
     from .searching import Scope
+
+
+class _Group(NamedTuple):
+    peers: "Peers"
+    searcher: "Searcher"  # of the warehouse and of them
 
 
 class Warehouse:
@@ -107,7 +121,7 @@ class Warehouse:
     ) -> IndexReport:
         """Add the new and changed documents in some files and folders."""
         reading = ReadOptions(
-            language, text_column, id_column, _several(ignore), prefix or None, ocr, zip_encoding
+            language, text_column, id_column, several(ignore), prefix or None, ocr, zip_encoding
         )
         plan = partial(
             FilePlan, paths, reading, labels or Labels(), Consent(prune, replace, accept_loss)
@@ -125,6 +139,7 @@ class Warehouse:
         *,
         prefix: str | None = None,
         labels: Labels | None = None,
+        keep_labels: bool = False,
         language: str | None = None,
         text_column: str | None = None,
         id_column: str | None = None,
@@ -136,21 +151,68 @@ class Warehouse:
     ) -> IndexReport:
         """The same from memory: Documents, dicts, an Arrow table or a data frame."""
         reading = ReadOptions(language, text_column, id_column, prefix=prefix or None)
-        plan = partial(RowPlan, given_documents(rows, reading), labels or Labels())
+        plan = partial(RowPlan, given_documents(rows, reading), labels or Labels(), keep_labels)
         return self._run(plan, Wishes(meaning, model, noisy), dry_run, jobs)
 
-    def remove(self, *names: StrPath, author: str | Sequence[str] = ()) -> IndexReport:
+    def remove(
+        self, *names: StrPath, author: str | Sequence[str] = (), dry_run: bool = False
+    ) -> IndexReport:
         """Drop documents, each given by its name or by a folder, archive or collection.
 
-        An author's are erased from the disk at once, and no later run takes them in again.
+        Each author is passed to `erase`, and one whom that refuses is among the failures.
         """
-        with self._writing() as current:
-            report = maintenance.remove(
-                current, [os.fspath(name) for name in names], _several(author)
-            )
-        if author and (pinned := self._compact(self._budget(None)).pinned_files):
-            report.notes.append(maintenance.pinned_note(self.root, pinned))
+        report, targets = IndexReport(), [os.fspath(name) for name in names]
+        if dry_run:
+            with self._reading() as contents:
+                report = maintenance.remove(Listing(contents, contents.manifest.erased), targets)
+        elif names or not author:
+            with self._writing() as current:
+                listing = Listing(current.contents, current.manifest.erased)
+                report = maintenance.remove(listing, targets)
+                current.amend(listing.removals, listing.updates)
+        for person in several(author):
+            try:
+                erased = self.erase(person, dry_run=dry_run)
+            except ErasureError as refusal:
+                report.failures.append(Failure(person, str(refusal)))
+                continue
+            report.actions = sorted({*report.actions, *(("remove", n) for n in erased.documents)})
+            report.removed = len(report.actions)
+            if erased.pinned_files:
+                report.notes.append(maintenance.pinned_note(self.root, erased.pinned_files))
         return report
+
+    def erase(self, author: str, *, dry_run: bool = False, unknown: bool = False) -> ErasureReport:
+        """Erase a person from the disk and from a server's checks, and keep them out from now on.
+
+        A name that is several people's is refused, and so is nobody's, unless `unknown` is set.
+        """
+        # First with no lock, since a refusal must not so much as migrate the warehouse.
+        with self._reading() as contents:
+            request = erasure.Request(contents, author, unknown)
+        if dry_run:
+            return request.report
+        with self._writing() as current:
+            if current.manifest != contents.manifest:
+                request = erasure.Request(current.contents, author, unknown)
+            report = request.carry_out(current, self._workers())
+            self.refresh()
+            report.pinned_files = erasure.swept(current)
+        return report
+
+    def erasures(self, author: str | None = None) -> list[ErasureRecord]:
+        """Those of everyone, or of one name."""
+        with Snapshot(self.root) as snapshot:
+            erased = snapshot.manifest.erased
+        return list(map(ErasureRecord.of, erased if author is None else erased.known_as(author)))
+
+    def lift(self, author: str) -> list[ErasureRecord]:
+        """Let an erased person's work in again. `author` may also be an erasure's id."""
+        with self._writing() as current:
+            if not (found := erasure.lifted(current.manifest.erased, author)):
+                raise ErasureError(f"Nobody was erased under the name or id {author}.")
+            current.set_erased(partial(Erased.without, ids=[one.id for one in found]))
+        return list(map(ErasureRecord.of, found))
 
     def label(self, name: str, *, author: str | None, metadata: Mapping[str, str]) -> None:
         """Replace a document's author and metadata."""
@@ -174,6 +236,11 @@ class Warehouse:
         paths = names.filter(pc.match_substring_regex(names, r"^(/|\\\\|\w:\\)"))
         first, last = pc.min_max(paths).as_py().values()
         return str(Path(os.path.commonprefix([first, last]) + "_").parent) if first else None
+
+    def bylines(self, names: Iterable[str]) -> dict[str, Byline]:
+        """For the package's own modules: who wrote some stored documents."""
+        with self.searchers.acquire() as searcher:
+            return {one.name: one.byline for one in searcher.narrowed(list(map(doc_id, names)))}
 
     def verify(self, jobs: int | None = None) -> list[Damage]:
         """Hold every file to its checksum. An empty list means that every byte is sound."""
@@ -230,16 +297,21 @@ class Warehouse:
         *,
         peers: bool = False,
         jobs: int | None = None,
+        progress: Callable[[int], None] | None = None,
         **options: Unpack[CheckOptions],
     ) -> Iterator[Finding]:
         """A finding per query, in order. With `peers`, each is also held against the others."""
         selection, detection = parted(options)
         documents, style = as_documents(queries), detection.pop("style", False)
-        group = list(documents) if peers else None
-        with self._scope(selection, group, wishes(options)) as scope:
-            detection = scope.with_templates(detection) if peers else detection
+        with ExitStack() as stack:
+            group = stack.enter_context(self._peers(list(documents), options)) if peers else None
+            scope = stack.enter_context(self._scope(selection, group))
+            detection = scope.with_templates(detection) if group else detection
             work = partial(scope.check, options=detection, style=style)
-            yield from in_batches(work, group or documents, jobs, bool(self.scheduler))
+            asked = group.peers.documents if group else documents
+            findings = in_batches(work, asked, jobs, bool(self.scheduler))
+            findings = map(group.peers.told, findings) if group else findings
+            yield from with_doubts(_counted(findings, progress), peers)
 
     def pairs(
         self,
@@ -369,32 +441,35 @@ class Warehouse:
             return self._opened
 
     @contextmanager
-    def _scope(
-        self,
-        selection: Selection,
-        peers: Sequence[Document] | None = None,
-        asked: Wishes = NO_WISHES,
-    ) -> Iterator["Scope"]:
-        """Peers go into a warehouse of their own, whose segments are searched beside these."""
-        from .searching import Scope, itself, with_author
+    def _peers(self, queries: list[Document], options: CheckOptions) -> Iterator["_Group"]:
+        """They go into a warehouse of their own, whose segments are searched beside these."""
+        from .peers import Peers
 
-        with ExitStack() as stack:
-            searcher, description = stack.enter_context(self.searchers.acquire()), self.description
-            if peers is not None:
-                others = stack.enter_context(temporary())
-                # With no document stored, the peers are all that needs the indexes asked for.
-                extras = (asked.for_search if searcher.documents else asked.for_index)(
-                    searcher.extras
-                )
-                with others._writing() as current:
-                    current.commit(extras=extras)
-                stored = [itself(searcher, one) for one in peers]
-                add_all(others, map(partial(with_author, searcher), peers, stored))
-                searcher = searcher.narrowed(excluding=[one for some in stored for one in some])
-                searcher = searcher.with_peers(stack.enter_context(others.searchers.acquire()))
-                parts = description, "the other queries" * (len(peers) > 1)
-                description = " and ".join(filter(None, parts)) or "nothing"
-            yield Scope(searcher, description, self.select, **selection)
+        with self.searchers.acquire() as searcher, temporary() as others:
+            asked = wishes(options)
+            # With no document stored, the peers are all that needs the indexes asked for.
+            extras = (asked.for_search if searcher.documents else asked.for_index)(searcher.extras)
+            with others._writing() as current:
+                current.commit(extras=extras)
+            peers = Peers.of(searcher, queries, options.get("trust_author", True))
+            add_all(others, peers.documents)
+            with others.searchers.acquire() as theirs:
+                yield _Group(peers, searcher.narrowed(excluding=peers.stored).with_peers(theirs))
+
+    @contextmanager
+    def _scope(self, selection: Selection, group: "_Group | None" = None) -> Iterator["Scope"]:
+        from .searching import Scope
+
+        if group:
+            others = "the other queries" if len(group.peers.documents) > 1 else ""
+            description = " and ".join(filter(None, (self.description, others))) or "nothing"
+            yield Scope(group.searcher, description, self.select, **selection)
+        else:
+            with self.searchers.acquire() as searcher:
+                yield Scope(searcher, self.description, self.select, **selection)
+
+    def _workers(self) -> Workers:
+        return self.scheduler or self._budget(None).jobs
 
     def _budget(self, jobs: int | None) -> Budget:
         return Budget.within(self.memory_limit, self.policy, jobs)
@@ -419,10 +494,13 @@ class Warehouse:
         progress: Progress | None = None,
         restore: Sequence[str] = (),
     ) -> IndexReport:
-        restored = partial(Erased.without, authors=_several(restore))
+        def restored(erased: Erased) -> Erased:
+            names = (name.strip() for label in several(restore) for name in label.split(";"))
+            return erased.without(one.id for name in names for one in erasure.lifted(erased, name))
+
         if dry_run:
-            with Snapshot(self.root) as snapshot:
-                listing = Listing(snapshot.contents, restored(snapshot.manifest.erased))
+            with self._reading() as contents:
+                listing = Listing(contents, restored(contents.manifest.erased))
                 return plan(listing, partial(read_files, jobs=jobs)).dry_run()
         budget = self._budget(jobs)
         with self._writing() as current:
@@ -432,11 +510,20 @@ class Warehouse:
             return run.index(current, plan, budget, self.scheduler, progress)
 
     @contextmanager
+    def _reading(self) -> Iterator[Contents]:
+        with Snapshot(self.root) as snapshot:
+            migration.upgrade(snapshot.contents)
+            yield snapshot.contents
+
+    @contextmanager
     def _writing(self, migrate: bool = True, thorough: bool = False) -> Iterator[writer.Writer]:
         with writer.writing(self.root, self.wait, thorough) as current:
             try:
                 if migrate:
-                    maintenance.migrate(current)
+                    migration.migrate(current)
+                    erasure.finish(current, self._workers())
+                else:
+                    migration.upgrade(current.contents, skips_damage=True)
                 yield current
             finally:
                 # Before the writer's last sweep, which can then erase the old snapshot's files.
@@ -456,8 +543,13 @@ def temporary(
             yield warehouse
 
 
-def _several(given: str | Sequence[str]) -> Sequence[str]:
-    return [given] if isinstance(given, str) else given
+def _counted(
+    findings: Iterable[Finding], progress: Callable[[int], None] | None
+) -> Iterator[Finding]:
+    for done, finding in enumerate(findings, 1):
+        if progress:
+            progress(done)
+        yield finding
 
 
 def add_all(warehouse: Warehouse, documents: Iterable[Document]) -> None:

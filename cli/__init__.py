@@ -9,6 +9,7 @@ from . import (
     intrinsic,
     maintenance,
     pairs,
+    removing,
     searching,
     serving,
     sql,
@@ -31,6 +32,7 @@ def main() -> None:
 
 for module in (
     maintenance,
+    removing,
     pairs,
     corpus,
     searching,

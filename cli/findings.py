@@ -21,7 +21,7 @@ _CSV_COLUMNS = (
     "query_start query_end query_line query_page source_start source_end source_line source_page "
     "query_text source_text also_in searched warnings "
     "author similarity_uncredited evidence closeness common own_submission miscited_as "
-    "unexplained_style"
+    "unexplained_style own_work"
 ).split()
 
 
@@ -116,8 +116,10 @@ def write_findings(
 
 def _held_to(limit: float | None, tells: bool, finding: "api.Finding") -> "api.Finding":
     """A figure with a warning may be too low, so no limit lets it pass."""
+    from ..queries.passages.results import DOUBTS
+
     for warning in finding.warnings:
-        if limit is not None:
+        if limit is not None and warning.kind not in DOUBTS:
             fail(f"{finding.query}: {warning.message}", status=ABOVE_LIMIT)
         elif tells:
             say(f"{finding.query}: {warning.message}")
@@ -132,6 +134,7 @@ def _rows(findings: Iterable["api.Finding"]) -> Iterator[dict[str, Any]]:
     for finding in findings:
         shared = {**vars(finding), "words": None, "searched": str(finding.searched)}
         shared["warnings"] = " ".join(f"{one.kind}: {one.message}" for one in finding.warnings)
+        shared["own_work"] = finding.own_work
         unexplained = (one for one in finding.style_changes or () if not one.explained)
         shared["unexplained_style"] = " ".join(
             f"{c.query_start}-{c.query_end}" for c in unexplained

@@ -2,20 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from ..core.authors import same_author
 from ..core.records import plain
 from ..core.wording import counted, printable
 from . import options
 from .group import fail, say, unread
 from .lazy import api
 from .output import Names, progress_bar, write_one
-
-if TYPE_CHECKING:
-    from ..warehouse.storage import Root
 
 _RUN_COUNTS = ("added", "changed", "unchanged", "removed", "failed")
 
@@ -98,43 +94,6 @@ def index(
         plan = [f"{action:8}{printable(name)}" for action, name in report.actions]
         lines = [*plan, f"Dry run, so nothing was written: {lines[0]}"]
     write_one(form, record, "\n".join(lines))
-
-
-@click.command()
-@click.argument("names", metavar="NAME...", nargs=-1)
-@click.option("--from", "listing", metavar="FILE", help="A list of names, one on each line.")
-@click.option(
-    "--author", "authors", multiple=True, metavar="NAME", help="Erase this person, for good."
-)
-@options.warehouse
-@options.wait
-@options.formats()
-def remove(
-    names: tuple[str, ...],
-    listing: str | None,
-    authors: tuple[str, ...],
-    root: str | None,
-    wait: float,
-    form: str,
-) -> None:
-    """Drop documents, by name, folder, archive or collection. `-` reads a list of names."""
-    from ..indexer.reading import read_text
-
-    if not names and not listing and not authors:
-        raise click.UsageError("Give a NAME, --from FILE or --author NAME.")
-    lists = [path for path in (listing, "-" * ("-" in names)) if path]
-    listed = [line.strip() for path in lists for line in read_text(path).text.splitlines()]
-    names = (*(name for name in names if name != "-"), *filter(None, listed))
-    with api.open(root, wait=wait) as store:
-        report = store.remove(*names, author=authors)
-        if authors:
-            _erase_from_checks(store.root, authors)
-    tell_failures(report)
-    erase = " `echoline compact` erases the text from the disk." * bool(
-        report.removed and not authors
-    )
-    record = {"removed": report.removed, "failures": report.failures}
-    write_one(form, record, f"Removed {counted(report.removed, 'document')}.{erase}")
 
 
 @click.command()
@@ -231,19 +190,6 @@ def indexed(
 def model(name: str | None) -> None:
     """Fetch and prepare the model of meaning ahead of its use, as on a cluster's workers."""
     print(printable(api.prepare_model(name)))
-
-
-def _erase_from_checks(root: "Root", authors: Sequence[str]) -> None:
-    """Those that a server has kept, whether or not it is running."""
-    from ..server.state.database import Database, state_file
-
-    if (file := state_file(root)).exists():
-        from ..server.state import checks  # its libraries are an extra
-
-        dropped = checks.erase(
-            Database(file), lambda _, by: any(same_author(by, a) for a in authors)
-        )
-        say(f"Erased {counted(dropped, 'finding')} from the server's kept checks.")
 
 
 def tell_failures(report: "api.IndexReport") -> None:

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from ..core.authors import SEPARATOR
+from ..core.names import SEPARATOR
 from .group import readable
 from .lazy import api
 from .output import late_progress_bar

@@ -10,8 +10,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
+from ..core.byline import Byline
 from ..core.cells import as_cell, as_json
 from ..core.records import plain
+from ..core.titles import titles
 from ..core.wording import printable
 
 if TYPE_CHECKING:
@@ -133,11 +135,9 @@ class Names:
         self._base = PurePath(*shared) if len(shared) > 1 else None
         self._titles: dict[str, str] = {}
 
-    def learn(self, authors: Mapping[str, str | None]) -> None:
+    def learn(self, bylines: Mapping[str, Byline]) -> None:
         """From now on, the names of these documents say whose they are."""
-        from ..indexer.submissions import titles
-
-        self._titles = titles({name: self._short(name) for name in authors}, authors)
+        self._titles = titles({name: self._short(name) for name in bylines}, bylines)
 
     def __call__(self, name: str) -> str:
         return self._titles.get(name) or self._short(name)

@@ -50,7 +50,7 @@ def pairs(
             found = store.pairs(template=template, progress=progress, **given)
         found.warnings.extend(warnings)
         short = Names(folder=store.common_folder())
-    short.learn(found.authors)
+    short.learn(found.bylines)
     if html:
         write_page(reports.report(found, failures()), html)
     if form == "table":

@@ -40,7 +40,13 @@ from .output import Names, write_records, write_table
 @options.formats()
 def sources(files: tuple[str, ...], root: str | None, form: str, **given: Any) -> None:
     """Rank the documents that a text may have drawn on."""
-    queries = options.read(files)
+    bylines = {}
+
+    def noted(query: "api.Document") -> "api.Document":
+        bylines[query.name] = query.byline
+        return query
+
+    queries = map(noted, options.read(files)) if form == "table" else options.read(files)
     with api.open(root, scheduler=given.pop("scheduler")) as store:
         chosen = {name: value for name, value in given.items() if value is not None}
         ranked = (one for some in store.sources_many(queries, **chosen) for one in some)
@@ -49,7 +55,7 @@ def sources(files: tuple[str, ...], root: str | None, form: str, **given: Any) -
             return
         short = Names(files, store.common_folder())
         found = list(ranked)
-        short.learn(dict.fromkeys(name for one in found for name in (one.query, one.source)))
+        short.learn(store.bylines({one.source for one in found}) | bylines)
         rows = [(short(one.query), one.rank, short(one.source), one.score) for one in found]
         if rows:
             write_table(["query", "rank", "source", "score"], rows)

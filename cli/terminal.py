@@ -24,7 +24,7 @@ def show_findings(
     if not findings:
         return
     screen = console()
-    short.learn({name: by for finding in findings for name, by in finding.authors.items()})
+    short.learn({name: by for finding in findings for name, by in finding.bylines.items()})
     if len(findings) > 1:
         _show_overview(findings, short, by_pair)
     if len(findings) == 1 or details:
@@ -69,7 +69,7 @@ def _show_overview(findings: Sequence["api.Finding"], short: Names, by_pair: boo
                 [warning.kind for warning in finding.warnings]
                 + ["disguised"] * any(passage.disguised for passage in finding.passages)
                 + ["change of style"] * finding.has_unexplained_style
-                + ["own work"] * any(one.own_submission for one in finding.sources)
+                + ([f"own work ({finding.own_work})"] if finding.own_work else [])
             ),
         )
         for finding in findings
@@ -103,7 +103,11 @@ def _show_finding(screen: Console, finding: "api.Finding", short: Names) -> None
         line = Text.assemble(f"{percent(one.share):>6}  ", (short(one.source), colours[one.source]))
         line.append(f", which holds {percent(one.holds)}" * (one.holds != one.share))
         line.append(" and is the author's own submission" * one.own_submission)
+        if one.probably_own:
+            line.append(", probably their own")
         screen.print(line, soft_wrap=True)
+    if finding.own_work:
+        screen.print(f"Not counted, as the author's own work: {finding.own_work}.")
     for note in left_out_notes(finding.left_out):
         screen.print(note)
     for number, passage in enumerate(finding.passages, 1):

@@ -123,3 +123,7 @@ def _run(packed: bytes, task: object) -> object:
 def _unpacked(packed: bytes) -> Callable[[object], object]:
     work: Callable[[object], object] = pickle.loads(packed)
     return work
+
+
+def forget_work() -> None:
+    _unpacked.cache_clear()

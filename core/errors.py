@@ -1,8 +1,11 @@
 """Failures that a user can act on. Each message names the thing, the cause and the way out."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import inf
+from typing import NamedTuple
+
+from .byline import HandIn
 
 
 class EcholineError(Exception):
@@ -39,6 +42,19 @@ class UsageError(EcholineError, ValueError):
     """An argument makes no sense."""
 
 
+class ErasureError(UsageError):
+    """A name is nobody's, or several people's. Each of the `choices` stands for one person."""
+
+    def __init__(self, message: str, choices: Sequence["Choice"] = ()) -> None:
+        super().__init__(message)
+        self.choices = list(choices)
+
+
+class Choice(NamedTuple):
+    author: str  # what to ask for
+    description: str
+
+
 class SqlError(EcholineError):
     """DuckDB refused a statement."""
 
@@ -54,9 +70,9 @@ class ModelError(EcholineError):
 class InputError(EcholineError):
     """One input cannot be used. The others still can."""
 
-    def __init__(self, name: str, cause: str) -> None:
-        super().__init__(name, cause)
-        self.name, self.cause = name, cause
+    def __init__(self, name: str, cause: str, hand_in: HandIn | None = None) -> None:
+        super().__init__(name, cause, hand_in)
+        self.name, self.cause, self.hand_in = name, cause, hand_in
 
     def __str__(self) -> str:
         return f"{self.name}: {self.cause}"

@@ -4,6 +4,7 @@ import operator
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -18,7 +19,7 @@ from numba.extending import (
 )
 from numpy.typing import NDArray
 
-from .kernel import Hashes, Ints, hint, kernel
+from .kernel import Bytes, Hashes, Ints, hint, kernel
 
 _FIELDS = "address", "width", "size"
 _WORD = ir.IntType(64)
@@ -161,3 +162,9 @@ def _item(numbers: Any, at: Any) -> Any:
         return np.int64(bits) & ((1 << numbers.width) - 1)
 
     return item if isinstance(numbers, _PackedType) and isinstance(at, types.Integer) else None
+
+
+def binary_column(kind: pa.DataType, content: Bytes, cuts: Ints) -> pa.Array:
+    """Stretches of some bytes as an Arrow column, with no copy."""
+    buffers = [None, pa.py_buffer(cuts), pa.py_buffer(content)]
+    return pa.Array.from_buffers(kind, len(cuts) - 1, buffers)

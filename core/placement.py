@@ -124,6 +124,15 @@ def _packed(work: object, tasks: object) -> tuple[bytes, Parcels]:
 _RESIDENTS, _LOCK = LRUCache[bytes, Any](32), Lock()
 
 
+def forget_residents() -> None:
+    """On a worker. Whoever still needs one sends it again."""
+    from .cluster import forget_work
+
+    with _LOCK:
+        _RESIDENTS.clear()
+    forget_work()
+
+
 class _Missing(Exception):
     """A resident has not come yet."""
 

@@ -116,17 +116,18 @@ def from_row(kind: type[Field], row: Record, **added: object) -> Field:
     return record
 
 
-def plain(value: Any) -> Any:
-    """A value as JSON has it."""
+def plain(value: Any, is_whole: bool = False) -> Any:
+    """A value as JSON has it. A whole one has the fields that are in no record, too."""
     if value is None or isinstance(value, str | int):
         return value
     if dataclasses.is_dataclass(value):
-        return {name: plain(getattr(value, name)) for name in shown_fields(value)}
+        names = [f.name for f in dataclasses.fields(value)] if is_whole else shown_fields(value)
+        return {name: plain(getattr(value, name), is_whole) for name in names}
     if isinstance(value, Mapping) or hasattr(value, "_asdict"):
         items = (value if isinstance(value, Mapping) else value._asdict()).items()
-        return {str(key): plain(item) for key, item in items}
+        return {str(key): plain(item, is_whole) for key, item in items}
     if isinstance(value, list | tuple):
-        return list(map(plain, value))
+        return [plain(item, is_whole) for item in value]
     if isinstance(value, decimal.Decimal):
         return int(value) if value.as_tuple().exponent == 0 else float(value)
     if isinstance(value, float):

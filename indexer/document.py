@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from ..core.byline import Byline, HandIn
 from ..core.errors import ResultWarning
 
 if TYPE_CHECKING:  # a parser's process has no use for Arrow
@@ -28,3 +29,12 @@ class Document:
     provenance: "Provenance" = ()
     warnings: tuple[ResultWarning, ...] = ()  # of what its reader left out; they are not stored
     reader: str = ""  # its format, and the version of the reader
+    hand_in: HandIn | None = None  # if it is from a learning platform's export
+
+    @property
+    def byline(self) -> Byline:
+        return Byline.of(self.author, self.hand_in)
+
+    @property
+    def authors(self) -> list[str]:
+        return list(self.byline.authors)

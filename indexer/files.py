@@ -11,9 +11,10 @@ from fnmatch import fnmatchcase
 from functools import cache
 from glob import iglob
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, NamedTuple
 from unicodedata import normalize
 
+from ..core.byline import HandIn
 from ..core.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,6 +28,20 @@ _SCHEME = "s3://"
 _LITTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
+# A `form` has a field for typed work, which may be empty. An `aside` is nobody's work.
+Role = Literal["work", "form", "link", "aside"]
+
+
+class Member(NamedTuple):
+    """What a file is in a learning platform's export."""
+
+    hand_in: HandIn | None
+    role: Role = "work"
+
+
+NO_MEMBER = Member(None)
+
+
 @dataclass(frozen=True, slots=True)
 class File:
     name: str  # the document's name
@@ -35,6 +50,7 @@ class File:
     relative: str  # its path under the folder that was given
     size: int = 0
     stamp: str | None = None  # differs after any edit; None where that cannot be promised
+    member: Member = NO_MEMBER
 
     def location_of(self, path: str | None) -> str:
         """Where a document of this file lies, as its user knows it: in an archive, say."""

@@ -13,7 +13,6 @@ from ..core.errors import InputError, UsageError
 from ..core.metadata import with_lower_keys
 from .files import File, StrPath, absolute
 from .reading.sheets import read_sheet
-from .submissions import student_of
 
 _FILE_COLUMN = ("file", "path", "filename", "file name", "document", "name")
 
@@ -36,14 +35,16 @@ class Labels:
         except re.error as error:
             raise UsageError(f"The author pattern is not a regular expression: {error}.") from error
 
-    def of(self, name: str, location: str) -> tuple[str | None, dict[str, str]]:
+    def of(
+        self, name: str, location: str, is_handed_in: bool = False
+    ) -> tuple[str | None, dict[str, str]]:
         """The author and the metadata of the document with this name, read from this file."""
         row = dict(self._rows.get(self.row_key(name, location) or "", {}))
         author = (
             row.pop("author", None)
             or row.pop("authors", None)
             or self.author
-            or self._author_in(location)
+            or self._author_in(location, is_handed_in)
         )
         return author, with_lower_keys(self.metadata) | row
 
@@ -81,10 +82,10 @@ class Labels:
                 f"this run, such as {min(unused)}."
             )
 
-    def _author_in(self, location: str) -> str | None:
-        if self.author_from_folder:
-            folder = PurePath(location).parent.name
-            return student_of(f"{folder}/file") or folder or None
+    def _author_in(self, location: str, is_handed_in: bool) -> str | None:
+        # An export's folders are the platform's, and its reader has taken the student from them.
+        if self.author_from_folder and not is_handed_in:
+            return PurePath(location).parent.name or None
         if self.author_pattern and (
             found := re.search(self.author_pattern, PurePath(location).name)
         ):

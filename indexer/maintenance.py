@@ -1,4 +1,4 @@
-"""Maintenance that needs only the warehouse: status, migration, removal, merging and repair.
+"""Maintenance that needs only the warehouse: status, removal, merging and repair.
 
 Segments are rebuilt from their stored texts.
 """
@@ -13,28 +13,26 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from ..core.authors import people
+from ..core.byline import Byline
 from ..core.errors import DamageError, UsageError, WarehouseError
 from ..core.executors import Workers, map_in_order
 from ..core.metadata import with_lower_keys
 from ..core.records import Record
 from ..core.wording import counted
-from ..warehouse import format_1
-from ..warehouse.draft import revise
-from ..warehouse.erasure import Erased
+from ..warehouse.erasure import Erasure
 from ..warehouse.integrity import Damage, inspect, salvage
 from ..warehouse.manifest import Extras, SegmentEntry, Totals
 from ..warehouse.recovery import mend_own
-from ..warehouse.schema import DOCUMENTS, FORMAT, TEXTS, digest
+from ..warehouse.schema import DOCUMENTS, FORMAT, TEXTS, digest, hand_in_of
 from ..warehouse.segment import Segment
 from ..warehouse.snapshot import Snapshot, latest_number
 from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .document import Document
+from .erasing import traces_in
 from .files import File, absolute, find_files, is_file, storable
 from .planning.listing import Failure, IndexReport, Listing, pairs
-from .reading import ReadOptions, read_files
-from .submissions import student_of
+from .reading import ReadOptions, as_wholes, read_files
 from .version import analysis_version, require_analysis
 
 
@@ -44,17 +42,6 @@ def is_stale(totals: Totals, extras: Extras) -> bool:
     return totals.analyses != [analysis_version()] or not is_covered
 
 
-def migrate(writer: Writer) -> None:
-    """Bring the segments of format 1 to today's, in one commit. Only their lists are rewritten."""
-    while old := [segment for segment in writer.contents.loose if segment.entry.format == 1]:
-        writer.commit(
-            revise(
-                writer.root, replace(one.entry, format=FORMAT), *format_1.lists(one.read(DOCUMENTS))
-            )
-            for one in old
-        )
-
-
 def set_extras(writer: Writer, extras: Extras, jobs: Workers) -> None:
     """Add optional indexes from the stored texts. Queries use them once all segments have them."""
     while writer.manifest.extras != extras:
@@ -62,15 +49,9 @@ def set_extras(writer: Writer, extras: Extras, jobs: Workers) -> None:
             writer.commit(extras=extras)
 
 
-def remove(writer: Writer, targets: Sequence[str], authors: Sequence[str] = ()) -> IndexReport:
-    """A target is a name, a folder or a collection, as stored or as a path from here.
-
-    The authors are noted first, so that no crash lets a later run bring them back.
-    """
-    listing = Listing(writer.contents, writer.manifest.erased)
-    stored = listing.stored
-    # A member that could not be read is named in the provenance of another.
-    failed = {n: held for held in stored for o in stored[held].provenance for n, _ in o.failures}
+def remove(listing: Listing, targets: Sequence[str]) -> IndexReport:
+    """A target is a name, a folder or a collection, as stored or as a path from here."""
+    stored, failed = listing.stored, _unread(listing)
     names = sorted({*stored, *failed})
     parts = sorted(name for name, one in stored.items() if one.provenance or not one.path)
 
@@ -86,26 +67,32 @@ def remove(writer: Writer, targets: Sequence[str], authors: Sequence[str] = ()) 
         if not found:
             report.failures.append(Failure(target, "is no document's name or folder"))
         gone.update(found)
-    for person in sorted({person for author in authors for person in people(author)}):
-        written = (stored[n].author if n in stored else None for n in names)
-        found = [
-            n for n, by in zip(names, written, strict=True) if person in people(by or student_of(n))
-        ]
-        # Even with nothing stored: their documents may have been removed, and still be in files.
-        writer.set_erased(partial(Erased.with_person, person=person, names=found))
-        if not found:
-            cause = "is no document's author. Later runs will pass over any by that name."
-            report.failures.append(Failure(person, cause))
-        gone.update(found)
+    _drop(listing, gone, failed)
+    listing.sum_up(report)
+    return report
+
+
+def erase(writer: Writer, listing: Listing, erasure: Erasure) -> None:
+    """Drop a person's documents and note the erasure, in one commit."""
+    gone = {one.name for one in traces_in(listing) if erasure.is_of(one.byline)}
+    _drop(listing, gone, _unread(listing))
+    writer.amend(listing.removals, listing.updates, erasure)
+
+
+def _unread(listing: Listing) -> dict[str, str]:
+    """The members that could not be read, each with the document whose provenance names it."""
+    origins = ((name, o) for name, one in listing.stored.items() for o in one.provenance)
+    return {failure.name: name for name, origin in origins for failure in origin.failures}
+
+
+def _drop(listing: Listing, gone: set[str], unread: Mapping[str, str]) -> None:
+    stored = listing.stored
     for name in gone & stored.keys():
         listing.drop(name)
     # Their archives no longer count as read, and so need not remember what failed.
-    for name in {failed[name] for name in gone & failed.keys()} & stored.keys():
+    for name in {unread[name] for name in gone & unread.keys()} & stored.keys():
         origins = (one._replace(documents=None, failures=()) for one in stored[name].provenance)
         listing.update(name, stored[name]._replace(provenance=tuple(origins)))
-    writer.amend(listing.removals, listing.updates)
-    listing.sum_up(report)
-    return report
 
 
 def label(writer: Writer, name: str, author: str | None, metadata: Mapping[str, str]) -> None:
@@ -113,7 +100,8 @@ def label(writer: Writer, name: str, author: str | None, metadata: Mapping[str, 
     if not (stored := listing.get(name)):
         raise UsageError(f"No document is named {name}.")
     labels = pairs(with_lower_keys({key: value for key, value in metadata.items() if value}))
-    listing.update(name, stored._replace(author=author or None, metadata=labels))
+    shown = Byline.of(author or None, stored.hand_in).author
+    listing.update(name, stored._replace(author=shown, metadata=labels))
     writer.amend((), listing.updates)
 
 
@@ -168,7 +156,7 @@ def _salvaged(segment: Segment) -> Iterator[Document]:
             lost[path][row["digest"]].append(row)
     # Only regular files, since a pipe would be waited for.
     found = find_files([path for path in lost if is_file(path)])
-    files = [one for one in found if isinstance(one, File)]
+    files = as_wholes([one for one in found if isinstance(one, File)])
     for file, read in read_files(files, ReadOptions()):
         if isinstance(read, Document):
             for row in lost[file.name].pop(digest(read.text), ()):
@@ -215,7 +203,11 @@ def _documents(segment: Segment) -> Iterator[Document]:
 
 def _document(row: dict[str, Any], text: str) -> Document:
     carried = {field.name: row[field.name] for field in fields(Document) if field.name in row}
-    return Document(**{**carried, "text": text, "metadata": dict(row.get("metadata", ()))})
+    carried |= {
+        "metadata": dict(row.get("metadata", ())),
+        "hand_in": hand_in_of(row.get("hand_in")),
+    }
+    return Document(**{**carried, "text": text})
 
 
 def build_in(root: Root, documents: list[Document], extras: Extras) -> SegmentEntry:
@@ -250,7 +242,7 @@ class Status:
             bytes=totals.bytes,
             chars=totals.chars,
             languages=totals.languages,
-            format=min((segment.format for segment in manifest.loose), default=FORMAT),
+            format=min(totals.formats, default=FORMAT),
             path=str(root),
             model=extras.model,
             noisy=extras.noisy,

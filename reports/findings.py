@@ -2,15 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import compress, count
 from typing import Any
 
 from markupsafe import Markup
 
 from ..api import Finding, InputError, Pairing
+from ..core.byline import Byline
 from ..core.errors import UsageError
+from ..core.titles import titles
 from ..core.wording import counted
-from ..indexer.submissions import titles
 from . import charts, clusters
 from .anonymity import anonymised, classmates
 from .page import Page, render, short_names
@@ -33,7 +35,7 @@ def report(
     unread = list(failures)
     if isinstance(found, Pairing):
         return _pairs_page(found, unread)
-    findings = [found] if isinstance(found, Finding) else list(found)
+    findings = [found] if isinstance(found, Finding) else told_apart(found)
     if not findings:
         raise UsageError("A report needs at least one finding.")
     if len(findings) > 1:
@@ -44,8 +46,22 @@ def report(
 
 
 def names_in(findings: Sequence[Finding]) -> dict[str, str]:
-    authors = {name: by for finding in findings for name, by in finding.authors.items()}
-    return titles(short_names(authors), authors)
+    bylines = {name: by for finding in findings for name, by in finding.bylines.items()}
+    return titles(short_names(bylines), bylines)
+
+
+def told_apart(findings: Iterable[Finding]) -> list[Finding]:
+    """Pages know a query by its name, so different ones of one name get numbers, as peers do."""
+    listed, seen = list(findings), defaultdict[str, list[tuple[object, ...]]](list)
+    keys = [(one.byline, one.text, *(s.source for s in one.sources if s.peer)) for one in listed]
+    for one, key in zip(listed, keys, strict=True):
+        if key not in seen[one.query]:
+            seen[one.query].append(key)
+    return [
+        replace(one, query=f"{one.query} ({same.index(key) + 1})") if len(same) > 1 else one
+        for one, key in zip(listed, keys, strict=True)
+        for same in [seen[one.query]]
+    ]
 
 
 def _queries_page(findings: list[Finding], unread: list[InputError], reviews: Reviews) -> Page:
@@ -125,7 +141,8 @@ def _page(
         charts.Axis(f"place in {side}", low=0, high=1, form="{:.0%}")
         for side in ("this text", "the source")
     ]
-    files = titles(short_names(one.name for one in unread), {})
+    whose = {one.name: Byline.of(None, one.hand_in) for one in unread}
+    files = titles(short_names(whose), whose)
     return render(
         template,
         title=title,

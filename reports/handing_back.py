@@ -9,7 +9,7 @@ from pathlib import Path
 from ..api import Finding, InputError
 from ..indexer.files import StrPath
 from .anonymity import anonymised
-from .findings import names_in, report
+from .findings import names_in, report, told_apart
 from .page import destination
 from .reviews import NO_REVIEWS, Reviews
 
@@ -29,7 +29,7 @@ def hand_back(
     reviews: Reviews = NO_REVIEWS,
 ) -> list[Path]:
     """Write the files, and give their paths: the overview's first, then one for each finding."""
-    listed = list(findings)
+    listed = told_apart(findings)
     group, titles = {one.query for one in listed}, names_in(listed)
     taken, paths = {OVERVIEW}, [Path(folder, OVERVIEW)]
     for finding in listed:

@@ -74,7 +74,8 @@ class Views:
 
         def source(name: str) -> Data:
             facts = {key: getattr(shares[name], key) for key in ("holds", "common")}
-            return {"name": short[name], "chars": sizes[name], **facts}
+            doubt = " (probably their own)" if shares[name].probably_own else ""
+            return {"name": short[name] + doubt, "chars": sizes[name], **facts}
 
         return {
             "name": short[finding.query],
@@ -86,6 +87,7 @@ class Views:
             "minWords": min_words(finding),
             "searched": searched_line(finding.searched, short),
             "warnings": [printable(warning.message) for warning in finding.warnings],
+            "ownWork": finding.own_work,
             "styleNote": finding.style_note,
             "styleChanges": [[one.headline, one.excerpt] for one in finding.style_changes or ()],
             "leftOut": [

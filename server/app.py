@@ -1,5 +1,6 @@
 """Put the routes together."""
 
+import sqlite3
 from importlib.metadata import version
 from typing import Any
 
@@ -23,7 +24,7 @@ _FAILURES: dict[int | str, dict[str, Any]] = {
     },
     503: {
         "model": schemas.Error,
-        "description": "The warehouse is locked or damaged, or lacks its model.",
+        "description": "The warehouse is locked or damaged, lacks its model, or its disk is full.",
     },
 }
 
@@ -41,7 +42,8 @@ def application(service: Service, urls: list[str]) -> FastAPI:
     app.state.service, app.state.metrics = service, Metrics(service)
     for module in (searching, documents, jobs, administration, pages):
         app.include_router(module.router)
-    for kind in (HTTPException, RequestValidationError, ValidationError, api.EcholineError):
+    invalid = HTTPException, RequestValidationError, ValidationError
+    for kind in (*invalid, api.EcholineError, sqlite3.OperationalError, OSError):
         app.add_exception_handler(kind, refusal_of)
     app.add_middleware(Guard, service, app.state.metrics, urls)
     described = app.openapi()

@@ -15,7 +15,7 @@ from .lanes import too_busy
 from .metrics import Metrics
 from .refusals import refused
 from .service import Service
-from .state.tokens import User
+from .tokens import User
 
 HEALTH = "/health"
 _HEADERS = [

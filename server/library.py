@@ -143,12 +143,15 @@ def _part(report: api.IndexReport, names: set[str]) -> api.IndexReport:
     """What a run did with some of its documents."""
     verbs = [verb for verb, name in report.actions if name in names]
     failures = [one for one in report.failures if one.name in names]
+    repeated = [name for name in report.repeated if name in names]
     added, changed = verbs.count("add"), verbs.count("change")
     return replace(
         report,
         added=added,
         changed=changed,
-        unchanged=len(names) - added - changed - len(failures),
+        unchanged=len(names) - added - changed - len(failures) - len(repeated),
+        repeated=repeated,
+        erased=0,  # the route has refused those
         relabelled=verbs.count("relabel"),
         failures=failures,
         warnings=[one for one in report.warnings if one.name in names],

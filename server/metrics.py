@@ -11,8 +11,8 @@ from prometheus_client import (
     generate_latest,
 )
 
+from ..api.state.database import OPEN
 from .service import Service
-from .work.jobs import OPEN
 
 _SECONDS = (0.002, 0.005, 0.01, 0.025, 0.1, 0.5, 2, 10, 60)
 

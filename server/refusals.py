@@ -1,5 +1,6 @@
 """A failure as an answer: JSON for a program, and a page for a browser."""
 
+import sqlite3
 from collections.abc import Mapping
 
 from fastapi import Request
@@ -33,6 +34,8 @@ def refused(
 
 
 async def refusal_of(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException) and isinstance(error.__cause__, OSError):
+        error = error.__cause__  # an upload could not be written down
     if isinstance(error, HTTPException):
         return refused(request, error.status_code, error.detail, error.headers)
     if isinstance(error, RequestValidationError | ValidationError):
@@ -40,6 +43,17 @@ async def refusal_of(request: Request, error: Exception) -> Response:
         return refused(
             request, 422, f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}."
         )
-    if isinstance(error, api.WarehouseError | api.ModelError):
-        return refused(request, 503, str(error), {"Retry-After": "30"})
+    if isinstance(error, api.WarehouseError | api.ModelError | sqlite3.Error | OSError):
+        return refused(request, 503, cause_of(error), {"Retry-After": "30"})
+    if isinstance(error, api.ErasureError):
+        refusal = {"detail": str(error), "choices": error.choices}
+        return answer(refusal, 409 if error.choices else 404)
     return refused(request, 422, str(error))
+
+
+def cause_of(error: Exception) -> str:
+    """A failure of the disk in words, and without the path that it may name."""
+    if isinstance(error, api.EcholineError):
+        return str(error)
+    cause = error.strerror if isinstance(error, OSError) else str(error)
+    return f"The server cannot use its disk: {cause or type(error).__name__}."

@@ -16,7 +16,7 @@ from ..core.cells import as_json
 from ..core.records import shown_fields
 from ..indexer.planning.listing import DocumentWarning, Failure
 from .limits import Limits
-from .state.tokens import Role
+from .tokens import Role
 
 Model = TypeVar("Model", bound=BaseModel)
 # A pattern also keeps out halves of surrogate pairs, which nothing could store.
@@ -148,13 +148,22 @@ class Secret(NewToken):
     token: str
 
 
-class Person(Body):
+class Erased(Body):
     author: Name
+
+
+class Person(Erased):
+    dry_run: bool = False
 
 
 class Erasure(BaseModel):
     documents: int
     findings: int
+    plan: model_of(api.ErasureReport) = None  # type: ignore[valid-type]  # of a dry run
+    # What stays, if anything does.
+    same_text: list[str] = []
+    mentions: list[str] = []
+    pinned_files: int = 0
 
 
 class Job(BaseModel):
@@ -177,6 +186,7 @@ class Indexed(BaseModel):
     removed: int
     failed: int
     relabelled: int
+    erased: int
     failures: list[model_of(Failure)]  # type: ignore[valid-type]
     warnings: list[model_of(DocumentWarning)]  # type: ignore[valid-type]
 

@@ -7,18 +7,18 @@ from typing import Annotated, Any
 from fastapi import Depends, HTTPException, Request
 
 from .. import api
-from ..core.authors import same_author
+from ..api.erasure import reach_server
+from ..api.state.database import Database, state_file
 from ..core.executors import threads
 from ..warehouse.erasure import Erased
 from ..warehouse.manifest import Manifest
+from ..warehouse.snapshot import Snapshot
 from .lanes import Lane
 from .library import Library
 from .limits import Limits
-from .state import checks
-from .state.database import Database, state_file
-from .state.tokens import ADMINISTRATOR, Role, Tokens, User
+from .tokens import ADMINISTRATOR, Role, Tokens, User
 from .work import tasks
-from .work.jobs import OPEN, Jobs
+from .work.jobs import Jobs
 from .work.searches import Searches
 from .work.worker import Stopped, Worker
 
@@ -71,27 +71,29 @@ class Service:
             )
         )
 
-    def erase(self, author: str) -> tuple[api.IndexReport, int]:
-        """From the warehouse, and from kept checks, of which the number of findings is given."""
-        if self.jobs.listed(f"kind IN ('check', 'index', 'keep', 'attribute') AND {OPEN}"):
-            raise HTTPException(409, "A job may still hold their text. Let it end, or cancel it.")
-        findings = checks.erase(self.database, lambda _, by: same_author(by, author))
-        report = self.library.change(lambda warehouse: warehouse.remove(author=author))
+    def erase(self, author: str, dry_run: bool) -> api.ErasureReport:
+        report = self.library.change(lambda warehouse: warehouse.erase(author, dry_run=dry_run))
         self.library.follow()
-        return report, findings
+        return report
 
     def _changed(self, manifest: Manifest) -> bool:
         """Whether every worker has moved on too."""
-        is_erasure = self._erased is not None and manifest.erased != self._erased
-        if manifest.erased.documents and manifest.erased != self._erased:
-            checks.erase(self.database, manifest.erased.covers)
-        self._erased = manifest.erased
+        is_erasure = False
+        if manifest.erased != self._erased:
+            # One that was made on another machine, or was cut off, has not reached our database.
+            with Snapshot(self.warehouse.root) as snapshot:
+                reach_server(snapshot.contents)
+            if self._erased is None:
+                is_erasure = not all(one.is_finished for one in manifest.erased)
+            else:
+                is_erasure = bool({e.id for e in manifest.erased} - {e.id for e in self._erased})
+            self._erased = manifest.erased
         is_busy = any(one.is_busy for one in (self._sql, *self.searches.workers))
         for worker in (one for one in self.searches.workers if one.is_idle):
             self.searches.follow(worker)
         if self._sql.is_idle:
             self._follow_in_sql()
-        if is_erasure:  # our own snapshots kept the eraser from deleting the old files
+        if is_erasure:  # our own snapshots may have kept the eraser from deleting the old files
             with suppress(HTTPException):
                 self.jobs.submit("compact", "Erasing from the disk", ADMINISTRATOR)
         return not is_busy

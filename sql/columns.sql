@@ -2,7 +2,9 @@
 
 COMMENT ON COLUMN documents.doc_id IS 'Follows from the name, and joins the views';
 COMMENT ON COLUMN documents.name IS 'The absolute path, or PREFIX/ and the path under the folder';
-COMMENT ON COLUMN documents.author IS 'As labelled when indexing; else NULL';
+COMMENT ON COLUMN documents.author IS 'As it is shown: the label, or the name in a platform''s export';
+COMMENT ON COLUMN documents.authors IS 'The people who wrote it. A group or an anonymous name is none';
+COMMENT ON COLUMN documents.hand_in IS 'What a platform''s export says of it: student, group and ids';
 COMMENT ON COLUMN documents.language IS 'The ISO 639 code';
 COMMENT ON COLUMN documents.chars IS 'The length of the text, in code points';
 COMMENT ON COLUMN documents.words IS 'The number of words';

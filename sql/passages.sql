@@ -1,8 +1,10 @@
 -- A check, step by step. Like `range`, a step gives rows after FROM and a list of them elsewhere,
 -- and the next step takes that list. Inner names start with `_`, so that none hides a user's column.
 
-CREATE MACRO _text(text, name := NULL, author := NULL, pages := NULL) AS
-{'text': text, 'name': name, 'author': author, 'pages': pages, 'language': NULL, 'is_submission': NULL};
+CREATE MACRO _text(text, name := NULL, author := NULL, pages := NULL) AS {
+    'text': text, 'name': name, 'author': author, 'pages': pages,
+    'language': NULL, 'is_submission': NULL, 'hand_in': NULL, 'is_trusted': NULL
+};
 
 CREATE MACRO _options(method, min_words, template, keep_references, meaning, model, noisy) AS {
     'method': method, 'min_words': ifnull(min_words, NULL::BIGINT), 'template': template,

@@ -11,7 +11,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import echoline
-from echoline.server.state import database, tokens
+from echoline.api.state import database
+from echoline.server import tokens
 from echoline.warehouse import contents
 from echoline.warehouse.merge_policy import MergePolicy
 from mixed_library import FIRST, QUERY, TEXTS, answers, write_files

@@ -32,7 +32,8 @@ ANSWERS = Path(__file__).parent / "warehouse/format-1-mixed.json"
 QUERY = "\n\n".join([*TEXTS.values(), SECOND])
 LONG = " ".join(f"Entry {n} of the ledger names a different harbour." for n in range(120))
 QUESTIONS = {
-    "documents": "SELECT * REPLACE (indexed_at::VARCHAR AS indexed_at) FROM documents ORDER BY 1",
+    "documents": """SELECT doc_id, name, author, language, chars, words, indexed_at::VARCHAR,
+        metadata, path, pages FROM documents ORDER BY 1""",
     "texts": "FROM texts ORDER BY 1",
     "codes": "SELECT doc_id, md5(wordlen || t9) FROM codes ORDER BY 1",
     "tokens": "SELECT doc_id, md5(list(t ORDER BY pos)::TEXT) FROM tokens t GROUP BY 1 ORDER BY 1",

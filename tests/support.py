@@ -5,10 +5,13 @@ import io
 import json
 import random
 import zipfile
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 from click.testing import CliRunner
 from hypothesis import strategies as st
 
@@ -99,3 +102,17 @@ def moodle(name, essays, first_number=48100):
             number = numbers.setdefault(student, first_number + len(numbers))
             archive.writestr(f"{student.strip()}_{number}_assignsubmission_file/{file}", content)
     return name
+
+
+def held_in(root):
+    """All that can be read from a warehouse's files, in lower case, compressed columns too."""
+    parts = []
+    for file in filter(Path.is_file, Path(root).rglob("*")):
+        parts.append(file.read_bytes().decode("utf-8", "replace"))
+        if file.suffix == ".parquet" and file.stem.partition("-")[0] not in _NUMBERS:
+            with suppress(pa.ArrowInvalid):  # what a kill left half written
+                parts.append(str(pq.read_table(file).to_pydict()))
+    return "\n".join(parts).lower()
+
+
+_NUMBERS = "tokens suffixes wordlen phrases buckets lcp bloom checkpoints extents".split()

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from ..core.errors import DamageError
 from .manifest import Manifest, PageEntry, SegmentEntry, Totals
 from .provenance import from_json
-from .schema import DOCUMENTS, FORMAT
+from .schema import DOCUMENTS, FORMAT, hand_in_of
 from .segment import Segment
 from .storage import Root, storage
 from .storage.pages import PAGE, entries_of, read_page, write_page
@@ -28,7 +28,7 @@ MOST_LOOSE = 64  # past this many, the larger half go into a page
 PAGE_SEGMENTS = 256
 _MOST_IDS, _MOST_DOCUMENTS = 256, 16  # of a segment, for its page to repeat them
 # What an index run holds its inputs against.
-LISTED = ["name", "path", "stamp", "digest", "language", "author", "metadata"]
+LISTED = ["name", "path", "stamp", "digest", "language", "author", "hand_in", "metadata"]
 
 
 class Page:
@@ -67,10 +67,12 @@ class Page:
 
     def documents(self) -> Iterator[dict[str, Any]]:
         for row, listed in enumerate(self.read(["documents"])["documents"].to_pylist()):
-            if listed is None:
+            if listed is None or self.entry.totals.is_old:
                 yield from self.segment(row).documents(LISTED)
-            for document in json.loads(listed or "[]"):
+                continue
+            for document in json.loads(listed):
                 document["provenance"] = from_json(document["provenance"])
+                document["hand_in"] = hand_in_of(document["hand_in"])
                 yield document
 
     @cached_property

@@ -64,6 +64,12 @@ def revise(
     )
 
 
+def rewrite(root: Root, entry: SegmentEntry, table: Table, rows: pa.Table) -> SegmentEntry:
+    """The segment with a new file for one of its tables."""
+    file = _write(root, entry.id, f"{table.name}-{uuid4().hex}", table, [rows])
+    return replace(entry, files=entry.files | {table.name: file})
+
+
 def _write(
     root: Root, segment_id: str, stem: str, table: Table, groups: Iterable[pa.Table]
 ) -> FileEntry:

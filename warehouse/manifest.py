@@ -80,12 +80,19 @@ class Totals:
     languages: list[str]
     analyses: list[str]
     extras: list[Extras]
+    formats: list[int]
+
+    @property
+    def is_old(self) -> bool:
+        return min(self.formats, default=FORMAT) < FORMAT
 
     @classmethod
     def of(cls, entry: SegmentEntry) -> "Totals":
         counts = entry.documents, entry.words, entry.chars
         size = sum(file.bytes for file in entry.files.values())
-        return cls(1, *counts, size, entry.languages, [entry.analysis], [entry.extras])
+        return cls(
+            1, *counts, size, entry.languages, [entry.analysis], [entry.extras], [entry.format]
+        )
 
     @classmethod
     def sum(cls, parts: Iterable["Totals"]) -> "Totals":
@@ -94,7 +101,7 @@ class Totals:
             name: sum(part[name] for part in every)
             for name in ("segments", "documents", "words", "chars", "bytes")
         }
-        for name in ("languages", "analyses", "extras"):
+        for name in ("languages", "analyses", "extras", "formats"):
             fields[name] = sorted({one for part in every for one in part[name]}, key=str)
         return cls(**fields)
 
@@ -124,7 +131,7 @@ class Manifest:
     def to_json(self) -> bytes:
         segments = [segment.fields for segment in self.loose]
         heading = {"format": FORMAT, "number": self.number, "extras": asdict(self.extras)}
-        heading |= {"erased": self.erased.documents} if self.erased.documents else {}
+        heading |= {"erased": self.erased.to_json()} if self.erased else {}
         heading |= {"pages": list(map(asdict, self.pages))} if self.pages else {}
         heading["sha256"] = _checksum(segments, heading)
         return json.dumps({**heading, "segments": segments}).encode()
@@ -147,9 +154,40 @@ class Manifest:
                 raise ValueError("an older manifest under this one's name")
             segments = tuple(map(_segment, fields["segments"]))
             pages = tuple(map(_page, fields.get("pages", ())))
-            return cls(number, segments, _extras(fields), Erased(fields.get("erased", {})), pages)
+            return cls(
+                number, segments, _extras(fields), Erased.from_json(fields.get("erased", ())), pages
+            )
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ManifestError(f"{address} is damaged") from error
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What a manifest has besides its segments."""
+
+    number: int
+    segments: int
+    extras: Extras
+    erased: Erased
+
+    @classmethod
+    def of(cls, manifest: Manifest) -> "Heading":
+        return cls(manifest.number, manifest.totals.segments, manifest.extras, manifest.erased)
+
+    def to_json(self) -> bytes:
+        fields = {**vars(self), "extras": asdict(self.extras), "erased": self.erased.to_json()}
+        return json.dumps({**fields, "sha256": _checksum([fields], {})}).encode()
+
+    @classmethod
+    def from_json(cls, content: bytes) -> "Heading":
+        try:
+            fields = json.loads(content)
+            if fields.pop("sha256") != _checksum([fields], {}):
+                raise ValueError("wrong checksum")
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise ManifestError("The mark of the latest commit is damaged") from error
+        erased = Erased.from_json(fields["erased"])
+        return cls(fields["number"], fields["segments"], _extras(fields), erased)
 
 
 def _segment(fields: dict[str, Any]) -> SegmentEntry:
@@ -160,7 +198,8 @@ def _segment(fields: dict[str, Any]) -> SegmentEntry:
 
 def _page(fields: dict[str, Any]) -> PageEntry:
     extras = [Extras(**one) for one in fields["totals"]["extras"]]
-    return PageEntry(FileEntry(**fields["file"]), Totals(**{**fields["totals"], "extras": extras}))
+    totals = {"formats": [2], **fields["totals"], "extras": extras}  # format 2 named none
+    return PageEntry(FileEntry(**fields["file"]), Totals(**totals))
 
 
 def _extras(fields: dict[str, Any]) -> Extras:

@@ -42,7 +42,7 @@ class MergePolicy:
         ]
 
     def thorough(self, segments: Sequence[SegmentEntry]) -> list[list[SegmentEntry]]:
-        """The groups that leave few segments, with checkpoints and no removed document."""
+        """The groups that leave few segments, each with all its tables and no removed document."""
         return [
             group
             for group in self._packed(segments)

@@ -1,15 +1,18 @@
 """Each segment has a manifest of its own, written once it is committed.
 
-Those tell committed data from debris, and let a lost manifest be made anew. An empty file then
-marks the commit as finished, and shows if the warehouse's manifest is not the latest.
+Those tell committed data from debris, and let a lost manifest be made anew. A mark then says that
+the commit is finished. It shows if the warehouse's manifest is not the latest, and has a copy of
+what no segment knows: the erasures, the options, and how many segments there are.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 
 from ..core.errors import ManifestError, WarehouseError
 from .contents import Contents
-from .manifest import Extras, Manifest, SegmentEntry
+from .manifest import Extras, Heading, Manifest, SegmentEntry
 from .storage import Root, storage
 from .storage.base import CONTENTS, OWN_MANIFEST, contents_key, file_key, manifest_key
 
@@ -37,12 +40,23 @@ def committed(root: Root, thorough: bool = False) -> list[int]:
     return marked if marked and not thorough else [*marked, *own_manifests(root).values()]
 
 
-def mark(root: Root, number: int) -> None:
-    if number not in (marked := marks(root)):
-        with storage(root).create(contents_key(f"commit-{number}")):
-            pass
-    for earlier in (one for one in marked if one < number):
-        storage(root).erase(contents_key(f"commit-{earlier}"))
+def mark(root: Root, manifest: Manifest, thorough: bool = False) -> None:
+    place, marked, content = storage(root), marks(root), Heading.of(manifest).to_json()
+    key = _mark_key(manifest.number)
+    if manifest.number in marked and (
+        place.size(key) != len(content) or (thorough and place.read(key) != content)
+    ):
+        place.erase(key)
+        marked.remove(manifest.number)
+    if manifest.number not in marked:
+        with place.create(key) as file:
+            file.write(content)
+    for earlier in (one for one in marked if one < manifest.number):
+        place.erase(_mark_key(earlier))
+
+
+def _mark_key(number: int) -> str:
+    return contents_key(f"commit-{number}")
 
 
 def write_own(root: Root, entries: Iterable[SegmentEntry], stale: Iterable[str]) -> None:
@@ -67,7 +81,7 @@ def mend_own(contents: Contents, thorough: bool = False) -> None:
     found = ((key, OWN_MANIFEST.match(key)) for key in sizes.keys() - wanted.keys())
     write_own(root, broken, [key for key, own in found if own and int(own[1]) <= manifest.number])
     if manifest.number and not manifest.is_format_1:
-        mark(root, manifest.number)
+        mark(root, manifest, thorough)
 
 
 def refuse_if_behind(root: Root, commits: Iterable[int], manifest: Manifest | None) -> None:
@@ -99,8 +113,30 @@ def rebuilt_manifest(root: Root, accept_loss: bool) -> Manifest:
     shared = (
         one.extras for one in entries if all(other.extras.covers(one.extras) for other in entries)
     )
-    number = 1 + max([0, *found.values(), *marked, *place.numbers()])
-    return Manifest(number, tuple(entries), next(shared, Extras()))
+    newest = max([0, *found.values(), *marked])
+    rebuilt = Manifest(1 + max([newest, *place.numbers()]), tuple(entries), next(shared, Extras()))
+    if not (last := max(_headings(root), key=lambda one: one.number, default=None)):
+        return rebuilt
+    if last.number < newest:
+        return replace(rebuilt, erased=last.erased)
+    if len(entries) < last.segments and not accept_loss:
+        raise WarehouseError(
+            f"{root} had {last.segments:,} segments, and only {len(entries):,} still have a "
+            "manifest of their own. Copy segments/*/manifest-*.json back from a backup, or give up "
+            "the others with --accept-loss."
+        )
+    return replace(rebuilt, extras=last.extras, erased=last.erased)
+
+
+def _headings(root: Root) -> Iterator[Heading]:
+    """From every manifest and mark that can still be read."""
+    place = storage(root)
+    for number in place.numbers():
+        with suppress(ManifestError):
+            yield Heading.of(place.manifest(number))
+    for number in marks(root):
+        with suppress(ManifestError):
+            yield Heading.from_json(place.read(_mark_key(number)))
 
 
 def _content(entry: SegmentEntry) -> bytes:

@@ -1,11 +1,15 @@
 """The tables of a segment. docs/format.md explains each column."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b, sha256
+from typing import Any
 
 import pyarrow as pa
 
-FORMAT = 2
+from ..core.byline import HandIn
+
+FORMAT = 3
 
 # Among `doc_id`s, which are never negative, this stands for all. NULL must not, since SQL gives
 # that for an empty choice.
@@ -36,6 +40,10 @@ def _table(name: str, /, mapped: tuple[str, ...] = (), **types: pa.DataType) -> 
     return TABLES[name]
 
 
+HAND_IN = pa.struct(
+    {field: pa.bool_() if field == "has_namesake" else pa.string() for field in HandIn._fields}
+)
+
 # Later commits replace these two tables, which list only the documents that are still live.
 DOCUMENTS = _table(
     "documents",
@@ -45,6 +53,8 @@ DOCUMENTS = _table(
     name=pa.string(),
     path=pa.string(),
     author=pa.string(),
+    authors=pa.list_(pa.string()),
+    hand_in=HAND_IN,
     metadata=pa.map_(pa.string(), pa.string()),
     language=pa.string(),
     chars=pa.int64(),
@@ -62,12 +72,14 @@ PROVENANCE = _table(
     stamp=pa.string(),
     digest=pa.string(),
     documents=pa.int64(),
-    failures=pa.list_(pa.struct({"name": pa.string(), "cause": pa.string()})),
+    failures=pa.list_(pa.struct({"name": pa.string(), "cause": pa.string(), "hand_in": HAND_IN})),
 )
 TEXTS = _table(
     "texts", segment=pa.string(), doc_id=pa.int64(), name=pa.string(), text=pa.large_string()
 )
-CODES = _table("codes", segment=pa.string(), doc_id=pa.int64(), wordlen=pa.large_binary())
+CODES = _table(
+    "codes", segment=pa.string(), doc_id=pa.int64(), wordlen=pa.large_binary(), t9=pa.large_binary()
+)
 EXTENTS = _table(
     "extents",
     start=pa.uint32(),
@@ -107,6 +119,13 @@ VIEWED = {table.name: table for table in (DOCUMENTS, TEXTS, CODES)}
 def doc_id(name: str) -> int:
     """A document's id follows from its name, so that no order of indexing can change it."""
     return int.from_bytes(blake2b(name.encode(), digest_size=8).digest()) >> 1
+
+
+def hand_in_of(stored: Mapping[str, Any] | Sequence[Any] | None) -> HandIn | None:
+    """From a row's struct, or from the list that JSON makes of one."""
+    if not stored:
+        return None
+    return HandIn(**stored) if isinstance(stored, Mapping) else HandIn(*stored)
 
 
 def digest(text: str | memoryview) -> str:

@@ -1,20 +1,21 @@
 """Read one segment. Nothing is read before it is asked for, so opening one costs nothing."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import gc
+import time
+from collections.abc import Callable, Container, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial, wraps
-from threading import Lock
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from pathlib import Path
+from threading import Lock, Thread
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from cachetools import TTLCache
 from numpy.typing import NDArray
 
-from ..core.errors import DamageError, UsageError
-from ..core.placement import Placement
-from . import format_1
+from ..core.errors import DamageError, UsageError, WarehouseError
+from ..core.placement import Placement, forget_residents
 from .manifest import SegmentEntry
 from .parquet import map_columns
 from .provenance import Provenance, from_table
@@ -29,6 +30,7 @@ from .schema import (
     TABLES,
     TOKENS,
     Table,
+    hand_in_of,
 )
 from .storage import Root, storage
 from .storage.base import file_key
@@ -57,11 +59,17 @@ def _arrived(sent: Any, tasks: list[tuple[Any, ...]]) -> Any:
     return sent.__wrapped__(*tasks[0])
 
 
+class Lists(NamedTuple):
+    documents: pa.Table
+    provenance: dict[int, Provenance]
+
+
 class Segment:
     """A batch of documents with its indexes. A document's `slot` is its place in the batch."""
 
     def __init__(self, root: Root, entry: SegmentEntry) -> None:
         self.placement: Placement | None = None
+        self.upgraded: Lists | None = None  # stands in for those of an older format
         self.root, self.entry, self.storage = root, entry, storage(root)
         self._mapped: dict[str, dict[str, NDArray[Any]]] = {}
         self._packed: dict[str, Packed] = {}
@@ -72,7 +80,7 @@ class Segment:
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another machine gets the segment's address, and none of what was read from it."""
-        return _kept_open, (self.root, self.entry, self.placement)
+        return _kept_open, (self.root, self.entry, self.placement, self.upgraded)
 
     @property
     def is_distant(self) -> bool:
@@ -104,6 +112,9 @@ class Segment:
                 self._check_size(table, self.storage.size(self.key(table)))
 
     def read(self, table: Table, columns: list[str] | None = None) -> pa.Table:
+        if self.upgraded and table == DOCUMENTS:
+            listed = self.upgraded.documents
+            return listed if columns is None else listed.select(columns)
         with self._reading(table), self._open(table) as file:
             return file.read(columns, use_threads=False)
 
@@ -139,6 +150,10 @@ class Segment:
         return numbers
 
     @property
+    def has_t9(self) -> bool:
+        return "t9" in self.entry.widths
+
+    @property
     def lcp_table(self) -> Table:
         return LCP if self.has(LCP) else SUFFIXES
 
@@ -171,8 +186,8 @@ class Segment:
 
     def provenance(self) -> dict[int, Provenance]:
         """By slot, for the live documents that have any."""
-        if self.entry.format == 1:
-            return format_1.provenance(self.read(DOCUMENTS, ["slot", "stamp"]))
+        if self.upgraded:
+            return self.upgraded.provenance
         return from_table(self.read(PROVENANCE)) if self.has(PROVENANCE) else {}
 
     def documents(self, columns: list[str] | None = None) -> Iterator[dict[str, Any]]:
@@ -182,6 +197,7 @@ class Segment:
             for row in batch.to_pylist():
                 row["provenance"] = by_slot.get(row["slot"], ())
                 row["stamp"] = None if row["provenance"] else row.get("stamp")
+                row["hand_in"] = hand_in_of(row.get("hand_in"))
                 yield row
 
     @at_home
@@ -232,14 +248,51 @@ class Segment:
             raise DamageError(self.path(table), str(error).partition("\n")[0]) from error
 
 
-# A worker keeps its segments mapped from one query to the next, and lets old ones go.
-_OPEN: TTLCache[tuple[Root, str, int], Segment] = TTLCache(100_000, ttl=3600)
-_OPENING = Lock()
+class _Open:
+    """A worker keeps its segments mapped from one query to the next, until their files are gone."""
+
+    def __init__(self) -> None:
+        self._segments: dict[Root, dict[tuple[str, int], Segment]] = {}
+        self._lock = Lock()
+
+    def segment(self, root: Root, entry: SegmentEntry) -> Segment:
+        with self._lock:
+            if root not in self._segments:
+                self._segments[root] = {}
+                Thread(target=self._watch, args=(root,), daemon=True).start()
+            return self._segments[root].setdefault((entry.id, entry.commit), Segment(root, entry))
+
+    def _watch(self, root: Root) -> None:
+        """An idle worker is told of no commit, and would hold erased text for good."""
+        place, seen = storage(root), list[int]()
+        while True:
+            time.sleep(_LOOK_SECONDS[isinstance(root, Path)])
+            with suppress(OSError, WarehouseError):
+                if (numbers := place.numbers()) != seen:
+                    self._let_go(root, place.files() if numbers else {})
+                    seen = numbers
+            with self._lock:
+                if not self._segments[root]:
+                    del self._segments[root]
+                    return
+
+    def _let_go(self, root: Root, files: Container[str]) -> None:
+        with self._lock:
+            held = self._segments[root]
+            gone = [held.pop(key) for key in list(held) if held[key].key(DOCUMENTS) not in files]
+        if gone:
+            forget_residents()  # the searchers, which hold what was read from them
+            gone.clear()
+            gc.collect()
 
 
-def _kept_open(root: Root, entry: SegmentEntry, placement: Placement | None) -> Segment:
-    with _OPENING:
-        key = root, entry.id, entry.commit
-        segment = _OPEN[key] = _OPEN.get(key) or Segment(root, entry)
-    segment.placement = placement
+_LOOK_SECONDS = {True: 1, False: 600}  # in a folder; in a bucket, where each look is a request
+_OPEN = _Open()
+
+
+def _kept_open(
+    root: Root, entry: SegmentEntry, placement: Placement | None, upgraded: Lists | None
+) -> Segment:
+    segment = _OPEN.segment(root, entry)
+    segment.placement, segment.upgraded = placement, upgraded
     return segment

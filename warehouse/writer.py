@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from ..core.errors import ManifestError, WarehouseError
 from .contents import Contents
 from .draft import revise
-from .erasure import Erased
+from .erasure import Erased, Erasure
 from .manifest import Extras, Manifest, SegmentEntry
 from .recovery import committed, mark, marks, mend_own, own_key, rebuilt_manifest, write_own
 from .schema import DOCUMENTS, doc_id
@@ -123,13 +123,14 @@ class Writer:
             if entry.id not in dropped
         }
         loose, pages, replaced = self.contents.changed(list(new.values()), dropped)
-        manifest = Manifest(number, loose, extras or old.extras, erased or old.erased, pages)
+        erased = old.erased if erased is None else erased
+        manifest = Manifest(number, loose, extras or old.extras, erased, pages)
         if not storage(self.root).publish(manifest):
             self._catch_up()
             return False
         self.contents = Contents(self.root, manifest, self.contents)
         write_own(self.root, new.values(), map(own_key, replaced))
-        mark(self.root, number)
+        mark(self.root, manifest)
         self._commits += 1
         if not self._commits % _SWEEP_EVERY:
             self.sweep(thorough=False)
@@ -151,13 +152,21 @@ class Writer:
         return False
 
     def amend(
-        self, removed: Collection[str], updated: Mapping[str, Mapping[str, Any]] = {}
+        self,
+        removed: Collection[str],
+        updated: Mapping[str, Mapping[str, Any]] = {},
+        erasure: Erasure | None = None,
     ) -> None:
-        """Remove some documents, and set fields of others, all by name."""
+        """Remove some documents, and set fields of others, all by name.
+
+        An erasure is noted in the same commit, so that no kill can part it from its removals.
+        """
         ids = np.fromiter(map(doc_id, (*removed, *updated)), np.int64)
         gone = pa.chunked_array([removed], pa.string())
-        while len(ids) and not self.commit(*_revisions(self.contents.holding(ids), gone, updated)):
-            pass
+        while len(ids) or erasure:
+            erased = self.manifest.erased.with_erasure(erasure) if erasure else None
+            if self.commit(*_revisions(self.contents.holding(ids), gone, updated), erased=erased):
+                return
 
     def set_erased(self, change: Callable[[Erased], Erased]) -> None:
         while (erased := change(self.manifest.erased)) != self.manifest.erased:

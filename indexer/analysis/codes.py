@@ -7,11 +7,11 @@ from functools import cache
 import numpy as np
 
 from ...core.kernel import Bytes, Ints, kernel
-from .characters import code_points
+from .characters import Utf8, code_point, code_points
 from .normalisation import fold
 
 _KEYS = {2: "abc", 3: "def", 4: "ghi", 5: "jkl", 6: "mno", 7: "pqrs", 8: "tuv", 9: "wxyz"}
-_FILLER = 0xF
+DIGIT_BITS, _FILLER = 4, 0xF
 _LAST_ALPHABET = 0x3001  # past the Latin, Greek and Cyrillic blocks and the last kind of space
 
 
@@ -51,6 +51,25 @@ def packed(code: Bytes, starts: Ints, stops: Ints) -> tuple[Bytes, Ints]:
         if len(given) % 2:
             made[-1] = given[-1] << 4 | _FILLER
     return pairs, cuts
+
+
+def packed_t9(texts: Utf8, chars: Ints) -> tuple[Bytes, Ints]:
+    """The same for the T9 codes of some texts, which have so many characters each."""
+    stops = chars.cumsum()
+    code = np.empty(stops[-1] if len(stops) else 0, np.uint8)
+    _keys(*texts, _keypad(), code)
+    return packed(code, stops - chars, stops)
+
+
+@kernel
+def _keys(utf8: Bytes, starts: Ints, stops: Ints, keypad: Bytes, code: Bytes) -> None:
+    written = 0
+    for text in range(len(starts)):
+        at, stop = int(starts[text]), int(stops[text])
+        while at < stop and written < len(code):
+            point, size = code_point(utf8, at)
+            code[np.uint64(written)] = keypad[np.uint64(point)]
+            at, written = at + size, written + 1
 
 
 @cache

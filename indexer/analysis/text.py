@@ -10,7 +10,7 @@ import sentencex
 
 from ...core.hashing import hash_words
 from ...core.kernel import Flags, Floats, Hashes, Ints
-from .characters import INVISIBLE_PATTERN, Utf8, code_points
+from .characters import Utf8, code_points
 from .letters import Letters
 from .lexicon import Lexicon, Stems, stems_in
 from .tokenizer import split_words
@@ -77,7 +77,7 @@ class Analysed(ABC):
 
 class Analysis(Analysed):
     def __init__(self, text: str) -> None:
-        self.text, self._words = text, split_words(Utf8.of([respaced(text)]))
+        self.text, self._words = text, split_words(Utf8.of([text]))
         self.spellings, self.ids = self._words.spellings, self._words.ids
         self._stems: dict[str, Stems] = {}
 
@@ -109,24 +109,6 @@ class Analysis(Analysed):
             columns = stems_in(self.spellings, (language,))
             self._stems[language] = Stems(*(column[0].take(self.ids) for column in columns))
         return self._stems[language]
-
-
-# Many words in a row, with nothing but invisible characters between them.
-_UNSPACED = re.compile(rf"(?<!\S)(?:[^\s{INVISIBLE_PATTERN}]+[{INVISIBLE_PATTERN}]+){{5,}}")
-_INVISIBLE = re.compile(f"[{INVISIBLE_PATTERN}]")
-_LONGEST_WORD = 40
-
-
-def respaced(text: str) -> str:
-    """Within a word they are stepped over. But no word is this long, so here they are spaces."""
-
-    def spaced(run: re.Match[str]) -> str:
-        is_spaces = len(run[0]) > _LONGEST_WORD and "\xad" not in run[0]
-        pieces = _INVISIBLE.split(run[0])
-        is_spaces &= len("".join(pieces)) > 2.5 * sum(map(bool, pieces))
-        return _INVISIBLE.sub(" ", run[0]) if is_spaces else run[0]
-
-    return _UNSPACED.sub(spaced, text) if not text.isascii() and _INVISIBLE.search(text) else text
 
 
 # The splitter ends no sentence inside quotation marks or brackets, so it is not shown them.

@@ -1,12 +1,22 @@
 """Cut texts into words, keeping where each one stands."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ...core.kernel import Bytes, Ints, kernel
-from .characters import INVISIBLE, LETTER, MARK, UNSPACED, Utf8, character_classes, code_point
+from .characters import (
+    INVISIBLE,
+    INVISIBLE_PATTERN,
+    LETTER,
+    MARK,
+    UNSPACED,
+    Utf8,
+    character_classes,
+    code_point,
+)
 from .homoglyphs import respell
 from .spellings import number_words
 
@@ -14,6 +24,12 @@ _SPACE, _TAB, _LF, _CR = (ord(character) for character in " \t\n\r")
 _HYPHEN, _SOFT_HYPHEN, _UNICODE_HYPHEN = 0x2D, 0xAD, 0x2010
 _SPECIAL = 255  # a byte that may be more than a letter or a gap
 _PIECE = 2**20  # characters
+# Many words in a row, with nothing but invisible characters between them.
+_FEWEST_HIDDEN, _LONGEST_WORD = 5, 40
+_INVISIBLE = re.compile(f"[{INVISIBLE_PATTERN}]")
+_JOINED = re.compile(
+    rf"(?<!\S)(?:[^\s{INVISIBLE_PATTERN}]+[{INVISIBLE_PATTERN}]+){{{_FEWEST_HIDDEN},}}"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +55,7 @@ def split_words(texts: Utf8) -> Words:
     """A word is a run of letters, marks and digits, or one letter of an unspaced script.
 
     Invisible characters in a word, and a hyphen that breaks it over two lines, are stepped over.
+    Where such characters join more than any word holds, they stand for spaces.
     """
     classes = character_classes(texts.content)
     spans, bounds = _spans(texts, classes)
@@ -46,10 +63,17 @@ def split_words(texts: Utf8) -> Words:
     return Words(texts, spellings, ids, spans, bounds)
 
 
-def word_offsets(text: str) -> tuple[Ints, Ints]:
-    """Where each word of a text starts and ends."""
+def word_offsets(text: str, is_whole: bool = True) -> tuple[Ints, Ints]:
+    """Where each word starts and ends. Only a whole text can tell its invisible spaces."""
     utf8 = Utf8.of([text])
-    return _offsets(utf8.content, utf8.starts, *_spans(utf8, character_classes(utf8.content)))
+    classes = character_classes(utf8.content)
+    spans = _spans(utf8, classes) if is_whole else _scanned(utf8, classes)[:2]
+    return _offsets(utf8.content, utf8.starts, *spans)
+
+
+def is_respaced(texts: Utf8) -> bool:
+    """Whether invisible characters stand for spaces in any of them."""
+    return bool(_respaced(texts, _scanned(texts, character_classes(texts.content))[2]))
 
 
 def count_words(text: str) -> int:
@@ -59,10 +83,42 @@ def count_words(text: str) -> int:
 
 
 def _spans(texts: Utf8, classes: Bytes) -> tuple[Ints, Ints]:
+    spans, bounds, invisibles = _scanned(texts, classes)
+    if spaced := _respaced(texts, invisibles):
+        spans, bounds, _ = _scanned(spaced, classes)
+    return spans, bounds
+
+
+def _respaced(texts: Utf8, invisibles: Ints) -> Utf8 | None:
+    """With a blank for each byte of an invisible space, so that every word keeps its place."""
+    content = texts.content
+    for at in np.flatnonzero(invisibles >= _FEWEST_HIDDEN):
+        place = slice(texts.starts[at], texts.stops[at])
+        text = content[place].tobytes().decode()
+        if (spaced := _JOINED.sub(_spaced, text)) != text:
+            content = content.copy() if content is texts.content else content
+            content[place] = np.frombuffer(spaced.encode(), np.uint8)
+    if content is texts.content:
+        return None
+    content.flags.writeable = False  # or the kernel would be compiled a second time
+    return texts._replace(content=content)
+
+
+def _spaced(run: re.Match[str]) -> str:
+    pieces = _INVISIBLE.split(run[0])
+    are_words = len("".join(pieces)) > 2.5 * sum(map(bool, pieces))
+    if len(run[0]) <= _LONGEST_WORD or "\xad" in run[0] or not are_words:
+        return run[0]
+    return _INVISIBLE.sub(lambda found: " " * len(found[0].encode()), run[0])
+
+
+def _scanned(texts: Utf8, classes: Bytes) -> tuple[Ints, Ints, Ints]:
+    """The spans, each text's first word, and how many invisible characters each has."""
     # Made here, since numpy asks for huge pages and numba does not. Unused pages cost nothing.
     edges = np.empty((texts.stops - texts.starts + 1).sum() + 1, np.uint32)
-    bounds = _scan(*texts, classes, edges)
-    return edges[: 2 * bounds[-1]].reshape(-1, 2), bounds
+    invisibles = np.zeros(len(texts.starts), np.int64)
+    bounds = _scan(*texts, classes, edges, invisibles)
+    return edges[: 2 * bounds[-1]].reshape(-1, 2), bounds, invisibles
 
 
 @kernel
@@ -82,7 +138,9 @@ def _line_break(utf8: Bytes, at: int, stop: int, classes: Bytes) -> int:
 
 
 @kernel
-def _scan(utf8: Bytes, starts: Ints, stops: Ints, classes: Bytes, edges: Ints) -> Ints:
+def _scan(
+    utf8: Bytes, starts: Ints, stops: Ints, classes: Bytes, edges: Ints, invisibles: Ints
+) -> Ints:
     """Write where each word starts and ends, in turn. Return each text's first word."""
     bounds, words = np.zeros(len(starts) + 1, np.int64), 0
     plain = np.full(256, _SPECIAL, np.uint8)
@@ -116,6 +174,7 @@ def _scan(utf8: Bytes, starts: Ints, stops: Ints, classes: Bytes, edges: Ints) -
                     blank = _line_break(utf8, at + size, stop, classes)
                 if not blank and kind != INVISIBLE:
                     inside = 0
+                invisibles[text] += kind == INVISIBLE
                 at += blank
             at += size
         bounds[text + 1] = words

@@ -8,8 +8,9 @@ from operator import attrgetter
 import numpy as np
 import pyarrow as pa
 
+from ...core.byline import NOBODY
 from ...core.kernel import Bytes, Ints
-from ...core.packed import packed, width_for
+from ...core.packed import binary_column, packed, width_for
 from ...core.suffix_array import common_prefixes, suffix_array
 from ...warehouse import schema
 from ...warehouse.draft import Draft
@@ -50,7 +51,7 @@ def build_segment(
     _write_texts_and_codes(draft, listing, texts, lengths, tokenised.starts)
     del texts
     draft.write_groups(schema.VOCABULARY, [tokenised.vocabulary])
-    widths = {"tokens": width_for(len(tokenised.vocabulary))}
+    widths = {"tokens": width_for(len(tokenised.vocabulary)), "t9": codes.DIGIT_BITS}
     widths |= dict.fromkeys(("suffixes", "wordlen", "phrases"), tokenised.position_bits)
     draft.write(schema.TOKENS, token=packed(tokenised.tokens, widths["tokens"]))
     draft.write(schema.CHECKPOINTS, char=tokenised.checkpoints)
@@ -84,7 +85,8 @@ def _listing(
     tokenised: Tokenised,
 ) -> pa.Table:
     now = datetime.now(UTC).replace(tzinfo=None)
-    as_given = ("name", "path", "author", "metadata", "pages", "stamp")
+    as_given = ("name", "path", "hand_in", "metadata", "pages", "stamp")
+    bylines = [one.byline if one.author or one.hand_in else NOBODY for one in documents]
     columns = {
         **dict(
             zip(as_given, zip(*map(attrgetter(*as_given), documents), strict=True), strict=True)
@@ -92,6 +94,8 @@ def _listing(
         "segment": pa.repeat(segment, len(documents)),
         "slot": np.arange(len(documents)),
         "doc_id": ids,
+        "author": [byline.author for byline in bylines],
+        "authors": [byline.authors for byline in bylines],
         "language": languages,
         "chars": [len(document.text) for document in documents],
         "words": np.diff(tokenised.starts) - 1,
@@ -107,17 +111,13 @@ def _write_texts_and_codes(
     sizes, binary = listing["chars"].to_numpy(), pa.large_binary()
     columns = {
         **{name: listing[name] for name in ("segment", "doc_id", "name")},
-        "text": _cut(pa.large_string(), texts.content, np.append(0, texts.stops)),
-        "wordlen": _cut(binary, *codes.packed(lengths, starts[:-1], starts[1:] - 1)),
+        "text": binary_column(pa.large_string(), texts.content, np.append(0, texts.stops)),
+        "wordlen": binary_column(binary, *codes.packed(lengths, starts[:-1], starts[1:] - 1)),
+        "t9": binary_column(binary, *codes.packed_t9(texts, sizes)),
     }
     rows = pa.table(columns, schema=schema.TEXTS.schema)
     draft.write_groups(schema.TEXTS, (rows[group] for group in _row_groups(sizes.tolist())))
     draft.write_groups(schema.CODES, [columns])
-
-
-def _cut(kind: pa.DataType, content: Bytes, cuts: Ints) -> pa.Array:
-    buffers = [None, pa.py_buffer(cuts), pa.py_buffer(content)]
-    return pa.Array.from_buffers(kind, len(cuts) - 1, buffers)
 
 
 def _row_groups(sizes: list[int]) -> Iterator[slice]:

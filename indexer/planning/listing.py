@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...core.byline import NOBODY, Byline, HandIn
 from ...warehouse.contents import LISTED, Contents
 from ...warehouse.erasure import Erased
 from ...warehouse.provenance import Origin, Provenance
@@ -39,6 +40,9 @@ class IndexReport:
     warnings: list[DocumentWarning] = field(default_factory=list)  # of the documents that it read
     notes: list[str] = field(default_factory=list)
     actions: list[tuple[str, str]] = field(default_factory=list)  # a verb and a document's name
+    # Documents that were left out, and are named nowhere else.
+    erased: int = 0  # since they are by people who were erased
+    repeated: list[str] = field(default_factory=list)  # since another download has given them
 
     @property
     def failed(self) -> int:
@@ -56,7 +60,12 @@ class Stored(NamedTuple):
     digest: str
     language: str | None
     author: str | None
+    hand_in: HandIn | None
     metadata: tuple[tuple[str, str], ...]
+
+    @property
+    def byline(self) -> Byline:
+        return Byline.of(self.author, self.hand_in) if self.author or self.hand_in else NOBODY
 
 
 class Listing:
@@ -109,9 +118,9 @@ class Listing:
     def update(self, name: str, new: Stored) -> None:
         if new != self._stored[name]:
             self._stored[name] = new
-            self.updates[name] = {
-                f: getattr(new, f) for f in ("path", "stamp", "provenance", "author", "metadata")
-            }
+            fields = ("path", "stamp", "provenance", "metadata")
+            byline = {f: getattr(new.byline, f) for f in ("author", "authors", "hand_in")}
+            self.updates[name] = {f: getattr(new, f) for f in fields} | byline
 
     def drop(self, name: str) -> None:
         del self.stored[name]
@@ -136,9 +145,15 @@ class Listing:
     def _read(self, rows: Iterable[dict[str, Any]]) -> None:
         for row in rows:
             if (name := row["name"]) not in self._stored:
-                origin = shared(row["path"], name), row["stamp"], row["provenance"]
-                labels = intern(row["language"]), row["author"], pairs(dict(row["metadata"]))
-                self._stored[name] = Stored(*origin, row["digest"], *labels)
+                origin: tuple[Any, Any, Any] = (
+                    shared(row["path"], name),
+                    row["stamp"],
+                    row["provenance"],
+                )
+                labels = row["author"], row["hand_in"], pairs(dict(row["metadata"]))
+                self._stored[name] = Stored(
+                    *origin, row["digest"], intern(row["language"]), *labels
+                )
                 self._unread -= 1
 
 

@@ -7,18 +7,18 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 from uuid import uuid4
 
+from ...core.byline import Byline
 from ...core.errors import InputError
 from ...core.limits import DOCUMENT_WORDS
 from ...core.wording import counted
-from ...warehouse.provenance import Origin, interned
+from ...warehouse.provenance import Origin, Unread, interned
 from ...warehouse.schema import digest
 from ..document import Document
 from ..files import STDIN, File, StrPath, find_files, is_another_file, is_file, matches, storable
 from ..labels import Labels
 from ..measuring import chars_of, digest_of, has_too_many_words, warnings_of
-from ..reading import ReadOptions, kinds, projects
+from ..reading import ReadOptions, as_wholes, kinds
 from ..reading.documents import Read, Unfinished
-from ..submissions import Submission, student_of
 from .listing import (
     Containers,
     DocumentWarning,
@@ -53,7 +53,6 @@ class Plan:
         self._labels = labels
         self._has_labels = labels != Labels()
         self._locations: dict[str, str] = {}  # to tell of the labels that fit nothing
-        self._erased = self._repeated = 0  # documents that were passed over
 
     def documents(self) -> Iterator[Document]:
         """The texts that are not in the warehouse."""
@@ -61,14 +60,12 @@ class Plan:
         self.listing.sum_up(self.report)
         self.report.notes += self._labels.misses(self._locations)
         passed = {
-            "by people who were erased. --restore NAME takes one back": self._erased,
-            "that another download of the same export has given": self._repeated,
+            "by people who were erased. --restore NAME takes one back": self.report.erased,
+            "that another download of the same export has given": len(self.report.repeated),
         }
         self.report.notes += [
             f"Passed over {counted(n, 'document')} {why}." for why, n in passed.items() if n
         ]
-        erased, failures = self.listing.erased, self.report.failures
-        failures[:] = [one for one in failures if not erased.covers(one.name, student_of(one.name))]
 
     def dry_run(self) -> IndexReport:
         deque(self.documents(), maxlen=0)
@@ -82,17 +79,21 @@ class Plan:
     ) -> Iterator[Document]:
         """Yield a document if its text must be indexed. It inherits the labels of `earlier`."""
         name, stored = document.name, self.listing.get(document.name)
-        author = document.author or (earlier and earlier.author)
+        label = document.byline.label or (earlier.byline.label if earlier else None)
+        hand_in = document.hand_in or (earlier.hand_in if earlier else None)
         metadata = pairs(dict(earlier.metadata if earlier else ()) | document.metadata)
         origin = shared(document.path, name), document.stamp, document.provenance
-        new = self._labelled(
-            name, location, Stored(*origin, text, document.language, author, metadata)
-        )
-        if self.listing.erased.covers(name, new.author):
-            self._erased += 1
+        new = Stored(*origin, text, document.language, label, hand_in, metadata)
+        new = self._labelled(name, location, new)
+        # A text that stayed when its twin was erased is not theirs.
+        fresh = None if stored and stored.digest == text else text
+        if self.listing.erased and self.listing.erased.covers(
+            new.byline, fresh, document.path and name
+        ):
+            self.report.erased += 1
             return
-        if not stored and self._is_repeated(name, text):
-            self._repeated += 1
+        if not stored and self._is_repeated(name, new):
+            self.report.repeated.append(name)
             return
         self.report.warnings += (
             DocumentWarning(name, one.kind, one.message) for one in warnings_of(document)
@@ -104,58 +105,60 @@ class Plan:
             self.report.failures.append(Failure(name, cause))
         else:
             self.listing.put(name, new)
-            labels: dict[str, Any] = {"author": new.author, "metadata": dict(new.metadata)}
-            is_same = labels == {"author": document.author, "metadata": document.metadata}
+            labels: dict[str, Any] = {"author": new.author, "hand_in": new.hand_in}
+            labels["metadata"] = dict(new.metadata)
+            is_same = all(getattr(document, key) == value for key, value in labels.items())
             yield document if is_same else replace(document, **labels)
 
-    def _is_repeated(self, name: str, text: str) -> bool:
-        """Whether a submission is stored under another name, from a file that still exists."""
-        if not (submission := Submission.of(name)):
+    def _is_repeated(self, name: str, new: Stored) -> bool:
+        """Whether a hand-in is stored under another name, unless from a file that has moved."""
+        if not new.hand_in:
             return False
-        first = self._submissions.setdefault((submission.member, text), name)
-        stored = self.listing.get(first)
-        path = stored and (stored.provenance[-1].path if stored.provenance else stored.path)
-        return bool(stored and stored.digest == text and path and is_file(path))
+        first = self._handed_in.setdefault((new.hand_in.member, new.digest), name)
+        if not (stored := self.listing.get(first)) or stored.digest != new.digest:
+            return False
+        path = stored.provenance[-1].path if stored.provenance else stored.path
+        return not path or is_file(path)
 
     @cached_property
-    def _submissions(self) -> dict[tuple[str, str], str]:
-        found = (
-            (Submission.of(name), name, one.digest) for name, one in self.listing.stored.items()
-        )
-        return {(one.member, text): name for one, name, text in found if one}
+    def _handed_in(self) -> dict[tuple[str, str], str]:
+        stored = self.listing.stored.items()
+        return {(one.hand_in.member, one.digest): name for name, one in stored if one.hand_in}
 
     def _labelled(self, name: str, location: str, stored: Stored) -> Stored:
         """Labels from earlier runs stay, unless this one gives others."""
-        if not stored.author and (student := student_of(name)):
-            stored = stored._replace(author=student)
-        if not self._has_labels:
-            return stored
-        if self._labels.author_pattern or self._labels.metadata_file is not None:
-            self._locations[name] = location
-        author, metadata = self._labels.of(name, location)
-        merged = pairs(dict(stored.metadata) | metadata)
-        return stored._replace(author=author or stored.author, metadata=merged)
+        if self._has_labels:
+            if self._labels.author_pattern or self._labels.metadata_file is not None:
+                self._locations[name] = location
+            author, metadata = self._labels.of(name, location, bool(stored.hand_in))
+            merged = pairs(dict(stored.metadata) | metadata)
+            stored = stored._replace(author=author or stored.author, metadata=merged)
+        if stored.hand_in and not stored.author:
+            return stored._replace(author=stored.hand_in.author)
+        return stored
 
 
 class RowPlan(Plan):
-    """Documents from memory. Each replaces any other of its name, labels and all."""
+    """Documents from memory. Each replaces any other of its name."""
 
     def __init__(
         self,
         rows: Iterable[Document | InputError],
         labels: Labels,
+        keep_labels: bool,
         listing: Listing,
         _: Reader,
     ) -> None:
         super().__init__(labels, listing)
-        self._rows = rows
+        self._rows, self._keep_labels = rows, keep_labels
 
     def _changes(self) -> Iterator[Document]:
         for row in self._rows:
             if isinstance(row, InputError):
                 self.report.failures.append(Failure(row.name, row.cause))
             else:
-                yield from self._decide(row, digest(row.text), row.path or row.name)
+                earlier = self.listing.get(row.name) if self._keep_labels else None
+                yield from self._decide(row, digest(row.text), row.path or row.name, earlier)
 
 
 class FilePlan(Plan):
@@ -173,14 +176,14 @@ class FilePlan(Plan):
         self._paths, self._reading, self._consent = paths, reading, consent
         self._containers = Containers({name: one.provenance for name, one in self._stored.items()})
         self._partless: set[str] = set()  # files that were read, and gave no rows or members
-        self._failures: dict[str, list[Failure]] = defaultdict(list)  # by file
+        self._failures: dict[str, list[Unread]] = defaultdict(list)  # by file
         self._files: list[File] = []
         self._refused: list[File] = []
         found = list(find_files(paths, reading.prefix, reading.ignore))
         self.report.failures += (
             Failure(f.name, f.cause) for f in found if isinstance(f, InputError)
         )
-        for file in projects.whole([file for file in found if isinstance(file, File)]):
+        for file in as_wholes([file for file in found if isinstance(file, File)]):
             if not labels.come_from(file) and (rival := self._rival(file)) and not consent.replace:
                 cause = (
                     f"would replace {rival}, which still exists. Give another --as, or --replace."
@@ -200,7 +203,9 @@ class FilePlan(Plan):
         yield from self._read([file for file in self._files if file.name not in self._untouched])
         if self._consent.prune:
             yield from self._prune()
-        self.report.failures += [one for file in self._files for one in self._failures[file.name]]
+        self.report.failures += (
+            Failure(one.name, one.cause) for f in self._files for one in self._failures[f.name]
+        )
 
     def _origin(self, file: File) -> Origin:
         """Other options, and better readers, find other documents in the same file."""
@@ -250,17 +255,21 @@ class FilePlan(Plan):
         complete = self._containers.complete(self._origins[file.name])
         for name in self._given_by(file) if complete else [file.name]:
             stored = self._stored[name]
+            if file.member.hand_in and not complete:  # its export may have grown around it
+                stored = stored._replace(author=stored.byline.label, hand_in=file.member.hand_in)
             self.listing.keep(name, self._labelled(name, file.location_of(stored.path), stored))
         if complete:
-            self._failures[file.name] = [Failure(*failure) for failure in complete.failures]
+            self._failures[file.name] = list(complete.failures)
 
     def _read(self, files: list[File]) -> Iterator[Document]:
         parts, last, is_final, done = 0, "", True, self.read_bytes
         for file in files:
             self._failures.pop(file.name, None)
         for file, read in self._read_files(files, self._reading):
-            if isinstance(read, InputError):
-                self._failures[file.name].append(Failure(read.name, read.cause))
+            if isinstance(read, InputError) and self._is_erased(read):
+                is_final = False  # so that lifting the erasure shows it again
+            elif isinstance(read, InputError):
+                self._failures[file.name].append(Unread(read.name, read.cause, read.hand_in))
                 is_final &= not isinstance(read, Unfinished)
             elif read:
                 self.read_bytes = min(self.read_bytes + chars_of(read), done + file.size)
@@ -275,6 +284,12 @@ class FilePlan(Plan):
                     self._mark_complete(file, last, parts)
                 self.read_bytes = done = min(done + file.size, self.total_bytes)
                 parts, is_final = 0, True
+
+    def _is_erased(self, unread: InputError) -> bool:
+        hand_in = unread.hand_in
+        return bool(hand_in) and self.listing.erased.covers(
+            Byline.of(None, hand_in), file=unread.name
+        )
 
     def _take(self, file: File, document: Document) -> Iterator[Document]:
         name, text = document.name, digest_of(document)
@@ -334,7 +349,7 @@ class FilePlan(Plan):
                 if origin.file in self._partless:
                     cause = "holds no documents, as if an export had failed, so none was pruned"
                     self._failures[origin.file] = self._failures[origin.file] or [
-                        Failure(origin.file, cause)
+                        Unread(origin.file, cause)
                     ]
                     return False
                 failed = (failure.name for failure in self._failures[origin.file])

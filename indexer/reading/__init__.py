@@ -1,6 +1,6 @@
 """Files to documents. Every command reads through here."""
 
-from .documents import read_files, read_text
+from .documents import as_wholes, read_files, read_text
 from .options import ReadOptions
 
-__all__ = ["ReadOptions", "read_files", "read_text"]
+__all__ = ["ReadOptions", "as_wholes", "read_files", "read_text"]

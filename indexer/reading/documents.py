@@ -9,11 +9,10 @@ from ...core.errors import InputError
 from ...core.executors import map_in_order, threads
 from ..document import Document
 from ..files import File, StrPath, absolute, find_files, storable
-from . import isolation
+from . import exports, isolation, projects
 from .ocr import Tesseract
 from .options import LIMITS, ReadOptions, Unreadable
 from .plain import decode
-from .receipts import without_form
 from .unpacking import Found, Unparsed, opened, unpack, whole
 
 Read = Document | InputError
@@ -40,6 +39,11 @@ def read_text(path: StrPath) -> Document:
     raise InputError(storable(absolute(path)), "is not a file")
 
 
+def as_wholes(files: list[File]) -> list[File]:
+    """What the files are together: members of an export, or the parts of a LaTeX project."""
+    return projects.whole(exports.on_disk(files))
+
+
 def read_files(
     files: Iterable[File], reading: ReadOptions, jobs: int | None = None
 ) -> Generator[tuple[File, Read | None], None, None]:
@@ -53,9 +57,12 @@ def read_files(
                 yield from ((file, found) for found in unpacked)
             yield file, None
 
-    def read(task: tuple[File, Found | None]) -> tuple[File, Read | None]:
+    def read(task: tuple[File, Found | None]) -> tuple[File, Read | None] | None:
         file, found = task
-        return file, _parsed(found, engine) if isinstance(found, Unparsed) else found
+        if not isinstance(found, Unparsed):
+            return file, found
+        parsed = exports.read_as(found.member, _parsed(found, engine))
+        return (file, parsed) if parsed else None
 
     def is_quick(task: tuple[File, Found | None]) -> bool:
         return not isinstance(task[1], Unparsed)
@@ -63,11 +70,7 @@ def read_files(
     with closing(contents()) as tasks:
         done = map_in_order(read, tasks, jobs, threads(jobs), is_quick, wait=False)
         with closing(done):
-            for file, found in done:
-                if not isinstance(found, Document):
-                    yield file, found
-                elif document := without_form(found):
-                    yield file, document
+            yield from filter(None, done)
 
 
 def _parsed(found: Unparsed, engine: Tesseract | None) -> Read:

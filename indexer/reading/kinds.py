@@ -28,6 +28,7 @@ VERSIONS = {
     **{"csv": 1, "docx": 2, "epub": 2, "html": 2, "jsonl": 1, "latex": 2, "mail": 2, "markdown": 2},
     **{"odt": 2, "parquet": 1, "pdf": 2, "picture": 2, "pptx": 2, "rtf": 2, "tei": 1, "text": 1},
 }
+_EXPORTS = 1  # likewise for how the exports of learning platforms are recognised
 
 _SIGNATURES = {
     b"%PDF-1.": "pdf",
@@ -129,4 +130,4 @@ def is_current(reader: str, ocr: bool) -> bool:
 def readers_within(name: str) -> tuple[int, ...]:
     """The versions that an archive or a collection depends on."""
     kind = _EXTENSIONS.get(name.rpartition(".")[2].lower())
-    return (VERSIONS[kind],) if kind in COLLECTIONS else tuple(VERSIONS.values())
+    return (VERSIONS[kind],) if kind in COLLECTIONS else (*VERSIONS.values(), _EXPORTS)

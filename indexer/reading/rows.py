@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import IO, Any
 
-from ...core.authors import SEPARATOR
 from ...core.errors import InputError, UsageError
 from ...core.metadata import with_lower_keys
+from ...core.names import SEPARATOR
 from ..document import Document
 from . import tables
 from .options import LIMITS, ReadOptions, Unreadable, too_large
@@ -67,7 +67,7 @@ def given_documents(rows: Rows, reading: ReadOptions) -> Iterator[Document | Inp
     """Rows from memory are read as a collection's are, but each needs an `id` or a `name`."""
     wanted = (reading.text_column,) if reading.text_column else _TEXT_COLUMNS
     start = f"{reading.prefix.rstrip('/')}#" if reading.prefix else ""
-    for number, row in enumerate(_each(rows), 1):
+    for number, row in enumerate(each_row(rows), 1):
         try:
             if isinstance(row, Document):
                 yield _checked(row, start, reading)
@@ -85,7 +85,7 @@ def given_documents(rows: Rows, reading: ReadOptions) -> Iterator[Document | Inp
             yield InputError(f"row {number}", str(error).partition(" Name one with")[0])
 
 
-def _each(rows: Rows) -> Iterator[object]:
+def each_row(rows: Rows) -> Iterator[object]:
     import pyarrow as pa
 
     if isinstance(rows, str | Document | Mapping):

@@ -4,19 +4,19 @@ import gzip
 import io
 import sys
 import zlib
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO, NamedTuple
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from ...core.errors import InputError
 from ...core.scratch import Scratch
 from ..document import Document
-from ..files import STDIN, File, in_bucket, is_hidden, is_url, matches
-from . import kinds, projects, rows, zips
+from ..files import NO_MEMBER, STDIN, File, Member, in_bucket, is_hidden, is_url, matches
+from . import exports, kinds, projects, rows, zips
 from .latex_source import Fetch, inlined
 from .options import LIMITS, MB, Allowance, ReadOptions, Unreadable, damaged, too_large
 from .plain import decode
@@ -28,9 +28,12 @@ class Unparsed(NamedTuple):
     document: Document
     kind: str
     content: bytes
+    member: Member = NO_MEMBER
 
 
 Found = Document | Unparsed | InputError
+
+_DAMAGE = BadZipFile, gzip.BadGzipFile, zlib.error, EOFError
 
 
 @dataclass(frozen=True)
@@ -42,10 +45,33 @@ class _Place:
     depth: int = 0
     prefix: str | None = None
     beside: Fetch = lambda _: None  # the files in its folder
+    is_handed_in: bool = False  # what lies within is then its student's, whatever its names
 
 
 def unpack(file: File, reading: ReadOptions) -> Generator[Found, None, None]:
+    with closing(_unpacked(file, reading)) as found:
+        yield from _as_member(file.member, file.name, found)
+
+
+def _as_member(member: Member, name: str, contents: Iterable[Found]) -> Iterator[Found]:
+    if not member.hand_in and member.role == "work":
+        yield from contents
+    elif member.role == "link":
+        yield InputError(name, "handed in a link, which was not read", member.hand_in)
+    elif member.role != "aside":
+        for found in contents:
+            inner = found.document.name if isinstance(found, Unparsed) else found.name
+            part = exports.within(member, inner.removeprefix(name))
+            if isinstance(found, Unparsed):
+                yield found._replace(member=part)
+            elif read := exports.read_as(part, found):
+                yield read
+
+
+def _unpacked(file: File, reading: ReadOptions) -> Generator[Found, None, None]:
     place = _Place(file.name, file.path, file.relative, file.size, prefix=reading.prefix)
+    if file.member.hand_in:  # its rows must not take the names of a feed's records
+        place = replace(place, prefix=None, is_handed_in=True)
     place = replace(place, beside=projects.around(file))
     limit = LIMITS.archive_bytes if reading.text_column else LIMITS.file_bytes
     try:
@@ -100,6 +126,10 @@ def whole(stream: IO[bytes], size: int, limit: int) -> bytes:
     return content
 
 
+def _is_shown(member: str) -> bool:
+    return not any(map(is_hidden, member.split("/")))
+
+
 class _Unpacking:
     """One file. The archives within it share its allowance."""
 
@@ -111,7 +141,7 @@ class _Unpacking:
             yield from self._contents(place, stream)
         except Unreadable as error:
             yield InputError(place.name, str(error))
-        except (BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
+        except _DAMAGE as error:
             yield InputError(place.name, str(damaged("an archive", error)))
 
     def _contents(self, place: _Place, stream: IO[bytes]) -> Iterator[Found]:
@@ -155,7 +185,7 @@ class _Unpacking:
         wanted = [
             (name, member)
             for name, member in members
-            if not any(map(is_hidden, name.split("/"))) and not matches(name, self._reading.ignore)
+            if _is_shown(name) and not matches(name, self._reading.ignore)
         ]
         self._spend(place, sum(member.file_size for _, member in wanted))
         previous, by_name = None, dict(members)
@@ -166,18 +196,30 @@ class _Unpacking:
             with zips.opened(archive, by_name[path]) as stream:
                 return whole(stream, by_name[path].file_size, LIMITS.text_bytes)
 
-        parts = projects.parts([name for name, _ in wanted], fetch)
-        for name, member in (one for one in wanted if one[0] not in parts):
-            path = place.path and f"{place.path}/{name}"
-            inner = _Place(f"{place.name}/{name}", path, name, member.file_size, place.depth + 1)
-            inner = replace(inner, beside=projects.beside(name, fetch))
+        def opening(path: str, size: int) -> bytes:
+            with suppress(Unreadable, *_DAMAGE), zips.opened(archive, by_name[path]) as stream:
+                return stream.read(size)
+            return b""
+
+        def read(inner: _Place, member: ZipInfo) -> Iterator[Found]:
             try:
-                if name == previous:
+                if inner.file_name == previous:
                     raise Unreadable("is in the archive twice, and only the first was read")
                 with zips.opened(archive, member) as stream:
                     yield from self.contents(inner, stream)
             except Unreadable as error:
                 yield InputError(inner.name, str(error))
+
+        # What is ignored is part of the export all the same.
+        shown = {name: (one.file_size, one.CRC) for name, one in members if _is_shown(name)}
+        export = {} if place.is_handed_in else exports.in_archive(place.file_name, shown, opening)
+        parts = projects.parts([name for name, _ in wanted], fetch)
+        for name, member in (one for one in wanted if one[0] not in parts):
+            path, role = place.path and f"{place.path}/{name}", export.get(name, NO_MEMBER)
+            inner = _Place(f"{place.name}/{name}", path, name, member.file_size, place.depth + 1)
+            is_handed_in = place.is_handed_in or bool(role.hand_in)
+            inner = replace(inner, beside=projects.beside(name, fetch), is_handed_in=is_handed_in)
+            yield from _as_member(role, inner.name, read(inner, member))
             previous = name
 
     def _gunzipped(self, place: _Place, stream: IO[bytes]) -> Iterator[Found]:

@@ -12,7 +12,6 @@ import numpy as np
 
 from ...core.errors import UsageError
 from ...core.kernel import Flags, Floats, Ints
-from ...indexer.submissions import Submission
 from ..engine.searcher import Ids, Searcher
 from .features import Piece, cut, evenly, is_curly, tidy
 from .own_words import own_words
@@ -108,9 +107,9 @@ class Known:
 
     @cached_property
     def _submissions(self) -> dict[int, tuple[str, Any]]:
-        columns = (self.searcher.column(n).to_pylist() for n in ("doc_id", "name", "indexed_at"))
-        found = ((one, Submission.of(name), at) for one, name, at in zip(*columns, strict=True))
-        return {one: (handed.export, at) for one, handed, at in found if handed}
+        columns = (self.searcher.column(n).to_pylist() for n in ("doc_id", "hand_in", "indexed_at"))
+        rows = zip(*columns, strict=True)
+        return {one: (hand_in["export"], at) for one, hand_in, at in rows if hand_in}
 
     def types_otherwise(self, author: int, text: str) -> bool:
         """Whether one of an author and a text has curly quotation marks, and the other straight."""

@@ -12,7 +12,7 @@ import pyarrow as pa
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
-from ...core.authors import same_author
+from ...core.byline import NOBODY, Byline, HandIn, OwnReason
 from ...core.errors import DamageError
 from ...core.intervals import Span
 from ...core.kernel import Flags, Floats, Hashes, Ints
@@ -21,10 +21,8 @@ from ...core.searching import gather
 from ...indexer.analysis import Analysed, Analysis, Stems, detect_language, stems_in, word_offsets
 from ...indexer.analysis.characters import code_points
 from ...indexer.analysis.letters import Letters
-from ...indexer.analysis.text import respaced
 from ...indexer.document import AFTER_PAGES
-from ...indexer.submissions import Submission, are_namesakes, are_teammates
-from ...warehouse.schema import DOCUMENTS, TEXTS, TOKENS, VOCABULARY, Table
+from ...warehouse.schema import DOCUMENTS, TEXTS, TOKENS, VOCABULARY, Table, hand_in_of
 from ...warehouse.segment import Segment, at_home
 from ..citations import Credit, reference_entries
 
@@ -37,6 +35,7 @@ class _Document(Analysed):
     """Its words, with the places that a reader looks for and the credit that it gives."""
 
     pages: list[int]
+    is_trusted = True  # its byline may be held against stored submissions
 
     def span(self, first: int, stop: int) -> Span:
         """Where some words start and end, in code points."""
@@ -98,13 +97,19 @@ class StoredDocument(_Document):
         return str(self.field("language"))
 
     @cached_property
+    def byline(self) -> Byline:
+        if not (author := self.field("author")):
+            return NOBODY
+        return Byline(author, tuple(self.field("authors")), hand_in_of(self.field("hand_in")))
+
+    @property
     def author(self) -> str | None:
-        return cast("str | None", self.field("author"))
+        return self.byline.author
 
     @cached_property
     def is_submission(self) -> bool:
         """Whether a student handed it in."""
-        return bool(Submission.of(self.name)) or "submission" in dict(self.field("metadata"))
+        return bool(self.byline.hand_in) or "submission" in dict(self.field("metadata"))
 
     @cached_property
     def pages(self) -> list[int]:  # type: ignore[override]
@@ -175,25 +180,25 @@ class StoredDocument(_Document):
         else:
             blocks = np.unique(np.searchsorted(cuts, words, "right") - 1).tolist()
         for at in (at for at in blocks if not is_read[at]):
-            found, here = (
-                word_offsets(self.text[chars[at] : chars[at + 1]]),
-                slice(*cuts[at : at + 2]),
-            )
-            if len(found[0]) != here.stop - here.start:
-                raise DamageError(self.segment.path(TEXTS), f"{self.name} differs from its index")
-            starts[here], ends[here] = found[0] + chars[at], found[1] + chars[at]
-            is_read[at] = True
+            found = word_offsets(self.text[chars[at] : chars[at + 1]], is_whole=False)
+            here = slice(*cuts[at : at + 2])
+            if len(found[0]) == here.stop - here.start:
+                starts[here], ends[here] = found[0] + chars[at], found[1] + chars[at]
+                is_read[at] = True
+            else:  # invisible characters stand for its spaces
+                starts[:], ends[:] = self._all_offsets()
+                is_read[:] = [True] * len(is_read)
         return starts[words], ends[words]
 
-    @cached_property
-    def is_disguised(self) -> bool:
-        """Whether it has other words as a query: invisible characters stand for its spaces."""
-        return respaced(self.text) != self.text
+    def _all_offsets(self) -> tuple[Ints, Ints]:
+        if len((found := word_offsets(self.text))[0]) != len(self):
+            raise DamageError(self.segment.path(TEXTS), f"{self.name} differs from its index")
+        return found
 
     @cached_property
     def given(self) -> "GivenText":
         facts = self.author, tuple(self.pages), self.language, self.is_submission
-        return GivenText(self.text, self.name, *facts)
+        return GivenText(self.text, self.name, *facts, self.byline.hand_in)
 
     @cached_property
     def analysis(self) -> "GivenDocument":
@@ -270,6 +275,8 @@ class GivenText:
     pages: tuple[int, ...] | None = None
     language: str | None = None
     is_submission: bool | None = None
+    hand_in: HandIn | None = None
+    is_trusted: bool | None = None
 
 
 class GivenDocument(Analysis, _Document):
@@ -281,7 +288,9 @@ class GivenDocument(Analysis, _Document):
         super().__init__(given.text)
         self.name, self.author, self.pages = given.name or "", given.author, list(given.pages or ())
         self._language = given.language
-        self.is_submission = bool(given.is_submission or Submission.of(self.name))
+        self.byline = Byline.of(given.author, given.hand_in)
+        self.is_submission = bool(given.is_submission or given.hand_in)
+        self.is_trusted = given.is_trusted is not False
 
     @cached_property
     def language(self) -> str:
@@ -300,8 +309,15 @@ def recent(words: int, fewest: int) -> Callable[[Make], Make]:
     return cast(Callable[[Make], Make], cached(LRUCache(words, weight), lock=Lock()))
 
 
-def is_by(document: Source, author: str | None, name: str) -> bool:
-    """Whether a document shares an author with the one of this name."""
-    if same_author(author, document.author):
-        return not are_namesakes(name, document.name)
-    return are_teammates(name, document.name)
+def own_reason(query: Source, source: Source, is_peer: bool = False) -> OwnReason | None:
+    """Why a source is by the query's own author, if it is."""
+    return query.byline.own_reason(source.byline) if _may_tell(query, source, is_peer) else None
+
+
+def may_be_own(query: Source, source: Source, is_peer: bool = False) -> bool:
+    return _may_tell(query, source, is_peer) and query.byline.may_be(source.byline)
+
+
+def _may_tell(query: Source, source: Source, is_peer: bool) -> bool:
+    """A stranger could find out whose a submission is by trying names."""
+    return query.is_trusted or is_peer or not source.is_submission

@@ -12,9 +12,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.authors import same_author
+from ...core.byline import Byline
 from ...core.errors import UsageError
 from ...core.kernel import Flags, Ints
+from ...core.names import folded, names_in
 from ...core.placement import Resident
 from ...indexer.version import analysis_version, require_analysis
 from ...warehouse.manifest import NO_EXTRAS, Extras
@@ -181,10 +182,9 @@ class Searcher(Resident):
         )
 
     def with_peers(self, peers: "Searcher") -> "Searcher":
-        """Some more documents, in place of any stored versions of them."""
-        ids, paths = peers.column("doc_id").to_pylist(), peers.column("path").drop_null()
-        others = self.narrowed(excluding=[*ids, *self.ids_where("path", paths.to_pylist())])
-        return Searcher([*others.readers, *peers.readers], peers.extras, frozenset(ids))
+        """Some more documents, whose names none of these may have."""
+        ids = frozenset(peers.column("doc_id").to_pylist())
+        return Searcher([*self.readers, *peers.readers], peers.extras, ids)
 
     @cached_property
     def among_peers(self) -> "Searcher":
@@ -206,9 +206,18 @@ class Searcher(Resident):
                 ids += reader.column("doc_id").filter(chosen).to_pylist()
         return ids
 
-    def ids_by(self, author: str) -> list[int]:
-        known = self.column("author").unique().drop_null().to_pylist()
-        return self.ids_where("author", [other for other in known if same_author(author, other)])
+    def ids_by(self, byline: Byline) -> list[int]:
+        """The documents that are certainly by the same person or group."""
+        labels = self.column("author").unique().drop_null().to_pylist()
+        names = {*map(folded, byline.authors)}
+        ids = {
+            *self.ids_where("author", [n for n in labels if names & {*map(folded, names_in(n))}])
+        }
+        if hand_in := byline.hand_in:
+            ours = pa.table({"doc_id": self.column("doc_id"), "in": self.column("hand_in")})
+            is_near = pc.field("in", "export") == hand_in.export
+            ids.update(ours.filter(is_near | (pc.field("in", "id") == hand_in.id))[0].to_pylist())
+        return [one for one in sorted(ids) if byline.own_reason(self.document(one).byline)]
 
     def reader(self, segment_id: str) -> SegmentReader:
         return next(reader for reader in self.readers if reader.segment.entry.id == segment_id)

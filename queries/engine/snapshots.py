@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from ...core.placement import Placement
 from ...core.scratch import Scratch
 from ...indexer.maintenance import is_stale, rebuild
+from ...indexer.migration import upgrade
 from ...warehouse.manifest import Extras, Manifest, Totals
 from ...warehouse.segment import Segment
 from ...warehouse.snapshot import Snapshot, latest_number
@@ -87,6 +88,7 @@ class SearcherManager:
         with ExitStack() as stack:
             snapshot = stack.enter_context(Snapshot(self._root))
             extras = snapshot.manifest.extras
+            upgrade(snapshot.contents)
             same = {one.entry.id: one for one in known}
             stored = [
                 kept if kept.entry == one.entry else one

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from ...indexer.extras import Wishes
 from ..alignment import Alignment, Box
 from ..alignment.detector import is_convincing
-from ..engine.documents import Source, StoredDocument, is_by
+from ..engine.documents import Source, StoredDocument, own_reason
 from ..passages.choice import Match
 from ..passages.common import with_common
 from ..passages.cutting import long_enough, pieces
@@ -24,7 +24,7 @@ from ..passages.functions import align_sentences, align_words, alignments, simil
 from ..passages.methods import is_small
 from ..passages.results import Kind
 from ..passages.search import Options, Search, SearchedText
-from ..retrieval.self_join import LAST, Hints, SelfJoin
+from ..retrieval.self_join import Hints, SelfJoin
 
 _SHORT = 2000  # words of a document that is aligned whole at once, with no look at hints
 
@@ -78,10 +78,8 @@ class Linker:
         return Linker, (self.join, self._options, self._min_share)
 
     def candidates(self, doc_id: int) -> Hints:
-        stored = self._searcher.document(doc_id)
-        query, join = _as_read(stored), self.join
-        # The index has a disguised text as one word, so no other document could find it.
-        rank = join.rank(stored) if query is stored else LAST
+        query, join = self._searcher.document(doc_id), self.join
+        rank = join.rank(query)
         if is_small(len(query), self._searcher):
             hints: Hints = {one: [] for one in join.partners(rank)}
         else:
@@ -89,17 +87,16 @@ class Linker:
             found = [join.runs(query, rank, skipped, self._options.min_words)]
             found.append(join.chains(query, rank, skipped)[::2])
             if self.extras.noisy:
-                found.append(join.shingle_chains(stored, rank, skipped)[::2])
+                found.append(join.shingle_chains(query, rank, skipped)[::2])
             hints = join.hints(*found)
-        itself = self._itself(stored)
+        itself = self._itself(query)
         return {one: boxes for one, boxes in hints.items() if one not in itself}
 
     def links(self, task: tuple[int, Hints]) -> list[Link]:
         stored, found = self._searcher.document(task[0]), {}
         for other_id, hints in task[1].items():
             other = self._searcher.document(other_id)
-            if not (other.is_disguised and _takes(self.join, other, stored)):
-                found[other] = self._aligned(stored, other, hints)
+            found[other] = self._aligned(stored, other, hints)
         if self.extras.model:
             found = self._with_meaning(stored, found)
         return [
@@ -129,7 +126,7 @@ class Linker:
 
     def _may_reach(self, query: StoredDocument, source: StoredDocument, found: list[Match]) -> bool:
         """Whether a side may have `min_share`, so that the pair is worth describing."""
-        total = self._text(_as_read(query), _as_read(source)).counted_words if found else 0
+        total = self._text(query, source).counted_words if found else 0
         return bool(total) and sum(one.words for one in found) / total >= self._min_share
 
     def _found(
@@ -139,8 +136,8 @@ class Linker:
         hints: list[Box] | None = None,
         searched_words: int | None = None,
     ) -> list[Alignment]:
-        text = self._text(_as_read(query), _as_read(source))
-        return alignments(text, _as_read(source), self.extras.noisy, hints, searched_words)
+        text = self._text(query, source)
+        return alignments(text, source, self.extras.noisy, hints, searched_words)
 
     def _with_meaning(
         self, stored: StoredDocument, found: dict[StoredDocument, tuple[list[Match], list[Match]]]
@@ -170,7 +167,7 @@ class Linker:
     ) -> Link:
         if other.name < one.name and self.join.is_mutual(one, other):
             one, other, there, back = other, one, back, there
-        ours, theirs = _as_read(one), _as_read(other)
+        ours, theirs = one, other
         there = with_common(self._searcher, ours, there, theirs)
         back = with_common(self._searcher, theirs, back, ours)
         return Link(
@@ -178,7 +175,7 @@ class Linker:
             other.name,
             one.author,
             other.author,
-            is_by(other, one.author, one.name),
+            bool(own_reason(one, other)),
             all(match.is_own for match in there + back),
             self._text(ours, theirs).counted_words,
             self._text(theirs, ours).counted_words,
@@ -222,18 +219,8 @@ class Linker:
         return dict(zip(twice["path"].to_pylist(), twice["doc_id_list"].to_pylist(), strict=True))
 
 
-def _as_read(stored: StoredDocument) -> Source:
-    return stored.analysis if stored.is_disguised else stored
-
-
-def _takes(join: SelfJoin, disguised: StoredDocument, other: StoredDocument) -> bool:
-    """Whether a disguised document has this pair among its own."""
-    is_asked = join.is_mutual(other, disguised)
-    return is_asked and not (other.is_disguised and other.doc_id > disguised.doc_id)
-
-
 def _matches(query: StoredDocument, source: StoredDocument, found: list[Alignment]) -> list[Match]:
-    is_own = source.is_submission and is_by(source, query.author, query.name)
+    is_own = source.is_submission and bool(own_reason(query, source))
     return [Match.of(one, source, False, is_own) for one in found]
 
 

@@ -1,8 +1,9 @@
 """What holding every document against every other gives."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from ...core.byline import Byline
 from ...core.errors import ResultWarning
 from ..passages.results import Finding, Searched
 
@@ -53,11 +54,7 @@ class Pairing:
     templates: list[Template]
     searched: Searched
     warnings: list[ResultWarning]
-
-    @property
-    def authors(self) -> dict[str, str | None]:
-        """Of the documents that are in a pair, by name."""
-        return {n: by for p in self.pairs for n, by in ((p.a, p.a_author), (p.b, p.b_author))}
+    bylines: Mapping[str, Byline] = field(default_factory=dict, repr=False)  # of those in a pair
 
 
 def one_template(given: str | None, found: Iterable[str]) -> str | None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...core.authors import people
 from ...core.hashing import Postings, postings
 from ...core.kernel import Hashes, Ints, kernel
 from ...core.ngrams import ngram_hashes
@@ -83,14 +82,14 @@ def _is_held(group: Searcher, query: Source, match: Match, runs: Ints) -> bool:
     source = group.document(match.doc_id)
     holders = 1 if len(runs) <= SETTINGS.weak_runs else SETTINGS.holders
     least = sorted([SETTINGS.holder_share * len(runs), *SETTINGS.holder_runs])[1]
-    ours = people(query.author) | people(source.author)
     by_writer = defaultdict[str, set[int]](set)
     terms = query.terms[match.in_query]
     found = group.each(_spots_in, terms, runs, least) if len(runs) >= least else ()
     for reader, (which, spots, frequent) in zip(group.readers, found, strict=False):
         for spot, _ in sorted(frequent.tolist(), key=lambda row: -row[1]):
             other = group.stored(reader.segment, spot >> 32)
-            if other.name not in (query.name, source.name) and not people(other.author) & ours:
+            is_theirs = any(one.byline.own_reason(other.byline) for one in (query, source))
+            if other.name not in (query.name, source.name) and not is_theirs:
                 by_writer[other.author or other.name].update(which[spots == spot].tolist())
                 if len(by_writer) >= holders and _enough(by_writer, len(runs), holders):
                     return True

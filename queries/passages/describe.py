@@ -16,7 +16,7 @@ from ...indexer.analysis.homoglyphs import disguises
 from ...indexer.meaning import store
 from ..alignment import Alignment
 from ..alignment.bitext import in_shared_runs
-from ..engine.documents import Source, is_by
+from ..engine.documents import Source, may_be_own, own_reason
 from ..meaning.detector import languages
 from ..meaning.explanation import sentence_pairs
 from .choice import BestMatch, Match, best_first
@@ -98,10 +98,20 @@ class Describer:
                 (p.first_word, p.in_query.stop) for one in matches for p in self._reported(one)
             )
             holds = sum(stop - start for start, stop in union(spans)) / words
-            is_submission = first.is_peer or source.is_submission
-            is_common = all(one.is_common for one in matches)
-            facts = source.author, is_submission, first.is_own, is_common
-            shares.append(Share(first.source, counts[first.source] / words, holds, *facts))
+            shares.append(
+                Share(
+                    first.source,
+                    counts[first.source] / words,
+                    holds,
+                    source.author,
+                    submission=first.is_peer or source.is_submission,
+                    own_submission=first.is_own,
+                    common=all(one.is_common for one in matches),
+                    own_reason=own_reason(self._query, source, first.is_peer),
+                    probably_own=may_be_own(self._query, source, first.is_peer),
+                    hand_in=source.byline.hand_in,
+                )
+            )
         if common := counts[COMMON_SOURCE] / words:
             shares.append(Share(COMMON_SOURCE, common, common))
         return sorted(shares, key=lambda one: (-one.share, -one.holds, one.source))
@@ -152,7 +162,7 @@ class Describer:
             closeness=closeness(query, source, match),
             miscited_as=miscited(query, source, match) if here["cited"] else None,
             common=match.is_common,
-            same_author=is_by(source, query.author, query.name),
+            same_author=bool(own_reason(query, source, match.is_peer)),
             own_submission=match.is_own,
             **self._explanation(source, match.alignment),
             source_line=line,

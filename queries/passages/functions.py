@@ -13,7 +13,7 @@ from ...core.records import Record
 from ...indexer import plausibility
 from ...indexer.meaning import store
 from ..alignment import Alignment, Box
-from ..engine.documents import Source, is_by
+from ..engine.documents import Source, own_reason
 from ..engine.searcher import Ids, Searcher, SegmentReader
 from ..engine.udf import sql_function
 from ..meaning.detector import align_meaning, by_language, explained
@@ -23,7 +23,7 @@ from .choice import BestMatch, Match, choose
 from .common import with_common
 from .describe import Describer
 from .methods import detector
-from .results import Finding, Passage
+from .results import PROBABLY_OWN, Finding, Passage
 from .search import Search, SearchedText, analysed, extras_of, searched_text, with_prose
 
 # To compare each of so many sources, so much shorter than the query, with all of it would cost
@@ -133,7 +133,7 @@ def _judged(
     matches = []
     for source, one in found:
         is_peer = source.doc_id in searcher.peers
-        is_own = source.doc_id is not None and is_by(source, query.author, query.name)
+        is_own = source.doc_id is not None and bool(own_reason(query, source, is_peer))
         matches.append(Match.of(one, source, is_peer, is_own and (is_peer or source.is_submission)))
     if not (of_peers := [one for one in matches if one.is_peer and not one.is_own]):
         return matches
@@ -163,13 +163,15 @@ def describe_finding(
     text, scope = searched_text(search, searcher), searcher.narrowed(among, excluding)
     words = len(analysed(search.source)) if search.source else scope.words
     model = extras_of(search, searcher).model
-    return _describer(searcher, search).finding(best, matches) | {
+    found = _describer(searcher, search).finding(best, matches)
+    doubts = [PROBABLY_OWN] if any(one.probably_own for one in found["sources"]) else []
+    return found | {
         "searched": {
             "documents": 1 if search.source else scope.documents,
             "words": words,
             "meaning": bool(model),
         },
-        "warnings": list(_warnings(text, words, scope)),
+        "warnings": [*_warnings(text, words, scope), *doubts],
     }
 
 
@@ -199,7 +201,7 @@ def _warnings(
 
 
 def _is_all_own(query: Source, peers: Searcher) -> bool:
-    return all(is_by(peer, query.author, query.name) for peer in peers)
+    return all(own_reason(query, peer, is_peer=True) for peer in peers)
 
 
 def _describer(searcher: Searcher, search: Search) -> Describer:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from ...core.byline import Byline, HandIn, OwnReason
 from ...core.errors import ResultWarning
 from ...core.records import Added
 from ...core.wording import counted
@@ -13,6 +14,15 @@ from ..meaning.results import SentencePair
 Kind = Literal["verbatim", "edited", "summary", "rewritten", "translated"]
 Reason = Literal["template", "references", "quotation", "reuse", "verse", "table", "language"]
 COMMON_SOURCE = "(a common source)"  # in `sources`, for the passages that are `common`
+# It names nobody, since a finding's warnings go to its writer too.
+PROBABLY_OWN = ResultWarning(
+    "probably-own",
+    "A source that is marked “probably their own” seems to be by the same person or group, but "
+    "only a likeness of names says so, and so it counts. If it is theirs, give both documents the "
+    "same author and check again.",
+)
+# With these a figure may be too high, and with any other too low.
+DOUBTS = PROBABLY_OWN.kind, "same-file", "same-submissions"
 
 
 @dataclass(frozen=True)
@@ -96,6 +106,14 @@ class Share:
     submission: bool = False  # a peer, or what a student handed in
     own_submission: bool = False
     common: bool = False  # it holds only passages that are
+    own_reason: OwnReason | None = None  # why it is by the query's own author
+    probably_own: bool = False
+    hand_in: HandIn | None = None
+    peer: Added[str | None] = field(default=None, repr=False)  # the other query that it is
+
+    @property
+    def byline(self) -> Byline:
+        return Byline.of(self.author, self.hand_in)
 
 
 @dataclass(frozen=True)
@@ -198,11 +216,26 @@ class Finding:
     # Only on request.
     style_changes: Added[list[StyleChange] | None] = None
     style_note: Added[str | None] = None
+    hand_in: Added[HandIn | None] = None
 
     @property
-    def authors(self) -> dict[str, str | None]:
+    def byline(self) -> Byline:
+        return Byline.of(self.author, self.hand_in)
+
+    @property
+    def bylines(self) -> dict[str, Byline]:
         """Of the query and of every source, by name."""
-        return {one.source: one.author for one in self.sources} | {self.query: self.author}
+        return {one.source: one.byline for one in self.sources} | {self.query: self.byline}
+
+    @property
+    def own_work(self) -> str | None:
+        """What was not counted because it is the author's own: how much, and why."""
+        if not (own := [one for one in self.sources if one.own_submission]):
+            return None
+        passages = (one for one in self.passages if one.own_submission)
+        words = {at for p in passages for at in range(p.first_word, p.first_word + p.words)}
+        reasons = dict.fromkeys(one.own_reason or "same name" for one in own)
+        return f"{counted(len(words), 'word')}, {' or '.join(reasons)}"
 
     @property
     def has_unexplained_style(self) -> bool:

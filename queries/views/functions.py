@@ -3,26 +3,27 @@
 Long documents come a block at a time, so that a scan's memory does not depend on their size.
 """
 
-import glob
 from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...core.byline import HandIn
 from ...core.dates import date_of
 from ...core.kernel import Flags, Ints, checked_kernel
 from ...core.packed import Packed
 from ...core.searching import slot_at
 from ...indexer.analysis import codes
 from ...indexer.meaning.windows import STRIDE, window_cuts
-from ...warehouse.schema import SUFFIXES, TOKENS, VIEWED, VOCABULARY, WINDOWS
+from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY, WINDOWS
 from ...warehouse.segment import Segment, at_home
+from ..engine.scans import UPGRADED, reading
 from ..engine.searcher import Searcher
 from ..engine.udf import Columns, batches, pure_function, sql_function
 
+_UPGRADED_TYPES = str, int, str | None, list[str], HandIn | None
 _RANKS: WeakKeyDictionary[Segment, Ints] = WeakKeyDictionary()
 
 _CUTS: WeakKeyDictionary[Segment, Ints] = WeakKeyDictionary()
@@ -31,10 +32,13 @@ _CUTS: WeakKeyDictionary[Segment, Ints] = WeakKeyDictionary()
 @pure_function("_scan")
 def scan(searcher: Searcher, table: str) -> str:
     """A statement that reads one table of every segment."""
-    # DuckDB takes every path for a glob.
-    paths = [glob.escape(reader.segment.path(VIEWED[table])) for reader in searcher.readers]
-    files = f"read_parquet({duckdb.ConstantExpression(paths)}, hive_partitioning = false)"
-    return f"FROM {files if paths else f'_no_{table}'}"
+    return reading(searcher, table, "unnest(_upgraded(_searcher()), max_depth := 2)")
+
+
+@sql_function("_upgraded", returns=batches(**dict(zip(UPGRADED, _UPGRADED_TYPES, strict=True))))
+def upgraded(searcher: Searcher) -> Iterator[Columns]:
+    for lists in filter(None, (reader.segment.upgraded for reader in searcher.readers)):
+        yield {name: lists.documents[name].combine_chunks() for name in UPGRADED}
 
 
 @pure_function("_t9")

@@ -29,7 +29,7 @@ class FindingView {
     slots.remarks.value = review.remarks;
     tell(slots.searched, hasOverview && view.searched);
     tell(slots.warnings, view.warnings.map((message) => `⚠ ${message}`).join(" "));
-    tell(slots.leftOut, leftOutNote(view));
+    tell(slots.leftOut, [leftOutNote(view), view.ownWork && `Not counted, as the author's own work: ${view.ownWork}.`].filter(Boolean).join(" "));
     drawStyle(slots, view);
     this.#addRows();
     connectFinder(slots.finder, slots.text, DATA.texts[view.text]);

@@ -17,8 +17,9 @@ async function request(method, path, body) {
   }).catch(() => {
     throw new Error("The server does not answer, or the files were too large for it. If it was stopped, start it again and open its new link.");
   });
-  if (!answer.ok) throw new Error((await answer.json().catch(() => ({}))).detail ?? `The server answered ${answer.status}.`);
-  return answer;
+  if (answer.ok) return answer;
+  const refusal = await answer.json().catch(() => ({}));
+  throw new Error(refusal.detail ?? `The server answered ${answer.status}.`, { cause: refusal });
 }
 
 async function call(...given) {
@@ -83,9 +84,12 @@ async function followed(job, say) {
   return job.result;
 }
 
-function indexed({ added, changed, unchanged, failures, warnings }) {
+const erasedNote = (erased) => (erased ? ` Left out, as by people who were erased: ${counted(erased, "file")}.` : "");
+
+function indexed({ added, changed, unchanged, erased, failures, warnings }) {
   return [
     `${counted(added, "document")} added${changed ? `, ${changed} replaced` : ""}${unchanged ? `, ${unchanged} already there` : ""}.`,
+    erasedNote(erased),
     ...failures.slice(0, 10).map(({ name, cause }) => `\nNot read: ${name}: ${cause}`),
     ...warnings.slice(0, 10).map(({ name, message }) => `\n${name}: ${message}`),
   ];

@@ -58,16 +58,16 @@ onSubmit(find("#check"), "Sending…", async (given, say) => {
   given.set("name", given.get("name").trim() || `Check of ${day(Date.now())}`); // a file's name may be a student's
   const job = await call("POST", "checks", given);
   await listChecks();
-  await followed(job, say);
+  const { erased } = await followed(job, say);
   find("#check").reset();
   await listChecks();
-  return ["Done. ", link("Open the report", `checks/${job.id}`)];
+  return ["Done. ", link("Open the report", `checks/${job.id}`), erasedNote(erased)];
 });
 
 onSubmit(find("#attribute"), "Sending…", async (given, say) => {
   const job = await call("POST", "attributions", given);
-  const { failures } = await followed(job, say);
-  return [link("Open the answers", `pages/${job.id}`), ...failures.map(({ name, cause }) => ` Not read: ${name} ${cause}`)];
+  const { failures, erased } = await followed(job, say);
+  return [link("Open the answers", `pages/${job.id}`), erasedNote(erased), ...failures.map(({ name, cause }) => ` Not read: ${name} ${cause}`)];
 });
 
 onSubmit(find("#meaning"), "Starting…", async (_, say) => {

@@ -1,10 +1,12 @@
 """Tokens, the erasing of people, and what a monitor asks."""
 
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request
-from fastapi.responses import PlainTextResponse
+from fastapi.responses import PlainTextResponse, Response
 
+from ... import api
 from .. import schemas
 from ..guard import HEALTH
 from ..service import Administrator, Served
@@ -44,9 +46,27 @@ def revoke_token(name: str, service: Served, _: Administrator) -> None:
 
 
 @router.post("/api/erase", response_model=schemas.Erasure)
-async def erase(person: schemas.Person, service: Served, _: Administrator) -> Any:
-    """Erase an author's texts from the warehouse and from kept checks, for good."""
-    report, findings = await service.writes.run(lambda: service.erase(person.author))
-    if not report.removed and not findings:
-        raise HTTPException(404, "No document or kept check has this author.")
-    return {"documents": report.removed, "findings": findings}
+async def erase(person: schemas.Person, service: Served, _: Administrator) -> Response:
+    """Erase an author's texts from the warehouse and from all that the server keeps, for good.
+
+    A name that several people have is refused with 409, and with the `choices` to send instead.
+    """
+    report = await service.writes.run(lambda: service.erase(person.author, person.dry_run))
+    counts = {"documents": len(report.documents), "findings": len(report.findings)}
+    if person.dry_run:
+        return schemas.answer({**counts, "plan": report})
+    left = {name: getattr(report, name) for name in ("same_text", "mentions", "pinned_files")}
+    return schemas.answer(counts | {name: value for name, value in left.items() if value})
+
+
+@router.get("/api/erasures", response_model=schemas.model_of(list[api.ErasureRecord]))
+def erasures(service: Served, _: Administrator) -> Response:
+    """Every erasure. None has a name, since no name is kept."""
+    return schemas.answer(service.warehouse.erasures())
+
+
+@router.post("/api/erasures/lift", response_model=schemas.model_of(list[api.ErasureRecord]))
+async def lift(person: schemas.Erased, service: Served, _: Administrator) -> Response:
+    """Let an erased person's work in again. `author` may also be an erasure's id."""
+    change = partial(service.library.change, lambda warehouse: warehouse.lift(person.author))
+    return schemas.answer(await service.writes.run(change))

@@ -38,11 +38,14 @@ def add_files(
     files: list[UploadFile],
     ocr: Annotated[bool, Form()] = False,
     replace: Annotated[bool, Form()] = False,
+    submissions: Annotated[bool, Form()] = False,
 ) -> Any:
-    """Start a job that indexes files, archives and collections."""
-    return service.jobs.submit(
-        "index", "Adding sources", user.name, contents(files), ocr=ocr, overwrite=replace
-    )
+    """Start a job that indexes files, archives and collections.
+
+    `submissions` says that they are students' work, as a platform's export is known to be.
+    """
+    options = {"ocr": ocr, "overwrite": replace, "submissions": submissions}
+    return service.jobs.submit("index", "Adding sources", user.name, contents(files), **options)
 
 
 @router.get("/documents/{name:path}", response_model=schemas.NewDocument)
@@ -59,7 +62,10 @@ def document(name: DocumentName, service: Served, _: Reviewer) -> Response:
     openapi_extra=schemas.json_or_file(schemas.NewDocument),
 )
 async def put(name: DocumentName, request: Request, service: Served, _: Administrator) -> Response:
-    """Add or replace a document. It is found, and on the disk, when this returns."""
+    """Add or replace a document. It is found, and on the disk, when this returns.
+
+    An `author` or `metadata` that is not sent stays as it was.
+    """
     if name != name.strip():
         raise HTTPException(422, "A name may not start or end with a space.")
     given, file = await schemas.body_or_file(request, schemas.NewDocument, PurePosixPath(name).name)
@@ -70,15 +76,10 @@ async def put(name: DocumentName, request: Request, service: Served, _: Administ
         documents = [replace(one, author=given.author or one.author) for one in documents]
 
     def write() -> Response:
-        if any(
-            service.warehouse.searchers.manifest.erased.covers(d.name, d.author) for d in documents
-        ):
-            raise HTTPException(
-                409, "This is by a person who was erased. See `echoline index --restore`."
-            )
-        outcome = tasks.outcome_of(
-            service.library.put(documents), [d.name for d in documents], unread
-        )
+        labelled = [_labelled(service, one, given.model_fields_set) for one in documents]
+        if any(tasks.is_erased(service.warehouse, one) for one in labelled + unread):
+            raise HTTPException(409, "This is by a person who was erased. That can be lifted.")
+        outcome = tasks.outcome_of(service.library.put(labelled), labelled, unread)
         if outcome.result["failed"] >= len(documents) + len(unread):
             raise api.InputError(**outcome.result["failures"][0])
         if outcome.problems or service.database.rows(
@@ -133,8 +134,19 @@ def forget_problems(service: Served, _: Administrator) -> None:
     service.database.rows("DELETE FROM problems WHERE job IS NULL")
 
 
-def contents(files: list[UploadFile]) -> tasks.Files:
+def contents(files: list[UploadFile]) -> list[tuple[str, bytes]]:
     return [(one.filename or "file", one.file.read()) for one in files]
+
+
+def _labelled(service: Service, document: api.Document, sent: set[str]) -> api.Document:
+    if not service.library.holds(document.name):
+        return document
+    old = api.stored_document(service.warehouse, document.name)
+    author = document.author if "author" in sent else document.author or old.author
+    metadata = document.metadata if "metadata" in sent else old.metadata | document.metadata
+    return replace(
+        document, author=author, metadata=metadata, hand_in=document.hand_in or old.hand_in
+    )
 
 
 def _read(name: str, file: tuple[str, bytes]) -> tuple[list[api.Document], list[api.InputError]]:
@@ -146,7 +158,10 @@ def _read(name: str, file: tuple[str, bytes]) -> tuple[list[api.Document], list[
         raise api.InputError(name, unread[0].cause)
     return (
         [replace(one, name=name + one.name.removeprefix(own)) for one in documents],
-        [api.InputError(name + one.name.removeprefix(own), one.cause) for one in unread],
+        [
+            api.InputError(name + one.name.removeprefix(own), one.cause, one.hand_in)
+            for one in unread
+        ],
     )
 
 

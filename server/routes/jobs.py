@@ -8,12 +8,12 @@ from fastapi import APIRouter, Form, HTTPException, UploadFile
 from fastapi.responses import Response
 
 from ... import api, reports
+from ...api.state import checks
 from ...core.scratch import Scratch
 from .. import schemas
 from ..schemas import answer
 from ..service import Administrator, Reviewer, Searcher, Served, Service
-from ..state import checks
-from ..state.tokens import User
+from ..tokens import User
 from .documents import contents
 from .searching import shown_to
 
@@ -72,6 +72,7 @@ def start_check(
         ocr=ocr,
         style=style,
         template=template or None,
+        trust_author=user.may("review"),
     )
 
 
@@ -124,7 +125,7 @@ def keep(id: str, service: Served, user: Administrator) -> Any:
     """Start a job that adds a check's texts to the warehouse, as submissions."""
     name = _done_check(service, user, id)["name"]
     return service.jobs.submit(
-        "keep", f"Adding {name}", user.name, check=id, prefix=f"submissions/{name} {id[:6]}"
+        "keep", f"Adding {name}", user.name, check=id, prefix=checks.kept_prefix(id, name)
     )
 
 

@@ -8,10 +8,10 @@ from fastapi import APIRouter, HTTPException
 from fastapi.responses import HTMLResponse
 
 from ... import reports
+from ...api.state import checks
 from ...reports.page import render
 from ..service import Administrator, Reviewer, Searcher, Served, Service
-from ..state import checks
-from ..state.tokens import User
+from ..tokens import User
 from .jobs import findings_for
 
 router = APIRouter(include_in_schema=False, default_response_class=HTMLResponse)

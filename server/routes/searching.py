@@ -11,12 +11,12 @@ from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import Response
 
 from ... import api
+from ...api.redaction import in_excerpts
 from ...core.cells import as_cell
-from ...reports.anonymity import in_excerpts
 from .. import schemas
 from ..schemas import answer
 from ..service import Reviewer, Searcher, Served, Service
-from ..state.tokens import User
+from ..tokens import User
 from ..work import tasks
 from ..work.searches import Search, unnamed
 
@@ -60,6 +60,7 @@ async def check(
         document = await service.heavy.run(lambda: _one(file))
         document = replace(document, author=query.author or document.author)
     options = query.model_dump(exclude={"text", "name", "author"})
+    options["trust_author"] = user.may("review")
     has_meaning = service.warehouse.searchers.manifest.extras.model and query.meaning is not False
     size = len(document.text) + len(query.template or "")
     is_light = size <= service.limits.light_chars and not has_meaning
@@ -70,7 +71,9 @@ async def check(
 @router.post("/check/batch", response_model=list[schemas.FINDING])
 async def check_batch(batch: schemas.CheckBatch, service: Served, user: Searcher) -> Response:
     """A finding for each text, in order. For long work, start a job at /api/checks."""
-    found = service.warehouse.check_many(batch.texts, jobs=1, **batch.model_dump(exclude={"texts"}))
+    options = batch.model_dump(exclude={"texts"})
+    options["trust_author"] = user.may("review")
+    found = service.warehouse.check_many(batch.texts, jobs=1, **options)
     return await service.heavy.run(lambda: answer(list(map(shown_to(user), found))))
 
 

@@ -3,23 +3,26 @@
 import json
 import secrets
 import sqlite3
+import time
 from collections.abc import Callable, Iterable
 from threading import Event, Thread
 from typing import Any
 
-from ... import api
+from ...api.state import checks
+from ...api.state.database import OPEN, Database, now
+from ...api.state.rows import to_json
 from ...core.errors import EcholineError
+from ...warehouse.snapshot import Snapshot
 from ...warehouse.storage import Root
 from ..lanes import too_busy
 from ..limits import Limits
-from ..state import checks
-from ..state.database import Database, now
+from ..refusals import cause_of
 from . import tasks
 from .worker import Worker
 
 _ATTEMPTS, _KEPT = 2, 50  # the second is for ended jobs that are no checks
 _SHOWN = "id, kind, name, owner, created, state, error, result"
-OPEN = "state IN ('waiting', 'running')"
+_RETRY_SECONDS = 1
 
 
 class Jobs:
@@ -32,6 +35,7 @@ class Jobs:
         self._progress: dict[
             str, tuple[int, int]
         ] = {}  # of the running job, unless it is cancelled
+        self._failure: tuple[str, str, str] | None = None  # that is not in the database yet
         self._thread = Thread(target=self._run_all, daemon=True)
 
     def start(self) -> None:
@@ -100,26 +104,36 @@ class Jobs:
 
     def _run_all(self) -> None:
         while not self._is_closed:
-            self._wake.clear()
-            waiting = (
-                "SELECT id, kind, options FROM jobs WHERE state = 'waiting' ORDER BY rowid LIMIT 1"
-            )
-            if not (rows := self._database.rows(waiting)):
-                # An idle worker's libraries and model are not worth their memory.
-                if not self._wake.wait(300):
-                    self._worker.close()
-                continue
-            job = rows[0]["id"]
-            self._progress = {job: (0, 0)}
             try:
-                self._run(job, rows[0]["kind"], json.loads(rows[0]["options"]))
-            except (EcholineError, sqlite3.Error, OSError) as error:
-                if self._is_closed:
-                    self._database.rows("UPDATE jobs SET attempts = attempts - 1 WHERE id = ?", job)
-                else:
-                    self._end(job, "failed", str(error))
+                self._run_next()
+            except (EcholineError, sqlite3.Error, OSError):
+                time.sleep(_RETRY_SECONDS)  # as when the disk is too full to note even a failure
+
+    def _run_next(self) -> None:
+        self._wake.clear()
+        if self._failure:
+            self._end(*self._failure)
+            self._failure = None
+        waiting = (
+            "SELECT id, kind, options FROM jobs WHERE state = 'waiting' ORDER BY rowid LIMIT 1"
+        )
+        if not (rows := self._database.rows(waiting)):
+            # An idle worker's libraries and model are not worth their memory.
+            if not self._wake.wait(300):
+                self._worker.close()
+            return
+        job = rows[0]["id"]
+        self._progress = {job: (0, 0)}
+        try:
+            self._run(job, rows[0]["kind"], json.loads(rows[0]["options"]))
+        except (EcholineError, sqlite3.Error, OSError) as error:
+            if self._is_closed:
+                self._database.rows("UPDATE jobs SET attempts = attempts - 1 WHERE id = ?", job)
+            else:
+                self._failure = job, "failed", cause_of(error)
 
     def _run(self, job: str, kind: str, options: dict[str, Any]) -> None:
+        erasures = self._erasures()
         starting = """UPDATE jobs SET state = 'running', attempts = attempts + 1
             WHERE id = ? AND state = 'waiting'"""
         with self._database.transaction() as connection:
@@ -132,7 +146,11 @@ class Jobs:
                 )
             )
         if kind == "keep":
-            options = {"documents": self._submissions(**options)}
+            options = {
+                "documents": checks.as_submissions(
+                    self._database, options["check"], options["prefix"]
+                )
+            }
 
         def progress(*counts: int) -> None:
             if job in self._progress:
@@ -148,38 +166,38 @@ class Jobs:
         )
         self._settle()
         with self._database.transaction() as connection:
-            done = """UPDATE jobs SET state = 'done', options = '{}', result = ?, page = ?
-                WHERE id = ? AND state = 'running'"""
-            if connection.execute(done, (json.dumps(outcome.result), outcome.page, job)).rowcount:
+            # An erasure that comes after this look waits for the transaction, and sees its rows.
+            if self._erasures() - erasures:
+                again = "UPDATE jobs SET state = 'waiting', attempts = attempts - 1"
+                connection.execute(f"{again} WHERE id = ? AND state = 'running'", [job])
+                return
+            done = """UPDATE jobs SET state = 'done', options = '{}', result = ?, page = ?,
+                traces = ? WHERE id = ? AND state = 'running'"""
+            kept = json.dumps(outcome.result), outcome.page, to_json(outcome.traces)
+            if connection.execute(done, (*kept, job)).rowcount:
                 connection.execute("DELETE FROM uploads WHERE job = ?", [job])
                 checks.save(connection, job, outcome.findings)
                 note_problems(connection, outcome, job if kind == "check" else None)
 
-    def _submissions(self, check: str, prefix: str) -> list[api.Document]:
-        return [
-            api.Document(
-                f"{prefix}/{one.query}",
-                one.text,
-                author=one.author,
-                metadata={**one.metadata, "submission": "yes"},
-            )
-            for one in checks.findings(self._database, check)
-        ]
+    def _erasures(self) -> set[str]:
+        with Snapshot(self._root) as snapshot:
+            return {one.id for one in snapshot.manifest.erased}
 
     def _end(self, job: str, state: str, error: str | None = None) -> None:
         with self._database.transaction() as connection:
             connection.execute(
-                f"UPDATE jobs SET state = ?, error = ? WHERE id = ? AND {OPEN}",
+                f"UPDATE jobs SET state = ?, error = ?, traces = '[]' WHERE id = ? AND {OPEN}",
                 (state, error, job),
             )
             connection.execute("DELETE FROM uploads WHERE job = ?", [job])
 
 
 def note_problems(connection: sqlite3.Connection, outcome: tasks.Outcome, job: str | None) -> None:
-    over = {*outcome.names, *(name for name, *_ in outcome.problems)}
+    over = {*outcome.names, *(one.name for one in outcome.problems)}
     connection.executemany(
         "DELETE FROM problems WHERE job IS ? AND name = ?", ((job, n) for n in over)
     )
     connection.executemany(
-        "INSERT INTO problems VALUES (?, ?, ?, ?)", ((job, *p) for p in outcome.problems)
+        "INSERT INTO problems VALUES (?, ?, ?, ?, ?)",
+        ((job, *one[:3], to_json(one.byline)) for one in outcome.problems),
     )

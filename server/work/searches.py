@@ -10,8 +10,8 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from ... import api
+from ...api.redaction import ANOTHER, in_excerpts
 from ...core.cells import as_json
-from ...reports.anonymity import ANOTHER, in_excerpts
 from ...warehouse.storage import Root
 from ..lanes import too_busy
 from ..library import DESCRIPTION, load_kernels, warm

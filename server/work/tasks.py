@@ -2,30 +2,31 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
-from typing import Any
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from ... import api, reports
+from ...api.state.erasing import trace_of
+from ...api.state.rows import Upload, byline_of, documents_in
+from ...core.byline import NOBODY, Byline
 from ...core.cells import as_json
 from ...core.executors import threads
 from ...core.records import plain
+from ...indexer.erasing import Trace
 from ...indexer.planning.listing import Failure
+from ...indexer.reading.documents import Read
 from ...indexer.reading.options import Progress
 from ...queries.engine.sandbox import Sandbox
 from ...warehouse.storage import Root
 from ..library import DESCRIPTION
 from ..limits import Limits
+from ..refusals import cause_of
 
-Files = list[tuple[str, bytes]]
-Problem = tuple[str, str, str]  # a document's name, `unread` or the kind of a warning, and why
+Files = list[Upload]
 
-_KEPT = api.ResultWarning(
-    "same-file",
-    "The library has an earlier submission of this very name and text. If it is the same file, "
-    "remove it from the library and check again.",
-)
+_ERASED = "is by a person who was erased, so nothing of it is kept"
 _SWEEPS = 40
 _WAIT = 24 * 3600  # seconds for the writer's lock. A job can be cancelled
 _COUNTS = (
@@ -37,7 +38,15 @@ _COUNTS = (
     "relabelled",
     "failures",
     "warnings",
+    "erased",
 )
+
+
+class Problem(NamedTuple):
+    name: str
+    kind: str  # `unread`, or that of a warning
+    message: str
+    byline: Byline
 
 
 @dataclass
@@ -47,36 +56,35 @@ class Outcome:
     problems: list[Problem] = field(default_factory=list)
     names: list[str] = field(default_factory=list)  # whose earlier problems are over
     page: str | None = None
+    traces: list[Trace] = field(default_factory=list)  # of all whom its result or page may name
 
 
 def check(
     progress: Progress, root: Root, files: Files, ocr: bool = False, **options: Any
 ) -> Outcome:
-    queries, unread = read(files, ocr=ocr, as_queries=True)
-    if not queries:
-        # With no name, which erasing a person would not find here.
-        raise api.InputError("Nothing could be read", f"a file {_on_a_page(unread[0].cause)}")
     with api.open(root) as warehouse:
-        warehouse.description, findings = DESCRIPTION, []
+        queries, unread, erased = read_to_keep(warehouse, files, ocr=ocr, as_queries=True)
+        if not queries:
+            # With no name, which erasing a person would not find here.
+            cause = _on_a_page(unread[0].cause) if unread else _ERASED
+            raise api.InputError("Nothing could be checked", f"a file {cause}")
+        warehouse.description = DESCRIPTION
         options["peers"] &= len(queries) > 1
-        for finding in warehouse.check_many(queries, jobs=1, **options):
-            findings.append(_told_if_kept(finding))
-            progress(len(findings), len(queries))
-    problems = [(one.name, "unread", _on_a_page(one.cause)) for one in unread]
-    return Outcome({"documents": len(findings), "failed": len(unread)}, findings, problems)
+        findings = list(
+            warehouse.check_many(
+                queries, jobs=1, progress=lambda done: progress(done, len(queries)), **options
+            )
+        )
+    counts = {"documents": len(findings), "failed": len(unread)} | _if_any(erased)
+    return Outcome(counts, findings, list(map(_unread, unread)))
 
 
-def _told_if_kept(finding: api.Finding) -> api.Finding:
-    """With no author, nothing tells a file that is checked again from another student's copy."""
-    for one in finding.sources:
-        if (
-            one.submission
-            and not one.own_submission
-            and one.holds > 0.99
-            and one.source.endswith(f"/{finding.query}")
-        ):
-            return replace(finding, warnings=[*finding.warnings, _KEPT])
-    return finding
+def _if_any(erased: int) -> dict[str, int]:
+    return {"erased": erased} if erased else {}
+
+
+def _unread(error: api.InputError) -> Problem:
+    return Problem(error.name, "unread", _on_a_page(error.cause), byline_of(error))
 
 
 def _on_a_page(cause: str) -> str:
@@ -84,22 +92,29 @@ def _on_a_page(cause: str) -> str:
 
 
 def index(
-    progress: Progress, root: Root, files: Files, ocr: bool = False, overwrite: bool = False
+    progress: Progress,
+    root: Root,
+    files: Files,
+    ocr: bool = False,
+    overwrite: bool = False,
+    submissions: bool = False,
 ) -> Outcome:
-    documents, unread = read(files, ocr=ocr)
+    labels = api.Labels(metadata={"submission": "yes"} if submissions else {})
     with api.open(root, wait=_WAIT) as warehouse:
-        plan = warehouse.add(documents, dry_run=True).actions
-        taken = {name for verb, name in plan if verb == "change" and not overwrite}
+        documents, unread = read(files, ocr=ocr)
+        unread = [one for one in unread if not is_erased(warehouse, one)]
+        add = partial(warehouse.add, labels=labels, keep_labels=True)
+        plan = [] if overwrite else add(documents, dry_run=True).actions
+        taken = {name for verb, name in plan if verb == "change"}
         cause = "would replace another text of this name. Rename it, or choose to replace."
-        unread += (api.InputError(name, cause) for name in sorted(taken))
-        same = {name for verb, name in plan if verb == "relabel"}  # whose labels would be lost
-        unread = [api.InputError(one.name, _on_a_page(one.cause)) for one in unread]
-        return added(warehouse, [one for one in documents if one.name not in taken | same], unread)
+        unread += (api.InputError(d.name, cause, d.hand_in) for d in documents if d.name in taken)
+        documents = [one for one in documents if one.name not in taken]
+        return outcome_of(add(documents), documents, unread)
 
 
 def keep(progress: Progress, root: Root, files: Files, documents: list[api.Document]) -> Outcome:
     with api.open(root, wait=_WAIT) as warehouse:
-        return added(warehouse, documents, [])
+        return outcome_of(warehouse.add(documents, keep_labels=True), documents)
 
 
 def meaning(progress: Progress, root: Root, files: Files) -> Outcome:
@@ -121,22 +136,30 @@ def compact(progress: Progress, root: Root, files: Files) -> Outcome:
 def clusters(progress: Progress, root: Root, files: Files, **options: Any) -> Outcome:
     with api.open(root) as warehouse:
         places = warehouse.clusters(jobs=1, progress=progress, **options)
+        bylines = warehouse.bylines({one.name for one in places})
     counts = {"clusters": places[-1].cluster if places else 0, "places": len(places)}
-    return Outcome(counts, page=reports.clusters_report(places).html)
+    traces = [Trace(name, byline, None, name) for name, byline in bylines.items()]
+    return Outcome(counts, page=reports.clusters_report(places).html, traces=traces)
 
 
 def attribute(progress: Progress, root: Root, files: Files, claimed: str | None) -> Outcome:
-    queries, unread = read(files, as_queries=True)
     with api.open(root) as warehouse, reports.Authors(warehouse) as authors:
+        queries, unread, erased = read_to_keep(warehouse, files, as_queries=True)
+        if not queries and erased:
+            raise api.InputError("Nothing could be judged", f"a file {_ERASED}")
         answers = []
         for answer in authors.attribute_many(queries, claimed=claimed, jobs=1):
             answers.append(answer)
             progress(len(answers), len(queries))
         counts = Counter(answer.claim or "unclaimed" for answer in answers)
         failures = [plain(Failure(one.name, _on_a_page(one.cause))) for one in unread]
-        return Outcome(
-            {"claims": dict(counts), "failures": failures}, page=authors.report(answers).html
-        )
+        result = {"claims": dict(counts), "failures": failures} | _if_any(erased)
+        # The page may name any author of the library.
+        known = warehouse.sql("SELECT name FROM documents WHERE author IS NOT NULL").fetchall()
+        bylines = warehouse.bylines(name for (name,) in known)
+        traces = [Trace(name, byline, None, name) for name, byline in bylines.items()]
+        traces += [*map(trace_of, queries), *map(trace_of, unread)]
+        return Outcome(result, page=authors.report(answers).html, traces=traces)
 
 
 TASKS: dict[str, Callable[..., Outcome]] = {
@@ -147,31 +170,48 @@ TASKS: dict[str, Callable[..., Outcome]] = {
 def run(
     progress: Progress, kind: str, root: Root, files: Files, options: dict[str, Any]
 ) -> Outcome:
-    return TASKS[kind](progress, root, files, **options)
+    try:
+        return TASKS[kind](progress, root, files, **options)
+    except OSError as error:
+        raise api.WarehouseError(cause_of(error)) from error
 
 
 def read(files: Files, **options: Any) -> tuple[list[api.Document], list[api.InputError]]:
-    found = list(api.read_uploads(files, **options))
+    return _parted(list(documents_in(files, **options)))
+
+
+def read_to_keep(
+    warehouse: api.Warehouse, files: Files, **options: Any
+) -> tuple[list[api.Document], list[api.InputError], int]:
+    """Without those of erased people, which are only counted."""
+    found = list(documents_in(files, **options))
+    others = [one for one in found if not is_erased(warehouse, one)]
+    return *_parted(others), len(found) - len(others)
+
+
+def is_erased(warehouse: api.Warehouse, read: Read) -> bool:
+    trace = trace_of(read)
+    return warehouse.searchers.manifest.erased.covers(trace.byline, trace.text)
+
+
+def _parted(found: list[Read]) -> tuple[list[api.Document], list[api.InputError]]:
     unread = [one for one in found if isinstance(one, api.InputError)]
     return [one for one in found if isinstance(one, api.Document)], unread
 
 
-def added(
-    warehouse: api.Warehouse, documents: list[api.Document], unread: Iterable[api.InputError]
-) -> Outcome:
-    report = warehouse.add(documents)
-    return outcome_of(report, [one.name for one in documents], unread)
-
-
 def outcome_of(
-    report: api.IndexReport, names: list[str], unread: Iterable[api.InputError] = ()
+    report: api.IndexReport, documents: list[api.Document], unread: Sequence[api.InputError] = ()
 ) -> Outcome:
-    report = replace(
-        report, failures=[*report.failures, *(Failure(e.name, e.cause) for e in unread)]
-    )
-    problems = [*((name, "unread", cause) for name, cause in report.failures), *report.warnings]
+    bylines = {one.name: one.byline for one in documents}
+    told = [*((name, "unread", cause) for name, cause in report.failures), *report.warnings]
+    problems = [Problem(*one, bylines.get(one[0], NOBODY)) for one in told]
+    problems += map(_unread, unread)
+    failures = [Failure(one.name, _on_a_page(one.cause)) for one in unread]
+    report = replace(report, failures=report.failures + failures)
     counts = {name: plain(getattr(report, name)) for name in _COUNTS}
-    return Outcome(counts, problems=problems, names=names)
+    counts["unchanged"] += len(report.repeated)
+    traces = [Trace(one.name, one.byline, None, one.name) for one in problems]
+    return Outcome(counts, problems=problems, names=list(bylines), traces=traces)
 
 
 def sql(progress: Progress, root: Root, limits: Limits, query: str, params: dict[str, Any]) -> str:

@@ -114,5 +114,6 @@ def test_odd_cells_and_names(store):
 def test_a_person_whose_documents_are_already_removed_is_erased_too(store):
     rows = [{"id": "a", "text": A, "author": "Zoë"}, {"id": "b", "text": B}]
     store.add(rows), store.remove("a")
-    assert "no document's author" in store.remove(author="Zoë").failures[0].cause
+    assert "nothing was erased" in store.remove(author="Zoë").failures[0].cause
+    assert store.add(rows, dry_run=True).added == 1 and store.erase("Zoë", unknown=True).id
     assert store.add(rows).added == 0 and store.status().documents == 1

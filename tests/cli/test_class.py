@@ -3,10 +3,7 @@
 import shutil
 from pathlib import Path
 
-import pytest
-
 import echoline
-from echoline.indexer.submissions import student_of
 from support import fingerprint, moodle, prose, records, run, sheet, write
 
 READING, STOLEN = prose("reading", 40), prose("stolen", 120)
@@ -14,33 +11,6 @@ READING, STOLEN = prose("reading", 40), prose("stolen", 120)
 
 def by_author(*arguments, **expected):
     return {one["author"]: one for one in records("check", *arguments, **expected)}
-
-
-@pytest.mark.parametrize(
-    ("name", "student"),
-    [
-        ("/a.zip/Ann Lee_48100_assignsubmission_file/Essay 1.docx", "Ann Lee"),
-        ("Ann Lee_48100_assignsubmission_file_/Essay 1.docx", "Ann Lee"),
-        ("C:\\x\\Ann Lee_48100_assignsubmission_file_Essay_1.docx", "Ann Lee"),
-        ("Ann Lee_48100_assignsubmission_onlinetext/onlinetext.html", "Ann Lee"),
-        ("Participant_7_assignsubmission_file/a.pdf", "Participant 7"),
-        ("Ann Lee_1_assignsubmission_file/raybo_7104_99104_a.pdf", "Ann Lee"),
-        ("x/leeann_LATE_7103_99103_Essay 1.pdf", "leeann"),
-        ("leeann_7103_99103_work.zip/a_b.txt", "leeann"),
-        ("leeann_7103_text.html", "leeann"),
-        ("LATE_anon_a1B2c_99103_Essay.pdf", "Participant a1B2c"),
-        ("Essay_1_alee_attempt_2024-03-01-10-22-31_my_essay.docx", "alee"),
-        ("Essay 1_ann_lee_attempt_2024-03-01-10-22-31_a.docx", "ann_lee"),
-        ("Group A-Eve Santos-Ruiz_48100_assignsubmission_file/a.pdf", "Eve Santos-Ruiz"),
-        ("Eve Santos-Ruiz_48100_assignsubmission_file/a.pdf", "Eve Santos-Ruiz"),
-        ("/submissions.zip/raybo_2015_99104_a.pdf", "raybo"),
-        ("essay_2024_123456_ann.txt", None),
-        ("scan_20240301_102231_a.pdf", None),
-        ("img_001_0002_a.png", None),
-    ],
-)
-def test_a_platforms_name_gives_the_student(name, student):
-    assert student_of(name) == student
 
 
 def test_an_option_outranks_the_export_in_every_command():

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 import Stemmer
@@ -6,6 +7,7 @@ import Stemmer
 import echoline
 from echoline.indexer import spool
 from echoline.warehouse.merge_policy import MergePolicy
+from serving import until
 from support import EXAMPLES, A, prose, records, run, write
 
 FILES = {f"{n}.txt": f"{prose(n)} {prose(n + 1, 50)}" for n in range(12)}
@@ -102,3 +104,16 @@ def test_meaning_on_a_cluster_and_a_bucket(cluster, url, model):
     (there,) = records("check", query, *far)
     (here,) = records("check", query, "--against", EXAMPLES / "library", "--meaning")
     assert there["passages"] == here["passages"] != []
+
+
+@pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="It reads Linux's /proc.")
+def test_an_idle_worker_lets_go_of_deleted_files(cluster, store):
+    def mapped():
+        maps = cluster.client.run(lambda: Path("/proc/self/maps").read_text()).values()
+        return [line for some in maps for line in some.splitlines() if str(store.root) in line]
+
+    store.add([{"id": "a", "text": prose("a", 30_000)}, {"id": "b", "text": prose("b", 30_000)}])
+    with echoline.open(store.root, scheduler=cluster.address) as far:
+        assert far.check(prose("a")).similarity == 1 and far.pairs().pairs == [] and mapped()
+    store.remove("a"), store.compact()
+    until(lambda: not mapped(), 20)

@@ -85,7 +85,9 @@ def test_old_files_stay_for_readers_and_then_go(url, s3, monkeypatch, tmp_path):
         s3.pipe_file(f"{url}/segments/notes.txt", b"mine")
         reader.sources(A), store.remove("p/a.txt")
         assert store.compact().pinned_files > 0
-        assert "ECHOLINE_KEEP_HOURS=0" in store.remove(author="Nobody").notes[0]
+        assert (
+            "ECHOLINE_KEEP_HOURS=0" in run("remove", "-w", url, "--author", "X", "--unknown").stderr
+        )
         assert reader.check(A).similarity == 1
         monkeypatch.setenv("ECHOLINE_KEEP_HOURS", "0")
         assert store.compact().pinned_files == 0
@@ -152,7 +154,7 @@ def test_format_1_opens_and_is_migrated(url, s3):
     with echoline.open(url) as store:
         assert answers(store) == expected and s3.find(url) == before
         store.index()
-        assert store.status().format == 2 and answers(store) == expected
+        assert store.status().format == 3 and answers(store) == expected
 
 
 @pytest.mark.parametrize(

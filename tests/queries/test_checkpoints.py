@@ -40,6 +40,8 @@ def test_any_words_are_where_the_tokeniser_puts_them(scratch_store, texts, pick)
 
 def test_a_check_tokenises_only_the_text_around_a_passage(scratch_store, monkeypatch):
     store, read = scratch_store([f"{prose(1, 50_000)} {A} {prose(2, 50_000)}"]), []
-    monkeypatch.setattr(documents, "word_offsets", lambda t: read.append(t) or word_offsets(t))
+    monkeypatch.setattr(
+        documents, "word_offsets", lambda t, **k: read.append(t) or word_offsets(t, **k)
+    )
     assert store.check(A).passages[0].source_text == A[:-1]
     assert 0 < len("".join(read).split()) <= 2 * CHECKPOINT_STEP

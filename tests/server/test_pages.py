@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from platforms import zipped
 from serving import Server
 from support import moodle, prose, write
 
@@ -68,6 +69,7 @@ def test_from_an_empty_folder_to_students_reports_across_a_restart(server, sign_
     )
     write(".", {"<b>reading.txt": READING, "broken.pdf": "%PDF-1.4"})
     page.set_input_files("#add input[type=file]", ["<b>reading.txt", "broken.pdf"])
+    page.get_by_label("Published sources").check()
     press(page, "Add to the library")
     expect(page.locator("#add .outcome")).to_contain_text("1 document added.")
     page.set_input_files("#check input[type=file]", moodle("class.zip", ESSAYS))
@@ -167,3 +169,22 @@ def test_each_role_sees_only_its_own(server, sign_in, axe):
     press(admin, "Revoke")
     expect(admin.locator("#tokens li")).to_have_count(1)
     assert pages["review"].goto(report).status == 401
+
+
+def test_erasing_shows_the_choice_and_what_would_go(server, sign_in, axe):
+    files = {f"leeann_{number}_9{number}_a.txt": prose(number) for number in (7101, 7102)}
+    page = sign_in(server.link)
+    page.set_input_files("#add input[type=file]", zipped("a.zip", files))
+    page.get_by_label("Students’ work").check()
+    press(page, "Add to the library")
+    expect(page.locator("#add .outcome")).to_contain_text("2 documents added.")
+    press(page, "Access", "link")
+    page.get_by_label("Their name, as the author").fill("leeann")
+    press(page, "Show what would go")
+    press(page, "This one")
+    expect(page.locator("#plan li")).to_have_text(["a.zip/leeann_7101_97101_a.txt"])
+    assert server.client.get("/api/status").json()["documents"] == 2 and is_usable(page, axe)
+    press(page, "Erase for good")
+    expect(page.locator("#erase .outcome")).to_contain_text("Erased 1 document")
+    press(page, "Lift")
+    expect(page.locator("#lift ul")).to_have_text("Nobody has been erased.")

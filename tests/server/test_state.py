@@ -1,10 +1,11 @@
 import sqlite3
 from contextlib import closing
+from operator import methodcaller
 
 import pytest
 
 import echoline
-from echoline.server.state import checks, database
+from echoline.api.state import checks, database
 from echoline.warehouse.writer import writing
 from serving import Server, until
 from support import A, prose, run
@@ -37,8 +38,9 @@ def test_a_finding_comes_back_whole(tmp_path):
 
 def test_it_is_migrated_and_a_later_version_is_refused(tmp_path, monkeypatch):
     database.Database(path := tmp_path / "s").rows("INSERT INTO jobs (id) VALUES ('j')")
+    later = methodcaller("execute", "ALTER TABLE jobs ADD more")
     with monkeypatch.context() as patch:
-        patch.setattr(database, "MIGRATIONS", [*database.MIGRATIONS, "ALTER TABLE jobs ADD more;"])
+        patch.setattr(database, "MIGRATIONS", [*database.MIGRATIONS, later])
         assert database.Database(path).rows("SELECT id, more FROM jobs") == [
             {"id": "j", "more": None}
         ]

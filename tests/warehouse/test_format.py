@@ -6,7 +6,9 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import duckdb
 import make_format_2
+import make_school
 import pyarrow as pa
 import pytest
 import Stemmer
@@ -15,14 +17,16 @@ import echoline
 from echoline.indexer import maintenance
 from echoline.indexer.analysis import lexicon
 from echoline.indexer.building import segment
+from echoline.indexer.migration import upgrade
 from echoline.indexer.version import RULES
 from echoline.warehouse import format_1
+from echoline.warehouse.schema import doc_id
 from echoline.warehouse.snapshot import Snapshot
 from echoline.warehouse.storage.folder import Folder
 from echoline.warehouse.writer import writing
 from mixed_library import ANSWERS, SECOND, answers, write_files
 from serving import Server
-from support import EXAMPLES, A, fingerprint
+from support import EXAMPLES, A, fingerprint, held_in, write
 
 ESSAY = (EXAMPLES / "essay.txt").read_text()
 USED = {f"library/{name}.txt" for name in ("herons", "lighthouses", "tides")}
@@ -56,6 +60,7 @@ def mixed(monkeypatch):
 
 def provenance(root):
     with Snapshot(root) as snapshot:
+        upgrade(snapshot.contents)
         rows = (row for one in snapshot.segments for row in one.documents())
         return {row["name"]: (row["stamp"], row["provenance"]) for row in rows}
 
@@ -73,7 +78,7 @@ def test_format_1_answers_as_its_release_did_with_nothing_written_or_rebuilt(mix
 def test_any_write_migrates_it_whole(mixed, write):
     expected, origins = answers(mixed), provenance(mixed.root)
     getattr(mixed, write)(*[[]] * (write == "add"))
-    assert mixed.status().format == 2 and mixed.verify() == []
+    assert mixed.status().format == 3 and mixed.verify() == []
     assert answers(mixed) == expected and provenance(mixed.root) == origins
     assert [one.file for one in origins["lib#1"][1]] == ["lib/monday.jsonl", "lib/tuesday.jsonl"]
     mixed.compact()
@@ -105,7 +110,7 @@ def test_a_migration_that_is_cut_short_loses_nothing(mixed, monkeypatch):
     with echoline.open("killed") as store:
         assert store.status().format == 1 and answers(store) == expected
         store.index()
-        assert store.status().format == 2 and answers(store) == expected
+        assert store.status().format == 3 and answers(store) == expected
 
 
 def test_a_damaged_text_does_not_keep_a_document_from_being_removed(mixed):
@@ -215,3 +220,52 @@ def test_the_servers_first_database_opens_whole():
         assert holds(make_format_2.served(server), expected) and expected["findings"][0]["passages"]
         page = server.client.get(f"/checks/{expected['job']['id']}").text
     assert all(words in page for words in (make_format_2.REMARK, "Set text", "c.pdf"))
+
+
+def stored_codes(root):
+    query = f"SELECT doc_id, rtrim(hex(t9), 'F') FROM '{root}/segments/*/codes*.parquet'"
+    return set(duckdb.sql(query).fetchall())
+
+
+def test_the_t9_code_is_stored_and_the_migration_adds_it(mixed):
+    made = set(mixed.sql("SELECT doc_id, t9 FROM codes").fetchall())
+    mixed.add([{"id": "new", "text": "Ça va, 中文?"}])
+    assert stored_codes(mixed.root) >= {*made, (doc_id("new"), "2208210111")}
+
+
+@pytest.fixture
+def school(monkeypatch):
+    with opened("format-2-school", monkeypatch) as store:
+        yield store
+
+
+def test_format_2s_guesses_give_way_to_facts_with_or_without_a_write(school):
+    asked = "SELECT name, author, authors, hand_in.student_id FROM documents ORDER BY name"
+    before, found = fingerprint(school.root), school.sql(asked).fetchall()
+    assert [row[1:] for row in found] == make_school.PEOPLE
+    assert duckdb.connect().execute(school.export_views()).sql(asked).fetchall() == found
+    assert school.erase("alee", dry_run=True).documents == [found[0][0]]
+    with pytest.raises(echoline.ErasureError):
+        school.erase("hist")
+    assert fingerprint(school.root) == before
+    school.index()
+    assert school.status().format == 3 and school.sql(asked).fetchall() == found
+    assert school.check(make_school.HIDDEN).similarity == 1
+
+
+def test_format_2s_erasures_block_the_people_meant_and_no_others(school):
+    def is_blocked(name, author):
+        return bool(school.add([{"id": name, "text": A, "author": author}], dry_run=True).erased)
+
+    assert is_blocked("x", "Dee Fox") and is_blocked("x", "Ministry of Health and Sport")
+    assert not is_blocked("x", "Department of Culture and Sport")
+    assert not is_blocked("dee/essay.txt", "Carl Orr") and not is_blocked("dee/essay.txt", None)
+    assert school.index(write("dee", {"essay.txt": A}), prefix="dee").erased == 1
+    assert len(school.lift("Ministry of Health and Sport")) == 2 and len(school.erasures()) == 1
+
+
+def test_a_kept_check_of_format_2_learns_whose_its_texts_are(school):
+    report = school.erase("Ann Lee")
+    assert (len(report.findings), len(report.excerpts)) == (2, 1)
+    held = held_in(school.root)
+    assert "ann lee" not in held and "annsword" not in held and "bo ray" in held

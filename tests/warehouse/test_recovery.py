@@ -10,7 +10,8 @@ import pytest
 
 import echoline
 from echoline import DamageError, WarehouseError
-from echoline.warehouse import integrity
+from echoline.warehouse import contents, integrity
+from echoline.warehouse.merge_policy import MergePolicy
 from echoline.warehouse.parquet import map_columns
 from echoline.warehouse.schema import TOKENS
 from echoline.warehouse.snapshot import Snapshot
@@ -36,7 +37,7 @@ def rolled_back(manifest, older):
 HARMS = {
     "a flipped bit": flipped,
     "a newer format by a slip": lambda manifest, _: manifest.write_text(
-        manifest.read_text().replace('"format": 2', '"format": 3', 1)
+        manifest.read_text().replace('"format": 3', '"format": 4', 1)
     ),
     "emptied": lambda manifest, _: manifest.write_bytes(b""),
     "lost": lambda manifest, _: manifest.unlink(),
@@ -141,3 +142,31 @@ def test_a_column_of_several_pages_is_not_mapped():
     pq.write_table(tokens, sink, compression="none", use_dictionary=False, max_rows_per_page=1000)
     with pytest.raises(ValueError, match="one page"):
         map_columns(sink.getvalue(), TOKENS)
+
+
+@pytest.mark.parametrize("harm", HARMS.values(), ids=HARMS)
+def test_erasures_and_options_survive_a_repair(store, harm):
+    rows = [{"id": "a", "text": A, "author": "Ann Lee"}, {"id": "b", "text": B}]
+    store.add(rows, noisy=True)
+    older = {file.name: file.read_bytes() for file in store.root.glob("manifest-*")}
+    store.erase("Ann Lee"), store.add([], noisy=False)
+    expected = store.erasures()
+    store.close()
+    harm(*store.root.glob("manifest-*"), older)
+    run("verify", "--repair")
+    assert store.erasures() == expected and not store.status().noisy
+    assert store.add(rows).erased == 1
+
+
+@pytest.mark.parametrize("lost", ["contents/*.parquet", "manifest-*"])
+def test_a_segment_that_no_manifest_lists_is_not_given_up_unasked(store, monkeypatch, lost):
+    monkeypatch.setattr(contents, "MOST_LOOSE", 2)
+    store.policy = MergePolicy(segment_chars=1000, fan_in=99)
+    store.add([{"id": n, "text": prose(n)} for n in range(5)])
+    store.close()
+    for file in (*store.root.glob(lost), next(store.root.glob("segments/*/manifest-*"))):
+        file.unlink()
+    before = fingerprint(store.root)
+    assert "had 5 segments, and only 4" in run("verify", "--repair", status=1).stderr
+    assert fingerprint(store.root) == before
+    assert records("verify", "--repair", "--accept-loss")[0]["documents"] == 4

@@ -154,8 +154,10 @@ def handed_in(folder, texts):
 def test_namesakes_are_not_held_against_each_others_work():
     hands = "Ada", "Bo", "Cy", "Di"
     handed_in("old", [(who, written(who, 1, 2000)) for who in hands])
-    handed_in("new", [(who, written(hand, 2)) for who, hand in (("Bo", "Bo"), ("Bo", "Cy"))])
-    found = records("attribute", "new", "--known", "old")
+    handed_in(
+        "new", [(who, written(hand, 2)) for who, hand in (("Bo", "Bo"), ("Bo", "Cy"), ("Di", "Di"))]
+    )
+    found = records("attribute", "new", "--known", "old")[:2]
     assert [(one["claim"], one["claim_reason"][:12]) for one in found] == [
         ("undecided", "Two students")
     ] * 2

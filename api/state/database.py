@@ -1,9 +1,10 @@
 """One file, as private as the warehouse. A transaction is on the disk when it returns."""
 
 import hashlib
+import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -11,27 +12,11 @@ from typing import Any
 from platformdirs import user_data_path
 
 from ...core.errors import WarehouseError
+from ...core.scratch import Scratch
 from ...warehouse.storage import Root
+from .migrations import MIGRATIONS
 
-# Each takes the file from the version of its place here to the next. Add to the end only.
-MIGRATIONS = [
-    """
-    CREATE TABLE tokens (name TEXT PRIMARY KEY, digest TEXT UNIQUE, role TEXT, created TEXT);
-    CREATE TABLE jobs (
-        id TEXT PRIMARY KEY, kind TEXT, name TEXT, owner TEXT, created TEXT, options TEXT,
-        state TEXT DEFAULT 'waiting', attempts INTEGER DEFAULT 0, error TEXT, result TEXT, page TEXT
-    );
-    CREATE TABLE uploads (job TEXT REFERENCES jobs ON DELETE CASCADE, name TEXT, content BLOB);
-    CREATE TABLE findings (
-        job TEXT REFERENCES jobs ON DELETE CASCADE, query TEXT, author TEXT, review TEXT,
-        authors TEXT, finding TEXT, PRIMARY KEY (job, query)
-    );
-    -- Of a check, or with no job of the library.
-    CREATE TABLE problems (
-        job TEXT REFERENCES jobs ON DELETE CASCADE, name TEXT, kind TEXT, message TEXT
-    );
-    """,
-]
+OPEN = "state IN ('waiting', 'running')"  # of a job
 
 
 def state_file(root: Root) -> Path:
@@ -49,22 +34,25 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        path.touch(0o600)
+        if not path.exists():
+            path.touch(0o600)
         try:
-            with closing(self._connect()) as connection:
-                ((version,),) = connection.execute("PRAGMA user_version")
-                if version > len(MIGRATIONS):
-                    raise WarehouseError(
-                        f"{path} was written by a later echoline. Upgrade this one."
-                    )
-                for number, script in enumerate(MIGRATIONS[version:], version + 1):
-                    connection.executescript(
-                        f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT"
-                    )
+            if _version(path) != len(MIGRATIONS):
+                self._migrate()
         except sqlite3.DatabaseError as error:
             raise WarehouseError(
                 f"{path} cannot be read ({error}). Restore it, or move it away."
             ) from error
+
+    @classmethod
+    @contextmanager
+    def unchanged(cls, path: Path) -> Iterator["Database"]:
+        """For who only looks. A file of an older version is migrated in a copy."""
+        is_old = False
+        with suppress(sqlite3.DatabaseError):  # opening it then says what is wrong
+            is_old = _version(path) < len(MIGRATIONS)
+        with Scratch() as folder:
+            yield cls(Path(shutil.copy(path, folder)) if is_old else path)
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -77,6 +65,17 @@ class Database:
         with closing(self._connect()) as connection:
             return list(map(dict, connection.execute(query, params)))
 
+    def _migrate(self) -> None:
+        with self.transaction() as connection:
+            ((version,),) = connection.execute("PRAGMA user_version")
+            if version > len(MIGRATIONS):
+                raise WarehouseError(
+                    f"{self.path} was written by a later echoline. Upgrade this one."
+                )
+            for step in MIGRATIONS[version:]:
+                step(connection)
+            connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self.path, timeout=60, isolation_level=None)
         connection.row_factory = sqlite3.Row
@@ -85,3 +84,8 @@ class Database:
             "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = EXTRA"
         )
         return connection
+
+
+def _version(path: Path) -> int:
+    with closing(sqlite3.connect(path, timeout=60)) as connection:
+        return int(connection.execute("PRAGMA user_version").fetchone()[0])

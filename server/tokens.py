@@ -5,8 +5,8 @@ import secrets
 import sqlite3
 from typing import Literal, NamedTuple, get_args
 
-from ...core.errors import UsageError
-from .database import Database, now
+from ..api.state.database import Database, now
+from ..core.errors import UsageError
 
 Role = Literal["search", "review", "admin"]
 ADMINISTRATOR = "administrator"

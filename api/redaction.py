@@ -1,0 +1,96 @@
+"""A finding without some of its sources, or without what they say beyond the query."""
+
+from collections.abc import Container
+from dataclasses import replace
+from functools import cache
+from itertools import chain, pairwise
+from typing import Any, TypeVar
+
+from ..queries.passages.results import (
+    PROBABLY_OWN,
+    DescribedMatch,
+    Excerpt,
+    Finding,
+    Place,
+    Share,
+)
+
+ANOTHER = "another submission"
+_NOWHERE: dict[str, Any] = {"source_start": 0, "source_end": 0}
+_UNREAD: dict[str, Any] = {
+    "source_text": "",
+    "source_line": 0,
+    "source_page": None,
+    "sentences": [],
+}
+_FLAGS = "common", "own_submission"
+_GAP = "…"
+
+Excerpts = TypeVar("Excerpts", bound=Excerpt)
+Part = TypeVar("Part", bound=Place)
+
+
+def without(finding: Finding, others: Container[str], label: str) -> Finding:
+    """Some sources lose their names and texts, and stand as one under a label."""
+
+    def hidden(part: Part) -> Part:
+        if part.source not in others:
+            return part
+        return replace(
+            part, source=label, **_NOWHERE, **(_UNREAD if isinstance(part, Excerpt) else {})
+        )
+
+    def match(one: DescribedMatch) -> DescribedMatch:
+        if one.whole.source not in others:
+            return one
+        return DescribedMatch(hidden(one.whole), list(map(hidden, one.pieces)), 0, "")
+
+    theirs = [one for one in finding.sources if one.source in others]
+    share, holds = sum(one.share for one in theirs), max((one.holds for one in theirs), default=0)
+    sources = [one for one in finding.sources if one.source not in others]
+    if theirs:
+        flags: dict[str, Any] = {name: all(getattr(one, name) for one in theirs) for name in _FLAGS}
+        reason = theirs[0].own_reason if flags["own_submission"] else None
+        sources.append(Share(label, share, max(share, holds), own_reason=reason, **flags))
+    is_doubted = any(one.probably_own for one in sources)
+    return replace(
+        finding,
+        passages=[
+            replace(
+                hidden(one),
+                also_in=list(map(hidden, one.also_in)),
+                doc_id=None if one.source in others else one.doc_id,
+            )
+            for one in finding.passages
+        ],
+        matches=list(map(match, finding.matches)),
+        warnings=[one for one in finding.warnings if is_doubted or one != PROBABLY_OWN],
+        sources=sorted(sources, key=lambda one: -one.share),
+    )
+
+
+def in_excerpts(finding: Finding) -> Finding:
+    """For a reader who may not see sources: of each, only the words that the query has too.
+
+    Any word beyond those could be sent back for the next, until the whole source was read.
+    """
+    from ..queries.passages.word_diff import WordDiff  # it loads numba
+
+    @cache
+    def shared(query_text: str, source_text: str) -> str:
+        edges = [0, *chain(*WordDiff(query_text, source_text).kept(1)), len(source_text)]
+        parts = (source_text[start:end] for start, end in pairwise(edges))
+        return " ".join(part if at % 2 else _GAP for at, part in enumerate(parts) if part)
+
+    def cut(part: Excerpts) -> Excerpts:
+        if part.kind == "verbatim":
+            return part
+        text = shared(finding.text[part.query_start : part.query_end], part.source_text)
+        return replace(part, source_text=text, sentences=[])
+
+    matches = (
+        DescribedMatch(cut(m.whole), [*map(cut, m.pieces)], m.source_chars, "")
+        for m in finding.matches
+    )
+    shown = replace(finding, passages=list(map(cut, finding.passages)), matches=list(matches))
+    return without(shown, {one.source for one in finding.sources if one.submission}, ANOTHER)

@@ -1,0 +1,40 @@
+"""The statements by which DuckDB reads a table of every segment."""
+
+import glob
+from collections.abc import Sequence
+
+import duckdb
+
+from ...warehouse.schema import CODES, DOCUMENTS, VIEWED, Table
+from ...warehouse.segment import Segment
+from .searcher import Searcher
+
+# What an older segment's list of documents is joined with, and by what.
+UPGRADED = "segment", "doc_id", "author", "authors", "hand_in"
+
+
+def reading(searcher: Searcher, name: str, upgraded: str) -> str:
+    """`upgraded` is an expression that gives those columns."""
+    table, segments = VIEWED[name], [reader.segment for reader in searcher.readers]
+    if not segments:
+        return f"FROM _no_{name}"
+    old = [one for one in segments if is_lacking(one, table)]
+    new = [one for one in segments if not is_lacking(one, table)]
+    parts = [f"FROM {_files(new, table)}"] if new else []
+    if old and table == CODES:
+        parts.append(f"SELECT segment, doc_id, wordlen, NULL::BLOB AS t9 FROM {_files(old, table)}")
+    elif old:
+        stored = f"(SELECT * EXCLUDE author FROM {_files(old, table)})"
+        parts.append(f"FROM {stored} JOIN (SELECT {upgraded}) USING (segment, doc_id)")
+    return " UNION ALL BY NAME ".join(parts)
+
+
+def is_lacking(segment: Segment, table: Table) -> bool:
+    """Whether its file is without some of today's columns."""
+    return not segment.has_t9 if table == CODES else table == DOCUMENTS and bool(segment.upgraded)
+
+
+def _files(segments: Sequence[Segment], table: Table) -> str:
+    # DuckDB takes every path for a glob.
+    paths = duckdb.ConstantExpression([glob.escape(one.path(table)) for one in segments])
+    return f"read_parquet({paths}, hive_partitioning = false)"
