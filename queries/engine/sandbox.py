@@ -24,6 +24,12 @@ _GENERATORS = {"range", "generate_series", "unnest", "repeat", "json_each", "jso
 _READING = {"SELECT_NODE", "SET_OPERATION_NODE", "RECURSIVE_CTE_NODE", "CTE_NODE"}
 # These would run or plan a statement that the syntax tree does not show, or write to a log.
 _HIDING = re.compile(r"_|json_.*(sql|plan)|write_log")
+# These show settings, the catalogue, or the state of the engine.
+_PRYING = re.compile(
+    r"current_(?!date|localtime)|duckdb_|pg_|pragma_"
+    r"|(getvariable|in_search_path|index_key|stats|txid_current|version)$"
+)
+_CALL = re.compile(r'(\w+)"?\(')
 _PLAIN_NAME = re.compile(r"[^\W_][\w ]*")
 
 
@@ -36,8 +42,16 @@ class Sandbox:
         if remote := storage(root).filesystem:
             self._connection.register_filesystem(remote)
         catalogue.describe(self._connection)
-        macros = self._connection.execute("SELECT name FROM help WHERE kind = 'table macro'")
-        self._tables = _GENERATORS | {name for (name,) in macros.fetchall()}
+        self._views = {"help"} | self._names("SELECT name FROM help WHERE kind = 'view'")
+        self._table_functions = _GENERATORS | self._names(
+            "SELECT name FROM help WHERE kind = 'table macro'"
+        )
+        # All that a bare name can reach. `information_schema` is not on the search path.
+        self._catalogued = self._names(
+            "SELECT view_name FROM duckdb_views() WHERE schema_name <> 'information_schema' "
+            "UNION SELECT table_name FROM duckdb_tables()"
+        )
+        self._prying_macros = self._find_prying_macros()
         segments = duckdb.ConstantExpression([storage(root).address("segments")])
         self._connection.execute(
             f"SET python_enable_replacements = false; SET allowed_directories = {segments};"
@@ -71,19 +85,42 @@ class Sandbox:
             raise SqlError(tree["error_message"])
         if len(tree.get("statements", ())) != 1:
             raise SqlError("Give one query that only reads: SELECT, FROM, DESCRIBE or SUMMARIZE.")
-        for node in _nodes(tree):
+        nodes = list(_nodes(tree))
+        own = {cte["key"].lower() for n in nodes for cte in n.get("cte_map", {}).get("map", ())}
+        # Outside its WITH clause, a name would mean the catalogue's table, or a file.
+        own = set(filter(_PLAIN_NAME.fullmatch, own)) - self._catalogued
+        for node in nodes:
             kind = str(node.get("type"))
             if kind.endswith("_NODE") and kind not in _READING:
                 raise SqlError("A query from the web may only read.")
             if kind == "TABLE_FUNCTION":
                 name = node["function"].get("function_name", "").lower()
-                _allow(name, name in self._tables)
-            if name := node.get("function_name"):
-                _allow(name, not _HIDING.match(name.lower()))
-            if kind in ("BASE_TABLE", "SHOW_REF"):
-                for name in filter(None, node.get("qualified_name", {}).get("path", ())):
-                    _allow(name, bool(_PLAIN_NAME.fullmatch(name.strip('"'))))
-                _allow(node.get("table_name", ""), not node.get("table_name", "").startswith("_"))
+                _allow(name, name in self._table_functions)
+            if name := node.get("function_name", "").lower():
+                _allow(name, not (_HIDING.match(name) or self._is_prying(name)))
+            if kind == "BASE_TABLE":
+                name = ".".join(node["qualified_name"]["path"]).lower()
+                _allow(name, name in own or self._is_view(name))
+            if kind == "SHOW_REF" and not node.get("query"):  # a setting, or a list of tables
+                name = ".".join(node["qualified_name"]["path"]).lower()
+                _allow("SHOW", node["show_type"] == "SHOW" and self._is_view(name))
+
+    def _is_view(self, name: str) -> bool:
+        return name.removeprefix("memory.").removeprefix("main.") in self._views
+
+    def _is_prying(self, function: str) -> bool:
+        return bool(_PRYING.match(function)) or function in self._prying_macros
+
+    def _find_prying_macros(self) -> set[str]:
+        """DuckDB's own, such as `get_block_size`, call what the syntax tree does not show."""
+        macros = self._connection.execute(
+            "SELECT lower(function_name), lower(macro_definition) FROM duckdb_functions() "
+            "WHERE internal AND function_type = 'macro'"
+        ).fetchall()
+        return {name for name, body in macros if any(map(_PRYING.match, _CALL.findall(body)))}
+
+    def _names(self, query: str) -> set[str]:
+        return {name.lower() for (name,) in self._connection.execute(query).fetchall()}
 
 
 def _allow(name: str, is_allowed: bool) -> None:
