@@ -12,19 +12,41 @@ from .options import LIMITS, Unreadable, damaged, too_large
 
 _ENCRYPTED, _NAMED_IN_UTF_8 = 0x1, 0x800
 _UNICODE_PATH = 0x7075
+_MEMBER = b"PK\x03\x04"
+_OFFSET_FIELD, _IN_ZIP64 = 42, 0xFFFFFFFF  # in an entry of the directory
 _NAME_ENCODINGS = "ascii utf-8 cp437 cp850 cp852 cp866 cp932 gb18030 cp949 big5hkscs".split()
 _FAULTS = (BadZipFile, NotImplementedError, ValueError, OSError)
 
 
 def archive(stream: IO[bytes]) -> ZipFile:
     try:
-        return ZipFile(stream)
+        return _whole(stream)
     except _FAULTS as error:
         raise damaged("an archive", error) from error
 
 
 def package(content: bytes) -> ZipFile:
-    return ZipFile(io.BytesIO(content))
+    return _whole(io.BytesIO(content))
+
+
+def _whole(stream: IO[bytes]) -> ZipFile:
+    """A ZIP that is cut short has lost its directory, and zipfile then finds that of a ZIP within
+    it, such as a DOCX. It takes all before that one for a prefix, and shifts the offsets.
+    """
+    found = ZipFile(stream)
+    stream.seek(0)
+    # A true prefix, as of an archive that unpacks itself, is no member. A split one has a mark.
+    if _MEMBER in stream.read(2 * len(_MEMBER)) and not _is_in_place(found, stream):
+        raise BadZipFile("it is cut short, or joined to another")
+    return found
+
+
+def _is_in_place(found: ZipFile, stream: IO[bytes]) -> bool:
+    """Whether the directory's first member lies where it says."""
+    if not (members := found.infolist()):
+        return False
+    stream.seek(found.start_dir + _OFFSET_FIELD)
+    return int.from_bytes(stream.read(4), "little") in (members[0].header_offset, _IN_ZIP64)
 
 
 def part(package: ZipFile, name: str) -> bytes:
