@@ -6,12 +6,12 @@ from contextlib import suppress
 from numbers import Number
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, event
 from numba.core.caching import FunctionCache
+from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 from numpy.typing import NDArray
@@ -74,6 +74,20 @@ def _inlined(function: Any) -> tuple[object, ...]:
     return tuple(found)
 
 
+class OutOfBounds(IndexError):
+    """A kernel was led outside an array. If it followed stored positions, those are damaged."""
+
+
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    """What `numba.njit` makes, with an error of its own. Kernels call each other past this."""
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        try:
+            return CPUDispatcher.__call__(self, *arguments, **named)
+        except IndexError as error:
+            raise OutOfBounds(f"{self.__name__} was led outside an array") from error
+
+
 def kernel(function: Function) -> Function:
     """Compile a loop that checks no bounds: its caller vouches for the arrays."""
     return _compiled(function, boundscheck=False)
@@ -90,7 +104,8 @@ def plain(keys: Hashes) -> Hashes:
 
 
 def _compiled(function: Function, boundscheck: bool) -> Function:
-    compiled = numba.njit(nogil=True, boundscheck=boundscheck, error_model="numpy")(function)
+    options = {"nopython": True, "nogil": True, "boundscheck": boundscheck, "error_model": "numpy"}
+    compiled = _Kernel(function, targetoptions=options)
     # With nowhere to write a cache, each process compiles for itself.
     with suppress(RuntimeError):
         compiled._cache = _QuickCache(function)

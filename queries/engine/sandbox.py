@@ -72,6 +72,8 @@ class Sandbox:
                 columns = [one.to_pylist(maps_as_pydicts="lossy") for one in table.columns]
         except (OverflowError, RecursionError, ValueError) as error:
             raise SqlError(str(error)) from error
+        except KeyboardInterrupt as error:  # no terminal sends one here, but `error` can feign it
+            raise SqlError("The query was interrupted.") from error
         finally:
             self._context.searcher = NOTHING
         return table.column_names, list(map(list, zip(*columns, strict=True)))

@@ -1,6 +1,8 @@
 """Offer a Python function to DuckDB. Its annotations give its types there."""
 
 import inspect
+import re
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -15,6 +17,7 @@ import pyarrow as pa
 from duckdb.func import FunctionNullHandling, PythonUDFType
 
 from ...core.errors import EcholineError, SqlError, WarehouseError
+from ...core.kernel import OutOfBounds
 from ...core.records import NullError, columns, decoder, encoder, item_type, unwrapped
 from .searcher import NOTHING, Searcher
 from .work import Work
@@ -24,8 +27,14 @@ Columns = Mapping[str, object]
 
 _SCALARS = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 _SQL_NAMES = dict(zip(_SCALARS.values(), ["VARCHAR", "BIGINT", "DOUBLE", "BOOLEAN"], strict=True))
-# How DuckDB reports Ctrl-C, in its own code and in one of our functions.
-_INTERRUPTED = "Query interrupted", "KeyboardInterrupt:", "INTERRUPT Error"
+# DuckDB's messages quote queries and texts, so only how one opens tells what it is.
+_IN_FUNCTION = "Invalid Input Error: Python exception occurred while executing the UDF: "
+# Ctrl-C in DuckDB's own code, in one of our functions, and in the file system of S3. It may come
+# as a function is entered, before any `try`, so it cannot be noted as other failures are.
+_INTERRUPTED = re.compile(
+    "Query interrupted|INTERRUPT Error"
+    rf"|({_IN_FUNCTION}|Traceback \(most recent call last\):\n( .*\n)*)KeyboardInterrupt:"
+)
 
 
 @dataclass
@@ -39,7 +48,7 @@ class Context:
 
 
 CONTEXTS: dict[int, Context] = {}  # by the number that the connection's `_searcher()` gives
-_FAILURES: deque[EcholineError] = deque(maxlen=256)
+_FAILURES: deque[tuple[float, EcholineError]] = deque(maxlen=256)  # each with its time
 
 
 @dataclass(frozen=True)
@@ -88,14 +97,16 @@ class Function:
             except NullError:
                 return None
             except EcholineError as error:
-                _FAILURES.appendleft(copy(error))  # without the traceback, which holds the texts
+                _note(error)
                 raise
             except SystemError as error:  # Ctrl-C in a kernel
                 raise error.__cause__ or error from None
             except IndexError as error:
                 if all(parameter.annotation is not Searcher for parameter in declared):
                     raise
-                _FAILURES.appendleft(_STRAY_POSITION)
+                if not isinstance(error, OutOfBounds):  # a bug, or numpy was given stored positions
+                    raise IndexError(f"{error}. {_PERHAPS_DAMAGE}") from error
+                _note(_STRAY_POSITION)
                 raise copy(_STRAY_POSITION) from error
 
         def many(*vectors: pa.ChunkedArray) -> pa.Array:
@@ -148,18 +159,30 @@ def arrow_type(kind: Any) -> pa.DataType:
 @contextmanager
 def translate_errors() -> Iterator[None]:
     """DuckDB keeps only the message of what a function raises. Raise the original instead."""
+    began = time.monotonic()
     try:
         yield
     except (duckdb.Error, pa.ArrowException, OSError, RuntimeError) as error:
         message = str(error)
-        if message.startswith(_INTERRUPTED) or _INTERRUPTED[1] in message:
+        if _INTERRUPTED.match(message):
             raise KeyboardInterrupt from None
-        for failure in _FAILURES.copy():
-            if str(failure) in message:
+        for noted, failure in _FAILURES.copy():
+            if noted >= began and message.startswith(_as_reported(failure)):
                 raise copy(failure) from None
-        if isinstance(error, BrokenPipeError | RuntimeError):
+        # A stream's failures come as OSError too, but with no number from the system.
+        if isinstance(error, RuntimeError) or (isinstance(error, OSError) and error.errno):
             raise
         raise SqlError(message) from error
+
+
+def _note(failure: EcholineError) -> None:
+    """Without its traceback, which holds the texts."""
+    _FAILURES.appendleft((time.monotonic(), copy(failure)))
+
+
+def _as_reported(failure: EcholineError) -> str:
+    message = f"{_IN_FUNCTION}{type(failure).__name__}: {failure}"
+    return message.replace("\0", r"\0").encode(errors="backslashreplace").decode()
 
 
 def _argument_decoder(parameter: inspect.Parameter) -> Callable[[Any], Any]:
@@ -187,6 +210,7 @@ def _sql_type(kind: pa.DataType) -> str:
     return _SQL_NAMES[kind]
 
 
+_PERHAPS_DAMAGE = "If `echoline verify` finds every file sound, this is a bug in echoline."
 _STRAY_POSITION = WarehouseError(
     "An index points outside its segment. Run `echoline verify` to find the damaged file."
 )
