@@ -1,5 +1,6 @@
 """Where users' own SQL runs: a session with every view and macro, which keeps their tables."""
 
+import os
 import time
 import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -18,7 +19,7 @@ from ...core.scratch import Scratch
 from ...warehouse.storage import Root, storage
 from . import catalogue
 from .searcher import Searcher
-from .session import Session
+from .session import INHERITED, Session, keep_for_good
 from .snapshots import SearcherManager
 from .udf import CONTEXTS, Function, translate_errors
 from .work import Work
@@ -30,27 +31,52 @@ _GRACE_SECONDS = 0.2
 
 
 class Console:
-    """A relation runs when it is fetched, so the connection itself holds a snapshot."""
+    """A relation runs when it is fetched, so the connection itself holds a snapshot.
+
+    A forked child starts a session of its own, without its parent's tables.
+    """
 
     def __init__(self, root: Root, searchers: SearcherManager, memory_limit: int | None) -> None:
-        spill = Scratch()
+        self._root, self._searchers, self._memory_limit = root, searchers, memory_limit
+        self._locks: dict[int, RLock] = {}
+        self._start()
+
+    @property
+    def _lock(self) -> RLock:
+        """One for each process, since a child may be forked while another thread holds it."""
+        return self._locks.setdefault(os.getpid(), RLock())
+
+    @property
+    def _is_inherited(self) -> bool:
+        return self._process != os.getpid()
+
+    def _start(self) -> None:
+        spill, memory_limit = Scratch(), self._memory_limit
         # DuckDB spills past its half. The other is for the libraries and the kernels.
         limit = {"memory_limit": f"{memory_limit // 2}B"} if memory_limit else {}
         self._session = Session(spill.path / "spill", **limit)
         self._session.register(Function("_move_on", _move_on, bool, is_volatile=True))
         self._session.load(*sql.SCRIPTS)
         self._connection, self._context = self._session.connect()
-        if remote := storage(root).filesystem:
+        if remote := storage(self._root).filesystem:
             self._connection.register_filesystem(remote)
-        self._root, self._searchers, self._held = root, searchers, ExitStack()
+        self._held, self._used = ExitStack(), 0.0
         self._thread: int | None = None  # the last to run a statement
-        self._used, self._lock = 0.0, RLock()
         # A query that outlasts `close` keeps the connection alive, and so all that it needs.
         self._release = weakref.finalize(self._connection, _end, self._held, spill, self._session)
+        self._process = os.getpid()
+
+    def _restart_if_inherited(self) -> None:
+        if self._is_inherited:
+            with self._lock:
+                if self._is_inherited:
+                    self._release()
+                    self._start()
 
     def sql(self, query: str, params: Params, work: Work) -> duckdb.DuckDBPyRelation:
         given = params.values() if isinstance(params, Mapping) else params or ()
         refuse_writes_into(self._root, query, given)
+        self._restart_if_inherited()
         with self._lock, translate_errors():
             self._context.work = work
             return self._current().sql(query, params=params)
@@ -64,20 +90,31 @@ class Console:
             if relation is None:
                 yield None
                 return
-            # DuckDB starts no query on a connection that still has a result open.
-            with closing(relation.to_arrow_reader(_STREAMED_ROWS)) as batches:
-                yield batches
+            process, batches = os.getpid(), relation.to_arrow_reader(_STREAMED_ROWS)
+            try:
+                yield pa.RecordBatchReader.from_batches(batches.schema, _only_in(process, batches))
+            finally:
+                # DuckDB starts no query on a connection that still has a result open.
+                if process == os.getpid():
+                    batches.close()
+                else:
+                    keep_for_good(batches)
 
     def statements(self, script: str) -> list[duckdb.Statement]:
+        self._restart_if_inherited()
         with translate_errors():
             return self._connection.extract_statements(script)
 
     def plain_views(self) -> str:
+        self._restart_if_inherited()
         with self._lock, translate_errors():
             return catalogue.plain_views(self._current())
 
     def follow(self) -> None:
         """Move on to the current snapshot, unless a query is running."""
+        if self._is_inherited:
+            self._release()
+            return
         # Another thread may be about to fetch its relation, and would find the connection busy.
         if self._thread not in (None, get_ident()):
             time.sleep(max(0, self._used + _GRACE_SECONDS - time.monotonic()))
@@ -92,6 +129,7 @@ class Console:
 
     def select(self, searcher: Searcher, where: str) -> list[int]:
         """The documents that meet a condition, from any thread."""
+        self._restart_if_inherited()
         connection, context = self._session.connect()
         context.searcher = searcher
         # On lines of its own, a comment in the condition cannot swallow the bracket.
@@ -107,7 +145,8 @@ class Console:
     def close(self) -> None:
         with self._lock, suppress(duckdb.ResourceInUseException):
             self._thread = None
-            self._connection.close()
+            if not self._is_inherited:
+                self._connection.close()
             self._release()
 
     def _current(self) -> duckdb.DuckDBPyConnection:
@@ -116,6 +155,14 @@ class Console:
         self._thread, self._used = get_ident(), time.monotonic()
         self.follow()
         return self._connection
+
+
+def _only_in(process: int, batches: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
+    while process == os.getpid():
+        if (batch := next(batches, None)) is None:
+            return
+        yield batch
+    raise UsageError(INHERITED)
 
 
 def _move_on(connection: int) -> bool:

@@ -1,5 +1,7 @@
 """A private in-memory DuckDB, with the scripts of sql/ and the functions that they call."""
 
+import ctypes
+import os
 import re
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
@@ -11,11 +13,12 @@ from itertools import count
 from numbers import Integral, Real
 from pathlib import Path
 from threading import RLock
-from typing import Any
+from typing import Any, NoReturn
 
 import duckdb
 
 from ... import sql
+from ...core.errors import UsageError
 from ...warehouse.schema import ALL_DOCUMENTS, VIEWED
 from .searcher import NOTHING, Searcher
 from .udf import CONTEXTS, FUNCTIONS, Context, Function, translate_errors
@@ -23,6 +26,10 @@ from .work import Work
 
 ALL_DOCUMENTS_MACRO = f"CREATE MACRO all_documents() AS {list(ALL_DOCUMENTS)};"
 _numbers = count()
+_CONNECTIONS = weakref.WeakSet[duckdb.DuckDBPyConnection]()
+INHERITED = (
+    "This result belongs to the process that this one was forked from. Run its query again here."
+)
 
 
 class Session:
@@ -40,6 +47,7 @@ class Session:
                 **settings,
             }
         )
+        _CONNECTIONS.add(self._database)
         give_context(self._database)
         self._database.execute(ALL_DOCUMENTS_MACRO)
         self.defined: set[str] = set()  # the names of the scripts and functions so far
@@ -48,6 +56,7 @@ class Session:
     def connect(self) -> tuple[duckdb.DuckDBPyConnection, Context]:
         with self._defining:
             connection = self._database.cursor()
+        _CONNECTIONS.add(connection)
         connection.execute("SET enable_progress_bar = false")  # it writes among the results
         return connection, give_context(connection)
 
@@ -84,6 +93,31 @@ def give_context(connection: duckdb.DuckDBPyConnection) -> Context:
     weakref.finalize(connection, CONTEXTS.pop, number)
     connection.execute(f"CREATE TEMP MACRO _searcher() AS {number}")
     return CONTEXTS[number]
+
+
+def keep_for_good(inherited: object) -> None:
+    """A forked child lacks DuckDB's threads, and hangs or crashes in ending them, even at exit."""
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(inherited))
+
+
+class _Inherited(duckdb.DuckDBPyConnection):
+    """A parent's connection in a forked child, where a relation may still lead to it."""
+
+    __slots__ = ()
+
+    def __getattribute__(self, name: str) -> NoReturn:
+        raise UsageError(INHERITED)
+
+
+def _disown_connections() -> None:
+    for connection in list(_CONNECTIONS):
+        keep_for_good(connection)
+        connection.__class__ = _Inherited  # to close it would take locks that nobody may free
+    _CONNECTIONS.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_disown_connections)
 
 
 class Pool:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
+from forking import printed
 
 import echoline
 from echoline import Document, UsageError, WarehouseError
@@ -254,3 +255,9 @@ def test_pages_in_a_bucket_are_swept_without_a_listing(url, s3, monkeypatch):
         monkeypatch.setattr(storage(url), "_files", None)
         store.remove("0", "1")
         assert len(s3.glob(f"{url}/segments/*/texts.parquet")) == len(texts(url)) == 4
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows does not fork")
+def test_a_forked_child_has_its_own_client(url):
+    run("index", write("in", FILES), "-w", url)
+    assert printed(url, "in_child('count(); store.refresh()'); count()") == ["2", "2"]

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime, timedelta
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
@@ -52,9 +52,19 @@ class Bucket:
         if "@" in url.removeprefix("s3://").partition("/")[0]:
             raise UsageError("Keep credentials out of the URL. AWS's own settings supply them.")
         self._url = url.rstrip("/")
-        self.filesystem: Any = S3FileSystem(
+        self._inherited: list[object] = []
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._disown)
+
+    @cached_property
+    def filesystem(self) -> Any:
+        return S3FileSystem(
             config_kwargs=_TIMEOUTS, use_listings_cache=False, skip_instance_cache=True
         )
+
+    def _disown(self) -> None:
+        """A forked child needs a client of its own, and must not close its parent's."""
+        self._inherited.append(vars(self).pop("filesystem", None))
 
     def address(self, key: str) -> str:
         return f"{self._url}/{key}"
