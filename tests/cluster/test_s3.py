@@ -27,6 +27,10 @@ def texts(url):
         return dict(store.sql("SELECT name, text FROM documents NATURAL JOIN texts").fetchall())
 
 
+def copies():
+    return list(Path("cache/s3").rglob("*.parquet"))
+
+
 def add(writer, name, text):
     writer.add(build_segment(writer.root, [Document(name, text)]))
 
@@ -95,7 +99,7 @@ def test_old_files_stay_for_readers_and_then_go(url, s3, monkeypatch, tmp_path):
         sizes = s3.du(f"{url}/segments", total=False)
         kept = sum(size for name, size in sizes.items() if not name.endswith(".json"))
         assert kept == store.status().bytes + len(b"mine")
-        assert sum(f.stat().st_size for f in Path("cache/s3").iterdir()) <= store.status().bytes
+        assert 0 < sum(file.stat().st_size for file in copies()) <= store.status().bytes
 
 
 def test_the_cache_keeps_to_its_limit(url, monkeypatch, tmp_path):
@@ -103,7 +107,7 @@ def test_the_cache_keeps_to_its_limit(url, monkeypatch, tmp_path):
     monkeypatch.setenv("ECHOLINE_CACHE_SIZE", "8kB")
     run("index", write("in", FILES), "-w", url)
     assert records("check", "-", "-w", url, stdin=A)[0]["similarity"] == 1
-    assert 0 < sum(file.stat().st_size for file in Path("cache/s3").iterdir()) <= 8000
+    assert 0 < sum(file.stat().st_size for file in copies()) <= 8000
 
 
 def test_verify_reads_past_the_cache(url, s3):
@@ -165,7 +169,7 @@ def test_a_damaged_copy_in_the_cache_is_fetched_again(url, monkeypatch, harm):
     monkeypatch.setenv("ECHOLINE_CACHE", "cache")
     run("index", write("in", FILES), "-w", url)
     expected = records("check", "-", "-w", url, stdin=A)
-    for copy in Path("cache/s3").iterdir():
+    for copy in copies():
         copy.write_bytes(harm(copy.stat().st_size))
     assert records("check", "-", "-w", url, stdin=A) == expected and expected[0]["similarity"] == 1
 

@@ -53,14 +53,14 @@ def test_warm_queries_fetch_nothing_and_outlive_a_worker(url, relay, make_cluste
         assert answers(far) == expected
         assert relay.requests == []
         assert corpus_work(far) == shared
-        held = [{file.name for file in cache.glob("s3/*")} for cache in cluster.caches]
+        held = [{file.name for file in cache.glob("s3/*/*")} for cache in cluster.caches]
         indexes = {
-            f"{one.files[table].sha256}.parquet"
+            f"{one.id}-{one.files[table].sha256}.parquet"
             for one in far.searchers.manifest.loose
             for table in ("phrases", "tokens", "suffixes", "vocabulary", "texts")
         }
         assert all(sum(name in some for some in held) <= 1 for name in indexes) and all(held)
-        assert indexes.isdisjoint(file.name for file in Path("coordinator").glob("s3/*"))
+        assert indexes.isdisjoint(file.name for file in Path("coordinator").glob("s3/*/*"))
 
         found = []
         for finding in far.check_many(QUERIES * 8):

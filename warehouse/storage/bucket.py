@@ -3,10 +3,11 @@ stands in for readers' pins.
 """
 
 import hashlib
+import json
 import os
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime, timedelta
 from functools import cache, cached_property, partial
@@ -21,8 +22,8 @@ from ...core.scratch import Scratch
 from ..manifest import FileEntry, Manifest
 from . import disk
 from .base import CONTENTS, DATA_FILE, OWN_MANIFEST, manifest_key, manifest_numbers
-from .cache import Cache
-from .pages import listed_files, replaced_files
+from .cache import Cache, owner_in
+from .pages import listed_files, read_page, replaced_files
 
 try:
     from aiohttp import ClientError
@@ -36,6 +37,7 @@ Answer = TypeVar("Answer")
 # No writer takes longer than this from uploading a segment, or reading a manifest, to its commit.
 _LONGEST_COMMIT = timedelta(days=1)
 _DEFAULT_KEEP_HOURS = "24"
+_LOOK_SECONDS = 60  # after which a download first asks for the latest manifest
 _PAUSES = (0.2, 1, 3)  # seconds before each further try, around those of botocore and s3fs
 _RETRIES = {"mode": "standard", "total_max_attempts": 3}
 _TIMEOUTS = {"connect_timeout": 2, "read_timeout": 30, "retries": _RETRIES}
@@ -52,15 +54,17 @@ class Bucket:
         if "@" in url.removeprefix("s3://").partition("/")[0]:
             raise UsageError("Keep credentials out of the URL. AWS's own settings supply them.")
         self._url = url.rstrip("/")
+        self._looked: float | None = None  # when the cache was last held to a manifest
         self._inherited: list[object] = []
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._disown)
 
-    @cached_property
-    def filesystem(self) -> Any:
+    def _connect(self) -> Any:
         return S3FileSystem(
             config_kwargs=_TIMEOUTS, use_listings_cache=False, skip_instance_cache=True
         )
+
+    filesystem: Any = cached_property(_connect)
 
     def _disown(self) -> None:
         """A forked child needs a client of its own, and must not close its parent's."""
@@ -70,9 +74,16 @@ class Bucket:
         return f"{self._url}/{key}"
 
     def numbers(self) -> list[int]:
-        return manifest_numbers(self.names(""))
+        if not (numbers := manifest_numbers(self.names(""))):
+            self._tidy_cache(Manifest(0))
+        return numbers
 
     def manifest(self, number: int) -> Manifest:
+        """For the latest. The cache drops what it does not list."""
+        self._tidy_cache(manifest := self._manifest(number))
+        return manifest
+
+    def _manifest(self, number: int) -> Manifest:
         key = manifest_key(number)
         return Manifest.from_json(number, self.read(key), self.address(key))
 
@@ -116,11 +127,45 @@ class Bucket:
         return self._patiently(summed)
 
     def map(self, key: str, written: FileEntry, has_checksums: bool) -> pa.Buffer:
-        content, is_sound = Cache().map(written, partial(self.download, key))
+        content, is_sound = Cache(self._url).map(key, written, partial(self._fetch, key))
         # Pages that have checksums of their own can be salvaged.
         if not (is_sound or has_checksums):
             raise DamageError(self.address(key), "it fails its checksum")
         return content
+
+    def _fetch(self, key: str, copy: Path) -> None:
+        # A cluster's worker is told its segments, and would never read a manifest.
+        if self._looked is None or time.monotonic() - self._looked > _LOOK_SECONDS:
+            self._looked = time.monotonic()
+            with suppress(FileNotFoundError, ManifestError):
+                if numbers := self.numbers():
+                    self.manifest(numbers[-1])
+        self.download(key, copy)
+
+    def _tidy_cache(self, latest: Manifest) -> None:
+        self._looked = time.monotonic()
+        # The number alone would not tell a warehouse from one that was made anew in its place.
+        version = hashlib.sha256(latest.to_json()).hexdigest()
+        # A damaged page or a cache that cannot be written stops no command. The next tries again.
+        with suppress(ManifestError, OSError):
+            Cache(self._url).keep_only(version, partial(self._listed, latest))
+
+    def _listed(self, manifest: Manifest, owners: Collection[str]) -> dict[str, set[str]]:
+        """Of the pages' many entries, only those of these owners are parsed."""
+        found = {one.id: {file.sha256 for file in one.files.values()} for one in manifest.loose}
+        found |= {owner_in(page.file.name): {page.file.sha256} for page in manifest.pages}
+        sought = set(owners) - found.keys()
+        for page in manifest.pages:
+            if not sought:
+                break
+            ids = read_page(self, page, ["id"])["id"].to_pylist()
+            if rows := [row for row, one in enumerate(ids) if one in sought]:
+                entries = read_page(self, page, ["entry"])["entry"].to_pylist()
+                for row in rows:
+                    files = json.loads(entries[row])["files"]
+                    found[ids[row]] = {file["sha256"] for file in files.values()}
+                sought.difference_update(ids)
+        return found
 
     def is_vacant(self) -> bool:
         return not self.names("")
@@ -164,7 +209,7 @@ class Bucket:
         numbers = manifest_numbers(top)
         superseded = {a: now - top[manifest_key(b)]["LastModified"] for a, b in pairwise(numbers)}
         expired = [number for number, age in superseded.items() if not keep or age >= keep]
-        latest, unlisted = self.manifest(numbers[-1]), {*filter(DATA_FILE.fullmatch, stored)}
+        latest, unlisted = self._manifest(numbers[-1]), {*filter(DATA_FILE.fullmatch, stored)}
         unlisted -= listed_files(self, latest).keys() if thorough else set()
         once: dict[str, FileEntry] = {}
         for number in reversed(expired):
@@ -180,16 +225,15 @@ class Bucket:
                 dead -= self._replaced(number, latest).keys()
         for key in sorted(dead, reverse=True):  # the pages last, for a sweep that is cut short
             self.erase(key)
-            if key in once:
-                Cache().forget(once[key])
         for number in expired:
             if superseded[number] > _LONGEST_COMMIT:
                 self.erase(manifest_key(number))
+        self._tidy_cache(latest)
         return len(unlisted - dead)
 
     def _replaced(self, number: int, latest: Manifest) -> dict[str, FileEntry]:
         with suppress(FileNotFoundError, ManifestError):  # another writer is sweeping too
-            return replaced_files(self, self.manifest(number), latest)
+            return replaced_files(self, self._manifest(number), latest)
         return {}
 
     def _files(self) -> dict[str, dict[str, Any]]:
