@@ -5,17 +5,17 @@ import json
 import logging
 import os
 import shutil
-from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
+from threading import RLock
 from typing import TYPE_CHECKING
 
 from ...core.confinement import CONFINED, refuse_if_confined
 from ...core.errors import ModelError
 from ...core.scratch import cache_folder
+from . import integrity
 
 if TYPE_CHECKING:
     from .model import Model
@@ -26,7 +26,7 @@ _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _LIBRARIES = ("ctranslate2", "huggingface_hub", "safetensors", "tokenizers")
 # Raise this with any change to how the table or the windows are made.
 _RECIPE = 1
-_log, _lock = logging.getLogger("echoline"), Lock()
+_log, _lock = logging.getLogger("echoline"), RLock()
 
 
 def prepared(given: str | os.PathLike[str] | None = None, recorded: str | None = None) -> str:
@@ -39,10 +39,10 @@ def prepared(given: str | os.PathLike[str] | None = None, recorded: str | None =
         return recorded
     refuse_if_confined("fetch or choose a model")
     named = given or os.environ.get("ECHOLINE_MODEL")
-    if not recorded and _is_ready(str(named).partition("#")[2]):
+    if not recorded and _is_ready(str(named)):
         return str(named)
     name, _, wanted = (recorded or "").rpartition("#")
-    if recorded and not named and _is_ready(wanted):
+    if recorded and not named and _is_ready(recorded):
         return recorded
     found = _prepared(os.fspath(named or (name if "/" in name else DEFAULT)))
     if recorded and found.rpartition("#")[2] != wanted:
@@ -53,8 +53,26 @@ def prepared(given: str | os.PathLike[str] | None = None, recorded: str | None =
     return recorded or found
 
 
-def _is_ready(fingerprint: str) -> bool:
-    return fingerprint.isalnum() and (models_folder() / fingerprint).is_dir()
+def _is_ready(model: str) -> bool:
+    """One that is damaged is prepared again, if what it was made from is on this machine."""
+    name, _, fingerprint = model.rpartition("#")
+    folder = models_folder() / fingerprint
+    if not (name and fingerprint.isalnum() and folder.is_dir()):
+        return False
+    with _lock:
+        if integrity.is_sound(folder):
+            return True
+        if CONFINED.is_set():
+            return False
+        for source in (integrity.source_of(folder), _downloaded(name)):
+            if source and not _lacking(source) and _fingerprint(source) == fingerprint:
+                _prepare(source, fingerprint)
+                return True
+    return False
+
+
+def _lacking(source: Path) -> list[str]:
+    return [name for name in _FILES if not (source / name).is_file()]
 
 
 def _prepared(source: str) -> str:
@@ -62,36 +80,43 @@ def _prepared(source: str) -> str:
     is_local = folder.is_dir()
     if not is_local and (source.count("/") != 1 or source[0] in "./~"):
         raise ModelError(f"The model {source} is neither a folder nor a name such as {DEFAULT}.")
-    if is_local and (lacking := [name for name in _FILES if not (folder / name).is_file()]):
+    if is_local and (lacking := _lacking(folder)):
         raise ModelError(f"{folder} is no model that echoline can use: it lacks {lacking[0]}.")
     stamps = [(s.st_size, s.st_ctime_ns) for n in _FILES * is_local for s in [(folder / n).stat()]]
     key = ascii((str(folder) if is_local else source, REVISIONS.get(source), stamps, _RECIPE))
     alias = models_folder() / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.name"
+    name = folder.name if is_local else source
     with _lock:
-        fingerprint = alias.read_text() if alias.is_file() else ""
-        if not _is_ready(fingerprint):
-            fingerprint = _prepare(folder if is_local else _download(source))
+        fingerprint = alias.read_text(errors="replace") if alias.is_file() else ""
+        if not _is_ready(f"{name}#{fingerprint}"):
+            files = folder if is_local else _download(source)
+            fingerprint = _fingerprint(files)
+            if not integrity.is_sound(models_folder() / fingerprint):
+                _prepare(files, fingerprint)
             alias.write_text(fingerprint)
-    return f"{folder.name if is_local else source}#{fingerprint}"
+    return f"{name}#{fingerprint}"
 
 
 def load(recorded: str) -> "Model":
     """One that is prepared, or whose folder $ECHOLINE_MODEL names. Nothing is downloaded."""
     _require_libraries()
     name, _, fingerprint = recorded.rpartition("#")
-    if not _is_ready(fingerprint):
+    folder = models_folder() / fingerprint
+    if not _is_ready(recorded):
         if not ((local := os.environ.get("ECHOLINE_MODEL")) and Path(local).is_dir()):
+            state = "damaged" if folder.is_dir() else "not"
             raise ModelError(
-                f"Meaning needs the model {name}, which is not on this machine. Fetch it with "
+                f"Meaning needs the model {name}, which is {state} on this machine. Fetch it with "
                 f"`echoline model {name}`, or search words alone with --no-meaning."
             )
         prepared(local, recorded)
     with _lock:
-        return _loaded(models_folder() / fingerprint)
+        return _loaded(folder, integrity.stamp(folder))
 
 
-@cache
-def _loaded(folder: Path) -> "Model":
+@lru_cache(maxsize=4)
+def _loaded(folder: Path, stamp: integrity.Stamp) -> "Model":
+    """By its stamp too, since one that was prepared again must be mapped again."""
     from .model import Model
 
     return Model(folder)
@@ -107,38 +132,52 @@ def _require_libraries() -> None:
         raise ModelError('Meaning needs its extra. In a clone: pip install ".[meaning]"')
 
 
-def _download(name: str) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+def _downloaded(name: str) -> Path | None:
+    """Its folder in the hub's cache. The network is not asked."""
+    from huggingface_hub import try_to_load_from_cache
 
-    revision = REVISIONS.get(name)
-    found = [try_to_load_from_cache(name, file, revision=revision) for file in _FILES]
-    if not all(isinstance(path, str) for path in found):
-        size = " (480 MB)" * (name == DEFAULT)
-        _log.warning("Downloading the model %s%s from huggingface.co. No text is sent.", name, size)
-        try:
-            found = [hf_hub_download(name, file, revision=revision) for file in _FILES]
-        except Exception as error:  # the client has no base class of its own
-            raise ModelError(
-                f"The model {name} could not be downloaded ({str(error).splitlines()[0][:200]}). "
-                f"Without a network, put its {', '.join(_FILES)} in a folder, and give --model DIR."
-            ) from error
+    if "/" not in name:  # that of a folder
+        return None
+    found = [try_to_load_from_cache(name, file, revision=REVISIONS.get(name)) for file in _FILES]
+    return Path(str(found[0])).parent if all(isinstance(path, str) for path in found) else None
+
+
+def _download(name: str) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    if folder := _downloaded(name):
+        return folder
+    size = " (480 MB)" if name == DEFAULT else ""
+    _log.warning("Downloading the model %s%s from huggingface.co. No text is sent.", name, size)
+    try:
+        found = [hf_hub_download(name, file, revision=REVISIONS.get(name)) for file in _FILES]
+    except Exception as error:  # the client has no base class of its own
+        raise ModelError(
+            f"The model {name} could not be downloaded ({str(error).splitlines()[0][:200]}). "
+            f"Without a network, put its {', '.join(_FILES)} in a folder, and give --model DIR."
+        ) from error
     return Path(str(found[0])).parent
 
 
-def _prepare(source: Path) -> str:
+def _fingerprint(source: Path) -> str:
+    digest = hashlib.sha256(f"{_RECIPE}".encode())
+    for name in _FILES:
+        with (source / name).open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]
+
+
+def _prepare(source: Path, fingerprint: str) -> None:
     import numpy as np
     from safetensors import SafetensorError, safe_open
 
     from .encoder import convert
     from .table import weighted_table
 
-    digest = hashlib.sha256(f"{_RECIPE}".encode())
-    for name in _FILES:
-        with (source / name).open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    if (target := models_folder() / digest.hexdigest()[:16]).is_dir():
-        return target.name
-    _log.warning("Preparing the model, which is done once.")
+    if (target := models_folder() / fingerprint).is_dir():
+        _log.warning("The model in %s is damaged. Preparing it again.", target)
+    else:
+        _log.warning("Preparing the model, which is done once.")
     models_folder().mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=models_folder()) as scratch:
         (draft := Path(scratch, "model")).mkdir()
@@ -159,6 +198,17 @@ def _prepare(source: Path) -> str:
             raise ModelError(f"{source} is no model that echoline can use: {error}.") from error
         np.save(draft / "table.npy", weighted_table(rows, splitter["model"]["vocab"]))
         shutil.copyfile(source / "tokenizer.json", draft / "tokenizer.json")
-        with suppress(OSError):  # another process has come first
-            draft.rename(target)
-    return target.name
+        integrity.seal(draft, source)
+        _install(draft, target)
+
+
+def _install(draft: Path, target: Path) -> None:
+    try:
+        draft.rename(target)
+    except OSError:
+        if integrity.is_sound(target):  # another process has come first
+            return
+        # File by file, so that no process finds the model missing. The checksums come first, or
+        # a process would judge the new files by the old, and remember that they are damaged.
+        for file in sorted(draft.iterdir(), key=lambda one: one.name != integrity.RECORD):
+            file.replace(target / file.name)

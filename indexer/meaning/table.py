@@ -35,6 +35,14 @@ def weighted_table(rows: Floats, pieces: Sequence[tuple[str, float]]) -> Ints:
     return np.asarray(np.clip(rows.round(out=rows), -127, 127, out=rows), np.int8)
 
 
+def has_all_rows(table: Ints, pieces: Sequence[tuple[str, float]]) -> bool:
+    """Whether only the rows of the commonest pieces are zero, as they were made."""
+    return len(table) == len(pieces) and all(
+        -pieces[row][1] < _COMMON + 1 or not _bulk(pieces[row][0])
+        for row in np.flatnonzero(~table.any(axis=1)).tolist()
+    )
+
+
 def _bulk(piece: str) -> float:
     """Short pieces, and endings, say less."""
     letters = piece.lstrip("▁")
