@@ -271,6 +271,8 @@ class _Open:
                 if (numbers := place.numbers()) != seen:
                     self._let_go(root, place.files() if numbers else {})
                     seen = numbers
+                    if numbers:
+                        place.manifest(numbers[-1])  # on seeing it, a bucket's cache lets go too
             with self._lock:
                 if not self._segments[root]:
                     del self._segments[root]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ...core.kernel import Flags, Hashes, Ints, bit_count, kernel
+from ...core.kernel import Flags, Hashes, Ints, OutOfBounds, bit_count, kernel
 from ...indexer.meaning.windows import STRIDE, WINDOW, window_cuts, window_spans
 from ...warehouse.schema import DOCUMENTS, WINDOWS
 from ..engine.documents import GivenDocument
@@ -76,7 +76,7 @@ def _nearest_in(
     found: Ints = _NO_ROWS
     for stored in every:
         if len(stored.signs) != stored.cuts[-1] * signs.shape[1]:
-            raise IndexError("the windows are not those of the segment")
+            raise OutOfBounds("the windows are not those of the segment")
         # What is further than a full list's last can be no part of it.
         limits = np.full(2 * len(signs), _FAR)
         lasts = found[
