@@ -5,7 +5,7 @@ rewrites the segments and clears the server's database, so a kill can delay that
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,12 +15,14 @@ import numpy as np
 
 from ..core.errors import ErasureError, UsageError
 from ..core.executors import Workers
+from ..core.names import are_alike
 from ..indexer import maintenance
-from ..indexer.erasing import block_of, erasure_of, traces_in
+from ..indexer.erasing import Trace, block_of, erasure_of, traces_in
 from ..indexer.planning.listing import Listing
 from ..warehouse.contents import Contents
 from ..warehouse.erasure import Erased, Erasure
 from ..warehouse.schema import doc_id
+from ..warehouse.snapshot import Snapshot
 from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .state.database import Database, state_file
@@ -40,7 +42,7 @@ class ErasureReport:
     uploads: list[str] = field(default_factory=list)  # in jobs that have not run yet
     results: list[str] = field(default_factory=list)  # of other jobs, which can be run again
     # What stays, for a person to judge: documents with one of their texts and no author, and
-    # remarks, titles and tokens that have a word of their name.
+    # authors, remarks, titles and tokens that are like their name.
     same_text: list[str] = field(default_factory=list)
     mentions: list[str] = field(default_factory=list)
     pinned_files: int = 0  # old files that a reader still holds; the next writer erases them
@@ -53,11 +55,7 @@ class ErasureRecord:
     id: str
     erased_at: str | None  # in UTC. None if version 0.2 erased them
     documents: int
-    finished: bool
-
-    @classmethod
-    def of(cls, erasure: Erasure) -> "ErasureRecord":
-        return cls(erasure.id, erasure.erased_at, len(erasure.documents), erasure.is_finished)
+    finished: bool  # no file holds their work any more
 
 
 class Request:
@@ -78,19 +76,16 @@ class Request:
                 if refusal.choices or not (if_unknown or erased.known_as(author)):
                     raise
                 self.erasure = None if erased.known_as(author) else block_of(author)
-            self.report, self._names = ErasureReport(), [author]
+            self.report, self._names, self._alike = ErasureReport(), [author], list[str]()
             if erasure := self.erasure:
                 documents = [one for one in stored if one.document]
                 gone = {one.name for one in documents if erasure.is_of(one.byline)}
-                twins = {one.name for one in documents if erasure.covers(one.byline, one.text)}
-                self.report.documents, self.report.same_text = sorted(gone), sorted(twins - gone)
-                theirs = (one.byline for one in (*stored, *traces) if erasure.is_of(one.byline))
-                self._names += {one.authors[0] for one in theirs if len(one.authors) == 1}
+                self.report.documents = sorted(gone)
+                self._note_others(erasure, [*stored, *traces], gone)
                 if kept:
                     stays = (self.listing.stored.keys() - gone).__contains__
                     self._add(kept.erase(erasure, stays, dry_run=True))
-            if kept:
-                self.report.mentions = list(kept.mentions(self._names))
+            self._note_mentions(kept)
 
     def carry_out(self, writer: Writer, jobs: Workers) -> ErasureReport:
         if self.erasure:
@@ -98,8 +93,25 @@ class Request:
             self.report.id = self.erasure.id
         finish(writer, jobs)
         with _kept(writer.root) as kept:
-            self.report.mentions = list(kept.mentions(self._names)) if kept else []
+            self._note_mentions(kept)
         return self.report
+
+    def _note_others(self, erasure: Erasure, traces: list[Trace], gone: set[str]) -> None:
+        """What stays, though it may be theirs."""
+        theirs = [one for one in traces if erasure.is_of(one.byline)]
+        self._names += {one.byline.authors[0] for one in theirs if len(one.byline.authors) == 1}
+        texts = {one.text for one in theirs if one.text} - erasure.texts
+        others = [
+            one for one in traces if not erasure.is_of(one.byline) and one.document not in gone
+        ]
+        twins = {one.name for one in others if one.text in texts and not one.byline.authors}
+        self.report.same_text = sorted(twins)
+        authors = {name for one in others for name in one.byline.authors}
+        self._alike = sorted(a for a in authors if any(are_alike(a, n) for n in self._names))
+
+    def _note_mentions(self, kept: Kept | None) -> None:
+        self.report.mentions = [f"An author with a like name: {name}" for name in self._alike]
+        self.report.mentions += kept.mentions(self._names) if kept else ()
 
     def _add(self, removals: Removals) -> None:
         vars(self.report).update(vars(removals))
@@ -107,14 +119,14 @@ class Request:
 
 def finish(writer: Writer, jobs: Workers) -> None:
     """Those that were begun, by this writer or by one that was killed."""
-    if not (begun := [one.id for one in writer.manifest.erased if not one.is_finished]):
+    if not (begun := [one.id for one in writer.manifest.erased if one.rewritten is None]):
         return
     reach_server(writer.contents)
     # An earlier version of their text may lie in any segment that has lost a document.
     while stained := [[one.entry] for one in writer.segments if one.entry.removed]:
         maintenance.merge(writer, stained, jobs)
     writer.sweep(thorough=True)
-    writer.set_erased(partial(Erased.finished, ids=begun))
+    writer.set_erased(partial(Erased.rewritten, ids=begun, commit=writer.manifest.number))
 
 
 def reach_server(contents: Contents) -> None:
@@ -139,9 +151,23 @@ def swept(writer: Writer) -> int:
     return pinned
 
 
+def records(snapshot: Snapshot, erasures: Iterable[Erasure]) -> list[ErasureRecord]:
+    oldest = snapshot.oldest_held()
+    return [
+        ErasureRecord(
+            one.id,
+            one.erased_at,
+            len(one.documents),
+            finished=one.rewritten is not None and one.rewritten <= oldest,
+        )
+        for one in erasures
+    ]
+
+
 def lifted(erased: Erased, name: str) -> list[Erasure]:
     found = erased.known_as(name)
-    if len(found) > 1 and not all(one.names for one in found):
+    # Format 2 made several records of one name with "and" in it.
+    if sum(1 for one in found if one.erased_at) > 1:
         ids = ", ".join(one.id for one in found)
         raise ErasureError(f"Several people called {name} were erased. Give one of: {ids}.")
     return found

@@ -58,7 +58,7 @@ def read_documents(
             yield InputError(read.name, too_long(read.text), read.hand_in)
         elif isinstance(read, Document):
             # An export that was downloaded twice holds each submission once.
-            if hand_in := read.hand_in:
+            if (hand_in := read.hand_in) and hand_in.is_known_again:
                 if (key := (hand_in.member, digest(read.text))) in handed_in:
                     last = file
                     continue

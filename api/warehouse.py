@@ -204,7 +204,7 @@ class Warehouse:
         """Those of everyone, or of one name."""
         with Snapshot(self.root) as snapshot:
             erased = snapshot.manifest.erased
-        return list(map(ErasureRecord.of, erased if author is None else erased.known_as(author)))
+            return erasure.records(snapshot, erased if author is None else erased.known_as(author))
 
     def lift(self, author: str) -> list[ErasureRecord]:
         """Let an erased person's work in again. `author` may also be an erasure's id."""
@@ -212,7 +212,8 @@ class Warehouse:
             if not (found := erasure.lifted(current.manifest.erased, author)):
                 raise ErasureError(f"Nobody was erased under the name or id {author}.")
             current.set_erased(partial(Erased.without, ids=[one.id for one in found]))
-        return list(map(ErasureRecord.of, found))
+        with Snapshot(self.root) as snapshot:
+            return erasure.records(snapshot, found)
 
     def label(self, name: str, *, author: str | None, metadata: Mapping[str, str]) -> None:
         """Replace a document's author and metadata."""

@@ -12,7 +12,7 @@ from .lazy import api
 from .maintenance import tell_failures
 from .output import write_one, write_records, write_table
 
-_IF_UNKNOWN = " To keep out a person of whom nothing is stored, add --unknown."
+_IF_UNKNOWN = " If theirs were removed earlier, or have yet to come, add --unknown."
 _GOING = {
     "documents": "document",
     "findings": "kept finding",

@@ -24,6 +24,11 @@ class HandIn(NamedTuple):
     group_id: str | None = None
     has_namesake: bool = False  # another student of the export has the same name
 
+    @property
+    def is_known_again(self) -> bool:
+        """Whether its `member` stands for it in any download. A group's bare name does not."""
+        return bool(self.student or self.group_id or not self.group)
+
 
 @dataclass(frozen=True)
 class Byline:

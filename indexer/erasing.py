@@ -11,7 +11,7 @@ from ..core.byline import Byline
 from ..core.errors import Choice, ErasureError
 from ..core.names import are_alike, folded
 from ..core.wording import counted
-from ..warehouse.erasure import Erasure, names_of
+from ..warehouse.erasure import Erasure, named_text, names_of
 from ..warehouse.schema import digest
 from .planning.listing import Listing
 
@@ -57,19 +57,32 @@ def erasure_of(asked: str, stored: Sequence[Trace], kept: Sequence[Trace]) -> Er
         known_as=_digests([name, *_handles(person, name)]),
         names=_digests([name] if has_the_name else []),
         documents=frozenset(),
-        ids=_digests(key for one in alone for key in one.ids),
+        ids=_digests(key for one in alone for key in (*one.ids, *_beside(one))),
         platforms=frozenset(
             one.hand_in.platform
             for some in people
             for one in some
             if one.hand_in and one.lasting_id and len(one.authors) == 1
         ),
-        is_finished=False,
+        rewritten=None,
     )
     theirs = {one for one in bylines if erasure.is_of(one)}
     texts = {one.text for one in (*stored, *kept) if one.byline in theirs and one.text}
+    # What a source with no author has too may be what they copied, and is theirs only by name.
+    shared = texts & {
+        one.text for one in stored if not (one.byline.authors or one.byline in theirs)
+    }
+    copies = (one for one in stored if one.byline in theirs and one.text in shared)
+    texts = texts - shared | {named_text(one.name, one.text) for one in copies}
     documents = (one.document for one in stored if one.byline in theirs and one.document)
     return replace(erasure, documents=_digests(documents), texts=frozenset(texts - {digest("")}))
+
+
+def _beside(byline: Byline) -> frozenset[str]:
+    """The ids of the platform's own files, such as a list of the class. Format 2 stored them."""
+    if not (hand_in := byline.hand_in):
+        return frozenset()
+    return Byline.of(None, hand_in._replace(id="", student=None, student_id=None)).ids
 
 
 def _name_meant(asked: str, bylines: Iterable[Byline]) -> str:
@@ -156,7 +169,7 @@ def _nobody(asked: str, bylines: Iterable[Byline]) -> ErasureError:
 def block_of(name: str) -> Erasure:
     """For a person of whom nothing is held yet."""
     key, now = _digests([folded(name)]), datetime.now(UTC).isoformat(timespec="seconds")
-    return Erasure(uuid4().hex[:8], now, key, key, frozenset(), is_finished=False)
+    return Erasure(uuid4().hex[:8], now, key, key, frozenset(), rewritten=None)
 
 
 def _digests(values: Iterable[str]) -> frozenset[str]:

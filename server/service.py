@@ -84,7 +84,7 @@ class Service:
             with Snapshot(self.warehouse.root) as snapshot:
                 reach_server(snapshot.contents)
             if self._erased is None:
-                is_erasure = not all(one.is_finished for one in manifest.erased)
+                is_erasure = any(one.rewritten is None for one in manifest.erased)
             else:
                 is_erasure = bool({e.id for e in manifest.erased} - {e.id for e in self._erased})
             self._erased = manifest.erased

@@ -25,7 +25,7 @@ class Erasure:
     ids: frozenset[str] = frozenset()
     platforms: frozenset[str] = frozenset()  # on which the id decides, and not the name
     texts: frozenset[str] = frozenset()
-    is_finished: bool = True
+    rewritten: int | None = 0  # the commit from which no segment holds their text. None: not yet
 
     def is_of(self, byline: Byline) -> bool:
         if not self.erased_at:
@@ -53,19 +53,23 @@ class Erased:
     def __iter__(self) -> Iterator[Erasure]:
         return iter(self.erasures)
 
-    def covers(self, byline: Byline, text: str | None = None, file: str | None = None) -> bool:
-        """`text` is a document's digest, and `file` its name if an index run found it on disk."""
+    def covers(self, byline: Byline, text: str | None = None) -> bool:
+        """`text` is a document's digest."""
         if not self:
             return False
         keys = (*map(digest, (*byline.ids, *names_of(byline), *map(folded, byline.authors))), text)
         if any(one.covers(byline, text) for key in keys for one in self._by_key.get(key, ())):
             return True
-        # Format 2 cut a name at every "and", and knew unlabelled work only by its file's name.
+        # Format 2 cut a name at every "and".
         parts = _parts(byline.label) if len(byline.authors) == 1 else set()
-        if parts and parts <= self._old_names:
-            return True
+        return bool(parts) and parts <= self._old_names
+
+    def covered_by_name(self, byline: Byline, name: str, is_file: bool) -> bool:
+        """Whether format 2 erased a document of this name, and this is likely the same one."""
+        if digest(name) not in self._old_files:
+            return False
         is_unlabelled = not byline.author or bool(byline.hand_in)
-        return bool(file) and is_unlabelled and digest(file or "") in self._old_files
+        return (is_file and is_unlabelled) or bool(_parts(byline.label) & self._old_names)
 
     def known_as(self, name: str) -> list[Erasure]:
         """Those that an id, a person's name or a platform's id stands for."""
@@ -86,9 +90,9 @@ class Erased:
         lifted = set(ids)
         return Erased(tuple(one for one in self if one.id not in lifted))
 
-    def finished(self, ids: Iterable[str]) -> "Erased":
+    def rewritten(self, ids: Iterable[str], commit: int) -> "Erased":
         done = set(ids)
-        return Erased(tuple(replace(e, is_finished=True) if e.id in done else e for e in self))
+        return Erased(tuple(replace(e, rewritten=commit) if e.id in done else e for e in self))
 
     def to_json(self) -> list[dict[str, Any]]:
         return [
@@ -128,6 +132,11 @@ class Erased:
 def names_of(byline: Byline) -> frozenset[str]:
     """A label that lists several can be erased as it is shown, too."""
     return byline.names | {folded(byline.label)} if byline.label else byline.names
+
+
+def named_text(name: str, text: str | None) -> str:
+    """A digest of one document's name and text together."""
+    return digest(f"{name} {text}")
 
 
 def _parts(label: str | None) -> set[str]:

@@ -2,16 +2,16 @@
 
 import shlex
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Self
 
-from ..core.errors import WarehouseError
+from ..core.errors import ManifestError, WarehouseError
 from .contents import Contents
 from .manifest import Manifest
 from .recovery import committed, refuse_if_behind
 from .segment import Segment
 from .storage import Root, storage
-from .storage.pages import check_page
+from .storage.pages import check_page, replaced_files
 
 _ATTEMPTS = 200
 
@@ -42,6 +42,17 @@ class Snapshot:
     @property
     def segments(self) -> list[Segment]:
         return self.contents.segments
+
+    def oldest_held(self) -> int:
+        """The first commit of which a file is still there that later ones have replaced."""
+        place = storage(self.contents.root)
+        older = [number for number in place.numbers() if number < self.manifest.number]
+        files = place.files() if older else {}
+        for number in older:
+            with suppress(FileNotFoundError, ManifestError):  # it is being swept
+                if files.keys() & replaced_files(place, place.manifest(number), self.manifest):
+                    return number
+        return self.manifest.number
 
     def close(self) -> None:
         self.contents = Contents(self.contents.root, Manifest(0))  # which lets mapped files go

@@ -11,6 +11,7 @@ from ...core.byline import Byline
 from ...core.errors import InputError
 from ...core.limits import DOCUMENT_WORDS
 from ...core.wording import counted
+from ...warehouse.erasure import named_text
 from ...warehouse.provenance import Origin, Unread, interned
 from ...warehouse.schema import digest
 from ..document import Document
@@ -85,11 +86,7 @@ class Plan:
         origin = shared(document.path, name), document.stamp, document.provenance
         new = Stored(*origin, text, document.language, label, hand_in, metadata)
         new = self._labelled(name, location, new)
-        # A text that stayed when its twin was erased is not theirs.
-        fresh = None if stored and stored.digest == text else text
-        if self.listing.erased and self.listing.erased.covers(
-            new.byline, fresh, document.path and name
-        ):
+        if self.listing.erased and self._is_erased(new.byline, text, name, bool(document.path)):
             self.report.erased += 1
             return
         if not stored and self._is_repeated(name, new):
@@ -110,9 +107,14 @@ class Plan:
             is_same = all(getattr(document, key) == value for key, value in labels.items())
             yield document if is_same else replace(document, **labels)
 
+    def _is_erased(self, byline: Byline, text: str | None, name: str, is_file: bool) -> bool:
+        erased = self.listing.erased
+        is_theirs = erased.covers(byline, text) or erased.covers(byline, named_text(name, text))
+        return is_theirs or erased.covered_by_name(byline, name, is_file)
+
     def _is_repeated(self, name: str, new: Stored) -> bool:
         """Whether a hand-in is stored under another name, unless from a file that has moved."""
-        if not new.hand_in:
+        if not new.hand_in or not new.hand_in.is_known_again:
             return False
         first = self._handed_in.setdefault((new.hand_in.member, new.digest), name)
         if not (stored := self.listing.get(first)) or stored.digest != new.digest:
@@ -266,7 +268,7 @@ class FilePlan(Plan):
         for file in files:
             self._failures.pop(file.name, None)
         for file, read in self._read_files(files, self._reading):
-            if isinstance(read, InputError) and self._is_erased(read):
+            if isinstance(read, InputError) and self._is_of_erased(read):
                 is_final = False  # so that lifting the erasure shows it again
             elif isinstance(read, InputError):
                 self._failures[file.name].append(Unread(read.name, read.cause, read.hand_in))
@@ -285,11 +287,9 @@ class FilePlan(Plan):
                 self.read_bytes = done = min(done + file.size, self.total_bytes)
                 parts, is_final = 0, True
 
-    def _is_erased(self, unread: InputError) -> bool:
-        hand_in = unread.hand_in
-        return bool(hand_in) and self.listing.erased.covers(
-            Byline.of(None, hand_in), file=unread.name
-        )
+    def _is_of_erased(self, unread: InputError) -> bool:
+        byline = Byline.of(None, unread.hand_in)
+        return bool(unread.hand_in) and self._is_erased(byline, None, unread.name, is_file=True)
 
     def _take(self, file: File, document: Document) -> Iterator[Document]:
         name, text = document.name, digest_of(document)

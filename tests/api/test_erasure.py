@@ -4,7 +4,8 @@ import pytest
 
 import echoline
 from echoline import ErasureError
-from platforms import Student, canvas, export, moodle, zipped
+from echoline.indexer.migration import hand_ins_of
+from platforms import Student, brightspace, canvas, export, moodle, zipped
 from support import fingerprint, held_in, prose, records, run, write
 
 ANN, OTHER_ANN, BO = Student("Ann Lee", 101), Student("Ann Lee", 201), Student("Bo Ray", 102)
@@ -36,7 +37,22 @@ def test_a_source_that_they_copied_whole_stays_and_is_named(stocked):
     store = stocked({"reading.txt": prose(1)})
     store.add([row("essay", "Ann Lee", prose(1))])
     assert "lib/reading.txt" in run("remove", "--author", "Ann Lee").stderr
-    assert store.index(write("lib", {"reading.txt": prose(1)}), prefix="lib").unchanged == 1
+    assert store.index(write("moved", {"reading.txt": prose(1)})).added == 1
+    assert store.add([row("essay", None, prose(1))]).erased == 1
+
+
+def test_a_like_name_stays_and_is_named(store):
+    store.add([row("a", "Ann Lee"), row("b", "leeann")])
+    assert store.erase("Ann Lee").mentions == ["An author with a like name: leeann"]
+
+
+def test_of_two_erased_namesakes_only_one_is_lifted(store):
+    for who in (ANN, OTHER_ANN):
+        store.index(zipped(f"{who.id}.zip", export(canvas, 1, {who: prose(who.id)})))
+        store.erase("leeann")
+    with pytest.raises(ErasureError, match="Several people"):
+        store.lift("leeann")
+    assert len(store.lift("canvas:101")) == 1 == len(store.erasures())
 
 
 @pytest.mark.parametrize(("platform", "name"), [(canvas, "leeann"), (moodle, "Ann Lee")])
@@ -97,5 +113,14 @@ def test_it_is_not_called_finished_while_a_reader_holds_the_files(store):
     with echoline.open(store.root) as reader:
         reader.check(prose(1))
         assert "not finished" in run("remove", "--author", "Ann Lee").stderr
+        assert not store.erasures()[0].finished
     assert "not finished" not in run("remove", "--author", "Ann Lee").stderr
+    assert store.erasures()[0].finished
     assert "annsword" not in held_in(store.root)
+
+
+def test_a_list_of_the_class_that_format_2_stored_goes_too(store):
+    files = export(brightspace, 1, {ANN: prose(1), BO: prose(2)})
+    hand_ins = hand_ins_of(dict.fromkeys(files, 0))  # as the migration tells them
+    store.add(echoline.Document(name, text, hand_in=hand_ins[name]) for name, text in files.items())
+    assert store.erase("Ann Lee").documents[1:] == ["index.html"] and len(names(store)) == 1

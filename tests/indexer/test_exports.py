@@ -114,6 +114,8 @@ def test_each_form_gives_its_student(names, expected):
         ["img_001_0002_a.txt", "img_002_0003_a.txt"],
         ["backup_db_full_2024-03-01-10-22-31.txt"],
         ["Jane Austen - Letters.txt", "Mary Shelley - Letters.txt"],
+        [f"World History/Midterm/Version 1/{who}.txt" for who in ("ann", "bob")],
+        ["exam1_question_3_48213_ann.txt", "exam1_question_3_48214_bob.txt"],
         ["old (1)/notes.txt", "Lee, Ann(1)/notes.txt"],
         ["my_own_notes_2024/a.txt", "plans/house/Version 1/a.txt"],
     ],
@@ -141,6 +143,7 @@ def in_moodle(name, essays):
         (["Group 1_12", "Group 2_13"], ["Group 1_57", "Group 2_58"]),
         (["Group 1_12", "Group 2_13"], ["Group 1_12", "Group 2_13"]),
         (["Red Foxes_12", "Default group"], ["Red Foxes_57", "Default group"]),
+        (["Red Team_1", "Blue Team_2"], ["Red Team_11", "Blue Team_12"]),
         (["Katılımcı_101", "Katılımcı_102"], ["Katılımcı_901", "Katılımcı_902"]),
         (["Người tham gia_1", "Người tham gia_2"], ["Người tham gia_3", "Người tham gia_4"]),
     ],
@@ -164,6 +167,25 @@ def test_no_group_and_no_anonymous_name_clears_anyone(last_year, this_year):
 )
 def test_only_teammates_do_not_count(folders, expected):
     assert similarities(in_moodle("a.zip", dict.fromkeys(folders, ESSAY)), "--peers") == expected
+
+
+def test_papers_that_are_named_by_volume_and_page_are_no_export():
+    names = "nature_567_305_climate.txt", "science_363_1280_ocean.txt"
+    assert authors(*names, place="papers") == [None, None]
+
+
+def test_a_folder_that_is_used_again_holds_other_groups():
+    def unpack(*folders, text):
+        shutil.rmtree("class", ignore_errors=True)
+        return write("class", {f"{one}_assignsubmission_file/a.txt": text for one in folders})
+
+    run("index", unpack("Group 1-Ann Lee_1", "Group 1-Bo Ray_2", text=ESSAY))
+    assert similarities(unpack("Group 1-Cy Kim_11", "Group 1-Di Fox_12", text=ESSAY)) == [1, 1]
+
+
+def test_a_group_with_no_number_is_not_taken_for_an_earlier_one():
+    run("index", in_moodle("old.zip", {"Default group": ESSAY, "Owls_1": prose(1)}))
+    assert similarities(in_moodle("new.zip", {"Default group": ESSAY, "Owls_2": OTHER})) == [1, 0]
 
 
 def test_groups_of_one_section_are_no_teammates():

@@ -260,6 +260,7 @@ def test_format_2s_erasures_block_the_people_meant_and_no_others(school):
     assert is_blocked("x", "Dee Fox") and is_blocked("x", "Ministry of Health and Sport")
     assert not is_blocked("x", "Department of Culture and Sport")
     assert not is_blocked("dee/essay.txt", "Carl Orr") and not is_blocked("dee/essay.txt", None)
+    assert is_blocked("7", "sport and bray") and not is_blocked("8", "sport and bray")
     assert school.index(write("dee", {"essay.txt": A}), prefix="dee").erased == 1
     assert len(school.lift("Ministry of Health and Sport")) == 2 and len(school.erasures()) == 1
 

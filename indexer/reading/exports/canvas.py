@@ -25,6 +25,8 @@ _FORMS = (
     rf"(?P<name>{_NAME}(?:_\d\d?)?)_(?P<mark>LATE_|late_)?(?P<id>{_LARGE}){_file(_LARGE)}",
     rf"(?P<name>{_NAME})_(?P<mark>LATE_|late_)?(?P<id>{_ANY}){_file(_ANY)}",
 )
+_OWN_MARK = re.compile("LATE_|anon_")
+_LONG_ID = 5  # digits
 
 
 def read(folder: Folder) -> Iterator[Entry]:
@@ -46,18 +48,18 @@ def _is_export(folder: Folder) -> bool:
     # A file that was handed in may be an archive, and have been unpacked under its name.
     files = {(m["id"], m["attachment"], m["file"].partition("/")[0]) for m in folder.matches}
     users = {(match["id"], match["name"]) for match in folder.matches}
-    ids = {number for number, _ in users}
-    if len({file[:2] for file in files if file[1]}) < sum(1 for file in files if file[1]):
+    ids, attachments = {number for number, _ in users}, [file[1] for file in files if file[1]]
+    if len({file[:2] for file in files if file[1]}) < len(attachments):
         return False  # one file's id on two files
-    if any(
-        match["mark"] not in (None, "late_") or not match["attachment"] for match in folder.matches
-    ):
+    if any(not m["attachment"] or _OWN_MARK.search(m["mark"] or "") for m in folder.matches):
         return True
-    is_named = "submissions" in folder.name.casefold()
-    if len(users) > len(ids) or all(DATE.fullmatch(file[1]) for file in files):
+    if len(users) > len(ids) or all(map(DATE.fullmatch, attachments)):
         return False
+    is_named = "submissions" in folder.name.casefold()
     if not is_named and (all(map(DATE.fullmatch, ids)) or 2 * len(files) <= len(folder.files)):
         return False
+    if not (is_named or folder.is_archive) and max(map(len, attachments)) < _LONG_ID:
+        return False  # as papers are named by volume and page
     if len({name for _, name in users}) > 1 or 1 < len(ids) == len(files):
         return True
     # One name on every file is likelier a course's than a student's.

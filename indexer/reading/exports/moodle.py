@@ -12,7 +12,7 @@ from ....core.names import is_full_name, is_impersonal
 from .platform import Entry, Folder, Platform
 
 _FORM = re.compile(r"(?P<name>[^/]+?)(?:_(?P<id>\d+))?__?assignsubmission_[a-z]+_?/?(?P<file>.+)")
-_GROUP = re.compile(r"(?i)(?:group|team|gruppe|groupe|grupo|gruppo|groep|grupa|группа)\b")
+_GROUP = re.compile(r"(?i)\b(?:group|team|gruppe|groupe|grupo|gruppo|groep|grupa|группа)\b")
 _HYPHEN = re.compile(r"-(?=[^\W\d_]{2})")
 
 Key = tuple[str, str]  # a folder's name and number
@@ -27,13 +27,15 @@ def read(folder: Folder) -> Iterator[Entry]:
     teams = _teams(files)
     names = [teams[key][1] if teams else key[0] for key in files]
     are_groups = not teams and (_are_groups(names) or not all(number for _, number in files))
+    # Next year's group of that name must not pass for this one, in a folder that is used again.
+    first_numbers = {group: key[1] for key, (group, _) in sorted(teams.items(), reverse=True)}
     is_anonymous = _is_anonymous(names)
     for match in folder.matches:
         name, number = match["name"], match["id"] or ""
         entry = Entry(match.string, "work", number or name, match["file"])
         if teams:
             group, name = teams[name, number]
-            entry = entry._replace(group=group)
+            entry = entry._replace(group=group, group_id=first_numbers[group])
         if are_groups or (not teams and _is_group(name)):
             yield entry._replace(group=name, group_id=number or None)
         elif is_anonymous:
@@ -48,7 +50,7 @@ def _is_anonymous(names: list[str]) -> bool:
 
 
 def _is_group(name: str) -> bool:
-    return is_impersonal(name) or bool(_GROUP.match(name))
+    return is_impersonal(name) or bool(_GROUP.search(name))
 
 
 def _are_groups(names: list[str]) -> bool:

@@ -32,7 +32,7 @@ class Entry(NamedTuple):
 
     name: str
     role: Role = "work"
-    id: str = ""  # empty for a file that belongs to no hand-in
+    id: str = ""  # empty for a file that belongs to the whole export
     file: str = ""
     student: str | None = None
     student_id: str | None = None

@@ -122,7 +122,7 @@ def _members(platform: Platform, root: str, export: str, entries: list[Entry]) -
             entry.name.removeprefix(root),
             entry.file,
             entry.id,
-            entry.student or entry.alias or entry.group or entry.id,
+            entry.student or entry.alias or entry.group or platform.name,
             entry.student,
             entry.student_id,
             entry.group,
@@ -130,7 +130,7 @@ def _members(platform: Platform, root: str, export: str, entries: list[Entry]) -
             has_namesake=len(ids.get(folded(entry.student or ""), ())) > 1,
         )
 
-    return {one.name: Member(hand_in(one) if one.id else None, one.role) for one in entries}
+    return {one.name: Member(hand_in(one), one.role) for one in entries}
 
 
 def _listed(folder: str, depth: int) -> Iterator[tuple[str, int]]:

@@ -24,7 +24,7 @@ _ASIDE = re.compile(
 _TYPED = re.compile(r"[^/]*_submissionText\.html$")
 _ATTACHED = re.compile(r"(?:Submission attachment\(s\)|Adjuntos de la entrega)[/_]")
 _TELLING = re.compile(f"timestamp.txt$|feedbackText|{_TYPED.pattern}|{_ATTACHED.pattern}")
-_GRADES = re.compile(r"(?:^|/)grades\.(?:csv|xlsx?)$")
+_GRADES = re.compile(r"(?:^|/)grades\.(?:csv|xlsx?)(?:#|$)")
 
 
 def read(folder: Folder) -> Iterator[Entry]:

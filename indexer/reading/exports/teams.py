@@ -16,7 +16,7 @@ _FOLDERS = ("Submitted files", "Working files", "Gesendete Dateien")
 
 def read(folder: Folder) -> Iterator[Entry]:
     names = {match["name"] for match in folder.matches}
-    if folder.name in _FOLDERS or 2 * sum(map(is_full_name, names)) > len(names):
+    if folder.name in _FOLDERS or 2 * sum(map(is_full_name, names)) > max(2, len(names)):
         for match in folder.matches:
             name, assignment = match["name"], match["assignment"]
             yield Entry(match.string, "work", name, match["file"], name, assignment=assignment)
