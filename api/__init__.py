@@ -18,14 +18,14 @@ from ..indexer.labels import Labels
 from ..indexer.maintenance import Compaction, Status
 from ..indexer.meaning.store import prepared as prepare_model
 from ..indexer.planning.listing import Failure, IndexReport
-from ..queries.authorship.results import Attribution, Evaluation
-from ..queries.clusters.results import ClusterPlace
-from ..queries.duplicates.results import Duplicate
-from ..queries.information.results import Concept, ConceptSpace, EntropyEstimate, Keyword
-from ..queries.intrinsic.results import StyleFinding, StylePassage
-from ..queries.pairs.results import Pair, Pairing
-from ..queries.passages.results import Finding, Passage
-from ..queries.retrieval.results import Candidate
+from ..queries.corpus.clusters.results import ClusterPlace
+from ..queries.corpus.duplicates.results import Duplicate
+from ..queries.corpus.pairs.results import Pair, Pairing
+from ..queries.reuse.passages.results import Finding, Passage
+from ..queries.reuse.retrieval.results import Candidate
+from ..queries.style.authorship.results import Attribution, Evaluation
+from ..queries.style.information.results import Concept, ConceptSpace, EntropyEstimate, Keyword
+from ..queries.style.intrinsic.results import StyleFinding, StylePassage
 from ..warehouse.integrity import Damage
 from .authorship import Authors, attribute, read_known
 from .comparing import compare, compare_many

@@ -15,8 +15,8 @@ from ..core.records import from_row
 from ..core.wording import printable
 from ..indexer.document import Document
 from ..indexer.files import StrPath, absolute, storable
-from ..queries.authorship.results import Attribution, Evaluation, Trial, Vote
 from ..queries.engine.macros import call
+from ..queries.style.authorship.results import Attribution, Evaluation, Trial, Vote
 from ..warehouse.schema import ALL_DOCUMENTS
 from .options import Query, as_document, as_documents, checked
 from .reading import read_documents

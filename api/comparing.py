@@ -8,7 +8,7 @@ from ..core.records import from_row
 from ..indexer import plausibility
 from ..indexer.document import Document
 from ..queries.engine.macros import call
-from ..queries.passages.results import Finding
+from ..queries.reuse.passages.results import Finding
 from .options import Detection, Query, as_document, checked
 
 Both = tuple[Document, Document]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from ..core.errors import ResultWarning
-from ..queries.passages.results import Finding, Share
+from ..queries.reuse.passages.results import Finding, Share
 
 _WHOLE = 0.9  # of a query, that a stored submission holds
 _MOST, _FEWEST = 0.8, 3  # of a class: the share that match themselves, and how many

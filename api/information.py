@@ -6,8 +6,8 @@ from ..core.errors import InputError
 from ..core.records import from_row
 from ..indexer.document import Document
 from ..queries.engine.macros import call
-from ..queries.information.results import ConceptSpace, EntropyEstimate, Keyword
-from ..queries.information.settings import CONCEPTS, ENTROPY, KEYWORDS
+from ..queries.style.information.results import ConceptSpace, EntropyEstimate, Keyword
+from ..queries.style.information.settings import CONCEPTS, ENTROPY, KEYWORDS
 from .options import Query, as_document
 from .warehouse import Warehouse
 

@@ -8,13 +8,13 @@ from typing import Any
 from ..core.errors import ResultWarning
 from ..core.records import Record, from_row
 from ..indexer.document import Document
+from ..queries.corpus.pairs.results import Pair, Pairing, Template, one_template
 from ..queries.engine.documents import GivenText
 from ..queries.engine.macros import call
 from ..queries.engine.work import Work
-from ..queries.pairs.results import Pair, Pairing, Template, one_template
-from ..queries.passages.choice import Match
-from ..queries.passages.results import Finding, Searched
-from ..queries.passages.search import Options, Search
+from ..queries.reuse.passages.choice import Match
+from ..queries.reuse.passages.results import Finding, Searched
+from ..queries.reuse.passages.search import Options, Search
 from ..warehouse.schema import doc_id
 from .options import Detection, checked, wishes
 from .searching import Scope, finding_row

@@ -11,7 +11,7 @@ from ..core.byline import Byline
 from ..core.errors import ResultWarning
 from ..indexer.document import Document
 from ..queries.engine.searcher import Searcher
-from ..queries.passages.results import Finding
+from ..queries.reuse.passages.results import Finding
 from ..warehouse.schema import digest, doc_id
 
 _TAKEN_FOR_ITSELF = ResultWarning(

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import chain, pairwise
 from typing import Any, TypeVar
 
-from ..queries.passages.results import (
+from ..queries.reuse.passages.results import (
     PROBABLY_OWN,
     DescribedMatch,
     Excerpt,
@@ -74,7 +74,7 @@ def in_excerpts(finding: Finding) -> Finding:
 
     Any word beyond those could be sent back for the next, until the whole source was read.
     """
-    from ..queries.passages.word_diff import WordDiff  # it loads numba
+    from ..queries.reuse.passages.word_diff import WordDiff  # it loads numba
 
     @cache
     def shared(query_text: str, source_text: str) -> str:

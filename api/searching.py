@@ -10,12 +10,12 @@ from ..core.errors import InputError, UsageError
 from ..core.records import Record, from_row
 from ..indexer.document import Document
 from ..indexer.files import matches
+from ..queries.corpus.pairs.results import one_template
 from ..queries.engine.documents import GivenText
 from ..queries.engine.macros import call
 from ..queries.engine.searcher import Ids, Searcher
-from ..queries.pairs.results import one_template
-from ..queries.passages.results import Finding
-from ..queries.retrieval.results import Candidate
+from ..queries.reuse.passages.results import Finding
+from ..queries.reuse.retrieval.results import Candidate
 from ..warehouse.schema import ALL_DOCUMENTS, doc_id
 from .doubts import with_same_file
 from .options import Detection, Ranking, checked

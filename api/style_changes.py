@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from ..core.executors import map_in_order
 from ..core.records import from_row
 from ..queries.engine.macros import call
-from ..queries.intrinsic.results import StyleFinding
+from ..queries.style.intrinsic.results import StyleFinding
 from .options import Query, as_document
 
 

@@ -27,14 +27,14 @@ from ..indexer.planning.plan import Consent, FilePlan, RowPlan
 from ..indexer.reading import ReadOptions, read_files
 from ..indexer.reading.options import Progress
 from ..indexer.reading.rows import Rows, given_documents
-from ..queries.clusters.results import ClusterPlace
-from ..queries.duplicates.results import Duplicate
+from ..queries.corpus.clusters.results import ClusterPlace
+from ..queries.corpus.duplicates.results import Duplicate
+from ..queries.corpus.pairs.results import Pairing
 from ..queries.engine.macros import call
 from ..queries.engine.snapshots import SearcherManager
 from ..queries.engine.work import Work
-from ..queries.pairs.results import Pairing
-from ..queries.passages.results import Finding
-from ..queries.retrieval.results import Candidate
+from ..queries.reuse.passages.results import Finding
+from ..queries.reuse.retrieval.results import Candidate
 from ..warehouse import writer
 from ..warehouse.contents import Contents
 from ..warehouse.erasure import Erased
@@ -377,7 +377,7 @@ class Warehouse:
 
         A run of `cut_repeats` words stays only in the first of them that has it.
         """
-        from ..queries.duplicates.cleaning import cleaned
+        from ..queries.corpus.duplicates.cleaning import cleaned
 
         with self.searchers.acquire() as searcher:
             kept = searcher.narrowed([one.doc_id for one in found if one.keep])

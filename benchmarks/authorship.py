@@ -13,8 +13,8 @@ import echoline
 import harness
 from echoline.indexer.analysis import Analysis
 from echoline.indexer.analysis.text import sentence_starts
-from echoline.queries.authorship.features import evenly
-from echoline.queries.authorship.judge import METHODS
+from echoline.queries.style.authorship.features import evenly
+from echoline.queries.style.authorship.judge import METHODS
 
 SETS = "serbian italian french c50-dev federalist pan18-dev pan19-open".split()
 ABSTAINING = ("agreement",)  # verification.py has the default's

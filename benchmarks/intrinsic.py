@@ -16,12 +16,12 @@ from echoline import read_one
 from echoline.indexer.analysis import detect_language
 from echoline.indexer.meaning import store
 from echoline.queries.engine.documents import GivenDocument, GivenText
-from echoline.queries.intrinsic.candidates import Candidates, find_candidates
-from echoline.queries.intrinsic.detectors import by_interruption, chances, first_look, judge
-from echoline.queries.intrinsic.functions import METHODS
-from echoline.queries.intrinsic.prose import Prose
-from echoline.queries.intrinsic.settings import INTERRUPTION, LIMITS, SecondWeights, Weights
-from echoline.queries.intrinsic.weighing import second_signs
+from echoline.queries.style.intrinsic.candidates import Candidates, find_candidates
+from echoline.queries.style.intrinsic.detectors import by_interruption, chances, first_look, judge
+from echoline.queries.style.intrinsic.functions import METHODS
+from echoline.queries.style.intrinsic.prose import Prose
+from echoline.queries.style.intrinsic.settings import INTERRUPTION, LIMITS, SecondWeights, Weights
+from echoline.queries.style.intrinsic.weighing import second_signs
 from harness import echoline, parser, print_table
 from scoring import Row, passages, plagdet, read_rows
 

@@ -11,7 +11,7 @@ import numpy as np
 import echoline as api
 from echoline.indexer.meaning import store
 from echoline.queries.engine.documents import GivenDocument, GivenText
-from echoline.queries.meaning.sentences import Sentences
+from echoline.queries.reuse.meaning.sentences import Sentences
 from harness import EXAMPLES, echoline, parser, print_table, workspace
 from peers import excerpts
 from scoring import Row, pair, passages, plagdet, read_rows

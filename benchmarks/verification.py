@@ -15,10 +15,15 @@ from sklearn.linear_model import LogisticRegression
 
 import echoline
 import harness
-from echoline.queries.authorship.features import evenly, retyped
-from echoline.queries.authorship.judge import judge
-from echoline.queries.authorship.known import Tuning
-from echoline.queries.authorship.verification import BARS, ClaimWeights, Evidence, GuessWeights
+from echoline.queries.style.authorship.features import evenly, retyped
+from echoline.queries.style.authorship.judge import judge
+from echoline.queries.style.authorship.known import Tuning
+from echoline.queries.style.authorship.verification import (
+    BARS,
+    ClaimWeights,
+    Evidence,
+    GuessWeights,
+)
 from echoline.warehouse.schema import ALL_DOCUMENTS
 
 # So many known texts of 4,000 characters by each author, so many authors, and the query's

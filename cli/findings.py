@@ -116,7 +116,7 @@ def write_findings(
 
 def _held_to(limit: float | None, tells: bool, finding: "api.Finding") -> "api.Finding":
     """A figure with a warning may be too low, so no limit lets it pass."""
-    from ..queries.passages.results import DOUBTS
+    from ..queries.reuse.passages.results import DOUBTS
 
     for warning in finding.warnings:
         if limit is not None and warning.kind not in DOUBTS:

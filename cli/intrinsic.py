@@ -8,7 +8,7 @@ import click
 
 from ..core.records import plain
 from ..core.wording import counted, percent
-from ..queries.passages.results import left_out_notes
+from ..queries.reuse.passages.results import left_out_notes
 from . import options
 from .findings import html_option, write_page
 from .group import say

@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..core.wording import counted, percent, printable
-from ..queries.passages.results import left_out_notes
+from ..queries.reuse.passages.results import left_out_notes
 from .lazy import api
 from .output import Names, console, one_line, write_table
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..api.redaction import ANOTHER, without
 from ..core.names import folded
-from ..queries.passages.results import Finding
+from ..queries.reuse.passages.results import Finding
 
 
 def classmates(finding: Finding, group: Container[str]) -> set[str]:

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from ..api import StyleFinding
 from ..core.wording import counted
-from ..queries.passages.results import left_out_notes
+from ..queries.reuse.passages.results import left_out_notes
 from .charts import Axis, Series, lines
 from .page import Page, render, short_names
 

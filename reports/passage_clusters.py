@@ -41,7 +41,7 @@ def clusters_report(places: Iterable[ClusterPlace], failures: Iterable[InputErro
 
 def _row(earliest: ClusterPlace, place: ClusterPlace) -> Row:
     from ..indexer.analysis import Analysis  # these load numba
-    from ..queries.exact.edits import edits
+    from ..queries.corpus.exact.edits import edits
 
     a, b = earliest.text[:_CHARS], place.text[:_CHARS]
     changes = [one for one in edits(Analysis(a), Analysis(b)) if one.op != "equal"]

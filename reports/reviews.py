@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..queries.passages.results import Finding
+from ..queries.reuse.passages.results import Finding
 
 Review = Mapping[str, Any]
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ..core.wording import counted, printable
-from ..queries.passages.results import Finding, Searched
+from ..queries.reuse.passages.results import Finding, Searched
 
 _DEFAULT_MIN_WORDS = 10
 _FOLDERS = re.compile(
@@ -44,7 +44,7 @@ def settings(findings: Sequence[Finding]) -> dict[str, str]:
 
 
 def _settings(finding: Finding) -> dict[str, str]:
-    from ..queries.passages.methods import detector  # it loads numba
+    from ..queries.reuse.passages.methods import detector  # it loads numba
 
     given = finding.settings
     template = str(given.get("template") or "").split()

@@ -14,9 +14,9 @@ from uuid import uuid4
 from ..core.intervals import Span
 from ..core.wording import printable
 from ..indexer.analysis.homoglyphs import disguises
-from ..queries.pairs.results import ONE_SIDED
-from ..queries.passages.results import Excerpt, Finding
-from ..queries.passages.word_diff import WordDiff, characters
+from ..queries.corpus.pairs.results import ONE_SIDED
+from ..queries.reuse.passages.results import Excerpt, Finding
+from ..queries.reuse.passages.word_diff import WordDiff, characters
 from .searched import min_words, searched_line
 
 Data = dict[str, Any]

@@ -4,22 +4,15 @@ import re
 from functools import cache
 from importlib import resources
 
-# Each script, and those whose macros or functions it uses.
-SCRIPTS: dict[str, tuple[str, ...]] = {
-    "views": (),
-    "measures": (),
-    "exact": (),
-    "concordance": (),
-    "units": (),
-    "retrieval": ("units",),
-    "passages": (),
-    "pairs": ("passages",),
-    "clusters": (),
-    "duplicates": (),
-    "authorship": (),
-    "intrinsic": (),
-    "information": (),
+# By the folder of `queries/` in which each script's functions are.
+GROUPS = {
+    "corpus": ("views", "exact", "concordance", "pairs", "clusters", "duplicates"),
+    "reuse": ("measures", "units", "retrieval", "passages"),
+    "style": ("authorship", "intrinsic", "information"),
 }
+NEEDS = {"retrieval": ("units",), "pairs": ("passages",)}  # whose macros a script uses
+# Each script's group. Those that others need come first.
+SCRIPTS = {script: group for group in ("reuse", "corpus", "style") for script in GROUPS[group]}
 
 
 def text(script: str) -> str:

@@ -7,8 +7,8 @@ import pytest
 import echoline
 from echoline.core.limits import QUERY_CHARS
 from echoline.indexer import measuring
-from echoline.queries.pairs import functions as pairs
-from echoline.queries.passages import functions as passages
+from echoline.queries.corpus.pairs import functions as pairs
+from echoline.queries.reuse.passages import functions as passages
 from support import A, B, prose, run, write
 
 LARGE = "word " * 2_000_000

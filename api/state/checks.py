@@ -9,7 +9,7 @@ from ...core.byline import Byline
 from ...core.errors import InputError
 from ...core.records import from_row
 from ...indexer.document import Document
-from ...queries.passages.results import Finding
+from ...queries.reuse.passages.results import Finding
 from .database import Database
 from .rows import decoded, encoded
 

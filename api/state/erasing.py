@@ -15,7 +15,7 @@ from ...core.records import from_row
 from ...indexer.document import Document
 from ...indexer.erasing import Trace
 from ...indexer.reading.documents import Read
-from ...queries.passages.results import Finding
+from ...queries.reuse.passages.results import Finding
 from ...warehouse.erasure import Erasure
 from ...warehouse.schema import digest
 from ..redaction import without

@@ -11,7 +11,7 @@ from ...core.errors import InputError, ResultWarning
 from ...core.records import from_row, plain
 from ...indexer.document import Document
 from ...indexer.reading.documents import Read
-from ...queries.passages.results import Finding
+from ...queries.reuse.passages.results import Finding
 from ...warehouse.schema import digest, hand_in_of
 from ..reading import read_uploads
 

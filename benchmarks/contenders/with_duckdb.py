@@ -9,7 +9,7 @@ from shared import Answerer
 
 import echoline
 from echoline.indexer.analysis import Analysis
-from echoline.queries.retrieval.phrases import query_phrases
+from echoline.queries.reuse.retrieval.phrases import query_phrases
 
 _JOIN = """
 WITH hits AS (

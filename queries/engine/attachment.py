@@ -6,7 +6,6 @@ They are temporary, so nothing is written into its database, which may be read-o
 import re
 import weakref
 from contextlib import ExitStack
-from importlib import import_module
 
 import duckdb
 
@@ -14,7 +13,7 @@ from ... import sql
 from ...warehouse.schema import VIEWED
 from ...warehouse.storage import Root, storage
 from . import catalogue
-from .session import ALL_DOCUMENTS_MACRO, give_context
+from .session import ALL_DOCUMENTS_MACRO, give_context, import_functions
 from .snapshots import SearcherManager
 from .udf import FUNCTIONS, Context
 
@@ -45,7 +44,7 @@ def attach(connection: duckdb.DuckDBPyConnection, root: Root) -> None:
 
 def _define(connection: duckdb.DuckDBPyConnection) -> None:
     for script in sql.SCRIPTS:
-        import_module(f"..{script}.functions", __package__)
+        import_functions(script)
     known = connection.sql(
         "SELECT function_type LIKE '%macro' AND NOT internal, lower(function_name) "
         "FROM duckdb_functions()"

@@ -61,11 +61,10 @@ class Session:
         return connection, give_context(connection)
 
     def load(self, *scripts: str) -> None:
-        """Each script comes with the functions in queries/SCRIPT/functions.py."""
         with self._defining:
             for script in (script for script in scripts if script not in self.defined):
-                self.load(*sql.SCRIPTS[script])
-                import_module(f"..{script}.functions", __package__)
+                self.load(*sql.NEEDS.get(script, ()))
+                import_functions(script)
                 for function in FUNCTIONS:
                     self.register(function)
                 # It may be done again, after an interruption.
@@ -85,6 +84,10 @@ class Session:
         for table in VIEWED.values():
             self._database.execute(f"DROP TABLE IF EXISTS _no_{table.name}")
             self._database.from_arrow(table.schema.empty_table()).create(f"_no_{table.name}")
+
+
+def import_functions(script: str) -> None:
+    import_module(f"..{sql.SCRIPTS[script]}.{script}.functions", __package__)
 
 
 def give_context(connection: duckdb.DuckDBPyConnection) -> Context:

@@ -7,7 +7,7 @@ from threading import Event
 import pytest
 
 import echoline
-from echoline.queries.passages.methods import DETECTORS
+from echoline.queries.reuse.passages.methods import DETECTORS
 from support import A, B, prose
 
 

@@ -105,7 +105,7 @@ def test_what_a_reader_that_is_behind_fetches_goes_at_the_next_look(url):
 
 
 def test_derived_numbers_go_with_their_segment(url, monkeypatch):
-    monkeypatch.setattr("echoline.queries.units.cutting._WORTH_KEEPING", 0)
+    monkeypatch.setattr("echoline.queries.reuse.units.cutting._WORTH_KEEPING", 0)
 
     def derived():
         return [copy for copy in copies("reader") if pq.read_schema(copy).names == ["number"]]

@@ -64,4 +64,4 @@ def test_a_check_imports_only_what_it_needs(stocked):
     done = python("-c", f"{listing}; from echoline.cli import main; main()", "check", "essay.txt")
     needless = {"scipy.linalg", "sklearn", "py3langid", "jinja2", "lxml"}
     assert "100% similar" in done.stdout
-    assert not {*needless, "echoline.queries.authorship.functions"} & set(done.stderr.split())
+    assert not {*needless, "echoline.queries.style.authorship.functions"} & set(done.stderr.split())

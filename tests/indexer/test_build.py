@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 from echoline.core.hashing import hash_pair, hash_words
 from echoline.indexer.building.phrases import POSITION_MASK, Stretch
-from echoline.queries.retrieval.probes import Phrases, hits_in, postings_in
+from echoline.queries.reuse.retrieval.probes import Phrases, hits_in, postings_in
 from echoline.warehouse.schema import BUCKETS
 from echoline.warehouse.snapshot import Snapshot
 from support import A, prose, small_corpora

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import echoline
-from echoline.queries.passages.results import Searched
+from echoline.queries.reuse.passages.results import Searched
 from echoline.reports.page import short_names
 from echoline.reports.searched import what_was_searched
 from support import A, B, fingerprint, prose, records, run, write

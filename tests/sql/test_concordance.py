@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy.stats import chi2_contingency
 
 import echoline
-from echoline.queries.exact import edits
+from echoline.queries.corpus.exact import edits
 from echoline.warehouse.schema import doc_id
 from support import WORDS, grams, prose, small_corpora, small_texts, sql_rows
 

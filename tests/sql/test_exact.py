@@ -6,7 +6,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from echoline.queries.exact import grams as counting
+from echoline.queries.corpus.exact import grams as counting
 from echoline.warehouse.schema import doc_id
 from support import WORDS, A, B, grams, prose
 

@@ -6,8 +6,8 @@ import duckdb
 import pytest
 
 import echoline
-from echoline.queries.alignment import Alignment
-from echoline.queries.passages.methods import DETECTORS, Detector
+from echoline.queries.reuse.alignment import Alignment
+from echoline.queries.reuse.passages.methods import DETECTORS, Detector
 from support import A, B, prose
 
 QUERY = f"{prose(1, 30)} {A} {prose(2, 200)} {B}"

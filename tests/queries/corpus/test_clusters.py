@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import echoline
 from echoline.core.graph import components
-from echoline.queries.clusters import linking
-from echoline.queries.clusters.projection import projected
+from echoline.queries.corpus.clusters import linking
+from echoline.queries.corpus.clusters.projection import projected
 from support import prose, records, run, write
 
 ONE, TWO = prose("one", 40), prose("two", 30)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from echoline.queries.duplicates import holders
+from echoline.queries.corpus.duplicates import holders
 from support import WORDS, grams, prose, records, run, write
 
 pieces = st.sampled_from(

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import echoline
-from echoline.queries.pairs import functions
-from echoline.queries.retrieval.self_join import SelfJoin
+from echoline.queries.corpus.pairs import functions
+from echoline.queries.reuse.retrieval.self_join import SelfJoin
 from echoline.warehouse.schema import ALL_DOCUMENTS, doc_id
 from support import grams, prose, records, small_corpora
 

@@ -1,0 +1,1 @@
+"""Questions about the stored documents themselves: their words, and what they share."""

@@ -1,0 +1,229 @@
+"""Exact search as SQL functions. sql/exact.sql names their arguments."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from ....core.errors import within
+from ....core.kernel import Hashes, Ints
+from ....core.limits import refuse_large_result
+from ....core.ngrams import ngram_hashes, ngram_ids
+from ....core.records import Record
+from ....indexer.analysis import Analysis
+from ...engine.document_map import DocumentMap
+from ...engine.documents import StoredDocument
+from ...engine.searcher import Ids, Searcher, SegmentReader
+from ...engine.suffix_index import SuffixIndex
+from ...engine.udf import Columns, batches, rows, sql_function
+from ...reuse.retrieval.probes import exact_runs
+from .edits import Edit, edits
+from .grams import Bound, as_lists, blocks, grams_around, grams_between, holders, spell
+from .longest import longest_matches
+from .patterns import Pattern
+from .repeats import Place, maximal_repeats
+
+_OFFSETS = {"start_char": int, "end_char": int}
+_COUNTS = {"documents": int, "occurrences": int}
+_OCCURRENCE = batches(name=str, **_OFFSETS, context=str, doc_id=int, pos=int)
+_SHARED = batches(ngram=str, count_a=int, count_b=int, pos_a=int, pos_b=int)
+_NGRAM = batches(ngram=str, **_COUNTS, doc_ids=list[int])
+_REPEAT = batches(
+    passage=str, words=int, **_COUNTS, names=list[str], name=str, **_OFFSETS, places=list[Place]
+)
+_RUN = rows(source=str, words=int, **_OFFSETS, doc_id=int, source_pos=int)
+_MATCH = batches(pos=int, word=str, length=int, source=str, doc_id=int, **_OFFSETS)
+
+
+_SCANNED_WORDS = 4
+
+
+class NgramBlock(NamedTuple):
+    n: int
+    min_documents: int
+    among: Ids
+    low: Bound
+    high: Bound | None
+    starting: str
+    holding: str
+
+
+@sql_function("_occurrences", returns=_OCCURRENCE)
+def occurrences(
+    searcher: Searcher, phrase: str, context_words: int, among: Ids = ()
+) -> Iterator[Columns]:
+    searcher = searcher.narrowed(among)
+    within("context_words", context_words, 0)
+    terms, advice = Analysis(phrase).terms, "Ask for fewer context_words."
+    given = searcher, terms, min(context_words, 2**31), advice
+    found = searcher.each(_occurrences_in, *given) if len(terms) else []
+    refuse_large_result(sum(chars for chars, _ in found), advice)
+    # A sort in SQL would take longer than the search for a rare phrase.
+    yield from sorted((one for _, some in found for one in some), key=lambda one: one["name"][0])
+
+
+def _occurrences_in(
+    reader: SegmentReader, searcher: Searcher, terms: Hashes, reach: int, advice: str
+) -> tuple[int, list[dict[str, Any]]]:
+    """The characters of the contexts, and the columns of each document."""
+    chars, found = 0, []
+    for slot, words in _holders(reader, terms):
+        document, lasts = searcher.stored(reader.segment, slot), words + len(terms) - 1
+        before = document.offsets(np.maximum(words - reach, 0))[0].tolist()
+        after = document.offsets(np.minimum(lasts + reach, len(document) - 1))[1].tolist()
+        chars += sum(after) - sum(before)
+        refuse_large_result(chars, advice)
+        columns = {
+            "name": [document.name] * len(words),
+            "start_char": document.offsets(words)[0],
+            "end_char": document.offsets(lasts)[1],
+            "context": [document.text[a:b] for a, b in zip(before, after, strict=True)],
+            "doc_id": np.full(len(words), document.doc_id),
+            "pos": words,
+        }
+        found.append(columns)
+    return chars, found
+
+
+def _holders(reader: SegmentReader, terms: Hashes) -> Iterator[tuple[int, Ints]]:
+    """The slot of each document that has a phrase, and the phrase's places."""
+    segment, index = reader.segment, SuffixIndex.of_terms(reader.segment, terms)
+    (first,), (end,) = index.ranges(np.zeros(1, np.int64), len(terms))
+    if first < end:
+        # A common word in a few documents is sooner found by reading them.
+        is_common = end - first > reader.words // 8 and len(terms) <= _SCANNED_WORDS
+        positions = (
+            _scanned(reader, terms)
+            if is_common
+            else np.sort(index.order[first:end]).astype(np.int64)
+        )
+        cuts = np.searchsorted(positions, segment.starts)
+        for slot in np.flatnonzero((cuts[:-1] < cuts[1:]) & reader.searched).tolist():
+            yield slot, positions[cuts[slot] : cuts[slot + 1]] - segment.starts[slot]
+
+
+def _scanned(reader: SegmentReader, terms: Hashes) -> Ints:
+    found: list[Ints] = []
+    for slot in np.flatnonzero(reader.searched).tolist():
+        document = StoredDocument(reader.segment, slot)
+        is_it = ngram_hashes(document.terms, len(terms)) == ngram_hashes(terms, len(terms))
+        found.append(document.first + is_it.nonzero()[0])
+    return np.concatenate(found)
+
+
+@sql_function("_shared_runs", returns=_RUN)
+def shared_runs(
+    searcher: Searcher, text: str, min_words: int, among: Ids = (), excluding: Ids = ()
+) -> list[Record]:
+    within("min_words", min_words, 1)
+    query, searcher, found = Analysis(text), searcher.narrowed(among, excluding), []
+    for runs in exact_runs(query, searcher, min_words) if min_words <= len(query) else ():
+        numbers, places, positions = np.array(runs)[:, np.lexsort((runs.places, runs.numbers))]
+        opens = (np.diff(numbers, prepend=-1) != 0) | (np.diff(places, prepend=0) != 1)
+        for first, stop in pairwise([*opens.nonzero()[0].tolist(), len(places)]):
+            source, end = searcher.numbered(int(numbers[first])), places[stop - 1] + min_words
+            found.append(
+                {
+                    "source": source.name,
+                    "words": end - places[first],
+                    "start_char": query.starts[places[first]],
+                    "end_char": query.ends[end - 1],
+                    "doc_id": source.doc_id,
+                    "source_pos": positions[first],
+                }
+            )
+    return sorted(found, key=itemgetter("start_char", "source"))
+
+
+@sql_function("_shared_ngrams", returns=_SHARED)
+def shared_ngrams(searcher: Searcher, name_a: str, name_b: str, n: int) -> Iterator[Columns]:
+    within("n", n, 1)
+    a, b = searcher.named(name_a), searcher.named(name_b)
+    if n > min(len(a), len(b)):
+        return
+    (ids_a, pos_a, count_a), (ids_b, pos_b, count_b) = (
+        np.unique(ids, return_index=True, return_counts=True)
+        for ids in ngram_ids([a.terms, b.terms], n)
+    )
+    _, in_a, in_b = np.intersect1d(ids_a, ids_b, assume_unique=True, return_indices=True)
+    yield {
+        "ngram": spell(a.segment, a.segment.starts[a.slot] + pos_a[in_a], n),
+        "count_a": count_a[in_a],
+        "count_b": count_b[in_b],
+        "pos_a": pos_a[in_a],
+        "pos_b": pos_b[in_b],
+    }
+
+
+@sql_function("_ngram_blocks")
+def ngram_blocks(
+    searcher: Searcher,
+    n: int,
+    min_documents: int,
+    among: Ids = (),
+    starting: str = "",
+    holding: str = "",
+) -> list[NgramBlock]:
+    within("n", n, 1)
+    within("min_documents", min_documents, 1)
+    if starting or holding:
+        if not all(len(Pattern.of(one)) for one in (starting, holding) if one):
+            return []
+        return [NgramBlock(n, min_documents, among, [], None, starting, holding)]
+    bounds = blocks(DocumentMap(searcher.narrowed(among)), n)
+    return [NgramBlock(n, min_documents, among, low, high, "", "") for low, high in bounds]
+
+
+@sql_function("_ngrams", returns=_NGRAM)
+def ngrams(searcher: Searcher, block: NgramBlock) -> Iterator[Columns]:
+    document_map = DocumentMap(searcher.narrowed(block.among))
+    if block.starting or block.holding:
+        patterns = Pattern.of(block.starting), Pattern.of(block.holding)
+        grams = grams_around(document_map, block.n, block.min_documents, *patterns)
+    else:
+        grams = grams_between(document_map, block.n, block.min_documents, block.low, block.high)
+    documents, ordinals = holders(grams.ids, grams.places >> 32)
+    doc_ids = as_lists(documents, pa.array(document_map.doc_ids[ordinals]))
+    occurrences, firsts = np.bincount(grams.ids), np.full(len(documents), 2**62)
+    np.minimum.at(firsts, grams.ids, grams.places)
+    for segment, here, positions in document_map.locate(firsts):
+        yield {
+            "ngram": spell(segment, positions, block.n),
+            "documents": documents[here],
+            "occurrences": occurrences[here],
+            "doc_ids": doc_ids.take(here),
+        }
+
+
+@sql_function("_repeats", returns=_REPEAT)
+def repeats(
+    searcher: Searcher, min_words: int, min_documents: int, among: Ids = ()
+) -> Iterator[Columns]:
+    within("min_words", min_words, 1)
+    within("min_documents", min_documents, 1)
+    yield maximal_repeats(DocumentMap(searcher.narrowed(among)), min_words, min_documents)
+
+
+@sql_function("_match_lengths", returns=_MATCH)
+def match_lengths(
+    searcher: Searcher, text: str, among: Ids = (), excluding: Ids = ()
+) -> Iterator[Columns]:
+    query, document_map = Analysis(text), DocumentMap(searcher.narrowed(among, excluding))
+    lengths, ordinals = longest_matches(document_map, query.terms)
+    pos = np.arange(len(query))
+    yield {
+        "pos": pos,
+        "word": pa.array(query.lexicon.words, pa.string()).take(query.ids),
+        "length": lengths,
+        **document_map.identify(ordinals),
+        "start_char": query.starts,
+        "end_char": np.where(lengths, query.ends[pos + lengths - 1], query.starts),
+    }
+
+
+@sql_function("_word_diff")
+def word_diff(a: str, b: str) -> list[Edit]:
+    return list(edits(Analysis(a), Analysis(b)))

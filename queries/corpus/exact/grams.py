@@ -1,0 +1,178 @@
+"""The n-grams of the whole warehouse, counted a block of the alphabet at a time.
+
+Every suffix array is in alphabetical order, so a block is one slice of each, and holds all the
+occurrences of its n-grams. Memory therefore follows the size of a block.
+"""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import partial, reduce
+from itertools import chain, pairwise, takewhile
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ....core.kernel import Hashes, Ints, checked_kernel
+from ....core.limits import refuse_large_result
+from ....core.ngrams import extend_hash
+from ....core.packed import Packed
+from ....core.searching import slot_at
+from ....warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
+from ....warehouse.segment import Segment, at_home
+from ...engine.document_map import DocumentMap
+from ...engine.searcher import SegmentReader
+from .patterns import Pattern
+
+Bound = list[str]  # the first terms of a suffix
+
+
+@dataclass(frozen=True)
+class BlockSettings:
+    suffixes: int = 2**18  # in a block of short n-grams
+    fewest: int = 2**15  # suffixes in a block of long ones, whose text takes more room
+    opening: int = 8  # words that place an n-gram in its block, and rule out most long ones
+    samples: int = 16  # suffixes that are looked at per block, to find even bounds
+
+
+SETTINGS = BlockSettings()
+_WORD_CHARS = 10  # about what a word of an n-gram takes while it is spelled
+
+
+@dataclass(frozen=True, eq=False)
+class Grams:
+    """An entry per occurrence."""
+
+    ids: Ints  # of the n-gram, from 0 without gaps
+    places: Ints  # the document's ordinal in the high 32 bits, and the word in the low
+
+
+def blocks(document_map: DocumentMap, n: int) -> list[tuple[Bound, Bound | None]]:
+    """Ranges that together hold each n-gram once. The last has no end."""
+    size = max(SETTINGS.fewest, SETTINGS.suffixes * SETTINGS.opening // max(n, SETTINGS.opening))
+    stride = max(1, size // SETTINGS.samples)
+    samples = sorted(chain.from_iterable(document_map.searcher.each(_samples, n, stride)))
+    bounds: list[Bound] = [[], *samples[SETTINGS.samples :: SETTINGS.samples]]
+    return [*((low, high) for low, high in pairwise(bounds) if low != high), (bounds[-1], None)]
+
+
+def grams_between(
+    document_map: DocumentMap,
+    n: int,
+    min_documents: int,
+    low: Bound,
+    high: Bound | None,
+    twice: bool = False,
+) -> Grams:
+    """The occurrences of the n-grams of a block that enough documents hold, or that recur."""
+    own = zip(document_map.ordinals)
+    found = document_map.searcher.each(_between, n, low, high, own=own)
+    return _shared(
+        document_map, np.concatenate([np.empty(0, np.int64), *found]), n, min_documents, twice
+    )
+
+
+def grams_around(
+    document_map: DocumentMap, n: int, min_documents: int, starting: Pattern, holding: Pattern
+) -> Grams:
+    """Likewise for those that start with one pattern and hold another. Either may be empty."""
+    found = []
+    for pattern, shifts in ((starting, 1), (holding, n - len(holding) + 1)):
+        if len(pattern):
+            places = document_map.places(document_map.searcher.each(pattern.positions))
+            refuse_large_result(len(places) * shifts * n, "Ask for rarer words.")
+            shifts = shifts if len(pattern) <= n else 0
+            firsts = (places[:, None] - np.arange(shifts))[
+                (places[:, None] & 0xFFFFFFFF) >= np.arange(shifts)
+            ]
+            found.append(np.unique(firsts))
+    places = reduce(np.intersect1d, found)
+    is_whole = (places & 0xFFFFFFFF) + n <= document_map.sizes[places >> 32]
+    return _shared(document_map, places[is_whole], n, min_documents, False)
+
+
+def _shared(
+    document_map: DocumentMap, places: Ints, n: int, min_documents: int, twice: bool
+) -> Grams:
+    for width in sorted({min(n, SETTINGS.opening), n}):
+        hashes = np.empty(len(places), np.uint64)
+        located = list(document_map.locate(places))
+        own = ((positions,) for _, _, positions in located)
+        for (_, rows, _), some in zip(
+            located, document_map.searcher.each(_hashes_in, width, own=own), strict=True
+        ):
+            hashes[rows] = some
+        ids = pa.array(hashes).dictionary_encode().indices.to_numpy().astype(np.int64)
+        is_shared = holders(ids, places >> 32)[0] >= min_documents
+        is_shared &= np.bincount(ids) > twice
+        ids, places = (is_shared.cumsum() - 1)[ids[is_shared[ids]]], places[is_shared[ids]]
+    return Grams(ids, places)
+
+
+def holders(ids: Ints, ordinals: Ints) -> tuple[Ints, Ints]:
+    """For each id, how many documents it comes with; and those documents, id after id."""
+    pairs = np.sort(ids << 32 | ordinals)
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+    return np.bincount(pairs >> 32), pairs & 0xFFFFFFFF
+
+
+def as_lists(sizes: Ints, values: pa.Array) -> pa.Array:
+    return pa.ListArray.from_arrays(np.append(0, sizes.cumsum()).astype(np.int32), values)
+
+
+@at_home
+def spell(segment: Segment, positions: Ints, n: int) -> pa.Array:
+    """The n-grams at some positions, as their words in lower case."""
+    if not len(positions):
+        return pa.array([], pa.string())
+    refuse_large_result(len(positions) * n * _WORD_CHARS, "Ask for a smaller n, or use `repeats`.")
+    entries = segment.packed(TOKENS)[(positions[:, None] + np.arange(n)).ravel()]
+    words = segment.column(VOCABULARY, "word").take(entries)
+    return pc.binary_join(as_lists(np.full(len(positions), n), words), " ")
+
+
+def _samples(reader: SegmentReader, n: int, stride: int) -> list[Bound]:
+    positions = reader.segment.packed(SUFFIXES)[stride::stride].tolist()
+    return [_opening(reader.segment, n, position) for position in positions]
+
+
+def _between(reader: SegmentReader, ordinals: Ints, n: int, low: Bound, high: Bound | None) -> Ints:
+    order, key = reader.segment.packed(SUFFIXES), partial(_opening, reader.segment, n)
+    end = len(order) if high is None else bisect_left(order, high, key=key)
+    inside = order[bisect_left(order, low, key=key) : end]
+    return _places(inside, reader.segment.starts, ordinals, n)
+
+
+def _hashes_in(reader: SegmentReader, positions: Ints, n: int) -> Hashes:
+    segment = reader.segment
+    return _hashes(segment.packed(TOKENS), segment.mapped(VOCABULARY, "term_hash"), positions, n)
+
+
+def _opening(segment: Segment, n: int, position: int) -> Bound:
+    entries = segment.packed(TOKENS)[position : position + min(n, SETTINGS.opening)]
+    terms = segment.column(VOCABULARY, "term")
+    # The separator is row 0.
+    return [terms[entry].as_py() for entry in takewhile(bool, entries.tolist())]
+
+
+@checked_kernel
+def _places(positions: Ints, starts: Ints, ordinals: Ints, n: int) -> Ints:
+    """Those of the suffixes that have n words, in a document that is searched."""
+    places, count = np.empty(len(positions), np.int64), 0
+    for position in positions:
+        slot = slot_at(starts, np.int64(position))
+        if ordinals[slot] >= 0 and starts[slot + 1] - position > n:
+            places[count] = ordinals[slot] << 32 | position - starts[slot]
+            count += 1
+    return places[:count]
+
+
+@checked_kernel
+def _hashes(tokens: Packed, terms: Hashes, positions: Ints, n: int) -> Hashes:
+    hashes = np.empty(len(positions), np.uint64)
+    for i, position in enumerate(positions):
+        state = terms[tokens[position]]
+        for at in range(position + 1, position + n):
+            state = extend_hash(state, terms[tokens[at]])
+        hashes[i] = state
+    return hashes

@@ -1,0 +1,137 @@
+"""What documents share with each other, as SQL functions. sql/pairs.sql sums it up."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from ....core.errors import UsageError, within
+from ....core.graph import components
+from ....core.records import Record
+from ...engine.searcher import Ids, Searcher
+from ...engine.udf import sql_function
+from ...engine.work import Work, batched
+from ...reuse.passages.choice import Match
+from ...reuse.passages.functions import best_matches, describe_finding
+from ...reuse.passages.results import Finding
+from ...reuse.passages.search import FEWEST_WORDS, Options, Search
+from ...reuse.retrieval.self_join import SelfJoin
+from .linking import Link, Linker
+from .results import ONE_SIDED, Template, one_template
+from .templates import templates_of
+
+_MOST_LINKS = 500_000  # candidates of the documents of one block
+_BLOCK_WORDS = 2_000_000
+_RETRIEVAL = 0.2  # its part of a progress bar
+
+
+class Block(NamedTuple):
+    """Some of the documents in `among`, with all that is needed to link them."""
+
+    doc_ids: list[int]
+    among: Ids
+    against: Ids
+    excluding: Ids
+    options: Options
+    part: list[float]  # of the whole work: where it starts and ends
+
+
+@sql_function("_blocks_to_link")
+def blocks(
+    searcher: Searcher,
+    options: Options,
+    is_streamed: bool,
+    among: Ids = (),
+    against: Ids = (),
+    excluding: Ids = (),
+) -> list[Block]:
+    join = SelfJoin(searcher.narrowed(excluding=excluding), among, against)
+    texts = (one.text for one in templates_of(join.searcher, options.min_words))
+    options = replace(options, template=one_template(options.template, texts))
+    numbers = join.among.numbers
+    ids, words = join.among.doc_ids[numbers].tolist(), join.among.sizes[numbers].tolist()
+    # Meaning can find a pair from either side, and only one block could tell that it is the same.
+    is_cut = is_streamed and not Linker(join, options).extras.model
+    cuts = batched(words, _BLOCK_WORDS if is_cut else 2**63)
+    return [
+        Block(
+            ids[cut],
+            among,
+            against,
+            excluding,
+            options,
+            [cut.start / len(ids), cut.stop / len(ids)],
+        )
+        for cut in cuts
+    ]
+
+
+@sql_function("_links")
+def links(searcher: Searcher, work: Work, block: Block, min_share: float) -> list[Link]:
+    join = SelfJoin(searcher.narrowed(excluding=block.excluding), block.among, block.against)
+    within("min_share", min_share, 0, 1)
+    linker, (start, end) = Linker(join, block.options, min_share), block.part
+    words = [len(searcher.document(one)) for one in block.doc_ids]
+    middle, tasks, size = start + _RETRIEVAL * (end - start), [], 0
+    for hints in work.map(linker.candidates, block.doc_ids, words, (start, middle)):
+        if (size := size + len(hints)) > _MOST_LINKS:
+            raise UsageError(
+                f"Over {_MOST_LINKS:,} pairs would have to be aligned, which is the limit. Give "
+                "the text that many documents share as a template, or use `clusters` or `dedup`."
+            )
+        tasks.append(hints)
+    done = work.map(
+        linker.links, list(zip(block.doc_ids, tasks, strict=True)), words, (middle, end)
+    )
+    found = sorted((link for some in done for link in some), key=_strength)
+    return list({(link.a, link.b): link for link in found}.values())
+
+
+def _strength(link: Link) -> tuple[str, str, int, int]:
+    ours, theirs = (sum(one.words for one in side) for side in (link.a_matches, link.b_matches))
+    return link.a, link.b, ours + theirs, ours
+
+
+class Edge(NamedTuple):
+    a: str
+    b: str
+
+
+@sql_function("_components")
+def first_names(edges: list[Edge]) -> list[Edge]:
+    """Each name, and the first in its connected component."""
+    return [
+        Edge(name, first) for some in components(edges) for first in [min(some)] for name in some
+    ]
+
+
+@sql_function("_templates")
+def templates(
+    searcher: Searcher, min_words: int, among: Ids = (), excluding: Ids = ()
+) -> list[Template]:
+    within("min_words", min_words, FEWEST_WORDS)
+    return templates_of(searcher.narrowed(among, excluding), min_words)
+
+
+@sql_function("_describe_side", returns=Finding)
+def describe_side(
+    searcher: Searcher, search: Search, matches: list[Match], theirs: list[Match], doc_id: int
+) -> Record:
+    """Without matches of its own, it shows where `theirs` lie, uncounted."""
+    shown = matches or [_mirrored(one, search, doc_id) for one in theirs]
+    found = describe_finding(searcher, search, best_matches(search, shown), shown)
+    if not matches:
+        found["passages"] = [replace(one, counted_words=0) for one in found["passages"]]
+        found["sources"] = [replace(one, share=0, holds=0) for one in found["sources"]]
+        found["warnings"].append(ONE_SIDED)
+    return found
+
+
+def _mirrored(match: Match, search: Search, doc_id: int) -> Match:
+    return replace(
+        match,
+        doc_id=doc_id,
+        source=(search.source and search.source.name) or "",
+        first_word=match.source_first_word,
+        words=match.source_words,
+        source_first_word=match.first_word,
+        source_words=match.words,
+    )

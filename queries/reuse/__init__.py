@@ -1,0 +1,1 @@
+"""Where one text came from: seeds in the index, their alignment, and the choice of passages."""

@@ -1,0 +1,124 @@
+"""Tell what a class has from one reading from what two of it have from each other."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ....core.hashing import Postings, postings
+from ....core.kernel import Hashes, Ints, kernel
+from ....core.ngrams import ngram_hashes
+from ...engine.documents import Source
+from ...engine.searcher import Searcher, SegmentReader
+from ...engine.suffix_index import SuffixIndex
+from ..alignment.bitext import RUN
+from .choice import Match
+
+
+@dataclass(frozen=True)
+class CommonSettings:
+    """Evidence is counted in the distinct runs of three words that a match's two sides share."""
+
+    held: float = 1 / 3  # of its runs, that others hold too if it is common
+    # What makes another document a holder, and not just one in the same language.
+    holder_share: float = 0.15
+    holder_runs: tuple[int, int] = (2, 20)  # but at least the first, and the second is enough
+    holder_words: int = 500  # within which it has them
+    # Three can collude, so a match of more runs than this needs several holders.
+    weak_runs: int = 50
+    holders: int = 3
+    loose: float = 0.5  # runs for each of its words, up to which a match is loose
+    # Two that share so much of the query, closely or at all, are always named.
+    ring: tuple[float, float] = (0.5, 0.75)
+
+
+SETTINGS = CommonSettings()
+
+
+def with_common(
+    group: Searcher, query: Source, matches: Sequence[Match], source: Source | None = None
+) -> list[Match]:
+    """`group` holds the sources of these matches, and the other texts. It may hold the query."""
+    runs = {one: _shared_runs(query, source or group.document(one.doc_id), one) for one in matches}
+    by_source = defaultdict[int | None, list[Match]](list)
+    for match in matches:
+        by_source[match.doc_id].append(match)
+    judged = [one for some in by_source.values() if not _is_ring(query, some, runs) for one in some]
+    held = {one for one in judged if _is_held(group, query, one, runs[one])}
+    # Whoever draws on a reading will share loose bits of it that no third happens to have.
+    loose = {
+        one
+        for one in judged
+        if held and len(runs[one]) <= min(SETTINGS.weak_runs, SETTINGS.loose * one.words)
+    }
+    return [replace(one, is_common=one in held or one in loose) for one in matches]
+
+
+def _is_ring(query: Source, matches: list[Match], runs: Mapping[Match, Ints]) -> bool:
+    strong = sum(one.words for one in matches if len(runs[one]) > SETTINGS.weak_runs)
+    close = max(strong, sum(len(runs[one]) for one in matches))
+    every = sum(one.words for one in matches)
+    return close >= SETTINGS.ring[0] * len(query) or every >= SETTINGS.ring[1] * len(query)
+
+
+def _shared_runs(query: Source, source: Source, match: Match) -> Ints:
+    """Where each first starts in the match."""
+    sides = query.terms[match.in_query], source.terms[match.in_source]
+    return _first_shared(postings(*(ngram_hashes(terms, RUN) for terms in sides)))
+
+
+@kernel
+def _first_shared(runs: Postings) -> Ints:
+    is_met, found = np.zeros(len(runs.places) + 1, np.bool_), np.empty(len(runs.first), np.int64)
+    count = 0
+    for at in range(len(found)):
+        if runs.in_source[at] and not is_met[runs.first[at]]:
+            is_met[runs.first[at]], found[count], count = True, at, count + 1
+    return found[:count]
+
+
+def _is_held(group: Searcher, query: Source, match: Match, runs: Ints) -> bool:
+    source = group.document(match.doc_id)
+    holders = 1 if len(runs) <= SETTINGS.weak_runs else SETTINGS.holders
+    least = sorted([SETTINGS.holder_share * len(runs), *SETTINGS.holder_runs])[1]
+    by_writer = defaultdict[str, set[int]](set)
+    terms = query.terms[match.in_query]
+    found = group.each(_spots_in, terms, runs, least) if len(runs) >= least else ()
+    for reader, (which, spots, frequent) in zip(group.readers, found, strict=False):
+        for spot, _ in sorted(frequent.tolist(), key=lambda row: -row[1]):
+            other = group.stored(reader.segment, spot >> 32)
+            is_theirs = any(one.byline.own_reason(other.byline) for one in (query, source))
+            if other.name not in (query.name, source.name) and not is_theirs:
+                by_writer[other.author or other.name].update(which[spots == spot].tolist())
+                if len(by_writer) >= holders and _enough(by_writer, len(runs), holders):
+                    return True
+    return False
+
+
+def _spots_in(
+    reader: SegmentReader, terms: Hashes, runs: Ints, least: float
+) -> tuple[Ints, Ints, Ints]:
+    """For each hit its run and its stretch of a document; and the stretches with enough."""
+    index = SuffixIndex.of_terms(reader.segment, terms)
+    which, slots, _, words = index.postings(runs, RUN, reader.searched)
+    spots = slots.astype(np.int64) << 32 | words // SETTINGS.holder_words
+    frequent = _frequent(np.sort(spots), least)
+    return (which, spots, frequent) if len(frequent) else (which[:0], spots[:0], frequent)
+
+
+@kernel
+def _frequent(ascending: Ints, least: float) -> Ints:
+    """A row for each value that occurs often enough, with how often."""
+    found, count, first = np.empty((len(ascending), 2), np.int64), 0, 0
+    for stop in range(1, len(ascending) + 1):
+        if stop == len(ascending) or ascending[stop] != ascending[first]:
+            found[count, 0], found[count, 1] = ascending[first], stop - first
+            count, first = count + (stop - first >= least), stop
+    return found[:count]
+
+
+def _enough(by_writer: dict[str, set[int]], runs: int, holders: int) -> bool:
+    """Whether enough of the runs are held without the largest holders but one."""
+    rest = sorted(by_writer.values(), key=len, reverse=True)[holders - 1 :]
+    return len(set[int]().union(*rest)) >= SETTINGS.held * runs

@@ -1,0 +1,225 @@
+"""Put matches in the terms that users read: characters, lines, pages, quoted and cited."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from ....core.errors import UsageError
+from ....core.intervals import share_of, union
+from ....core.records import Record
+from ....core.unicode import normalise
+from ....indexer.analysis.homoglyphs import disguises
+from ....indexer.meaning import store
+from ...engine.documents import Source, may_be_own, own_reason
+from ..alignment import Alignment
+from ..alignment.bitext import in_shared_runs
+from ..meaning.detector import languages
+from ..meaning.explanation import sentence_pairs
+from .choice import BestMatch, Match, best_first
+from .cutting import long_enough, pieces
+from .results import COMMON_SOURCE, DescribedMatch, Excerpt, Passage, Place, Share
+from .search import SearchedText
+
+_VERSION = 0.5  # the share of a source in the query, from which that is a version of it
+_NAME, _ACCENTS = re.compile(r"[^\W\d_]{2,}"), re.compile("[\u0300-\u036f]")
+
+
+class Describer:
+    """Many sources may hold one stretch of the query, so what is known of each is remembered."""
+
+    def __init__(
+        self, text: SearchedText[Source], source: Callable[[int | None], Source], model: str | None
+    ) -> None:
+        self._text, self._query, self._model = text, text.query, model
+        self._source, self._in_query = cache(source), cache(self._query_side)
+        self._cuts: dict[tuple[object, ...], list[Match]] = {}
+        self._excerpts: dict[tuple[int | None, Alignment], Excerpt] = {}
+
+    def finding(self, best: list[BestMatch], matches: list[Match]) -> Record:
+        """What the SQL macro `finding` sums up."""
+        passages, by_source = self.passages(best), defaultdict(list)
+        for match in sorted(matches, key=lambda match: match.first_word):
+            by_source[match.doc_id].append(match)
+        dropped = {one: text for some in by_source.values() for one, text in self._dropped(some)}
+        return {
+            "passages": passages,
+            "sources": self._shares(passages, by_source.values()),
+            "words": self._text.counted_words,
+            "left_out": self._text.left_out(),
+            # All that could become a passage if a source were left out, in the order of choice.
+            "matches": [
+                DescribedMatch(
+                    self._excerpt(match),
+                    list(map(self._excerpt, self._pieces(match))),
+                    len(self._source(match.doc_id).text),
+                    dropped.get(match, ""),
+                )
+                for match in best_first(matches)
+            ],
+        }
+
+    def passages(self, best: list[BestMatch]) -> list[Passage]:
+        """In the query's order."""
+        cut = [
+            (self._excerpt(piece), piece.in_query, match)
+            for match in best
+            for piece in self._reported(match)
+        ]
+        uncounted, passages = np.ones(len(self._query), np.bool_), []
+        # A word in two passages counts once, and as unquoted if either is.
+        for excerpt, words, match in sorted(cut, key=lambda one: (one[2].is_own, one[0].excused)):
+            passage = Passage(
+                **vars(excerpt),
+                query_text=self._query.text[excerpt.query_start : excerpt.query_end],
+                also_in=[
+                    self._place(other)
+                    for other in match.also_in
+                    if other.first_word < words.stop and words.start < other.in_query.stop
+                ],
+                disguised=bool(excerpt.disguises),
+                counted_words=0 if match.is_own else int(uncounted[words].sum()),
+                doc_id=match.doc_id,
+            )
+            passages.append(passage)
+            uncounted[words] = False
+        return sorted(passages, key=lambda passage: (passage.query_start, passage.source))
+
+    def _shares(self, passages: list[Passage], by_source: Iterable[list[Match]]) -> list[Share]:
+        words, counts, shares = max(1, self._text.counted_words), Counter[str](), []
+        for passage in passages:
+            counts[COMMON_SOURCE if passage.common else passage.source] += passage.counted_words
+        for matches in by_source:
+            source, first = self._source(matches[0].doc_id), matches[0]
+            spans = (
+                (p.first_word, p.in_query.stop) for one in matches for p in self._reported(one)
+            )
+            holds = sum(stop - start for start, stop in union(spans)) / words
+            shares.append(
+                Share(
+                    first.source,
+                    counts[first.source] / words,
+                    holds,
+                    source.author,
+                    submission=first.is_peer or source.is_submission,
+                    own_submission=first.is_own,
+                    common=all(one.is_common for one in matches),
+                    own_reason=own_reason(self._query, source, first.is_peer),
+                    probably_own=may_be_own(self._query, source, first.is_peer),
+                    hand_in=source.byline.hand_in,
+                )
+            )
+        if common := counts[COMMON_SOURCE] / words:
+            shares.append(Share(COMMON_SOURCE, common, common))
+        return sorted(shares, key=lambda one: (-one.share, -one.holds, one.source))
+
+    def _dropped(self, matches: list[Match]) -> Iterator[tuple[Match, str]]:
+        """Where the query is a version of the source: what it lacks between two matches."""
+        source = self._source_of(matches[0])
+        if sum(one.source_words for one in matches) < _VERSION * len(source):
+            return
+        taken = union((one.source_first_word, one.in_source.stop) for one in matches)
+        gaps = {start: stop for (_, stop), (start, _) in pairwise(taken)}
+        for match in matches:
+            if first := gaps.pop(match.source_first_word, None):
+                yield match, source.text[slice(*source.span(first, match.source_first_word))]
+
+    def _reported(self, match: Match) -> list[Match]:
+        return long_enough(self._pieces(match), self._text.options.min_words) or [match]
+
+    def _pieces(self, match: Match) -> list[Match]:
+        key = match.doc_id, match.first_word, match.words, match.source_first_word
+        if key not in self._cuts:
+            self._cuts[key] = pieces(self._query, self._source_of(match), match)
+        return self._cuts[key]
+
+    def _source_of(self, match: Match) -> Source:
+        source = self._source(match.doc_id)
+        if match.in_query.stop > len(self._query) or match.in_source.stop > len(source):
+            raise UsageError(f"A match with {source.name} runs past the end of a text.")
+        return source
+
+    def _place(self, match: Match) -> Place:
+        here = self._query.span(match.first_word, match.in_query.stop)
+        there = self._source_of(match).span(match.source_first_word, match.in_source.stop)
+        return Place(*here, match.source, *there, match.kind, round(match.score, 2))
+
+    def _excerpt(self, match: Match) -> Excerpt:
+        key = match.doc_id, match.alignment
+        self._excerpts[key] = self._excerpts.get(key) or self._described(match)
+        return self._excerpts[key]
+
+    def _described(self, match: Match) -> Excerpt:
+        query, place, source = self._query, self._place(match), self._source(match.doc_id)
+        line, page = source.line_and_page(place.source_start)
+        here = self._in_query(match.first_word, match.in_query.stop)
+        return Excerpt(
+            **vars(place),
+            **here,
+            closeness=closeness(query, source, match),
+            miscited_as=miscited(query, source, match) if here["cited"] else None,
+            common=match.is_common,
+            same_author=bool(own_reason(query, source, match.is_peer)),
+            own_submission=match.is_own,
+            **self._explanation(source, match.alignment),
+            source_line=line,
+            source_page=page,
+            source_text=source.text[place.source_start : place.source_end],
+        )
+
+    def _explanation(self, source: Source, match: Alignment) -> Record:
+        if match.kind not in ("rewritten", "translated"):
+            return {"query_language": None, "source_language": None, "sentences": []}
+        ours = theirs = source.language
+        if self._model or match.kind == "translated":  # telling them takes a model's loading
+            ours, theirs = languages(self._query, source, match)
+        model = store.load(self._model) if self._model else None
+        pairs = sentence_pairs(model, self._query, source, match) if model else []
+        return {"query_language": ours, "source_language": theirs, "sentences": pairs}
+
+    def _query_side(self, first: int, stop: int) -> Record:
+        query = self._query
+        start, end = query.span(first, stop)
+        line, page = query.line_and_page(start)
+        return {
+            "quoted": query.credit.quoted(first, stop),
+            "cited": query.credit.cited(first, stop),
+            "excused": query.credit.excused(first, stop),
+            "disguises": disguises(query.text[start:end]),
+            "first_word": first,
+            "words": stop - first,
+            "query_line": line,
+            "query_page": page,
+        }
+
+
+def closeness(query: Source, source: Source, match: Match) -> float:
+    if match.kind == "verbatim":
+        return 1.0
+    kept = in_shared_runs(query.terms[match.in_query], source.terms[match.in_source])
+    return round(share_of(kept), 2)
+
+
+def miscited(query: Source, source: Source, match: Match) -> str | None:
+    """The name under which it is cited, if its source is known to be by someone else."""
+    if not source.author or match.is_peer or source.is_submission:
+        return None
+    words = match.first_word, match.in_query.stop
+    cited, scopes = query.credit.names(*words), query.credit.scopes(*words)
+    if not cited or not all(cited):
+        return None
+    around = query.text[slice(*query.span(scopes[0].first, max(one.stop for one in scopes)))]
+    names, authors = [name for some in cited for name in some], _NAME.findall(source.author)
+    # A name may be inflected or in another script, and the source may itself be citing it.
+    is_named = any(_folded(name)[: max(4, len(name) - 2)] in _folded(around) for name in authors)
+    is_comparable = authors and _folded(names[0]).isascii() == _folded(authors[0]).isascii()
+    if is_named or not is_comparable or any(name in source.text for name in names):
+        return None
+    return names[0]
+
+
+def _folded(text: str) -> str:
+    return _ACCENTS.sub("", normalise("NFD", text.casefold()))

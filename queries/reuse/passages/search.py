@@ -1,0 +1,116 @@
+"""What every step of a check is told: the query, its options, and what those leave out of it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from ....core.errors import within
+from ....core.intervals import Span, covered, flags_of, ranges
+from ....core.kernel import Flags, Hashes
+from ....core.ngrams import ngram_hashes
+from ....core.searching import look_up
+from ....indexer.analysis import Analysis
+from ....indexer.extras import Wishes
+from ....warehouse.manifest import NO_EXTRAS, Extras
+from ...engine.documents import GivenDocument, GivenText, Source, recent
+from ...engine.searcher import Searcher
+from .dressed import prose_entries
+from .results import LeftOut
+
+Query = TypeVar("Query", bound=Source, covariant=True)
+
+FEWEST_WORDS = 3
+# Fewer words in a row than this may be the writer's own, though the template has them too.
+_TEMPLATE_RUN = 6
+
+
+@dataclass(frozen=True)
+class Options:
+    method: str
+    min_words: int
+    template: str | None
+    keep_references: bool
+    meaning: bool | None = None  # None: as the warehouse has it
+    model: str | None = None
+    noisy: bool | None = None
+
+    def __post_init__(self) -> None:
+        within("min_words", self.min_words, FEWEST_WORDS)
+
+
+@dataclass(frozen=True)
+class Search:
+    """The value of the SQL macro `search`."""
+
+    query: GivenText
+    source: GivenText | None  # a text to compare with, in place of the warehouse
+    options: Options
+
+
+def extras_of(search: Search, searcher: Searcher) -> Extras:
+    """The optional indexes that a search uses."""
+    wishes = Wishes(search.options.meaning, search.options.model, search.options.noisy)
+    return wishes.for_index(NO_EXTRAS) if search.source else wishes.for_search(searcher.extras)
+
+
+class SearchedText(Generic[Query]):
+    """A query, with the words that are neither searched nor counted."""
+
+    def __init__(self, query: Query, options: Options, prose: tuple[Span, ...]) -> None:
+        self.query, self.options, self.prose = query, options, prose
+        self._in_template = self.skipped = _in_template(query, options.template)
+        if not options.keep_references and len(query.references):
+            self.skipped = self.skipped | flags_of(len(query), query.references) & ~flags_of(
+                len(query), prose
+            )
+        self.counted_words = len(query) - int(np.count_nonzero(self.skipped))
+
+    def __len__(self) -> int:
+        return len(self.query)
+
+    def left_out(self) -> list[LeftOut]:
+        """No word has two reasons."""
+        return [
+            LeftOut(
+                "template" if self._in_template[first] else "references",
+                *self.query.span(first, stop),
+                stop - first,
+            )
+            for first, stop in sorted(
+                ranges(self._in_template) + ranges(self.skipped & ~self._in_template)
+            )
+        ]
+
+
+# Each step needs them again, and a list of pairs names the same query many times in a row.
+@recent(words=1_000_000, fewest=4)
+def analysed(given: GivenText) -> GivenDocument:
+    return GivenDocument(given)
+
+
+def searched_text(search: Search, searcher: Searcher) -> SearchedText[GivenDocument]:
+    sources = analysed(search.source) if search.source else searcher
+    is_left_out = not search.options.keep_references
+    return with_prose(search, prose_entries(analysed(search.query), sources) if is_left_out else ())
+
+
+@recent(words=1_000_000, fewest=4)
+def with_prose(search: Search, prose: tuple[Span, ...]) -> SearchedText[GivenDocument]:
+    return SearchedText(analysed(search.query), search.options, prose)
+
+
+def _in_template(query: Source, template: str | None) -> Flags:
+    if not template:
+        return np.zeros(len(query), np.bool_)
+    n, runs = _runs_of(template)
+    places, _ = look_up(runs, ngram_hashes(query.terms, n))
+    return covered(len(query), places, places + n)
+
+
+@lru_cache(maxsize=2)
+def _runs_of(template: str) -> tuple[int, Hashes]:
+    terms = Analysis(template).terms
+    n = max(1, min(_TEMPLATE_RUN, len(terms)))
+    return n, np.sort(ngram_hashes(terms, n))

@@ -1,0 +1,290 @@
+"""Look a query up in a segment: its phrases in their postings, and its exact runs."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ....core.hashing import HALF
+from ....core.kernel import AHEAD, Flags, Hashes, Ints, checked_kernel, kernel, prefetch
+from ....core.ngrams import ngram_ids
+from ....core.packed import bits_at, prefetch_bit
+from ....core.placement import Resident
+from ....core.searching import slot_at, slots_at, stable_order
+from ....indexer.analysis import Analysis
+from ....indexer.building.bloom import may_contain
+from ....indexer.building.phrases import Stretch, bucket_and_mark, rest_of, shift_for
+from ....warehouse.schema import BLOOM, BUCKETS, PHRASES
+from ...engine.searcher import Searcher, SegmentReader
+from ...engine.suffix_index import SuffixIndex
+
+
+class Phrases(NamedTuple):
+    """Those of language i are `keys[cuts[i] : cuts[i + 1]]`."""
+
+    keys: Hashes
+    cuts: Ints
+
+    def only(self, ascending: Ints) -> "Phrases":
+        return Phrases(self.keys[ascending], ascending.searchsorted(self.cuts))
+
+
+class Ranks(Resident):
+    """By a segment's id and then by slot."""
+
+    def __init__(self, by_segment: dict[str, Ints]) -> None:
+        self._by_segment = by_segment
+
+    def of(self, reader: SegmentReader) -> Ints:
+        return self._by_segment[reader.segment.entry.id]
+
+
+def postings_in(reader: SegmentReader, languages: tuple[str, ...], phrases: Phrases) -> Ints:
+    """Of the phrases that occur in the whole segment."""
+    bits = 8 * reader.segment.mapped(PHRASES, "entry").nbytes
+    tables = reader.kept(_directory, languages), reader.segment.mapped(BUCKETS, "bucket")
+    return _find(*tables, *_entries(reader), bits, *phrases)
+
+
+def unsearched(reader: SegmentReader, postings: Ints) -> Ints:
+    """The same, each with the count of those in documents that are not searched."""
+    return _unsearched(postings, *_entries(reader), reader.segment.starts, reader.searched)
+
+
+def hits_in(reader: SegmentReader, postings: Ints, first_number: int, quotas: Ints) -> Ints:
+    """Each phrase's first few places in each document. A row has phrase, number and word."""
+    documents = reader.segment.starts, reader.searched
+    return _hits(postings, *_entries(reader), *documents, quotas, first_number)
+
+
+def first_hits_in(
+    reader: SegmentReader,
+    postings: Ints,
+    first_number: int,
+    quotas: Ints,
+    ranks: Ranks,
+    rank: int,
+    most: int,
+) -> Ints:
+    """The same in the first `most` documents of those whose `ranks` are less than `rank`."""
+    starts, own = reader.segment.starts, ranks.of(reader)
+    return _first_hits(postings, *_entries(reader), starts, quotas, first_number, own, rank, most)
+
+
+def _directory(reader: SegmentReader, languages: tuple[str, ...]) -> Ints:
+    stretches = (Stretch(*reader.segment.entry.buckets.get(one, _NOWHERE)) for one in languages)
+    return np.array([(*one, shift_for(one.spread)) for one in stretches], np.int64).reshape(-1, 6)
+
+
+def _entries(reader: SegmentReader) -> tuple[int, int]:
+    """Their address, and the bits of a position."""
+    return reader.kept(_mapped)[1], reader.segment.entry.widths[PHRASES.name]
+
+
+def _mapped(reader: SegmentReader) -> tuple[Hashes, int]:
+    entries = reader.segment.mapped(PHRASES, "entry")
+    return entries, entries.ctypes.data
+
+
+# A row of postings has a phrase's index, the bit of its first entry, their number and their width.
+_PHRASE, _BIT, _COUNT, _WIDTH = range(4)
+_NOWHERE = Stretch(0, 0, 1, 0, 64)
+
+
+@checked_kernel
+def _find(
+    directory: Ints,
+    buckets: Hashes,
+    address: int,
+    position_bits: int,
+    bits: int,
+    keys: Hashes,
+    cuts: Ints,
+) -> Ints:
+    """Each loop asks ahead for what it will read, so that the waits for memory overlap."""
+    rows, found, last = np.empty((len(keys) + 1, 4), np.int64), 0, len(keys) - 1
+    for language in range(len(directory)):
+        first, size = directory[language, 0], directory[language, 1] - directory[language, 0]
+        spread, start, width = (
+            directory[language, 2],
+            directory[language, 3],
+            directory[language, 4],
+        )
+        maybe = found
+        for i in range(cuts[language], cuts[language + 1] if size else 0):
+            prefetch(buckets, first + bucket_and_mark(keys[min(i + AHEAD, last)], size)[0])
+            bucket, mark = bucket_and_mark(keys[i], size)
+            rows[maybe, _PHRASE], rows[maybe, _BIT] = i, first + bucket
+            maybe += buckets[first + bucket] & mark == mark
+        for row in range(found, maybe):
+            begin = np.int64(buckets[rows[row, _BIT]] >> HALF)
+            end = np.int64(buckets[rows[row, _BIT] + 1] >> HALF)
+            if end <= begin or start + end * width > bits:
+                raise IndexError
+            rows[row, _BIT], rows[row, _COUNT] = start + begin * width, end - begin
+        mask, ask = ~np.uint64(0) >> np.uint64(64 - width), found
+        for row in range(found, maybe):
+            while ask < min(row + AHEAD // 2, maybe):
+                prefetch_bit(address, rows[ask, _BIT])
+                prefetch_bit(address, rows[ask, _BIT] + rows[ask, _COUNT] * width)
+                ask += 1
+            i, bit, left = rows[row, _PHRASE], rows[row, _BIT], rows[row, _COUNT]
+            least = rest_of(keys[i], spread, directory[language, 5]) << np.uint64(position_bits)
+            most, low, high = least | np.uint64((1 << position_bits) - 1), 0, 0
+            while left > 1:
+                half = left >> 1
+                low += half * (bits_at(address, bit + (low + half) * width) & mask < least)
+                high += half * (bits_at(address, bit + (high + half) * width) & mask <= most)
+                left -= half
+            low += bits_at(address, bit + low * width) & mask < least
+            high += bits_at(address, bit + high * width) & mask <= most
+            rows[found, _PHRASE], rows[found, _BIT] = i, bit + low * width
+            rows[found, _COUNT], rows[found, _WIDTH] = high - low, width
+            found += high > low
+    return rows[:found]
+
+
+@kernel
+def add_counts(postings: Ints, sign: int, counts: Ints) -> None:
+    for row in range(len(postings)):
+        counts[postings[row, _PHRASE]] += sign * postings[row, _COUNT]
+
+
+@kernel
+def of_phrases(postings: Ints, places: Ints) -> Ints:
+    """Those of the phrases that have a place in a shorter list, under that. The others have -1."""
+    kept, count = np.empty((len(postings) + 1, 4), np.int64), 0
+    for row in range(len(postings)):
+        for column in range(4):
+            kept[count, column] = postings[row, column]
+        kept[count, _PHRASE] = places[postings[row, _PHRASE]]
+        count += kept[count, _PHRASE] >= 0
+    return kept[:count]
+
+
+@kernel
+def _position(postings: Ints, row: int, nth: int, address: int, position_bits: int) -> int:
+    bits = bits_at(address, postings[row, _BIT] + nth * postings[row, _WIDTH])
+    return int(np.int64(bits)) & ((1 << position_bits) - 1)
+
+
+@checked_kernel
+def _unsearched(postings: Ints, address: int, bits: int, starts: Ints, searched: Flags) -> Ints:
+    hidden = postings.copy()
+    for row in range(len(postings)):
+        for nth in range(postings[row, _COUNT]):
+            slot = slot_at(starts, _position(postings, row, nth, address, bits))
+            hidden[row, _COUNT] -= searched[slot]
+    return hidden
+
+
+@checked_kernel
+def _hits(
+    postings: Ints,
+    address: int,
+    bits: int,
+    starts: Ints,
+    searched: Flags,
+    quotas: Ints,
+    first_number: int,
+) -> Ints:
+    most = 0
+    for row in range(len(postings)):
+        most += postings[row, _COUNT]
+    phrases, positions, count = np.empty(most, np.int32), np.empty(most, np.int64), 0
+    for row in range(len(postings)):
+        for nth in range(postings[row, _COUNT]):
+            phrases[count] = postings[row, _PHRASE]
+            positions[count] = _position(postings, row, nth, address, bits)
+            count += 1
+    slots = slots_at(starts, positions)
+    hits, count, taken = np.empty((most, 3), np.int32), 0, 0
+    for at in range(most):
+        phrase, slot = phrases[at], slots[at]
+        taken = 1 + taken * ((phrase == phrases[at - 1]) & (slot == slots[at - 1]))
+        hits[count, 0], hits[count, 1] = phrase, first_number + slot
+        hits[count, 2] = positions[at] - starts[slot]
+        count += searched[slot] & (taken <= quotas[phrase])
+    return hits[:count]
+
+
+@checked_kernel
+def _first_hits(
+    postings: Ints,
+    address: int,
+    bits: int,
+    starts: Ints,
+    quotas: Ints,
+    first_number: int,
+    ranks: Ints,
+    rank: int,
+    most: int,
+) -> Ints:
+    size = 0
+    for row in range(len(postings)):
+        size += min(postings[row, _COUNT], most * quotas[postings[row, _PHRASE]])
+    hits, count = np.empty((size, 3), np.int32), 0
+    for row in range(len(postings)):
+        phrase, holders, last, taken = postings[row, _PHRASE], 0, -1, 0
+        for nth in range(postings[row, _COUNT]):
+            position = _position(postings, row, nth, address, bits)
+            slot = slot_at(starts, position)
+            if ranks[slot] >= rank:
+                continue
+            if slot != last:
+                holders, last, taken = holders + 1, slot, 0
+            if holders > most:
+                break
+            if taken < quotas[phrase]:
+                hits[count, 0], hits[count, 1] = phrase, first_number + slot
+                hits[count, 2] = position - starts[slot]
+                count, taken = count + 1, taken + 1
+    return hits[:count]
+
+
+# Rows that one n-gram may give, for a query that keeps repeating it.
+_FAN_OUT = 100_000
+
+
+class Runs(NamedTuple):
+    """Each n-gram of the query in each document of one segment, at its first place there."""
+
+    numbers: Ints  # of the documents
+    places: Ints  # in the query
+    positions: Ints  # in the document
+
+
+def exact_runs(query: Analysis, searcher: Searcher, n: int) -> Iterator[Runs]:
+    """Those of each segment that may have any."""
+    possible = searcher.each(possible_runs, query.terms, n)
+    if not any(map(len, possible)):
+        return
+    (grams,) = ngram_ids([query.terms], n)
+    _, ids, repeats = np.unique(grams, return_inverse=True, return_counts=True)
+    by_gram, firsts = stable_order(ids), repeats.cumsum() - repeats
+    once = [left[by_gram[firsts[ids[left]]] == left] for left in possible]
+    own = [
+        (left, base) if len(left) else None
+        for left, base in zip(once, searcher.bases, strict=False)
+    ]
+    found = [
+        (ids[places], *rest) for places, *rest in searcher.each(_runs_in, query.terms, n, own=own)
+    ]
+    holders = sum(np.bincount(grams, minlength=len(firsts)) for grams, _, _ in found)
+    repeats = np.minimum(repeats, np.maximum(1, _FAN_OUT // np.maximum(1, holders)))
+    for grams, numbers, positions in found:
+        rows = np.repeat(np.arange(len(grams)), repeats[grams])
+        nth = np.arange(len(rows)) - np.searchsorted(rows, rows)
+        yield Runs(numbers[rows], by_gram[firsts[grams[rows]] + nth], positions[rows])
+
+
+def possible_runs(reader: SegmentReader, terms: Hashes, n: int) -> Ints:
+    return may_contain(reader.segment.mapped(BLOOM, "bits"), terms, n)
+
+
+def _runs_in(
+    reader: SegmentReader, places: Ints, base: int, terms: Hashes, n: int
+) -> tuple[Ints, Ints, Ints]:
+    index = SuffixIndex.of_terms(reader.segment, terms)
+    grams, slots, _, positions = index.postings(places, n, reader.searched)
+    return places[grams], base + slots, positions

@@ -1,0 +1,1 @@
+"""How a text is written: its author, its changes of style, and its information."""
