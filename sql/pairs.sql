@@ -21,7 +21,7 @@ SELECT
     ifnull(_p.a.words / a_total, 0) AS a_share, ifnull(_p.b.words / b_total, 0) AS b_share,
     ifnull(_p.a.quoted, true) AND ifnull(_p.b.quoted, true) AS quoted,
     ifnull(_p.a.common, true) AND ifnull(_p.b.common, true) AS common,
-    same_author
+    same_author, greatest(_p.a.crowd, _p.b.crowd) AS crowd
 FROM (
     SELECT a, b, a_total, b_total, same_author, unnest(passages) AS _p
     FROM _linked(
@@ -56,6 +56,7 @@ _shares AS MATERIALIZED (
         ifnull(_words(of_b) / nullif(b_total, 0), 0) AS b_share,
         list_bool_and([s.quoted FOR s IN of_a || of_b]) AS quoted,
         list_bool_and([s.common FOR s IN of_a || of_b]) AS common,
+        list_max([s.crowd FOR s IN of_a || of_b]) AS crowd,
         if(own, 0, greatest(_evidence(of_a, a_total), _evidence(of_b, b_total))) AS evidence
     FROM _sides
     WHERE greatest(a_share, b_share) >= min_share
@@ -71,7 +72,7 @@ _peaks AS (
 SELECT
     a, b, a_share, b_share,
     if(component IS NULL, NULL, dense_rank() OVER (ORDER BY component IS NULL, peak DESC, component)) AS cluster,
-    same_author, quoted, common, evidence, a_author, b_author, a_matches, b_matches
+    same_author, quoted, common, evidence, a_author, b_author, crowd, a_matches, b_matches
 FROM _peaks
 ORDER BY component IS NULL, round(evidence, 6) DESC, greatest(a_share, b_share) DESC, a, b;
 

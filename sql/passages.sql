@@ -29,6 +29,10 @@ _candidates(_searcher(), search, among, excluding);
 CREATE MACRO candidates(search, among := all_documents(), excluding := NULL) AS TABLE
 SELECT unnest(candidates(search, among, excluding), max_depth := 2);
 
+-- The same as flat rows, one for each place that is worth a look. It counts words.
+CREATE MACRO seeds(search, among := all_documents(), excluding := NULL) AS TABLE
+SELECT doc_id, source, unnest(hints, recursive := true) FROM candidates(search, among, excluding);
+
 -- Step 2: the matches of a text with each of a list of candidates, which need only a `doc_id`.
 CREATE MACRO align(search, candidates) AS
 _align(_searcher(), search, cast_to_type(candidates, candidates(NULL)));
@@ -56,14 +60,6 @@ _align_sentences(_searcher(), search, regions, matches, among, excluding);
 CREATE MACRO align_sentences(search, regions, matches := [], among := all_documents(), excluding := NULL) AS TABLE
 SELECT unnest(align_sentences(search, regions, matches, among, excluding), max_depth := 2);
 
-CREATE MACRO _with_meaning(search, matches, among, excluding) AS
-CASE WHEN _uses_meaning(_searcher(), search.options.meaning, search.source IS NOT NULL) THEN
-    align_sentences(
-        search, align_words(search, similar_windows(search, matches, among, excluding)),
-        matches, among, excluding
-    )
-ELSE matches END;
-
 -- Step 3: of a list of matches, the best for each stretch of the text, with its rivals in `also_in`.
 CREATE MACRO best_matches(search, matches) AS _best_matches(search, matches);
 
@@ -82,15 +78,14 @@ CREATE MACRO passages(
     excluding := NULL, keep_references := false, author := NULL,
     meaning := NULL, model := NULL, noisy := NULL
 ) AS TABLE
-WITH
-    _asked AS (
-        SELECT search(text, template, min_words, method, keep_references, author, NULL, meaning, model, noisy) AS _s
+SELECT unnest(
+    _passages(
+        _searcher(),
+        search(text, template, min_words, method, keep_references, author, NULL, meaning, model, noisy),
+        among, excluding
     ),
-    _retrieved AS (SELECT _s, candidates(_s, among, excluding) AS _candidates FROM _asked),
-    _aligned AS (SELECT _s, align(_s, _candidates) AS _of_words FROM _retrieved),
-    _joined AS (SELECT _s, _with_meaning(_s, _of_words, among, excluding) AS _matches FROM _aligned),
-    _chosen AS (SELECT _s, best_matches(_s, _matches) AS _best FROM _joined)
-SELECT unnest(describe_matches(_s, _best), max_depth := 2) FROM _chosen;
+    max_depth := 2
+);
 
 -- Each word of the query is among the `counted_words` of one passage at most, so shares add up.
 CREATE MACRO _share(passages, words) AS
@@ -136,14 +131,7 @@ FROM (
 
 -- A finding for each search `_s` in a table, which leaves out the documents `_x`.
 CREATE MACRO _findings(searches, among := all_documents()) AS TABLE
-WITH
-    _retrieved AS (SELECT _s, _x, candidates(_s, among, _x) AS _candidates FROM query_table(searches)),
-    _aligned AS (SELECT _s, _x, align(_s, _candidates) AS _of_words FROM _retrieved),
-    _joined AS (SELECT _s, _x, _with_meaning(_s, _of_words, among, _x) AS _matches FROM _aligned),
-    _chosen AS (SELECT *, best_matches(_s, _matches) AS _best FROM _joined),
-    _described AS (
-        SELECT _describe_finding(_searcher(), _s, _best, _matches, among, _x) AS found FROM _chosen
-    )
+WITH _described AS (SELECT _finding(_searcher(), _s, among, _x) AS found FROM query_table(searches))
 FROM _summed('_described');
 
 -- One row: the finding of a text against the warehouse, as `check` gives it.

@@ -1,21 +1,16 @@
 """Read one segment. Nothing is read before it is asked for, so opening one costs nothing."""
 
-import gc
-import time
-from collections.abc import Callable, Container, Iterator
-from contextlib import contextmanager, suppress
-from functools import cached_property, partial, wraps
-from pathlib import Path
-from threading import Lock, Thread
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from ..core.errors import DamageError, UsageError, WarehouseError
-from ..core.placement import Placement, forget_residents
+from ..core.errors import DamageError, UsageError
 from .manifest import SegmentEntry
 from .parquet import map_columns
 from .provenance import Provenance, from_table
@@ -39,26 +34,6 @@ if TYPE_CHECKING:
     from ..core.packed import Packed
 
 
-Method = TypeVar("Method", bound=Callable[..., Any])
-
-
-def at_home(work: Method) -> Method:
-    """For a function whose first argument is a segment: it runs where that lies."""
-
-    @wraps(work)
-    def sent(segment: "Segment", *arguments: Any) -> Any:
-        if not segment.placement or not segment.is_distant:
-            return work(segment, *arguments)
-        task = segment.entry.id, (segment, *arguments)
-        return segment.placement.scatter(partial(_arrived, sent), [task])[0]
-
-    return cast(Method, sent)
-
-
-def _arrived(sent: Any, tasks: list[tuple[Any, ...]]) -> Any:
-    return sent.__wrapped__(*tasks[0])
-
-
 class Lists(NamedTuple):
     documents: pa.Table
     provenance: dict[int, Provenance]
@@ -68,7 +43,6 @@ class Segment:
     """A batch of documents with its indexes. A document's `slot` is its place in the batch."""
 
     def __init__(self, root: Root, entry: SegmentEntry) -> None:
-        self.placement: Placement | None = None
         self.upgraded: Lists | None = None  # stands in for those of an older format
         self.root, self.entry, self.storage = root, entry, storage(root)
         self._mapped: dict[str, dict[str, NDArray[Any]]] = {}
@@ -77,15 +51,6 @@ class Segment:
         self._arrays: dict[tuple[str, str], NDArray[Any]] = {}
         self._footers: dict[str, tuple[pq.FileMetaData, NDArray[np.int64]]] = {}
         self._last_group: tuple[object, pa.ChunkedArray] = None, None
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """Another machine gets the segment's address, and none of what was read from it."""
-        return _kept_open, (self.root, self.entry, self.placement, self.upgraded)
-
-    @property
-    def is_distant(self) -> bool:
-        """Whether another machine holds its indexes and texts. Its lists are read anywhere."""
-        return bool(self.placement and not self.placement.is_here(self.entry.id))
 
     @property
     def tables(self) -> list[Table]:
@@ -174,7 +139,6 @@ class Segment:
         rows[self.array(DOCUMENTS, "slot")] = np.arange(self.entry.documents)
         return rows
 
-    @at_home
     def checkpoints(self, slot: int) -> tuple[list[int], list[int]]:
         """Some of a document's words after the first, and the code point at which each starts."""
         start, end = self.starts[slot : slot + 2].tolist()
@@ -200,7 +164,6 @@ class Segment:
                 row["hand_in"] = hand_in_of(row.get("hand_in"))
                 yield row
 
-    @at_home
     def value(self, table: Table, name: str, slot: int) -> Any:
         """One document's text or code. Only its row group is read."""
         footer, firsts = self._row_groups(table)
@@ -246,55 +209,3 @@ class Segment:
             raise
         except (OSError, ValueError, KeyError, pa.ArrowException) as error:
             raise DamageError(self.path(table), str(error).partition("\n")[0]) from error
-
-
-class _Open:
-    """A worker keeps its segments mapped from one query to the next, until their files are gone."""
-
-    def __init__(self) -> None:
-        self._segments: dict[Root, dict[tuple[str, int], Segment]] = {}
-        self._lock = Lock()
-
-    def segment(self, root: Root, entry: SegmentEntry) -> Segment:
-        with self._lock:
-            if root not in self._segments:
-                self._segments[root] = {}
-                Thread(target=self._watch, args=(root,), daemon=True).start()
-            return self._segments[root].setdefault((entry.id, entry.commit), Segment(root, entry))
-
-    def _watch(self, root: Root) -> None:
-        """An idle worker is told of no commit, and would hold erased text for good."""
-        place, seen = storage(root), list[int]()
-        while True:
-            time.sleep(_LOOK_SECONDS[isinstance(root, Path)])
-            with suppress(OSError, WarehouseError):
-                if (numbers := place.numbers()) != seen:
-                    self._let_go(root, place.files() if numbers else {})
-                    seen = numbers
-                    if numbers:
-                        place.manifest(numbers[-1])  # on seeing it, a bucket's cache lets go too
-            with self._lock:
-                if not self._segments[root]:
-                    del self._segments[root]
-                    return
-
-    def _let_go(self, root: Root, files: Container[str]) -> None:
-        with self._lock:
-            held = self._segments[root]
-            gone = [held.pop(key) for key in list(held) if held[key].key(DOCUMENTS) not in files]
-        if gone:
-            forget_residents()  # the searchers, which hold what was read from them
-            gone.clear()
-            gc.collect()
-
-
-_LOOK_SECONDS = {True: 1, False: 600}  # in a folder; in a bucket, where each look is a request
-_OPEN = _Open()
-
-
-def _kept_open(
-    root: Root, entry: SegmentEntry, placement: Placement | None, upgraded: Lists | None
-) -> Segment:
-    segment = _OPEN.segment(root, entry)
-    segment.placement, segment.upgraded = placement, upgraded
-    return segment

@@ -167,6 +167,7 @@ def _only_in(process: int, batches: pa.RecordBatchReader) -> Iterator[pa.RecordB
 
 def _move_on(connection: int) -> bool:
     CONTEXTS[connection].searcher = CONTEXTS[connection].next_searcher
+    CONTEXTS[connection].recent.clear()
     return True
 
 

@@ -23,8 +23,9 @@ from ...indexer.analysis.characters import code_points
 from ...indexer.analysis.letters import Letters
 from ...indexer.document import AFTER_PAGES
 from ...warehouse.schema import DOCUMENTS, TEXTS, TOKENS, VOCABULARY, Table, hand_in_of
-from ...warehouse.segment import Segment, at_home
+from ...warehouse.segment import Segment
 from ..citations import Credit, reference_entries
+from .shards import LOCAL, Shards
 
 Make = TypeVar("Make", bound=Callable[..., Sized])
 
@@ -72,8 +73,8 @@ class _Document(Analysed):
 class StoredDocument(_Document):
     """Its words come from the index; its text is read only if asked."""
 
-    def __init__(self, segment: Segment, slot: int) -> None:
-        self.segment, self.slot = segment, slot
+    def __init__(self, segment: Segment, slot: int, shards: Shards = LOCAL) -> None:
+        self.segment, self.slot, self.shards = segment, slot, shards
         self.first, end = segment.starts[slot : slot + 2].tolist()  # among the segment's tokens
         self._words = int(end - 1 - self.first)
         self._stems: dict[str, Stems] = {}
@@ -116,7 +117,7 @@ class StoredDocument(_Document):
         return list(self.field("pages"))
 
     @property
-    def vocabulary(self) -> "Segment | Excerpt":
+    def vocabulary(self) -> "Segment | FetchedVocabulary":
         """The table of which its tokens are rows."""
         return self._stored[0]
 
@@ -126,13 +127,15 @@ class StoredDocument(_Document):
         return cast(Ints, tokens[self.first - first : self.first - first + self._words])
 
     @property
-    def _stored(self) -> tuple["Segment | Excerpt", Packed | Ints, int]:
+    def _stored(self) -> tuple["Segment | FetchedVocabulary", Packed | Ints, int]:
         """The vocabulary, some tokens that hold its own, and the position of the first."""
         return self._fetched or (self.segment, self.segment.packed(TOKENS), 0)
 
     @cached_property
-    def _fetched(self) -> tuple["Excerpt", Ints, int] | None:
-        return (*_excerpt(self.segment, self.slot), self.first) if self.segment.is_distant else None
+    def _fetched(self) -> tuple["FetchedVocabulary", Ints, int] | None:
+        if self.shards.is_here(self.segment):
+            return None
+        return *self.shards.call(_fetch, self.segment, self.slot), self.first
 
     @cached_property
     def terms(self) -> Hashes:
@@ -169,7 +172,7 @@ class StoredDocument(_Document):
 
     @cached_property
     def text(self) -> str:  # type: ignore[override]
-        return str(self.segment.value(TEXTS, "text", self.slot))
+        return str(self.shards.call(Segment.value, self.segment, TEXTS, "text", self.slot))
 
     def offsets(self, words: slice | Ints) -> tuple[Ints, Ints]:
         """Where some words start and end. Only the text between their checkpoints is tokenised."""
@@ -208,12 +211,12 @@ class StoredDocument(_Document):
     @cached_property
     def _blocks(self) -> tuple[list[int], list[int], list[bool], Ints]:
         """The word and the character at each checkpoint, the blocks that are read, and offsets."""
-        words, chars = self.segment.checkpoints(self.slot)
+        words, chars = self.shards.call(Segment.checkpoints, self.segment, self.slot)
         cuts, offsets = [0, *words, len(self)], np.empty((2, len(self)), np.int32)
         return cuts, [0, *chars, len(self.text)], [False] * len(cuts), offsets
 
 
-class Excerpt:
+class FetchedVocabulary:
     """The rows of a distant vocabulary that one document uses. It is read as a segment is."""
 
     def __init__(self, columns: dict[str, pa.Array]) -> None:
@@ -228,26 +231,25 @@ class Excerpt:
     mapped = array
 
 
-@at_home
-def _excerpt(segment: Segment, slot: int) -> tuple[Excerpt, Ints]:
+def _fetch(segment: Segment, slot: int) -> tuple[FetchedVocabulary, Ints]:
     tokens = segment.packed(TOKENS)[slice(*segment.starts[slot : slot + 2])]
     rows, ids = np.unique(tokens, return_inverse=True)
     columns = {
         name: segment.column(VOCABULARY, name).take(rows) for name in VOCABULARY.schema.names
     }
-    return Excerpt(columns), ids.astype(np.uint32)
+    return FetchedVocabulary(columns), ids.astype(np.uint32)
 
 
 class Stretch(StoredDocument):
     """Some words of a long document, as a text of their own that costs only their size."""
 
     def __init__(self, whole: StoredDocument, first: int, stop: int) -> None:
-        super().__init__(whole.segment, whole.slot)
+        super().__init__(whole.segment, whole.slot, whole.shards)
         self._whole, self._here = whole, slice(first, stop)
         self.first, self._words = whole.first + first, stop - first
 
     @cached_property
-    def _stored(self) -> tuple["Segment | Excerpt", Packed | Ints, int]:
+    def _stored(self) -> tuple["Segment | FetchedVocabulary", Packed | Ints, int]:
         return self._whole._stored
 
     @cached_property
@@ -287,26 +289,31 @@ class GivenDocument(Analysis, _Document):
     def __init__(self, given: GivenText) -> None:
         super().__init__(given.text)
         self.name, self.author, self.pages = given.name or "", given.author, list(given.pages or ())
-        self._language = given.language
+        self.given = given
         self.byline = Byline.of(given.author, given.hand_in)
         self.is_submission = bool(given.is_submission or given.hand_in)
         self.is_trusted = given.is_trusted is not False
 
     @cached_property
     def language(self) -> str:
-        return self._language or detect_language(self.text)
+        return self.given.language or detect_language(self.text)
 
 
 Source = StoredDocument | GivenDocument
 
 
-def recent(words: int, fewest: int) -> Callable[[Make], Make]:
-    """Keep the documents that a function made last: about so many words, or the fewest."""
+def by_words(words: int, fewest: int) -> LRUCache[Any, Any]:
+    """A cache of documents: of about so many words, or of the fewest."""
 
     def weight(document: Sized) -> int:
         return min(len(document) + _OVERHEAD, words // fewest)
 
-    return cast(Callable[[Make], Make], cached(LRUCache(words, weight), lock=Lock()))
+    return LRUCache(words, weight)
+
+
+def recent(words: int, fewest: int) -> Callable[[Make], Make]:
+    """Keep the documents that a function made last."""
+    return cast(Callable[[Make], Make], cached(by_words(words, fewest), lock=Lock()))
 
 
 def own_reason(query: Source, source: Source, is_peer: bool = False) -> OwnReason | None:

@@ -4,8 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import accumulate
-from operator import itemgetter
+from itertools import accumulate, repeat
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -16,16 +15,16 @@ from ...core.byline import Byline
 from ...core.errors import UsageError
 from ...core.kernel import Flags, Ints
 from ...core.names import folded, names_in
-from ...core.placement import Resident
-from ...indexer.version import analysis_version, require_analysis
 from ...warehouse.manifest import NO_EXTRAS, Extras
 from ...warehouse.schema import ALL_DOCUMENTS, DOCUMENTS, doc_id
 from ...warehouse.segment import Segment
 from .documents import StoredDocument, recent
+from .shards import LOCAL, Shards
 
 Made = TypeVar("Made")
 Own = Iterable[tuple[Any, ...] | None]  # by reader, its own arguments. None passes it over
 Ids = Sequence[int | None]  # `doc_id`s
+LAST = 2**63 - 1  # the rank of a document that none is held against
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +33,8 @@ class SegmentReader:
 
     segment: Segment
     searched: Flags  # by slot
+    ranks: Ints | None = None  # by slot, in a join of the documents with each other
     made: dict[Hashable, object] = field(default_factory=dict)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return SegmentReader, (self.segment, self.searched)
 
     @cached_property
     def is_whole(self) -> bool:
@@ -52,6 +49,19 @@ class SegmentReader:
         if self.is_whole:
             return self.segment.entry.words
         return int((np.diff(self.segment.starts) - 1)[self.searched].sum())
+
+    @cached_property
+    def ranked(self) -> Ints:
+        return np.where(self.searched, 0, LAST) if self.ranks is None else self.ranks
+
+    @property
+    def submissions(self) -> Flags:
+        """By slot, whether a student handed it in."""
+        segment, flags = self.segment, np.zeros(len(self.searched), np.bool_)
+        labels = pc.map_lookup(segment.column(DOCUMENTS, "metadata"), "submission", "first")
+        is_one = pc.or_(labels.is_valid(), segment.column(DOCUMENTS, "hand_in").is_valid())
+        flags[segment.array(DOCUMENTS, "slot")] = is_one
+        return flags
 
     def narrowed(self, doc_ids: Ints, is_kept: bool) -> "SegmentReader":
         """Only these documents, or all but these."""
@@ -76,7 +86,7 @@ class SegmentReader:
         return values.filter(self.searched[self.segment.array(DOCUMENTS, "slot")])
 
 
-class Searcher(Resident):
+class Searcher:
     """It never changes. A document's *number* is its slot, counted on from segment to segment."""
 
     def __init__(
@@ -84,24 +94,25 @@ class Searcher(Resident):
         readers: Iterable[SegmentReader],
         extras: Extras = NO_EXTRAS,
         peers: frozenset[int] = frozenset(),
+        shards: Shards = LOCAL,
         stored: Callable[[Segment, int], StoredDocument] | None = None,
     ) -> None:
         self.readers = tuple(reader for reader in readers if reader.documents)
-        self.extras = extras
-        self._placement = next(filter(None, (r.segment.placement for r in self.readers)), None)
+        self.extras, self.shards, self._made = extras, shards, dict[Hashable, object]()
         self.peers = peers  # the `doc_id`s of queries that stand among the sources
         self.documents = sum(reader.documents for reader in self.readers)
         # Each reader's first number, and then the end.
         self.bases = list(accumulate((len(one.searched) for one in self.readers), initial=0))
         # A view reads a document a block at a time, and each step of a check meets its sources.
-        self.stored = stored or recent(words=4_000_000, fewest=16)(StoredDocument)
+        self.stored = stored or recent(4_000_000, 16)(partial(StoredDocument, shards=shards))
 
     @classmethod
-    def of(cls, segments: Iterable[Segment], extras: Extras = NO_EXTRAS) -> "Searcher":
-        return cls((SegmentReader(segment, _live(segment)) for segment in segments), extras)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return _on_worker, (self.readers, self.extras, self.peers, analysis_version())
+    def of(
+        cls, segments: Iterable[Segment], extras: Extras = NO_EXTRAS, shards: Shards = LOCAL
+    ) -> "Searcher":
+        return cls(
+            (SegmentReader(segment, _live(segment)) for segment in segments), extras, shards=shards
+        )
 
     def __iter__(self) -> Iterator[StoredDocument]:
         """The documents as they lie on disk. None of them is kept."""
@@ -109,37 +120,26 @@ class Searcher(Resident):
 
     def each(self, work: Callable[..., Made], *shared: Any, own: Own | None = None) -> list[Made]:
         """`work(reader, *own, *shared)` for each reader in order, where its segment lies."""
-        asked = self._asked(own)
-        if not self._placement:
-            return [work(self.readers[at], *some, *shared) for at, some in asked]
-        shares = self._scattered(partial(_each, self, work, shared), asked)
-        return [
-            result
-            for _, result in sorted((one for some in shares for one in some), key=itemgetter(0))
-        ]
+        found: dict[int, Made] = {}
+        for share in self.shards.run(partial(_each, self, work, shared), self._asked(own)):
+            found |= share
+        return [found[at] for at in sorted(found)]
 
     def by_share(
         self, work: Callable[..., Made], *shared: Any, own: Own | None = None
     ) -> list[Made]:
         """`work(rows, *shared)` on each machine, with a row `(reader, *own)` for each reader."""
-        return self._scattered(partial(_share, self, work, shared), self._asked(own))
+        return self.shards.run(partial(_share, self, work, shared), self._asked(own))
 
-    def _asked(self, own: Own | None) -> list[tuple[int, tuple[Any, ...]]]:
-        given = [()] * len(self.readers) if own is None else own
-        return [
-            (at, some)
-            for at, some in zip(range(len(self.readers)), given, strict=False)
-            if some is not None
-        ]
+    def kept(self, make: Callable[..., Made], *arguments: Hashable) -> Made:
+        """What is made of it and of some more arguments, made once."""
+        if (key := (make, *arguments)) not in self._made:
+            self._made[key] = make(self, *arguments)
+        return cast(Made, self._made[key])
 
-    def _scattered(self, work: Callable[[list[Any]], Made], asked: list[Any]) -> list[Made]:
-        segments = [self.readers[at].segment for at, _ in asked]
-        near = [task for task, one in zip(asked, segments, strict=True) if not one.placement]
-        far = [
-            (one.entry.id, task) for task, one in zip(asked, segments, strict=True) if one.placement
-        ]
-        results = self._placement.scatter(work, far) if self._placement and far else []
-        return results + ([work(near)] if near else [])
+    def _asked(self, own: Own | None) -> list[tuple[Segment, tuple[int, tuple[Any, ...]]]]:
+        given = zip(enumerate(self.readers), repeat(()) if own is None else own, strict=False)
+        return [(reader.segment, (at, some)) for (at, reader), some in given if some is not None]
 
     @cached_property
     def words(self) -> int:
@@ -175,16 +175,19 @@ class Searcher(Resident):
         if excluding:
             ids = _known(excluding)
             readers = tuple(reader.narrowed(ids, is_kept=False) for reader in readers)
-        return (
-            self
-            if readers is self.readers
-            else Searcher(readers, self.extras, self.peers, self.stored)
-        )
+        return self if readers is self.readers else self.with_readers(readers)
+
+    def of_either(self, some: Ids, others: Ids) -> "Searcher":
+        is_all = ALL_DOCUMENTS in (tuple(some[:2]), tuple(others[:2]))
+        return self if is_all else self.narrowed([*some, *others])
+
+    def with_readers(self, readers: Iterable[SegmentReader]) -> "Searcher":
+        return Searcher(readers, self.extras, self.peers, self.shards, self.stored)
 
     def with_peers(self, peers: "Searcher") -> "Searcher":
         """Some more documents, whose names none of these may have."""
         ids = frozenset(peers.column("doc_id").to_pylist())
-        return Searcher([*self.readers, *peers.readers], peers.extras, ids)
+        return Searcher([*self.readers, *peers.readers], peers.extras, ids, self.shards)
 
     @cached_property
     def among_peers(self) -> "Searcher":
@@ -229,7 +232,7 @@ class Searcher(Resident):
 
     def numbered(self, number: int) -> StoredDocument:
         at = bisect_right(self.bases, number) - 1
-        return StoredDocument(self.readers[at].segment, number - self.bases[at])
+        return StoredDocument(self.readers[at].segment, number - self.bases[at], self.shards)
 
     def document(self, doc_id: int | None) -> StoredDocument:
         for reader in self.readers:
@@ -255,17 +258,10 @@ class Searcher(Resident):
 NOTHING = Searcher([])  # for the methods that are given their texts
 
 
-def _on_worker(
-    readers: Iterable[SegmentReader], extras: Extras, peers: frozenset[int], analysis: str
-) -> Searcher:
-    require_analysis(analysis)
-    return Searcher(readers, extras, peers)
-
-
 def _each(
     searcher: Searcher, work: Callable[..., Made], shared: tuple[Any, ...], asked: list[Any]
-) -> list[tuple[int, Made]]:
-    return [(at, work(searcher.readers[at], *own, *shared)) for at, own in asked]
+) -> dict[int, Made]:
+    return {at: work(searcher.readers[at], *own, *shared) for at, own in asked}
 
 
 def _share(

@@ -162,6 +162,7 @@ class Pool:
                 yield connection, plans[statement]
         finally:
             context.searcher, context.arguments = NOTHING, {}
+            context.recent.clear()
             self._idle.append((connection, context, plans))
 
     def _fetch(self, name: str, value: object) -> str:

@@ -8,7 +8,6 @@ from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING
 
-from ...core.placement import Placement
 from ...core.scratch import Scratch
 from ...indexer.maintenance import is_stale, rebuild
 from ...indexer.migration import upgrade
@@ -17,6 +16,7 @@ from ...warehouse.segment import Segment
 from ...warehouse.snapshot import Snapshot, latest_number
 from ...warehouse.storage import Root
 from ...warehouse.writer import create
+from .shards import LOCAL
 
 if TYPE_CHECKING:
     from .searcher import Searcher
@@ -95,16 +95,17 @@ class SearcherManager:
                 for one in snapshot.segments
                 for kept in [same.get(one.entry.id, one)]
             ]
+            shards = LOCAL
             if self._scheduler:
-                placement = Placement(self._scheduler, {s.entry.id: s.entry.tokens for s in stored})
-                for segment in stored:
-                    segment.placement = placement
+                from .cluster.shards import DaskShards  # its libraries are an extra
+
+                shards = DaskShards(self._scheduler, {s.entry.id: s.entry.tokens for s in stored})
             elif isinstance(self._root, Path) and not snapshot.manifest.pages:
                 # Among many, or far away, a missing file shows when it is first needed.
                 for segment in stored:
                     segment.check_sizes()
             segments = (_searchable(one, extras, stack) for one in stored)
-            searcher = Searcher.of(segments, extras)
+            searcher = Searcher.of(segments, extras, shards)
             # Windows erases no file that is mapped, and a traceback may keep the searcher alive.
             for reader in searcher.readers:
                 stack.callback(reader.segment.unmap)

@@ -50,7 +50,7 @@ class SuffixIndex:
     def postings(self, places: Ints, n: int, searched: Flags) -> tuple[Ints, Ints, Ints, Ints]:
         """A row per n-gram and document: index into `places`, slot, occurrences, first word."""
         firsts, ends = self.ranges(places, n)
-        return _postings(self.order, firsts, ends, self.segment.starts, searched)
+        return postings_between(self.order, firsts, ends, self.segment.starts, searched)
 
 
 @checked_kernel
@@ -106,7 +106,7 @@ def _ranges(
 
 
 @checked_kernel
-def _postings(
+def postings_between(
     order: Packed, firsts: Ints, ends: Ints, starts: Ints, searched: Flags
 ) -> tuple[Ints, Ints, Ints, Ints]:
     most = 0

@@ -4,25 +4,29 @@ import inspect
 import re
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, make_dataclass
 from functools import partial
-from typing import Any, TypeVar
+from threading import Lock
+from typing import Any, TypeVar, cast
 
 import duckdb
 import numpy as np
 import pyarrow as pa
+from cachetools import LRUCache
 from duckdb.func import FunctionNullHandling, PythonUDFType
 
 from ...core.errors import EcholineError, SqlError, WarehouseError
 from ...core.kernel import OutOfBounds
 from ...core.records import NullError, columns, decoder, encoder, item_type, unwrapped
+from .documents import by_words
 from .searcher import NOTHING, Searcher
 from .work import Work
 
 Call = TypeVar("Call", bound=Callable[..., Any])
+Kept = TypeVar("Kept", bound=Sized)
 Columns = Mapping[str, object]
 
 _SCALARS = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
@@ -37,7 +41,7 @@ _INTERRUPTED = re.compile(
 )
 
 
-@dataclass
+@dataclass(eq=False)
 class Context:
     """What functions know of the connection that calls them, on whichever thread they run."""
 
@@ -45,8 +49,22 @@ class Context:
     next_searcher: Searcher = NOTHING
     work: Work = field(default_factory=Work)
     arguments: Mapping[str, object] = field(default_factory=dict)
+    # The analysed texts of the latest calls, which the next step of a check needs again.
+    recent: LRUCache[Hashable, Sized] = field(default_factory=partial(by_words, 1_000_000, 4))
+    _lock: Lock = field(default_factory=Lock)
+
+    def kept(self, make: Callable[..., Kept], *arguments: Hashable) -> Kept:
+        key = make, self.searcher, *arguments
+        with self._lock:
+            found = self.recent.get(key)
+        if found is None:
+            found = make(*arguments)
+            with self._lock:
+                self.recent[key] = found
+        return cast(Kept, found)
 
 
+_OF_CONNECTION = Context, Searcher, Work
 CONTEXTS: dict[int, Context] = {}  # by the number that the connection's `_searcher()` gives
 _FAILURES: deque[tuple[float, EcholineError]] = deque(maxlen=256)  # each with its time
 
@@ -72,7 +90,7 @@ class Function:
     """It gives NULL, without being called, if NULL stands where no annotation allows it.
 
     A NULL argument takes the parameter's default, if there is one. SQL passes `_searcher()` for a
-    parameter of type `Searcher` or `Work`.
+    parameter of type `Context`, `Searcher` or `Work`.
     """
 
     name: str
@@ -84,7 +102,7 @@ class Function:
 
     def register(self, connection: duckdb.DuckDBPyConnection) -> None:
         declared = inspect.signature(self.call).parameters.values()
-        kinds = [int if one.annotation in (Searcher, Work) else one.annotation for one in declared]
+        kinds = [int if one.annotation in _OF_CONNECTION else one.annotation for one in declared]
         decoders = list(map(_argument_decoder, declared))
         is_batched = isinstance(self.returns, Batches)
         returns = list[self.returns.row] if is_batched else self.returns  # type: ignore[name-defined]
@@ -102,7 +120,7 @@ class Function:
             except SystemError as error:  # Ctrl-C in a kernel
                 raise error.__cause__ or error from None
             except IndexError as error:
-                if all(parameter.annotation is not Searcher for parameter in declared):
+                if all(parameter.annotation not in (Context, Searcher) for parameter in declared):
                     raise
                 if not isinstance(error, OutOfBounds):  # a bug, or numpy was given stored positions
                     raise IndexError(f"{error}. {_PERHAPS_DAMAGE}") from error
@@ -186,6 +204,8 @@ def _as_reported(failure: EcholineError) -> str:
 
 
 def _argument_decoder(parameter: inspect.Parameter) -> Callable[[Any], Any]:
+    if parameter.annotation is Context:
+        return CONTEXTS.__getitem__
     if parameter.annotation is Searcher:
         return lambda number: CONTEXTS[number].searcher
     if parameter.annotation is Work:

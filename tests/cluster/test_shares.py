@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import echoline
-from echoline.core.placement import owners
+from echoline.queries.engine.cluster.placement import owners
 from echoline.warehouse.merge_policy import MergePolicy
 from serving import Server
 from support import prose

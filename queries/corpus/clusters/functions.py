@@ -15,7 +15,7 @@ from ...engine.searcher import Ids, Searcher
 from ...engine.udf import Batches, Columns, sql_function
 from ...engine.work import Work
 from ...reuse.passages.search import FEWEST_WORDS
-from ...reuse.retrieval.self_join import SelfJoin
+from ...reuse.retrieval.join import SelfJoin
 from .grouping import Grouping
 from .linking import Linker
 from .results import ClusterPlace
@@ -76,7 +76,8 @@ def passage_clusters(
 
 def _ends(searcher: Searcher, documents: DocumentMap, work: Work, min_words: int) -> Ints:
     """Those of every link, with ordinals for documents, in an order that no segment affects."""
-    linker = Linker(SelfJoin(searcher, ALL_DOCUMENTS, ALL_DOCUMENTS, SETTINGS.evidence), min_words)
+    join = SelfJoin(searcher, ALL_DOCUMENTS, ALL_DOCUMENTS, min_words, SETTINGS.evidence)
+    linker = Linker(join, min_words)
     ids, words = searcher.doc_ids[searcher.numbers], searcher.sizes[searcher.numbers]
     found: list[Ints] = [np.empty((0, 6), np.int64)]
     size = 0
@@ -86,7 +87,8 @@ def _ends(searcher: Searcher, documents: DocumentMap, work: Work, min_words: int
                 f"Over {_MOST_LINKS:,} passages are shared, which is the limit. "
                 "Raise min_words, or choose fewer documents."
             )
-        found += [links] * bool(len(links))
+        if len(links):
+            found.append(links)
     links = np.concatenate(found)
     links[:, ::3] = documents.ordinals_of(links[:, ::3])
     return links[np.lexsort(links.T[::-1])].reshape(-1, 3)

@@ -10,10 +10,12 @@ import numpy as np
 from ....core.intervals import covered, share_of
 from ....core.kernel import Ints
 from ...engine.documents import StoredDocument, Stretch
+from ...engine.searcher import LAST
 from ...reuse.alignment import Box, align
-from ...reuse.alignment.detector import regions
+from ...reuse.alignment.regions import regions
+from ...reuse.retrieval.join import SelfJoin
 from ...reuse.retrieval.phrases import Chains
-from ...reuse.retrieval.self_join import LAST, Hints, SelfJoin
+from ...reuse.retrieval.seeds import of_first_holders
 from .settings import SETTINGS
 
 
@@ -24,18 +26,19 @@ class Linker:
 
     def links(self, doc_id: int) -> Ints:
         """A row each, with the `doc_id`, the first word and the end of its two sides in turn."""
-        query, join = self.join.searcher.document(doc_id), self.join
-        rank, none = join.rank(query), np.zeros(len(query), np.bool_)
-        chains = [join.chains(query, rank, none, SETTINGS.holders)]
-        if join.searcher.extras.noisy:
-            chains.append(join.shingle_chains(query, rank, none))
-        hints = join.hints(*(self._needed(some, len(query)) for some in chains))
-        found = list(self._aligned(query, hints))
+        join, searcher = self.join, self.join.searcher
+        query = searcher.document(doc_id)
+        none = np.zeros(len(query), np.bool_)
+        chains = join.chains(query, none, searcher.extras.noisy, SETTINGS.holders)
+        found = list(self._aligned(query, *self._needed(chains, len(query))))
         # What is short or of common words makes no chain, and the other side may pass it over.
         linked = covered(len(query), *_rows(found)[:, 1:3].T)
-        hints = join.hints(join.runs(query, LAST, linked, self.min_words, SETTINGS.links + 1))
-        hints.pop(doc_id, None)
-        return _rows(sorted({*found, *self._aligned(query, hints)}))
+        runs = join.runs(query, self.min_words).outside(linked)
+        rows = runs.starts(LAST)
+        rows = rows[of_first_holders(rows[:, 1], searcher.doc_ids[rows[:, 0]], SETTINGS.links + 1)]
+        rows = rows[searcher.doc_ids[rows[:, 0]] != doc_id]
+        boxes = rows[:, [1, 1, 2, 2]] + (0, runs.n, 0, runs.n)
+        return _rows(sorted({*found, *self._aligned(query, rows[:, 0], boxes)}))
 
     def _needed(self, chains: Chains, words: int) -> tuple[Ints, Ints]:
         """The heaviest for each stretch and size, so that whole copies hide no short quotation."""
@@ -48,12 +51,16 @@ class Linker:
                 kept.append(at)
         return chains.numbers[kept], chains.boxes[kept]
 
-    def _aligned(self, query: StoredDocument, hints: Hints) -> Iterator[tuple[int, ...]]:
-        """Only around the hints, and with no more evidence asked, since those were already rare."""
-        searcher = self.join.searcher
-        for doc_id, boxes in hints.items():
+    def _aligned(
+        self, query: StoredDocument, numbers: Ints, boxes: Ints
+    ) -> Iterator[tuple[int, ...]]:
+        """No more evidence is asked than of two texts alone, since the seeds were already rare."""
+        searcher, seeds = self.join.searcher, defaultdict(list)
+        for doc_id, box in zip(searcher.doc_ids[numbers].tolist(), boxes.tolist(), strict=True):
+            seeds[doc_id].append(Box(*box))
+        for doc_id, some in seeds.items():
             source = searcher.document(doc_id)
-            for region in regions(boxes, Box(0, len(query), 0, len(source))):
+            for region in regions(some, Box(0, len(query), 0, len(source))):
                 texts = Stretch(query, *region[:2]), Stretch(source, *region[2:])
                 for one in align(
                     *texts, source.language, min_words=self.min_words, noisy=searcher.extras.noisy

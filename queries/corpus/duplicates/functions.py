@@ -1,7 +1,6 @@
 """Near-duplicates as a SQL function. sql/duplicates.sql names its arguments."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -9,17 +8,15 @@ import pyarrow as pa
 from ....core.dates import in_time
 from ....core.errors import UsageError
 from ....core.kernel import Ints
-from ....warehouse.schema import ALL_DOCUMENTS
 from ...engine.document_map import DocumentMap
 from ...engine.searcher import Ids, Searcher
 from ...engine.udf import Batches, Columns, sql_function
-from ...engine.work import Work
-from ...reuse.retrieval.self_join import SelfJoin
-from .holders import Holders
+from ...engine.work import Work, batched
+from .holders import OUT, Holders, possible_copies
 from .results import Duplicate
 
 _SHORT = 10  # words, under which a text is a duplicate only of one with the very same words
-_OUT = 2**62  # the rank of a document that is not searched, or was dropped
+_BATCH_WORDS = 8_000_000  # of possible copies, for each pass over the segments
 
 
 def order_of_keeping(documents: DocumentMap, date: str | None) -> Ints:
@@ -45,25 +42,22 @@ def duplicates(
     searcher = searcher.narrowed(among, excluding)
     documents = DocumentMap(searcher)
     in_order = documents.numbers[order_of_keeping(documents, date)]
-    ranks = np.full(searcher.bases[-1], _OUT)
+    ranks = np.full(searcher.bases[-1], OUT)
     ranks[in_order] = np.arange(len(in_order))
     twins = _first_twins(searcher, in_order)
-    numbers = searcher.numbers
-    asked = numbers[(twins[numbers] == numbers) & (searcher.sizes[numbers] >= _SHORT)].tolist()
-    holders = Holders(SelfJoin(searcher, ALL_DOCUMENTS, ALL_DOCUMENTS), ranks, threshold)
-    answers = work.map(holders.first, asked, searcher.sizes[asked].tolist())
-    listed = {number: one for number, one in zip(asked, answers, strict=True) if one[0]}
-
-    keepers, shares, kept = np.full(len(ranks), -1), np.ones(len(ranks)), ranks.copy()
-    for number in in_order.tolist():
-        if (twin := twins[number]) != number:
-            keepers[number] = twin if keepers[twin] < 0 else keepers[twin]
-            shares[number] = shares[twin]
-        elif number in listed:
-            some, has_more = listed[number]
-            every = chain(some, holders.of(number, kept) if has_more else ())
-            keepers[number], shares[number] = next((h for h in every if kept[h[0]] < _OUT), (-1, 1))
-        kept[number] = _OUT if keepers[number] >= 0 else kept[number]
+    copies = np.flatnonzero(twins != np.arange(len(twins)))
+    ranks[copies] = OUT
+    is_kept = ranks < OUT
+    is_asked = is_kept & (searcher.sizes >= _SHORT) & possible_copies(searcher, threshold)
+    keepers, shares = np.full(len(ranks), -1), np.ones(len(ranks))
+    asked = in_order[is_asked[in_order]]
+    for batch in batched(searcher.sizes[asked].tolist(), _BATCH_WORDS):
+        holders = Holders(searcher, asked[batch], ranks, work)
+        for number in asked[batch].tolist():
+            if found := next(holders.of(number, threshold, is_kept), None):
+                keepers[number], shares[number], is_kept[number] = *found, False
+    keepers[copies] = np.where(is_kept[twins[copies]], twins[copies], keepers[twins[copies]])
+    shares[copies] = shares[twins[copies]]
 
     keepers, shares = keepers[documents.numbers], shares[documents.numbers]
     ordinals = np.concatenate([np.empty(0, np.int64), *documents.ordinals])

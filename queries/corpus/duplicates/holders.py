@@ -1,136 +1,163 @@
 """Find the documents that hold a given share of one, with no sampling and so no miss.
 
-If a holder may lack k words, it has one of any k + 1. So only the rarest are looked up.
+Each segment is read from end to end, so that many cost no more than one. If a holder may lack k
+words it has one of any k + 1, so only the holders of the rarest are tried.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
+from ....core.hashing import FREE, find_slot, hash_table
 from ....core.intervals import share_of
-from ....core.kernel import Flags, Ints, checked_kernel, kernel
-from ....core.packed import Packed
-from ....core.searching import slot_at
-from ....warehouse.schema import SUFFIXES
-from ....warehouse.segment import Segment, at_home
-from ...engine.documents import StoredDocument
-from ...engine.searcher import SegmentReader
-from ...engine.suffix_index import SuffixIndex
+from ....core.kernel import Flags, Hashes, Ints, kernel
+from ...engine.searcher import Searcher, SegmentReader
+from ...engine.work import Work
 from ...reuse.alignment.bitext import in_shared_runs
-from ...reuse.retrieval.self_join import Asked, SelfJoin, shared_places
+from ...reuse.retrieval.repeats import Repeats, cell_and_mark, run_hashes, run_hashes_in
 
 RUN = 5  # words in a row that count as held
-_LISTED = 2  # holders that a worker verifies. The first is nearly always kept
-_CROWD, _LEADERS = 256, 16  # occurrences from which a run's first holders are remembered
-_OPENING = 1.5  # times the words that a holder may lack, which are looked at first
+OUT = 2**31 - 1  # the rank of a document that holds nothing
 
 
-@dataclass(frozen=True, eq=False)
+class Wanted(NamedTuple):
+    """Some runs, to be looked up."""
+
+    hashes: Hashes
+    table: Ints
+    bits: Hashes
+
+
+def possible_copies(searcher: Searcher, threshold: float) -> Flags:
+    """By number, whether enough of its words stand in runs that occur twice."""
+    shares = searcher.by_share(_repeated_words, Repeats.of(searcher, RUN), own=zip(searcher.bases))
+    words = np.zeros(searcher.bases[-1], np.int64)
+    for first, counts in (one for share in shares for one in share):
+        words[first : first + len(counts)] = counts
+    return words >= threshold * searcher.sizes - 1e-9
+
+
 class Holders:
-    join: SelfJoin
-    ranks: Ints  # by number, the place in the order of keeping. Only an earlier one can be a holder
-    threshold: float
-    # For a long range of a suffix array, by its reader and ends: the first documents in it.
-    _leaders: dict[tuple[int, int], Ints] = field(default_factory=dict)
+    """For some documents, the postings of their runs. Documents are known by their `ranks`."""
 
-    def first(self, number: int) -> tuple[list[tuple[int, float]], bool]:
-        """The first few with their shares, and whether there may be more."""
-        found = []
-        for one in self.of(number, self.ranks):
-            found.append(one)
-            if len(found) == _LISTED:
-                return found, True
-        return found, False
+    def __init__(self, searcher: Searcher, numbers: Ints, ranks: Ints, work: Work) -> None:
+        self._searcher, self._ranks, self._numbers = searcher, ranks, np.zeros_like(ranks)
+        self._numbers[ranks[ranks < OUT]] = np.flatnonzero(ranks < OUT)  # by rank
+        self._terms = {n: searcher.numbered(n).terms for n in numbers.tolist()}
+        hashes = [run_hashes(terms, RUN)[RUN - 1 :] for terms in self._terms.values()]
+        ids, table, bits = _numbered(every := np.concatenate(hashes))
+        runs = Wanted(every, table, bits)
+        cuts = np.cumsum([len(some) for some in hashes])
+        self._runs = dict(zip(self._terms, np.split(ids, cuts), strict=False))
+        sizes = [reader.words for reader in searcher.readers]
+        found = work.map(partial(_postings_at, searcher, runs, ranks), range(len(sizes)), sizes)
+        postings = np.sort(np.concatenate(list(found)))
+        self._cuts = np.append(0, np.bincount(postings >> 32, minlength=len(every)).cumsum())
+        self._holders = postings.astype(np.int32)
 
-    def of(self, number: int, ranks: Ints) -> Iterator[tuple[int, float]]:
-        searcher = self.join.searcher
-        query = searcher.numbered(number)
-        for other in self._candidates(query, ranks, int(self.ranks[number])):
-            terms = searcher.document(int(searcher.doc_ids[other])).terms
-            if (share := share_of(in_shared_runs(query.terms, terms, RUN))) >= self.threshold:
-                yield other, share
-
-    def _candidates(self, query: StoredDocument, ranks: Ints, rank: int) -> Iterator[int]:
-        lacking, asked = int(len(query) * (1 - self.threshold) + 1e-9), Asked.of(query)
-        # Most documents lack too much within their opening, and the rest is not looked up.
-        for words in sorted({min(len(query), int(_OPENING * lacking) + 2 * RUN), len(query)}):
-            counts, ranges = np.zeros(words, np.int64), []
-            for at, some in enumerate(self.join.searcher.each(_ranges_in, asked, words)):
-                if some:
-                    places, firsts, ends = some
-                    is_own = self.join.searcher.readers[at].segment.entry.id == asked.segment
-                    counts[places] += ends - firsts - is_own
-                    ranges.append((at, *some))
-            costs = _costs(counts)
-            if words - np.count_nonzero(costs) > lacking:
-                return
-        rarest = np.zeros(words + RUN, np.int64)
-        rarest[np.argsort(costs, kind="stable")[: lacking + 1]] = 1
-        is_needed, runs = _costs(rarest)[RUN - 1 :] > 0, []
-        for at, places, firsts, ends in ranges:
-            # A text that repeats itself has the same range many times.
-            runs.append((at, np.unique((firsts << 32 | ends)[is_needed[places]])))
-        # In a large family one of the first is a holder, and the others are never looked at.
-        found: list[Ints] = [np.empty(0, np.int64)]
-        known = rank
-        for at, keys in runs:
-            is_crowd = (keys & 0xFFFFFFFF) - (keys >> 32) > _CROWD
-            found.append(self._in(at, keys[~is_crowd]))
-            for key in keys[is_crowd].tolist():
-                if (at, key) not in self._leaders:
-                    numbers = self._in(at, np.array([key]))
-                    self._leaders[at, key] = numbers[np.argsort(self.ranks[numbers])[:_LEADERS]]
-                found.append(leaders := self._leaders[at, key])
-                if len(leaders) == _LEADERS:
-                    known = min(known, int(self.ranks[leaders[-1]]))
-        yield from _ranked(np.concatenate(found), ranks, 0, known)
-        if known < rank:
-            yield from _ranked(np.concatenate([self._in(*run) for run in runs]), ranks, known, rank)
-
-    def _in(self, at: int, keys: Ints) -> Ints:
-        """The numbers of the documents in some ranges."""
-        searcher = self.join.searcher
-        return (
-            searcher.bases[at] + _slots_in(searcher.readers[at].segment, keys)
-            if len(keys)
-            else keys
-        )
+    def of(self, number: int, threshold: float, is_kept: Flags) -> Iterator[tuple[int, float]]:
+        """The earlier documents that are kept and hold enough of it, with their shares."""
+        terms, rank, other = self._terms[number], int(self._ranks[number]), -1
+        lacking = int(len(terms) * (1 - threshold) + 1e-9)
+        costs = _costs(self._runs[number], self._cuts, self._holders, rank)
+        if len(terms) - np.count_nonzero(costs) > lacking:
+            return
+        rarest = np.argsort(costs, kind="stable")[: lacking + 1]
+        lists = self._runs[number], rarest, self._cuts, self._holders
+        while (other := _next_holder(*lists, other)) < rank:
+            if is_kept[holder := int(self._numbers[other])]:
+                theirs = self._searcher.document(int(self._searcher.doc_ids[holder])).terms
+                if (share := share_of(in_shared_runs(terms, theirs, RUN))) >= threshold:
+                    yield holder, share
 
 
-def _ranges_in(reader: SegmentReader, query: Asked, words: int) -> tuple[Ints, Ints, Ints] | None:
-    """The places of the runs in a query's opening that a segment may have, and their ranges."""
-    places = shared_places(reader, query, RUN)
-    if not len(places := places[: places.searchsorted(words)]):
-        return None
-    return places, *SuffixIndex.of_terms(reader.segment, query.terms).ranges(places, RUN)
+def _repeated_words(
+    share: list[tuple[SegmentReader, int]], repeats: Repeats
+) -> list[tuple[int, Ints]]:
+    return [
+        (first, _covered(repeats.starts(run_hashes_in(reader, RUN)), reader.segment.starts))
+        for reader, first in share
+    ]
 
 
-@at_home
-def _slots_in(segment: Segment, keys: Ints) -> Ints:
-    order = segment.packed(SUFFIXES)
-    return _slots(order, keys >> 32, keys & 0xFFFFFFFF, segment.starts).nonzero()[0]
+def _postings_at(searcher: Searcher, runs: Wanted, ranks: Ints, at: int) -> Ints:
+    own = [None] * at + [(ranks[searcher.bases[at] : searcher.bases[at + 1]],)]
+    return searcher.each(_postings_in, runs, own=own)[0]
 
 
-def _ranked(numbers: Ints, ranks: Ints, low: int, high: int) -> list[int]:
-    wanted = np.unique(numbers[(low <= ranks[numbers]) & (ranks[numbers] < high)])
-    return list(wanted[np.argsort(ranks[wanted])].tolist())
+def _postings_in(reader: SegmentReader, ranks: Ints, runs: Wanted) -> Ints:
+    return _postings(run_hashes_in(reader, RUN), reader.segment.starts, ranks, runs)
 
 
 @kernel
-def _costs(counts: Ints) -> Ints:
-    """For each word, the sum over the runs that hold it."""
-    costs, total = np.empty(len(counts), np.int64), 0
-    for word in range(len(counts)):
-        total += counts[word] - (counts[word - RUN] if word >= RUN else 0)
-        costs[word] = total
+def _covered(starts: Flags, documents: Ints) -> Ints:
+    """For each document, its words that lie in a run from one of some starts."""
+    words = np.zeros(len(documents) - 1, np.int64)
+    for slot in range(len(words)):
+        end = count = 0
+        for at in range(documents[slot], documents[slot + 1] - 1):
+            end = max(end, (at + RUN) * starts[at])
+            count += at < end
+        words[slot] = count
+    return words
+
+
+@kernel
+def _numbered(hashes: Hashes) -> tuple[Ints, Ints, Hashes]:
+    """For each, the first place that has it; a table of those; and a filter before that."""
+    table, ids = hash_table(len(hashes)), np.empty(len(hashes), np.int32)
+    bits = np.zeros(len(hashes) // 4 + 1, np.uint64)
+    for at in range(len(hashes)):
+        slot = find_slot(table, hashes, hashes[at])
+        ids[at] = table[slot] = at if table[slot] == FREE else table[slot]
+        cell, mark = cell_and_mark(hashes[at], len(bits))
+        bits[cell] |= mark
+    return ids, table, bits
+
+
+@kernel
+def _postings(hashes: Hashes, starts: Ints, ranks: Ints, wanted: Wanted) -> Ints:
+    """For each of a segment's runs that is wanted, its id and then its document's rank."""
+    found, count = np.empty(len(hashes), np.int64), 0
+    for slot in range(len(ranks)):
+        for at in range(starts[slot] + RUN - 1, starts[slot + 1] - 1 if ranks[slot] < OUT else 0):
+            cell, mark = cell_and_mark(hashes[at], len(wanted.bits))
+            if wanted.bits[cell] & mark == mark:
+                run = np.int64(wanted.table[find_slot(wanted.table, wanted.hashes, hashes[at])])
+                found[count] = run << 32 | ranks[slot]
+                count += run != FREE
+    return found[:count].copy()
+
+
+@kernel
+def _costs(runs: Ints, cuts: Ints, holders: Ints, rank: int) -> Ints:
+    """For each word, the earlier holders of the runs that it lies in."""
+    costs = np.zeros(len(runs) + RUN - 1, np.int64)
+    for at, run in enumerate(runs):
+        earlier = _after(holders, cuts[run], cuts[run + 1], rank - 1) - cuts[run]
+        for word in range(at, at + RUN):
+            costs[word] += earlier
     return costs
 
 
-@checked_kernel
-def _slots(order: Packed, firsts: Ints, ends: Ints, starts: Ints) -> Flags:
-    found = np.zeros(len(starts) - 1, np.bool_)
-    for gram in range(len(firsts)):
-        for rank in range(firsts[gram], ends[gram]):
-            found[slot_at(starts, np.int64(order[rank]))] = True
-    return found
+@kernel
+def _next_holder(runs: Ints, words: Ints, cuts: Ints, holders: Ints, after: int) -> int:
+    """The least rank after one, among the holders of the runs that some words lie in."""
+    least = OUT
+    for word in words:
+        for place in range(max(0, word - RUN + 1), min(word + 1, len(runs))):
+            stop = cuts[runs[place] + 1]
+            at = _after(holders, cuts[runs[place]], stop, after)
+            if at < stop:
+                least = min(least, holders[at])
+    return least
+
+
+@kernel
+def _after(ascending: Ints, low: int, high: int, value: int) -> int:
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if ascending[middle] <= value else (low, middle)
+    return low

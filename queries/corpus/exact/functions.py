@@ -19,7 +19,7 @@ from ...engine.documents import StoredDocument
 from ...engine.searcher import Ids, Searcher, SegmentReader
 from ...engine.suffix_index import SuffixIndex
 from ...engine.udf import Columns, batches, rows, sql_function
-from ...reuse.retrieval.probes import exact_runs
+from ...reuse.retrieval.runs import Runs
 from .edits import Edit, edits
 from .grams import Bound, as_lists, blocks, grams_around, grams_between, holders, spell
 from .longest import longest_matches
@@ -57,25 +57,36 @@ def occurrences(
 ) -> Iterator[Columns]:
     searcher = searcher.narrowed(among)
     within("context_words", context_words, 0)
-    terms, advice = Analysis(phrase).terms, "Ask for fewer context_words."
-    given = searcher, terms, min(context_words, 2**31), advice
-    found = searcher.each(_occurrences_in, *given) if len(terms) else []
-    refuse_large_result(sum(chars for chars, _ in found), advice)
+    terms, reach = Analysis(phrase).terms, min(context_words, 2**31)
+    held = searcher.each(_places_in, terms, reach) if len(terms) else []
+    refuse_large_result(sum(chars for chars, _ in held), "Ask for fewer context_words.")
+    own = [(places,) if places else None for _, places in held]
+    found = searcher.each(_contexts_in, searcher, len(terms), reach, own=own)
     # A sort in SQL would take longer than the search for a rare phrase.
-    yield from sorted((one for _, some in found for one in some), key=lambda one: one["name"][0])
+    yield from sorted((one for some in found for one in some), key=lambda one: one["name"][0])
 
 
-def _occurrences_in(
-    reader: SegmentReader, searcher: Searcher, terms: Hashes, reach: int, advice: str
-) -> tuple[int, list[dict[str, Any]]]:
-    """The characters of the contexts, and the columns of each document."""
-    chars, found = 0, []
-    for slot, words in _holders(reader, terms):
-        document, lasts = searcher.stored(reader.segment, slot), words + len(terms) - 1
+def _places_in(
+    reader: SegmentReader, terms: Hashes, reach: int
+) -> tuple[int, list[tuple[int, Ints]]]:
+    """About how many characters the contexts have, with no text read; and `_holders`."""
+    places, entry, words = list(_holders(reader, terms)), reader.segment.entry, 0
+    for slot, firsts in places:
+        size = reader.segment.starts[slot + 1] - reader.segment.starts[slot] - 1
+        stops = np.minimum(firsts + len(terms) + reach, size)
+        words += int((stops - np.maximum(firsts - reach, 0)).sum())
+    return words * entry.chars // max(1, entry.words), places
+
+
+def _contexts_in(
+    reader: SegmentReader, places: list[tuple[int, Ints]], searcher: Searcher, n: int, reach: int
+) -> list[dict[str, Any]]:
+    """The columns of each document."""
+    found = []
+    for slot, words in places:
+        document, lasts = searcher.stored(reader.segment, slot), words + n - 1
         before = document.offsets(np.maximum(words - reach, 0))[0].tolist()
         after = document.offsets(np.minimum(lasts + reach, len(document) - 1))[1].tolist()
-        chars += sum(after) - sum(before)
-        refuse_large_result(chars, advice)
         columns = {
             "name": [document.name] * len(words),
             "start_char": document.offsets(words)[0],
@@ -85,7 +96,7 @@ def _occurrences_in(
             "pos": words,
         }
         found.append(columns)
-    return chars, found
+    return found
 
 
 def _holders(reader: SegmentReader, terms: Hashes) -> Iterator[tuple[int, Ints]]:
@@ -120,21 +131,21 @@ def shared_runs(
 ) -> list[Record]:
     within("min_words", min_words, 1)
     query, searcher, found = Analysis(text), searcher.narrowed(among, excluding), []
-    for runs in exact_runs(query, searcher, min_words) if min_words <= len(query) else ():
-        numbers, places, positions = np.array(runs)[:, np.lexsort((runs.places, runs.numbers))]
-        opens = (np.diff(numbers, prepend=-1) != 0) | (np.diff(places, prepend=0) != 1)
-        for first, stop in pairwise([*opens.nonzero()[0].tolist(), len(places)]):
-            source, end = searcher.numbered(int(numbers[first])), places[stop - 1] + min_words
-            found.append(
-                {
-                    "source": source.name,
-                    "words": end - places[first],
-                    "start_char": query.starts[places[first]],
-                    "end_char": query.ends[end - 1],
-                    "doc_id": source.doc_id,
-                    "source_pos": positions[first],
-                }
-            )
+    rows = Runs.of(searcher, query.terms, min_words).firsts()
+    numbers, places, positions = rows[np.lexsort((rows[:, 1], rows[:, 0]))].T
+    opens = (np.diff(numbers, prepend=-1) != 0) | (np.diff(places, prepend=0) != 1)
+    for first, stop in pairwise([*opens.nonzero()[0].tolist(), len(places)]):
+        source, end = searcher.numbered(int(numbers[first])), places[stop - 1] + min_words
+        found.append(
+            {
+                "source": source.name,
+                "words": end - places[first],
+                "start_char": query.starts[places[first]],
+                "end_char": query.ends[end - 1],
+                "doc_id": source.doc_id,
+                "source_pos": positions[first],
+            }
+        )
     return sorted(found, key=itemgetter("start_char", "source"))
 
 
@@ -150,7 +161,7 @@ def shared_ngrams(searcher: Searcher, name_a: str, name_b: str, n: int) -> Itera
     )
     _, in_a, in_b = np.intersect1d(ids_a, ids_b, assume_unique=True, return_indices=True)
     yield {
-        "ngram": spell(a.segment, a.segment.starts[a.slot] + pos_a[in_a], n),
+        "ngram": searcher.shards.call(spell, a.segment, a.segment.starts[a.slot] + pos_a[in_a], n),
         "count_a": count_a[in_a],
         "count_b": count_b[in_b],
         "pos_a": pos_a[in_a],
@@ -191,7 +202,7 @@ def ngrams(searcher: Searcher, block: NgramBlock) -> Iterator[Columns]:
     np.minimum.at(firsts, grams.ids, grams.places)
     for segment, here, positions in document_map.locate(firsts):
         yield {
-            "ngram": spell(segment, positions, block.n),
+            "ngram": searcher.shards.call(spell, segment, positions, block.n),
             "documents": documents[here],
             "occurrences": occurrences[here],
             "doc_ids": doc_ids.take(here),

@@ -19,7 +19,7 @@ from ....core.ngrams import extend_hash
 from ....core.packed import Packed
 from ....core.searching import slot_at
 from ....warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
-from ....warehouse.segment import Segment, at_home
+from ....warehouse.segment import Segment
 from ...engine.document_map import DocumentMap
 from ...engine.searcher import SegmentReader
 from .patterns import Pattern
@@ -120,7 +120,6 @@ def as_lists(sizes: Ints, values: pa.Array) -> pa.Array:
     return pa.ListArray.from_arrays(np.append(0, sizes.cumsum()).astype(np.int32), values)
 
 
-@at_home
 def spell(segment: Segment, positions: Ints, n: int) -> pa.Array:
     """The n-grams at some positions, as their words in lower case."""
     if not len(positions):

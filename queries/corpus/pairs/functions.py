@@ -7,13 +7,13 @@ from ....core.errors import UsageError, within
 from ....core.graph import components
 from ....core.records import Record
 from ...engine.searcher import Ids, Searcher
-from ...engine.udf import sql_function
+from ...engine.udf import Context, sql_function
 from ...engine.work import Work, batched
 from ...reuse.passages.choice import Match
-from ...reuse.passages.functions import best_matches, describe_finding
+from ...reuse.passages.functions import described, opened
 from ...reuse.passages.results import Finding
 from ...reuse.passages.search import FEWEST_WORDS, Options, Search
-from ...reuse.retrieval.self_join import SelfJoin
+from ...reuse.retrieval.join import SelfJoin
 from .linking import Link, Linker
 from .results import ONE_SIDED, Template, one_template
 from .templates import templates_of
@@ -43,13 +43,13 @@ def blocks(
     against: Ids = (),
     excluding: Ids = (),
 ) -> list[Block]:
-    join = SelfJoin(searcher.narrowed(excluding=excluding), among, against)
-    texts = (one.text for one in templates_of(join.searcher, options.min_words))
+    searcher = searcher.narrowed(excluding=excluding)
+    asked, both = searcher.narrowed(among), searcher.of_either(among, against)
+    texts = (one.text for one in both.kept(templates_of, options.min_words))
     options = replace(options, template=one_template(options.template, texts))
-    numbers = join.among.numbers
-    ids, words = join.among.doc_ids[numbers].tolist(), join.among.sizes[numbers].tolist()
+    ids, words = asked.doc_ids[asked.numbers].tolist(), asked.sizes[asked.numbers].tolist()
     # Meaning can find a pair from either side, and only one block could tell that it is the same.
-    is_cut = is_streamed and not Linker(join, options).extras.model
+    is_cut = is_streamed and not options.extras.for_search(searcher.extras).model
     cuts = batched(words, _BLOCK_WORDS if is_cut else 2**63)
     return [
         Block(
@@ -66,12 +66,13 @@ def blocks(
 
 @sql_function("_links")
 def links(searcher: Searcher, work: Work, block: Block, min_share: float) -> list[Link]:
-    join = SelfJoin(searcher.narrowed(excluding=block.excluding), block.among, block.against)
     within("min_share", min_share, 0, 1)
+    searcher = searcher.narrowed(excluding=block.excluding)
+    join = SelfJoin(searcher, block.among, block.against, block.options.min_words)
     linker, (start, end) = Linker(join, block.options, min_share), block.part
     words = [len(searcher.document(one)) for one in block.doc_ids]
     middle, tasks, size = start + _RETRIEVAL * (end - start), [], 0
-    for hints in work.map(linker.candidates, block.doc_ids, words, (start, middle)):
+    for hints in work.map(linker.partners, block.doc_ids, words, (start, middle)):
         if (size := size + len(hints)) > _MOST_LINKS:
             raise UsageError(
                 f"Over {_MOST_LINKS:,} pairs would have to be aligned, which is the limit. Give "
@@ -108,16 +109,16 @@ def templates(
     searcher: Searcher, min_words: int, among: Ids = (), excluding: Ids = ()
 ) -> list[Template]:
     within("min_words", min_words, FEWEST_WORDS)
-    return templates_of(searcher.narrowed(among, excluding), min_words)
+    return searcher.narrowed(among, excluding).kept(templates_of, min_words)
 
 
 @sql_function("_describe_side", returns=Finding)
 def describe_side(
-    searcher: Searcher, search: Search, matches: list[Match], theirs: list[Match], doc_id: int
+    context: Context, search: Search, matches: list[Match], theirs: list[Match], doc_id: int
 ) -> Record:
     """Without matches of its own, it shows where `theirs` lie, uncounted."""
     shown = matches or [_mirrored(one, search, doc_id) for one in theirs]
-    found = describe_finding(searcher, search, best_matches(search, shown), shown)
+    found = described(opened(context, search), shown, context.searcher)
     if not matches:
         found["passages"] = [replace(one, counted_words=0) for one in found["passages"]]
         found["sources"] = [replace(one, share=0, holds=0) for one in found["sources"]]

@@ -1,32 +1,30 @@
-"""From a stored document to what it shares with each of the others.
-
-Each side of a pair is aligned as `compare` would align it, so no share depends on the corpus.
-"""
+"""From a stored document to what it shares with each of the others. Each side is a check."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ....indexer.extras import Wishes
-from ...engine.documents import Source, StoredDocument, own_reason
-from ...reuse.alignment import Alignment, Box
+from ....core.byline import NOBODY
+from ....core.kernel import Flags
+from ...engine.documents import Source, own_reason, recent
 from ...reuse.alignment.detector import is_convincing
+from ...reuse.passages.check import Check, aligned
 from ...reuse.passages.choice import Match
 from ...reuse.passages.common import with_common
-from ...reuse.passages.cutting import long_enough, pieces
+from ...reuse.passages.cutting import pieces, reported
 from ...reuse.passages.describe import closeness, miscited
-from ...reuse.passages.dressed import prose_entries
-from ...reuse.passages.functions import align_sentences, align_words, alignments, similar_windows
-from ...reuse.passages.methods import is_small
 from ...reuse.passages.results import Kind
-from ...reuse.passages.search import Options, Search, SearchedText
-from ...reuse.retrieval.self_join import Hints, SelfJoin
+from ...reuse.passages.search import Options, SearchedText
+from ...reuse.retrieval.crowds import crowds_in
+from ...reuse.retrieval.join import SelfJoin
+from ...reuse.retrieval.seeds import Seed
 
-_SHORT = 2000  # words of a document that is aligned whole at once, with no look at hints
+Partners = dict[int, list[Seed] | None]  # by `doc_id`
+Sides = tuple[list[Match], list[Match]]
 
 
 class Side(NamedTuple):
@@ -43,6 +41,7 @@ class Side(NamedTuple):
     excused: bool
     cited: bool  # rightly
     common: bool
+    crowd: int | None
 
 
 class Shared(NamedTuple):
@@ -68,148 +67,114 @@ class Link(NamedTuple):
 
 class Linker:
     def __init__(self, join: SelfJoin, options: Options, min_share: float = 0) -> None:
-        self._min_share = min_share
-        self.join, self._options, self._searcher = join, options, join.searcher
-        self.extras = Wishes(options.meaning, options.model, options.noisy).for_search(
-            join.searcher.extras
+        self._join, self._options, self._min_share = join, options, min_share
+        self._searcher, self._extras = (
+            join.searcher,
+            options.extras.for_search(join.searcher.extras),
         )
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Linker, (self.join, self._options, self._min_share)
+    def partners(self, doc_id: int) -> Partners:
+        check, options = self._check(doc_id), self._options
+        seeds = self._join.seeds(
+            check.query, check.text.skipped, options.min_words, self._extras.noisy
+        )
+        check.crowds = seeds.crowds
+        ids, itself = self._searcher.doc_ids, self._itself(doc_id)
+        found = ((int(ids[number]), some) for number, some in seeds.by_number.items())
+        return {one: some for one, some in found if one not in itself}
 
-    def candidates(self, doc_id: int) -> Hints:
-        query, join = self._searcher.document(doc_id), self.join
-        rank = join.rank(query)
-        if is_small(len(query), self._searcher):
-            hints: Hints = {one: [] for one in join.partners(rank)}
-        else:
-            skipped = self._text(query, None).skipped
-            found = [join.runs(query, rank, skipped, self._options.min_words)]
-            found.append(join.chains(query, rank, skipped)[::2])
-            if self.extras.noisy:
-                found.append(join.shingle_chains(query, rank, skipped)[::2])
-            hints = join.hints(*found)
-        itself = self._itself(query)
-        return {one: boxes for one, boxes in hints.items() if one not in itself}
-
-    def links(self, task: tuple[int, Hints]) -> list[Link]:
-        stored, found = self._searcher.document(task[0]), {}
-        for other_id, hints in task[1].items():
-            other = self._searcher.document(other_id)
-            found[other] = self._aligned(stored, other, hints)
-        if self.extras.model:
-            found = self._with_meaning(stored, found)
+    def links(self, task: tuple[int, Partners]) -> list[Link]:
+        doc_id, partners = task
+        found = {other: self._sides(doc_id, other, seeds) for other, seeds in partners.items()}
+        if self._extras.model:
+            found = self._with_meaning(doc_id, found)
         return [
-            self._link(stored, other, there, back)
+            self._link(doc_id, other, there, back)
             for other, (there, back) in found.items()
-            if self._may_reach(stored, other, there) or self._may_reach(other, stored, back)
+            if self._may_reach(doc_id, there) or self._may_reach(other, back)
         ]
 
-    def _aligned(
-        self, one: StoredDocument, other: StoredDocument, hints: list[Box]
-    ) -> tuple[list[Match], list[Match]]:
+    def _sides(self, one: int, other: int, seeds: list[Seed] | None) -> Sides:
         """The size of the corpus decides whether they are a pair, and not what they share."""
-        # A summary shows only from its own side, which is the shorter.
-        if len(other) < len(one):
-            back, there = self._aligned(other, one, [Box(*box[2:], *box[:2]) for box in hints])
+        turned = seeds and [Seed(*seed[2:4], *seed[:2], seed.crowd) for seed in seeds]
+        sizes = [len(self._searcher.document(doc_id)) for doc_id in (one, other)]
+        if sizes[1] < sizes[0]:  # a summary shows only from its own side, which is the shorter
+            back, there = self._sides(other, one, turned)
             return there, back
-        words, is_long = self._searcher.words, len(other) > _SHORT and hints
-        found = self._found(one, other, hints, words) if is_long else self._found(one, other)
-        sides = found, self._found(other, one) if found else []
-        if not any(
-            is_convincing(match, len(query) * words)
-            for query, side in zip((one, other), sides, strict=True)
-            for match in side
-        ):
+        there, is_sure = self._side(one, other, seeds)
+        if not there:
             return [], []
-        return _matches(one, other, sides[0]), _matches(other, one, sides[1])
+        # What one side has shown is a seed for the other.
+        shown = [Seed(*m.alignment.box[2:], *m.alignment.box[:2]) for m in there]
+        back, is_sure_back = self._side(other, one, turned and turned + shown)
+        return (there, back) if is_sure or is_sure_back else ([], [])
 
-    def _may_reach(self, query: StoredDocument, source: StoredDocument, found: list[Match]) -> bool:
+    def _side(self, query: int, other: int, seeds: list[Seed] | None) -> tuple[list[Match], bool]:
+        check, source = self._check(query), self._searcher.document(other)
+        found = aligned(check.text, self._extras.noisy, source, seeds)
+        is_sure = any(is_convincing(one, len(check.text) * self._searcher.words) for one in found)
+        return [check.match(source, one, seeds) for one in found], is_sure
+
+    def _may_reach(self, doc_id: int, found: list[Match]) -> bool:
         """Whether a side may have `min_share`, so that the pair is worth describing."""
-        total = self._text(query, source).counted_words if found else 0
+        total = self._check(doc_id).text.counted_words if found else 0
         return bool(total) and sum(one.words for one in found) / total >= self._min_share
 
-    def _found(
-        self,
-        query: StoredDocument,
-        source: StoredDocument,
-        hints: list[Box] | None = None,
-        searched_words: int | None = None,
-    ) -> list[Alignment]:
-        text = self._text(query, source)
-        return alignments(text, source, self.extras.noisy, hints, searched_words)
-
-    def _with_meaning(
-        self, stored: StoredDocument, found: dict[StoredDocument, tuple[list[Match], list[Match]]]
-    ) -> dict[StoredDocument, tuple[list[Match], list[Match]]]:
+    def _with_meaning(self, doc_id: int, found: dict[int, Sides]) -> dict[int, Sides]:
         """It is searched for among all, since other documents show what is only a subject."""
         given, by_source = [one for there, _ in found.values() for one in there], defaultdict(list)
-        among = self.join.against.column("doc_id").to_pylist()
-        for match in self._meant(stored, given, among):
-            by_source[self._searcher.document(match.doc_id)].append(match)
-        joined = {}
-        for other in {**found, **by_source}:
+        others = self._join.against.narrowed(excluding=self._itself(doc_id))
+        for match in self._check(doc_id).with_meaning(given, others):
+            by_source[match.doc_id].append(match)
+        joined: dict[int, Sides] = {}
+        alone = self._searcher.narrowed([doc_id])
+        for other in dict.fromkeys([*found, *by_source]):
             back = found[other][1] if other in found else []
-            if by_source[other] or back:
-                back = back or _matches(other, stored, self._found(other, stored))
-                back = self._meant(other, back, [stored.doc_id])
-                joined[other] = by_source[other], back
+            if other and (by_source[other] or back):
+                back = back or self._side(other, doc_id, None)[0]
+                joined[other] = by_source[other], self._check(other).with_meaning(back, alone)
         return joined
 
-    def _meant(self, query: StoredDocument, matches: list[Match], among: list[int]) -> list[Match]:
-        search, searcher = Search(query.given, None, self._options), self._searcher
-        scope = among, self._itself(query)
-        regions = align_words(searcher, search, similar_windows(searcher, search, matches, *scope))
-        return align_sentences(searcher, search, regions, matches, *scope)
-
-    def _link(
-        self, one: StoredDocument, other: StoredDocument, there: list[Match], back: list[Match]
-    ) -> Link:
-        if other.name < one.name and self.join.is_mutual(one, other):
-            one, other, there, back = other, one, back, there
-        ours, theirs = one, other
-        there = with_common(self._searcher, ours, there, theirs)
-        back = with_common(self._searcher, theirs, back, ours)
+    def _link(self, one: int, other: int, there: list[Match], back: list[Match]) -> Link:
+        a, b = self._check(one), self._check(other)
+        if b.query.name < a.query.name and self._join.is_mutual(a.query, b.query):
+            a, b, there, back = b, a, back, there
+        there = with_common(self._searcher, a.query, there, self._boilerplate(a))
+        back = with_common(self._searcher, b.query, back, self._boilerplate(b))
         return Link(
-            one.name,
-            other.name,
-            one.author,
-            other.author,
-            bool(own_reason(one, other)),
+            a.query.name,
+            b.query.name,
+            a.query.author,
+            b.query.author,
+            bool(own_reason(a.query, b.query)),
             all(match.is_own for match in there + back),
-            self._text(ours, theirs).counted_words,
-            self._text(theirs, ours).counted_words,
-            _paired([*self._sides(ours, theirs, there)], [*self._sides(theirs, ours, back)]),
+            a.text.counted_words,
+            b.text.counted_words,
+            _paired([*_described(a, b.query, there)], [*_described(b, a.query, back)]),
             there,
             back,
         )
 
-    def _sides(self, query: Source, source: Source, matches: list[Match]) -> Iterator[Side]:
-        for match in matches:
-            for one in long_enough(pieces(query, source, match), self._options.min_words) or [
-                match
-            ]:
-                words, credit = (one.first_word, one.in_query.stop), query.credit
-                yield Side(
-                    *query.span(*words),
-                    *source.span(one.source_first_word, one.in_source.stop),
-                    one.kind,
-                    one.words,
-                    closeness(query, source, one),
-                    quoted := credit.quoted(*words),
-                    quoted and credit.excused(*words),
-                    credit.cited(*words) and not miscited(query, source, one),
-                    one.is_common,
-                )
+    def _boilerplate(self, check: Check) -> Flags:
+        if check.crowds is None:
+            runs = self._join.runs(check.query, self._options.min_words)
+            check.crowds = crowds_in(runs.outside(check.text.skipped), 0, NOBODY)
+        return check.boilerplate
 
-    def _text(self, query: Source, source: Source | None) -> SearchedText[Source]:
-        is_left_out = not self._options.keep_references
-        prose = prose_entries(query, source or self._searcher) if is_left_out else ()
-        return SearchedText(query, self._options, prose)
+    @cached_property
+    def _check(self) -> Callable[[int], Check]:
+        """It is made where it is first used, which may be on a worker."""
 
-    def _itself(self, stored: StoredDocument) -> list[int]:
+        @recent(words=4_000_000, fewest=16)
+        def check(doc_id: int) -> Check:
+            text = SearchedText(self._searcher.document(doc_id), self._options, self._searcher)
+            return Check(text, self._searcher, self._extras)
+
+        return check
+
+    def _itself(self, doc_id: int) -> list[int]:
         """One file may be indexed under two names."""
-        return self._by_path.get(stored.field("path"), [stored.doc_id])
+        return self._by_path.get(self._searcher.document(doc_id).field("path"), [doc_id])
 
     @cached_property
     def _by_path(self) -> dict[str, list[int]]:
@@ -219,9 +184,23 @@ class Linker:
         return dict(zip(twice["path"].to_pylist(), twice["doc_id_list"].to_pylist(), strict=True))
 
 
-def _matches(query: StoredDocument, source: StoredDocument, found: list[Alignment]) -> list[Match]:
-    is_own = source.is_submission and bool(own_reason(query, source))
-    return [Match.of(one, source, False, is_own) for one in found]
+def _described(check: Check, source: Source, matches: list[Match]) -> Iterator[Side]:
+    query, credit = check.query, check.query.credit
+    for match in matches:
+        for one in reported(pieces(query, source, match), match, check.options.min_words):
+            words = one.first_word, one.in_query.stop
+            yield Side(
+                *query.span(*words),
+                *source.span(one.source_first_word, one.in_source.stop),
+                one.kind,
+                one.words,
+                closeness(query, source, one),
+                quoted := credit.quoted(*words),
+                quoted and credit.excused(*words),
+                credit.cited(*words) and not miscited(query, source, one),
+                one.is_common,
+                one.crowd,
+            )
 
 
 def _paired(ours: list[Side], theirs: list[Side]) -> list[Shared]:

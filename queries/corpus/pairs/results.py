@@ -29,13 +29,15 @@ class Pair:
     evidence: float  # the larger of its findings'
     a_author: str | None
     b_author: str | None
+    crowd: int | None  # how many hold a passage of theirs, if this pair stands for the others
     # a against b, and b against a. They are described when first read.
     findings: Sequence[Finding] = field(repr=False, compare=False)
 
     @property
     def notes(self) -> list[str]:
         flags = {"quoted": self.quoted, "common": self.common, "same author": self.same_author}
-        return [note for note, is_so in flags.items() if is_so]
+        notes = [note for note, is_so in flags.items() if is_so]
+        return [*notes, f"{self.crowd:,} documents hold it"] if self.crowd else notes
 
 
 @dataclass(frozen=True)

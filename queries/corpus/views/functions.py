@@ -18,7 +18,7 @@ from ....core.searching import slot_at
 from ....indexer.analysis import codes
 from ....indexer.meaning.windows import STRIDE, window_cuts
 from ....warehouse.schema import SUFFIXES, TOKENS, VOCABULARY, WINDOWS
-from ....warehouse.segment import Segment, at_home
+from ....warehouse.segment import Segment
 from ...engine.scans import UPGRADED, reading
 from ...engine.searcher import Searcher
 from ...engine.udf import Columns, batches, pure_function, sql_function
@@ -92,10 +92,9 @@ def phrases(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator[
 @pure_function("_stems", returns=batches(stem=str, occurrences=int, documents=int))
 def stems(searcher: Searcher, segment_id: str) -> Iterator[Columns]:
     reader = searcher.reader(segment_id)
-    yield _stems_of(reader.segment, reader.searched)
+    yield searcher.shards.call(_stems_of, reader.segment, reader.searched)
 
 
-@at_home
 def _stems_of(segment: Segment, searched: Flags) -> Columns:
     distinct = segment.column(VOCABULARY, "stem").dictionary_encode()
     occurrences, documents = _count_stems(
@@ -113,10 +112,9 @@ def _stems_of(segment: Segment, searched: Flags) -> Columns:
 def windows(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator[Columns]:
     if searcher.extras.model:
         document = searcher.document(doc_id)
-        yield _windows_of(document.segment, document.slot, first, size)
+        yield searcher.shards.call(_windows_of, document.segment, document.slot, first, size)
 
 
-@at_home
 def _windows_of(segment: Segment, slot: int, first: int, size: int) -> Columns:
     if segment not in _CUTS:
         _CUTS[segment] = window_cuts(np.diff(segment.starts) - 1)
@@ -136,13 +134,15 @@ def suffixes(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator
         searcher.reader(document.segment.entry.id),
         np.arange(first, min(first + size, len(document))),
     )
-    ranks, shared = _suffixes_of(
-        reader.segment, document.first + pos, None if reader.is_whole else reader.searched
+    ranks, shared = searcher.shards.call(
+        _suffixes_of,
+        reader.segment,
+        document.first + pos,
+        None if reader.is_whole else reader.searched,
     )
     yield {"suffix_rank": ranks, "pos": pos, "lcp": shared}
 
 
-@at_home
 def _suffixes_of(segment: Segment, positions: Ints, searched: Flags | None) -> tuple[Ints, Ints]:
     order, lcp = segment.packed(SUFFIXES), segment.array(segment.lcp_table, "lcp")
     if segment not in _RANKS:

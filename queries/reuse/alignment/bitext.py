@@ -12,6 +12,8 @@ from ....indexer.analysis import Analysed
 from .settings import DetectorSettings
 
 Kind = Literal["verbatim", "edited", "summary", "rewritten", "translated"]
+# Exact runs of words; runs of letters with slips; chains of stems; and those of a translation.
+Detector = Literal["copy", "near copy", "chain", "sparse chain"]
 
 
 class Box(NamedTuple):
@@ -30,6 +32,11 @@ class Box(NamedTuple):
     def in_source(self) -> slice:
         return slice(self.source_start, self.source_end)
 
+    @property
+    def size(self) -> int:
+        """The words of both."""
+        return self.query_end - self.query_start + self.source_end - self.source_start
+
 
 @dataclass(frozen=True)
 class Alignment:
@@ -41,7 +48,11 @@ class Alignment:
     source_end: int
     kind: Kind
     score: float  # the evidence for reuse, in nats
-    is_near_copy: bool = False  # which, as a copy, needs no more evidence in a larger search
+    found_by: Detector = "chain"
+
+    @property
+    def words(self) -> int:
+        return self.query_end - self.query_start
 
     @property
     def box(self) -> Box:

@@ -86,7 +86,7 @@ def copy_of(bitext: Bitext, run: Box) -> Alignment | None:
 def verbatim(bitext: Bitext, start: int, end: int, shift: int) -> Alignment:
     """The match of a stretch of the query with the one `shift` words further on in the source."""
     score = float((rarities(bitext, slice(start, end)) - bitext.settings.follow).sum())
-    return Alignment(start, end, start + shift, end + shift, "verbatim", score)
+    return Alignment(start, end, start + shift, end + shift, "verbatim", score, "copy")
 
 
 def _whole_sentences(bitext: Bitext, text: Analysed, start: int, end: int) -> Span | None:

@@ -48,7 +48,7 @@ def near_copies(bitext: Bitext, region: Box, settled: Flags) -> Iterator[Alignme
             and _fills_sentences(bitext, box)
         )
         if is_copy or (bitext.is_noisy and min(rarity, tenths / _MATCH) >= settings.noisy_rarity):
-            yield Alignment(*box, "edited", faithful * score, True)
+            yield Alignment(*box, "edited", faithful * score, "near copy")
 
 
 @kernel
@@ -100,10 +100,10 @@ def _letter_seeds(bitext: Bitext, region: Box) -> Ints:
 
 @kernel
 def _words(cuts: Ints, start: int, end: int) -> tuple[int, int]:
-    """Those that have half of their letters in a stretch."""
+    """Those that have most of their letters in a stretch."""
     first, last = slot_at(cuts, start), min(slot_at(cuts, max(start, end - 1)), len(cuts) - 2)
-    first += 2 * start > cuts[first] + cuts[min(first, last) + 1]
-    return first, last + (2 * end >= cuts[last] + cuts[last + 1])
+    first += 2 * start >= cuts[first] + cuts[min(first, last) + 1]
+    return first, last + (2 * end > cuts[last] + cuts[last + 1])
 
 
 def _fills_sentences(bitext: Bitext, box: Box) -> bool:

@@ -1,6 +1,7 @@
 """The detector's tuned numbers. Evidence and costs are in nats: natural logarithms of odds."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,8 @@ class DetectorSettings:
     leap_words: int = 8000  # words added to that length, or leaps in a short source come cheap
     entry: float = 25.0  # nats to start a chain
     most_places: int = 16  # a word with more places in the source is only tried at a few
-    hint_margin: int = 600  # words compared around a hint, on each side, to show the topic
+    seed_margin: int = 400  # words compared around a seed, on each side, to show the topic
+    whole_words: int = 4000  # of two texts together, up to which all of them is compared
 
     # Where a passage starts and ends. Shares of words: hits alone, hits that follow another.
     own_shares: tuple[float, float] = (0.04, 0.02)
@@ -75,9 +77,13 @@ class DetectorSettings:
     near_sentence_rarity: float = 20.0  # its words' own rarity, if it is this much of a sentence:
     sentence_share: float = 0.7
     noisy_rarity: float = 35.0  # nats, and letters, that a less faithful one needs with --noisy
-    near_gain: int = 3  # words that it must add to the matches that it overlaps, and:
-    near_share: float = 0.2  # for each word of the exact copies among them
     settled_words: int = 40  # in a match this long, none is looked for
+
+    # The choice among them.
+    word_weights: Mapping[str, float] = field(
+        default_factory=lambda: {"copy": 1, "chain": 1, "near copy": 0.95, "sparse chain": 0.5}
+    )
+    match_price: float = 1.5  # words
 
     # A query is in another language when it has less than this share of the source's stop words.
     foreign_share: float = 0.4

@@ -14,7 +14,7 @@ from ....indexer.analysis.text import sentence_starts
 from ...engine.documents import Source
 from ..alignment.bitext import Bitext, Box
 from ..alignment.chains import chain
-from ..alignment.detector import regions
+from ..alignment.regions import regions
 from ..alignment.settings import SETTINGS as DETECTOR
 from .settings import SETTINGS
 from .words import word_pairs

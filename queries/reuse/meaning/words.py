@@ -10,7 +10,7 @@ from ....core.kernel import Floats, Ints, kernel
 from ....indexer.meaning.table import SCALE
 from ....warehouse.schema import VOCABULARY
 from ....warehouse.segment import Segment
-from ...engine.documents import Excerpt, GivenDocument, Source
+from ...engine.documents import FetchedVocabulary, GivenDocument, Source
 from .settings import SETTINGS
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def word_pairs(model: "Model", pairs: Sequence[tuple[Stretch, Stretch]]) -> Word
     stretches: dict[Stretch, int] = {}
     sides = [stretches.setdefault(one, len(stretches)) for pair in pairs for one in pair]
     # A word is known by its row in a list of words: a segment's vocabulary, or a given text's.
-    lists: dict[GivenDocument | Segment | Excerpt, int] = {}
+    lists: dict[GivenDocument | Segment | FetchedVocabulary, int] = {}
     keys = [np.empty(0, np.int64)]
     for text, (first, stop) in stretches:
         holder, rows = (

@@ -36,6 +36,7 @@ class Match:
     is_peer: bool
     is_own: bool  # the source is another submission by the query's author
     is_common: bool
+    crowd: int | None  # how many documents hold it, if this source stands for them
 
     def __post_init__(self) -> None:
         for words in (self.in_query, self.in_source):
@@ -43,11 +44,13 @@ class Match:
                 raise UsageError(f"No match runs from word {words.start} to word {words.stop}.")
 
     @classmethod
-    def of(cls, found: Alignment, source: Source, is_peer: bool, is_own: bool) -> "Match":
+    def of(
+        cls, found: Alignment, source: Source, is_peer: bool, is_own: bool, crowd: int | None
+    ) -> "Match":
         here = found.query_start, found.query_end - found.query_start
         there = found.source_start, found.source_end - found.source_start
         named = source.doc_id, source.name
-        return cls(*named, found.kind, found.score, *here, *there, is_peer, is_own, False)
+        return cls(*named, found.kind, found.score, *here, *there, is_peer, is_own, False, crowd)
 
     @property
     def alignment(self) -> Alignment:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ....core.hashing import Postings, postings
-from ....core.kernel import Hashes, Ints, kernel
+from ....core.kernel import Flags, Hashes, Ints, kernel
 from ....core.ngrams import ngram_hashes
 from ...engine.documents import Source
 from ...engine.searcher import Searcher, SegmentReader
@@ -25,6 +25,7 @@ class CommonSettings:
     holder_share: float = 0.15
     holder_runs: tuple[int, int] = (2, 20)  # but at least the first, and the second is enough
     holder_words: int = 500  # within which it has them
+    own_share: float = 0.1  # of its runs; with less outside the boilerplate, it is that alone
     # Three can collude, so a match of more runs than this needs several holders.
     weak_runs: int = 50
     holders: int = 3
@@ -37,15 +38,20 @@ SETTINGS = CommonSettings()
 
 
 def with_common(
-    group: Searcher, query: Source, matches: Sequence[Match], source: Source | None = None
+    group: Searcher, query: Source, matches: Sequence[Match], boilerplate: Flags
 ) -> list[Match]:
-    """`group` holds the sources of these matches, and the other texts. It may hold the query."""
-    runs = {one: _shared_runs(query, source or group.document(one.doc_id), one) for one in matches}
+    """`group` holds the sources of these matches, and the other texts. It may hold the query.
+
+    What a crowd of them has as `boilerplate` is known to be common, and is not looked up again.
+    """
+    shared = {one: _shared_runs(query, group.document(one.doc_id), one) for one in matches}
+    runs = {one: some[~boilerplate[one.in_query][some]] for one, some in shared.items()}
+    stock = {one for one in matches if len(runs[one]) < SETTINGS.own_share * len(shared[one])}
     by_source = defaultdict[int | None, list[Match]](list)
-    for match in matches:
+    for match in (one for one in matches if one not in stock):
         by_source[match.doc_id].append(match)
     judged = [one for some in by_source.values() if not _is_ring(query, some, runs) for one in some]
-    held = {one for one in judged if _is_held(group, query, one, runs[one])}
+    held = stock | {one for one in judged if _is_held(group, query, one, runs[one])}
     # Whoever draws on a reading will share loose bits of it that no third happens to have.
     loose = {
         one

@@ -3,7 +3,7 @@ rest nor is blamed with it.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -79,12 +79,20 @@ def pieces(query: Source, source: Source, match: Match) -> list[Match]:
     return [_piece(query, source, match, start, end) for start, end in trimmed if start < end]
 
 
-def long_enough(cut: list[Match], min_words: int) -> list[Match]:
-    """None, if more than scraps or most would be lost: the match then stands whole."""
-    long = [one for one in cut if one.words >= min_words]
-    if any(_PIECE <= one.words < min_words for one in cut):
-        return []
-    return long * (2 * sum(one.words for one in long) >= sum(one.words for one in cut))
+def reported(cut: list[Match], match: Match, min_words: int) -> list[Match]:
+    """A match stands whole if more than scraps, or most, of its pieces would be too short."""
+    if min_words > cut_up_to(one.words for one in cut):
+        return [match]
+    return [one for one in cut if one.words >= min_words]
+
+
+def cut_up_to(sizes: Iterable[int]) -> int:
+    """The greatest `min_words` at which a match is told in its pieces."""
+    sizes, kept = sorted(sizes, reverse=True), 0
+    for size in sizes:
+        if 2 * (kept := kept + size) >= sum(sizes):
+            return min([size, *(one for one in sizes if one >= _PIECE)])
+    return 0
 
 
 def _joined(spans: list[Span]) -> Iterator[Span]:
@@ -95,7 +103,8 @@ def _joined(spans: list[Span]) -> Iterator[Span]:
             yield start, end
             start = a
         end = b
-    yield from [(start, end)] * bool(spans)
+    if spans:
+        yield start, end
 
 
 def _is_marked_and_large(query: Source, span: Span, match: Match) -> bool:

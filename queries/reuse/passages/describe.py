@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
 
@@ -19,10 +19,10 @@ from ..alignment import Alignment
 from ..alignment.bitext import in_shared_runs
 from ..meaning.detector import languages
 from ..meaning.explanation import sentence_pairs
+from .check import Check
 from .choice import BestMatch, Match, best_first
-from .cutting import long_enough, pieces
+from .cutting import pieces, reported
 from .results import COMMON_SOURCE, DescribedMatch, Excerpt, Passage, Place, Share
-from .search import SearchedText
 
 _VERSION = 0.5  # the share of a source in the query, from which that is a version of it
 _NAME, _ACCENTS = re.compile(r"[^\W\d_]{2,}"), re.compile("[\u0300-\u036f]")
@@ -31,11 +31,9 @@ _NAME, _ACCENTS = re.compile(r"[^\W\d_]{2,}"), re.compile("[\u0300-\u036f]")
 class Describer:
     """Many sources may hold one stretch of the query, so what is known of each is remembered."""
 
-    def __init__(
-        self, text: SearchedText[Source], source: Callable[[int | None], Source], model: str | None
-    ) -> None:
-        self._text, self._query, self._model = text, text.query, model
-        self._source, self._in_query = cache(source), cache(self._query_side)
+    def __init__(self, check: Check) -> None:
+        self._text, self._query, self._model = check.text, check.query, check.extras.model
+        self._source, self._in_query = cache(check.source), cache(self._query_side)
         self._cuts: dict[tuple[object, ...], list[Match]] = {}
         self._excerpts: dict[tuple[int | None, Alignment], Excerpt] = {}
 
@@ -128,7 +126,7 @@ class Describer:
                 yield match, source.text[slice(*source.span(first, match.source_first_word))]
 
     def _reported(self, match: Match) -> list[Match]:
-        return long_enough(self._pieces(match), self._text.options.min_words) or [match]
+        return reported(self._pieces(match), match, self._text.options.min_words)
 
     def _pieces(self, match: Match) -> list[Match]:
         key = match.doc_id, match.first_word, match.words, match.source_first_word
@@ -164,6 +162,7 @@ class Describer:
             common=match.is_common,
             same_author=bool(own_reason(query, source, match.is_peer)),
             own_submission=match.is_own,
+            crowd=match.crowd,
             **self._explanation(source, match.alignment),
             source_line=line,
             source_page=page,

@@ -62,6 +62,7 @@ class Excerpt(Place):
     query_language: str | None
     source_language: str | None
     sentences: list[SentencePair]
+    crowd: int | None = field(default=None, kw_only=True)  # how many hold it, if not all are listed
 
 
 @dataclass(frozen=True)

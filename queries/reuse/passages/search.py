@@ -2,24 +2,20 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Generic, TypeVar
 
 import numpy as np
 
 from ....core.errors import within
-from ....core.intervals import Span, covered, flags_of, ranges
+from ....core.intervals import covered, flags_of, ranges
 from ....core.kernel import Flags, Hashes
 from ....core.ngrams import ngram_hashes
 from ....core.searching import look_up
 from ....indexer.analysis import Analysis
 from ....indexer.extras import Wishes
-from ....warehouse.manifest import NO_EXTRAS, Extras
-from ...engine.documents import GivenDocument, GivenText, Source, recent
+from ...engine.documents import GivenText, Source
 from ...engine.searcher import Searcher
 from .dressed import prose_entries
 from .results import LeftOut
-
-Query = TypeVar("Query", bound=Source, covariant=True)
 
 FEWEST_WORDS = 3
 # Fewer words in a row than this may be the writer's own, though the template has them too.
@@ -39,6 +35,10 @@ class Options:
     def __post_init__(self) -> None:
         within("min_words", self.min_words, FEWEST_WORDS)
 
+    @property
+    def extras(self) -> Wishes:
+        return Wishes(self.meaning, self.model, self.noisy)
+
 
 @dataclass(frozen=True)
 class Search:
@@ -49,22 +49,15 @@ class Search:
     options: Options
 
 
-def extras_of(search: Search, searcher: Searcher) -> Extras:
-    """The optional indexes that a search uses."""
-    wishes = Wishes(search.options.meaning, search.options.model, search.options.noisy)
-    return wishes.for_index(NO_EXTRAS) if search.source else wishes.for_search(searcher.extras)
-
-
-class SearchedText(Generic[Query]):
+class SearchedText:
     """A query, with the words that are neither searched nor counted."""
 
-    def __init__(self, query: Query, options: Options, prose: tuple[Span, ...]) -> None:
-        self.query, self.options, self.prose = query, options, prose
+    def __init__(self, query: Source, options: Options, sources: Searcher | Source) -> None:
+        self.query, self.options = query, options
         self._in_template = self.skipped = _in_template(query, options.template)
         if not options.keep_references and len(query.references):
-            self.skipped = self.skipped | flags_of(len(query), query.references) & ~flags_of(
-                len(query), prose
-            )
+            prose = flags_of(len(query), prose_entries(query, sources))
+            self.skipped = self.skipped | flags_of(len(query), query.references) & ~prose
         self.counted_words = len(query) - int(np.count_nonzero(self.skipped))
 
     def __len__(self) -> int:
@@ -82,23 +75,6 @@ class SearchedText(Generic[Query]):
                 ranges(self._in_template) + ranges(self.skipped & ~self._in_template)
             )
         ]
-
-
-# Each step needs them again, and a list of pairs names the same query many times in a row.
-@recent(words=1_000_000, fewest=4)
-def analysed(given: GivenText) -> GivenDocument:
-    return GivenDocument(given)
-
-
-def searched_text(search: Search, searcher: Searcher) -> SearchedText[GivenDocument]:
-    sources = analysed(search.source) if search.source else searcher
-    is_left_out = not search.options.keep_references
-    return with_prose(search, prose_entries(analysed(search.query), sources) if is_left_out else ())
-
-
-@recent(words=1_000_000, fewest=4)
-def with_prose(search: Search, prose: tuple[Span, ...]) -> SearchedText[GivenDocument]:
-    return SearchedText(analysed(search.query), search.options, prose)
 
 
 def _in_template(query: Source, template: str | None) -> Flags:

@@ -54,6 +54,7 @@ class Weighed(NamedTuple):
     places: Ints  # in the query
     weights: Floats
     quotas: Ints  # hits in one document
+    counts: Ints  # occurrences in the documents that are searched
 
     def own(self, searcher: Searcher) -> Own:
         both = zip(self.postings, searcher.bases, strict=False)
@@ -95,7 +96,8 @@ def telling_phrases(
     weights = np.log(SETTINGS.worthless / rarity[used])
     quotas = np.maximum(1, SETTINGS.pairings // repeats[used])
     kept = _places(found[used], size)
-    return Weighed([of_phrases(some, kept) for some in postings], places[used], weights, quotas)
+    telling = [of_phrases(some, kept) for some in postings]
+    return Weighed(telling, places[used], weights, quotas, counts[used])
 
 
 def _places(chosen: Ints, size: int) -> Ints:

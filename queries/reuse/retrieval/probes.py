@@ -1,22 +1,16 @@
-"""Look a query up in a segment: its phrases in their postings, and its exact runs."""
+"""Look a query up in a segment: its phrases, in their postings."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from ....core.hashing import HALF
 from ....core.kernel import AHEAD, Flags, Hashes, Ints, checked_kernel, kernel, prefetch
-from ....core.ngrams import ngram_ids
 from ....core.packed import bits_at, prefetch_bit
-from ....core.placement import Resident
-from ....core.searching import slot_at, slots_at, stable_order
-from ....indexer.analysis import Analysis
-from ....indexer.building.bloom import may_contain
+from ....core.searching import slot_at, slots_at
 from ....indexer.building.phrases import Stretch, bucket_and_mark, rest_of, shift_for
-from ....warehouse.schema import BLOOM, BUCKETS, PHRASES
-from ...engine.searcher import Searcher, SegmentReader
-from ...engine.suffix_index import SuffixIndex
+from ....warehouse.schema import BUCKETS, PHRASES
+from ...engine.searcher import SegmentReader
 
 
 class Phrases(NamedTuple):
@@ -27,16 +21,6 @@ class Phrases(NamedTuple):
 
     def only(self, ascending: Ints) -> "Phrases":
         return Phrases(self.keys[ascending], ascending.searchsorted(self.cuts))
-
-
-class Ranks(Resident):
-    """By a segment's id and then by slot."""
-
-    def __init__(self, by_segment: dict[str, Ints]) -> None:
-        self._by_segment = by_segment
-
-    def of(self, reader: SegmentReader) -> Ints:
-        return self._by_segment[reader.segment.entry.id]
 
 
 def postings_in(reader: SegmentReader, languages: tuple[str, ...], phrases: Phrases) -> Ints:
@@ -58,17 +42,12 @@ def hits_in(reader: SegmentReader, postings: Ints, first_number: int, quotas: In
 
 
 def first_hits_in(
-    reader: SegmentReader,
-    postings: Ints,
-    first_number: int,
-    quotas: Ints,
-    ranks: Ranks,
-    rank: int,
-    most: int,
+    reader: SegmentReader, postings: Ints, first_number: int, quotas: Ints, limits: Ints, rank: int
 ) -> Ints:
-    """The same in the first `most` documents of those whose `ranks` are less than `rank`."""
-    starts, own = reader.segment.starts, ranks.of(reader)
-    return _first_hits(postings, *_entries(reader), starts, quotas, first_number, own, rank, most)
+    """The same in each phrase's first so many documents, of those below a rank."""
+    address, bits = _entries(reader)
+    given = reader.segment.starts, quotas, first_number, reader.ranked, rank, limits
+    return _first_hits(postings, address, bits, *given)
 
 
 def _directory(reader: SegmentReader, languages: tuple[str, ...]) -> Ints:
@@ -218,11 +197,12 @@ def _first_hits(
     first_number: int,
     ranks: Ints,
     rank: int,
-    most: int,
+    limits: Ints,
 ) -> Ints:
     size = 0
     for row in range(len(postings)):
-        size += min(postings[row, _COUNT], most * quotas[postings[row, _PHRASE]])
+        phrase = postings[row, _PHRASE]
+        size += min(postings[row, _COUNT], limits[phrase] * quotas[phrase])
     hits, count = np.empty((size, 3), np.int32), 0
     for row in range(len(postings)):
         phrase, holders, last, taken = postings[row, _PHRASE], 0, -1, 0
@@ -233,58 +213,10 @@ def _first_hits(
                 continue
             if slot != last:
                 holders, last, taken = holders + 1, slot, 0
-            if holders > most:
+            if holders > limits[phrase]:
                 break
             if taken < quotas[phrase]:
                 hits[count, 0], hits[count, 1] = phrase, first_number + slot
                 hits[count, 2] = position - starts[slot]
                 count, taken = count + 1, taken + 1
     return hits[:count]
-
-
-# Rows that one n-gram may give, for a query that keeps repeating it.
-_FAN_OUT = 100_000
-
-
-class Runs(NamedTuple):
-    """Each n-gram of the query in each document of one segment, at its first place there."""
-
-    numbers: Ints  # of the documents
-    places: Ints  # in the query
-    positions: Ints  # in the document
-
-
-def exact_runs(query: Analysis, searcher: Searcher, n: int) -> Iterator[Runs]:
-    """Those of each segment that may have any."""
-    possible = searcher.each(possible_runs, query.terms, n)
-    if not any(map(len, possible)):
-        return
-    (grams,) = ngram_ids([query.terms], n)
-    _, ids, repeats = np.unique(grams, return_inverse=True, return_counts=True)
-    by_gram, firsts = stable_order(ids), repeats.cumsum() - repeats
-    once = [left[by_gram[firsts[ids[left]]] == left] for left in possible]
-    own = [
-        (left, base) if len(left) else None
-        for left, base in zip(once, searcher.bases, strict=False)
-    ]
-    found = [
-        (ids[places], *rest) for places, *rest in searcher.each(_runs_in, query.terms, n, own=own)
-    ]
-    holders = sum(np.bincount(grams, minlength=len(firsts)) for grams, _, _ in found)
-    repeats = np.minimum(repeats, np.maximum(1, _FAN_OUT // np.maximum(1, holders)))
-    for grams, numbers, positions in found:
-        rows = np.repeat(np.arange(len(grams)), repeats[grams])
-        nth = np.arange(len(rows)) - np.searchsorted(rows, rows)
-        yield Runs(numbers[rows], by_gram[firsts[grams[rows]] + nth], positions[rows])
-
-
-def possible_runs(reader: SegmentReader, terms: Hashes, n: int) -> Ints:
-    return may_contain(reader.segment.mapped(BLOOM, "bits"), terms, n)
-
-
-def _runs_in(
-    reader: SegmentReader, places: Ints, base: int, terms: Hashes, n: int
-) -> tuple[Ints, Ints, Ints]:
-    index = SuffixIndex.of_terms(reader.segment, terms)
-    grams, slots, _, positions = index.postings(places, n, reader.searched)
-    return places[grams], base + slots, positions

@@ -9,7 +9,7 @@ from ....core.kernel import Flags
 from ...engine.documents import GivenDocument, GivenText
 from ...engine.searcher import Searcher
 from ...reuse.passages.results import LeftOut, Reason
-from ...reuse.retrieval.probes import exact_runs
+from ...reuse.retrieval.runs import Runs
 
 _RUN, _GAP = 10, 8  # words: of a run that counts as reused, and of an edit between two runs
 _LONG = 40  # words, from which a quotation needs no citation to be left out
@@ -60,6 +60,5 @@ def _quoted(document: GivenDocument) -> list[Span]:
 
 
 def _reused(document: GivenDocument, sources: Searcher) -> list[Span]:
-    found = [runs.places for runs in exact_runs(document, sources, _RUN)]
-    places = np.concatenate([np.empty(0, np.int64), *found])
+    places = Runs.of(sources, document.terms, _RUN).firsts()[:, 1]
     return union(ranges(covered(len(document), places, places + _RUN)), across=_GAP)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from echoline.queries.corpus.duplicates import holders
+from echoline.queries.corpus.duplicates import functions
 from support import WORDS, grams, prose, records, run, write
 
 pieces = st.sampled_from(
@@ -39,7 +39,7 @@ def test_it_equals_holding_each_against_all_that_are_kept(scratch_store, one, tw
         expected[name] = next((both for both in shares if both[1] >= threshold), (None, None))
         kept += [name] * (not expected[name][0])
     found = store.dedup(threshold)
-    with patch.multiple(holders, _CROWD=1, _LEADERS=2):
+    with patch.object(functions, "_BATCH_WORDS", 1):
         assert store.dedup(threshold) == found
     assert {one.name: (one.duplicate_of, one.share) for one in found} == expected
     assert {one.name for one in found if one.keep} == set(kept)

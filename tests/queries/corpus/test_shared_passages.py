@@ -1,14 +1,13 @@
 from collections import Counter
 from itertools import combinations
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import echoline
 from echoline.queries.corpus.pairs import functions
-from echoline.queries.reuse.retrieval.self_join import SelfJoin
+from echoline.queries.reuse.retrieval.join import SelfJoin
 from echoline.warehouse.schema import ALL_DOCUMENTS, doc_id
 from support import grams, prose, records, small_corpora
 
@@ -85,12 +84,10 @@ def test_invisible_spaces_hide_no_pair(store, names):
 def test_the_join_has_each_pair_with_a_shared_run_once(scratch_store, one, two, n):
     held = {doc_id(f"d{i}"): set(grams(text.split(), n)) for i, text in enumerate(one + two)}
     with scratch_store(one, two).searchers.acquire() as searcher:
-        join = SelfJoin(searcher, ALL_DOCUMENTS, ALL_DOCUMENTS)
+        join = SelfJoin(searcher, ALL_DOCUMENTS, ALL_DOCUMENTS, n)
         found = [
-            tuple(sorted([query.doc_id, other]))
+            tuple(sorted([query.doc_id, searcher.doc_ids[number]]))
             for query in searcher
-            for other in join.hints(
-                join.runs(query, join.rank(query), np.zeros(len(query), bool), n)
-            )
+            for number in {*join.runs(query, n).starts(join.rank(query))[:, 0]}
         ]
     assert sorted(found) == [(a, b) for a, b in combinations(sorted(held), 2) if held[a] & held[b]]

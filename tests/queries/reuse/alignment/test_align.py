@@ -202,25 +202,34 @@ def test_a_match_is_cut_at_skipped_words(share):
 
 
 @pytest.mark.parametrize("share", [0, 0.2])
-def test_one_small_hint_leads_to_the_whole_passage(share):
+def test_one_small_seed_leads_to_the_whole_passage(share):
     passage = prose(3, 4000)
     query, source = amid(edited(passage, 4, share), 1, 6000), amid(passage, 2, 6000)
-    (match,) = matches(query, source, hints=[Box(8000, 8002, 8000, 8002)])
+    (match,) = matches(query, source, seeds=[Box(8000, 8002, 8000, 8002)])
     assert (match.query_start, match.query_end) == pytest.approx((6000, 10_000), abs=2)
-    assert matches(query, source, hints=[Box(0, 2, 0, 2), Box(10**6, 10**7, -5, 0)]) == []
-    assert matches(query, source, hints=[]) == []
+    assert matches(query, source, seeds=[Box(0, 2, 0, 2), Box(10**6, 10**7, -5, 0)]) == []
+    assert matches(query, source, seeds=[]) == []
 
 
-def test_a_source_once_known_is_compared_whole():
+def test_long_texts_are_compared_only_around_their_seeds():
     changed = A.replace("behind", "beside")
-    query, source = f"{B} {prose(1, 2000)} {changed}", f"{B} {prose(2, 2000)} {A}"
-    hinted = matches(query, source, hints=[Box(0, 2, 0, 2)], searched_words=10**15)
-    assert hinted == matches(query, source)
-    assert len(hinted) == 2
+    query, source = (f"{B} {prose(n, 3000)} {end}" for n, end in [(1, changed), (2, A)])
+    first, _ = matches(query, source)
+    assert matches(query, source, seeds=[Box(0, 2, 0, 2)]) == [first]
+
+
+def test_short_texts_with_a_seed_are_compared_whole():
+    changed = A.replace("behind", "beside")
+    query, source = (f"{B} {prose(n, 1500)} {end}" for n, end in [(1, changed), (2, A)])
+    seeded = matches(query, source, seeds=[Box(0, 2, 0, 2)], searched_words=10**15)
+    assert seeded == matches(query, source)
+    assert len(seeded) == 2
 
 
 def test_a_larger_search_asks_more_of_edited_text():
-    query, source = amid(A.replace("behind", "beside"), 1), amid(A, 2)
+    reordered = " ".join([*A.split()[7:], *A.split()[:7]])
+    query, source = amid(reordered, 1), amid(A, 2)
+    assert len(matches(query, source)) == 1
     assert matches(query, source, searched_words=10**15) == []
 
 

@@ -18,11 +18,11 @@ from echoline.queries.reuse.retrieval.phrases import (
 )
 from echoline.queries.reuse.retrieval.probes import (
     add_counts,
-    exact_runs,
     hits_in,
     postings_in,
     unsearched,
 )
+from echoline.queries.reuse.retrieval.runs import Runs
 from echoline.warehouse.schema import doc_id
 from echoline.warehouse.snapshot import Snapshot
 from support import grams, prose, small_corpora, small_texts
@@ -45,8 +45,7 @@ def test_exact_runs_are_all_the_shared_ngrams(scratch_store, texts, query, n):
         searcher = Searcher.of(snapshot.segments)
         found = [
             (searcher.numbered(number).name, place, position)
-            for runs in exact_runs(Analysis(query), searcher, n)
-            for number, place, position in zip(*runs, strict=True)
+            for number, place, position in Runs.of(searcher, Analysis(query).terms, n).firsts()
         ]
     assert sorted(found) == [
         (f"d{number}", place, grams(text.split(), n).index(gram))
@@ -121,9 +120,9 @@ def test_a_query_of_many_batches_finds_what_one_by_one_does(scratch_store):
         f"{prose(2, 150)} {prose(1, 400)} {prose(3, 150)}".split(),
     )
     with Snapshot(scratch_store([" ".join(stored)]).root) as snapshot:
-        (runs,) = exact_runs(Analysis(" ".join(query)), Searcher.of(snapshot.segments), 2)
+        rows = Runs.of(Searcher.of(snapshot.segments), Analysis(" ".join(query)).terms, 2).firsts()
     held = grams(stored, 2)
-    assert sorted(zip(runs.places, runs.positions, strict=True)) == [
+    assert sorted(map(tuple, rows[:, 1:].tolist())) == [
         (place, held.index(gram)) for place, gram in enumerate(grams(query, 2)) if gram in held
     ]
 

@@ -1,0 +1,162 @@
+"""Seeds: the places at which a query and stored documents are worth aligning.
+
+They are exact runs, chains of rare phrases, and the leaders of the crowds that hold a passage.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from ....core.intervals import flags_of
+from ....core.kernel import Flags, Ints
+from ...engine.documents import Source, StoredDocument
+from ...engine.searcher import LAST, Searcher
+from .crowds import SETTINGS as CROWD
+from .crowds import Crowd, crowds_in
+from .phrases import Chains, chained, telling_phrases
+from .probes import first_hits_in
+from .runs import Runs
+from .shingles import shingle_chains
+
+
+@dataclass(frozen=True)
+class SeedSettings:
+    small_search: int = 50_000  # words on both sides of all pairs, up to which all are aligned
+    # The more pairs of words a search has, the heavier the chains that chance makes.
+    free_pairs: float = 1e6  # pairs of words, up to which every chain is followed
+    growth: float = 1.0  # weight that a chain needs for each factor e beyond those
+    longest_run: int = 25  # words; a longer passage is seeded by its runs of this length
+    leaders: int = 3  # documents to which a phrase leads, if a crowd has it
+
+
+SETTINGS = SeedSettings()
+
+
+class Seed(NamedTuple):
+    """A stretch of the query and one of a source, in words."""
+
+    query_start: int
+    query_end: int
+    source_start: int
+    source_end: int
+    crowd: int | None = None  # how many documents hold it, if this one stands for them
+
+
+class Seeds(NamedTuple):
+    by_number: dict[int, list[Seed] | None]  # None: the whole document is to be compared
+    crowds: Sequence[Crowd] = ()
+
+
+class Seeder:
+    """For a query that is held against every document of a searcher."""
+
+    growth = SETTINGS.growth
+
+    def __init__(self, searcher: Searcher) -> None:
+        self.searcher = searcher
+
+    def seeds(
+        self,
+        query: Source,
+        skipped: Flags,
+        min_words: int,
+        noisy: bool,
+        has_crowds: bool = True,
+    ) -> Seeds:
+        searcher, rank = self.searcher, self.rank(query)
+        if len(query) < min_words:
+            return Seeds({})
+        is_small = searcher.words + len(query) * searcher.documents <= SETTINGS.small_search
+        if is_small and not (has_crowds and searcher.documents > CROWD.documents):
+            return Seeds(dict.fromkeys(self.numbers_below(rank).tolist()))
+        runs = self.runs(query, min_words).outside(skipped)
+        crowds = crowds_in(runs, rank, query.byline) if has_crowds else []
+        if is_small and not crowds:
+            return Seeds(dict.fromkeys(self.numbers_below(rank).tolist()))
+        crowded = flags_of(len(query), [one[:2] for one in crowds])
+        found: dict[int, list[Seed]] = defaultdict(list)
+        chains = self.chains(query, skipped | crowded, noisy, None if has_crowds else LAST)
+        for number, box in zip(chains.numbers.tolist(), chains.boxes.tolist(), strict=True):
+            found[number].append(Seed(*box))
+        for number, here, there in runs.outside(crowded).starts(rank).tolist():
+            found[number].append(Seed(here, here + runs.n, there, there + runs.n))
+        for crowd in filter(self.is_followed, crowds):
+            for number, here, there in (*crowd.leaders.tolist(), *_nearest(runs, crowd, rank)):
+                found[number].append(
+                    Seed(here, here + runs.n, there, there + runs.n, crowd.documents)
+                )
+        return Seeds(dict(found), crowds)
+
+    def runs(self, query: Source, min_words: int) -> Runs:
+        return Runs.of(self.searcher, query.terms, min(min_words, SETTINGS.longest_run))
+
+    def chains(self, query: Source, skipped: Flags, noisy: bool, most: int | None = None) -> Chains:
+        """Those that are heavier than chance makes them in a search of this size.
+
+        A phrase leads to `most` documents, those with the least `doc_id`s; by default to all but a
+        crowd.
+        """
+        searcher, rank = self.searcher, self.rank(query)
+        languages = self.languages(query)
+        own = languages.index(query.language) if isinstance(query, StoredDocument) else None
+        weighed = telling_phrases(query, searcher, languages, skipped, own)
+        limit = most or CROWD.documents
+        limits = np.where(weighed.counts > limit, most or SETTINGS.leaders, weighed.counts)
+        given = weighed.quotas, limits, rank
+        parts = searcher.each(first_hits_in, *given, own=weighed.own(searcher))
+        hits = np.concatenate([np.empty((0, 3), np.int32), *parts])
+        if len(parts) > 1 and (is_capped := (limits < weighed.counts)[hits[:, 0]]).any():
+            capped, is_kept = hits[is_capped], ~is_capped
+            ids = searcher.doc_ids[capped[:, 1]]
+            is_kept[is_capped] = of_first_holders(capped[:, 0], ids, most or SETTINGS.leaders)
+            hits = hits[is_kept]
+        found = chained(weighed, hits)
+        if noisy:
+            text = query.analysis if isinstance(query, StoredDocument) else query
+            shingles = shingle_chains(text, searcher, skipped)
+            shingles = shingles.only(np.isin(shingles.numbers, self.numbers_below(rank)))
+            found = Chains._make(np.concatenate(both) for both in zip(found, shingles, strict=True))
+        pairs = max(1, len(query) * searcher.words / SETTINGS.free_pairs)
+        return found.only(found.weights >= self.growth * log(pairs))
+
+    def rank(self, query: Source) -> int:
+        """It is held against the documents of a lower one."""
+        return LAST
+
+    def numbers_below(self, rank: int) -> Ints:
+        return self.searcher.numbers
+
+    def languages(self, query: Source) -> tuple[str, ...]:
+        """Those in which it is read."""
+        return self.searcher.languages
+
+    def is_followed(self, crowd: Crowd) -> bool:
+        return True
+
+
+def _nearest(runs: Runs, crowd: Crowd, rank: int) -> list[list[int]]:
+    """Among reprints, the one that has the most of the query's own slips."""
+    if not crowd.is_reprint:
+        return []
+    counts = runs.occurrences()
+    is_rare = counts <= CROWD.documents
+    rows = runs.only(is_rare & flags_of(len(counts), [crowd[:2]])).starts(rank)
+    if not len(rows):
+        return []
+    numbers, votes = np.unique(rows[:, 0], return_counts=True)
+    nearest = numbers[np.lexsort((runs.searcher.doc_ids[numbers], -votes))[0]]
+    return list(rows[rows[:, 0] == nearest].tolist())
+
+
+def of_first_holders(keys: Ints, doc_ids: Ints, most: int) -> Flags:
+    """The rows whose document is among the `most` least of those with its key."""
+    is_kept = np.bincount(keys)[keys] <= most
+    rows = np.flatnonzero(~is_kept)
+    rows = rows[np.lexsort((doc_ids[rows], keys[rows]))]
+    holders = np.cumsum(np.diff(doc_ids[rows], prepend=-1) != 0)
+    is_kept[rows] = holders - holders[keys[rows].searchsorted(keys[rows])] < most
+    return is_kept
