@@ -4,12 +4,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Annotated, Any
 
+import psutil
 from fastapi import Depends, HTTPException, Request
 
 from .. import api
 from ..api.erasure import reach_server
 from ..api.state.database import Database, state_file
 from ..core.executors import threads
+from ..core.processes import Stopped, Worker
 from ..warehouse.erasure import Erased
 from ..warehouse.manifest import Manifest
 from ..warehouse.snapshot import Snapshot
@@ -20,7 +22,6 @@ from .tokens import ADMINISTRATOR, Role, Tokens, User
 from .work import tasks
 from .work.jobs import Jobs
 from .work.searches import Searches
-from .work.worker import Stopped, Worker
 
 
 class Service:
@@ -57,10 +58,10 @@ class Service:
     def sql(self, query: str, params: dict[str, Any]) -> str:
         limits = self.limits
 
-        def objection(seconds: float, memory: int) -> str | None:
+        def objection(seconds: float, process: int) -> str | None:
             if seconds > limits.sql_seconds:
                 return f"The query took over {limits.sql_seconds:g} seconds, which is the limit."
-            if memory > limits.sql_memory:
+            if _memory(process) > limits.sql_memory:
                 return f"The query took over {limits.sql_memory / 1e9:g} GB, which is the limit."
             return None
 
@@ -101,6 +102,14 @@ class Service:
     def _follow_in_sql(self) -> None:
         with suppress(Stopped):
             self._sql.call(tasks.follow, self.warehouse.root, self.limits)
+
+
+def _memory(process: int) -> int:
+    """Mapped files are the system's to drop, and do not count."""
+    with suppress(psutil.Error):
+        used = psutil.Process(process).memory_info()
+        return int(used.rss - getattr(used, "shared", 0))
+    return 0
 
 
 async def _service(request: Request) -> Service:

@@ -76,7 +76,7 @@ def read_files(
 def _parsed(found: Unparsed, engine: Tesseract | None) -> Read:
     try:
         text, pages, warnings = isolation.parse(found.kind, found.content, engine)
-    except isolation.Stopped as error:
+    except isolation.Unanswered as error:
         return Unfinished(found.document.name, str(error))
     except Unreadable as error:
         return InputError(found.document.name, str(error))

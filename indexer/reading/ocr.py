@@ -109,7 +109,7 @@ def _words(scan: Scan, languages: str, segmentation: str) -> list[Word]:
             timeout=_SECONDS,
             env={**os.environ, "OMP_THREAD_LIMIT": "1"},  # a picture per core is faster
         ).stdout.decode(errors="replace")
-    except subprocess.SubprocessError as error:
+    except (subprocess.SubprocessError, OSError) as error:
         raise Unreadable("could not be read: Tesseract failed on one of its pictures") from error
     words, box = [], tuple[int, ...]()
     for level, _, *line, _, left, top, width, height, confidence, text in (

@@ -12,13 +12,13 @@ from ...api.state import checks
 from ...api.state.database import OPEN, Database, now
 from ...api.state.rows import to_json
 from ...core.errors import EcholineError
+from ...core.processes import Worker
 from ...warehouse.snapshot import Snapshot
 from ...warehouse.storage import Root
 from ..lanes import too_busy
 from ..limits import Limits
 from ..refusals import cause_of
 from . import tasks
-from .worker import Worker
 
 _ATTEMPTS, _KEPT = 2, 50  # the second is for ended jobs that are no checks
 _SHOWN = "id, kind, name, owner, created, state, error, result"
@@ -159,7 +159,7 @@ class Jobs:
         outcome: tasks.Outcome = self._worker.call(
             tasks.run,
             *(kind, self._root, files, options),
-            progress=progress,
+            callback=progress,
             objection=lambda *_: (
                 "Stopped." if self._is_closed or job not in self._progress else None
             ),

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -12,10 +11,10 @@ from typing import Any, NamedTuple
 from ... import api
 from ...api.redaction import ANOTHER, in_excerpts
 from ...core.cells import as_json
+from ...core.processes import Caller, Stopped, Worker
 from ...warehouse.storage import Root
 from ..lanes import too_busy
 from ..library import DESCRIPTION, load_kernels, warm
-from .worker import Stopped, Worker
 
 _BATCH = 8
 _MOST_WORKERS = 4  # beyond which the one process that speaks HTTP is the limit
@@ -118,7 +117,7 @@ def _answers(warehouse: api.Warehouse, searches: list[Search]) -> list[Answer]:
     return found
 
 
-def _in_worker(progress: Callable[..., None], root: Root, searches: list[Search]) -> list[Answer]:
+def _in_worker(_: Caller, root: Root, searches: list[Search]) -> list[Answer]:
     (warehouse := _opened(root)).follow()
     return _answers(warehouse, searches)
 

@@ -13,6 +13,7 @@ from ...api.state.rows import Upload, byline_of, documents_in
 from ...core.byline import NOBODY, Byline
 from ...core.cells import as_json
 from ...core.executors import threads
+from ...core.processes import Caller
 from ...core.records import plain
 from ...indexer.erasing import Trace
 from ...indexer.planning.listing import Failure
@@ -167,11 +168,9 @@ TASKS: dict[str, Callable[..., Outcome]] = {
 }
 
 
-def run(
-    progress: Progress, kind: str, root: Root, files: Files, options: dict[str, Any]
-) -> Outcome:
+def run(caller: Caller, kind: str, root: Root, files: Files, options: dict[str, Any]) -> Outcome:
     try:
-        return TASKS[kind](progress, root, files, **options)
+        return TASKS[kind](caller.tell, root, files, **options)
     except OSError as error:
         raise api.WarehouseError(cause_of(error)) from error
 
@@ -214,7 +213,7 @@ def outcome_of(
     return Outcome(counts, problems=problems, names=list(bylines), traces=traces)
 
 
-def sql(progress: Progress, root: Root, limits: Limits, query: str, params: dict[str, Any]) -> str:
+def sql(_: Caller, root: Root, limits: Limits, query: str, params: dict[str, Any]) -> str:
     """The answer, as JSON."""
     warehouse, sandbox = _sandboxed(root, limits)
     warehouse.follow()
@@ -227,7 +226,7 @@ def sql(progress: Progress, root: Root, limits: Limits, query: str, params: dict
     return answer
 
 
-def follow(progress: Progress, root: Root, limits: Limits) -> None:
+def follow(_: Caller, root: Root, limits: Limits) -> None:
     """So that an idle worker pins no old files."""
     _sandboxed(root, limits)[0].follow()
 

@@ -9,6 +9,7 @@ import pytest
 
 import echoline
 from echoline import InputError, read_documents, read_one
+from echoline.core import processes
 from echoline.indexer.reading import isolation
 from echoline.indexer.reading.options import ReadLimits
 from saving import pdf
@@ -186,13 +187,13 @@ def test_a_parser_that_crashes_or_hangs_loses_one_file(monkeypatch, fault, cause
     faulty = (
         f"import os, time, {isolation.__name__} as it\n"
         f"it._answer = lambda _, content, ocr: {fault} if content == b'bad' else ('good', (), ())\n"
-        "it.serve()"
+        + processes._COMMAND[-1]
     )
-    monkeypatch.setattr(isolation, "_COMMAND", [sys.executable, "-c", faulty])
-    monkeypatch.setattr(isolation, "_idle", [])
+    monkeypatch.setattr(processes, "_COMMAND", [sys.executable, "-c", faulty])
+    monkeypatch.setattr(isolation._parsers, "_idle", [])
     monkeypatch.setattr(
         isolation, "LIMITS", ReadLimits(parser_seconds=10 if cause == "crashed" else 0.5)
     )
     bad, good = read_documents([write("in", {"a.html": "bad", "b.html": "fine"})], jobs=1)
-    isolation._end_all()
+    isolation._parsers.close()
     assert cause in bad.cause and good.text == "good"
