@@ -4,7 +4,8 @@ What is left out is never checked, so each entry must prove itself, and doubt me
 """
 
 import re
-from itertools import accumulate
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
 
 from ...core.intervals import Span
 from ...core.unicode import normalise
@@ -37,29 +38,29 @@ _WORD = re.compile("[NIw&]")
 
 def reference_entries(text: str) -> list[Span]:
     """The entries of a text's reference lists, in order. The first of a list has its heading."""
-    raw = text.splitlines(keepends=True)
-    lines = [line.strip() for line in raw]
-    offsets = [0, *accumulate(map(len, raw))]
-    spans: list[Span] = []
-    at = 0
-    for heading in (number for number, line in enumerate(lines) if is_heading(line)):
-        if heading < at:
-            continue
-        start: int | None = offsets[heading]  # of what belongs to the next entry
-        at = seen = heading + 1
-        while at < len(lines) and offsets[at] - offsets[seen] <= SETTINGS.list_gap:
-            if is_heading(lines[at]):
-                break
-            if size := _entry_size(lines[at : at + SETTINGS.entry_lines]):
-                start = offsets[at] if start is None else start
-                at = seen = at + size
-                spans.append((start, offsets[at - 1] + len(raw[at - 1].rstrip())))
-                start = spans[-1][1]
-            else:
-                if any(map(str.isalpha, lines[at])):
-                    start = None
-                at += 1
-    return spans
+    return [
+        entry
+        for heading, stop in pairwise([*_headings(text), len(text)])
+        for entry in _entries(text[heading:stop].splitlines(keepends=True), heading)
+    ]
+
+
+def _entries(lines: list[str], heading: int) -> Iterator[Span]:
+    """Those in the lines from one heading up to the next."""
+    offsets = list(accumulate(map(len, lines), initial=heading))
+    start: int | None = heading  # of what belongs to the next entry
+    at = seen = 1
+    while at < len(lines) and offsets[at] - offsets[seen] <= SETTINGS.list_gap:
+        if size := _entry_size([line.strip() for line in lines[at : at + SETTINGS.entry_lines]]):
+            start = offsets[at] if start is None else start
+            at = seen = at + size
+            end = offsets[at - 1] + len(lines[at - 1].rstrip())
+            yield start, end
+            start = end
+        else:
+            if any(map(str.isalpha, lines[at])):
+                start = None
+            at += 1
 
 
 def _entry_size(lines: list[str]) -> int:
@@ -72,7 +73,7 @@ def _entry_size(lines: list[str]) -> int:
     size, length = int(_is_entry(entry)), len(lines[0])
     for taken, line in enumerate(lines[1:], 2):
         length += len(line)
-        if not line or length > SETTINGS.longest_entry or is_heading(line):
+        if not line or length > SETTINGS.longest_entry:
             break
         form = shape(line.capitalize() if line.isupper() else line, _ROLES)
         if not _continues(entry, line, form):
@@ -145,7 +146,7 @@ _LETTERS_OR_DIGITS = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
-def is_heading(line: str) -> bool:
+def _is_heading(line: str) -> bool:
     """Whether a line is such a heading, however it is numbered, marked up or capitalised."""
     return 0 < len(line) <= SETTINGS.longest_heading and _plain(line) in _PLAIN_HEADINGS
 
@@ -157,3 +158,21 @@ def _plain(line: str) -> str:
 
 
 _PLAIN_HEADINGS = frozenset(map(_plain, _HEADINGS.split(",")))
+_OPENINGS = "|".join(sorted({one[:3] for one in _PLAIN_HEADINGS if one[:3].isascii()}))
+_GAP = r"[^a-z0-9\n]"
+# A short line that opens as a heading does, or that has letters which must be folded to tell.
+_MAY_BE_HEADING = re.compile(
+    rf"""\n(?=[^\S\n]*+.{{1,{SETTINGS.longest_heading}}}+[^\S\n]*+$)
+    (?: (?ai:{_GAP}*+(?:(?:\d+|[ivx]{{2,}}|[a-z]|section|chapter){_GAP}++)*(?:{_OPENINGS}))
+      | [\0-\t\v-\x7f\u2000-\u206f]*+. ).*""",
+    re.VERBOSE | re.MULTILINE,
+)
+_LINE_BREAKS = "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"  # the others of `splitlines`
+
+
+def _headings(text: str) -> list[int]:
+    """Where their lines start."""
+    for mark in _LINE_BREAKS:
+        text = text.replace(mark, "\n")
+    lines = _MAY_BE_HEADING.finditer(f"\n{text}")
+    return [line.start() for line in lines if _is_heading(line[0].strip())]
