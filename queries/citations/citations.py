@@ -79,20 +79,28 @@ _RAISED = re.compile(
 _GLUED = re.compile(rf"[1-9](?<={_CLOSING}.)\d{{0,2}}(?=\s+(\S)|\s*\Z)")
 _GLUED_TO = re.compile(rf"""(?:\b([^\W\d]{{3,}})[.!?;]|\w{_CLOSING}?["”“’»«)]{_CLOSING}?)\Z""")
 _CONTEXT = 60  # characters that hold the names before a year, or the word before a mark
+LONGEST_CITATION = 450  # characters; none of these patterns matches more
 
 
-def citations(text: str) -> Iterator[Citation]:
-    for brackets in _BRACKETS.finditer(text):
+def citations(text: str, start: int, end: int) -> list[Citation]:
+    """Those that start in some part of a text."""
+    around = _around(text, max(start - LONGEST_CITATION, 0), end + LONGEST_CITATION)
+    return [one for one in around if start <= one.start < end]
+
+
+def _around(text: str, start: int, end: int) -> Iterator[Citation]:
+    for brackets in _BRACKETS.finditer(text, start, end):
         if citation := _bracketed(text, brackets):
             yield citation
-    for mark in _RAISED.finditer(text):
-        yield Citation(*mark.span())
-    for mark in _GLUED.finditer(text):
+    if not text.isascii():
+        yield from (Citation(*mark.span()) for mark in _RAISED.finditer(text, start, end))
+    for mark in _GLUED.finditer(text, start, end):
         if _is_footnote(text, mark):
             yield Citation(*mark.span())
     for pattern in _LATIN:
-        yield from (Citation(latin.start() - 1, latin.end()) for latin in pattern.finditer(text))
-    for command in _TEX.finditer(text):
+        for latin in pattern.finditer(text, start, end):
+            yield Citation(latin.start() - 1, latin.end())
+    for command in _TEX.finditer(text, start, end):
         keys = _TEX_KEYS.match(text, command.end()) or command
         yield Citation(command.start(), keys.end(), command[0].startswith(("\\citet", "\\text")))
 
@@ -124,11 +132,13 @@ def cited_names(text: str, citation: Citation) -> list[str]:
     """The words in it that look like authors. A narrative one's stand before its bracket."""
     if _TITLED.match(text, citation.start):
         return []
+    if not citation.narrative and text[citation.start] not in "(（":
+        return []
     words = _NAME.findall(text, citation.start, citation.end)
     if citation.narrative:
         words += _NAME.findall(text, max(citation.start - _CONTEXT, 0), citation.start)
     names = [word for word in words if shape(word, _ROLES) == "N"]
-    return names[-1:] if citation.narrative else names * (text[citation.start] in "(（")
+    return names[-1:] if citation.narrative else names
 
 
 def _is_footnote(text: str, digits: re.Match[str]) -> bool:
@@ -145,20 +155,20 @@ _LOOK_BACK = 24  # characters of marks and blanks between a citation and the wor
 
 
 def cited_spans(
-    text: str, paragraphs: list[Paragraph], quotations: list[Span]
+    text: str, section: Span, paragraphs: list[Paragraph], quotations: list[Span]
 ) -> Iterator[tuple[Citation, Span]]:
     """What each speaks for: its sentence, and the whole of any quotation that this touches.
 
-    `quotations` are in order and do not overlap.
+    `paragraphs` and `quotations` are the section's, in order and with no overlap.
     """
-    found = list(citations(text))
+    found = citations(text, *section)
     if not found:
         return
     starts = [paragraph.start for paragraph in paragraphs]
     # Sentences are sought only where a citation stands, or ends the paragraph before.
     near = {max(bisect_right(starts, each.start) - back, 0) for each in found for back in (1, 2)}
     inner = (stop for number in near for stop in sentence_stops(text, paragraphs[number]))
-    stops = sorted({-1, *inner, *(each.end - 1 for each in paragraphs), len(text)})
+    stops = sorted({section[0] - 1, *inner, *(each.end - 1 for each in paragraphs), len(text)})
     opens, closes = [start for start, _ in quotations], [end for _, end in quotations]
 
     def quotation_at(at: int) -> Span | None:

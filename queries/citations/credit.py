@@ -1,47 +1,23 @@
 """Whether a passage of the query is quoted, and whether it is cited."""
 
-from bisect import bisect_left, bisect_right
-from itertools import accumulate, chain
-from typing import NamedTuple
-
-import numpy as np
+from itertools import chain
 
 from ...core.intervals import Span, union
-from ...core.kernel import Ints
 from ...indexer.analysis import Analysed
-from .citations import Citation, cited_names, cited_spans
-from .layout import SETTINGS, paragraphs
-from .quotations import block_quotations, marked_quotations
-
-
-class Scope(NamedTuple):
-    """Some words for which a citation speaks."""
-
-    first: int
-    stop: int
-    citation: Citation
+from .citations import cited_names
+from .layout import SETTINGS
+from .sections import CitedWords, Sections
 
 
 class Credit:
     """The credit that one query gives. Passages are ranges of its words, end exclusive."""
 
     def __init__(self, query: Analysed) -> None:
-        text = self._text = query.text
-        layout = paragraphs(text)
-        quotations = union(chain(marked_quotations(text, layout), block_quotations(text, layout)))
-        cited = list(cited_spans(text, layout, quotations))
-        spans = _in_words([span for _, span in cited], query.starts)
-        self._scopes = sorted(
-            Scope(*span, one) for span, (one, _) in zip(spans, cited, strict=True)
-        )
-        self._reach = list(accumulate((scope.stop for scope in self._scopes), max))
-        self._quoted = _WordRanges(_in_words(quotations, query.starts))
-        self._cited = _WordRanges(union(spans))
-        self._marks = _WordRanges(union(_in_words([one[:2] for one, _ in cited], query.starts)))
+        self._text, self._sections = query.text, Sections(query)
 
     def quoted(self, start: int, end: int) -> bool:
         """Whether a passage stands in quotation marks or a block quote, but for a few words."""
-        inside = self._quoted.within(start, end)
+        inside = self.in_quotation_marks(start, end)
         edges = [start, *chain.from_iterable(inside), end]
         gaps = [resumes - stops for stops, resumes in zip(edges[::2], edges[1::2], strict=True)]
         outside, words = sum(gaps), end - start
@@ -53,7 +29,10 @@ class Credit:
 
     def cited(self, start: int, end: int) -> bool:
         """Whether citations speak for at least half of a passage."""
-        return 0 < end - start <= 2 * _size(self._cited.within(start, end))
+        cited = 0
+        for section in self._sections.around(start, end):
+            cited += _size(section.cited.within(start, end))
+        return 0 < end - start <= 2 * cited
 
     def excused(self, start: int, end: int) -> bool:
         """Marks or an indent cost nothing to add, so a long quotation needs its citation."""
@@ -62,19 +41,24 @@ class Credit:
 
     def in_quotation_marks(self, start: int, end: int) -> list[Span]:
         """Or in a block quote, however short."""
-        return self._quoted.within(start, end)
+        spans = []
+        for section in self._sections.around(start, end):
+            spans += section.quoted.within(start, end)
+        return spans
 
     def quotations(self, start: int, end: int) -> list[Span]:
         """Those in a passage that are more than a phrase. A short interruption parts none."""
         phrases = (
-            one for one in self._quoted.within(start, end) if _size([one]) >= SETTINGS.phrase
+            one for one in self.in_quotation_marks(start, end) if _size([one]) >= SETTINGS.phrase
         )
         joined = union(phrases, across=SETTINGS.piece - 1)
         return [one for one in joined if _size([one]) >= SETTINGS.piece and self.quoted(*one)]
 
-    def scopes(self, start: int, end: int) -> list[Scope]:
-        near = self._scopes[bisect_right(self._reach, start) : bisect_left(self._scopes, (end,))]
-        return [scope for scope in near if scope.stop > start]
+    def scopes(self, start: int, end: int) -> list[CitedWords]:
+        scopes = []
+        for section in self._sections.around(start, end):
+            scopes += section.scopes(start, end)
+        return scopes
 
     def names(self, start: int, end: int) -> list[list[str]]:
         """For each citation that speaks for some of a passage, the authors that it names."""
@@ -82,27 +66,12 @@ class Credit:
 
     def trimmed(self, start: int, end: int) -> Span:
         """A passage without the words of a citation at either end."""
-        for first, stop in self._marks.within(start, end):
+        marks = []
+        for section in self._sections.around(start, end):
+            marks += section.marks.within(start, end)
+        for first, stop in marks:
             start, end = stop if first == start else start, first if stop == end else end
         return start, end
-
-
-class _WordRanges:
-    """They are in order, and do not overlap."""
-
-    def __init__(self, spans: list[Span]) -> None:
-        self._starts = [start for start, end in spans if start < end]
-        self._ends = [end for start, end in spans if start < end]
-
-    def within(self, start: int, end: int) -> list[Span]:
-        places = range(bisect_right(self._ends, start), bisect_left(self._starts, end))
-        return [(max(self._starts[at], start), min(self._ends[at], end)) for at in places]
-
-
-def _in_words(spans: list[Span], word_starts: Ints) -> list[Span]:
-    """The words that start in some spans of characters."""
-    ranges = np.searchsorted(word_starts, np.array(spans, word_starts.dtype).reshape(-1, 2))
-    return list(map(tuple, ranges.tolist()))
 
 
 def _size(spans: list[Span]) -> int:

@@ -31,6 +31,10 @@ class CreditSettings:
     citation_reach: int = 500  # characters on either side of a citation, within its sentence
     longest_uncited: int = 50  # words of a quotation that its marks alone excuse
 
+    section_words: int = 1024  # about so many are read at once; it changes no answer
+    fewest_sections: int = 4  # a shorter text is read whole
+    seams_tried: int = 3  # places for a seam, before two sections are left as one
+
     longest_heading: int = 60  # characters
     longest_entry: int = 700  # characters
     entry_lines: int = 10  # lines over which an entry may be wrapped
@@ -58,11 +62,11 @@ class Paragraph(NamedTuple):
     lines: int
 
 
-def paragraphs(text: str) -> list[Paragraph]:
+def paragraphs(text: str, at: int = 0, stop: int | None = None) -> list[Paragraph]:
     """Cut at blank lines, and where a sentence ends with an unwrapped line or a new indent."""
     found = []
-    at = start = end = first = least = lines = last_indent = last_width = 0
-    for line in text.splitlines(keepends=True):
+    start = end = first = least = lines = last_indent = last_width = 0
+    for line in text[at:stop].splitlines(keepends=True):
         content = line.strip()
         width = len(content)
         blanks = line.find(content[0]) if content else 0

@@ -9,10 +9,11 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from itertools import groupby
 
 from ...core.intervals import Span
-from .layout import SETTINGS, Paragraph
+from .layout import SETTINGS, Paragraph, paragraphs
 
 _SINGLE = ("'", "‘", "’", "‚", "‛", "`")
 _DOUBLE = ('"', "“", "”", "„", "‟", "＂", "¨", "``", "''", ",,")
@@ -23,9 +24,10 @@ _ONLY_CLOSE = frozenset(["’", "」", "』"])
 _FACING_RIGHT = frozenset("“«‹")
 _FACING_LEFT = frozenset("”»›")
 
-# One leading set of characters lets the search skip ahead.
+# One leading set of characters lets the search skip ahead. Most apostrophes are passed over too.
 _MARK = re.compile(
-    r"""['‘’‚‛`"“”„‟＂¨«»‹›「」『』,](?:(?<=`)`|(?<=')'(?!')|(?<!\S,)(?<=,),(?=\w)|(?<!,))"""
+    r"""['‘’‚‛`"“”„‟＂¨«»‹›「」『』,](?!(?<=[a-z]['’])[a-z])"""
+    r"""(?:(?<=`)`|(?<=')'(?!')|(?<!\S,)(?<=,),(?=\w)|(?<!,))"""
 )
 _ELISION = re.compile(r"(?:[Tt](?:is|was|were|will)|em|n|till?|cause|bout|s|t|\d\ds?)\b(?! \d)")
 _POSSESSIVE_OR_MEASURE = re.compile(r"(?:(?<=[s\d])|(?<=in))['’]\s+\w|(?<=\d)[\"”']'?[\s-]+\w")
@@ -48,11 +50,19 @@ class _Opening:
     may_have_closed: bool = False
 
 
-def marked_quotations(text: str, paragraphs: list[Paragraph]) -> Iterator[Span]:
-    """The spans between marks that answer each other. They may nest and overlap."""
+def marked_quotations(
+    text: str, paragraphs: list[Paragraph], open_since: int | None = None
+) -> Iterator[Span]:
+    """The spans between marks that answer each other. They may nest and overlap.
+
+    `open_since` supposes an unanswered mark of each family there, before these paragraphs.
+    """
     unanswered: dict[tuple[str, ...], deque[_Opening]] = {
         family: deque(maxlen=SETTINGS.deepest_nesting) for family in _FAMILIES
     }
+    if open_since is not None:
+        for stack in unanswered.values():
+            stack.append(_Opening(open_since, open_since))
     previous_start = 0
     for paragraph in paragraphs:
         for mark in _MARK.finditer(text, paragraph.start, paragraph.end):
@@ -128,44 +138,58 @@ _LIST_ITEM = re.compile(
 _SENTENCE_END = re.compile(r"[.!?…:,。][\"'”’»)\]\d⁰¹²³⁴-⁹]{0,4}\Z")
 
 
-def block_quotations(text: str, paragraphs: list[Paragraph]) -> Iterator[Span]:
-    if ">" in text:
-        yield from (lines.span() for lines in _ANGLED_LINES.finditer(text))
-    # Headings do not set the margin: they may stand out from a text that is all indented.
-    margin = min((each.indent for each in paragraphs if _is_prose(text, each)), default=None)
+class Lists:
+    """Which paragraphs of a text are items of a list."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def has(self, paragraph: Paragraph) -> bool:
+        """A capital with a full stop is an initial, unless another item counts on from it."""
+        if not (label := _LIST_ITEM.match(self._text, paragraph.start)):
+            return False
+        if not (letter := label["initial"]):
+            return True
+        near = {f"{chr(ord(letter) + step)}." for step in (-1, 1)}
+        return bool(self._labels & (near | {f"{letter}I.", f"I{letter}."}))
+
+    @cached_property
+    def _labels(self) -> set[str]:
+        found = (_LIST_ITEM.match(self._text, each.start) for each in paragraphs(self._text))
+        return {label[0].strip() for label in found if label}
+
+
+def angled_quotations(text: str, start: int, end: int) -> list[Span]:
+    """Lines that open with `>`, as in a mail."""
+    if text.find(">", start, end) < 0:
+        return []
+    return [lines.span() for lines in _ANGLED_LINES.finditer(text, start, end)]
+
+
+def block_quotations(
+    text: str, paragraphs: list[Paragraph], margin: int | None = None, lists: Lists | None = None
+) -> Iterator[Span]:
+    """Some of a text's paragraphs need the `margin` and the `lists` of the whole."""
+    if not any(each.indent for each in paragraphs):
+        return
+    if margin is None:
+        # Headings do not set the margin: they may stand out from a text that is all indented.
+        margin = min((each.indent for each in paragraphs if _is_prose(text, each)), default=None)
     if margin is None:
         return
-
-    items = _list_items(text, paragraphs)
+    items = lists or Lists(text)
 
     def stands_in(paragraph: Paragraph) -> bool:
-        indented = paragraph.indent >= margin + SETTINGS.block_indent
-        return indented and paragraph not in items
+        return paragraph.indent >= margin + SETTINGS.block_indent and not items.has(paragraph)
 
     runs = [list(run) for _, run in groupby(paragraphs, stands_in)]
     for place, run in enumerate(runs):
-        if stands_in(run[0]) and not (place and runs[place - 1][-1] in items):
-            before = runs[place - 1][-1] if place else None
+        before = runs[place - 1][-1] if place else None
+        if stands_in(run[0]) and not (before and items.has(before)):
             after = runs[place + 1][0] if place + 1 < len(runs) else None
             block = _block(text, before, run, after)
             if block and block[-1].end - block[0].start <= SETTINGS.longest_quotation:
                 yield block[0].start, block[-1].end
-
-
-def _list_items(text: str, paragraphs: list[Paragraph]) -> set[Paragraph]:
-    """A capital with a full stop is someone's initial, unless another item counts on from it."""
-    labels = {each: found for each in paragraphs if (found := _LIST_ITEM.match(text, each.start))}
-    used = {label[0].strip() for label in labels.values()}
-
-    def is_counted(letter: str) -> bool:
-        near = {f"{chr(ord(letter) + step)}." for step in (-1, 1)}
-        return bool(used & (near | {f"{letter}I.", f"I{letter}."}))
-
-    return {
-        each
-        for each, label in labels.items()
-        if not label["initial"] or is_counted(label["initial"])
-    }
 
 
 def _block(
