@@ -49,6 +49,13 @@ def test_sections_answer_as_the_whole_text_does(text, words, unrenewed, random):
                     assert getattr(lazy, method)(*passage) == getattr(whole, method)(*passage)
 
 
+def test_a_wrapped_line_is_no_seam():
+    text = "Orlov (2020) counted them.\nThey were few.\n\nSo it was.\n\n" * 20
+    whole = Credit(query := Analysis(text))
+    with patch.object(sections, "SETTINGS", replace(SETTINGS, section_words=4)):
+        assert Credit(query).scopes(1, len(query)) == whole.scopes(1, len(query))
+
+
 BOOK = "\n\n".join(
     f'He wrote "{prose(seed, 100)}" (Orlov, 2020).\n\nSo it was.' for seed in range(400)
 )
