@@ -31,6 +31,8 @@ from .authorship import Authors, attribute, read_known
 from .comparing import compare, compare_many
 from .erasure import ErasureRecord, ErasureReport
 from .information import concepts, entropy, keywords, stored_document
+from .limiting import limit_failures
+from .listing import DocumentList, has_document, list_documents
 from .opening import attach, exists, open
 from .reading import read_documents, read_one, read_pairs, read_uploads
 from .style_changes import intrinsic, intrinsic_many
@@ -48,6 +50,7 @@ __all__ = [
     "Damage",
     "DamageError",
     "Document",
+    "DocumentList",
     "Duplicate",
     "EcholineError",
     "EntropyEstimate",
@@ -81,9 +84,12 @@ __all__ = [
     "concepts",
     "entropy",
     "exists",
+    "has_document",
     "intrinsic",
     "intrinsic_many",
     "keywords",
+    "limit_failures",
+    "list_documents",
     "open",
     "prepare_model",
     "read_documents",

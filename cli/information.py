@@ -19,10 +19,6 @@ Result = TypeVar("Result")
 
 _METHODS = "conditional bwt nsrps ziv-merhav match-length return-time lz77 lz78 block".split()
 _SYMBOLS = {"char": "character", "word": "word", "wordlen": "word"}
-_CONCEPT_COLUMNS = (
-    "document rank words loadings singular_value exponent shuffled_exponent "
-    "window_words min_count vocabulary dimensions"
-).split()
 
 _documents_in = options.together(
     click.argument("files", metavar="FILE...", nargs=-1, required=True),
@@ -147,7 +143,7 @@ def concepts(
     if form == "table":
         _show_each(spaces, _show_concepts)
     else:
-        write_records(form, _CONCEPT_COLUMNS, _concept_records(spaces))
+        write_records(form, reports.CONCEPT_COLUMNS, reports.concept_rows(_telling_memory(spaces)))
     if html and spaces:
         write_page(reports.concepts_report(*spaces), html)
 
@@ -176,13 +172,11 @@ def _results(jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:
             fail(str(error))
 
 
-def _concept_records(spaces: Iterable["api.ConceptSpace"]) -> Iterator[dict[str, Any]]:
+def _telling_memory(spaces: Iterable["api.ConceptSpace"]) -> Iterator["api.ConceptSpace"]:
     for space in spaces:
         if space.exponent is None:
             say(f"{space.document}: {space.memory}")
-        for concept in space.concepts:
-            fields = {**vars(space), **vars(concept)}
-            yield {column: fields[column] for column in _CONCEPT_COLUMNS}
+        yield space
 
 
 def _show_each(results: Sequence[Result], show: Callable[[Result, Names], None]) -> None:

@@ -15,10 +15,6 @@ from .group import say
 from .lazy import api, reports
 from .output import Names, one_line, progress_bar, write_records, write_table
 
-_CSV_COLUMNS = (
-    "query method judged similarity similarity_unquoted score words quoted cited "
-    "query_start query_end query_line query_page frequent_words missing_words query_text note"
-).split()
 _END_CHARS = 200  # a long passage shows so much of each end
 
 
@@ -56,7 +52,8 @@ def intrinsic(
         _show(list(findings), short, details)
     else:
         told = _telling_unjudged(findings, short)
-        write_records(form, _CSV_COLUMNS, map(plain, told) if form == "jsonl" else _rows(told))
+        rows = map(plain, told) if form == "jsonl" else reports.style_rows(told)
+        write_records(form, reports.STYLE_COLUMNS, rows)
     if html and findings:
         write_page(reports.style_report(findings), html)
 
@@ -69,12 +66,6 @@ def _telling_unjudged(
         if not finding.judged:
             say(f"{short(finding.query)}: {finding.note}")
         yield finding
-
-
-def _rows(findings: Iterable["api.StyleFinding"]) -> Iterator[dict[str, Any]]:
-    for finding in findings:
-        for passage in list(map(vars, finding.passages)) or [{"words": None}]:
-            yield {**vars(finding), **passage}
 
 
 def _show(findings: Sequence["api.StyleFinding"], short: Names, details: bool) -> None:

@@ -10,20 +10,15 @@ from queue import Empty, SimpleQueue
 from threading import Event, Lock, Thread
 from typing import TypeVar
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
 from .. import api
 from ..core.errors import EcholineError
-from ..core.records import Record
 from ..queries.engine.documents import StoredDocument
 from ..warehouse.manifest import Manifest
 
 Result = TypeVar("Result")
 
 DESCRIPTION = "the library"
-_LOOK_SECONDS = {True: 0.25, False: 5.0}  # in a folder; in a bucket, where each look is a request
-_LISTED = ("name", "author", "language", "words", "indexed_at", "metadata")
+_FOLDER_SECONDS, _BUCKET_SECONDS = 0.25, 5.0  # between looks. In a bucket, each is a request
 _log = logging.getLogger("echoline")
 # Enough of a copy, an edit and a quotation to call every kernel of a search.
 _SAMPLE = (
@@ -81,22 +76,6 @@ class Library:
         with self._writing:
             return work(self.warehouse)
 
-    def listing(self, search: str, offset: int, limit: int) -> tuple[int, list[Record]]:
-        """How many documents have some text in their name or author, and a page of them."""
-        with self.warehouse.searchers.acquire() as searcher:
-            table = pa.table({name: searcher.column(name) for name in _LISTED})
-        fits = (pc.match_substring(table[name], search, ignore_case=True) for name in _LISTED[:2])
-        table = table.filter(pc.or_kleene(*fits))
-        rows = table.take(pc.sort_indices(table["name"])[offset : offset + limit])
-        return len(table), rows.to_pylist(maps_as_pydicts="lossy")
-
-    def holds(self, name: str, within: bool = False) -> bool:
-        """Whether it is a document's name, or `within` also a folder's or a collection's."""
-        with self.warehouse.searchers.acquire() as searcher:
-            names = searcher.column("name")
-        starts = (pc.starts_with(names, name + mark) for mark in "/#" * within)
-        return any(pc.any(found).as_py() for found in (pc.equal(names, name), *starts))
-
     def _write(self, group: list[tuple[list[api.Document], Future[api.IndexReport]]]) -> None:
         try:
             report = self.warehouse.add({d.name: d for some, _ in group for d in some}.values())
@@ -109,7 +88,8 @@ class Library:
 
     def _keep_following(self) -> None:
         fault = None
-        while not self._closed.wait(_LOOK_SECONDS[not isinstance(self.warehouse.root, str)]):
+        seconds = _BUCKET_SECONDS if isinstance(self.warehouse.root, str) else _FOLDER_SECONDS
+        while not self._closed.wait(seconds):
             try:
                 self.follow()
                 fault = None

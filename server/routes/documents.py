@@ -27,7 +27,7 @@ def listing(
     limit: Annotated[int, Query(ge=1, le=1000)] = 50,
 ) -> Response:
     """Those whose name or author holds some text, by name."""
-    total, documents = service.library.listing(search, offset, limit)
+    total, documents = api.list_documents(service.warehouse, search, offset=offset, limit=limit)
     return answer({"total": total, "documents": documents})
 
 
@@ -112,7 +112,7 @@ async def remove(name: DocumentName, service: Served, _: Administrator) -> Respo
     """Drop a document, or all those of a folder, archive or collection."""
 
     def write(warehouse: api.Warehouse) -> Response:
-        _require(service, name, within=True)
+        _require(service, name, or_folder=True)
         report = warehouse.remove(name)
         service.database.rows("DELETE FROM problems WHERE job IS NULL AND name = ?", name)
         return answer({"removed": report.removed, "failures": report.failures})
@@ -139,7 +139,7 @@ def contents(files: list[UploadFile]) -> list[tuple[str, bytes]]:
 
 
 def _labelled(service: Service, document: api.Document, sent: set[str]) -> api.Document:
-    if not service.library.holds(document.name):
+    if not api.has_document(service.warehouse, document.name):
         return document
     old = api.stored_document(service.warehouse, document.name)
     author = document.author if "author" in sent else document.author or old.author
@@ -165,6 +165,6 @@ def _read(name: str, file: tuple[str, bytes]) -> tuple[list[api.Document], list[
     )
 
 
-def _require(service: Service, name: str, within: bool = False) -> None:
-    if not service.library.holds(name, within):
+def _require(service: Service, name: str, or_folder: bool = False) -> None:
+    if not api.has_document(service.warehouse, name, or_folder=or_folder):
         raise HTTPException(404, "No document has this name.")
