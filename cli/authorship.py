@@ -191,7 +191,9 @@ def _write_evaluation(evaluation: "api.Evaluation", form: str, after_answers: bo
         )
         write_records(form, ["author", "guess", "documents"], cells)
     else:
-        print("\n" * after_answers + evaluation.headline, end="\n\n")
+        if after_answers:
+            print()
+        print(evaluation.headline, end="\n\n")
         if len(guessed := evaluation.guessed) <= _WIDEST_TABLE:
             rows = ([who, *(row.get(g, 0) for g in guessed)] for who, row in confusion.items())
             write_table(["author \\ guess", *guessed], rows)

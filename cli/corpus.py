@@ -64,11 +64,14 @@ def _show_clusters(places: list["api.ClusterPlace"], short: Names) -> None:
         print(f"Cluster {number}: {counted(first.words, 'word')} in {first.documents:,} documents")
         print(f"  {textwrap.shorten(one_line(first.text[:400]), 200, placeholder=' …')}")
         for one in some[:_SHOWN_PLACES]:
-            dated = printable(f" ({one.date}{', first' * bool(one.first)})") * bool(one.date)
+            mark = ", first" if one.first else ""
+            dated = printable(f" ({one.date}{mark})") if one.date else ""
             print(f"    {short(one.name)}{dated}, {one.start:,}–{one.end:,}")
-        print(f"    and {len(some) - _SHOWN_PLACES:,} more\n" * (len(some) > _SHOWN_PLACES))
+        if len(some) > _SHOWN_PLACES:
+            print(f"    and {len(some) - _SHOWN_PLACES:,} more")
+        print()
     total = places[-1].cluster if places else 0
-    more = " --format csv or jsonl gives them all." * (total > _SHOWN_CLUSTERS)
+    more = " --format csv or jsonl gives them all." if total > _SHOWN_CLUSTERS else ""
     print(f"{counted(total, 'cluster')}, with {counted(len(places), 'place')}.{more}")
 
 
@@ -119,7 +122,7 @@ def dedup(form: str, output: Path | None, cut_repeats: int | None, **given: Any)
         rows = [(short(d.name), percent(d.share or 0), short(d.duplicate_of or "")) for d in shown]
         write_table(["dropped", "share", "held by"], rows, right=["share"])
         print()
-    more = " --format csv or jsonl gives them all." * (len(dropped) > len(shown))
+    more = " --format csv or jsonl gives them all." if len(dropped) > len(shown) else ""
     print(f"Of {counted(len(found), 'document')}, {len(found) - len(dropped):,} kept.{more}")
 
 

@@ -181,7 +181,8 @@ def _telling_memory(spaces: Iterable["api.ConceptSpace"]) -> Iterator["api.Conce
 
 def _show_each(results: Sequence[Result], show: Callable[[Result, Names], None]) -> None:
     for number, result in enumerate(results):
-        print(end="\n" * bool(number))
+        if number:
+            print()
         show(result, Names())
 
 

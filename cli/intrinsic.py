@@ -85,7 +85,7 @@ def _show(findings: Sequence["api.StyleFinding"], short: Names, details: bool) -
     if judged:
         most = max(judged, key=lambda finding: len(finding.passages))
         is_more = len(judged) > 1 and bool(most.passages) and not details
-        print(most.note + " --details shows the passages." * is_more)
+        print(f"{most.note} --details shows the passages." if is_more else most.note)
 
 
 def _show_finding(finding: "api.StyleFinding", short: Names) -> None:
@@ -95,7 +95,7 @@ def _show_finding(finding: "api.StyleFinding", short: Names) -> None:
         print(note)
     for number, passage in enumerate(finding.passages, 1):
         where = f"page {passage.query_page}" if passage.query_page else f"line {passage.query_line}"
-        credit = ", quoted" * passage.quoted + ", cited" * passage.cited
+        credit = (", quoted" if passage.quoted else "") + (", cited" if passage.cited else "")
         size = counted(passage.words, "word")
         print(f"\n{number}. {where}: {size}, score {passage.score:.2f}{credit}")
         text = one_line(passage.query_text)

@@ -149,8 +149,10 @@ def verify(
             say(line)
         if damage in left:
             fail(_way_back(damage))
+        elif damage.is_lossless:
+            say("It has been rebuilt.")
         else:
-            say("It has been rebuilt" + " from what was left" * (not damage.is_lossless) + ".")
+            say("It has been rebuilt from what was left.")
     verdict = f"{counted(len(left), 'segment')} damaged." if left else "Every file is sound."
     summary = f"{_summary(now)}\n{verdict}" if now else "The manifest is damaged."
     write_one(form, {**plain(now or {}), "sound": not left, "damage": damages}, summary)
@@ -202,14 +204,17 @@ def tell_failures(report: "api.IndexReport") -> None:
 
 
 def _summary(now: "api.Status") -> str:
-    languages = f" ({', '.join(now.languages)})" * bool(now.languages)
-    return (
+    languages = f" ({', '.join(now.languages)})" if now.languages else ""
+    summary = (
         f"{printable(now.path)}: {counted(now.documents, 'document')}{languages}, "
         f"{counted(now.words, 'word')}, {counted(now.segments, 'segment')}, "
         f"{now.bytes / 1e6:,.2f} MB."
-        + f" Meaning by {printable(now.model or '')}." * bool(now.model)
-        + " For noisy text." * now.noisy
     )
+    if now.model:
+        summary += f" Meaning by {printable(now.model)}."
+    if now.noisy:
+        summary += " For noisy text."
+    return summary
 
 
 def _account(damage: "api.Damage") -> list[str]:
@@ -218,15 +223,16 @@ def _account(damage: "api.Damage") -> list[str]:
     lost = set(damage.lost_texts)
     return [
         f"Segment {damage.segment} is damaged: {'; '.join(damage.faults)}. It holds:",
-        *(f"  {name}{' (text lost)' * (name in lost)}" for name in damage.documents),
+        *(f"  {name} (text lost)" if name in lost else f"  {name}" for name in damage.documents),
     ]
 
 
 def _way_back(damage: "api.Damage") -> str:
     if damage.is_lossless:
         return "No text is lost. `echoline verify --repair` rebuilds it."
+    labels = ", without their labels" if damage.lost_labels else ""
     return (
         "Copy those files back from a backup. Failing that, "
         "`echoline verify --repair --accept-loss` "
-        f"keeps the texts that are sound{', without their labels' * damage.lost_labels}."
+        f"keeps the texts that are sound{labels}."
     )

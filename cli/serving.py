@@ -50,7 +50,8 @@ def serve(
     from ..server.limits import Limits
 
     def ready(address: str, token: str) -> None:
-        print(f"Ready at {address}/{f'?token={token}' * (not no_link)}", flush=True)
+        query = "" if no_link else f"?token={token}"
+        print(f"Ready at {address}/{query}", flush=True)
 
     if scheduler:  # its further processes open the warehouse for themselves
         os.environ["ECHOLINE_SCHEDULER"] = scheduler

@@ -56,10 +56,12 @@ def remove(listing: Listing, targets: Sequence[str]) -> IndexReport:
     parts = sorted(name for name, one in stored.items() if one.provenance or not one.path)
 
     def at(target: str) -> list[str]:
+        if target in stored:
+            return [target]
         stem = target.rstrip("/" + os.sep)
         within = [name for mark in {"/", os.sep} for name in _starting(names, stem + mark)]
         rows = _starting(parts, f"{stem}#")
-        return [target] if target in stored else [target] * (target in failed) + within + rows
+        return [target, *within, *rows] if target in failed else within + rows
 
     report, gone = IndexReport(), set[str]()
     for target in targets:

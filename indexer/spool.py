@@ -93,7 +93,8 @@ def _groups(files: Iterable[File]) -> Iterator[list[File]]:
             group, size = [], 0
         group.append(file)
         size += file.size
-    yield from [group] * bool(group)
+    if group:
+        yield group
 
 
 def _pieces(
@@ -145,7 +146,8 @@ def _logged() -> Iterator[list[str]]:
     messages, thread = list[str](), get_ident()
 
     def note(record: logging.LogRecord) -> bool:
-        messages.extend([record.getMessage()] * (record.thread == thread))
+        if record.thread == thread:
+            messages.append(record.getMessage())
         return True
 
     _LOG.addFilter(note)

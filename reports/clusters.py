@@ -70,7 +70,9 @@ def _graph(names: list[str], links: Links, short: Mapping[str, str]) -> Markup:
     )
 
     def label(name: str) -> str:
-        text = short[name].partition(": ")[0] * (len(names) <= _LABELLED)
+        if len(names) > _LABELLED:
+            return ""
+        text = short[name].partition(": ")[0]
         return text if len(text) <= _LABEL_CHARS else f"…{text[1 - _LABEL_CHARS :]}"
 
     nodes = [(short[name], label(name), *place) for name, place in at.items()]

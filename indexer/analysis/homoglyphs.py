@@ -114,7 +114,7 @@ def disguises(text: str) -> list[str]:
     """The kinds of disguise in a passage: `look-alike letters`, `invisible characters`."""
     has_digits = _has_digits_for_letters(text)
     if text.isascii():
-        return ["look-alike letters"] * has_digits
+        return ["look-alike letters"] if has_digits else []
     signs = {
         "look-alike letters": has_digits or _has_look_alikes(_UNSEEN.sub("", text)),
         "invisible characters": _UNSEEN.search(text) and _HIDDEN_WITHIN.search(text),
@@ -135,7 +135,7 @@ def _has_look_alikes(text: str) -> bool:
     could_be = {word: could_be_in(decomposed(word)) for word in words}
     votes = Counter[int]()
     for word, alphabets in could_be.items():
-        votes[alphabets] += words[word] * (alphabets.bit_count() == 1)
+        votes[alphabets] += words[word] if alphabets.bit_count() == 1 else 0
     main = max(votes, key=votes.__getitem__, default=LATIN)
     # These could be in the passage's alphabet, but have letters of another.
     odd = [w for w in words if could_be[w] & main and alphabets_in(decomposed(w)) != main]

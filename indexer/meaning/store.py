@@ -82,7 +82,8 @@ def _prepared(source: str) -> str:
         raise ModelError(f"The model {source} is neither a folder nor a name such as {DEFAULT}.")
     if is_local and (lacking := _lacking(folder)):
         raise ModelError(f"{folder} is no model that echoline can use: it lacks {lacking[0]}.")
-    stamps = [(s.st_size, s.st_ctime_ns) for n in _FILES * is_local for s in [(folder / n).stat()]]
+    stats = [(folder / name).stat() for name in _FILES] if is_local else []
+    stamps = [(one.st_size, one.st_ctime_ns) for one in stats]
     key = ascii((str(folder) if is_local else source, REVISIONS.get(source), stamps, _RECIPE))
     alias = models_folder() / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.name"
     name = folder.name if is_local else source

@@ -46,6 +46,8 @@ def has_all_rows(table: Ints, pieces: Sequence[tuple[str, float]]) -> bool:
 def _bulk(piece: str) -> float:
     """Short pieces, and endings, say less."""
     letters = piece.lstrip("▁")
-    if letters and ord(letters[0]) > _FIRST_UNSPACED:
+    if not letters:
+        return 0.0
+    if ord(letters[0]) > _FIRST_UNSPACED:
         return min(3 * len(letters) + 1, 5) / 5
-    return min(len(letters) + 1, 5) / 5 * (1 if piece != letters else _WITHIN_WORD) * bool(letters)
+    return min(len(letters) + 1, 5) / 5 * (1 if piece != letters else _WITHIN_WORD)

@@ -77,7 +77,8 @@ def without_large_losses(
             if name.startswith(start) and (not prefix or (path or "").startswith(real)):
                 below = PurePath(name.removeprefix(start)).parents
                 folders += [_inside(top) + str(one) if one.name else top for one in reversed(below)]
-        return list(dict.fromkeys(folders)) + [name] * (file not in missing)
+        distinct = list(dict.fromkeys(folders))
+        return distinct if file in missing else [*distinct, name]
 
     held = (
         Counter(place for file in origins.values() for place in places(file)) if gone else Counter()

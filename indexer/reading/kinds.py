@@ -118,7 +118,8 @@ def kind_of_zip(members: list[str]) -> str:
 
 def reader_of(kind: str, ocr: bool) -> str:
     """What a document's stamp says of how it was read."""
-    return f"{kind}.{VERSIONS[kind]}{'+ocr' * (ocr and kind in PARSED)}"
+    reader = f"{kind}.{VERSIONS[kind]}"
+    return f"{reader}+ocr" if ocr and kind in PARSED else reader
 
 
 def is_current(reader: str, ocr: bool) -> bool:

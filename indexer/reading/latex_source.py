@@ -42,7 +42,8 @@ def inlined(content: bytes, fetch: Fetch, used: set[str] | None = None) -> str:
         def replacement(found: re.Match[str]) -> str:
             nonlocal left
             path = posixpath.normpath((found["file"] or found["bare"] or ".").strip())
-            path += ".tex" * (not path.lower().endswith(_EXTENSIONS))
+            if not path.lower().endswith(_EXTENSIONS):
+                path += ".tex"
             is_within = not any(step[:1] in ("", ".") for step in re.split(r"[/\\:]", path))
             inner = (
                 fetch(path) if is_within and path not in above and len(above) < _DEEPEST else None

@@ -34,7 +34,8 @@ def documents(
     for number, (where, row) in enumerate(tables.rows(kind, stream, wanted), 1):
         try:
             known_as = _fields(row, wanted, reading.id_column)[0] or f"\0{number}"
-            repeated += [known_as] * (known_as in last)
+            if known_as in last:
+                repeated.append(known_as)
             last[known_as] = number
         except Unreadable as error:
             bad += 1

@@ -58,9 +58,9 @@ def start_check(
     style: Annotated[bool, Form()] = False,
 ) -> Any:
     """Start a check of some files or a platform's ZIP, which is kept until it is deleted."""
-    given = contents(files or []) + [("Pasted text.txt", text.encode("utf-8-sig"))] * bool(
-        text.strip()
-    )
+    given = contents(files or [])
+    if text.strip():
+        given.append(("Pasted text.txt", text.encode("utf-8-sig")))
     if not given:
         raise HTTPException(422, "There is nothing to check. Give a text or some files.")
     return service.jobs.submit(

@@ -53,7 +53,7 @@ class Searches:
     """Only the event loop calls `answer`, so its queue needs no lock."""
 
     def __init__(self, warehouse: api.Warehouse, cores: int, most: int) -> None:
-        self.workers = [Worker() for _ in range(min(cores, _MOST_WORKERS) * (cores > 1))]
+        self.workers = [Worker() for _ in range(min(cores, _MOST_WORKERS))] if cores > 1 else []
         self._warehouse, self._most, self._open = warehouse, most, 0
         self._idle, self._threads = self.workers.copy(), ThreadPoolExecutor(len(self.workers) + 1)
         self._waiting = deque[tuple[Search, asyncio.Future[Answer]]]()

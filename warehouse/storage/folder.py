@@ -163,8 +163,9 @@ class Folder:
 
     def _segment_folders(self) -> Iterator[str]:
         for folder in self._root.glob("segments/*/"):
-            if DATA_FILE.fullmatch(file_key(folder.name, "texts.parquet")):
-                yield from [f"segments/{folder.name}"] * (not folder.is_symlink())
+            is_segment = DATA_FILE.fullmatch(file_key(folder.name, "texts.parquet"))
+            if is_segment and not folder.is_symlink():
+                yield f"segments/{folder.name}"
 
     def _is_pinned(self, number: int) -> bool:
         with (self._root / manifest_key(number)).open("r+b") as file:

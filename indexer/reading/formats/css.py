@@ -84,7 +84,9 @@ def applied(given: Declarations, look: Look) -> Look:
     if "visibility" in given:
         is_blank = given["visibility"] in ("hidden", "collapse")
     is_blank |= bool(re.fullmatch(r"0(\.0\d*)?|\.0\d*|\d%", given.get("opacity", "")))
-    shifts = ["margin-left", "text-indent", *["left", "right", "top"] * is_placed]
+    shifts = ["margin-left", "text-indent"]
+    if is_placed:
+        shifts += ["left", "right", "top"]
     sides = (given.get(key, "") for key in ("width", "height", "max-width", "max-height"))
     is_removed |= (
         given.get("display") == "none"
@@ -134,7 +136,8 @@ def _rules(rules: Iterable[Any]) -> Iterator[tuple[Any, tuple[Declarations, Decl
             yield rule.prelude, declared
         elif rule.type == "at-rule" and rule.lower_at_keyword in ("media", "supports", "layer"):
             applies = not _OTHER_MEDIA.search(tinycss2.serialize(rule.prelude))
-            yield from _rules(tinycss2.parse_rule_list((rule.content or []) * applies, True, True))
+            if applies and rule.content:
+                yield from _rules(tinycss2.parse_rule_list(rule.content, True, True))
 
 
 def _declared(content: Any) -> tuple[Declarations, Declarations]:

@@ -22,15 +22,16 @@ def formats(table: Element, bands: tuple[int, int]) -> Iterator[tuple[Element, t
     repeated = next(
         (at for at, row in enumerate(rows) if row.find("{*}trPr/{*}tblHeader") is None), 1
     )
-    head, side = max(1, repeated) * ("firstRow" in on), int("firstColumn" in on)
+    head = max(1, repeated) if "firstRow" in on else 0
+    side = 1 if "firstColumn" in on else 0
     for down, row in enumerate(rows):
         cells = list(_parts(row, "tc"))
         is_last = "lastRow" in on and down == len(rows) - 1
-        of_row = "firstRow" if down < head else "lastRow" * is_last
+        of_row = "firstRow" if down < head else "lastRow" if is_last else ""
         row_band = "" if of_row or "noHBand" in on else _band(down - head, bands[0], "Horz")
         for across, cell in enumerate(cells):
             is_last = "lastColumn" in on and across == len(cells) - 1
-            of_column = "firstCol" if across < side else "lastCol" * is_last
+            of_column = "firstCol" if across < side else "lastCol" if is_last else ""
             band = "" if of_column or "noVBand" in on else _band(across - side, bands[1], "Vert")
             names = row_band, band, of_column, of_row, _CORNERS.get((of_row, of_column))
             yield cell, ("wholeTable", *filter(None, names))

@@ -90,7 +90,8 @@ class _Converter(latex2text.LatexNodes2Text):  # type: ignore[misc]
                 and groups is not None
                 and node.nodelist
             ):
-                nodes += [latexwalker.LatexCharsNode(chars=" ")] * bool(groups)
+                if groups:
+                    nodes.append(latexwalker.LatexCharsNode(chars=" "))
                 groups += 1
             else:
                 is_macro = isinstance(node, latexwalker.LatexMacroNode)

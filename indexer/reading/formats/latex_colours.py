@@ -31,7 +31,7 @@ def without_white(body: str, source: str, hide: Callable[[str], None]) -> str:
         colour = _colour(model, value) if model else named.get(value)
         if found.start() >= at and are_alike(colour, WHITE):
             end = group(body, found.start() if found["brace"] else found.end())[1]
-            text = body[found.end() : end - bool(found["brace"])]
+            text = body[found.end() : end - 1 if found["brace"] else end]
             if not re.search(r"\\(?:text|normal)?color", text):  # or some of it shows again
                 hide(text)
                 pieces += [body[at : found.start()], "{ }"]

@@ -31,7 +31,9 @@ def expanded(source: str, kept: set[str]) -> str:
         if (name := found["name"] or found["plain"]) not in kept and "@" not in body:
             macros[name] = _Macro(count, found["default"], body)
     source, longest = "".join([*pieces, source[at:]]), _GROWTH * len(source) + 100_000
-    for _ in range(_ROUNDS * bool(macros)):
+    if not macros:
+        return source
+    for _ in range(_ROUNDS):
         source = _once(source, macros, longest)
     return source
 
@@ -65,8 +67,9 @@ def _once(source: str, macros: dict[str, _Macro], left: int) -> str:
                 given.append(argument)
             parts = re.split(r"#([1-9])", macro.body)
             parts[1::2] = ["".join(given[int(slot) - 1 : int(slot)]) for slot in parts[1::2]]
-            # The empty group keeps a macro at the end apart from a letter that follows.
-            text = "".join(parts) + "{}" * source[at : at + 1].isalpha()
+            text = "".join(parts)
+            if source[at : at + 1].isalpha():
+                text += "{}"  # keeps a macro at the end apart from the letter that follows
         if (left := left - len(text)) < 0:
             raise ValueError("its macros expand without end")
         pieces.append(text)

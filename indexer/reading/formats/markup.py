@@ -83,8 +83,10 @@ def write(prose: Prose, root: Element, style: Style, look: Look | None = None) -
             continue
         if role is not Role.INLINE:
             _mark(prose, role, look, opens)
-            verbatim += step * (role is Role.PREFORMATTED)
-            raising += step * (role is Role.RAISED)
+            if role is Role.PREFORMATTED:
+                verbatim += step
+            elif role is Role.RAISED:
+                raising += step
         if text := element.text if opens else len(opened) > 1 and element.tail:
             text = text.replace("\n", LINE) if verbatim else text
             prose.write(raised(text) if raising and text.strip().isdigit() else text, opened[-1][1])

@@ -100,7 +100,7 @@ class Prose:
         if is_head:
             texts = tuple(block for block in blocks if isinstance(block, str))
             is_kept = texts not in self._heads and len(" ".join(texts).split()) >= HEAD_WORDS
-            blocks = list(texts * is_kept)
+            blocks = list(texts) if is_kept else []
             self._heads.add(texts)
         self._asides += blocks
 
@@ -129,4 +129,4 @@ class Prose:
         unread = [picture for picture, words in zip(shown, read, strict=True) if not words]
         warnings = [*self._hidden.warnings(), *pictures.warnings(unread, text, bool(self.ocr))]
         starts = [min(at, len(text)) for at in accumulate(map(len, pages[:-1]), initial=0)]
-        return Text(text, tuple(starts * is_paged), (*warnings, *self.warnings))
+        return Text(text, tuple(starts) if is_paged else (), (*warnings, *self.warnings))

@@ -217,7 +217,8 @@ class _Reader:
             charset = values.pop("fcharset", None)
             if charset in _CODE_PAGES and (charset != 2 or title == "Symbol"):
                 self._fonts[values.get("f", 0)] = _CODE_PAGES[charset]
-        elif kind := "cs" if "cs" in values else "s" * ("s" in values):
+        elif "cs" in values or "s" in values:
+            kind = "cs" if "cs" in values else "s"
             # Programs repeat a style's words wherever they use it, but need not.
             telling = {word: values[word] for word in values.keys() & {"v", "cf", "fs"}}
             self._styles[kind, values[kind]] = telling
@@ -243,7 +244,7 @@ class _Reader:
         if self.groups[-1].destination == "text":
             is_listed = values.get("fi", 0) < 0 or "ls" in values
             is_set_in = values.get("li", 0) >= BLOCK_INDENT_POINTS * _TWIPS_PER_POINT
-            margin = INDENT_MARGIN * (is_set_in and not is_listed)
+            margin = INDENT_MARGIN if is_set_in and not is_listed else ""
             self.prose.margins[:] = [
                 QUOTE_MARGIN if values.get("s") in self._quote_styles else margin
             ]
@@ -274,7 +275,7 @@ class _Reader:
         if "in shape" in values:  # one that names no fill may have none
             is_clear = self._has_backdrop and b"fillColor" not in self._shape
             ground = None if is_clear else self._shape_fill()
-        cell = self._cells[self._cell : self._cell + 1] * ("intbl" in values)
+        cell = self._cells[self._cell : self._cell + 1] if "intbl" in values else []
         for number in (
             *cell,
             *(values.get(key) for key in ("cbpat", "cb", "chcbpat", "highlight")),

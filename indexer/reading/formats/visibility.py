@@ -40,7 +40,7 @@ class Look(NamedTuple):
 
     def room(self, text: str) -> str:
         """What stands in the place of this text where it is unseen."""
-        return " " * (not self.is_removed and len(text) * self.size >= SETTINGS.gap)
+        return " " if not self.is_removed and len(text) * self.size >= SETTINGS.gap else ""
 
 
 @lru_cache(maxsize=256)

@@ -217,5 +217,5 @@ def _doubt(evidence: Evidence, confidence: float, is_stranger: bool) -> str | No
     if leads[view] >= 0:
         return f"All views of the text agree, but in “{name}” {authors[next_best]} comes close."
     others = int((leads < 0).sum()) - 1
-    more = f", and {others} more of {len(leads)} away from {authors[first]}" * bool(others)
+    more = f", and {others} more of {len(leads)} away from {authors[first]}" if others else ""
     return f"The views of the text disagree: “{name}” points to {authors[best]}{more}."

@@ -73,12 +73,14 @@ class Judge:
             judged["claim_reason"] += (
                 f" This is about its own {percent(1 - share)} alone: run `check` on the rest."
             )
-        notes = [
-            *["It is among the known texts, so it was left out of them."] * bool(itself),
-            *[_SAME_SUBJECT.format(counted(len(unfair), "known text"), claimed)] * bool(unfair),
-            *left_out_notes(own.left_out),
-            *[_BORROWED] * own.is_borrowed,
-        ]
+        notes = []
+        if itself:
+            notes.append("It is among the known texts, so it was left out of them.")
+        if unfair:
+            notes.append(_SAME_SUBJECT.format(counted(len(unfair), "known text"), claimed))
+        notes += left_out_notes(own.left_out)
+        if own.is_borrowed:
+            notes.append(_BORROWED)
         record = self._record(opinion, words, held) | {"left_out": own.left_out, "notes": notes}
         return record | judged
 

@@ -43,7 +43,7 @@ def own_words(text: str, sources: Searcher) -> OwnWords:
         return OwnWords(text, [], is_borrowed=True)
     # Up to the next word, so that the marks around a quotation go with it.
     starts = np.append(document.starts, len(text)).tolist()
-    parts = (text[starts[a] * bool(a) : starts[b]] for a, b in ranges(~taken))
+    parts = (text[starts[a] if a else 0 : starts[b]] for a, b in ranges(~taken))
     own = " ".join(part.rstrip(" \"'“„«‘([") for part in parts) if left_out else text
     return OwnWords(own, sorted(left_out, key=lambda one: one.start))
 

@@ -131,15 +131,19 @@ class Evidence:
         reached = fmean(score >= shown.score for score in shown.impostors)
         place, first = 1 + int((scores > shown.score).sum()), self.authors[scores.argmax()]
         is_open = self.ruling(author, probability) == "undecided"
-        return (
+        reason = (
             f"It scores {shown.score:.1f} for {name}, whose own texts usually get "
             f"{np.median(shown.own):.1f}. "
             f"Of the texts by {counted(len(scores) - 1, 'other author')}, "
             f"{percent(reached)} score as high. "
-            + (f"{name} is the nearest author." if place == 1 else "")
-            + (f"{name} is in place {place}, and {first} is nearest." if place > 1 else "")
-            + " More text, on either side, would tell more." * (is_open and self._is_little(author))
         )
+        if place == 1:
+            reason += f"{name} is the nearest author."
+        else:
+            reason += f"{name} is in place {place}, and {first} is nearest."
+        if is_open and self._is_little(author):
+            reason += " More text, on either side, would tell more."
+        return reason
 
     def _is_little(self, author: int) -> bool:
         return self.chars < BARS.little_query or bool(self.known_chars[author] < BARS.little_known)

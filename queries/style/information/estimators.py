@@ -47,7 +47,8 @@ def _first_order_bits(symbols: Ints, is_cross: bool) -> tuple[float, float]:
     # Renumbered, so that symbols that do not occur get no share of the probability.
     numbers = np.cumsum(np.bincount(symbols) > 0) - 1
     packed = np.roll(numbers[symbols], 1) << 32 | numbers[symbols] << 1
-    packed[int(np.argmax(symbols == SEPARATOR)) * is_cross :] |= 1
+    reference = int(np.argmax(symbols == SEPARATOR)) if is_cross else 0
+    packed[reference:] |= 1
     packed = np.sort(packed[symbols != SEPARATOR])
     is_reference, starts = (packed & 1).astype(np.bool_), np.diff(packed >> 32, prepend=-1) > 0
     bits = surprisals(
@@ -145,10 +146,8 @@ ESTIMATORS: dict[str, Estimator] = {**CROSS_ESTIMATORS, "lz77": lz77, "lz78": lz
 def methods_named(method: str | None, is_cross: bool) -> list[str]:
     known = CROSS_ESTIMATORS if is_cross else ESTIMATORS
     if method is not None and method not in known:
-        raise UsageError(
-            f"{'With a reference, ' * is_cross}method must be one of {', '.join(known)}, "
-            f"not '{method}'."
-        )
+        when = "With a reference, " if is_cross else ""
+        raise UsageError(f"{when}method must be one of {', '.join(known)}, not '{method}'.")
     return [method] if method else list(ESTIMATORS)
 
 

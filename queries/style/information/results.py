@@ -46,7 +46,7 @@ class Concept:
     def label(self) -> str:
         """The words, with a minus before those of the opposite pole."""
         signed = zip(self.words, self.loadings, strict=True)
-        return " ".join("−" * (loading < 0) + word for word, loading in signed)
+        return " ".join(f"−{word}" if loading < 0 else word for word, loading in signed)
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,9 @@ def style_finding(
 
 def _obstacle(prose: Prose) -> str | None:
     size = len(prose.document) - int(prose.asides["references"].sum())
-    words = counted(size, "word") + " outside its references" * (size < len(prose.document))
+    words = counted(size, "word")
+    if size < len(prose.document):
+        words += " outside its references"
     if size < LIMITS.fewest_words:
         return f"Too short to judge: it has {words}, and at least {LIMITS.fewest_words} are needed."
     if len(prose) < LIMITS.least_prose:

@@ -119,8 +119,9 @@ def _recognise(document: Any, pages: list[_Page], ocr: Recognise) -> None:
     def scans() -> Iterator[Scan]:
         for one in pages:
             with closing(document[one.number]) as page:
-                for text in objects.contents(page).texts * (not one.is_garbled):
-                    raw.FPDFPageObj_SetIsActive(text.handle, False)
+                if not one.is_garbled:
+                    for text in objects.contents(page).texts:
+                        raw.FPDFPageObj_SetIsActive(text.handle, False)
                 width, height = page.get_size()
                 scale = min(_OCR_SCALE, _MOST_PIXELS / max(width, height))
                 scan = pictures.scan(page.render(scale, grayscale=True).to_pil())

@@ -96,7 +96,7 @@ def set_pages(pages: list[list[Line]]) -> Text:
         below = _footnotes(lines, small, may_go_on=bool(notes and notes[-1]))
         texts.append(_set([line for line in lines if line not in below]))
         notes.append(_set(list(below)))
-    after = f"\n{AFTER_PAGES}\n{''.join(notes)}" * any(notes)
+    after = f"\n{AFTER_PAGES}\n{''.join(notes)}" if any(notes) else ""
     return Text("".join(texts) + after, (0, *accumulate(map(len, texts[:-1]))))
 
 
@@ -128,7 +128,8 @@ def _counted_on(margin: list[Line], step: int, numbers: list[Line]) -> list[Line
     for end, towards in ((margin[-1], step), (margin[0], -step)):
         run = takewhile(others.__contains__, count(int(end.text) + towards, towards))
         beyond = [others[number] for number in run]
-        found += beyond * (len(beyond) > 1)  # one alone may be the page's number
+        if len(beyond) > 1:  # one alone may be the page's number
+            found += beyond
     return found
 
 
@@ -166,7 +167,9 @@ def _footnotes(lines: list[Line], small: float, may_go_on: bool) -> dict[Line, N
     marks = {mark for line in body for mark in _MARK.findall(line.text)}
     found: dict[Line, None] = {}
     for is_low, group in groupby(lines, lambda line: line in slight and _is_lowest(line, body)):
-        run = list(group) * is_low
+        if not is_low:
+            continue
+        run = list(group)
         opening = (_MARK.match(line.text) for line in run)
         first = next((at for at, m in enumerate(opening) if m and raised(m[0]) in marks), len(run))
         found |= dict.fromkeys(run[0 if may_go_on and first < len(run) else first :])
@@ -195,7 +198,7 @@ def _without_heads(pages: list[list[Line]]) -> list[list[Line]]:
         # Where the rows go on repeating, it is the page's text that does.
         depth = next((at for at, row in enumerate(inwards[:reach]) if not is_head(row)), 0)
         is_numbered = len(inwards) > 1 and _PAGE_NUMBER.fullmatch(_key(inwards[0])[0])
-        return inwards[: depth or bool(is_numbered)]
+        return inwards[: max(depth, 1) if is_numbered else depth]
 
     found = [row for page in rows for row in heads(page) + heads(page[::-1])]
     firsts = {_key(row)[0]: row for row in reversed(found)}
@@ -257,10 +260,11 @@ def _set(lines: list[Line]) -> str:
         else:
             if before:
                 is_apart = before.bottom - line.bottom > SETTINGS.paragraph_gap * usual
-                pieces.append(
-                    "\n" * (1 + (is_apart if line.follows_a_gap is None else line.follows_a_gap))
-                )
+                if line.follows_a_gap is not None:
+                    is_apart = line.follows_a_gap
+                pieces.append("\n\n" if is_apart else "\n")
             least, most = SETTINGS.least_indent * line.height, SETTINGS.most_indent * line.height
-            pieces.append("    " * any(least <= line.left - margin <= most for margin in margins))
+            if any(least <= line.left - margin <= most for margin in margins):
+                pieces.append("    ")
         pieces.append(line.text)
-    return "".join(pieces) + "\n" * bool(lines)
+    return "".join(pieces) + "\n" if lines else ""

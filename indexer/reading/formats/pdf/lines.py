@@ -192,7 +192,8 @@ class _Characters:
                     is_word = self.text[at + 1 : at + 2] == " " and not raw.FPDFText_IsGenerated(
                         self._handle, at + 1
                     )
-                    capitals.append((word, self.text[start : at + 1 + is_word], box))
+                    end = at + 2 if is_word else at + 1
+                    capitals.append((word, self.text[start:end], box))
                     self.text = self.text[:start] + _GONE * (at + 1 - start) + self.text[at + 1 :]
         return capitals
 

@@ -105,7 +105,8 @@ def contents(page: Any) -> Contents:
             else:
                 found.texts.append(Drawn(handle, box, colour, order))
         else:
-            found.paths += kind == raw.FPDF_PAGEOBJ_PATH
+            if kind == raw.FPDF_PAGEOBJ_PATH:
+                found.paths += 1
             if min(box[2] - box[0], box[3] - box[1]) >= smallest:
                 is_plain = kind == raw.FPDF_PAGEOBJ_PATH and raw.FPDFPageObj_GetFillColor(
                     handle, *parts
@@ -116,7 +117,8 @@ def contents(page: Any) -> Contents:
                     found.paints.append(Drawn(handle, box, colour, order))
                     if is_masked or (is_opaque and raw.FPDFPageObj_HasTransparency(handle)):
                         found.masked.append(box)
-                    found.images += found.paints[-1:] * (kind == raw.FPDF_PAGEOBJ_IMAGE)
+                    if kind == raw.FPDF_PAGEOBJ_IMAGE:
+                        found.images.append(found.paints[-1])
     if suspects := _suspects(found):
         _look_at(page, suspects, found)
     return found
