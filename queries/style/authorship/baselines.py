@@ -13,7 +13,7 @@ from ...reuse.units.query import Measure
 from ...reuse.units.scores import Scoring
 from .counting import Counts, Standardised, TfIdf, unit
 from .features import Piece
-from .known import ABSENT, Held, Known, Opinion, Tuning, lead, nearest, plainly, query_pieces
+from .known import ABSENT, Held, Known, Opinion, Tuning, lead, nearest, plainly
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,6 @@ class Classifier:
     def __init__(self, known: Known, tuning: Tuning) -> None:
         sizes = range(tuning.n, tuning.n + 1) if tuning.n else Baselines.sizes
         self._known, self._pieces = known, known.pieces(tuning.piece)
-        self._size = known.piece if tuning.piece is None else tuning.piece
         most = tuning.profile or Baselines.ngrams
         self._counts = Counts(self._pieces.pieces, "chars", sizes, most=most)
         self._space = TfIdf(self._counts)
@@ -69,7 +68,7 @@ class Classifier:
         folds = np.flatnonzero(np.isin(self._fold_of, self._fold_of[list(held)]))
         wider = tuple(sorted({*folds.tolist(), *held}))
         machine = self._fitted(wider if all(self._known.by_author(wider)) else held)
-        pieces = query_pieces(text, self._size or len(text))
+        pieces = self._pieces.of_query(text)
         columns, values = self._space.vector([self._counts.tally(piece) for piece in pieces])
         margins = machine.coef_[:, columns] @ values + machine.intercept_
         scores = np.full(len(self._known.authors), ABSENT)
@@ -97,7 +96,6 @@ class Impostors:
     def __init__(self, known: Known, tuning: Tuning) -> None:
         n, most = tuning.n or Baselines.impostor_size, tuning.profile or Baselines.ngrams
         self._pieces, self._authors = known.pieces(tuning.piece), len(known.authors)
-        self._size = known.piece if tuning.piece is None else tuning.piece
         self._counts = Counts(self._pieces.pieces, "chars", range(n, n + 1), most=most)
         self._space = TfIdf(self._counts)
         shape = self._space.matrix.shape[0], Baselines.rounds
@@ -106,7 +104,7 @@ class Impostors:
 
     def __call__(self, text: str, held: Held, explain: bool) -> Opinion:
         kept, wins = self._pieces.kept(held), np.zeros(self._authors)
-        for piece in query_pieces(text, self._size or len(text)):
+        for piece in self._pieces.of_query(text):
             rows, values = self._space.vector([self._counts.tally(piece)])
             shared, halves = self._space.matrix[rows], self._halves[rows]
             shared.data = np.minimum(shared.data, values.repeat(np.diff(shared.indptr)))

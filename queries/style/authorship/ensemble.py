@@ -11,7 +11,7 @@ from ....core.kernel import Floats, Ints
 from .counting import Counts, Space, Standardised, Tally, TfIdf
 from .features import Layer, Piece, commonest_words
 from .impostors import Scale, fit_scale
-from .known import ABSENT, Held, Known, Opinion, Tuning, best_two, query_pieces
+from .known import ABSENT, Held, Known, Opinion, Tuning, best_two
 from .results import Feature
 from .ridge import Ridge
 from .verification import Evidence
@@ -83,7 +83,7 @@ class Ensemble:
         self._scale = lru_cache(2)(self._scale_without)
 
     def __call__(self, text: str, held: Held, explain: bool) -> Opinion:
-        pieces, kept = query_pieces(text, self._known.piece), self._pieces.kept(held)
+        pieces, kept = self._pieces.of_query(text), self._pieces.kept(held)
         dropped, scale = np.flatnonzero(~kept), self._scale(held)
         tallies = {key: list(map(counts.tally, pieces)) for key, counts in self._counts.items()}
         vectors = [
@@ -130,7 +130,7 @@ class Ensemble:
 
         They would make it a sign of anyone but the author, as classmates' answers to one task do.
         """
-        tallies = list(map(self._counts[_WORDS].tally, query_pieces(text, self._known.piece)))
+        tallies = list(map(self._counts[_WORDS].tally, self._pieces.of_query(text)))
         rows, values = self._subjects.vector(tallies)
         nearness = values @ self._subjects.matrix[rows] * self._pieces.kept(held)
         best = np.zeros(len(self._known.authors))

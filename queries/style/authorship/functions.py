@@ -16,7 +16,7 @@ from ...engine.udf import pure_function, rows, sql_function
 from . import ranks
 from .distances import Profile, cross_compression
 from .features import tidy
-from .known import Tuning
+from .known import LIMITS, Tuning
 from .results import Attribution, Trial
 
 if TYPE_CHECKING:
@@ -26,7 +26,6 @@ Number = int | None
 
 Distances = list[float | None]
 
-_LONGEST_NGRAM = 32
 _SCORE = rows(voter=str, author=str, score=float)
 _TRIAL = rows(**columns(Trial), none_of_these=bool, reason=str, words=int, doc_id=int)
 _SHARE = {"kind": str, "value": str, "share": float}
@@ -42,7 +41,7 @@ class Training(NamedTuple):
 @pure_function("keselj_distance")
 def keselj_distance(a: str, b: str, n: int, profile: int) -> float:
     """Kešelj's distance between the `profile` commonest character n-grams of each of two texts."""
-    within("n", n, 1, _LONGEST_NGRAM)
+    within("n", n, 1, LIMITS.longest_ngram)
     within("profile", profile, 1)
     return Profile.of(a, n, profile).distance(Profile.of(b, n, profile))
 

@@ -30,13 +30,13 @@ class Scale(NamedTuple):
     def usual(self) -> float:
         """The mean score of a known work for its own author."""
         return float(
-            self.as_known[np.arange(len(self.authors)), self.authors] @ _shares(self.authors)
+            self.as_known[np.arange(len(self.authors)), self.authors] @ balanced(self.authors)
         )
 
 
 def fit_scale(as_known: Floats, as_stranger: Floats, authors: Ints, weights: Floats) -> Scale:
     """From raw scores by view, piece and author. Each author has a piece."""
-    count, shares = as_known.shape[2], _shares(authors)
+    count, shares = as_known.shape[2], balanced(authors)
     is_other = authors[:, None] != np.arange(count)
     others = is_other * shares[:, None]
     others = (others / others.sum(axis=0)).astype(np.float32)
@@ -64,8 +64,8 @@ def fit_scale(as_known: Floats, as_stranger: Floats, authors: Ints, weights: Flo
     return Scale(offsets, spreads * unit, says, authors, known / unit, strange / unit)
 
 
-def _shares(authors: Ints) -> Floats:
-    """By piece, so that each author weighs the same."""
+def balanced(authors: Ints) -> Floats:
+    """A share for each piece, so that each author weighs the same."""
     sizes = np.bincount(authors)
     return np.asarray(1 / len(sizes) / sizes[authors])
 

@@ -40,7 +40,11 @@ METHODS: dict[str, tuple[Callable[[Known, Tuning], Method], str]] = {
     "svm": (Classifier, "n profile piece"),
     "impostors": (Impostors, "n profile piece"),
 }
-_RANGES = {"n": (1, 32), "profile": (1, 100_000), "piece": (LIMITS.smallest_piece, 10**9)}
+_RANGES = {
+    "n": (1, LIMITS.longest_ngram),
+    "profile": (1, 100_000),
+    "piece": (LIMITS.smallest_piece, 10**9),
+}
 _CANDIDATES = 5
 _SAME_SUBJECT = "Held out: {} on its subject, since none by {} is on it."
 _MUCH = 0.3  # of a text that is left out

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple, Protocol
-from unicodedata import normalize
 
 import numpy as np
 
 from ....core.errors import UsageError
 from ....core.kernel import Flags, Floats, Ints
+from ....core.names import folded
 from ...engine.searcher import Ids, Searcher
 from .features import Piece, cut, evenly, is_curly, tidy
 from .own_words import own_words
@@ -30,6 +30,7 @@ class KnownLimits:
     pieces_each: int = 3  # they shrink until the median author has so many
     known_pieces: int = 3000  # beyond this, the authors with the most text are sampled
     query_pieces: int = 200  # likewise for a query
+    longest_ngram: int = 32  # characters
     authors: int = 500
     known_chars: int = 300_000_000
     query_words: int = 100  # a shorter text is never decided
@@ -51,6 +52,10 @@ class Pieces(NamedTuple):
     pieces: list[Piece]
     documents: Ints
     authors: Ints
+    size: int  # characters, which each piece is near
+
+    def of_query(self, text: str) -> list[Piece]:
+        return list(map(Piece, evenly(cut(text, self.size), LIMITS.query_pieces)))
 
     def kept(self, held: Held) -> Flags:
         return ~np.isin(self.documents, held)
@@ -120,8 +125,8 @@ class Known:
         return [is_curly(self.joined(own)) for own in self._by_author]
 
     def number_of(self, author: str) -> int | None:
-        keys = list(map(_key, self.authors))
-        return keys.index(_key(author)) if _key(author) in keys else None
+        keys = list(map(folded, self.authors))
+        return keys.index(folded(author)) if folded(author) in keys else None
 
     def pieces(self, size: int | None = None, texts: Sequence[str] = ()) -> Pieces:
         """A size of 0 leaves each document whole."""
@@ -130,7 +135,8 @@ class Known:
             (n, part) for n, text in enumerate(texts or self.texts) for part in cut(text, size)
         ]
         documents = np.array([number for number, _ in parts])
-        return Pieces([Piece(part) for _, part in parts], documents, self.author_of[documents])
+        pieces = [Piece(part) for _, part in parts]
+        return Pieces(pieces, documents, self.author_of[documents], size)
 
     def held(self, text: str, doc_ids: Sequence[int | None]) -> Held:
         """The documents that are a tidy text itself, and those that are asked for."""
@@ -184,11 +190,6 @@ class Known:
         return list(map("".join, kept))
 
 
-def _key(author: str) -> str:
-    """Names that differ only in case, blanks or encoding are one author's, as in findings."""
-    return " ".join(normalize("NFC", author).casefold().split())
-
-
 def _labels(searcher: Searcher) -> list[Label]:
     columns = ("author", "name", "doc_id", "words", "metadata", "chars")
     every = zip(*(searcher.column(name).to_pylist() for name in columns), strict=True)
@@ -196,7 +197,7 @@ def _labels(searcher: Searcher) -> list[Label]:
     spelled: dict[str, str] = {}
     labels = sorted(
         Label(
-            spelled.setdefault(_key(author), author),
+            spelled.setdefault(folded(author), author),
             *(name, doc_id, words, dict(metadata or ()).get("work")),
         )
         for author, name, doc_id, words, metadata, _ in rows
@@ -266,7 +267,3 @@ def nearest(distances: Floats) -> Opinion:
     """The nearest author, by a margin in the form of the thesis's vote."""
     first, second = distances[list(best_two(-distances))]
     return plainly(-distances, float((second - first) / (second + first or 1)))
-
-
-def query_pieces(text: str, size: int) -> list[Piece]:
-    return list(map(Piece, evenly(cut(text, size), LIMITS.query_pieces)))

@@ -11,14 +11,14 @@ from scipy import linalg
 
 from ....core.kernel import Floats, Ints
 from .counting import Space
+from .impostors import balanced
 
 
 class Ridge:
     def __init__(self, space: Space, authors: Ints, penalty: float) -> None:
-        sizes = np.bincount(authors)
-        shares = (1 / len(sizes) / sizes[authors]).astype(np.float32)
+        count, shares = int(authors.max()) + 1, balanced(authors).astype(np.float32)
         self._matrix = space.matrix
-        self._targets = np.eye(len(sizes), dtype=np.float32)[authors] - 1 / len(sizes)
+        self._targets = np.eye(count, dtype=np.float32)[authors] - 1 / count
         # Centre the pieces on their balanced mean, and scale them to a mean square length of 1.
         kernel = space.products()
         self._to_mean = kernel @ shares
