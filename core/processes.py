@@ -102,7 +102,7 @@ class Worker:
         return process
 
 
-class Pool:
+class WorkerPool:
     """As many workers as there are calls at once. They are kept, since a start is slow."""
 
     def __init__(self, new_worker: Callable[[], Worker]) -> None:

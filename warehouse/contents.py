@@ -31,7 +31,7 @@ _MOST_IDS, _MOST_DOCUMENTS = 256, 16  # of a segment, for its page to repeat the
 LISTED = ["name", "path", "stamp", "digest", "language", "author", "hand_in", "metadata"]
 
 
-class Page:
+class ManifestPage:
     def __init__(self, root: Root, entry: PageEntry) -> None:
         self.root, self.entry = root, entry
         self._segments: dict[int, Segment] = {}
@@ -96,7 +96,9 @@ class Contents:
             segments.get((entry.id, entry.commit)) or Segment(root, entry)
             for entry in manifest.loose
         ]
-        self.pages: list[Page] = [pages.get(one.file) or Page(root, one) for one in manifest.pages]
+        self.pages: list[ManifestPage] = [
+            pages.get(one.file) or ManifestPage(root, one) for one in manifest.pages
+        ]
 
     @cached_property
     def segments(self) -> list[Segment]:
@@ -140,7 +142,7 @@ class Contents:
         new = {entry.id: entry for entry in put}
         gone = {*new, *drop}
         replaced = [entry for entry in self.manifest.loose if entry.id in gone]
-        kept, opened = list[Page](), list[pa.Table]()
+        kept, opened = list[ManifestPage](), list[pa.Table]()
         for page in self.pages:
             if page.rows.keys().isdisjoint(gone):
                 kept.append(page)

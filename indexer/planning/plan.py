@@ -36,12 +36,15 @@ from .pruning import gone_from, without_large_losses
 Reader = Callable[[list[File], ReadOptions], Iterator[tuple[File, Read | None]]]
 
 
-class Consent(NamedTuple):
+class FileOptions(NamedTuple):
     """What a run may drop."""
 
     prune: bool  # the documents that are gone from their folders and files
     replace: bool  # a document whose name another file wants, though its own file still exists
     accept_loss: bool  # most of the documents of a folder or collection
+
+
+Consent = FileOptions  # as api/warehouse.py still calls it
 
 
 class Plan:
@@ -169,13 +172,13 @@ class FilePlan(Plan):
         paths: Sequence[StrPath],
         reading: ReadOptions,
         labels: Labels,
-        consent: Consent,
+        options: FileOptions,
         listing: Listing,
         read: Reader,
     ) -> None:
         super().__init__(labels, listing)
         self._stored, self._read_files = listing.stored, read
-        self._paths, self._reading, self._consent = paths, reading, consent
+        self._paths, self._reading, self._options = paths, reading, options
         self._containers = Containers({name: one.provenance for name, one in self._stored.items()})
         self._partless: set[str] = set()  # files that were read, and gave no rows or members
         self._failures: dict[str, list[Unread]] = defaultdict(list)  # by file
@@ -186,7 +189,7 @@ class FilePlan(Plan):
             Failure(f.name, f.cause) for f in found if isinstance(f, InputError)
         )
         for file in as_wholes([file for file in found if isinstance(file, File)]):
-            if not labels.come_from(file) and (rival := self._rival(file)) and not consent.replace:
+            if not labels.come_from(file) and (rival := self._rival(file)) and not options.replace:
                 cause = (
                     f"would replace {rival}, which still exists. Give another --as, or --replace."
                 )
@@ -203,7 +206,7 @@ class FilePlan(Plan):
             if file.name in self._untouched:
                 self._keep_unread(file)
         yield from self._read([file for file in self._files if file.name not in self._untouched])
-        if self._consent.prune:
+        if self._options.prune:
             yield from self._prune()
         self.report.failures += (
             Failure(one.name, one.cause) for f in self._files for one in self._failures[f.name]
@@ -296,7 +299,7 @@ class FilePlan(Plan):
         if file.name == STDIN:  # under one name, each piped text would replace the last
             name = f"stdin-{text[:12]}"
         stored = self._stored.get(name)
-        inherited = None if self._consent.replace and self._rival(file) else stored
+        inherited = None if self._options.replace and self._rival(file) else stored
         stamp, provenance = file.stamp and f"{file.stamp} {document.reader}", tuple[Origin, ...]()
         if document.name != file.name and file.name != STDIN:
             now, history = self._origins[file.name], stored.provenance if stored else ()
@@ -331,7 +334,7 @@ class FilePlan(Plan):
         known = self._reading.prefix, [*self._files, *self._refused], set(origins.values())
         missing = {file for path in self._paths for file in gone_from(path, *known, self.report)}
         gone = [name for name, file in origins.items() if file in missing or self._has_left(name)]
-        if not self._consent.accept_loss:
+        if not self._options.accept_loss:
             gone = without_large_losses(
                 gone, origins, missing, self._paths, self._reading.prefix, self.report
             )

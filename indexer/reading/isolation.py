@@ -10,7 +10,7 @@ from dataclasses import replace
 from importlib import import_module
 from itertools import islice
 
-from ...core.processes import Caller, Pool, Stopped, Worker
+from ...core.processes import Caller, Stopped, Worker, WorkerPool
 from .kinds import PARSED
 from .ocr import Recognise, Scan, Tesseract, Word
 from .options import LIMITS, MB, Unreadable, damaged, too_large
@@ -18,7 +18,7 @@ from .plain import Text, well_formed
 
 _SCANS_PER_CORE = 4  # that are sent at once
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}  # each thread's buffers would count against the memory
-_parsers = Pool(lambda: Worker(_ENVIRONMENT, is_quiet=True, heeds_ctrl_c=True))
+_parsers = WorkerPool(lambda: Worker(_ENVIRONMENT, is_quiet=True, heeds_ctrl_c=True))
 
 
 class Unanswered(Unreadable):

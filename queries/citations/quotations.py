@@ -138,7 +138,7 @@ _LIST_ITEM = re.compile(
 _SENTENCE_END = re.compile(r"[.!?…:,。][\"'”’»)\]\d⁰¹²³⁴-⁹]{0,4}\Z")
 
 
-class Lists:
+class ListItems:
     """Which paragraphs of a text are items of a list."""
 
     def __init__(self, text: str) -> None:
@@ -167,7 +167,10 @@ def angled_quotations(text: str, start: int, end: int) -> list[Span]:
 
 
 def block_quotations(
-    text: str, paragraphs: list[Paragraph], margin: int | None = None, lists: Lists | None = None
+    text: str,
+    paragraphs: list[Paragraph],
+    margin: int | None = None,
+    lists: ListItems | None = None,
 ) -> Iterator[Span]:
     """Some of a text's paragraphs need the `margin` and the `lists` of the whole."""
     if not any(each.indent for each in paragraphs):
@@ -177,7 +180,7 @@ def block_quotations(
         margin = min((each.indent for each in paragraphs if _is_prose(text, each)), default=None)
     if margin is None:
         return
-    items = lists or Lists(text)
+    items = lists or ListItems(text)
 
     def stands_in(paragraph: Paragraph) -> bool:
         return paragraph.indent >= margin + SETTINGS.block_indent and not items.has(paragraph)

@@ -18,7 +18,7 @@ from ...core.kernel import Ints
 from ...indexer.analysis import Analysed
 from .citations import LONGEST_CITATION, Citation, citations, cited_spans
 from .layout import SETTINGS, paragraphs
-from .quotations import Lists, angled_quotations, block_quotations, marked_quotations
+from .quotations import ListItems, angled_quotations, block_quotations, marked_quotations
 
 # A sentence ends with its line, and the next line that is not blank opens with a letter.
 _LINE_AFTER_SENTENCE = re.compile(r"""([.!?]["'”’»)]?)[ \t\r]*\n([ \t\r\n]*\n)?(?=[^\W\d_])""")
@@ -40,7 +40,7 @@ class _Seam(NamedTuple):
 class Section:
     """What is quoted and cited between two seams, in words of the whole text."""
 
-    def __init__(self, query: Analysed, first: _Seam, stop: _Seam, lists: Lists) -> None:
+    def __init__(self, query: Analysed, first: _Seam, stop: _Seam, lists: ListItems) -> None:
         text, chars = query.text, (first.char, stop.char)
         layout = paragraphs(text, *chars)
         margin = None if chars == (0, len(text)) else 0  # a seam follows prose with no indent
@@ -72,7 +72,7 @@ class Sections:
     """Threads may share it: whichever of them reads a section, it is the same."""
 
     def __init__(self, query: Analysed) -> None:
-        self._lists, self._blocks = Lists(query.text), len(query) // SETTINGS.section_words
+        self._lists, self._blocks = ListItems(query.text), len(query) // SETTINGS.section_words
         self._ends = first, last = _Seam(0, 0), _Seam(len(query), len(query.text))
         self._whole: tuple[Section] | None = None
         if self._blocks < SETTINGS.fewest_sections:

@@ -18,7 +18,7 @@ from ..schemas import answer
 from ..service import Reviewer, Searcher, Served, Service
 from ..tokens import User
 from ..work import tasks
-from ..work.searches import Search, unnamed
+from ..work.searches import SearchRequest, unnamed
 
 router = APIRouter(prefix="/api", tags=["search"])
 
@@ -33,7 +33,7 @@ def status(service: Served) -> Response:
 async def sources(query: schemas.SourcesQuery, service: Served, user: Searcher) -> Response:
     """The documents that a text is most likely to have drawn on, best first."""
     is_light = len(query.text) <= service.limits.light_chars and query.method == "phrases"
-    search = Search(
+    search = SearchRequest(
         "sources", query.text, {"k": query.k, "method": query.method}, not user.may("review")
     )
     return await _answered(service, search, is_light)
@@ -64,7 +64,7 @@ async def check(
     has_meaning = service.warehouse.searchers.manifest.extras.model and query.meaning is not False
     size = len(document.text) + len(query.template or "")
     is_light = size <= service.limits.light_chars and not has_meaning
-    search = Search("check", document, options, not user.may("review"))
+    search = SearchRequest("check", document, options, not user.may("review"))
     return await _answered(service, search, is_light)
 
 
@@ -112,7 +112,7 @@ def shown_to(user: User) -> Callable[[api.Finding], api.Finding]:
     return (lambda finding: finding) if user.may("review") else in_excerpts
 
 
-async def _answered(service: Service, search: Search, is_light: bool) -> Response:
+async def _answered(service: Service, search: SearchRequest, is_light: bool) -> Response:
     if is_light:
         found = await service.searches.answer(search)
     else:

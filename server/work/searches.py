@@ -20,7 +20,7 @@ _BATCH = 8
 _MOST_WORKERS = 4  # beyond which the one process that speaks HTTP is the limit
 
 
-class Search(NamedTuple):
+class SearchRequest(NamedTuple):
     method: str  # of a warehouse
     query: str | api.Document
     options: dict[str, Any]
@@ -56,9 +56,9 @@ class Searches:
         self.workers = [Worker() for _ in range(min(cores, _MOST_WORKERS))] if cores > 1 else []
         self._warehouse, self._most, self._open = warehouse, most, 0
         self._idle, self._threads = self.workers.copy(), ThreadPoolExecutor(len(self.workers) + 1)
-        self._waiting = deque[tuple[Search, asyncio.Future[Answer]]]()
+        self._waiting = deque[tuple[SearchRequest, asyncio.Future[Answer]]]()
 
-    async def answer(self, search: Search) -> str:
+    async def answer(self, search: SearchRequest) -> str:
         if self._open >= self._most:
             raise too_busy(f"{self._most} searches are waiting, which is the limit.")
         self._open, loop = self._open + 1, asyncio.get_running_loop()
@@ -101,13 +101,13 @@ class Searches:
         asking = partial(self._ask, worker, [search for search, _ in taken])
         asyncio.get_running_loop().run_in_executor(self._threads, asking).add_done_callback(settle)
 
-    def _ask(self, worker: Worker, searches: list[Search]) -> list[Answer]:
+    def _ask(self, worker: Worker, searches: list[SearchRequest]) -> list[Answer]:
         with suppress(Stopped):
             return list(worker.call(_in_worker, self._warehouse.root, searches))
         return _answers(self._warehouse, searches)
 
 
-def _answers(warehouse: api.Warehouse, searches: list[Search]) -> list[Answer]:
+def _answers(warehouse: api.Warehouse, searches: list[SearchRequest]) -> list[Answer]:
     found: list[Answer] = []
     for search in searches:
         try:
@@ -117,7 +117,7 @@ def _answers(warehouse: api.Warehouse, searches: list[Search]) -> list[Answer]:
     return found
 
 
-def _in_worker(_: Caller, root: Root, searches: list[Search]) -> list[Answer]:
+def _in_worker(_: Caller, root: Root, searches: list[SearchRequest]) -> list[Answer]:
     (warehouse := _opened(root)).follow()
     return _answers(warehouse, searches)
 

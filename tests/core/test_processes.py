@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from echoline import UsageError
-from echoline.core.processes import Pool, Stopped, Worker
+from echoline.core.processes import Stopped, Worker, WorkerPool
 
 posix = pytest.mark.skipif(os.name != "posix", reason="It needs POSIX signals.")
 
@@ -89,7 +89,7 @@ def test_a_worker_does_not_get_the_token(worker, run, monkeypatch):
 
 
 def test_a_pool_keeps_its_workers_and_lends_each_to_one():
-    pool = Pool(Worker)
+    pool = WorkerPool(Worker)
     with pool.worker() as first, pool.worker() as second:
         assert first is not second
     with pool.worker() as again:

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from .platform import Entry, Folder, Platform
+from .platform import Entry, ExportFolder, Platform
 
 _TIME = r"\d{4}(?:-\d\d){5}"
 _FORM = re.compile(rf"(?P<stem>[^/]+?_[^/]+?)_(?P<word>[^\W\d_]+)_{_TIME}(?:_(?P<file>.+)|\.txt)")
@@ -16,7 +16,7 @@ _ATTEMPT = {"attempt", "poging", "intento", "Versuch"}
 _USER = re.compile(r"[^\n]*\(([^()\n]+)\)\s*$", re.MULTILINE)  # the form's first line
 
 
-def read(folder: Folder) -> Iterator[Entry]:
+def read(folder: ExportFolder) -> Iterator[Entry]:
     users = _by_shared_title({match["stem"] for match in folder.matches})
     is_told = folder.name.startswith("gradebook")
     for match in folder.matches:

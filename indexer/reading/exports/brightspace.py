@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .platform import Entry, Folder, Platform
+from .platform import Entry, ExportFolder, Platform
 
 _WHEN = r"(?:(?! - )[^/])*?\d{4}(?:(?! - )[^/])*?\d(?:(?! - )[^/])*"  # in any language
 _FORM = re.compile(
@@ -11,7 +11,7 @@ _FORM = re.compile(
 )
 
 
-def read(folder: Folder) -> Iterator[Entry]:
+def read(folder: ExportFolder) -> Iterator[Entry]:
     people = {(m["id"], m["name"]) for m in folder.matches if " - " not in m["name"]}
     are_ids = len(people) == len({number for number, _ in people})
     for match in folder.matches:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from ...files import Role
-from .platform import DATE, Entry, Folder, Platform
+from .platform import DATE, Entry, ExportFolder, Platform
 
 _NAME = r"(?:(?!_\d+_)[^\s/.,()A-Z])+?"
 
@@ -29,7 +29,7 @@ _OWN_MARK = re.compile("LATE_|anon_")
 _LONG_ID = 5  # digits
 
 
-def read(folder: Folder) -> Iterator[Entry]:
+def read(folder: ExportFolder) -> Iterator[Entry]:
     if not _is_export(folder):
         return
     for match in folder.matches:
@@ -44,7 +44,7 @@ def read(folder: Folder) -> Iterator[Entry]:
             yield entry._replace(student=name or f"user{number}", student_id=number)
 
 
-def _is_export(folder: Folder) -> bool:
+def _is_export(folder: ExportFolder) -> bool:
     # A file that was handed in may be an archive, and have been unpacked under its name.
     files = {(m["id"], m["attachment"], m["file"].partition("/")[0]) for m in folder.matches}
     users = {(match["id"], match["name"]) for match in folder.matches}

@@ -8,13 +8,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ....core.names import is_full_name
-from .platform import Entry, Folder, Platform
+from .platform import Entry, ExportFolder, Platform
 
 _FORM = re.compile(r"(?P<one>[^/]+?) - (?P<other>[^/]+?) ?(?P<copy>\(\d+\))?\.\w+")
 _IN_DRIVE = re.compile(r"(?:^|/)(?i:classroom)(?:\.zip)?/|-\d{8}T\d{6}Z(?:-\d+)+(?:\.zip)?/")
 
 
-def read(folder: Folder) -> Iterator[Entry]:
+def read(folder: ExportFolder) -> Iterator[Entry]:
     titles = Counter(match[side] for match in folder.matches for side in ("one", "other"))
     is_in_drive = bool(_IN_DRIVE.search(folder.place))
     for match in folder.matches:

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ....core.names import is_full_name, is_impersonal
-from .platform import Entry, Folder, Platform
+from .platform import Entry, ExportFolder, Platform
 
 _FORM = re.compile(r"(?P<name>[^/]+?)(?:_(?P<id>\d+))?__?assignsubmission_[a-z]+_?/?(?P<file>.+)")
 _GROUP = re.compile(r"(?i)\b(?:group|team|gruppe|groupe|grupo|gruppo|groep|grupa|группа)\b")
@@ -18,7 +18,7 @@ _HYPHEN = re.compile(r"-(?=[^\W\d_]{2})")
 Key = tuple[str, str]  # a folder's name and number
 
 
-def read(folder: Folder) -> Iterator[Entry]:
+def read(folder: ExportFolder) -> Iterator[Entry]:
     files: dict[Key, set[tuple[str, int]]] = defaultdict(set)
     for match in folder.matches:
         held = files[match["name"], match["id"] or ""]

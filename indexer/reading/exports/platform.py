@@ -12,7 +12,7 @@ DATE = re.compile(r"(?:19[89]|20[0-4])\d(?:[01]\d(?:[0-3]\d)?)?")
 
 
 @dataclass(frozen=True)
-class Folder:
+class ExportFolder:
     """A folder, on disk or in an archive, in which some names have a platform's form."""
 
     place: str  # its path, with that of its archive, and a slash at the end
@@ -47,4 +47,4 @@ class Platform(NamedTuple):
     hint: str  # a quick pattern that every name of its form has
     forms: tuple[re.Pattern[str], ...]  # of a path within the export. The first that fits counts
     depth: int  # to which the rest of a folder is listed, to judge the files that were given
-    read: Callable[[Folder], Iterator[Entry]]  # it gives nothing if the folder is no export
+    read: Callable[[ExportFolder], Iterator[Entry]]  # it gives nothing if the folder is no export

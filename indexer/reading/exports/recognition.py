@@ -19,7 +19,7 @@ from .canvas import CANVAS
 from .classroom import CLASSROOM
 from .ilias import ILIAS
 from .moodle import MOODLE
-from .platform import Entry, Folder, Platform
+from .platform import Entry, ExportFolder, Platform
 from .sakai import SAKAI
 from .teams import TEAMS
 
@@ -87,7 +87,7 @@ def recognised(
         if some := [match for match in matches[platform, root] if match.string not in found]:
             place = archive + root
             is_archive = place.casefold().endswith(".zip/")
-            folder = Folder(place, is_archive, some, files[root], sizes, opening)
+            folder = ExportFolder(place, is_archive, some, files[root], sizes, opening)
             found |= _members(platform, root, content + root, list(platform.read(folder)))
     return found
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from ...files import Role
-from .platform import Entry, Folder, Platform
+from .platform import Entry, ExportFolder, Platform
 
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _FORM = re.compile(
@@ -27,7 +27,7 @@ _TELLING = re.compile(f"timestamp.txt$|feedbackText|{_TYPED.pattern}|{_ATTACHED.
 _GRADES = re.compile(r"(?:^|/)grades\.(?:csv|xlsx?)(?:#|$)")
 
 
-def read(folder: Folder) -> Iterator[Entry]:
+def read(folder: ExportFolder) -> Iterator[Entry]:
     if not any(_TELLING.match(match["rest"]) for match in folder.matches):
         return
     for match in folder.matches:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ....core.names import is_full_name
-from .platform import Entry, Folder, Platform
+from .platform import Entry, ExportFolder, Platform
 
 _WHOSE = r"(?P<name>[^/]+)/(?P<assignment>[^/]+)/"
 _FORMS = (
@@ -14,7 +14,7 @@ _FORMS = (
 _FOLDERS = ("Submitted files", "Working files", "Gesendete Dateien")
 
 
-def read(folder: Folder) -> Iterator[Entry]:
+def read(folder: ExportFolder) -> Iterator[Entry]:
     names = {match["name"] for match in folder.matches}
     if folder.name in _FOLDERS or 2 * sum(map(is_full_name, names)) > max(2, len(names)):
         for match in folder.matches:

@@ -61,7 +61,7 @@ def evenly(items: Sequence[Item], most: int) -> list[Item]:
     return [items[(2 * n + 1) * len(items) // (2 * count)] for n in range(count)]
 
 
-class Tokens(NamedTuple):
+class WordsAndMarks(NamedTuple):
     hashes: Hashes
     is_word: Flags
     starts: Ints
@@ -75,7 +75,7 @@ class Piece:
         self.text = text
 
     @cached_property
-    def tokens(self) -> Tokens:
+    def tokens(self) -> WordsAndMarks:
         """The words in lower case, and each mark between them."""
         words, points = split_words(Utf8.of([self.text])), code_points(self.text)
         word_starts, word_ends = words.offsets
@@ -84,7 +84,7 @@ class Piece:
         hashes = hash_words([word.lower() for word in words.spellings])[words.ids]
         starts = np.concatenate([word_starts, marks])
         order = np.argsort(starts)
-        return Tokens(
+        return WordsAndMarks(
             np.concatenate([hashes, points[marks].astype(np.uint64)])[order],
             order < len(words),
             starts[order],

@@ -48,7 +48,7 @@ class Label(NamedTuple):
     work: str | None
 
 
-class Pieces(NamedTuple):
+class KnownPieces(NamedTuple):
     pieces: list[Piece]
     documents: Ints
     authors: Ints
@@ -128,7 +128,7 @@ class Known:
         keys = list(map(folded, self.authors))
         return keys.index(folded(author)) if folded(author) in keys else None
 
-    def pieces(self, size: int | None = None, texts: Sequence[str] = ()) -> Pieces:
+    def pieces(self, size: int | None = None, texts: Sequence[str] = ()) -> KnownPieces:
         """A size of 0 leaves each document whole."""
         size = self.piece if size is None else size or LIMITS.known_chars
         parts = [
@@ -136,7 +136,7 @@ class Known:
         ]
         documents = np.array([number for number, _ in parts])
         pieces = [Piece(part) for _, part in parts]
-        return Pieces(pieces, documents, self.author_of[documents], size)
+        return KnownPieces(pieces, documents, self.author_of[documents], size)
 
     def held(self, text: str, doc_ids: Sequence[int | None]) -> Held:
         """The documents that are a tidy text itself, and those that are asked for."""

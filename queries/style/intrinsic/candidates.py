@@ -162,10 +162,12 @@ def _signs(overlap: Cohesion, a: Ints, b: Ints, words: Ints, depths: Floats) -> 
     middle, length = (a + b) // 2, np.log(words / INTERRUPTION.usual_words)
     neighbours = sides(overlap.between(before, (a, b)), overlap.between((a, b), after)).sum(0)
     contrasts = {
-        "cuts": sides(depths[a], depths[b]).sum(0),
-        "blur": sides(overlap.between(just_before, head), overlap.between(tail, just_after)).max(0),
-        "unity": overlap.between((a, middle), (middle, b)),
-        "kinship": overlap.with_rest((a, b)),
+        "cut_depth": sides(depths[a], depths[b]).sum(0),
+        "edge_overlap": sides(
+            overlap.between(just_before, head), overlap.between(tail, just_after)
+        ).max(0),
+        "inner_overlap": overlap.between((a, middle), (middle, b)),
+        "rest_overlap": overlap.with_rest((a, b)),
         "neighbours": neighbours,
         "neighbours_by_length": neighbours * length,
         "resumption": overlap.between(just_before, just_after),

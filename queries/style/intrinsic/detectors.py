@@ -12,7 +12,7 @@ from ....core.ngrams import ngram_ids
 from ....core.odds import chance
 from ..authorship.distances import Reference
 from .candidates import Candidates, find_candidates
-from .prose import Judgement, Prose, Stretch
+from .prose import Insertion, Judgement, Prose
 from .settings import (
     INTERRUPTION,
     SECOND_LOOK,
@@ -47,9 +47,9 @@ def judge(
     return Judgement(places, (curve * factors).repeat(2), threshold, stretches)
 
 
-def _reported(found: list[Stretch], threshold: float, words: int) -> list[Stretch]:
+def _reported(found: list[Insertion], threshold: float, words: int) -> list[Insertion]:
     """Insertions seldom come alone: one that is clear speaks for the fainter ones."""
-    kept, covered = list[Stretch](), 0
+    kept, covered = list[Insertion](), 0
     for one in sorted(found, key=lambda one: -one.score):
         size = one.end - one.start
         is_faint = one.score > threshold * INTERRUPTION.fainter and bool(kept)
@@ -59,10 +59,10 @@ def _reported(found: list[Stretch], threshold: float, words: int) -> list[Stretc
     return sorted(kept, key=lambda one: one.start)
 
 
-def first_look(candidates: Candidates, weights: Weights) -> tuple[Floats, list[Stretch]]:
+def first_look(candidates: Candidates, weights: Weights) -> tuple[Floats, list[Insertion]]:
     cuts, curve = candidates.cuts, _curve(candidates, weights)
     runs = ranges(curve > INTERRUPTION.extent)
-    return curve, [Stretch(int(cuts[a]), int(cuts[b]), float(curve[a:b].max())) for a, b in runs]
+    return curve, [Insertion(int(cuts[a]), int(cuts[b]), float(curve[a:b].max())) for a, b in runs]
 
 
 def _curve(candidates: Candidates, weights: Weights) -> Floats:
@@ -165,11 +165,11 @@ def _above(level: float, curve: Floats, prose: Prose, firsts: Ints, lasts: Ints)
         prose.ends.searchsorted(firsts, "right"),
         prose.starts.searchsorted(lasts, "right"),
     )
-    stretches: list[Stretch] = []
+    stretches: list[Insertion] = []
     for at in np.flatnonzero((curve > level) & ~np.isclose(curve, level) & (starts < ends)):
         start, score = int(starts[at]), float(curve[at])
         if stretches and start <= stretches[-1].end:
             last = stretches.pop()
             start, score = last.start, max(last.score, score)
-        stretches.append(Stretch(start, int(ends[at]), score))
+        stretches.append(Insertion(start, int(ends[at]), score))
     return Judgement((firsts + lasts) // 2, curve, level, stretches)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:  # its libraries are an extra
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Insertion:
     start: int  # in words of the prose
     end: int
     score: float
@@ -31,7 +31,7 @@ class Judgement:
     places: Ints  # the points of the style curve, in characters
     values: Floats
     threshold: float
-    stretches: list[Stretch]
+    stretches: list[Insertion]
 
 
 class Prose:
@@ -52,7 +52,7 @@ class Prose:
     def characters(self) -> NDArray[np.str_]:
         return code_points(self.document.text).view("<U1")
 
-    def span(self, stretch: Stretch) -> tuple[int, int]:
+    def span(self, stretch: Insertion) -> tuple[int, int]:
         """A stretch in words of the whole document."""
         return int(self.positions[stretch.start]), int(self.positions[stretch.end - 1]) + 1
 

@@ -29,10 +29,10 @@ class Weights(NamedTuple):
 
     base: float = -10.74
     length: float = -0.29  # the log of the stretch's words, over the usual number
-    cuts: float = 2.81  # the depth of the cuts at its ends, over the text's median
-    blur: float = -3.79  # its overlap across the less sharp end
-    unity: float = 2.17  # the overlap between its halves
-    kinship: float = -10.72  # its overlap with the rest of the text
+    cut_depth: float = 2.81  # the depth of the cuts at its ends, over the text's median
+    edge_overlap: float = -3.79  # its overlap across the less sharp end
+    inner_overlap: float = 2.17  # the overlap between its halves
+    rest_overlap: float = -10.72  # its overlap with the rest of the text
     neighbours: float = -7.56  # its overlap with the text on either side
     neighbours_by_length: float = -2.45
     resumption: float = 4.35  # the overlap between the text before it and the text after it
@@ -79,7 +79,7 @@ class SecondWeights(NamedTuple):
     # With meaning alone: the likeness across its ends, of what lies around it, and of its own ends.
     flow: float = 0
     resumption: float = 0
-    unity: float = 0
+    ends_similarity: float = 0
 
 
 WITH_MEANING = SecondWeights(
@@ -95,7 +95,7 @@ WITH_MEANING = SecondWeights(
     at_an_end=-1.14,
     flow=-2.67,
     resumption=0.9,
-    unity=-1.18,
+    ends_similarity=-1.18,
 )
 
 

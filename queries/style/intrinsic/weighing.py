@@ -6,11 +6,11 @@ from math import log
 import numpy as np
 
 from ....core.kernel import Flags, Floats, Ints
-from .prose import Prose, Stretch
+from .prose import Insertion, Prose
 from .settings import SECOND_LOOK, SecondWeights
 
 
-def second_signs(prose: Prose, stretches: Sequence[Stretch]) -> Floats:
+def second_signs(prose: Prose, stretches: Sequence[Insertion]) -> Floats:
     """Per stretch, a column for each of the `SecondWeights`."""
     if not stretches:
         return np.empty((0, len(SecondWeights._fields)))
@@ -31,7 +31,7 @@ def second_signs(prose: Prose, stretches: Sequence[Stretch]) -> Floats:
         reach = SECOND_LOOK.heading_reach
         return bool(is_heading[max(0, gaps[cut] - reach) : gaps[cut + 1] + reach].any())
 
-    def signs(stretch: Stretch) -> SecondWeights:
+    def signs(stretch: Insertion) -> SecondWeights:
         here, size = slice(stretch.start, stretch.end), stretch.end - stretch.start
         ids, counts = np.unique(words[here], return_counts=True)
         is_elsewhere = np.isin(words[here][is_name[here]], ids[counts < word_counts[ids]])
@@ -53,7 +53,7 @@ def second_signs(prose: Prose, stretches: Sequence[Stretch]) -> Floats:
     return np.array(list(map(signs, stretches)), float)
 
 
-def _meanings(prose: Prose, stretch: Stretch) -> dict[str, float]:
+def _meanings(prose: Prose, stretch: Insertion) -> dict[str, float]:
     """How alike the encoder finds the words on either side of each end."""
     if not prose.model:
         return {}
@@ -65,7 +65,7 @@ def _meanings(prose: Prose, stretch: Stretch) -> dict[str, float]:
     return {
         "flow": before @ head + tail @ after,
         "resumption": before @ after,
-        "unity": head @ tail,
+        "ends_similarity": head @ tail,
     }
 
 

@@ -32,7 +32,7 @@ _OUTLINES = 200  # paths, from which a page with next to no text may have its le
 
 
 @dataclass
-class _Page:
+class _PageToRead:
     number: int
     lines: list[Line]
     pictures: list[Picture]  # that no text explains
@@ -73,7 +73,7 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
     return text._replace(warnings=tuple(warnings))
 
 
-def _page(document: Any, number: int, hidden: HiddenText) -> _Page:
+def _page(document: Any, number: int, hidden: HiddenText) -> _PageToRead:
     with closing(objects.opened(document, number)) as page:
         drawn, paper = objects.contents(page), page.get_bbox()
         lines = lines_of(page, drawn.hidden, hidden)
@@ -97,7 +97,7 @@ def _page(document: Any, number: int, hidden: HiddenText) -> _Page:
     if is_scan or (is_sparse and drawn.paths > _OUTLINES):
         boxes = [paper]
     shown = [Picture(objects.area(box), partial(_crop, document, number, box)) for box in boxes]
-    return _Page(number, lines, shown, is_scan, bool(doubt(text)))
+    return _PageToRead(number, lines, shown, is_scan, bool(doubt(text)))
 
 
 def _crop(document: Any, number: int, box: objects.Box) -> "Image":
@@ -112,7 +112,7 @@ def _crop(document: Any, number: int, box: objects.Box) -> "Image":
         return image
 
 
-def _recognise(document: Any, pages: list[_Page], ocr: Recognise) -> None:
+def _recognise(document: Any, pages: list[_PageToRead], ocr: Recognise) -> None:
     """Each page is read without its typed text, unless that is nonsense."""
     places = []
 

@@ -39,7 +39,7 @@ class _Within(NamedTuple):
 
 
 @dataclass
-class Contents:
+class PageObjects:
     texts: list[Drawn] = field(default_factory=list)
     images: list[Drawn] = field(default_factory=list)
     paints: list[Drawn] = field(default_factory=list)  # images, and shapes that could hide a text
@@ -64,8 +64,8 @@ def opened(document: Any, number: int) -> Any:
     return page
 
 
-def contents(page: Any) -> Contents:
-    found, paper = Contents(), page.get_bbox()
+def contents(page: Any) -> PageObjects:
+    found, paper = PageObjects(), page.get_bbox()
     sides = paper[2] - paper[0], paper[3] - paper[1]
     smallest = SETTINGS.smallest * min(1, min(sides) / _USUAL_SIDE)
     numbers, parts = [ctypes.c_float() for _ in range(4)], [ctypes.c_uint() for _ in range(4)]
@@ -186,7 +186,7 @@ def _is_filled(path: Any) -> bool:
     return bool(raw.FPDFPath_GetDrawMode(path, fill, stroke) and fill.value)
 
 
-def _suspects(found: Contents) -> list[Drawn]:
+def _suspects(found: PageObjects) -> list[Drawn]:
     """The texts that may not show: pale, on their own colour or a picture, or painted over."""
     colours = {text.colour for text in found.texts}
     pale = {colour for colour in colours if colour is None or are_alike(colour, WHITE)}
@@ -206,7 +206,7 @@ def _suspects(found: Contents) -> list[Drawn]:
     return list(suspects.values())
 
 
-def _look_at(page: Any, suspects: list[Drawn], found: Contents) -> None:
+def _look_at(page: Any, suspects: list[Drawn], found: PageObjects) -> None:
     """A text is unseen if the page looks the same without it."""
     from PIL import ImageChops
 
