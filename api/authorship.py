@@ -121,7 +121,7 @@ class Authors:
             self._store, self._among = known, list(ALL_DOCUMENTS)
             if where:
                 with known.searchers.acquire() as searcher:
-                    self._among = known.select(searcher, where)
+                    self._among = known.select(searcher, where).column("doc_id").to_pylist()
             self._opened = stack.pop_all()
 
     def attribute(

@@ -9,7 +9,7 @@ from ..core.errors import InputError
 from ..core.executors import map_in_order, threads
 from ..core.limits import QUERY_CHARS, too_long
 from ..indexer.document import Document
-from ..indexer.extras import Wishes
+from ..indexer.extras import ExtraOptions
 from ..indexer.files import StrPath
 from ..indexer.reading import ReadOptions
 from ..indexer.reading.rows import each_row, given_documents
@@ -107,8 +107,8 @@ def checked(options: Mapping[str, object], kind: Any = Detection) -> Mapping[str
     return {n: os.fspath(v) if isinstance(v, os.PathLike) else v for n, v in given.items()}
 
 
-def wishes(options: Mapping[str, Any]) -> Wishes:
-    return Wishes(*map(options.get, Wishes._fields))
+def extra_options(options: Mapping[str, Any]) -> ExtraOptions:
+    return ExtraOptions(*map(options.get, ExtraOptions._fields))
 
 
 # Each call of a macro has its own cost, so queries go to SQL in batches.

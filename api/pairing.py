@@ -16,7 +16,7 @@ from ..queries.reuse.passages.choice import Match
 from ..queries.reuse.passages.results import Finding, Searched
 from ..queries.reuse.passages.search import Options, Search
 from ..warehouse.schema import doc_id
-from .options import Detection, checked, wishes
+from .options import Detection, checked, extra_options
 from .searching import Scope, finding_row
 
 _NO_PAIR = ResultWarning(
@@ -28,7 +28,7 @@ Text = tuple[GivenText, dict[str, str]]  # with its metadata
 
 def pairs(scope: Scope, options: Detection, min_share: float, work: Work) -> Pairing:
     searcher, settings = scope.selected, checked(options)
-    extras = wishes(options).for_search(searcher.extras)
+    extras = extra_options(options).for_search(searcher.extras)
     rows = call("_pairs", searcher, work, min_share=float(min_share), **settings)
     found = call("templates", searcher, min_words=options["min_words"])
     given = Options(

@@ -13,10 +13,10 @@ from ..indexer.files import matches
 from ..queries.corpus.pairs.results import one_template
 from ..queries.engine.documents import GivenText
 from ..queries.engine.macros import call
-from ..queries.engine.searcher import Ids, Searcher
+from ..queries.engine.searcher import Searcher
 from ..queries.reuse.passages.results import Finding
 from ..queries.reuse.retrieval.results import Candidate
-from ..warehouse.schema import ALL_DOCUMENTS, doc_id
+from ..warehouse.schema import doc_id
 from .doubts import with_same_file
 from .options import Detection, Ranking, checked
 from .peers import as_stored, itself
@@ -43,16 +43,15 @@ class Scope:
         self,
         searcher: Searcher,
         description: str,
-        select: Callable[[Searcher, str], list[int]],
+        select: Callable[[Searcher, str], Searcher],
         where: str | None = None,
         exclude: Sequence[str] = (),
         exclude_own: bool = False,
         trust_author: bool = True,
     ) -> None:
-        among: Ids = ALL_DOCUMENTS
-        excluded = []
+        selected, excluded = searcher, []
         if where:
-            among = [*select(searcher, where), *searcher.peers]
+            selected = select(searcher, where)
             description += f", where {where}"
         if globs := [exclude] if isinstance(exclude, str) else list(exclude):
             columns = (searcher.column(name).to_pylist() for name in ("doc_id", "name", "path"))
@@ -62,8 +61,10 @@ class Scope:
                 if matches(name, globs) or (path and matches(path, map(_anchored, globs)))
             ]
             description += f", excluding {', '.join(globs)}"
-        self.description = description + ", excluding the author's own" * exclude_own
-        self._whole, self.selected = searcher, searcher.narrowed(among, excluded)
+        if exclude_own:
+            description += ", excluding the author's own"
+        self.description = description
+        self._whole, self.selected = searcher, selected.narrowed(excluding=excluded)
         self._exclude_own, self._is_trusted = exclude_own, trust_author
 
     def sources(self, queries: list[Document], k: int, ranking: Ranking) -> list[list[Candidate]]:

@@ -18,12 +18,12 @@ from ..core.scratch import Scratch
 from ..indexer import maintenance, migration, run
 from ..indexer.batching import Budget
 from ..indexer.document import Document
-from ..indexer.extras import Wishes
+from ..indexer.extras import ExtraOptions
 from ..indexer.files import StrPath
 from ..indexer.labels import Labels
 from ..indexer.maintenance import Compaction, Status
 from ..indexer.planning.listing import Failure, IndexReport, Listing
-from ..indexer.planning.plan import Consent, FilePlan, RowPlan
+from ..indexer.planning.plan import FileOptions, FilePlan, RowPlan
 from ..indexer.reading import ReadOptions, read_files
 from ..indexer.reading.options import Progress
 from ..indexer.reading.rows import Rows, given_documents
@@ -54,10 +54,10 @@ from .options import (
     SourcesOptions,
     as_document,
     as_documents,
+    extra_options,
     in_batches,
     parted,
     several,
-    wishes,
 )
 
 # Only queries need DuckDB and numba, so what imports those is imported where it is used.
@@ -124,9 +124,11 @@ class Warehouse:
             language, text_column, id_column, several(ignore), prefix or None, ocr, zip_encoding
         )
         plan = partial(
-            FilePlan, paths, reading, labels or Labels(), Consent(prune, replace, accept_loss)
+            FilePlan, paths, reading, labels or Labels(), FileOptions(prune, replace, accept_loss)
         )
-        report = self._run(plan, Wishes(meaning, model, noisy), dry_run, jobs, progress, restore)
+        report = self._run(
+            plan, ExtraOptions(meaning, model, noisy), dry_run, jobs, progress, restore
+        )
         # Nobody may be reading this warehouse, so the nightly run is where damage must show.
         if not dry_run:
             with Snapshot(self.root) as snapshot:
@@ -152,7 +154,7 @@ class Warehouse:
         """The same from memory: Documents, dicts, an Arrow table or a data frame."""
         reading = ReadOptions(language, text_column, id_column, prefix=prefix or None)
         plan = partial(RowPlan, given_documents(rows, reading), labels or Labels(), keep_labels)
-        return self._run(plan, Wishes(meaning, model, noisy), dry_run, jobs)
+        return self._run(plan, ExtraOptions(meaning, model, noisy), dry_run, jobs)
 
     def remove(
         self, *names: StrPath, author: str | Sequence[str] = (), dry_run: bool = False
@@ -430,7 +432,7 @@ class Warehouse:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def select(self, searcher: "Searcher", where: str) -> list[int]:
+    def select(self, searcher: "Searcher", where: str) -> "Searcher":
         """For the package's own modules: the documents that meet a SQL condition."""
         return self._console().select(searcher, where)
 
@@ -447,7 +449,7 @@ class Warehouse:
         from .peers import Peers
 
         with self.searchers.acquire() as searcher, temporary() as others:
-            asked = wishes(options)
+            asked = extra_options(options)
             # With no document stored, the peers are all that needs the indexes asked for.
             extras = (asked.for_search if searcher.documents else asked.for_index)(searcher.extras)
             with others._writing() as current:
@@ -489,7 +491,7 @@ class Warehouse:
     def _run(
         self,
         plan: run.Planner,
-        wishes: Wishes,
+        extra_options: ExtraOptions,
         dry_run: bool,
         jobs: int | None,
         progress: Progress | None = None,
@@ -506,7 +508,7 @@ class Warehouse:
         budget = self._budget(jobs)
         with self._writing() as current:
             current.set_erased(restored)
-            extras = wishes.for_index(current.manifest.extras)
+            extras = extra_options.for_index(current.manifest.extras)
             maintenance.set_extras(current, extras, self.scheduler or budget.jobs)
             return run.index(current, plan, budget, self.scheduler, progress)
 

@@ -19,7 +19,7 @@ from echoline.queries.engine.documents import GivenDocument, GivenText
 from echoline.queries.style.intrinsic.candidates import Candidates, find_candidates
 from echoline.queries.style.intrinsic.detectors import by_interruption, chances, first_look, judge
 from echoline.queries.style.intrinsic.functions import METHODS
-from echoline.queries.style.intrinsic.prose import Prose
+from echoline.queries.style.intrinsic.prose import BodyText
 from echoline.queries.style.intrinsic.settings import INTERRUPTION, LIMITS, SecondWeights, Weights
 from echoline.queries.style.intrinsic.weighing import second_signs
 from harness import echoline, parser, print_table
@@ -46,7 +46,7 @@ class Example:
     corpus: str
     row: str  # of the table
     name: str
-    prose: Prose
+    prose: BodyText
     truth: list[tuple[int, int]]
 
     @cached_property
@@ -175,7 +175,7 @@ def texts(data: Path, seed: int) -> Iterator[tuple[str, str, str, list[tuple[int
 def examples(data: Path, seed: int, meaning: bool) -> Iterator[Example]:
     model = store.load(store.prepared()) if meaning else None
     for number, (corpus, row, text, truth) in enumerate(texts(data, seed)):
-        prose = Prose(GivenDocument(GivenText(text)), model)
+        prose = BodyText(GivenDocument(GivenText(text)), model)
         if len(prose.document) >= LIMITS.fewest_words and len(prose) >= LIMITS.least_prose:
             yield Example(corpus, row, str(number), prose, truth)
 

@@ -83,7 +83,8 @@ def _show(found: "api.Pairing", short: Names) -> None:
             )
         print("\n`echoline compare A B` shows a pair's passages. Nothing tells who took from whom.")
     elif found.searched.documents > 1:
-        print(f"No two documents share a passage{' besides the template' * bool(found.templates)}.")
+        besides = " besides the template" if found.templates else ""
+        print(f"No two documents share a passage{besides}.")
     for line in (*_notes(found, short), str(found.searched)):
         print(printable(line))
 
@@ -95,8 +96,8 @@ def _notes(found: "api.Pairing", short: Names) -> list[str]:
         + textwrap.shorten(one_line(one.text), 120, placeholder=" …")
         for one in found.templates[:_SHOWN_TEMPLATES]
     ]
-    more = len(found.templates) - len(lines)
-    lines += [f"The SQL macro `templates()` lists {more:,} more."] * bool(more)
+    if more := len(found.templates) - len(lines):
+        lines.append(f"The SQL macro `templates()` lists {more:,} more.")
     if filled := [short(name) for one in found.templates for name in one.fills]:
         lines.append(
             f"These hold little else, and may be copies of each other: {', '.join(filled)}"

@@ -1,6 +1,6 @@
 """Findings for a person at a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rich.console import Console
@@ -29,14 +29,15 @@ def show_findings(
         _show_overview(findings, short, by_pair)
     if len(findings) == 1 or details:
         for finding in findings:
-            screen.print(end="\n" * (len(findings) > 1))
+            if len(findings) > 1:
+                screen.print()
             _show_finding(screen, finding, short)
     else:
         _show_warnings(screen, [warning for one in findings for warning in one.warnings])
     screen.print()
     screen.print(printable(_searched(findings, short, by_pair)), style="dim", soft_wrap=True)
     if any(finding.passages for finding in findings):
-        more = " --details shows the passages." * (len(findings) > 1 and not details)
+        more = "" if details or len(findings) == 1 else " --details shows the passages."
         screen.print(f"Similarity is evidence to read, not a verdict.{more}", style="dim")
 
 
@@ -52,7 +53,7 @@ def _show_overview(findings: Sequence["api.Finding"], short: Names, by_pair: boo
         if by_pair:
             return short(finding.searched.what)
         counted = [short(one.source) for one in finding.sources if one.share]
-        return "".join(counted[:1]) + f" and {len(counted) - 1} more" * (len(counted) > 1)
+        return _first_of(counted, 1)
 
     rows = [
         (
@@ -65,18 +66,28 @@ def _show_overview(findings: Sequence["api.Finding"], short: Names, by_pair: boo
             finding.words,
             sum(span.words for span in finding.left_out),
             main_source(finding),
-            ", ".join(
-                [warning.kind for warning in finding.warnings]
-                + ["disguised"] * any(passage.disguised for passage in finding.passages)
-                + ["change of style"] * finding.has_unexplained_style
-                + ([f"own work ({finding.own_work})"] if finding.own_work else [])
-            ),
+            ", ".join(_remarks(finding)),
         )
         for finding in findings
     ]
     shares = ["similarity", "unquoted", "no credit"]
     columns = ["query", *shares, "kind", "passages", "words", "left out", "source", "note"]
     write_table(columns, rows, right=shares)
+
+
+def _first_of(names: list[str], shown: int) -> str:
+    first = ", ".join(names[:shown])
+    return f"{first} and {len(names) - shown:,} more" if len(names) > shown else first
+
+
+def _remarks(finding: "api.Finding") -> Iterator[str]:
+    yield from (warning.kind for warning in finding.warnings)
+    if any(passage.disguised for passage in finding.passages):
+        yield "disguised"
+    if finding.has_unexplained_style:
+        yield "change of style"
+    if finding.own_work:
+        yield f"own work ({finding.own_work})"
 
 
 def _kinds(finding: "api.Finding") -> str:
@@ -101,8 +112,10 @@ def _show_finding(screen: Console, finding: "api.Finding", short: Names) -> None
     colours = {one.source: _COLOURS[n % len(_COLOURS)] for n, one in enumerate(finding.sources)}
     for one in (one for one in finding.sources if not one.common):
         line = Text.assemble(f"{percent(one.share):>6}  ", (short(one.source), colours[one.source]))
-        line.append(f", which holds {percent(one.holds)}" * (one.holds != one.share))
-        line.append(" and is the author's own submission" * one.own_submission)
+        if one.holds != one.share:
+            line.append(f", which holds {percent(one.holds)}")
+        if one.own_submission:
+            line.append(" and is the author's own submission")
         if one.probably_own:
             line.append(", probably their own")
         screen.print(line, soft_wrap=True)
@@ -120,32 +133,36 @@ def _show_finding(screen: Console, finding: "api.Finding", short: Names) -> None
         screen.print(Text(one_line(change.excerpt)))
 
 
-def _show_passage(
-    screen: Console, number: int, passage: "api.Passage", colour: str, short: Names
-) -> None:
+def _account(passage: "api.Passage") -> str:
+    kind: str = passage.kind
+    if kind == "translated":
+        kind += f" ({passage.source_language} to {passage.query_language})"
     credit = {
         (False, False): "neither quoted nor cited",
         (False, True): "cited, but not quoted",
         (True, False): "quoted, but not cited",
         (True, True): "quoted and cited",
     }[passage.quoted, passage.cited]
-    kind = passage.kind + f" ({passage.source_language} to {passage.query_language})" * (
-        passage.kind == "translated"
-    )
-    notes = ", and too long for its marks alone" * (passage.quoted and not passage.excused)
-    notes += ", from the author's own work" * passage.same_author
-    notes += " and so not counted" * passage.own_submission
-    notes += (
-        f" (cited as {printable(passage.miscited_as)}, who is not its author)"
-        if passage.miscited_as
-        else ""
-    )
+    account = f"{kind}, {counted(passage.words, 'word')}, {credit}"
+    if passage.quoted and not passage.excused:
+        account += ", and too long for its marks alone"
+    if passage.same_author:
+        account += ", from the author's own work"
+    if passage.own_submission:
+        account += " and so not counted"
+    if passage.miscited_as:
+        account += f" (cited as {printable(passage.miscited_as)}, who is not its author)"
+    if passage.disguised:
+        account += f", disguised with {' and '.join(passage.disguises)}"
+    return account
+
+
+def _show_passage(
+    screen: Console, number: int, passage: "api.Passage", colour: str, short: Names
+) -> None:
     source = _COMMON if passage.common else short(passage.source)
-    notes += f", disguised with {' and '.join(passage.disguises)}" * passage.disguised
     heading = Text.assemble(
-        (f"{number}. ", "bold"),
-        (source, f"bold {colour}"),
-        f": {kind}, {counted(passage.words, 'word')}, {credit}{notes}",
+        (f"{number}. ", "bold"), (source, f"bold {colour}"), f": {_account(passage)}"
     )
     screen.print(heading, soft_wrap=True)
     sides = Table.grid(padding=(0, 2))
@@ -160,8 +177,9 @@ def _show_passage(
         sides.add_row(f"   {side}, {where}", _excerpt(text, kept, colour))
     others = list(dict.fromkeys(short(place.source) for place in passage.also_in))
     if others and not passage.common:
-        more = f" and {len(others) - _NAMED_OTHERS:,} more" * (len(others) > _NAMED_OTHERS)
-        sides.add_row("   also in", Text(", ".join(others[:_NAMED_OTHERS]) + more))
+        sides.add_row("   also in", Text(_first_of(others, _NAMED_OTHERS)))
+    if passage.crowd:
+        sides.add_row("   held by", counted(passage.crowd, "document"))
     screen.print(sides)
 
 

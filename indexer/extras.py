@@ -8,7 +8,7 @@ from .files import StrPath
 from .meaning import store
 
 
-class Wishes(NamedTuple):
+class ExtraOptions(NamedTuple):
     """None leaves it as the warehouse has it."""
 
     meaning: bool | None = None
@@ -32,4 +32,4 @@ class Wishes(NamedTuple):
         return self.for_index(now)
 
 
-NO_WISHES = Wishes()
+AS_STORED = ExtraOptions()

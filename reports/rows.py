@@ -11,7 +11,7 @@ FINDING_COLUMNS = (
     "query_start query_end query_line query_page source_start source_end source_line source_page "
     "query_text source_text also_in searched warnings "
     "author similarity_uncredited evidence closeness common own_submission miscited_as "
-    "unexplained_style own_work"
+    "unexplained_style own_work crowd"
 ).split()
 STYLE_COLUMNS = (
     "query method judged similarity similarity_unquoted score words quoted cited "

@@ -15,6 +15,8 @@ from ..core.intervals import Span
 from ..core.wording import printable
 from ..indexer.analysis.homoglyphs import disguises
 from ..queries.corpus.pairs.results import ONE_SIDED
+from ..queries.reuse.passages.choice import new_words_needed
+from ..queries.reuse.passages.cutting import cut_up_to
 from ..queries.reuse.passages.results import Excerpt, Finding
 from ..queries.reuse.passages.word_diff import WordDiff, characters
 from .searched import min_words, searched_line
@@ -100,6 +102,8 @@ class Views:
                     "whole": piece(match.whole),
                     "pieces": list(map(piece, match.pieces)),
                     "dropped": match.dropped,
+                    "needs": new_words_needed(match.whole.kind, match.whole.words),
+                    "cutUpTo": cut_up_to(one.words for one in match.pieces),
                 }
                 for match in finding.matches
             ],
@@ -107,18 +111,19 @@ class Views:
 
 
 def _facts(piece: Excerpt) -> Data:
+    languages = f"{piece.source_language} → {piece.query_language}"
     return {
         "first": piece.first_word,
         "words": piece.words,
         "box": [piece.query_start, piece.query_end, piece.source_start, piece.source_end],
         "kind": piece.kind,
-        "languages": f"{piece.source_language} → {piece.query_language}"
-        * (piece.kind == "translated"),
+        "languages": languages if piece.kind == "translated" else "",
         "quoted": piece.quoted,
         "cited": piece.cited,
         "excused": piece.excused,
         "miscitedAs": piece.miscited_as,
         "common": piece.common,
+        "crowd": piece.crowd,
         "own": piece.same_author,
         "ownSubmission": piece.own_submission,
         "disguises": piece.disguises,

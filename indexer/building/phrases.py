@@ -15,7 +15,7 @@ _LOW_BITS = np.uint64(32 - POSITION_BITS)  # of a key, that have no say in its b
 _PER_BUCKET = 8  # entries, on average
 
 
-class Stretch(NamedTuple):
+class PhraseRange(NamedTuple):
     """One language's phrases. An entry has the rest of its key above its position."""
 
     first: int  # bucket
@@ -34,7 +34,7 @@ class Dictionary(NamedTuple):
 
     entries: Hashes
     buckets: Hashes
-    directory: dict[str, list[int]]  # by language, a `Stretch`
+    directory: dict[str, list[int]]  # by language, a `PhraseRange`
 
 
 def phrase_dictionary(tokenised: Tokenised) -> Dictionary:
@@ -48,7 +48,7 @@ def phrase_dictionary(tokenised: Tokenised) -> Dictionary:
         first, count = sum(map(len, buckets)), len(its) // _PER_BUCKET + 1
         width = readable(bits + 64 - POSITION_BITS - shift_for(count))
         directory[language] = [
-            *Stretch(first, first + count, count, 64 * sum(map(len, entries)), width)
+            *PhraseRange(first, first + count, count, 64 * sum(map(len, entries)), width)
         ]
         buckets.append(_into_buckets(its, count, shift_for(count), bits))
         entries.append(packed(its, width).view(np.uint64))

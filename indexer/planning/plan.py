@@ -44,9 +44,6 @@ class FileOptions(NamedTuple):
     accept_loss: bool  # most of the documents of a folder or collection
 
 
-Consent = FileOptions  # as api/warehouse.py still calls it
-
-
 class Plan:
     """Walk `documents()` first: the listing and the report are complete only after it."""
 

@@ -3,10 +3,8 @@
 import os
 import time
 import weakref
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from itertools import pairwise
-from pathlib import Path, PurePath
 from threading import RLock, get_ident
 from typing import Any
 
@@ -21,6 +19,7 @@ from . import catalogue
 from .searcher import Searcher
 from .session import INHERITED, Session, keep_for_good
 from .snapshots import SearcherManager
+from .statements import is_fixed, refuse_writes_into
 from .udf import CONTEXTS, Function, translate_errors
 from .work import Work
 
@@ -28,6 +27,7 @@ Params = Mapping[str, Any] | Sequence[Any] | None
 
 _STREAMED_ROWS = 2048
 _GRACE_SECONDS = 0.2
+_KEPT_SELECTIONS = 64
 
 
 class Console:
@@ -39,6 +39,7 @@ class Console:
     def __init__(self, root: Root, searchers: SearcherManager, memory_limit: int | None) -> None:
         self._root, self._searchers, self._memory_limit = root, searchers, memory_limit
         self._locks: dict[int, RLock] = {}
+        self._statements = 0
         self._start()
 
     @property
@@ -79,6 +80,7 @@ class Console:
         self._restart_if_inherited()
         with self._lock, translate_errors():
             self._context.work = work
+            self._statements += 1  # each may change what a condition means
             return self._current().sql(query, params=params)
 
     @contextmanager
@@ -127,13 +129,23 @@ class Console:
                     self._held.close()
                     self._held.push(stack.pop_all())
 
-    def select(self, searcher: Searcher, where: str) -> list[int]:
-        """The documents that meet a condition, from any thread."""
+    def select(self, searcher: Searcher, where: str) -> Searcher:
+        """The documents that meet a condition, and the peers. Any thread may ask."""
+        kept, key = searcher.kept(_selections), (where, self._statements)
+        if (selected := kept.get(key)) is None:
+            selected = searcher.narrowed([*self._meeting(searcher, where), *searcher.peers])
+            if is_fixed(where):
+                if len(kept) >= _KEPT_SELECTIONS:
+                    kept.clear()
+                kept[key] = selected
+        return selected
+
+    def _meeting(self, searcher: Searcher, where: str) -> list[int]:
         self._restart_if_inherited()
         connection, context = self._session.connect()
         context.searcher = searcher
         # On lines of its own, a comment in the condition cannot swallow the bracket.
-        query = f"SELECT doc_id FROM documents WHERE (\n{where}\n) ORDER BY doc_id"
+        query = f"SELECT doc_id FROM documents WHERE (\n{where}\n)"
         try:
             with closing(connection), translate_errors():
                 rows: list[Any] = connection.execute(query).fetchall()
@@ -157,6 +169,10 @@ class Console:
         return self._connection
 
 
+def _selections(_: Searcher) -> dict[tuple[str, int], Searcher]:
+    return {}
+
+
 def _only_in(process: int, batches: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
     while process == os.getpid():
         if (batch := next(batches, None)) is None:
@@ -174,37 +190,3 @@ def _move_on(connection: int) -> bool:
 def _end(held: ExitStack, spill: Scratch, session: Session) -> None:
     held.close()
     spill.close()
-
-
-_WRITING = {"copy", "export", "attach"}
-_BEFORE_TARGET = {"to", "database", "attach", "exists"}
-
-
-def refuse_writes_into(root: Root, query: str, parameters: Iterable[object] = ()) -> None:
-    """DuckDB would let COPY, EXPORT and ATTACH write there. This guards against slips alone."""
-    utf8 = query.encode()
-    starts = [start for start, _ in duckdb.tokenize(query)]
-    tokens = [utf8[a:b].decode().strip() for a, b in pairwise([*starts, len(utf8)])]
-    if _WRITING.isdisjoint(token.lower() for token in tokens):
-        return
-    for before, token in pairwise(tokens):
-        if before.lower() in _BEFORE_TARGET:
-            # A target that is not spelled out is a parameter.
-            targets = [_unquoted(token)] if token[0] not in "$?(" else map(str, parameters)
-            for target in targets:
-                if is_inside(target, root):
-                    raise UsageError(f"{target} is inside the warehouse. Write somewhere else.")
-                if "overwrite" in map(str.lower, tokens) and is_inside(root, target):
-                    raise UsageError(f"OVERWRITE would empty {target}, which holds the warehouse.")
-
-
-def is_inside(inner: Root, outer: Root) -> bool:
-    def resolved(place: Root) -> PurePath:
-        return PurePath(place) if "://" in str(place) else Path(place).expanduser().resolve()
-
-    return resolved(inner).is_relative_to(resolved(outer))
-
-
-def _unquoted(token: str) -> str:
-    quote = token[0]
-    return token[1 : token.rindex(quote)].replace(quote * 2, quote) if quote in "'\"" else token

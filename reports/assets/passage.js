@@ -55,6 +55,7 @@ function passageCard(shown, passage) {
 function notesOn(passage) {
   return [
     passage.common && COMMON_NOTE,
+    passage.crowd && `${thousands(passage.crowd)} documents hold this text. Only a few of them are named.`,
     passage.ownSubmission && "It is in another of the student's own submissions, and is not counted.",
     passage.quoted && !passage.excused && "A quotation this long needs a citation, so it counts as unquoted.",
     passage.miscitedAs && `It is cited as ${passage.miscitedAs}, who is not this source's author.`,

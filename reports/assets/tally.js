@@ -1,8 +1,6 @@
-// From a finding's matches to its passages, as the command would go with the reader's switches.
-// This repeats choice.py, cutting.py and describe.py in queries/passages, and a property test holds them equal.
+// Adds up the matches that the reader's switches leave. They come judged, and in their order of merit.
 
-const LEAST_NEW_SHARE = 0.2;
-const PIECE = 10;
+const DISMISSED_SHARE = 0.8;
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
@@ -26,7 +24,7 @@ function tally(view, { off, minWords, quotations, dismissed }) {
 /** A dismissal holds for a stretch of the text, whichever source is named for it. */
 function isAlike(dismissal, piece) {
   const shared = Math.min(stop(dismissal), stop(piece)) - Math.max(dismissal.first, piece.first);
-  return shared >= (1 - LEAST_NEW_SHARE) * piece.words;
+  return shared >= DISMISSED_SHARE * piece.words;
 }
 
 const shareOf = (view, passages) => sum(passages.map((passage) => passage.counted)) / (view.words || 1);
@@ -45,8 +43,7 @@ function choose(matches, size, minWords) {
     const { whole } = match, claims = owners.subarray(whole.first, stop(whole)), shared = new Map();
     for (const owner of claims) if (owner >= 0) shared.set(owner, (shared.get(owner) ?? 0) + 1);
     const free = whole.words - sum([...shared.values()]);
-    const share = whole.kind === "verbatim" ? 0 : LEAST_NEW_SHARE;
-    if (free === whole.words || free >= Math.max(minWords, share * whole.words)) {
+    if (free === whole.words || free >= Math.max(minWords, match.needs)) {
       claims.set(claims.map((owner) => (owner < 0 ? chosen.length : owner)));
       chosen.push({ ...match, rivals: new Map() });
       continue;
@@ -61,11 +58,8 @@ function choose(matches, size, minWords) {
   return chosen;
 }
 
-function cut({ whole, pieces, rivals, dropped }, minWords) {
-  const long = pieces.filter((piece) => piece.words >= minWords);
-  const size = (some) => sum(some.map((piece) => piece.words));
-  const losesScraps = pieces.every(({ words }) => words < PIECE || words >= minWords);
-  return (long.length && losesScraps && 2 * size(long) >= size(pieces) ? long : [whole]).map((piece, index) => {
+function cut({ whole, pieces, cutUpTo, rivals, dropped }, minWords) {
+  return (minWords > cutUpTo ? [whole] : pieces.filter((piece) => piece.words >= minWords)).map((piece, index) => {
     const others = [...rivals.values()].filter((one) => one.first < stop(piece) && piece.first < stop(one));
     return { ...piece, alsoIn: others.map((one) => one.source), dropped: index ? "" : dropped };
   });

@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 from hypothesis import given, settings
 
 from echoline.core.hashing import hash_pair, hash_words
-from echoline.indexer.building.phrases import POSITION_MASK, Stretch
+from echoline.indexer.building.phrases import POSITION_MASK, PhraseRange
 from echoline.queries.reuse.retrieval.probes import Phrases, hits_in, postings_in
 from echoline.warehouse.schema import BUCKETS
 from echoline.warehouse.snapshot import Snapshot
@@ -38,6 +38,6 @@ def test_the_view_of_phrases_spells_out_the_stored_dictionary(scratch_store, tex
             postings, quotas = postings_in(reader, (language,), phrases), np.full(len(keys), 999)
             for phrase, slot, _ in hits_in(reader, postings, 0, quotas).tolist():
                 stored[spelled[phrase], int(reader.segment.doc_ids[slot])] += 1
-            stop = Stretch(*reader.segment.entry.buckets[language]).stop
+            stop = PhraseRange(*reader.segment.entry.buckets[language]).stop
             total += int(reader.segment.mapped(BUCKETS, "bucket")[stop]) >> 32
     assert stored == shown and total == stored.total()

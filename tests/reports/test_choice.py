@@ -18,9 +18,7 @@ QUERY = " ".join(f'"{line}" (Ada, 2020).' if n % 3 == 1 else line for n, line in
 NAMES = ["d0", "d1", "d2", "d3"]
 FINDING = """
 WITH described AS (
-    SELECT _describe_finding(
-        _searcher(), s, best_matches(s, given), given, all_documents(), NULL
-    ) AS found
+    SELECT _describe_side(_searcher(), s, given, given, 0) AS found
     FROM (SELECT $matches::MATCHES AS given, search($text, min_words := $fewest) AS s)
 )
 FROM _summed('described')

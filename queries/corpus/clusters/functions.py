@@ -17,7 +17,7 @@ from ...engine.work import Work
 from ...reuse.passages.search import FEWEST_WORDS
 from ...reuse.retrieval.join import SelfJoin
 from .grouping import Grouping
-from .linking import Linker
+from .linking import PassageLinker
 from .results import ClusterPlace
 from .settings import SETTINGS
 
@@ -77,7 +77,7 @@ def passage_clusters(
 def _ends(searcher: Searcher, documents: DocumentMap, work: Work, min_words: int) -> Ints:
     """Those of every link, with ordinals for documents, in an order that no segment affects."""
     join = SelfJoin(searcher, ALL_DOCUMENTS, ALL_DOCUMENTS, min_words, SETTINGS.evidence)
-    linker = Linker(join, min_words)
+    linker = PassageLinker(join, min_words)
     ids, words = searcher.doc_ids[searcher.numbers], searcher.sizes[searcher.numbers]
     found: list[Ints] = [np.empty((0, 6), np.int64)]
     size = 0

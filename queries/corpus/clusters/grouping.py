@@ -17,7 +17,7 @@ from ....core.kernel import Hashes, Ints, kernel
 from .projection import projected
 from .settings import SETTINGS
 
-Place = tuple[int, int, int]  # a document, a first word and a stop
+Member = tuple[int, int, int]  # a document, a first word and a stop
 Terms = Callable[[int, int, int], Hashes]  # of a document, from a word up to another
 
 
@@ -39,7 +39,7 @@ class Grouping:
         self._is_taken = np.zeros(len(ends) // 2, np.bool_)
         self._crossed: dict[int, list[Span]] = defaultdict(list)  # by end, what clusters hold
 
-    def clusters(self) -> list[list[Place]]:
+    def clusters(self) -> list[list[Member]]:
         found = []
         for end in self._seeds():
             if not self._is_taken[end // 2] and not self._is_explained(end):
@@ -123,20 +123,20 @@ class Grouping:
             return low + found[0], low + found[1]
         return guess if is_same and guess[0] < guess[1] else None
 
-    def _widened(self, place: _Core) -> Place:
+    def _widened(self, place: _Core) -> Member:
         """A place is as long as its own links mostly are, unless they hold other passages too."""
         own = [
             self._ends[end, 1:].tolist()
             for end in place.ends
             if not self._is_explained(end) and len(union(self._crossed[end])) == 1
         ]
-        own += [[place.start, place.end]] * (len(place.ends) - len(own) or not own)
+        own += [[place.start, place.end]] * (max(1, len(place.ends)) - len(own))
         start, end = -median_low(-one[0] for one in own), median_low(one[1] for one in own)
         return place.document, min(start, place.start), max(end, place.end)
 
-    def _joined(self, places: Iterable[Place], size: int) -> list[Place]:
+    def _joined(self, places: Iterable[Member], size: int) -> list[Member]:
         """An edit may have cut one place in two. A refrain that comes twice stays two."""
-        joined: list[Place] = []
+        joined: list[Member] = []
         for document, start, end in sorted(places):
             if joined and joined[-1][0] == document:
                 _, first, last = joined[-1]

@@ -20,7 +20,7 @@ from .settings import SETTINGS
 
 
 @dataclass(frozen=True, eq=False)
-class Linker:
+class PassageLinker:
     join: SelfJoin
     min_words: int
 

@@ -38,7 +38,8 @@ def edits(a: Analysis, b: Analysis) -> Iterator[Edit]:
         if runs and here - runs[-1][0] == there - runs[-1][1] == runs[-1][2]:
             here, there, before = runs.pop()
             size += before
-        runs += [(here, there, size)] * bool(size)
+        if size:
+            runs.append((here, there, size))
     i = j = 0
     for here, there, size in [*runs, (len(a), len(b), 0)]:
         if (i, j) != (here, there):

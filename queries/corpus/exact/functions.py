@@ -24,7 +24,7 @@ from .edits import Edit, edits
 from .grams import Bound, as_lists, blocks, grams_around, grams_between, holders, spell
 from .longest import longest_matches
 from .patterns import Pattern
-from .repeats import Place, maximal_repeats
+from .repeats import Occurrence, maximal_repeats
 
 _OFFSETS = {"start_char": int, "end_char": int}
 _COUNTS = {"documents": int, "occurrences": int}
@@ -32,7 +32,13 @@ _OCCURRENCE = batches(name=str, **_OFFSETS, context=str, doc_id=int, pos=int)
 _SHARED = batches(ngram=str, count_a=int, count_b=int, pos_a=int, pos_b=int)
 _NGRAM = batches(ngram=str, **_COUNTS, doc_ids=list[int])
 _REPEAT = batches(
-    passage=str, words=int, **_COUNTS, names=list[str], name=str, **_OFFSETS, places=list[Place]
+    passage=str,
+    words=int,
+    **_COUNTS,
+    names=list[str],
+    name=str,
+    **_OFFSETS,
+    places=list[Occurrence],
 )
 _RUN = rows(source=str, words=int, **_OFFSETS, doc_id=int, source_pos=int)
 _MATCH = batches(pos=int, word=str, length=int, source=str, doc_id=int, **_OFFSETS)

@@ -101,7 +101,7 @@ def _terms(element: str) -> list[str]:
         terms = " ".join(words.lexicon.terms[at] for at in words.ids.tolist())
         before = " " if not len(words) or words.starts[0] else ""
         after = " " if len(words) and words.ends[-1] < len(piece) else ""
-        spelled.append(before * bool(piece) + terms + after)
+        spelled.append(before + terms + after if piece else "")
     return "*".join(spelled).split()
 
 

@@ -19,7 +19,7 @@ from .grams import as_lists, blocks, grams_between, holders
 _MOST = 50_000_000  # shared n-grams, occurrences or words of passages; about 4 GB of memory
 
 
-class Place(NamedTuple):
+class Occurrence(NamedTuple):
     name: str
     start_char: int
     end_char: int
@@ -53,7 +53,7 @@ def maximal_repeats(document_map: DocumentMap, min_words: int, min_documents: in
         "name": document_map.names.take(ordinal),
         "start_char": starts.take(cuts),
         "end_char": ends.take(cuts),
-        "places": as_lists(occurrences, pa.StructArray.from_arrays(columns, Place._fields)),
+        "places": as_lists(occurrences, pa.StructArray.from_arrays(columns, Occurrence._fields)),
     }
 
 

@@ -14,7 +14,7 @@ from ...reuse.passages.functions import described, opened
 from ...reuse.passages.results import Finding
 from ...reuse.passages.search import FEWEST_WORDS, Options, Search
 from ...reuse.retrieval.join import SelfJoin
-from .linking import Link, Linker
+from .linking import Link, PairLinker
 from .results import ONE_SIDED, Template, one_template
 from .templates import templates_of
 
@@ -69,7 +69,7 @@ def links(searcher: Searcher, work: Work, block: Block, min_share: float) -> lis
     within("min_share", min_share, 0, 1)
     searcher = searcher.narrowed(excluding=block.excluding)
     join = SelfJoin(searcher, block.among, block.against, block.options.min_words)
-    linker, (start, end) = Linker(join, block.options, min_share), block.part
+    linker, (start, end) = PairLinker(join, block.options, min_share), block.part
     words = [len(searcher.document(one)) for one in block.doc_ids]
     middle, tasks, size = start + _RETRIEVAL * (end - start), [], 0
     for hints in work.map(linker.partners, block.doc_ids, words, (start, middle)):

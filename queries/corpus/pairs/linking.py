@@ -65,7 +65,7 @@ class Link(NamedTuple):
     b_matches: list[Match]
 
 
-class Linker:
+class PairLinker:
     def __init__(self, join: SelfJoin, options: Options, min_share: float = 0) -> None:
         self._join, self._options, self._min_share = join, options, min_share
         self._searcher, self._extras = (

@@ -77,7 +77,8 @@ def templates_of(searcher: Searcher, min_words: int) -> list[Template]:
         spans = ranges(shared.words_in(document.terms))
         for key, (start, end) in {document.terms[a:b].tobytes(): (a, b) for a, b in spans}.items():
             holders[key] += 1
-            fills[key] += [document.name] * (end - start >= _FILLING * len(document))
+            if end - start >= _FILLING * len(document):
+                fills[key].append(document.name)
             # Spellings may differ, so the one shown must not depend on the order of the walk.
             place = document.name, start, end
             shown[key] = min(shown.get(key, place), place)

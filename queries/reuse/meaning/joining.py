@@ -64,7 +64,8 @@ def _groups(alignments: list[Alignment], skipped: Flags) -> Iterator[list[Alignm
             group = []
         group.append(one)
         end = max(end, one.query_end)
-    yield from [group] * bool(group)
+    if group:
+        yield group
 
 
 def _whole(group: list[Alignment], meant: set[Alignment], is_matched: Flags) -> list[Alignment]:

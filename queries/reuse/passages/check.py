@@ -29,7 +29,7 @@ if TYPE_CHECKING:  # its libraries are an extra
     from ....indexer.meaning.model import Model
 
 
-class Candidate(NamedTuple):
+class SeededSource(NamedTuple):
     doc_id: int | None
     source: str | None
     hints: list[Seed] | None  # None: all of it is compared
@@ -57,19 +57,19 @@ class Check:
     def source(self, doc_id: int | None) -> Source:
         return self.given if self.given is not None else self.searcher.document(doc_id)
 
-    def candidates(self, scope: Searcher) -> list[Candidate]:
+    def candidates(self, scope: Searcher) -> list[SeededSource]:
         if self.given is not None:
-            return [Candidate(None, self.given.name, None, None)]
+            return [SeededSource(None, self.given.name, None, None)]
         seeds = detector(self.options.method).retrieve(self.text, scope, self.extras.noisy)
         self.crowds = seeds.crowds
         documents = ((scope.numbered(number), some) for number, some in seeds.by_number.items())
-        return [Candidate(one.doc_id, one.name, some, scope.words) for one, some in documents]
+        return [SeededSource(one.doc_id, one.name, some, scope.words) for one, some in documents]
 
     @property
     def boilerplate(self) -> Flags:
         return flags_of(len(self.text), [c[:2] for c in self.crowds or () if not c.is_reprint])
 
-    def matches(self, candidates: list[Candidate]) -> list[Match]:
+    def matches(self, candidates: list[SeededSource]) -> list[Match]:
         """Each candidate is aligned where its segment lies."""
         searcher, given = self.searcher, (self.text, self.extras.noisy)
         if self.given is not None:
@@ -171,7 +171,7 @@ def aligned(
 
 def _aligned_in(
     _: SegmentReader,
-    candidates: list[tuple[int, Candidate]],
+    candidates: list[tuple[int, SeededSource]],
     searcher: Searcher,
     text: SearchedText,
     noisy: bool,

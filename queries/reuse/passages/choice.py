@@ -1,7 +1,4 @@
-"""Where several sources hold the same passage, name the best and list the others with it.
-
-A report repeats this in assets/tally.js, for its reader's switches. A test holds the two equal.
-"""
+"""Where several sources hold the same passage, name the best and list the others with it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -81,6 +78,11 @@ def best_first(matches: Iterable[Match]) -> list[Match]:
     return sorted(matches, key=rank)
 
 
+def new_words_needed(kind: Kind, words: int) -> float:
+    """Of a match's words, those that no better one may have if it is to be a passage too."""
+    return 0 if kind == "verbatim" else _LEAST_NEW_SHARE * words
+
+
 def choose(matches: list[Match], min_words: int) -> list[BestMatch]:
     """The matches to report, best first. They may overlap, if each has enough of its own."""
     chosen: list[BestMatch] = []
@@ -89,8 +91,7 @@ def choose(matches: list[Match], min_words: int) -> list[BestMatch]:
     for match in best_first(matches):
         claims = owners[match.in_query]
         free = claims == _UNCLAIMED
-        share = 0 if match.kind == "verbatim" else _LEAST_NEW_SHARE
-        if free.all() or free.sum() >= max(min_words, share * match.words):
+        if free.all() or free.sum() >= max(min_words, new_words_needed(match.kind, match.words)):
             claims[free] = len(chosen)
             chosen.append(BestMatch(**vars(match), also_in=[]))
             continue

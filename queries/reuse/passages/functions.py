@@ -11,7 +11,7 @@ from ...engine.searcher import Ids, Searcher
 from ...engine.udf import Context, sql_function
 from ..meaning.regions import Region
 from ..meaning.windows import Window
-from .check import Candidate, Check
+from .check import Check, SeededSource
 from .choice import BestMatch, Match, choose
 from .describe import Describer
 from .methods import detector
@@ -40,12 +40,12 @@ def _check(context: Context, search: Search) -> Check:
 @sql_function("_candidates")
 def candidates(
     context: Context, search: Search, among: Ids = (), excluding: Ids = ()
-) -> list[Candidate]:
+) -> list[SeededSource]:
     return opened(context, search).candidates(context.searcher.narrowed(among, excluding))
 
 
 @sql_function("_align")
-def align(context: Context, search: Search, candidates: list[Candidate]) -> list[Match]:
+def align(context: Context, search: Search, candidates: list[SeededSource]) -> list[Match]:
     return opened(context, search).matches(candidates)
 
 

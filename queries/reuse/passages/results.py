@@ -186,8 +186,10 @@ class Searched:
 
     @property
     def omissions(self) -> str:
-        changed = " Nor were translations and free rewording, which need --meaning."
-        return "The web was not searched." + changed * (not self.meaning)
+        web = "The web was not searched."
+        if self.meaning:
+            return web
+        return f"{web} Nor were translations and free rewording, which need --meaning."
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from ....core.kernel import Flags, Hashes
 from ....core.ngrams import ngram_hashes
 from ....core.searching import look_up
 from ....indexer.analysis import Analysis
-from ....indexer.extras import Wishes
+from ....indexer.extras import ExtraOptions
 from ...engine.documents import GivenText, Source
 from ...engine.searcher import Searcher
 from .dressed import prose_entries
@@ -36,8 +36,8 @@ class Options:
         within("min_words", self.min_words, FEWEST_WORDS)
 
     @property
-    def extras(self) -> Wishes:
-        return Wishes(self.meaning, self.model, self.noisy)
+    def extras(self) -> ExtraOptions:
+        return ExtraOptions(self.meaning, self.model, self.noisy)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from ....core.hashing import HALF
 from ....core.kernel import AHEAD, Flags, Hashes, Ints, checked_kernel, kernel, prefetch
 from ....core.packed import bits_at, prefetch_bit
 from ....core.searching import slot_at, slots_at
-from ....indexer.building.phrases import Stretch, bucket_and_mark, rest_of, shift_for
+from ....indexer.building.phrases import PhraseRange, bucket_and_mark, rest_of, shift_for
 from ....warehouse.schema import BUCKETS, PHRASES
 from ...engine.searcher import SegmentReader
 
@@ -51,7 +51,7 @@ def first_hits_in(
 
 
 def _directory(reader: SegmentReader, languages: tuple[str, ...]) -> Ints:
-    stretches = (Stretch(*reader.segment.entry.buckets.get(one, _NOWHERE)) for one in languages)
+    stretches = (PhraseRange(*reader.segment.entry.buckets.get(one, _NOWHERE)) for one in languages)
     return np.array([(*one, shift_for(one.spread)) for one in stretches], np.int64).reshape(-1, 6)
 
 
@@ -67,7 +67,7 @@ def _mapped(reader: SegmentReader) -> tuple[Hashes, int]:
 
 # A row of postings has a phrase's index, the bit of its first entry, their number and their width.
 _PHRASE, _BIT, _COUNT, _WIDTH = range(4)
-_NOWHERE = Stretch(0, 0, 1, 0, 64)
+_NOWHERE = PhraseRange(0, 0, 1, 0, 64)
 
 
 @checked_kernel

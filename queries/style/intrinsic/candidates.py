@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....core.kernel import Floats, Hashes, Ints, kernel
-from .prose import Prose
+from .prose import BodyText
 from .settings import INTERRUPTION, Weights
 
 Run = tuple[Ints, Ints]  # the first sentences of some runs, and the sentences after their last
@@ -92,7 +92,7 @@ class Candidates:
     prior: Floats  # per stretch, the log odds that are not fitted
 
 
-def find_candidates(prose: Prose) -> Candidates:
+def find_candidates(prose: BodyText) -> Candidates:
     bounds = prose.sentences(*INTERRUPTION.sentence_words)
     overlap = _overlap(prose, bounds)
     depths = _depths(overlap)
@@ -106,7 +106,7 @@ def find_candidates(prose: Prose) -> Candidates:
     return Candidates(bounds[cuts], firsts, lasts, signs, prior)
 
 
-def _overlap(prose: Prose, bounds: Ints) -> Cohesion:
+def _overlap(prose: BodyText, bounds: Ints) -> Cohesion:
     sentences, marks = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds)), prose.marks()
     return Cohesion(
         np.concatenate([prose.stems(), marks[marks > 0]]),

@@ -12,7 +12,7 @@ from ....core.ngrams import ngram_ids
 from ....core.odds import chance
 from ..authorship.distances import Reference
 from .candidates import Candidates, find_candidates
-from .prose import Insertion, Judgement, Prose
+from .prose import BodyText, Insertion, Judgement
 from .settings import (
     INTERRUPTION,
     SECOND_LOOK,
@@ -26,13 +26,17 @@ from .settings import (
 from .weighing import second_signs
 
 
-def by_interruption(prose: Prose, threshold: float) -> Judgement:
+def by_interruption(prose: BodyText, threshold: float) -> Judgement:
     second = WITH_MEANING if prose.model else SECOND_WEIGHTS
     return judge(prose, find_candidates(prose), WEIGHTS, second, threshold)
 
 
 def judge(
-    prose: Prose, candidates: Candidates, weights: Weights, second: SecondWeights, threshold: float
+    prose: BodyText,
+    candidates: Candidates,
+    weights: Weights,
+    second: SecondWeights,
+    threshold: float,
 ) -> Judgement:
     cuts, (curve, found) = candidates.cuts, first_look(candidates, weights)
     scores = list(map(chance, second_signs(prose, found) @ second))
@@ -105,7 +109,7 @@ def _forward(firsts: Ints, lasts: Ints, log_odds: Floats, places: int) -> Floats
     return weights
 
 
-def by_trigrams(prose: Prose, threshold: float) -> Judgement:
+def by_trigrams(prose: BodyText, threshold: float) -> Judgement:
     """Stamatatos's: the distance of a window's character 3-grams from those of the whole text."""
     places = _places(prose)
     characters = np.strings.lower(prose.characters[places])
@@ -122,7 +126,7 @@ def by_trigrams(prose: Prose, threshold: float) -> Judgement:
     return _above(level, curve, prose, places[starts], places[starts + size + 1])
 
 
-def by_compression(prose: Prose, threshold: float) -> Judgement:
+def by_compression(prose: BodyText, threshold: float) -> Judgement:
     """Basile's: the bits per character that a window costs, given the rest of the text."""
     places = _places(prose)
     reference = Reference(prose.characters[places].tobytes().decode("utf-32-le"))
@@ -133,7 +137,7 @@ def by_compression(prose: Prose, threshold: float) -> Judgement:
     return _above(level, curve, prose, places[starts], places[starts + size - 1])
 
 
-def _places(prose: Prose) -> Ints:
+def _places(prose: BodyText) -> Ints:
     """The characters that the windows slide over. A run of blanks is one, whatever the layout."""
     is_blank = np.strings.isspace(prose.characters)
     is_kept = ~(is_blank & np.roll(is_blank, 1))
@@ -159,7 +163,7 @@ def _level(curve: Floats, deviations: float) -> float:
     return float(ordinary.mean() + deviations * ordinary.std())
 
 
-def _above(level: float, curve: Floats, prose: Prose, firsts: Ints, lasts: Ints) -> Judgement:
+def _above(level: float, curve: Floats, prose: BodyText, firsts: Ints, lasts: Ints) -> Judgement:
     """Join the windows above a level, each given by its first and last character."""
     starts, ends = (
         prose.ends.searchsorted(firsts, "right"),

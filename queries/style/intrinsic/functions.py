@@ -10,19 +10,19 @@ from ....core.kernel import Ints
 from ....core.records import Record
 from ....core.wording import counted
 from ....indexer.analysis.languages import language_code
-from ....indexer.extras import Wishes
+from ....indexer.extras import ExtraOptions
 from ....indexer.meaning import store
 from ....warehouse.manifest import NO_EXTRAS
 from ...engine.documents import GivenDocument, GivenText
 from ...engine.udf import sql_function
 from ...reuse.passages.results import LeftOut
 from .detectors import by_compression, by_interruption, by_trigrams
-from .prose import Judgement, Prose
+from .prose import BodyText, Judgement
 from .results import CurvePoint, StyleFinding, StylePassage
 from .settings import INTERRUPTION, LIMITS, WINDOWS
 
 # Each method, its usual threshold, and the bound of its thresholds.
-METHODS: dict[str, tuple[Callable[[Prose, float], Judgement], float, float]] = {
+METHODS: dict[str, tuple[Callable[[BodyText, float], Judgement], float, float]] = {
     "interruption": (by_interruption, INTERRUPTION.threshold, 1),
     "trigrams": (by_trigrams, WINDOWS.threshold, 100),
     "bcl": (by_compression, WINDOWS.threshold, 100),
@@ -53,8 +53,8 @@ def style_finding(
         raise UsageError(
             f"The threshold of {method} lies between 0 and {bound}, not at {threshold:g}."
         )
-    recorded = Wishes(meaning, model, None).for_index(NO_EXTRAS).model
-    prose = Prose(document, store.load(recorded) if recorded else None)
+    recorded = ExtraOptions(meaning, model, None).for_index(NO_EXTRAS).model
+    prose = BodyText(document, store.load(recorded) if recorded else None)
     spans = sorted((*span, why) for why, words in prose.asides.items() for span in ranges(words))
     left_out = [LeftOut(why, *document.span(a, b), b - a) for a, b, why in spans]
     obstacle = _obstacle(prose)
@@ -78,7 +78,7 @@ def style_finding(
     }
 
 
-def _obstacle(prose: Prose) -> str | None:
+def _obstacle(prose: BodyText) -> str | None:
     size = len(prose.document) - int(prose.asides["references"].sum())
     words = counted(size, "word")
     if size < len(prose.document):
@@ -96,7 +96,7 @@ def _obstacle(prose: Prose) -> str | None:
     return None
 
 
-def _passages(prose: Prose, judgement: Judgement) -> Iterator[StylePassage]:
+def _passages(prose: BodyText, judgement: Judgement) -> Iterator[StylePassage]:
     document = prose.document
     words, ids = np.unique(np.array(document.lexicon.words, object), return_inverse=True)
     ids = ids[document.ids[prose.positions]]

@@ -34,7 +34,7 @@ class Judgement:
     stretches: list[Insertion]
 
 
-class Prose:
+class BodyText:
     """A document's words, less its asides. Each array has an entry per word."""
 
     def __init__(self, document: GivenDocument, model: "Model | None" = None) -> None:

@@ -6,11 +6,11 @@ from math import log
 import numpy as np
 
 from ....core.kernel import Flags, Floats, Ints
-from .prose import Insertion, Prose
+from .prose import BodyText, Insertion
 from .settings import SECOND_LOOK, SecondWeights
 
 
-def second_signs(prose: Prose, stretches: Sequence[Insertion]) -> Floats:
+def second_signs(prose: BodyText, stretches: Sequence[Insertion]) -> Floats:
     """Per stretch, a column for each of the `SecondWeights`."""
     if not stretches:
         return np.empty((0, len(SecondWeights._fields)))
@@ -53,7 +53,7 @@ def second_signs(prose: Prose, stretches: Sequence[Insertion]) -> Floats:
     return np.array(list(map(signs, stretches)), float)
 
 
-def _meanings(prose: Prose, stretch: Insertion) -> dict[str, float]:
+def _meanings(prose: BodyText, stretch: Insertion) -> dict[str, float]:
     """How alike the encoder finds the words on either side of each end."""
     if not prose.model:
         return {}
@@ -69,7 +69,7 @@ def _meanings(prose: Prose, stretch: Insertion) -> dict[str, float]:
     }
 
 
-def _in_capitals(prose: Prose) -> Flags:
+def _in_capitals(prose: BodyText) -> Flags:
     """By word of the whole document."""
     starts, ends = prose.document.starts, prose.document.ends
     first, last = (np.strings.isupper(prose.characters[at]) for at in (starts, ends - 1))
