@@ -54,6 +54,9 @@ OFF: dict[str, dict[str, object]] = {
     "noisy copies": {"noisy_rarity": math.inf},
     "settled words": {"settled_words": NEVER},
     "price of a match": {"match_price": 0.01},
+    "price of a near copy": {"near_price": 1.5},
+    "sparse weight": {"sparse_weight": 1.0},
+    "whole short texts": {"whole_words": 0},
     "translations": {"foreign_share": 0.0},
 }
 PAN = {"min_words": 25}  # those corpora label nothing shorter

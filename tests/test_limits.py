@@ -8,7 +8,6 @@ import echoline
 from echoline.core.limits import QUERY_CHARS
 from echoline.indexer import measuring
 from echoline.queries.corpus.pairs import functions as pairs
-from echoline.queries.reuse.passages import functions as passages
 from support import A, B, prose, run, write
 
 LARGE = "word " * 2_000_000
@@ -85,13 +84,7 @@ def test_too_many_pairs(store, monkeypatch):
         store.pairs()
 
 
-def test_a_crowd_of_short_sources_gives_what_a_few_do(store, monkeypatch):
+def test_each_place_of_a_long_query_finds_its_short_source(store):
     store.add({"id": n, "text": prose(n, 60)} for n in range(20))
     query = " ".join(f"{prose(n % 20, 30)} {prose(100 + n, 700)}" for n in range(25))
-
-    def places():
-        return [(one.source, one.query_start, one.query_end) for one in store.check(query).passages]
-
-    whole = places()
-    monkeypatch.setattr(passages, "_CROWD", 5)
-    assert places() == whole and len(whole) == 25
+    assert [one.source for one in store.check(query).passages] == [f"{n % 20}" for n in range(25)]

@@ -67,7 +67,8 @@ def test_one_sentence_twenty_thousand_times(stocked):
 def test_a_passage_that_500_sources_hold_is_found_once(stocked):
     store = stocked({f"{n:03}": f"{prose(n, 30)} x{n} {A}" for n in range(500)})
     (passage,) = store.check(f"{prose(900)} y {A}").passages
-    assert passage.query_text == BARE_A
+    assert (passage.query_text, passage.crowd) == (BARE_A, 500)
+    (passage,) = store.check(A).passages
     assert len({passage.source, *(place.source for place in passage.also_in)}) == 500
 
 

@@ -23,10 +23,10 @@ def test_a_cluster_gives_what_one_machine_gives(cluster, request, is_on_s3):
     far = "--scheduler", cluster.address
     tasks_run = lambda: cluster.client.run(lambda dask_worker: dask_worker.state.executed_count)  # noqa: E731
     assert records("index", write("in", FILES), "-w", root, *far)[0]["added"] == 12
-    for command in (["sources", "in"], ["check", "in"], ["check", "in", "--peers"], ["pairs"]):
+    for command in (["sources", "in"], ["check", "in"], ["check", "in", "--peers"], ["dedup"]):
         here = records(*command, "-w", root)
         assert records(*command, "-w", root, *far) == here and len(here) >= 11
-    for command in (["clusters"], ["dedup"], ["sql", "FROM shared_passages()"]):
+    for command in (["clusters"], ["pairs"], ["sql", "FROM shared_passages()"]):
         earlier = sum(tasks_run().values())
         assert records(*command, "-w", root, *far) == records(*command, "-w", root) != []
         assert sum(tasks_run().values()) > earlier

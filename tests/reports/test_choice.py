@@ -26,7 +26,7 @@ FROM _summed('described')
 MATCHES = """STRUCT(
     doc_id BIGINT, source VARCHAR, kind VARCHAR, score DOUBLE, first_word BIGINT, words BIGINT,
     source_first_word BIGINT, source_words BIGINT, is_peer BOOLEAN, is_own BOOLEAN,
-    is_common BOOLEAN
+    is_common BOOLEAN, crowd BIGINT
 )[]"""
 
 
@@ -49,6 +49,7 @@ def matches(draw):
                 "is_peer": is_peer,
                 "is_own": is_peer and name == "d0",
                 "is_common": is_peer and name == "d1",
+                "crowd": None,
             }
             for first, stop in zip(cuts[::2], cuts[1::2], strict=False)
             if stop - first >= 3

@@ -182,7 +182,8 @@ def test_erasing_shows_the_choice_and_what_would_go(server, sign_in, axe):
     page.get_by_label("Their name, as the author").fill("leeann")
     press(page, "Show what would go")
     press(page, "This one")
-    expect(page.locator("#plan li")).to_have_text(["a.zip/leeann_7101_97101_a.txt"])
+    going = ["a.zip/leeann_7101_97101_a.txt", "An author with a like name: leeann"]
+    expect(page.locator("#plan li")).to_have_text(going)
     assert server.client.get("/api/status").json()["documents"] == 2 and is_usable(page, axe)
     press(page, "Erase for good")
     expect(page.locator("#erase .outcome")).to_contain_text("Erased 1 document")

@@ -35,8 +35,11 @@ def scheduled(bitext: Bitext, proposals: list[Alignment]) -> list[Alignment]:
 
 
 def _weight(match: Alignment) -> float:
-    """In words. Each match has a price, so that one passage is not told as several."""
-    return match.words * SETTINGS.word_weights[match.found_by] - SETTINGS.match_price
+    if match.found_by == "near copy":
+        return match.words - SETTINGS.near_price
+    if match.found_by == "sparse chain":
+        return match.words * SETTINGS.sparse_weight - SETTINGS.match_price
+    return match.words - SETTINGS.match_price
 
 
 def _rests(bitext: Bitext, proposals: list[Alignment]) -> Iterator[Alignment]:

@@ -1,7 +1,6 @@
 """The detector's tuned numbers. Evidence and costs are in nats: natural logarithms of odds."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -79,11 +78,10 @@ class DetectorSettings:
     noisy_rarity: float = 35.0  # nats, and letters, that a less faithful one needs with --noisy
     settled_words: int = 40  # in a match this long, none is looked for
 
-    # The choice among them.
-    word_weights: Mapping[str, float] = field(
-        default_factory=lambda: {"copy": 1, "chain": 1, "near copy": 0.95, "sparse chain": 0.5}
-    )
-    match_price: float = 1.5  # words
+    # The choice among them, by the words of the query that they explain.
+    match_price: float = 1.5  # words, so that one passage is not told as several
+    near_price: float = 4.0  # the same for a near copy, whose ends may agree by chance
+    sparse_weight: float = 0.5  # of a word in a chain of a translation
 
     # A query is in another language when it has less than this share of the source's stop words.
     foreign_share: float = 0.4
