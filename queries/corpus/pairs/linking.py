@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 from ....core.byline import NOBODY
 from ....core.kernel import Flags
 from ...engine.documents import Source, own_reason, recent
-from ...reuse.alignment.detector import is_convincing
 from ...reuse.passages.check import Check, aligned
 from ...reuse.passages.choice import Match
 from ...reuse.passages.common import with_common
@@ -101,19 +100,18 @@ class PairLinker:
         if sizes[1] < sizes[0]:  # a summary shows only from its own side, which is the shorter
             back, there = self._sides(other, one, turned)
             return there, back
-        there, is_sure = self._side(one, other, seeds)
-        if not there:
+        if not (there := self._side(one, other, seeds, self._searcher.words)):
             return [], []
         # What one side has shown is a seed for the other.
         shown = [Seed(*m.alignment.box[2:], *m.alignment.box[:2]) for m in there]
-        back, is_sure_back = self._side(other, one, turned and turned + shown)
-        return (there, back) if is_sure or is_sure_back else ([], [])
+        return there, self._side(other, one, turned and turned + shown)
 
-    def _side(self, query: int, other: int, seeds: list[Seed] | None) -> tuple[list[Match], bool]:
+    def _side(
+        self, query: int, other: int, seeds: list[Seed] | None, searched_words: int | None = None
+    ) -> list[Match]:
         check, source = self._check(query), self._searcher.document(other)
-        found = aligned(check.text, self._extras.noisy, source, seeds)
-        is_sure = any(is_convincing(one, len(check.text) * self._searcher.words) for one in found)
-        return [check.match(source, one, seeds) for one in found], is_sure
+        found = aligned(check.text, self._extras.noisy, source, seeds, searched_words)
+        return [check.match(source, one, seeds) for one in found]
 
     def _may_reach(self, doc_id: int, found: list[Match]) -> bool:
         """Whether a side may have `min_share`, so that the pair is worth describing."""
@@ -131,7 +129,7 @@ class PairLinker:
         for other in dict.fromkeys([*found, *by_source]):
             back = found[other][1] if other in found else []
             if other and (by_source[other] or back):
-                back = back or self._side(other, doc_id, None)[0]
+                back = back or self._side(other, doc_id, None)
                 joined[other] = by_source[other], self._check(other).with_meaning(back, alone)
         return joined
 

@@ -52,14 +52,14 @@ def align(
     whole, propose = Box(0, len(query), 0, len(source)), partial(_proposals, bitext)
     is_whole = seeds is None or (len(seeds) > 0 and whole.size <= SETTINGS.whole_words)
     proposals = propose(whole) if is_whole else grown(seeds or (), whole, propose)
-    if not any(is_convincing(one, len(query) * (searched_words or 0)) for one in proposals):
+    if not any(_is_convincing(one, len(query) * (searched_words or 0)) for one in proposals):
         return []
     if not is_whole and _is_foreign(bitext, whole):  # a translation keeps few phrases to seed it
         proposals = propose(whole)
     return [_named(bitext, one) for one in scheduled(bitext, proposals) if one.words >= min_words]
 
 
-def is_convincing(match: Alignment, word_pairs: int) -> bool:
+def _is_convincing(match: Alignment, word_pairs: int) -> bool:
     """Whether chance would not give it, in a search of this size. A copy needs no more there."""
     return match.found_by in ("copy", "near copy") or match.score >= _threshold(word_pairs)
 
