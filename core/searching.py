@@ -1,8 +1,12 @@
 """Sorting, searching and gathering over flat arrays."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from .kernel import Hashes, Ints, checked_kernel, kernel, plain
+
+_BLOCKS = 8  # for a document, at most, so that few blocks hold the end of one
 
 
 def stable_order(values: Ints) -> Ints:
@@ -26,6 +30,20 @@ def slot_at(starts: Ints, position: int | np.int64) -> int:
         low += half & -int(np.int64(starts[low + half] <= position))
         size -= half
     return low
+
+
+class Slots(NamedTuple):
+    """For very many look-ups: the document that holds the first token of each block."""
+
+    starts: Ints
+    firsts: Ints
+    shift: int  # a block has 2**shift tokens
+
+    @classmethod
+    def of(cls, starts: Ints) -> "Slots":
+        shift = (int(starts[-1]) // (_BLOCKS * len(starts))).bit_length()
+        blocks = np.diff(-(-starts >> shift))  # that start in each document
+        return cls(starts, np.repeat(np.arange(len(blocks), dtype=np.int32), blocks), shift)
 
 
 @kernel

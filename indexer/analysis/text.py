@@ -49,8 +49,9 @@ class Analysed(ABC):
     def sizes(self) -> Floats:
         """Each word's, in letters."""
         sizes = (self.ends - self.starts).astype(np.float32)
-        if not self.text.isascii():
-            initials = code_points(self.text)[self.starts]
+        if len(sizes) and not self.text.isascii():
+            first = self.starts[0]
+            initials = code_points(self.text[first : self.ends[-1]])[self.starts - first]
             sizes[(initials >= _FIRST_SYLLABIC) & (initials <= _LAST_SYLLABIC)] *= _SYLLABLE_LETTERS
         return sizes
 

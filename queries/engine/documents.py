@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ...core.byline import NOBODY, Byline, HandIn, OwnReason
 from ...core.errors import DamageError
 from ...core.intervals import Span
-from ...core.kernel import Flags, Floats, Hashes, Ints
+from ...core.kernel import Flags, Hashes, Ints
 from ...core.packed import Packed
 from ...core.searching import gather
 from ...indexer.analysis import Analysed, Analysis, Stems, detect_language, stems_in, word_offsets
@@ -261,10 +261,6 @@ class Stretch(StoredDocument):
             first, stop, _ = words.indices(len(self))
             return self._whole.offsets(slice(first + self._here.start, stop + self._here.start))
         return self._whole.offsets(words + self._here.start)
-
-    @cached_property
-    def sizes(self) -> Floats:
-        return self._whole.sizes[self._here]
 
 
 @dataclass(frozen=True)

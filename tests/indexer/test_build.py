@@ -36,7 +36,7 @@ def test_the_view_of_phrases_spells_out_the_stored_dictionary(scratch_store, tex
         for reader, language in product(searcher.readers, searcher.languages):
             phrases = Phrases(keys & ~POSITION_MASK, np.array([0, len(keys)]))
             postings, quotas = postings_in(reader, (language,), phrases), np.full(len(keys), 999)
-            for phrase, slot, _ in hits_in(reader, postings, 0, quotas).tolist():
+            for phrase, slot, _ in hits_in(reader, postings, 0, quotas, quotas, 1).tolist():
                 stored[spelled[phrase], int(reader.segment.doc_ids[slot])] += 1
             stop = PhraseRange(*reader.segment.entry.buckets[language]).stop
             total += int(reader.segment.mapped(BUCKETS, "bucket")[stop]) >> 32

@@ -29,11 +29,12 @@ class PassageLinker:
         join, searcher = self.join, self.join.searcher
         query = searcher.document(doc_id)
         none = np.zeros(len(query), np.bool_)
-        chains = join.chains(query, none, searcher.extras.noisy, SETTINGS.holders)
+        stride = SETTINGS.stride if len(query) > SETTINGS.long_words else 1
+        chains = join.chains(query, none, searcher.extras.noisy, SETTINGS.holders, stride)
         found = list(self._aligned(query, *self._needed(chains, len(query))))
         # What is short or of common words makes no chain, and the other side may pass it over.
         linked = covered(len(query), *_rows(found)[:, 1:3].T)
-        runs = join.runs(query, self.min_words).outside(linked)
+        runs = join.runs(query, self.min_words, linked)
         rows = runs.starts(LAST)
         rows = rows[of_first_holders(rows[:, 1], searcher.doc_ids[rows[:, 0]], SETTINGS.links + 1)]
         rows = rows[searcher.doc_ids[rows[:, 0]] != doc_id]

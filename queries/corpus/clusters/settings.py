@@ -6,8 +6,10 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class ClusterSettings:
     # Linking. A few links for each place keep a passage's places connected.
-    evidence: float = 1.3  # that a chain needs for each factor e in the size of the search
-    holders: int = 16  # documents to which one phrase leads
+    evidence: float = 0.55  # that a chain needs for each factor e in the size of the search
+    holders: int = 16  # documents to which a phrase leads, if a crowd has it
+    stride: int = 2  # one phrase in so many is looked up, in a document of more than:
+    long_words: int = 5000
     links: int = 3  # for a word, after which it needs no more
     size_step: float = 4.0  # the factor by which one class of their lengths exceeds the last
     open_share: float = 0.2  # of a chain's words that must still need one

@@ -155,8 +155,8 @@ class PairLinker:
 
     def _boilerplate(self, check: Check) -> Flags:
         if check.crowds is None:
-            runs = self._join.runs(check.query, self._options.min_words)
-            check.crowds = crowds_in(runs.outside(check.text.skipped), 0, NOBODY)
+            runs = self._join.runs(check.query, self._options.min_words, check.text.skipped)
+            check.crowds = crowds_in(runs, 0, NOBODY)
         return check.boilerplate
 
     @cached_property

@@ -11,12 +11,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ....core.kernel import Ints
+from ....core.kernel import Flags, Ints
 from ...engine.documents import Source
 from ...engine.searcher import LAST, Ids, Searcher, SegmentReader
 from .crowds import Crowd
 from .repeats import Repeats
-from .runs import Runs
+from .runs import Runs, clear_of
 from .seeds import SETTINGS, Seeder
 
 _FIRST = -1  # the rank of a document that leaves all its pairs to the others
@@ -44,10 +44,11 @@ class SelfJoin(Seeder):
         if self.among.words >= _FILTERED * searcher.words:
             self._repeats = Repeats.of(searcher, min(min_words, SETTINGS.longest_run))
 
-    def runs(self, query: Source, min_words: int) -> Runs:
+    def runs(self, query: Source, min_words: int, skipped: Flags) -> Runs:
         if not (repeats := self._repeats):
-            return super().runs(query, min_words)
-        return Runs.of(self.searcher, query.terms, repeats.n, repeats.starts_in(query.terms))
+            return super().runs(query, min_words, skipped)
+        possible = repeats.starts_in(query.terms) & clear_of(skipped, repeats.n)
+        return Runs.of(self.searcher, query.terms, repeats.n, possible)
 
     def rank(self, query: Source) -> int:
         return int(self._every_rank[self.searcher.number(query.doc_id)])

@@ -13,7 +13,7 @@ from ....indexer.analysis import Analysis, stems_in
 from ....indexer.building.phrases import POSITION_MASK, write_phrases
 from ....warehouse.schema import POSITION_BITS
 from ...engine.documents import StoredDocument
-from ...engine.searcher import Own, Searcher
+from ...engine.searcher import LAST, Searcher
 from .probes import Phrases, add_counts, hits_in, of_phrases, postings_in, unsearched
 
 
@@ -45,8 +45,7 @@ class Chains(NamedTuple):
 def phrase_chains(query: Analysis, searcher: Searcher, skipped: Flags | None = None) -> Chains:
     """Every chain that weighs more than chance. No weight depends on the segments."""
     weighed = telling_phrases(query, searcher, searcher.languages, skipped)
-    found_in = searcher.each(hits_in, weighed.quotas, own=weighed.own(searcher))
-    return chained(weighed, np.concatenate([np.empty((0, 3), np.int32), *found_in]))
+    return chained(weighed, weighed.hits(searcher, weighed.counts, LAST))
 
 
 class Weighed(NamedTuple):
@@ -56,9 +55,12 @@ class Weighed(NamedTuple):
     quotas: Ints  # hits in one document
     counts: Ints  # occurrences in the documents that are searched
 
-    def own(self, searcher: Searcher) -> Own:
+    def hits(self, searcher: Searcher, limits: Ints, rank: int) -> Ints:
+        """Of each phrase in so many documents of each segment, of those below a rank."""
         both = zip(self.postings, searcher.bases, strict=False)
-        return [(some, first) if len(some) else None for some, first in both]
+        own = [(some, first) if len(some) else None for some, first in both]
+        found = searcher.each(hits_in, self.quotas, limits, rank, own=own)
+        return np.concatenate([np.empty((0, 3), np.int32), *found])
 
 
 def telling_phrases(
@@ -67,9 +69,12 @@ def telling_phrases(
     languages: tuple[str, ...],
     skipped: Flags | None,
     own: int | None = None,
+    stride: int = 1,
 ) -> Weighed:
     """Those that are rare enough. If the query is in the index, `own` numbers its language."""
     phrases, places = query_phrases(query, languages, skipped)
+    if stride > 1:
+        phrases, places = phrases.only(np.arange(0, len(places), stride)), places[::stride]
     postings, size = searcher.each(postings_in, languages, phrases), len(places)
     counts = np.zeros(size, np.int64)
     for some in postings:

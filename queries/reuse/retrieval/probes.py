@@ -1,15 +1,18 @@
 """Look a query up in a segment: its phrases, in their postings."""
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from cachetools import cached
 
 from ....core.hashing import HALF
 from ....core.kernel import AHEAD, Flags, Hashes, Ints, checked_kernel, kernel, prefetch
 from ....core.packed import bits_at, prefetch_bit
-from ....core.searching import slot_at, slots_at
+from ....core.searching import Slots, slot_at
 from ....indexer.building.phrases import PhraseRange, bucket_and_mark, rest_of, shift_for
 from ....warehouse.schema import BUCKETS, PHRASES
+from ....warehouse.segment import Segment
 from ...engine.searcher import SegmentReader
 
 
@@ -35,19 +38,20 @@ def unsearched(reader: SegmentReader, postings: Ints) -> Ints:
     return _unsearched(postings, *_entries(reader), reader.segment.starts, reader.searched)
 
 
-def hits_in(reader: SegmentReader, postings: Ints, first_number: int, quotas: Ints) -> Ints:
-    """Each phrase's first few places in each document. A row has phrase, number and word."""
-    documents = reader.segment.starts, reader.searched
-    return _hits(postings, *_entries(reader), *documents, quotas, first_number)
-
-
-def first_hits_in(
+def hits_in(
     reader: SegmentReader, postings: Ints, first_number: int, quotas: Ints, limits: Ints, rank: int
 ) -> Ints:
-    """The same in each phrase's first so many documents, of those below a rank."""
+    """Rows of a phrase, a number and a word. They are each phrase's first places, up to its quota,
+    in its first documents below a rank, up to its limit.
+    """
     address, bits = _entries(reader)
-    given = reader.segment.starts, quotas, first_number, reader.ranked, rank, limits
-    return _first_hits(postings, address, bits, *given)
+    documents = _slots(reader.segment), first_number, reader.ranked, rank
+    return _hits(postings, address, bits, *documents, quotas, limits)
+
+
+@cached(WeakKeyDictionary(), key=lambda segment: segment)
+def _slots(segment: Segment) -> Slots:
+    return Slots.of(segment.starts)
 
 
 def _directory(reader: SegmentReader, languages: tuple[str, ...]) -> Ints:
@@ -142,9 +146,8 @@ def of_phrases(postings: Ints, places: Ints) -> Ints:
 
 
 @kernel
-def _position(postings: Ints, row: int, nth: int, address: int, position_bits: int) -> int:
-    bits = bits_at(address, postings[row, _BIT] + nth * postings[row, _WIDTH])
-    return int(np.int64(bits)) & ((1 << position_bits) - 1)
+def _position(address: int, position_bits: int, bit: int) -> int:
+    return int(np.int64(bits_at(address, bit))) & ((1 << position_bits) - 1)
 
 
 @checked_kernel
@@ -152,7 +155,8 @@ def _unsearched(postings: Ints, address: int, bits: int, starts: Ints, searched:
     hidden = postings.copy()
     for row in range(len(postings)):
         for nth in range(postings[row, _COUNT]):
-            slot = slot_at(starts, _position(postings, row, nth, address, bits))
+            bit = postings[row, _BIT] + nth * postings[row, _WIDTH]
+            slot = slot_at(starts, _position(address, bits, bit))
             hidden[row, _COUNT] -= searched[slot]
     return hidden
 
@@ -162,61 +166,34 @@ def _hits(
     postings: Ints,
     address: int,
     bits: int,
-    starts: Ints,
-    searched: Flags,
-    quotas: Ints,
-    first_number: int,
-) -> Ints:
-    most = 0
-    for row in range(len(postings)):
-        most += postings[row, _COUNT]
-    phrases, positions, count = np.empty(most, np.int32), np.empty(most, np.int64), 0
-    for row in range(len(postings)):
-        for nth in range(postings[row, _COUNT]):
-            phrases[count] = postings[row, _PHRASE]
-            positions[count] = _position(postings, row, nth, address, bits)
-            count += 1
-    slots = slots_at(starts, positions)
-    hits, count, taken = np.empty((most, 3), np.int32), 0, 0
-    for at in range(most):
-        phrase, slot = phrases[at], slots[at]
-        taken = 1 + taken * ((phrase == phrases[at - 1]) & (slot == slots[at - 1]))
-        hits[count, 0], hits[count, 1] = phrase, first_number + slot
-        hits[count, 2] = positions[at] - starts[slot]
-        count += searched[slot] & (taken <= quotas[phrase])
-    return hits[:count]
-
-
-@checked_kernel
-def _first_hits(
-    postings: Ints,
-    address: int,
-    bits: int,
-    starts: Ints,
-    quotas: Ints,
+    slots: Slots,
     first_number: int,
     ranks: Ints,
     rank: int,
+    quotas: Ints,
     limits: Ints,
 ) -> Ints:
-    size = 0
+    (starts, firsts, shift), size = slots, 1
     for row in range(len(postings)):
         phrase = postings[row, _PHRASE]
         size += min(postings[row, _COUNT], limits[phrase] * quotas[phrase])
     hits, count = np.empty((size, 3), np.int32), 0
     for row in range(len(postings)):
+        prefetch_bit(address, postings[min(row + AHEAD // 4, len(postings) - 1), _BIT])
         phrase, holders, last, taken = postings[row, _PHRASE], 0, -1, 0
+        quota, limit = quotas[phrase], limits[phrase]
+        bit, width = postings[row, _BIT], postings[row, _WIDTH]
         for nth in range(postings[row, _COUNT]):
-            position = _position(postings, row, nth, address, bits)
-            slot = slot_at(starts, position)
-            if ranks[slot] >= rank:
-                continue
-            if slot != last:
-                holders, last, taken = holders + 1, slot, 0
-            if holders > limits[phrase]:
+            position = _position(address, bits, bit + nth * width)
+            slot = int(np.int64(firsts[position >> shift]))
+            while starts[slot + 1] <= position:
+                slot += 1
+            is_below = ranks[slot] < rank
+            holders += is_below & (slot != last)
+            if holders > limit:
                 break
-            if taken < quotas[phrase]:
-                hits[count, 0], hits[count, 1] = phrase, first_number + slot
-                hits[count, 2] = position - starts[slot]
-                count, taken = count + 1, taken + 1
+            taken, last = 1 + taken * (slot == last), slot
+            hits[count, 0], hits[count, 1] = phrase, first_number + slot
+            hits[count, 2] = position - starts[slot]
+            count += is_below & (taken <= quota)
     return hits[:count]

@@ -62,10 +62,7 @@ class Runs:
 
     def outside(self, words: Flags) -> "Runs":
         """Those that hold none of some words."""
-        if not words.any():
-            return self
-        before = np.append(0, words.cumsum())
-        return self.only(before[self.n :] == before[: -self.n])
+        return self.only(clear_of(words, self.n)) if words.any() else self
 
     def occurrences(self) -> Ints:
         """By word, also in documents that are not searched."""
@@ -96,6 +93,14 @@ class Runs:
         hashes = ngram_hashes(self.terms, self.n)
         _, earlier, _ = repeats_of(hashes, np.array([0, len(hashes)]))
         return self.only(earlier * rows[: len(hashes)] <= _FAN_OUT)
+
+
+def clear_of(words: Flags, n: int) -> Flags:
+    """By word, whether a run that starts there holds none of some words."""
+    places = np.flatnonzero(words)
+    if not len(places):
+        return ~words
+    return ~covered(len(words), np.maximum(0, places - n + 1), places + 1)
 
 
 def _joined(rows: list[Ints]) -> Ints:

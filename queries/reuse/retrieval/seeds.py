@@ -18,7 +18,6 @@ from ...engine.searcher import LAST, Searcher
 from .crowds import SETTINGS as CROWD
 from .crowds import Crowd, crowds_in
 from .phrases import Chains, chained, telling_phrases
-from .probes import first_hits_in
 from .runs import Runs
 from .shingles import shingle_chains
 
@@ -73,13 +72,15 @@ class Seeder:
         is_small = searcher.words + len(query) * searcher.documents <= SETTINGS.small_search
         if is_small and not (has_crowds and searcher.documents > CROWD.documents):
             return Seeds(dict.fromkeys(self.numbers_below(rank).tolist()))
-        runs = self.runs(query, min_words).outside(skipped)
+        runs = self.runs(query, min_words, skipped)
         crowds = crowds_in(runs, rank, query.byline) if has_crowds else []
         if is_small and not crowds:
             return Seeds(dict.fromkeys(self.numbers_below(rank).tolist()))
         crowded = flags_of(len(query), [one[:2] for one in crowds])
         found: dict[int, list[Seed]] = defaultdict(list)
-        chains = self.chains(query, skipped | crowded, noisy, None if has_crowds else LAST)
+        chains = self.chains(
+            query, skipped | crowded, noisy, SETTINGS.leaders if has_crowds else LAST
+        )
         for number, box in zip(chains.numbers.tolist(), chains.boxes.tolist(), strict=True):
             found[number].append(Seed(*box))
         for number, here, there in runs.outside(crowded).starts(rank).tolist():
@@ -91,28 +92,27 @@ class Seeder:
                 )
         return Seeds(dict(found), crowds)
 
-    def runs(self, query: Source, min_words: int) -> Runs:
-        return Runs.of(self.searcher, query.terms, min(min_words, SETTINGS.longest_run))
+    def runs(self, query: Source, min_words: int, skipped: Flags) -> Runs:
+        n = min(min_words, SETTINGS.longest_run)
+        return Runs.of(self.searcher, query.terms, n).outside(skipped)
 
-    def chains(self, query: Source, skipped: Flags, noisy: bool, most: int | None = None) -> Chains:
+    def chains(
+        self, query: Source, skipped: Flags, noisy: bool, most: int, stride: int = 1
+    ) -> Chains:
         """Those that are heavier than chance makes them in a search of this size.
 
-        A phrase leads to `most` documents, those with the least `doc_id`s; by default to all but a
-        crowd.
+        A phrase that a crowd has leads to `most` of them, those with the least `doc_id`s.
         """
         searcher, rank = self.searcher, self.rank(query)
         languages = self.languages(query)
         own = languages.index(query.language) if isinstance(query, StoredDocument) else None
-        weighed = telling_phrases(query, searcher, languages, skipped, own)
-        limit = most or CROWD.documents
-        limits = np.where(weighed.counts > limit, most or SETTINGS.leaders, weighed.counts)
-        given = weighed.quotas, limits, rank
-        parts = searcher.each(first_hits_in, *given, own=weighed.own(searcher))
-        hits = np.concatenate([np.empty((0, 3), np.int32), *parts])
-        if len(parts) > 1 and (is_capped := (limits < weighed.counts)[hits[:, 0]]).any():
-            capped, is_kept = hits[is_capped], ~is_capped
-            ids = searcher.doc_ids[capped[:, 1]]
-            is_kept[is_capped] = of_first_holders(capped[:, 0], ids, most or SETTINGS.leaders)
+        weighed = telling_phrases(query, searcher, languages, skipped, own, stride)
+        is_crowded = weighed.counts > max(most, CROWD.documents)
+        hits = weighed.hits(searcher, np.where(is_crowded, most, weighed.counts), rank)
+        if len(searcher.readers) > 1 and is_crowded.any():
+            is_kept = ~is_crowded[hits[:, 0]]
+            phrases, numbers, _ = hits[~is_kept].T
+            is_kept[~is_kept] = of_first_holders(phrases, searcher.doc_ids[numbers], most)
             hits = hits[is_kept]
         found = chained(weighed, hits)
         if noisy:

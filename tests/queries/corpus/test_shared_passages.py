@@ -1,6 +1,7 @@
 from collections import Counter
 from itertools import combinations
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -88,6 +89,8 @@ def test_the_join_has_each_pair_with_a_shared_run_once(scratch_store, one, two, 
         found = [
             tuple(sorted([query.doc_id, searcher.doc_ids[number]]))
             for query in searcher
-            for number in {*join.runs(query, n).starts(join.rank(query))[:, 0]}
+            for number in {
+                *join.runs(query, n, np.zeros(len(query), bool)).starts(join.rank(query))[:, 0]
+            }
         ]
     assert sorted(found) == [(a, b) for a, b in combinations(sorted(held), 2) if held[a] & held[b]]

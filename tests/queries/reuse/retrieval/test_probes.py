@@ -65,7 +65,7 @@ def test_the_phrase_index_counts_and_places_every_phrase(scratch_store, texts, q
         counts = np.zeros(len(phrases.keys), np.int64)
         postings = postings_in(reader, ("de", "en"), phrases)
         add_counts(postings, 1, counts), add_counts(unsearched(reader, postings), -1, counts)
-        hits = hits_in(reader, postings, 0, np.full(len(counts), quota))
+        hits = hits_in(reader, postings, 0, np.full(len(counts), quota), counts, 1)
         slots = [searcher.named(f"d{number}").slot for number in range(len(texts))]
     places = {
         (phrase, slot): [at for at, other in enumerate(grams(text.split(), 2)) if other == gram]
