@@ -9,7 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ....core.byline import NOBODY
-from ....core.kernel import Flags
 from ...engine.documents import Source, own_reason, recent
 from ...reuse.passages.check import Check, aligned
 from ...reuse.passages.choice import Match
@@ -18,7 +17,7 @@ from ...reuse.passages.cutting import pieces, reported
 from ...reuse.passages.describe import closeness, miscited
 from ...reuse.passages.results import Kind
 from ...reuse.passages.search import Options, SearchedText
-from ...reuse.retrieval.crowds import crowds_in
+from ...reuse.retrieval.crowds import WordRange, boilerplate_of, crowds_in
 from ...reuse.retrieval.join import SelfJoin
 from ...reuse.retrieval.seeds import Seed
 
@@ -67,17 +66,16 @@ class Link(NamedTuple):
 class PairLinker:
     def __init__(self, join: SelfJoin, options: Options, min_share: float = 0) -> None:
         self._join, self._options, self._min_share = join, options, min_share
-        self._searcher, self._extras = (
-            join.searcher,
-            options.extras.for_search(join.searcher.extras),
-        )
+        self._searcher = join.searcher
+        self._extras = options.extras.for_search(join.searcher.extras)
+        self._known_boilerplate: dict[int | None, list[WordRange]] = {}
 
     def partners(self, doc_id: int) -> Partners:
         check, options = self._check(doc_id), self._options
         seeds = self._join.seeds(
             check.query, check.text.skipped, options.min_words, self._extras.noisy
         )
-        check.crowds = seeds.crowds
+        self._known_boilerplate[doc_id] = seeds.boilerplate or []
         ids, itself = self._searcher.doc_ids, self._itself(doc_id)
         found = ((int(ids[number]), some) for number, some in seeds.by_number.items())
         return {one: some for one, some in found if one not in itself}
@@ -110,7 +108,8 @@ class PairLinker:
         self, query: int, other: int, seeds: list[Seed] | None, searched_words: int | None = None
     ) -> list[Match]:
         check, source = self._check(query), self._searcher.document(other)
-        found = aligned(check.text, self._extras.noisy, source, seeds, searched_words)
+        boilerplate = self._boilerplate(query) if searched_words else None
+        found = aligned(check.text, self._extras.noisy, source, seeds, searched_words, boilerplate)
         return [check.match(source, one, seeds) for one in found]
 
     def _may_reach(self, doc_id: int, found: list[Match]) -> bool:
@@ -137,8 +136,8 @@ class PairLinker:
         a, b = self._check(one), self._check(other)
         if b.query.name < a.query.name and self._join.is_mutual(a.query, b.query):
             a, b, there, back = b, a, back, there
-        there = with_common(self._searcher, a.query, there, self._boilerplate(a))
-        back = with_common(self._searcher, b.query, back, self._boilerplate(b))
+        there = with_common(self._searcher, a.query, there, self._boilerplate(a.query.doc_id))
+        back = with_common(self._searcher, b.query, back, self._boilerplate(b.query.doc_id))
         return Link(
             a.query.name,
             b.query.name,
@@ -153,18 +152,19 @@ class PairLinker:
             back,
         )
 
-    def _boilerplate(self, check: Check) -> Flags:
-        if check.crowds is None:
-            runs = self._join.runs(check.query, self._options.min_words, check.text.skipped)
-            check.crowds = crowds_in(runs, 0, NOBODY)
-        return check.boilerplate
+    def _boilerplate(self, doc_id: int | None) -> list[WordRange]:
+        if doc_id not in self._known_boilerplate:
+            text = self._check(doc_id).text
+            runs = self._join.runs(text.query, self._options.min_words, text.skipped)
+            self._known_boilerplate[doc_id] = boilerplate_of(crowds_in(runs, 0, NOBODY))
+        return self._known_boilerplate[doc_id]
 
     @cached_property
-    def _check(self) -> Callable[[int], Check]:
+    def _check(self) -> Callable[[int | None], Check]:
         """It is made where it is first used, which may be on a worker."""
 
         @recent(words=4_000_000, fewest=16)
-        def check(doc_id: int) -> Check:
+        def check(doc_id: int | None) -> Check:
             text = SearchedText(self._searcher.document(doc_id), self._options, self._searcher)
             return Check(text, self._searcher, self._extras)
 

@@ -3,13 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from ....core.errors import UsageError
-from ....core.intervals import flags_of
-from ....core.kernel import Flags
 from ....indexer.meaning import store
 from ....warehouse.manifest import Extras
 from ...engine.documents import GivenDocument, Source, StoredDocument, own_reason
@@ -18,7 +16,7 @@ from ..alignment import Alignment, Box
 from ..meaning.detector import align_meaning, by_language, explained
 from ..meaning.regions import Region, best_regions
 from ..meaning.windows import Window, nearest_windows
-from ..retrieval.crowds import Crowd
+from ..retrieval.crowds import WordRange, words_of
 from ..retrieval.seeds import Seed
 from .choice import Match
 from .common import with_common
@@ -34,6 +32,7 @@ class SeededSource(NamedTuple):
     source: str | None
     hints: list[Seed] | None  # None: all of it is compared
     searched_words: int | None  # the size of the search, which sets how much evidence is needed
+    boilerplate: list[WordRange] | None = None  # of the query, which tells of no source
 
 
 class Check:
@@ -49,7 +48,6 @@ class Check:
         """A `given` source takes the place of the searcher's documents."""
         self.text, self.query, self.options = text, text.query, text.options
         self.searcher, self.extras, self.given = searcher, extras, given
-        self.crowds: Sequence[Crowd] | None = None  # known once it has been seeded
 
     def __len__(self) -> int:
         return len(self.text) + (len(self.given) if self.given else 0)
@@ -61,19 +59,19 @@ class Check:
         if self.given is not None:
             return [SeededSource(None, self.given.name, None, None)]
         seeds = detector(self.options.method).retrieve(self.text, scope, self.extras.noisy)
-        self.crowds = seeds.crowds
         documents = ((scope.numbered(number), some) for number, some in seeds.by_number.items())
-        return [SeededSource(one.doc_id, one.name, some, scope.words) for one, some in documents]
-
-    @property
-    def boilerplate(self) -> Flags:
-        return flags_of(len(self.text), [c[:2] for c in self.crowds or () if not c.is_reprint])
+        return [
+            SeededSource(one.doc_id, one.name, some, scope.words, seeds.boilerplate)
+            for one, some in documents
+        ]
 
     def matches(self, candidates: list[SeededSource]) -> list[Match]:
         """Each candidate is aligned where its segment lies."""
         searcher, given = self.searcher, (self.text, self.extras.noisy)
         if self.given is not None:
-            found = [aligned(*given, self.given, *one[2:]) for one in candidates]
+            found = [
+                aligned(*given, self.given, one.hints, one.searched_words) for one in candidates
+            ]
         else:
             held = defaultdict(list)
             for at, one in enumerate(candidates):
@@ -86,7 +84,7 @@ class Check:
             for candidate, some in zip(candidates, found, strict=True)
             for one in some
         )
-        return self._judged(matches)
+        return self._judged(matches, {w for one in candidates for w in one.boilerplate or ()})
 
     def match(self, source: Source, found: Alignment, seeds: Sequence[Seed] | None = None) -> Match:
         """With how its source stands to the query."""
@@ -128,11 +126,11 @@ class Check:
         kept = [one for one in judged if one not in subjects] + worded
         return [one for one in kept if one.words >= self.options.min_words]
 
-    def _judged(self, found: Iterable[Match]) -> list[Match]:
+    def _judged(self, found: Iterable[Match], boilerplate: Iterable[WordRange] = ()) -> list[Match]:
         matches = list(found)
         if not (of_peers := [one for one in matches if one.is_peer and not one.is_own]):
             return matches
-        common = with_common(self.searcher.among_peers, self.query, of_peers, self.boilerplate)
+        common = with_common(self.searcher.among_peers, self.query, of_peers, boilerplate)
         judged = dict(zip(of_peers, common, strict=True))
         return [judged.get(one, one) for one in matches]
 
@@ -155,17 +153,23 @@ def aligned(
     source: Source,
     seeds: Sequence[Seed] | None = None,
     searched_words: int | None = None,
+    boilerplate: Sequence[WordRange] | None = None,
 ) -> list[Alignment]:
-    found = detector(text.options.method).align(
+    """A source must share more than boilerplate, unless it stands for the crowd that has that."""
+    align = partial(
+        detector(text.options.method).align,
         text.query,
         source,
         source.language,
         min_words=text.options.min_words,
         seeds=None if seeds is None else [Box(*seed[:4]) for seed in seeds],
         searched_words=searched_words,
-        skipped=text.skipped,
         noisy=noisy,
     )
+    stock = None if seeds is None or any(seed.crowd for seed in seeds) else boilerplate
+    if stock and not align(skipped=text.skipped | words_of(len(text), stock)):
+        return []
+    found = align(skipped=text.skipped)
     return [_verified(text.query, source, a) if a.kind == "translated" else a for a in found]
 
 

@@ -1,18 +1,19 @@
 """Tell what a class has from one reading from what two of it have from each other."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ....core.hashing import Postings, postings
-from ....core.kernel import Flags, Hashes, Ints, kernel
+from ....core.kernel import Hashes, Ints, kernel
 from ....core.ngrams import ngram_hashes
 from ...engine.documents import Source
 from ...engine.searcher import Searcher, SegmentReader
 from ...engine.suffix_index import SuffixIndex
 from ..alignment.bitext import RUN
+from ..retrieval.crowds import WordRange, words_of
 from .choice import Match
 
 
@@ -38,14 +39,15 @@ SETTINGS = CommonSettings()
 
 
 def with_common(
-    group: Searcher, query: Source, matches: Sequence[Match], boilerplate: Flags
+    group: Searcher, query: Source, matches: Sequence[Match], boilerplate: Iterable[WordRange]
 ) -> list[Match]:
     """`group` holds the sources of these matches, and the other texts. It may hold the query.
 
     What a crowd of them has as `boilerplate` is known to be common, and is not looked up again.
     """
+    is_stock = words_of(len(query), boilerplate)
     shared = {one: _shared_runs(query, group.document(one.doc_id), one) for one in matches}
-    runs = {one: some[~boilerplate[one.in_query][some]] for one, some in shared.items()}
+    runs = {one: some[~is_stock[one.in_query][some]] for one, some in shared.items()}
     stock = {one for one in matches if len(runs[one]) < SETTINGS.own_share * len(shared[one])}
     by_source = defaultdict[int | None, list[Match]](list)
     for match in (one for one in matches if one not in stock):

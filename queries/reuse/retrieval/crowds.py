@@ -1,6 +1,6 @@
 """Text that a crowd of documents holds. A few of them lead, and are aligned for all the others."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -38,6 +38,22 @@ class Crowd(NamedTuple):
     is_reprint: bool
     leaders: Ints  # rows of a document's number, our word and its word
     before: int  # the most documents of a lower rank than the query's that hold a run of it
+
+
+class WordRange(NamedTuple):
+    first: int
+    stop: int
+
+
+def boilerplate_of(crowds: Iterable[Crowd]) -> list[WordRange]:
+    return [WordRange(one.first, one.stop) for one in crowds if not one.is_reprint]
+
+
+def words_of(size: int, some: Iterable[WordRange]) -> Flags:
+    flags = np.zeros(size, np.bool_)
+    for first, stop in some:
+        flags[first:stop] = True
+    return flags
 
 
 class _Census(NamedTuple):

@@ -4,7 +4,6 @@ They are exact runs, chains of rare phrases, and the leaders of the crowds that 
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from ....core.kernel import Flags, Ints
 from ...engine.documents import Source, StoredDocument
 from ...engine.searcher import LAST, Searcher
 from .crowds import SETTINGS as CROWD
-from .crowds import Crowd, crowds_in
+from .crowds import Crowd, WordRange, boilerplate_of, crowds_in
 from .phrases import Chains, chained, telling_phrases
 from .runs import Runs
 from .shingles import shingle_chains
@@ -47,7 +46,7 @@ class Seed(NamedTuple):
 
 class Seeds(NamedTuple):
     by_number: dict[int, list[Seed] | None]  # None: the whole document is to be compared
-    crowds: Sequence[Crowd] = ()
+    boilerplate: list[WordRange] | None = None
 
 
 class Seeder:
@@ -90,7 +89,7 @@ class Seeder:
                 found[number].append(
                     Seed(here, here + runs.n, there, there + runs.n, crowd.documents)
                 )
-        return Seeds(dict(found), crowds)
+        return Seeds(dict(found), boilerplate_of(crowds))
 
     def runs(self, query: Source, min_words: int, skipped: Flags) -> Runs:
         n = min(min_words, SETTINGS.longest_run)
