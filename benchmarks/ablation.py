@@ -1,7 +1,7 @@
 """Switch each rule of the detector off in turn, and show what it was worth on the tuning corpora.
 
 A rule that moves no figure here should be deleted. Names after DATA choose some of the rules, and
-NAME=VALUE tries another value.
+NAME=VALUE tries another value. With --meaning, the rules are those of the search by meaning.
 """
 
 import ast
@@ -11,9 +11,12 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 import echoline
 from echoline.core.records import plain
 from echoline.queries.reuse.alignment.settings import SETTINGS, TRANSLATED
+from echoline.queries.reuse.meaning.settings import SETTINGS as MEANING
 from harness import parser, print_table, workspace
 from scoring import Row, pair, passages, plagdet, read_rows
 
@@ -59,6 +62,33 @@ OFF: dict[str, dict[str, object]] = {
     "whole short texts": {"whole_words": 0},
     "translations": {"foreign_share": 0.0},
 }
+MEANING_OFF: dict[str, dict[str, object]] = {
+    "dense windows": {"dense_words": 1, "floor_growth": 0.0},
+    "inside of matches": {"inside": NEVER},
+    "context": {"context": 0},
+    "band": {"band": NEVER},
+    "foreign windows": {"foreign": 1.0},
+    "floor": {"floor": 0.0},
+    "sure windows": {"sure": math.inf},
+    "edges": {"edged": 0},
+    "copies as rivals": {"copy": 2.0},
+    "share of words": {"per_word_share": 0.0, "base": (-14.0, -13.0)},
+    "step": {"step": 8.5},
+    "miss": {"miss": 0.0},
+    "doubt": {"doubt": (0.0, 0.0)},
+    "rivals": {"per_rival": 0.0},
+    "subject": {"per_subject": 0.0},
+    "least rival": {"least_rival": 0.0},
+    "evidence of words": {"per_nat": 0.0},
+    "most nats": {"most_nats": math.inf},
+    "close chains": {"close_score": -math.inf},
+    "close density": {"close_density": float(NEVER)},
+    "growth": {"growth": 0.0},
+    "addition": {"addition": 25.5},
+    "beside a copy": {"beside": -math.inf},
+    "gaps": {"gap": -1},
+    "fewest added": {"fewest_added": 0},
+}
 PAN = {"min_words": 25}  # those corpora label nothing shorter
 
 Measure = Callable[[], object]
@@ -81,7 +111,7 @@ def of_pairs(corpus: Path, stride: int, **options: object) -> Measure:
 
 def checker(corpus: Path, scratch: Path, queries: str, stride: int = 1, **options: object):
     store = echoline.open(scratch / corpus.name, create=True)
-    store.index(corpus / "src", noisy=options.pop("noisy", None))
+    store.index(corpus / "src", noisy=options.pop("noisy", None), meaning=options.get("meaning"))
     asked = list(echoline.read_documents(sorted((corpus / queries).iterdir())[::stride]))
     return partial(store.check_many, asked, **options)
 
@@ -91,21 +121,21 @@ def of_warehouse(corpus: Path, scratch: Path, stride: int = 1, **options: object
     return lambda: scored(corpus, check(), by_pair=False)
 
 
-def of_answers(corpus: Path) -> Measure:
+def of_answers(corpus: Path, **options: object) -> Measure:
     pairs = list(echoline.read_pairs(corpus / "pairs.tsv"))
     are_honest = [row["kind"] == "non" for row in read_rows(corpus / "pairs.tsv")]
 
     def flagged() -> str:
-        found = list(zip(echoline.compare_many(pairs), are_honest, strict=True))
+        found = list(zip(echoline.compare_many(pairs, **options), are_honest, strict=True))
         right, wrong = ([f.similarity for f, honest in found if honest == h] for h in (False, True))
         return f"{sum(map(bool, right))} ({sum(right) / len(right):.1%}); {sum(map(bool, wrong))}"
 
     return flagged
 
 
-def of_strangers(corpus: Path, scratch: Path) -> Measure:
+def of_strangers(corpus: Path, scratch: Path, **options: object) -> Measure:
     """Short passages between texts of which the truth lists none: mostly chance."""
-    check = checker(corpus, scratch, "honest")
+    check = checker(corpus, scratch, "honest", **options)
     return lambda: sum(len(one.passages) for one in check())
 
 
@@ -124,12 +154,41 @@ def measures(data: Path, scratch: Path) -> dict[str, Measure]:
     }
 
 
+def meaning_measures(data: Path, scratch: Path) -> dict[str, Measure]:
+    return {
+        **{
+            f"`{name}`": of_warehouse(data / name, scratch, 2, meaning=True)
+            for name in ("translated-dev", "rewritten-dev", "essays-dev")
+        },
+        "`pan25-dev`, a quarter": of_pairs(data / "pan25-dev", 4, meaning=True),
+        "reusing answers flagged (their similarity); honest ones": of_answers(
+            data / "short-answers", meaning=True
+        ),
+        "passages in honest essays": of_strangers(data / "essays-dev", scratch, meaning=True),
+    }
+
+
+def encode_once() -> None:
+    """Each rule would have the encoder read nearly the same sentences again."""
+    from echoline.indexer.meaning.model import Model
+
+    encode, known = Model.sentences, {}
+
+    def remembered(model: Model, texts: list[str], language: str) -> np.ndarray:
+        new = [text for text in texts if (text, language) not in known]
+        vectors = encode(model, new, language)
+        known.update(zip(((text, language) for text in new), vectors, strict=True))
+        return np.array([known[text, language] for text in texts]) if texts else vectors
+
+    Model.sentences = remembered
+
+
 @contextmanager
-def changed(values: dict[str, object]) -> Iterator[None]:
-    """A translation's settings follow, where they have no value of their own."""
-    old = [(settings, dict(vars(settings))) for settings in (SETTINGS, TRANSLATED)]
-    shared = {k: v for k, v in values.items() if getattr(TRANSLATED, k) == getattr(SETTINGS, k)}
-    vars(SETTINGS).update(values), vars(TRANSLATED).update(shared)
+def changed(values: dict[str, object], first: object, *others: object) -> Iterator[None]:
+    """The other settings follow the first, where they have no value of their own."""
+    old = [(settings, dict(vars(settings))) for settings in (first, *others)]
+    for settings, fields in old:
+        vars(settings).update({k: v for k, v in values.items() if fields[k] == old[0][1][k]})
     try:
         yield
     finally:
@@ -137,21 +196,21 @@ def changed(values: dict[str, object]) -> Iterator[None]:
             vars(settings).update(fields)
 
 
-def values_of(rule: str) -> dict[str, object]:
-    name, _, value = rule.partition("=")
-    return {name: ast.literal_eval(value)} if value else OFF.get(rule, {})
-
-
-def rows(rules: list[str], by_name: dict[str, Measure]) -> Iterator[list[object]]:
-    for rule in ["nothing", *rules]:
-        with changed(values_of(rule)):
+def rows(rules: list[str], by_name: dict[str, Measure], meaning: bool) -> Iterator[list[object]]:
+    off, settings = (MEANING_OFF, [MEANING]) if meaning else (OFF, [SETTINGS, TRANSLATED])
+    for rule in ["nothing", *(rules or off)]:
+        name, _, value = rule.partition("=")
+        with changed({name: ast.literal_eval(value)} if value else off.get(rule, {}), *settings):
             yield [rule, *(measure() for measure in by_name.values())]
 
 
 if __name__ == "__main__":
     arguments = parser(__doc__)
-    arguments.add_argument("rules", nargs="*", default=list(OFF))
+    arguments.add_argument("rules", nargs="*")
+    arguments.add_argument("--meaning", action="store_true")
     given = arguments.parse_args()
     with workspace() as scratch:
-        by_name = measures(given.data.resolve(), scratch)
-        print_table(["switched off", *by_name], rows(given.rules, by_name))
+        if given.meaning:
+            encode_once()
+        by_name = (meaning_measures if given.meaning else measures)(given.data.resolve(), scratch)
+        print_table(["switched off", *by_name], rows(given.rules, by_name, given.meaning))
