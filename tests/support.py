@@ -41,6 +41,13 @@ def prose(seed, words=200):
     return " ".join(sentences)
 
 
+def edited(text, seed, share=0.2):
+    words, pick = text.split(), random.Random(seed)
+    for at in pick.sample(range(len(words)), round(share * len(words))):
+        words[at] = f"other{seed}x{at}"
+    return " ".join(words)
+
+
 def write(folder, files):
     """Write texts or bytes under a folder, with line ends as given, and return the folder."""
     for name, content in files.items():

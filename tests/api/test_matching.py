@@ -151,6 +151,21 @@ def test_where_selects_by_metadata(store):
     assert store.check(A, where="false").searched.documents == 0
 
 
+def test_a_kept_selection_follows_writes_tables_and_files(store):
+    def searched(where):
+        return store.check(A, where=where).searched.documents
+
+    store.add([{"id": "a", "text": A}])
+    assert searched("words > 3") == 1
+    store.add([{"id": "b", "text": B}])
+    assert searched("words > 3") == searched("words > 3") == 2
+    store.sql("CREATE TABLE chosen AS SELECT 'a' AS name")
+    for count, names in enumerate(["a", "a\nb"], 1):
+        write(".", {"chosen.csv": f"name\n{names}"})
+        assert searched("name IN (FROM 'chosen.csv')") == searched("name IN (FROM chosen)") == count
+        store.sql("INSERT INTO chosen VALUES ('b')")
+
+
 def test_an_authors_own_work_is_marked_and_can_be_left_out(stocked):
     files = {"ann/old.txt": A, "bo/old.txt": B, "ann/new.txt": f"{A} {B}"}
     store = stocked(files, labels=Labels(author_from_folder=True))

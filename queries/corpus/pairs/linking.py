@@ -156,7 +156,8 @@ class PairLinker:
         if doc_id not in self._known_boilerplate:
             text = self._check(doc_id).text
             runs = self._join.runs(text.query, self._options.min_words, text.skipped)
-            self._known_boilerplate[doc_id] = boilerplate_of(crowds_in(runs, 0, NOBODY))
+            crowds = crowds_in(runs, text.skipped, 0, NOBODY)
+            self._known_boilerplate[doc_id] = boilerplate_of(crowds)
         return self._known_boilerplate[doc_id]
 
     @cached_property

@@ -47,15 +47,21 @@ class Templates:
         suspects, holders = suspects[is_common], holders[is_common]
         # A cover sheet that all hold is judged apart from an essay that most of them copied.
         levels = np.array([holders >= share * total for share in (*SETTINGS.nearly_all, 0)])
-        small = np.zeros(levels.shape, np.int64)
+        small, apart = np.zeros(levels.shape, np.int64), np.zeros(levels.shape, np.bool_)
         for document in documents if len(suspects) else ():
             places, rows = look_up(suspects, ngram_hashes(document.terms, self._n))
-            for level, is_in in enumerate(levels):
-                starts = places[is_in[rows]]
-                words = int(covered(len(document), starts, starts + self._n).sum())
+            size = len(document)
+            words = [
+                int(covered(size, places[some], places[some] + self._n).sum())
+                for some in levels[:, rows]
+            ]
+            for level, is_in in enumerate(levels[:, rows]):
                 is_of_most = level == len(SETTINGS.nearly_all)
-                small[level, rows[is_in[rows]]] += _is_small(words, len(document), is_of_most)
-        self._grams = suspects[(small >= SETTINGS.small_holders * holders).any(axis=0)]
+                small[level, rows[is_in]] += _is_small(words[level], size, is_of_most)
+                # Among near-copies, some words have escaped every edit. Nobody has those alone.
+                rest = words[-1] - words[level], size - words[level]
+                apart[level, rows[is_in]] |= _is_small(*rest, is_of_most=False)
+        self._grams = suspects[(apart & (small >= SETTINGS.small_holders * holders)).any(axis=0)]
 
     def __bool__(self) -> bool:
         return len(self._grams) > 0

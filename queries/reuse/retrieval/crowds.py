@@ -21,10 +21,8 @@ class CrowdSettings:
     documents: int = 32  # more than this many are a crowd
     stride: int = 2  # runs' lengths between the places at which its leaders are looked for
     # A licence is a part of unlike documents, and a reprint is most of like ones.
-    larger: float = (
-        1.5  # a holder is so many times as long as what it shares, in a quarter of them:
-    )
-    larger_share: float = 0.25
+    larger: float = 1.5  # times what they share, from which a holder has much else
+    larger_share: float = 0.25  # of the holders, from which those make it boilerplate
     edit: int = 3  # runs' lengths of a reprint that an edit may hide
 
 
@@ -64,7 +62,7 @@ class _Census(NamedTuple):
     leaders: Ints  # rows: whether it is a peer, its rank, its `doc_id`, its number and its word
 
 
-def crowds_in(runs: Runs, rank: int, byline: Byline) -> list[Crowd]:
+def crowds_in(runs: Runs, skipped: Flags, rank: int, byline: Byline) -> list[Crowd]:
     """The author's own documents are the last to lead, since they count against nobody."""
     n, size = runs.n, len(runs.terms)
     if not (suspects := runs.occurrences() > SETTINGS.documents).any():
@@ -80,7 +78,8 @@ def crowds_in(runs: Runs, rank: int, byline: Byline) -> list[Crowd]:
     sampled = np.zeros(size, np.bool_)
     for some in within:
         sampled[some[:: SETTINGS.stride * n]] = sampled[some[-1]] = True
-    larger = int(SETTINGS.larger * words.sum())
+    shared = union(ranges(words | skipped), across=SETTINGS.edit * n)
+    larger = int(SETTINGS.larger * sum(stop - first for first, stop in shared))
     # A join leaves no pair to another leader.
     own = runs.searcher.ids_by(byline) if byline.author and rank == LAST else []
     taken = runs.only(sampled).each(_census_in, larger, rank, own, runs.searcher.peers)

@@ -72,7 +72,7 @@ class Seeder:
         if is_small and not (has_crowds and searcher.documents > CROWD.documents):
             return Seeds(dict.fromkeys(self.numbers_below(rank).tolist()))
         runs = self.runs(query, min_words, skipped)
-        crowds = crowds_in(runs, rank, query.byline) if has_crowds else []
+        crowds = crowds_in(runs, skipped, rank, query.byline) if has_crowds else []
         if is_small and not crowds:
             return Seeds(dict.fromkeys(self.numbers_below(rank).tolist()))
         crowded = flags_of(len(query), [one[:2] for one in crowds])
@@ -84,7 +84,8 @@ class Seeder:
             found[number].append(Seed(*box))
         for number, here, there in runs.outside(crowded).starts(rank).tolist():
             found[number].append(Seed(here, here + runs.n, there, there + runs.n))
-        for crowd in filter(self.is_followed, crowds):
+        is_most = 2 * np.count_nonzero(crowded) >= np.count_nonzero(~skipped)
+        for crowd in crowds if is_most else filter(self.is_followed, crowds):
             for number, here, there in (*crowd.leaders.tolist(), *_nearest(runs, crowd, rank)):
                 found[number].append(
                     Seed(here, here + runs.n, there, there + runs.n, crowd.documents)

@@ -1,4 +1,3 @@
-import random
 from collections import defaultdict
 from pathlib import Path
 
@@ -11,20 +10,13 @@ import echoline
 from echoline.core.graph import components
 from echoline.queries.corpus.clusters import linking
 from echoline.queries.corpus.clusters.projection import projected
-from support import prose, records, run, write
+from support import edited, prose, records, run, write
 
 ONE, TWO = prose("one", 40), prose("two", 30)
 
 
 def amid(text, seed):
     return f"{prose(f'a{seed}', 60)} Xa{seed} {text} Xb{seed} {prose(f'b{seed}', 60)}"
-
-
-def edited(text, seed, share=0.2):
-    words, pick = text.split(), random.Random(seed)
-    for at in pick.sample(range(len(words)), round(share * len(words))):
-        words[at] = f"other{seed}x{at}"
-    return " ".join(words)
 
 
 def clustered(store, texts, **options):
