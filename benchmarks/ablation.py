@@ -1,6 +1,6 @@
 """Switch each rule of the detector off in turn, and show what it was worth on the tuning corpora.
 
-A rule that moves no figure here should be deleted. Names after DATA choose some of the rules, and
+A rule that moves no figure here, and no test, should be deleted. Names after DATA choose rules, and
 NAME=VALUE tries another value. With --meaning, the rules are those of the search by meaning.
 """
 
@@ -40,11 +40,8 @@ OFF: dict[str, dict[str, object]] = {
     "crumbs": {"crumbs": 0.0},
     "edited ratio": {"edited_ratio": float(NEVER)},
     "summaries": {"summary_ratio": float(NEVER)},
-    "summary density": {"summary_density": 0.0},
     "summary gap": {"summary_gap": float(NEVER)},
-    "summary copied": {"summary_copied": 1.0},
     "least spots": {"least_spots": 2},
-    "spot share": {"spot_share": 1.0},
     "spot hits": {"spot_hits": NEVER},
     "summary margin": {"summary_margin": 0.0},
     "stock phrases": {"sentence_rarity": 0.0, "fragment_rarity": 0.0},
@@ -52,13 +49,10 @@ OFF: dict[str, dict[str, object]] = {
     "sure words": {"sure_words": NEVER},
     "overhang": {"overhang": 0},
     "near copies": {"near_letters": 10**6},
-    "near sentences": {"near_sentence_rarity": math.inf},
-    "sentence share": {"sentence_share": 0.0},
     "noisy copies": {"noisy_rarity": math.inf},
     "settled words": {"settled_words": NEVER},
     "price of a match": {"match_price": 0.01},
     "price of a near copy": {"near_price": 1.5},
-    "sparse weight": {"sparse_weight": 1.0},
     "whole short texts": {"whole_words": 0},
     "translations": {"foreign_share": 0.0},
 }
@@ -70,13 +64,12 @@ MEANING_OFF: dict[str, dict[str, object]] = {
     "foreign windows": {"foreign": 1.0},
     "floor": {"floor": 0.0},
     "sure windows": {"sure": math.inf},
-    "edges": {"edged": 0},
+    "edges": {"edged": -NEVER},
     "copies as rivals": {"copy": 2.0},
     "share of words": {"per_word_share": 0.0, "base": (-14.0, -13.0)},
     "step": {"step": 8.5},
     "miss": {"miss": 0.0},
     "doubt": {"doubt": (0.0, 0.0)},
-    "rivals": {"per_rival": 0.0},
     "subject": {"per_subject": 0.0},
     "least rival": {"least_rival": 0.0},
     "evidence of words": {"per_nat": 0.0},
@@ -84,7 +77,6 @@ MEANING_OFF: dict[str, dict[str, object]] = {
     "close chains": {"close_score": -math.inf},
     "close density": {"close_density": float(NEVER)},
     "growth": {"growth": 0.0},
-    "addition": {"addition": 25.5},
     "beside a copy": {"beside": -math.inf},
     "gaps": {"gap": -1},
     "fewest added": {"fewest_added": 0},

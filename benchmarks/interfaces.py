@@ -163,11 +163,9 @@ def measured(data: Path, scratch: Path, name: str, only: Sequence[str]) -> Itera
             costs.append({})
             for feature, units, calls in bench.features():
                 if not only or feature.partition(",")[0] in only:
-                    rounds = 2 if share < 1 or "query" in feature else 1  # the first warms up
+                    # In a process that stays, the first round warms up.
                     least = {
-                        how: min(
-                            bench.cost(how, call) for _ in range(1 if how == "command" else rounds)
-                        )
+                        how: min(bench.cost(how, call) for _ in range(1 if how == "command" else 2))
                         for how, call in calls.items()
                     }
                     costs[-1][feature] = units, least

@@ -11,6 +11,7 @@ from unittest.mock import patch
 from harness import EXAMPLES, echoline, parser, print_table, workspace
 from peers import CONTENDERS, excerpts, race
 
+BOOKS, PAIRS = 300, "pan13-train/pairs.tsv"
 ROUNDS = 3  # over the excerpts, since one round of `sources` takes a third of a second
 
 
@@ -22,22 +23,25 @@ def install(commit: str, folder: Path) -> Path:
 
 
 def whole(data: Path, pythons: dict[str, Path], folder: Path) -> Iterator[list[object]]:
-    books = data / "pan09-dev"
-    for work, command in {
-        "`index` of `pan09-dev`": ["index", books / "src"],
-        "`check` of its 200 queries": ["check", books / "susp"],
-        "`compare --pairs` of `pan13-train`": [
-            "compare",
-            "--pairs",
-            data / "pan13-train/pairs.tsv",
-        ],
+    books, some = data / "pan09-dev", sorted((data / "pan09-dev/src").iterdir())[:BOOKS]
+    for name, python in pythons.items():
+        echoline("index", "-w", folder / f"{name} some", *some, python=python)
+        echoline("index", "-w", folder / f"{name} news", data / "c50-dev", python=python)
+    for work, (warehouse, *command) in {
+        "`index` of `pan09-dev`": ["", "index", books / "src"],
+        "`check` of its 200 queries": ["", "check", books / "susp"],
+        "`clusters` of its books": ["", "clusters"],
+        f"`pairs` of {BOOKS} of them": [" some", "pairs"],
+        "`pairs` of `c50-dev`": [" news", "pairs"],
+        "`compare --pairs` of `pan13-train`": [None, "compare", "--pairs", data / PAIRS],
     }.items():
         runs = []
         for name, python in pythons.items():
-            where = ["-w", folder / name] * (command[0] != "compare")
-            echoline(
-                "check", EXAMPLES / "essay.txt", "--against", EXAMPLES, python=python
-            )  # compiles
+            where = [] if warehouse is None else ["-w", folder / f"{name}{warehouse}"]
+            if command[0] == "index":
+                echoline("index", "-w", folder / f"{name} warm", EXAMPLES, python=python)
+            else:  # which compiles its kernels, and reads its files
+                echoline(*command, *where, python=python)
             runs.append(echoline(*command, *where, python=python))
         ours, theirs = (run.cpu_seconds for run in runs)
         yield [work, ours, theirs, ours / theirs, *(round(run.peak_mb) for run in runs)]

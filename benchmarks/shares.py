@@ -6,7 +6,7 @@ from pathlib import Path
 import echoline
 from harness import parser, print_table
 
-STORIES = 200
+STORIES, BOOKS = 200, 80
 
 
 def measure(name: str, files: list[Path]) -> list[object]:
@@ -21,15 +21,16 @@ def measure(name: str, files: list[Path]) -> list[object]:
         for finding in echoline.compare_many(permutations(documents, 2))
         if finding.similarity
     }
-    differing = sum(
-        share != (compared[both].similarity if both in compared else 0)
+    excess = [
+        share - (compared[both].similarity if both in compared else 0)
         for both, share in shares.items()
-    )
+    ]
+    differing = sum(one < 0 for one in excess), sum(one > 0 for one in excess)
     unlisted = [
         max(one.score for one in compared[both].passages)
         for both in compared.keys() - shares.keys()
     ]
-    counts = len(files), len(found.templates), len(shares), differing, len(unlisted)
+    counts = len(files), len(found.templates), len(shares), *differing, len(unlisted)
     return [name, *counts, max(unlisted, default=0.0)]
 
 
@@ -38,6 +39,9 @@ if __name__ == "__main__":
     corpora = {
         "short-answers": sorted((data / "short-answers").glob("s*/*.txt")),
         "c50-dev": sorted((data / "c50-dev").rglob("known/*/*.txt"))[:STORIES],
+        "pan09-dev": sorted((data / "pan09-dev/src").iterdir())[:BOOKS],
     }
-    columns = "corpus, documents, templates, shares, unequal, only `compare` finds, best score"
+    columns = (
+        "corpus, documents, templates, shares, lower, higher, only `compare` finds, best score"
+    )
     print_table(columns.split(", "), (measure(*corpus) for corpus in corpora.items()))

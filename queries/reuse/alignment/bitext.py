@@ -12,8 +12,8 @@ from ....indexer.analysis import Analysed
 from .settings import DetectorSettings
 
 Kind = Literal["verbatim", "edited", "summary", "rewritten", "translated"]
-# Exact runs of words; runs of letters with slips; chains of stems; and those of a translation.
-Detector = Literal["copy", "near copy", "chain", "sparse chain"]
+# Exact runs of words; runs of letters with slips; chains of stems.
+Detector = Literal["copy", "near copy", "chain"]
 
 
 class Box(NamedTuple):

@@ -78,8 +78,7 @@ def _proposals(bitext: Bitext, region: Box) -> list[Alignment]:
     if _is_foreign(bitext, region):
         min_words = max(bitext.min_words, SETTINGS.translated_words)
         sparse = replace(bitext, settings=TRANSLATED, min_words=min_words)
-        chains = rewrites(sparse, chain(sparse, region), copy_ids)
-        found += (replace(one, found_by="sparse chain") for one in chains)
+        found += rewrites(sparse, chain(sparse, region), copy_ids)
     return found
 
 

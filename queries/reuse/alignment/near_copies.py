@@ -8,8 +8,6 @@ from ....core.hashing import Postings, postings
 from ....core.kernel import Bytes, Flags, Hashes, Ints, kernel, plain
 from ....core.ngrams import ngram_hashes
 from ....core.searching import slot_at
-from ....indexer.analysis import Analysed
-from ....indexer.analysis.text import sentence_starts
 from .bitext import Alignment, Bitext, Box, distinct_rarity
 
 # In tenths of a letter that agrees.
@@ -18,7 +16,6 @@ _WIDEST = 128  # letters of the source that are alive for one of the query's
 _MOST_PLACES = 6  # of a seed in the source
 _AROUND, _NEEDED = 10, 5  # words on each side of two that agree, and how many more must agree there
 _NOISY_SEED = 7  # letters
-_LONGEST_SENTENCE = 60  # words
 _NONE = -(2**30)
 
 
@@ -42,11 +39,7 @@ def near_copies(bitext: Bitext, region: Box, settled: Flags) -> Iterator[Alignme
         faithful = tenths / _MATCH / (ends[1] - ends[0])
         of_words, score = distinct_rarity(bitext, box.in_query)
         rarity = faithful * of_words
-        is_copy = (faithful >= settings.faithful and rarity >= settings.fragment_rarity) or (
-            faithful >= settings.faithful_sentence
-            and of_words >= settings.near_sentence_rarity
-            and _fills_sentences(bitext, box)
-        )
+        is_copy = faithful >= settings.faithful and rarity >= settings.fragment_rarity
         if is_copy or (bitext.is_noisy and min(rarity, tenths / _MATCH) >= settings.noisy_rarity):
             yield Alignment(*box, "edited", faithful * score, "near copy")
 
@@ -104,16 +97,6 @@ def _words(cuts: Ints, start: int, end: int) -> tuple[int, int]:
     first, last = slot_at(cuts, start), min(slot_at(cuts, max(start, end - 1)), len(cuts) - 2)
     first += 2 * start >= cuts[first] + cuts[min(first, last) + 1]
     return first, last + (2 * end > cuts[last] + cuts[last + 1])
-
-
-def _fills_sentences(bitext: Bitext, box: Box) -> bool:
-    def fills(text: Analysed, start: int, end: int) -> bool:
-        low, high = max(0, start - _LONGEST_SENTENCE), min(len(text), end + _LONGEST_SENTENCE)
-        starts = np.array([low, *sentence_starts(text, bitext.language, low, high), high])
-        whole = starts[starts >= end].min() - starts[starts <= start].max()
-        return bool(end - start >= bitext.settings.sentence_share * whole)
-
-    return fills(bitext.query, *box[:2]) and fills(bitext.source, *box[2:])
 
 
 @kernel

@@ -35,11 +35,8 @@ def scheduled(bitext: Bitext, proposals: list[Alignment]) -> list[Alignment]:
 
 
 def _weight(match: Alignment) -> float:
-    if match.found_by == "near copy":
-        return match.words - SETTINGS.near_price
-    if match.found_by == "sparse chain":
-        return match.words * SETTINGS.sparse_weight - SETTINGS.match_price
-    return match.words - SETTINGS.match_price
+    price = SETTINGS.near_price if match.found_by == "near copy" else SETTINGS.match_price
+    return match.words - price
 
 
 def _rests(bitext: Bitext, proposals: list[Alignment]) -> Iterator[Alignment]:

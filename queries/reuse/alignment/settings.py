@@ -51,13 +51,9 @@ class DetectorSettings:
 
     # What makes a summary.
     summary_ratio: float = 1.5  # least length in the source, in lengths of the summary
-    summary_density: float = 0.7  # nats per word; texts that only share a topic give less
     summary_gap: float = 7.0  # widest gap in the source, in lengths of the summary
-    summary_copied: float = 0.5  # largest share of its hits that lie in longer copies than:
-    summary_clause: int = 24  # words, since a summary may keep a clause as it stood
     spot_gap: int = 18  # words; a wider gap in the source parts two spots
     least_spots: int = 3  # in the source
-    spot_share: float = 0.8  # largest share of its hits in one spot
     spot_hits: int = 55  # most hits in the spot of an average hit
     summary_margin: float = 2.0  # mean spacings of spots, added at each end in the source
 
@@ -72,16 +68,12 @@ class DetectorSettings:
     # What makes a near copy. Its rarity is that of its words, times how faithful it is.
     near_letters: int = 20  # its least score, in letters that agree
     faithful: float = 0.7  # that score for each of its letters
-    faithful_sentence: float = 0.5  # the same, and
-    near_sentence_rarity: float = 20.0  # its words' own rarity, if it is this much of a sentence:
-    sentence_share: float = 0.7
     noisy_rarity: float = 35.0  # nats, and letters, that a less faithful one needs with --noisy
     settled_words: int = 40  # in a match this long, none is looked for
 
     # The choice among them, by the words of the query that they explain.
     match_price: float = 1.5  # words, so that one passage is not told as several
     near_price: float = 4.0  # the same for a near copy, whose ends may agree by chance
-    sparse_weight: float = 0.5  # of a word in a chain of a translation
 
     # A query is in another language when it has less than this share of the source's stop words.
     foreign_share: float = 0.4

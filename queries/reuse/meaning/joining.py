@@ -21,9 +21,9 @@ def joined(
     is_matched = covered(len(skipped), *ends.T)
     found = []
     for chain in chains:
-        is_held = is_matched[chain.box.in_query].any()
-        if chain.evidence < (SETTINGS.addition if is_held else threshold):
+        if chain.evidence < threshold:
             continue
+        is_held = is_matched[chain.box.in_query].any()
         for part in _earned(chain, matches, is_matched) if is_held else [chain]:
             added = np.count_nonzero(~is_matched[part.box.in_query])
             kind: Kind = "rewritten" if added >= SETTINGS.fewest_added else "edited"

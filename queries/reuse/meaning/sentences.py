@@ -145,8 +145,7 @@ def chains(
         earned, pairs.theirs, ours.spans, barriers[:, 0], theirs.spans[:, 0], *costs
     )
     # Where a chain runs is one question. Whether it is more than a shared subject is another.
-    doubts = SETTINGS.per_rival * np.maximum(0, rival[rows] - SETTINGS.usual_rival)
-    evidence = gains - (doubts + SETTINGS.doubt[kind]) * weights[rows, columns]
+    evidence = gains - SETTINGS.doubt[kind] * weights[rows, columns]
     there, nearest = theirs.spans[pairs.theirs[rows, columns]], pairs.cosines[:, 0]
     for first, stop in pairwise([*np.flatnonzero(opens), len(rows)]):
         some, sums = rows[first:stop], np.append(0, evidence[first:stop].cumsum())

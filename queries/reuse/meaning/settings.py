@@ -7,9 +7,8 @@ from dataclasses import dataclass
 class MeaningSettings:
     # Windows.
     nearest: int = 240  # for each of the query's, in its own language and again in all others
-    dense_words: int = (
-        3000  # a query up to this long has twice the windows. A longer has an eighth of those
-    )
+    # A query up to this long has twice the windows. A longer has an eighth of the nearest.
+    dense_words: int = 3000
     hints: int = 2000  # that go on to the next step, and on top:
     hints_per_window: float = 2
     inside: int = 100  # this far within a match of words, nothing more is looked for
@@ -46,8 +45,6 @@ class MeaningSettings:
 
     # As evidence that the chain is reuse, each pair is worth less:
     doubt: tuple[float, float] = (4.4, 0.0)
-    per_rival: float = 4.0  # for the cosine of the second best other source above:
-    usual_rival: float = 0.45
     per_subject: float = 70.0  # and the whole chain, for that of the sentences around it above:
     usual_subject: float = 0.33
     least_rival: float = 0.3  # stands in where no other source was read
@@ -61,8 +58,7 @@ class MeaningSettings:
     growth: float = 1.2  # times the logarithm of the two sides' words multiplied, over a million
 
     # Joining them with the matches of words.
-    addition: float = 32.0  # what a chain needs, in place of the threshold, if it holds one
-    # What its other sentences need, by the score of the matches for each of their words.
+    # What the other sentences of a chain that holds some need, by their score for each word.
     loose_density: float = 2.0
     per_density: float = 30.0  # above that, and at most:
     beside: float = 10.0

@@ -13,7 +13,7 @@ from support import prose
 
 TEXT = Analysis(prose(1, 150))
 BITEXT = Bitext(TEXT, TEXT, "en", np.zeros(150, np.bool_), 10, 0, SETTINGS)
-KINDS = {"copy": "verbatim", "near copy": "edited", "chain": "edited", "sparse chain": "edited"}
+KINDS = {"copy": "verbatim", "near copy": "edited", "chain": "edited"}
 
 
 def proposal(start, words, found_by):
