@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +41,9 @@ OFF: dict[str, dict[str, object]] = {
     "crumbs": {"crumbs": 0.0},
     "edited ratio": {"edited_ratio": float(NEVER)},
     "summaries": {"summary_ratio": float(NEVER)},
+    "summary density": {"summary_density": 0.0},
+    "summary copied": {"summary_copied": 1.0},
+    "spot share": {"spot_share": 1.0},
     "summary gap": {"summary_gap": float(NEVER)},
     "least spots": {"least_spots": 2},
     "spot hits": {"spot_hits": NEVER},
@@ -131,6 +135,18 @@ def of_strangers(corpus: Path, scratch: Path, **options: object) -> Measure:
     return lambda: sum(len(one.passages) for one in check())
 
 
+def of_neighbours(corpus: Path) -> Measure:
+    """A journalist's next story is often on the same subject, and seldom sums the last one up."""
+    pairs = list(pairwise(echoline.read_documents([corpus / "all/known"])))
+
+    def flagged() -> str:
+        found = list(echoline.compare_many(pairs))
+        summaries = sum(bool(one.similarity_by_kind["summary"]) for one in found)
+        return f"{sum(bool(one.passages) for one in found)}; {summaries}"
+
+    return flagged
+
+
 def measures(data: Path, scratch: Path) -> dict[str, Measure]:
     return {
         "`pan13-train`, a third": of_pairs(data / "pan13-train", 3, **PAN),
@@ -143,6 +159,7 @@ def measures(data: Path, scratch: Path) -> dict[str, Measure]:
             data / "short-answers"
         ),
         "passages in honest essays": of_strangers(data / "essays-dev", scratch),
+        "neighbouring stories with a passage; with a summary": of_neighbours(data / "c50-dev"),
     }
 
 

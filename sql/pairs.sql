@@ -56,7 +56,7 @@ _shares AS MATERIALIZED (
         ifnull(_words(of_b) / nullif(b_total, 0), 0) AS b_share,
         list_bool_and([s.quoted FOR s IN of_a || of_b]) AS quoted,
         list_bool_and([s.common FOR s IN of_a || of_b]) AS common,
-        list_max([s.crowd FOR s IN of_a || of_b]) AS crowd,
+        nullif(list_min([ifnull(s.crowd, 0) FOR s IN of_a || of_b]), 0) AS crowd,
         if(own, 0, greatest(_evidence(of_a, a_total), _evidence(of_b, b_total))) AS evidence
     FROM _sides
     WHERE greatest(a_share, b_share) >= min_share

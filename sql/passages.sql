@@ -40,9 +40,12 @@ _align(_searcher(), search, cast_to_type(candidates, candidates(NULL)));
 CREATE MACRO align(search, candidates) AS TABLE
 SELECT unnest(align(search, candidates), max_depth := 2);
 
+-- Matches that a user has made need not have every column.
+CREATE MACRO _as_matches(matches) AS cast_to_type(matches, align(NULL, NULL));
+
 -- Meaning, step 1: the stored windows that are nearest to those of a text that its matches leave open.
 CREATE MACRO similar_windows(search, matches := [], among := all_documents(), excluding := NULL) AS
-_similar_windows(_searcher(), search, matches, among, excluding);
+_similar_windows(_searcher(), search, _as_matches(matches), among, excluding);
 
 CREATE MACRO similar_windows(search, matches := [], among := all_documents(), excluding := NULL) AS TABLE
 SELECT unnest(similar_windows(search, matches, among, excluding), max_depth := 2);
@@ -55,19 +58,20 @@ SELECT unnest(align_words(search, windows), max_depth := 2);
 
 -- Meaning, step 3: the matches that the sentence encoder finds in regions, joined with those of words.
 CREATE MACRO align_sentences(search, regions, matches := [], among := all_documents(), excluding := NULL) AS
-_align_sentences(_searcher(), search, regions, matches, among, excluding);
+_align_sentences(_searcher(), search, regions, _as_matches(matches), among, excluding);
 
 CREATE MACRO align_sentences(search, regions, matches := [], among := all_documents(), excluding := NULL) AS TABLE
 SELECT unnest(align_sentences(search, regions, matches, among, excluding), max_depth := 2);
 
 -- Step 3: of a list of matches, the best for each stretch of the text, with its rivals in `also_in`.
-CREATE MACRO best_matches(search, matches) AS _best_matches(search, matches);
+CREATE MACRO best_matches(search, matches) AS _best_matches(search, _as_matches(matches));
 
 CREATE MACRO best_matches(search, matches) AS TABLE
 SELECT unnest(best_matches(search, matches), max_depth := 2);
 
 -- Step 4: a list of best matches as passages, with offsets, texts, quotation and citation.
-CREATE MACRO describe_matches(search, best) AS _describe_matches(_searcher(), search, best);
+CREATE MACRO describe_matches(search, best) AS
+_describe_matches(_searcher(), search, cast_to_type(best, best_matches(NULL, NULL)));
 
 CREATE MACRO describe_matches(search, best) AS TABLE
 SELECT unnest(describe_matches(search, best), max_depth := 2);

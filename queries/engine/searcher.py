@@ -54,7 +54,7 @@ class SegmentReader:
     def ranked(self) -> Ints:
         return np.where(self.searched, 0, LAST) if self.ranks is None else self.ranks
 
-    @property
+    @cached_property
     def submissions(self) -> Flags:
         """By slot, whether a student handed it in."""
         segment, flags = self.segment, np.zeros(len(self.searched), np.bool_)
@@ -189,9 +189,18 @@ class Searcher:
         ids = frozenset(peers.column("doc_id").to_pylist())
         return Searcher([*self.readers, *peers.readers], peers.extras, ids, self.shards)
 
-    @cached_property
+    @property
     def among_peers(self) -> "Searcher":
-        return self.narrowed(list(self.peers))
+        return self.sides[1]
+
+    @property
+    def sides(self) -> tuple["Searcher", "Searcher"]:
+        """The stored documents, and the peers, which have segments of their own."""
+        if not self.peers:
+            return self, self.with_readers(())
+        of_peers = [one for one in self.readers if int(one.segment.doc_ids[0]) in self.peers]
+        stored = [one for one in self.readers if one not in of_peers]
+        return self.with_readers(stored), self.with_readers(of_peers)
 
     def column(self, name: str) -> pa.ChunkedArray:
         """One column of the documents table, in order of number."""

@@ -79,6 +79,12 @@ def test_a_match_that_the_texts_cannot_hold_is_refused(store, change, cause):
         rows(store, f"SELECT {steps} FROM (SELECT search($text) AS s)")
 
 
+def test_a_match_made_by_hand_needs_no_crowd(store):
+    matches = "(SELECT list(m) FROM (SELECT * EXCLUDE crowd FROM align(s, candidates(s))) AS m)"
+    steps = f"SELECT source FROM (SELECT search($text) AS s), best_matches(s, {matches})"
+    assert sorted(rows(store, steps)) == sorted(rows(store, "SELECT source FROM passages($text)"))
+
+
 def test_a_method_plugs_in_at_one_place(store, monkeypatch):
     def shortest(text, searcher, noisy):
         return Seeds({min(searcher.numbers.tolist(), key=lambda n: searcher.sizes[n]): None})

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ....core.byline import NOBODY
 from ...engine.documents import Source, own_reason, recent
 from ...reuse.passages.check import Check, aligned
 from ...reuse.passages.choice import Match
@@ -17,7 +16,7 @@ from ...reuse.passages.cutting import pieces, reported
 from ...reuse.passages.describe import closeness, miscited
 from ...reuse.passages.results import Kind
 from ...reuse.passages.search import Options, SearchedText
-from ...reuse.retrieval.crowds import WordRange, boilerplate_of, crowds_in
+from ...reuse.retrieval.crowds import Crowd, crowds_in
 from ...reuse.retrieval.join import SelfJoin
 from ...reuse.retrieval.seeds import Seed
 
@@ -68,14 +67,14 @@ class PairLinker:
         self._join, self._options, self._min_share = join, options, min_share
         self._searcher = join.searcher
         self._extras = options.extras.for_search(join.searcher.extras)
-        self._known_boilerplate: dict[int | None, list[WordRange]] = {}
+        self._known_crowds: dict[int | None, list[Crowd]] = {}
 
     def partners(self, doc_id: int) -> Partners:
         check, options = self._check(doc_id), self._options
         seeds = self._join.seeds(
             check.query, check.text.skipped, options.min_words, self._extras.noisy
         )
-        self._known_boilerplate[doc_id] = seeds.boilerplate or []
+        self._known_crowds[doc_id] = seeds.crowds or []
         ids, itself = self._searcher.doc_ids, self._itself(doc_id)
         found = ((int(ids[number]), some) for number, some in seeds.by_number.items())
         return {one: some for one, some in found if one not in itself}
@@ -108,9 +107,9 @@ class PairLinker:
         self, query: int, other: int, seeds: list[Seed] | None, searched_words: int | None = None
     ) -> list[Match]:
         check, source = self._check(query), self._searcher.document(other)
-        boilerplate = self._boilerplate(query) if searched_words else None
-        found = aligned(check.text, self._extras.noisy, source, seeds, searched_words, boilerplate)
-        return [check.match(source, one, seeds) for one in found]
+        gate = (searched_words, self._crowds(query)) if searched_words else (None, None)
+        found = aligned(check.text, self._extras.noisy, source, seeds, *gate)
+        return [check.match(source, one, self._crowds(query)) for one in found]
 
     def _may_reach(self, doc_id: int, found: list[Match]) -> bool:
         """Whether a side may have `min_share`, so that the pair is worth describing."""
@@ -136,8 +135,8 @@ class PairLinker:
         a, b = self._check(one), self._check(other)
         if b.query.name < a.query.name and self._join.is_mutual(a.query, b.query):
             a, b, there, back = b, a, back, there
-        there = with_common(self._searcher, a.query, there, self._boilerplate(a.query.doc_id))
-        back = with_common(self._searcher, b.query, back, self._boilerplate(b.query.doc_id))
+        there = with_common(self._searcher, a.query, there, self._crowds(a.query.doc_id))
+        back = with_common(self._searcher, b.query, back, self._crowds(b.query.doc_id))
         return Link(
             a.query.name,
             b.query.name,
@@ -152,13 +151,12 @@ class PairLinker:
             back,
         )
 
-    def _boilerplate(self, doc_id: int | None) -> list[WordRange]:
-        if doc_id not in self._known_boilerplate:
+    def _crowds(self, doc_id: int | None) -> list[Crowd]:
+        if doc_id not in self._known_crowds:
             text = self._check(doc_id).text
             runs = self._join.runs(text.query, self._options.min_words, text.skipped)
-            crowds = crowds_in(runs, text.skipped, 0, NOBODY)
-            self._known_boilerplate[doc_id] = boilerplate_of(crowds)
-        return self._known_boilerplate[doc_id]
+            self._known_crowds[doc_id] = [one.crowd for one in crowds_in(runs, text.skipped, 0)]
+        return self._known_crowds[doc_id]
 
     @cached_property
     def _check(self) -> Callable[[int | None], Check]:

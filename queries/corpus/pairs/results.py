@@ -29,7 +29,7 @@ class Pair:
     evidence: float  # the larger of its findings'
     a_author: str | None
     b_author: str | None
-    crowd: int | None  # how many hold a passage of theirs, if this pair stands for the others
+    crowd: int | None  # how many hold what they share, if so many that not all pairs are listed
     # a against b, and b against a. They are described when first read.
     findings: Sequence[Finding] = field(repr=False, compare=False)
 

@@ -20,7 +20,7 @@ def rewrites(bitext: Bitext, hits: Hits, copy_ids: Ints) -> Iterator[Alignment]:
     crosses_skipped = np.logical_or.reduceat(bitext.skipped[: hits.words[-1] + 1], hits.words)[:-1]
     for group in hits.split(crosses_skipped | (steps(hits.words) > bitext.settings.longest_gap)):
         for span, inside in _passages(bitext, group, copy_ids):
-            if summary := _summary(bitext, span, inside):
+            if summary := _summary(bitext, span, inside, copy_ids):
                 yield summary
                 continue
             parts = _by_place(bitext, inside)
@@ -89,7 +89,7 @@ def _edited(bitext: Bitext, span: Span, hits: Hits) -> Alignment:
     return Alignment(*span, *source_extent(bitext, hits), "edited", hits.score)
 
 
-def _summary(bitext: Bitext, span: Span, hits: Hits) -> Alignment | None:
+def _summary(bitext: Bitext, span: Span, hits: Hits, copy_ids: Ints) -> Alignment | None:
     """A summary rewords a little from each of several spots in a much longer stretch."""
     length = span[1] - span[0]
     if np.ptp(hits.places) + 1 < bitext.settings.summary_ratio * length:
@@ -97,12 +97,16 @@ def _summary(bitext: Bitext, span: Span, hits: Hits) -> Alignment | None:
     areas = hits.clusters(bitext.settings.summary_gap * length)
     hits = hits[areas == np.bincount(areas).argmax()]
     spots = np.bincount(hits.clusters(bitext.settings.spot_gap))
+    copied = np.bincount(copy_ids[hits.words])[1:]
     first, stop = int(hits.places.min()), int(hits.places.max()) + 1
     if (
         len(spots) < bitext.settings.least_spots
         or np.average(spots, weights=spots) > bitext.settings.spot_hits
         or stop - first < bitext.settings.summary_ratio * length
-        or hits.score < bitext.threshold
+        or copied[copied > bitext.settings.summary_clause].sum()
+        > bitext.settings.summary_copied * len(hits)
+        or spots.max() > bitext.settings.spot_share * len(hits)
+        or hits.score < max(bitext.threshold, bitext.settings.summary_density * length)
     ):
         return None
     # The spots are a sample of what was summarised, which reaches past the outermost ones.

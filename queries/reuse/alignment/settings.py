@@ -51,6 +51,10 @@ class DetectorSettings:
 
     # What makes a summary.
     summary_ratio: float = 1.5  # least length in the source, in lengths of the summary
+    summary_density: float = 0.7  # nats per word; texts that only share a topic give less
+    summary_copied: float = 0.5  # largest share of its hits that lie in longer copies than:
+    summary_clause: int = 24  # words, since a summary may keep a clause as it stood
+    spot_share: float = 0.8  # largest share of its hits in one spot
     summary_gap: float = 7.0  # widest gap in the source, in lengths of the summary
     spot_gap: int = 18  # words; a wider gap in the source parts two spots
     least_spots: int = 3  # in the source

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import chain
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from ....core.errors import UsageError
@@ -16,7 +17,7 @@ from ..alignment import Alignment, Box
 from ..meaning.detector import align_meaning, by_language, explained
 from ..meaning.regions import Region, best_regions
 from ..meaning.windows import Window, nearest_windows
-from ..retrieval.crowds import WordRange, words_of
+from ..retrieval.crowds import Crowd, boilerplate, holders_of
 from ..retrieval.seeds import Seed
 from .choice import Match
 from .common import with_common
@@ -32,7 +33,7 @@ class SeededSource(NamedTuple):
     source: str | None
     hints: list[Seed] | None  # None: all of it is compared
     searched_words: int | None  # the size of the search, which sets how much evidence is needed
-    boilerplate: list[WordRange] | None = None  # of the query, which tells of no source
+    crowds: list[Crowd] | None = None  # in the query, among these sources
 
 
 class Check:
@@ -58,12 +59,14 @@ class Check:
     def candidates(self, scope: Searcher) -> list[SeededSource]:
         if self.given is not None:
             return [SeededSource(None, self.given.name, None, None)]
-        seeds = detector(self.options.method).retrieve(self.text, scope, self.extras.noisy)
-        documents = ((scope.numbered(number), some) for number, some in seeds.by_number.items())
-        return [
-            SeededSource(one.doc_id, one.name, some, scope.words, seeds.boilerplate)
-            for one, some in documents
-        ]
+        # Each is seeded by itself, so that a crowd of peers hides no source in the warehouse.
+        retrieve, found = detector(self.options.method).retrieve, []
+        for side in filter(attrgetter("documents"), scope.sides):
+            seeds = retrieve(self.text, side, self.extras.noisy)
+            for number, hints in seeds.by_number.items():
+                one = side.numbered(number)
+                found.append(SeededSource(one.doc_id, one.name, hints, scope.words, seeds.crowds))
+        return found
 
     def matches(self, candidates: list[SeededSource]) -> list[Match]:
         """Each candidate is aligned where its segment lies."""
@@ -80,20 +83,20 @@ class Check:
             by_place = dict(chain(*searcher.each(_aligned_in, searcher, *given, own=own)))
             found = [by_place[at] for at in range(len(candidates))]
         matches = (
-            self.match(self.source(candidate.doc_id), one, candidate.hints)
+            self.match(self.source(candidate.doc_id), one, candidate.crowds or ())
             for candidate, some in zip(candidates, found, strict=True)
             for one in some
         )
-        return self._judged(matches, {w for one in candidates for w in one.boilerplate or ()})
+        of_peers = (one.crowds or () for one in candidates if one.doc_id in searcher.peers)
+        return self._judged(matches, next(of_peers, ()))
 
-    def match(self, source: Source, found: Alignment, seeds: Sequence[Seed] | None = None) -> Match:
+    def match(self, source: Source, found: Alignment, crowds: Iterable[Crowd]) -> Match:
         """With how its source stands to the query."""
         is_peer = source.doc_id in self.searcher.peers
         is_own = source.doc_id is not None and (is_peer or source.is_submission)
         is_own = is_own and bool(own_reason(self.query, source, is_peer))
-        within = (s for s in seeds or () if found.query_start <= s.query_start < found.query_end)
-        crowd = max((seed.crowd or 0 for seed in within), default=0)
-        return Match.of(found, source, is_peer, is_own, crowd or None)
+        crowd = holders_of(found.query_start, found.query_end, crowds)
+        return Match.of(found, source, is_peer, is_own, crowd)
 
     def with_meaning(self, matches: list[Match], scope: Searcher) -> list[Match]:
         if not self.extras.model:
@@ -116,9 +119,11 @@ class Check:
         boxes = [(source(region.doc_id), region.box) for region in regions]
         found = align_meaning(self._model, self._analysed, self.text.skipped, boxes, of_words, size)
         crowded = defaultdict(list)
-        for one in (one for one in matches if one.crowd):
-            middle = one.first_word + one.words // 2
-            crowded[one.doc_id].append(Seed(middle, middle, 0, 0, one.crowd))
+        for one in matches:
+            if one.crowd:
+                crowded[one.doc_id].append(
+                    Crowd(one.first_word, one.in_query.stop, one.crowd, True)
+                )
         judged = self._judged(self.match(s, one, crowded[s.doc_id]) for s, one in found)
         # Essays on one reading say the same in other words. Only their shared wording then stands.
         subjects = [one for one in judged if one.is_common and one.kind == "rewritten"]
@@ -126,11 +131,11 @@ class Check:
         kept = [one for one in judged if one not in subjects] + worded
         return [one for one in kept if one.words >= self.options.min_words]
 
-    def _judged(self, found: Iterable[Match], boilerplate: Iterable[WordRange] = ()) -> list[Match]:
+    def _judged(self, found: Iterable[Match], crowds: Iterable[Crowd] = ()) -> list[Match]:
         matches = list(found)
         if not (of_peers := [one for one in matches if one.is_peer and not one.is_own]):
             return matches
-        common = with_common(self.searcher.among_peers, self.query, of_peers, boilerplate)
+        common = with_common(self.searcher.among_peers, self.query, of_peers, crowds)
         judged = dict(zip(of_peers, common, strict=True))
         return [judged.get(one, one) for one in matches]
 
@@ -153,7 +158,7 @@ def aligned(
     source: Source,
     seeds: Sequence[Seed] | None = None,
     searched_words: int | None = None,
-    boilerplate: Sequence[WordRange] | None = None,
+    crowds: Sequence[Crowd] | None = None,
 ) -> list[Alignment]:
     """A source must share more than boilerplate, unless it stands for the crowd that has that."""
     align = partial(
@@ -166,9 +171,10 @@ def aligned(
         searched_words=searched_words,
         noisy=noisy,
     )
-    stock = None if seeds is None or any(seed.crowd for seed in seeds) else boilerplate
-    if stock and not align(skipped=text.skipped | words_of(len(text), stock)):
-        return []
+    if crowds and seeds and not any(seed.crowd for seed in seeds):
+        stock = boilerplate(len(text), crowds)
+        if stock.any() and not align(skipped=text.skipped | stock):
+            return []
     found = align(skipped=text.skipped)
     return [_verified(text.query, source, a) if a.kind == "translated" else a for a in found]
 

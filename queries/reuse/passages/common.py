@@ -13,7 +13,7 @@ from ...engine.documents import Source
 from ...engine.searcher import Searcher, SegmentReader
 from ...engine.suffix_index import SuffixIndex
 from ..alignment.bitext import RUN
-from ..retrieval.crowds import WordRange, words_of
+from ..retrieval.crowds import Crowd, boilerplate
 from .choice import Match
 
 
@@ -39,21 +39,25 @@ SETTINGS = CommonSettings()
 
 
 def with_common(
-    group: Searcher, query: Source, matches: Sequence[Match], boilerplate: Iterable[WordRange]
+    group: Searcher, query: Source, matches: Sequence[Match], crowds: Iterable[Crowd]
 ) -> list[Match]:
     """`group` holds the sources of these matches, and the other texts. It may hold the query.
 
-    What a crowd of them has as `boilerplate` is known to be common, and is not looked up again.
+    What a crowd of them has as boilerplate is known to be common, and is not looked up again.
     """
-    is_stock = words_of(len(query), boilerplate)
     shared = {one: _shared_runs(query, group.document(one.doc_id), one) for one in matches}
-    runs = {one: some[~is_stock[one.in_query][some]] for one, some in shared.items()}
-    stock = {one for one in matches if len(runs[one]) < SETTINGS.own_share * len(shared[one])}
     by_source = defaultdict[int | None, list[Match]](list)
-    for match in (one for one in matches if one not in stock):
+    for match in matches:
         by_source[match.doc_id].append(match)
-    judged = [one for some in by_source.values() if not _is_ring(query, some, runs) for one in some]
-    held = stock | {one for one in judged if _is_held(group, query, one, runs[one])}
+    judged = [m for some in by_source.values() if not _is_ring(query, some, shared) for m in some]
+    is_stock = boilerplate(len(query), crowds)
+    runs = {one: shared[one][~is_stock[one.in_query][shared[one]]] for one in judged}
+    held = {
+        one
+        for one in judged
+        if len(runs[one]) < SETTINGS.own_share * len(shared[one])
+        or _is_held(group, query, one, runs[one])
+    }
     # Whoever draws on a reading will share loose bits of it that no third happens to have.
     loose = {
         one

@@ -1,4 +1,4 @@
-"""Text that a crowd of documents holds. A few of them lead, and are aligned for all the others."""
+"""Text that a crowd of documents holds. Those with the most of it lead, and are aligned for all."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -6,20 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....core.byline import Byline
-from ....core.intervals import Span, covered, ranges, union
+from ....core.intervals import Span, covered, flags_of, ranges, union
 from ....core.kernel import Flags, Ints, checked_kernel
 from ....core.packed import Packed
-from ....core.searching import slot_at
+from ....core.searching import Slots
 from ....warehouse.schema import SUFFIXES
-from ...engine.searcher import LAST, SegmentReader
+from ...engine.searcher import SegmentReader
+from .probes import slots_of
 from .runs import Ranges, Runs
 
 
 @dataclass(frozen=True)
 class CrowdSettings:
     documents: int = 32  # more than this many are a crowd
-    stride: int = 2  # runs' lengths between the places at which its leaders are looked for
     # A licence is a part of unlike documents, and a reprint is most of like ones.
     larger: float = 1.5  # times what they share, from which a holder has much else
     larger_share: float = 0.25  # of the holders, from which those make it boilerplate
@@ -27,31 +26,22 @@ class CrowdSettings:
 
 
 SETTINGS = CrowdSettings()
+_OWN, _NOBODY = 2**30, -(2**62)  # the handicap of an author's own document; the merit of none
 
 
 class Crowd(NamedTuple):
-    first: int  # word of the query
+    """Words of the query that many documents hold."""
+
+    first: int
     stop: int
     documents: int
     is_reprint: bool
+
+
+class LedCrowd(NamedTuple):
+    crowd: Crowd
     leaders: Ints  # rows of a document's number, our word and its word
     before: int  # the most documents of a lower rank than the query's that hold a run of it
-
-
-class WordRange(NamedTuple):
-    first: int
-    stop: int
-
-
-def boilerplate_of(crowds: Iterable[Crowd]) -> list[WordRange]:
-    return [WordRange(one.first, one.stop) for one in crowds if not one.is_reprint]
-
-
-def words_of(size: int, some: Iterable[WordRange]) -> Flags:
-    flags = np.zeros(size, np.bool_)
-    for first, stop in some:
-        flags[first:stop] = True
-    return flags
 
 
 class _Census(NamedTuple):
@@ -59,112 +49,103 @@ class _Census(NamedTuple):
 
     places: Ints
     counts: Ints  # rows: the documents; the larger ones; those of a lower rank
-    leaders: Ints  # rows: whether it is a peer, its rank, its `doc_id`, its number and its word
+    leaders: Ints  # rows: its merit, its `doc_id`, its number and its word
 
 
-def crowds_in(runs: Runs, skipped: Flags, rank: int, byline: Byline) -> list[Crowd]:
-    """The author's own documents are the last to lead, since they count against nobody."""
+def words_of(size: int, crowds: Iterable[Crowd]) -> Flags:
+    flags = np.zeros(size, np.bool_)
+    for one in crowds:
+        flags[one.first : one.stop] = True
+    return flags
+
+
+def boilerplate(size: int, crowds: Iterable[Crowd]) -> Flags:
+    return words_of(size, (one for one in crowds if not one.is_reprint))
+
+
+def holders_of(first: int, stop: int, crowds: Iterable[Crowd]) -> int | None:
+    """How many documents hold some words, if crowds hold most of them."""
+    parts = [(min(stop, one.stop) - max(first, one.first), one.documents) for one in crowds]
+    return max(parts)[1] if 2 * sum(max(0, words) for words, _ in parts) > stop - first else None
+
+
+def crowds_in(runs: Runs, skipped: Flags, rank: int, own: Sequence[int] = ()) -> list[LedCrowd]:
+    """The author's `own` documents are the last to lead, since they count against nobody."""
     n, size = runs.n, len(runs.terms)
     if not (suspects := runs.occurrences() > SETTINGS.documents).any():
         return []
     holders = np.zeros(size, np.int64)
     for places, counts in runs.only(suspects).each(_holders_in):
         holders[places] += counts
-    if not len(starts := np.flatnonzero(holders > SETTINGS.documents)):
+    is_crowded = holders > SETTINGS.documents
+    if not len(starts := np.flatnonzero(is_crowded)):
         return []
     words = covered(size, starts, starts + n)
     spans = union(ranges(words), across=n // 2)
-    within = np.split(starts, starts.searchsorted([first for first, _ in spans[1:]]))
-    sampled = np.zeros(size, np.bool_)
-    for some in within:
-        sampled[some[:: SETTINGS.stride * n]] = sampled[some[-1]] = True
-    shared = union(ranges(words | skipped), across=SETTINGS.edit * n)
-    larger = int(SETTINGS.larger * sum(stop - first for first, stop in shared))
-    # A join leaves no pair to another leader.
-    own = runs.searcher.ids_by(byline) if byline.author and rank == LAST else []
-    taken = runs.only(sampled).each(_census_in, larger, rank, own, runs.searcher.peers)
+    shared = flags_of(size, union(ranges(words | skipped), across=SETTINGS.edit * n))
+    # The runs that hold the query's own slips tell which reprint it is nearest to.
+    sampled = shared & ~is_crowded & (np.arange(size) % n == 0)
+    for some in np.split(starts, starts.searchsorted([first for first, _ in spans[1:]])):
+        sampled[some[::n]] = sampled[some[-1]] = True
+    taken = runs.only(sampled).each(_census_in, int(SETTINGS.larger * shared.sum()), rank, own)
     places, counts, leaders = map(np.concatenate, zip(*taken, strict=True))
     totals = np.zeros((size, 3), np.int64)
     np.add.at(totals, places, counts)
-    order = np.lexsort((leaders[:, 2], leaders[:, 1], leaders[:, 0], places))
+    order = np.lexsort((leaders[:, 1], -leaders[:, 0], places))
     places, leaders = places[order], leaders[order]
-    is_best = (np.diff(places, prepend=-1) != 0) | (np.diff(leaders[:, 0], prepend=-1) != 0)
-    rows = np.column_stack([leaders[:, 3], places, leaders[:, 4]])[is_best & (leaders[:, 1] < LAST)]
-    return _bridged([_crowd(span, totals, rows) for span in spans], SETTINGS.edit * n, size)
+    is_best = (np.diff(places, prepend=-1) != 0) & is_crowded[places] & (leaders[:, 0] > _NOBODY)
+    rows = np.column_stack([leaders[:, 2], places, leaders[:, 3]])[is_best]
+    return [_crowd(span, totals, rows) for span in spans]
 
 
-def _crowd(span: Span, totals: Ints, leaders: Ints) -> Crowd:
+def _crowd(span: Span, totals: Ints, leaders: Ints) -> LedCrowd:
     here = totals[slice(*span)]
     documents, larger, _ = here.sum(axis=0)
     most, _, before = here.max(axis=0).tolist()
-    its = leaders[slice(*leaders[:, 1].searchsorted(span))]
-    return Crowd(*span, most, bool(larger < SETTINGS.larger_share * documents), its, before)
+    crowd = Crowd(*span, most, bool(larger < SETTINGS.larger_share * documents))
+    return LedCrowd(crowd, leaders[slice(*leaders[:, 1].searchsorted(span))], before)
 
 
-def _bridged(crowds: list[Crowd], gap: int, size: int) -> list[Crowd]:
-    """A reprint goes on across its edits, and to the ends of the query if they are near."""
-    joined: list[Crowd] = []
-    for one in crowds:
-        if (
-            one.is_reprint
-            and joined
-            and joined[-1].is_reprint
-            and one.first - joined[-1].stop <= gap
-        ):
-            last = joined.pop()
-            most, leaders = (
-                max(last.documents, one.documents),
-                np.vstack([last.leaders, one.leaders]),
-            )
-            one = one._replace(first=last.first, documents=most, leaders=leaders)
-        elif one.is_reprint and not joined and one.first <= gap:
-            one = one._replace(first=0)
-        joined.append(one)
-    if joined[-1].is_reprint and size - joined[-1].stop <= gap:
-        joined[-1] = joined[-1]._replace(stop=size)
-    return joined
+def _distinct(found: Ranges) -> tuple[Ints, Ints, Ints]:
+    firsts, once, rows = np.unique(found.firsts, return_index=True, return_inverse=True)
+    return firsts, found.ends[once], rows
 
 
 def _holders_in(reader: SegmentReader, _: int, found: Ranges) -> tuple[Ints, Ints]:
-    segment = reader.segment
-    keys, rows = np.unique(found.firsts << 32 | found.ends, return_inverse=True)
-    given = keys >> 32, keys & 0xFFFFFFFF, segment.starts, reader.searched
-    return found.places, _holders(segment.packed(SUFFIXES), *given, SETTINGS.documents + 1)[rows]
+    segment, (firsts, ends, rows) = reader.segment, _distinct(found)
+    given = firsts, ends, slots_of(segment), reader.searched, SETTINGS.documents + 1
+    return found.places, _holders(segment.packed(SUFFIXES), *given)[rows]
 
 
 def _census_in(
-    reader: SegmentReader,
-    base: int,
-    found: Ranges,
-    larger: int,
-    rank: int,
-    own: Sequence[int],
-    peers: frozenset[int],
+    reader: SegmentReader, base: int, found: Ranges, larger: int, rank: int, own: Sequence[int]
 ) -> _Census:
-    """Of a work and the essays that quote it, the work leads."""
-    segment, ranks = reader.segment, reader.ranks
-    if ranks is None:
-        ranks = np.where(reader.searched, reader.submissions, LAST)
-        ranks[np.isin(segment.doc_ids, own) & reader.searched] = 2
-    keys, rows = np.unique(found.firsts << 32 | found.ends, return_inverse=True)
-    given = keys >> 32, keys & 0xFFFFFFFF, segment.starts, reader.searched, ranks, rank, larger
-    counts, leaders = (part[rows] for part in _census(segment.packed(SUFFIXES), *given))
-    ranked, slots, words = leaders.T
-    are_peers = np.full(len(slots), int(segment.doc_ids[0]) in peers and reader.ranks is None)
-    columns = are_peers, ranked, segment.doc_ids[slots], base + slots, words
-    return _Census(found.places, counts, np.column_stack(columns))
+    """Of a work and the essays that quote it alike, the work leads."""
+    segment, (firsts, ends, rows) = reader.segment, _distinct(found)
+    handicaps = reader.submissions.astype(np.int64)
+    if own:
+        handicaps[np.isin(segment.doc_ids, own)] = _OWN
+    documents = slots_of(segment), reader.searched, reader.ranked, handicaps
+    counts, leaders = _census(segment.packed(SUFFIXES), firsts, ends, *documents, rank, larger)
+    merits, slots, words = leaders[rows].T
+    columns = merits, segment.doc_ids[slots], base + slots, words
+    return _Census(found.places, counts[rows], np.column_stack(columns))
 
 
 @checked_kernel
 def _holders(
-    order: Packed, firsts: Ints, ends: Ints, starts: Ints, searched: Flags, enough: int
+    order: Packed, firsts: Ints, ends: Ints, slots: Slots, searched: Flags, enough: int
 ) -> Ints:
     """The documents that have each run, counted only until they are enough."""
     counts, last = np.zeros(len(firsts), np.int64), np.zeros(len(searched), np.int32)
+    starts, blocks, shift = slots
     for run in range(len(firsts)):
         for at in range(firsts[run], ends[run]):
-            slot = slot_at(starts, np.int64(order[at]))
-            counts[run] += searched[slot] and last[slot] != run + 1
+            position = np.int64(order[at])
+            slot = np.int64(blocks[position >> shift])
+            while starts[slot + 1] <= position:
+                slot += 1
+            counts[run] += searched[slot] & (last[slot] != run + 1)
             last[slot] = run + 1
             if counts[run] == enough:
                 break
@@ -176,27 +157,34 @@ def _census(
     order: Packed,
     firsts: Ints,
     ends: Ints,
-    starts: Ints,
+    slots: Slots,
     searched: Flags,
     ranks: Ints,
+    handicaps: Ints,
     rank: int,
     larger: int,
 ) -> tuple[Ints, Ints]:
-    """For each run its counts, and its first place in the least document: rank, slot and word."""
+    """Each run's counts; and the merit, slot and word of its holder that has the most of them."""
     counts, leaders = np.zeros((len(firsts), 3), np.int64), np.zeros((len(firsts), 3), np.int64)
-    last = np.zeros(len(searched), np.int32)
-    for run in range(len(firsts)):
-        best = LAST, 0, 0
-        for at in range(firsts[run], ends[run]):
-            position = np.int64(order[at])
-            slot = slot_at(starts, position)
-            if searched[slot] and last[slot] != run + 1:
-                counts[run, 0] += 1
-                counts[run, 1] += starts[slot + 1] - starts[slot] > larger
-                counts[run, 2] += ranks[slot] < rank
-            last[slot] = run + 1
-            place = ranks[slot], slot, position - starts[slot]
-            if ranks[slot] < rank and place < best:
-                best = place
-        leaders[run, 0], leaders[run, 1], leaders[run, 2] = best
+    last, merits = np.zeros(len(searched), np.int32), -handicaps
+    starts, blocks, shift = slots
+    for is_counted in (False, True):
+        for run in range(len(firsts)):
+            best, first = _NOBODY, np.int64(0)
+            for at in range(firsts[run], ends[run]):
+                position = np.int64(order[at])
+                slot = np.int64(blocks[position >> shift])
+                while starts[slot + 1] <= position:
+                    slot += 1
+                if not is_counted and searched[slot] and last[slot] != run + 1:
+                    last[slot] = run + 1
+                    merits[slot] += 2
+                    counts[run, 0] += 1
+                    counts[run, 1] += starts[slot + 1] - starts[slot] > larger
+                    counts[run, 2] += ranks[slot] < rank
+                is_better = merits[slot] > best or (merits[slot] == best and position < first)
+                if is_counted and ranks[slot] < rank and is_better:
+                    best, first = merits[slot], position
+                    leaders[run, 1], leaders[run, 2] = slot, position - starts[slot]
+            leaders[run, 0] = best
     return counts, leaders

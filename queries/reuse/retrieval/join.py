@@ -3,6 +3,7 @@
 Each pair is left to one of its two documents, so documents can be taken in any order, anywhere.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import compress
@@ -14,7 +15,7 @@ import pyarrow.compute as pc
 from ....core.kernel import Flags, Ints
 from ...engine.documents import Source
 from ...engine.searcher import LAST, Ids, Searcher, SegmentReader
-from .crowds import Crowd
+from .crowds import LedCrowd
 from .repeats import Repeats
 from .runs import Runs, clear_of
 from .seeds import SETTINGS, Seeder
@@ -60,9 +61,13 @@ class SelfJoin(Seeder):
         others = compress(self._languages, self._least < self.rank(query))
         return tuple(sorted({query.language, *others}))
 
-    def is_followed(self, crowd: Crowd) -> bool:
-        """Each reprint is named. Of a licence's holders, the first two stand for all."""
-        return crowd.is_reprint or crowd.before == 1
+    def own_work(self, query: Source) -> Sequence[int]:
+        return ()
+
+    def is_followed(self, led: LedCrowd) -> bool:
+        """Each reprint is named. Of a licence's holders in one list, two stand for all."""
+        is_one_list = self.among.documents == self.against.documents == self.searcher.documents
+        return led.crowd.is_reprint or led.before == 1 or not is_one_list
 
     def is_mutual(self, one: Source, other: Source) -> bool:
         """Whether both are in both lists."""

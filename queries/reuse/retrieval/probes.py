@@ -45,12 +45,12 @@ def hits_in(
     in its first documents below a rank, up to its limit.
     """
     address, bits = _entries(reader)
-    documents = _slots(reader.segment), first_number, reader.ranked, rank
+    documents = slots_of(reader.segment), first_number, reader.ranked, rank
     return _hits(postings, address, bits, *documents, quotas, limits)
 
 
 @cached(WeakKeyDictionary(), key=lambda segment: segment)
-def _slots(segment: Segment) -> Slots:
+def slots_of(segment: Segment) -> Slots:
     return Slots.of(segment.starts)
 
 

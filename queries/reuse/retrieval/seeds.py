@@ -4,18 +4,18 @@ They are exact runs, chains of rare phrases, and the leaders of the crowds that 
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log
 from typing import NamedTuple
 
 import numpy as np
 
-from ....core.intervals import flags_of
 from ....core.kernel import Flags, Ints
 from ...engine.documents import Source, StoredDocument
 from ...engine.searcher import LAST, Searcher
 from .crowds import SETTINGS as CROWD
-from .crowds import Crowd, WordRange, boilerplate_of, crowds_in
+from .crowds import Crowd, LedCrowd, crowds_in, words_of
 from .phrases import Chains, chained, telling_phrases
 from .runs import Runs
 from .shingles import shingle_chains
@@ -46,7 +46,7 @@ class Seed(NamedTuple):
 
 class Seeds(NamedTuple):
     by_number: dict[int, list[Seed] | None]  # None: the whole document is to be compared
-    boilerplate: list[WordRange] | None = None
+    crowds: list[Crowd] | None = None
 
 
 class Seeder:
@@ -72,11 +72,11 @@ class Seeder:
         if is_small and not (has_crowds and searcher.documents > CROWD.documents):
             return Seeds(dict.fromkeys(self.numbers_below(rank).tolist()))
         runs = self.runs(query, min_words, skipped)
-        crowds = crowds_in(runs, skipped, rank, query.byline) if has_crowds else []
-        if is_small and not crowds:
+        led = crowds_in(runs, skipped, rank, self.own_work(query)) if has_crowds else []
+        if is_small and not led:
             return Seeds(dict.fromkeys(self.numbers_below(rank).tolist()))
-        crowded = flags_of(len(query), [one[:2] for one in crowds])
-        found: dict[int, list[Seed]] = defaultdict(list)
+        crowds = [one.crowd for one in led]
+        crowded, found = words_of(len(query), crowds), defaultdict[int, list[Seed]](list)
         chains = self.chains(
             query, skipped | crowded, noisy, SETTINGS.leaders if has_crowds else LAST
         )
@@ -85,12 +85,12 @@ class Seeder:
         for number, here, there in runs.outside(crowded).starts(rank).tolist():
             found[number].append(Seed(here, here + runs.n, there, there + runs.n))
         is_most = 2 * np.count_nonzero(crowded) >= np.count_nonzero(~skipped)
-        for crowd in crowds if is_most else filter(self.is_followed, crowds):
-            for number, here, there in (*crowd.leaders.tolist(), *_nearest(runs, crowd, rank)):
+        for crowd, leaders, _ in led if is_most else filter(self.is_followed, led):
+            for number, here, there in leaders.tolist():
                 found[number].append(
                     Seed(here, here + runs.n, there, there + runs.n, crowd.documents)
                 )
-        return Seeds(dict(found), boilerplate_of(crowds))
+        return Seeds(dict(found), crowds)
 
     def runs(self, query: Source, min_words: int, skipped: Flags) -> Runs:
         n = min(min_words, SETTINGS.longest_run)
@@ -134,22 +134,14 @@ class Seeder:
         """Those in which it is read."""
         return self.searcher.languages
 
-    def is_followed(self, crowd: Crowd) -> bool:
+    def own_work(self, query: Source) -> Sequence[int]:
+        """A stranger could tell whose a submission is by trying names, but not a peer's."""
+        searcher = self.searcher
+        may_tell = query.is_trusted or not searcher.sides[0].documents
+        return searcher.ids_by(query.byline) if query.author and may_tell else ()
+
+    def is_followed(self, led: LedCrowd) -> bool:
         return True
-
-
-def _nearest(runs: Runs, crowd: Crowd, rank: int) -> list[list[int]]:
-    """Among reprints, the one that has the most of the query's own slips."""
-    if not crowd.is_reprint:
-        return []
-    counts = runs.occurrences()
-    is_rare = counts <= CROWD.documents
-    rows = runs.only(is_rare & flags_of(len(counts), [crowd[:2]])).starts(rank)
-    if not len(rows):
-        return []
-    numbers, votes = np.unique(rows[:, 0], return_counts=True)
-    nearest = numbers[np.lexsort((runs.searcher.doc_ids[numbers], -votes))[0]]
-    return list(rows[rows[:, 0] == nearest].tolist())
 
 
 def of_first_holders(keys: Ints, doc_ids: Ints, most: int) -> Flags:

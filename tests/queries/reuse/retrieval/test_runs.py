@@ -7,7 +7,6 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from echoline.core.byline import NOBODY
 from echoline.core.searching import Slots
 from echoline.indexer.analysis import Analysis
 from echoline.queries.engine.searcher import LAST
@@ -77,11 +76,11 @@ def test_crowds_cover_the_runs_of_many_and_their_leaders_hold_them(
         patch.object(crowds, "SETTINGS", few),
     ):
         runs = Runs.of(searcher, Analysis(query).terms, n)
-        found = crowds.crowds_in(runs, np.zeros(len(runs.terms), bool), LAST, NOBODY)
-        for crowd in found:
-            assert len(crowd.leaders) and crowd.documents in holders[crowd.first : crowd.stop]
-            for number, here, there in crowd.leaders.tolist():
+        found = crowds.crowds_in(runs, np.zeros(len(runs.terms), bool), LAST)
+        for crowd, leaders, _ in found:
+            assert len(leaders) and crowd.documents in holders[crowd.first : crowd.stop]
+            for number, here, there in leaders.tolist():
                 assert grams(searcher.numbered(number).text.split(), n)[there] == ours[here]
     crowded = [at for at, count in enumerate(holders) if count > 1]
     assert bool(found) == bool(crowded)
-    assert all(any(c.first <= at and at + n <= c.stop for c in found) for at in crowded)
+    assert all(any(c.first <= at and at + n <= c.stop for c, *_ in found) for at in crowded)
