@@ -1,6 +1,5 @@
 """Put matches in the terms that users read: characters, lines, pages, quoted and cited."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -11,7 +10,6 @@ import numpy as np
 from ....core.errors import UsageError
 from ....core.intervals import share_of, union
 from ....core.records import Record
-from ....core.unicode import normalise
 from ....indexer.analysis.homoglyphs import disguises
 from ....indexer.meaning import store
 from ...engine.documents import Source, may_be_own, own_reason
@@ -21,11 +19,11 @@ from ..meaning.detector import languages
 from ..meaning.explanation import sentence_pairs
 from .check import Check
 from .choice import BestMatch, Match, best_first
+from .crediting import credit_of
 from .cutting import pieces, reported
 from .results import COMMON_SOURCE, DescribedMatch, Excerpt, Passage, Place, Share
 
 _VERSION = 0.5  # the share of a source in the query, from which that is a version of it
-_NAME, _ACCENTS = re.compile(r"[^\W\d_]{2,}"), re.compile("[\u0300-\u036f]")
 
 
 class Describer:
@@ -158,7 +156,7 @@ class Describer:
             **vars(place),
             **here,
             closeness=closeness(query, source, match),
-            miscited_as=miscited(query, source, match) if here["cited"] else None,
+            **credit_of(query, source, match),
             common=match.is_common,
             same_author=bool(own_reason(query, source, match.is_peer)),
             own_submission=match.is_own,
@@ -184,9 +182,6 @@ class Describer:
         start, end = query.span(first, stop)
         line, page = query.line_and_page(start)
         return {
-            "quoted": query.credit.quoted(first, stop),
-            "cited": query.credit.cited(first, stop),
-            "excused": query.credit.excused(first, stop),
             "disguises": disguises(query.text[start:end]),
             "first_word": first,
             "words": stop - first,
@@ -200,25 +195,3 @@ def closeness(query: Source, source: Source, match: Match) -> float:
         return 1.0
     kept = in_shared_runs(query.terms[match.in_query], source.terms[match.in_source])
     return round(share_of(kept), 2)
-
-
-def miscited(query: Source, source: Source, match: Match) -> str | None:
-    """The name under which it is cited, if its source is known to be by someone else."""
-    if not source.author or match.is_peer or source.is_submission:
-        return None
-    words = match.first_word, match.in_query.stop
-    cited, scopes = query.credit.names(*words), query.credit.scopes(*words)
-    if not cited or not all(cited):
-        return None
-    around = query.text[slice(*query.span(scopes[0].first, max(one.stop for one in scopes)))]
-    names, authors = [name for some in cited for name in some], _NAME.findall(source.author)
-    # A name may be inflected or in another script, and the source may itself be citing it.
-    is_named = any(_folded(name)[: max(4, len(name) - 2)] in _folded(around) for name in authors)
-    is_comparable = authors and _folded(names[0]).isascii() == _folded(authors[0]).isascii()
-    if is_named or not is_comparable or any(name in source.text for name in names):
-        return None
-    return names[0]
-
-
-def _folded(text: str) -> str:
-    return _ACCENTS.sub("", normalise("NFD", text.casefold()))
