@@ -79,7 +79,8 @@ def _show(found: "api.Pairing", short: Names) -> None:
         )
         if any(one.common for one in found.pairs):
             print(
-                "\nWhat is common, others hold too. It is probably from a reading that is not here."
+                "\nWhat is common, others hold too. It is probably from one source, "
+                "which may be one of these documents."
             )
         print("\n`echoline compare A B` shows a pair's passages. Nothing tells who took from whom.")
     elif found.searched.documents > 1:

@@ -11,7 +11,7 @@ const NAMED_OTHERS = 5;
 const PAGEFUL = 40; // passages of a group that are drawn at a time
 
 const COMMON_NAME = "A common source";
-const COMMON_NOTE = "Several in the group have this text, so it is probably from a reading that was not searched, and not from each other.";
+const COMMON_NOTE = "Several in the group have this text, so it is probably from one source. That may be one of them, or a reading that they share.";
 
 const creditOf = (passage) => CREDITS[2 * passage.quoted + passage.cited];
 

@@ -130,3 +130,32 @@ def test_a_cover_sheet_is_a_template_however_many_copied_one_essay(stocked, copi
 def test_what_was_not_read_is_on_the_page():
     run("pairs", write("class", {**CLASS, "blank": ""}), "--html", "r.html")
     assert "blank: It has no words" in Path("r.html").read_text("utf-8")
+
+
+def accounts(pair):
+    return [{passage.common for passage in finding.passages} for finding in pair.findings]
+
+
+def test_both_sides_of_a_pair_give_one_account(stocked):
+    """A reading is a small part of four essays, and all of the fifth."""
+    reading = prose("reading", 40)
+    essays = {f"{n}": f"{prose(n, 300)} X{n} {reading}" for n in range(4)}
+    store = stocked({**essays, "whole": reading})
+    pairs = store.pairs().pairs
+    assert len(pairs) == 10
+    for pair in pairs:
+        is_common = pair.b != "lib/whole"
+        assert (pair.common, accounts(pair)) == (is_common, [{is_common}] * 2)
+        assert pair.evidence == pytest.approx(max(one.evidence for one in pair.findings))
+    said = run("pairs").stdout
+    assert "may be one of these documents" in said and "not here" not in said
+
+
+def test_a_reading_that_is_among_the_documents_is_named():
+    reading = prose("reading", 40)
+    essays = {f"{n}.txt": f"{prose(n, 300)} X{n} {reading}" for n in range(4)}
+    run("index", write("class", essays), "--meta", "submission=yes")
+    run("index", write("set", {"book.txt": f"{prose('book', 600)} {reading}"}))
+    found = records("pairs")
+    assert [one["common"] for one in found] == [False] * 4 + [True] * 6
+    assert all(one["b"].endswith("book.txt") for one in found[:4])

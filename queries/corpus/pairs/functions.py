@@ -1,6 +1,7 @@
 """What documents share with each other, as SQL functions. sql/pairs.sql sums it up."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from ....core.errors import UsageError, within
@@ -14,7 +15,8 @@ from ...reuse.passages.functions import described, opened
 from ...reuse.passages.results import Finding
 from ...reuse.passages.search import FEWEST_WORDS, Options, Search
 from ...reuse.retrieval.join import SelfJoin
-from .linking import Link, PairLinker
+from .agreement import agreed
+from .linking import Link, PairLinker, Partners
 from .results import ONE_SIDED, Template, one_template
 from .templates import templates_of
 
@@ -79,11 +81,14 @@ def links(searcher: Searcher, work: Work, block: Block, min_share: float) -> lis
                 "the text that many documents share as a template, or use `clusters` or `dedup`."
             )
         tasks.append(hints)
-    done = work.map(
-        linker.links, list(zip(block.doc_ids, tasks, strict=True)), words, (middle, end)
-    )
+    link = partial(_agreed_links, searcher, linker)
+    done = work.map(link, list(zip(block.doc_ids, tasks, strict=True)), words, (middle, end))
     found = sorted((link for some in done for link in some), key=_strength)
     return list({(link.a, link.b): link for link in found}.values())
+
+
+def _agreed_links(searcher: Searcher, linker: PairLinker, task: tuple[int, Partners]) -> list[Link]:
+    return [agreed(searcher, link) for link in linker.links(task)]
 
 
 def _strength(link: Link) -> tuple[str, str, int, int]:
