@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 class Detection(TypedDict, total=False):
     """Each is passed on to the SQL macro's parameter of the same name."""
 
-    min_words: int
+    min_words: int | None  # None: ten, and shorter runs too where several stand together
     template: str | None  # text that every query was given, such as the assignment
     method: str
     keep_references: bool

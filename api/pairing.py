@@ -14,7 +14,7 @@ from ..queries.engine.macros import call
 from ..queries.engine.work import Work
 from ..queries.reuse.passages.choice import Match
 from ..queries.reuse.passages.results import Finding, Searched
-from ..queries.reuse.passages.search import Options, Search
+from ..queries.reuse.passages.search import DEFAULT_MIN_WORDS, Options, Search
 from ..warehouse.schema import doc_id
 from .options import Detection, checked, extra_options
 from .searching import Scope, finding_row
@@ -30,10 +30,11 @@ def pairs(scope: Scope, options: Detection, min_share: float, work: Work) -> Pai
     searcher, settings = scope.selected, checked(options)
     extras = extra_options(options).for_search(searcher.extras)
     rows = call("_pairs", searcher, work, min_share=float(min_share), **settings)
-    found = call("templates", searcher, min_words=options["min_words"])
+    min_words = options.get("min_words") or DEFAULT_MIN_WORDS
+    found = call("templates", searcher, min_words=min_words)
     given = Options(
         "align",
-        options["min_words"],
+        min_words,
         one_template(options.get("template"), (row["text"] for row in found)),
         options["keep_references"],
         bool(extras.model),

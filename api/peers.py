@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..core.byline import Byline
 from ..core.errors import ResultWarning
@@ -80,9 +80,15 @@ class Peers(NamedTuple):
     def told(self, finding: Finding) -> Finding:
         """With the query's name as it was given, and with the peer that each source is."""
         query = self.given_names[finding.query]
-        sources = [replace(one, peer=self.given_names.get(one.source)) for one in finding.sources]
+        sources: dict[str, Any] = {
+            name: [
+                replace(one, peer=self.given_names.get(one.source))
+                for one in getattr(finding, name)
+            ]
+            for name in ("sources", "excluded_versions", "stock_sources")
+        }
         doubts = [_TAKEN_FOR_ITSELF] if query in self.unsure else []
-        return replace(finding, query=query, sources=sources, warnings=finding.warnings + doubts)
+        return replace(finding, query=query, warnings=finding.warnings + doubts, **sources)
 
 
 def _in_one_export(given: Sequence[Document], known: list[Document]) -> list[Document]:

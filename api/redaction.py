@@ -52,6 +52,12 @@ def without(finding: Finding, others: Container[str], label: str) -> Finding:
         flags: dict[str, Any] = {name: all(getattr(one, name) for one in theirs) for name in _FLAGS}
         reason = theirs[0].own_reason if flags["own_submission"] else None
         sources.append(Share(label, share, max(share, holds), own_reason=reason, **flags))
+    unnamed = [Share(label, 0, 0)]
+
+    def kept(shares: list[Share]) -> list[Share]:
+        left = [one for one in shares if one.source not in others]
+        return left if len(left) == len(shares) else left + unnamed
+
     is_doubted = any(one.probably_own for one in sources)
     return replace(
         finding,
@@ -66,6 +72,10 @@ def without(finding: Finding, others: Container[str], label: str) -> Finding:
         matches=list(map(match, finding.matches)),
         warnings=[one for one in finding.warnings if is_doubted or one != PROBABLY_OWN],
         sources=sorted(sources, key=lambda one: -one.share),
+        excluded_versions=kept(finding.excluded_versions),
+        stock_sources=[
+            one for one in kept(finding.stock_sources) if not theirs or one.source != label
+        ],
     )
 
 
@@ -93,4 +103,4 @@ def in_excerpts(finding: Finding) -> Finding:
         for m in finding.matches
     )
     shown = replace(finding, passages=list(map(cut, finding.passages)), matches=list(matches))
-    return without(shown, {one.source for one in finding.sources if one.submission}, ANOTHER)
+    return without(shown, {one.source for one in finding.named_sources if one.submission}, ANOTHER)

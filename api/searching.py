@@ -129,7 +129,7 @@ def finding_row(row: Record, query: Document, what: str, settings: Mapping[str, 
         "hand_in": query.hand_in and query.hand_in._asdict(),
         "metadata": query.metadata,
         "text": query.text,
-        "settings": settings,
+        "settings": {name: value for name, value in settings.items() if value is not None},
         "searched": searched,
         # What the reader says of a kind is more exact than what the text alone shows.
         "warnings": [

@@ -108,9 +108,7 @@ min_words = click.option(
     metavar="N",
     help="The shortest passage to report.",
 )
-passages = together(
-    extras,
-    min_words,
+_left_out = together(
     click.option(
         "--template",
         "templates",
@@ -121,8 +119,17 @@ passages = together(
     click.option("--keep-references", is_flag=True, help="Search and count reference lists too."),
 )
 
+passages = together(extras, min_words, _left_out)
+
 detection = together(
-    passages,
+    extras,
+    click.option(
+        "--min-words",
+        type=click.IntRange(3, 10**9),
+        metavar="N",
+        help="The shortest passage to report.  [default: 10, or 6 where several stand together]",
+    ),
+    _left_out,
     click.option(
         "--method",
         metavar="NAME",

@@ -15,6 +15,7 @@ from .output import Names, console, one_line, write_table
 _COLOURS = ("red", "blue", "magenta", "green", "cyan", "yellow")
 _EXCERPT_CHARS = 600  # a longer passage shows its two ends
 _NAMED_OTHERS = 3
+_STOCK_SHOWN, _STOCK_CHARS = 5, 70
 _COMMON = "Common in the group, so probably from a reading that was not searched"
 
 
@@ -36,7 +37,7 @@ def show_findings(
         _show_warnings(screen, [warning for one in findings for warning in one.warnings])
     screen.print()
     screen.print(printable(_searched(findings, short, by_pair)), style="dim", soft_wrap=True)
-    if any(finding.passages for finding in findings):
+    if any(map(_counting, findings)):
         more = "" if details or len(findings) == 1 else " --details shows the passages."
         screen.print(f"Similarity is evidence to read, not a verdict.{more}", style="dim")
 
@@ -62,7 +63,7 @@ def _show_overview(findings: Sequence["api.Finding"], short: Names, by_pair: boo
             percent(finding.similarity_unquoted),
             percent(finding.similarity_uncredited),
             _kinds(finding),
-            len(finding.passages),
+            len(_counting(finding)),
             finding.words,
             sum(span.words for span in finding.left_out),
             main_source(finding),
@@ -103,7 +104,7 @@ def _show_warnings(screen: Console, warnings: Sequence["api.ResultWarning"]) -> 
 
 def _show_finding(screen: Console, finding: "api.Finding", short: Names) -> None:
     verdict = f"{percent(finding.similarity)} similar, of {counted(finding.words, 'word')}"
-    if finding.passages:
+    if _counting(finding):
         verdict += f"; {percent(finding.similarity_unquoted)} without the quotations"
     screen.print(Text.assemble((short(finding.query), "bold"), f": {verdict}"), soft_wrap=True)
     if finding.similarity:
@@ -123,14 +124,38 @@ def _show_finding(screen: Console, finding: "api.Finding", short: Names) -> None
         screen.print(f"Not counted, as the author's own work: {finding.own_work}.")
     for note in left_out_notes(finding.left_out):
         screen.print(note)
-    for number, passage in enumerate(finding.passages, 1):
+    for number, passage in enumerate(_counting(finding), 1):
         screen.print()
         _show_passage(screen, number, passage, colours[passage.source], short)
+    _show_stock(screen, finding)
     if finding.style_note:
         screen.print(f"\n{finding.style_note}", soft_wrap=True)
     for change in finding.style_changes or ():
         screen.print(f"\n{change.headline}", style="bold", soft_wrap=True)
         screen.print(Text(one_line(change.excerpt)))
+
+
+def _counting(finding: "api.Finding") -> list["api.Passage"]:
+    return [one for one in finding.passages if not one.stock]
+
+
+def _show_stock(screen: Console, finding: "api.Finding") -> None:
+    """The longest passages, by their first words."""
+    if not (stock := [one for one in finding.passages if one.stock]):
+        return
+    size = f"{percent(finding.similarity_stock)}, in {counted(len(stock), 'passage')}"
+    screen.print(
+        f"\nNot counted, as stock wording that many documents hold: {size}.", soft_wrap=True
+    )
+    longest = sorted(stock, key=lambda one: -one.words)[:_STOCK_SHOWN]
+    for one in sorted(longest, key=lambda one: one.query_start):
+        where = f"page {one.query_page}" if one.query_page else f"line {one.query_line}"
+        text = Text(one_line(one.query_text))
+        text.truncate(_STOCK_CHARS, overflow="ellipsis")
+        line = Text.assemble(f"   {where}, {counted(one.words, 'word')}: ", text)
+        screen.print(line, style="dim", soft_wrap=True)
+    if len(stock) > len(longest):
+        screen.print(f"   and {len(stock) - len(longest):,} more", style="dim")
 
 
 def _account(passage: "api.Passage") -> str:

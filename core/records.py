@@ -99,8 +99,10 @@ def decoder(kind: Any, name: str = "") -> Convert:
             return text
     elif _is_record(kind):
         fields = [(key, decoder(hint, name and key)) for key, hint in get_type_hints(kind).items()]
+        optional = _keyword_defaults(kind)
 
         def convert(row: Any) -> Any:
+            row = row | {key: value for key, value in optional if row.get(key) is None}
             return kind(**{key: decode(row[key]) for key, decode in fields if key in row})
 
     def decoded(value: Any) -> Any:
@@ -148,6 +150,14 @@ def _valid_text(text: str) -> str:
 def _number(value: float) -> float | str:
     """DuckDB would take NaN for NULL."""
     return float(value) if value == value else "nan"
+
+
+def _keyword_defaults(kind: Any) -> list[tuple[str, object]]:
+    """The fields that a row may leave NULL, with the value that they then have."""
+    fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+    return [
+        (f.name, f.default) for f in fields if f.kw_only and f.default is not dataclasses.MISSING
+    ]
 
 
 def _is_record(kind: Any) -> bool:

@@ -70,7 +70,7 @@ class SourcesBatch(Ranking):
 
 
 class Detection(Body):
-    min_words: MinWords = 10
+    min_words: MinWords | None = None
     template: Text | None = None
     keep_references: bool = False
     meaning: bool | None = None

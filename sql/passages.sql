@@ -7,14 +7,14 @@ CREATE MACRO _text(text, name := NULL, author := NULL, pages := NULL) AS {
 };
 
 CREATE MACRO _options(method, min_words, template, keep_references, meaning, model, noisy) AS {
-    'method': method, 'min_words': ifnull(min_words, NULL::BIGINT), 'template': template,
+    'method': method, 'given_min_words': ifnull(min_words, NULL::BIGINT), 'template': template,
     'keep_references': ifnull(keep_references, NULL::BOOLEAN),
     'meaning': ifnull(meaning, NULL::BOOLEAN), 'model': model, 'noisy': ifnull(noisy, NULL::BOOLEAN)
 };
 
 -- A text with the options of a check, as its steps take them.
 CREATE MACRO search(
-    text, template := NULL, min_words := 10, method := 'align', keep_references := false,
+    text, template := NULL, min_words := NULL, method := 'align', keep_references := false,
     author := NULL, pages := NULL, meaning := NULL, model := NULL, noisy := NULL, name := NULL
 ) AS {
     'query': _text(text, name, author, pages),
@@ -78,7 +78,7 @@ SELECT unnest(describe_matches(search, best), max_depth := 2);
 
 -- The passages that a text takes from the warehouse, a row each.
 CREATE MACRO passages(
-    text, among := all_documents(), template := NULL, min_words := 10, method := 'align',
+    text, among := all_documents(), template := NULL, min_words := NULL, method := 'align',
     excluding := NULL, keep_references := false, author := NULL,
     meaning := NULL, model := NULL, noisy := NULL
 ) AS TABLE
@@ -117,7 +117,7 @@ SELECT
     * EXCLUDE (found, counts, counted),
     _share(counts, counted) AS similarity,
     _share([q FOR q IN counts IF NOT q.excused], counted) AS similarity_unquoted,
-    found.*,
+    found.* EXCLUDE (similarity_stock, similarity_same_author, sections, excluded_versions, stock_sources),
     _share([q FOR q IN counts IF NOT (q.excused OR q.cited)], counted) AS similarity_uncredited,
     {
         'verbatim': _of_kind(counts, counted, 'verbatim'),
@@ -126,7 +126,8 @@ SELECT
         'rewritten': _of_kind(counts, counted, 'rewritten'),
         'translated': _of_kind(counts, counted, 'translated')
     } AS similarity_by_kind,
-    _share([{'counted_words': q.counted_words * _weight(q)} FOR q IN counts], counted) AS evidence
+    _share([{'counted_words': q.counted_words * _weight(q)} FOR q IN counts], counted) AS evidence,
+    found.similarity_stock, found.similarity_same_author, found.sections, found.excluded_versions, found.stock_sources
 FROM (
     SELECT *, _counts(found) AS counts, found.words AS counted
     FROM query_table(described)
@@ -140,7 +141,7 @@ FROM _summed('_described');
 
 -- One row: the finding of a text against the warehouse, as `check` gives it.
 CREATE MACRO finding(
-    text, among := all_documents(), template := NULL, min_words := 10, method := 'align',
+    text, among := all_documents(), template := NULL, min_words := NULL, method := 'align',
     excluding := NULL, keep_references := false, author := NULL, pages := NULL,
     meaning := NULL, model := NULL, noisy := NULL, name := NULL
 ) AS TABLE
@@ -152,7 +153,7 @@ FROM _findings('_asked', among);
 
 -- The same for each of a list of queries, each with its own `excluding`.
 CREATE MACRO _checks(
-    queries, template := NULL, min_words := 10, method := 'align', keep_references := false,
+    queries, template := NULL, min_words := NULL, method := 'align', keep_references := false,
     meaning := NULL, model := NULL, noisy := NULL
 ) AS TABLE
 WITH _asked AS (
@@ -167,7 +168,7 @@ FROM _findings('_asked');
 
 -- A finding for each of a list of pairs, which is cheaper than a lateral join on their texts.
 CREATE MACRO _comparisons(
-    pairs, template := NULL, min_words := 10, method := 'align', keep_references := false,
+    pairs, template := NULL, min_words := NULL, method := 'align', keep_references := false,
     meaning := NULL, model := NULL, noisy := NULL
 ) AS TABLE
 WITH _asked AS (
@@ -182,7 +183,7 @@ FROM _findings('_asked');
 
 -- One row: the finding of one text against another, as `compare` gives it.
 CREATE MACRO comparison(
-    query, source, template := NULL, min_words := 10, method := 'align', keep_references := false,
+    query, source, template := NULL, min_words := NULL, method := 'align', keep_references := false,
     meaning := NULL, model := NULL, noisy := NULL
 ) AS TABLE
 FROM _comparisons(

@@ -38,7 +38,7 @@ def to_json(value: object) -> str:
 
 def encoded(finding: Finding) -> tuple[str | None, str, str]:
     """Its `author`, `traces` and `finding`."""
-    sources = [Source(one.source, one.byline, one.peer) for one in finding.sources]
+    sources = [Source(one.source, one.byline, one.peer) for one in finding.named_sources]
     summary = Summary(finding.byline, digest(finding.text), sources)
     return finding.author, to_json(summary), to_json(finding)
 

@@ -1,7 +1,7 @@
 """Where several sources hold the same passage, name the best and list the others with it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -34,6 +34,7 @@ class Match:
     is_own: bool  # the source is another submission by the query's author
     is_common: bool
     crowd: int | None  # how many documents hold it, if this source stands for them
+    is_stock: bool = field(default=False, kw_only=True)  # its wording tells of no one source
 
     def __post_init__(self) -> None:
         for words in (self.in_query, self.in_source):

@@ -21,6 +21,7 @@ from .check import Check
 from .choice import BestMatch, Match, best_first
 from .crediting import credit_of
 from .cutting import pieces, reported
+from .figures import Figures
 from .results import COMMON_SOURCE, DescribedMatch, Excerpt, Passage, Place, Share
 
 _VERSION = 0.5  # the share of a source in the query, from which that is a version of it
@@ -41,9 +42,17 @@ class Describer:
         for match in sorted(matches, key=lambda match: match.first_word):
             by_source[match.doc_id].append(match)
         dropped = {one: text for some in by_source.values() for one, text in self._dropped(some)}
+        counting = ([one for one in some if not one.is_stock] for some in by_source.values())
+        only_stock = (some for some in by_source.values() if all(one.is_stock for one in some))
+        figures = Figures(self._text, passages)
         return {
             "passages": passages,
-            "sources": self._shares(passages, by_source.values()),
+            "sources": self._shares(passages, filter(None, counting)),
+            "stock_sources": [self._share(some, 0, 0) for some in only_stock],
+            "excluded_versions": [],
+            "similarity_stock": figures.stock(),
+            "similarity_same_author": figures.same_author(),
+            "sections": [],
             "words": self._text.counted_words,
             "left_out": self._text.left_out(),
             # All that could become a passage if a source were left out, in the order of choice.
@@ -67,7 +76,9 @@ class Describer:
         ]
         uncounted, passages = np.ones(len(self._query), np.bool_), []
         # A word in two passages counts once, and as unquoted if either is.
-        for excerpt, words, match in sorted(cut, key=lambda one: (one[2].is_own, one[0].excused)):
+        cut.sort(key=lambda one: (one[2].is_stock, one[2].is_own, one[0].excused))
+        for excerpt, words, match in cut:
+            counts = not (match.is_own or match.is_stock)
             passage = Passage(
                 **vars(excerpt),
                 query_text=self._query.text[excerpt.query_start : excerpt.query_end],
@@ -75,9 +86,10 @@ class Describer:
                     self._place(other)
                     for other in match.also_in
                     if other.first_word < words.stop and words.start < other.in_query.stop
+                    if match.is_stock or not other.is_stock
                 ],
                 disguised=bool(excerpt.disguises),
-                counted_words=0 if match.is_own else int(uncounted[words].sum()),
+                counted_words=int(uncounted[words].sum()) if counts else 0,
                 doc_id=match.doc_id,
             )
             passages.append(passage)
@@ -89,28 +101,29 @@ class Describer:
         for passage in passages:
             counts[COMMON_SOURCE if passage.common else passage.source] += passage.counted_words
         for matches in by_source:
-            source, first = self._source(matches[0].doc_id), matches[0]
             spans = (
                 (p.first_word, p.in_query.stop) for one in matches for p in self._reported(one)
             )
             holds = sum(stop - start for start, stop in union(spans)) / words
-            shares.append(
-                Share(
-                    first.source,
-                    counts[first.source] / words,
-                    holds,
-                    source.author,
-                    submission=first.is_peer or source.is_submission,
-                    own_submission=first.is_own,
-                    common=all(one.is_common for one in matches),
-                    own_reason=own_reason(self._query, source, first.is_peer),
-                    probably_own=may_be_own(self._query, source, first.is_peer),
-                    hand_in=source.byline.hand_in,
-                )
-            )
+            shares.append(self._share(matches, counts[matches[0].source] / words, holds))
         if common := counts[COMMON_SOURCE] / words:
             shares.append(Share(COMMON_SOURCE, common, common))
         return sorted(shares, key=lambda one: (-one.share, -one.holds, one.source))
+
+    def _share(self, matches: list[Match], share: float, holds: float) -> Share:
+        source, first = self._source(matches[0].doc_id), matches[0]
+        return Share(
+            first.source,
+            share,
+            holds,
+            source.author,
+            submission=first.is_peer or source.is_submission,
+            own_submission=first.is_own,
+            common=all(one.is_common for one in matches),
+            own_reason=own_reason(self._query, source, first.is_peer),
+            probably_own=may_be_own(self._query, source, first.is_peer),
+            hand_in=source.byline.hand_in,
+        )
 
     def _dropped(self, matches: list[Match]) -> Iterator[tuple[Match, str]]:
         """Where the query is a version of the source: what it lacks between two matches."""
@@ -124,7 +137,9 @@ class Describer:
                 yield match, source.text[slice(*source.span(first, match.source_first_word))]
 
     def _reported(self, match: Match) -> list[Match]:
-        return reported(self._pieces(match), match, self._text.options.min_words)
+        options = self._text.options
+        fewest = options.shortest if match.words < options.min_words else options.min_words
+        return reported(self._pieces(match), match, fewest)
 
     def _pieces(self, match: Match) -> list[Match]:
         key = match.doc_id, match.first_word, match.words, match.source_first_word
@@ -161,6 +176,7 @@ class Describer:
             same_author=bool(own_reason(query, source, match.is_peer)),
             own_submission=match.is_own,
             crowd=match.crowd,
+            stock=match.is_stock,
             **self._explanation(source, match.alignment),
             source_line=line,
             source_page=page,

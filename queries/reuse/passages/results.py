@@ -7,12 +7,15 @@ from typing import Literal
 
 from ....core.byline import Byline, HandIn, OwnReason
 from ....core.errors import ResultWarning
+from ....core.links import web_link
 from ....core.records import Added
 from ....core.wording import counted
 from ..meaning.results import SentencePair
 
 Kind = Literal["verbatim", "edited", "summary", "rewritten", "translated"]
-Reason = Literal["template", "references", "quotation", "reuse", "verse", "table", "language"]
+Reason = Literal[
+    "template", "references", "section", "quotation", "reuse", "verse", "table", "language"
+]
 COMMON_SOURCE = "(a common source)"  # in `sources`, for the passages that are `common`
 # It names nobody, since a finding's warnings go to its writer too.
 PROBABLY_OWN = ResultWarning(
@@ -63,6 +66,9 @@ class Excerpt(Place):
     source_language: str | None
     sentences: list[SentencePair]
     crowd: int | None = field(default=None, kw_only=True)  # how many hold it, if not all are listed
+    # Wording that tells of no one source. Its `source` is an example, and may not be in `sources`.
+    stock: bool = field(default=False, kw_only=True)
+    section: str | None = field(default=None, kw_only=True)  # the heading that it stands under
 
 
 @dataclass(frozen=True)
@@ -111,10 +117,33 @@ class Share:
     probably_own: bool = False
     hand_in: HandIn | None = None
     peer: Added[str | None] = field(default=None, repr=False)  # the other query that it is
+    title: str | None = None
+    url: str | None = None  # as it was given. Only `link` is safe to follow
+    date: str | None = None
+    is_version: bool = False  # it is another version of the query
+
+    @property
+    def link(self) -> str | None:
+        return web_link(self.url)
 
     @property
     def byline(self) -> Byline:
         return Byline.of(self.author, self.hand_in)
+
+
+@dataclass(frozen=True)
+class SectionFigures:
+    """A section of the query with its subsections. Its shares are of its own `words`."""
+
+    title: str
+    level: int  # 1 for the outermost
+    start: int
+    end: int
+    words: int  # less those left out
+    similarity: float
+    similarity_unquoted: float
+    similarity_stock: float
+    skipped: bool
 
 
 @dataclass(frozen=True)
@@ -128,6 +157,7 @@ class LeftOut:
 _LEFT_OUT: dict[Reason, str] = {
     "template": "the template",
     "references": "the reference list",
+    "section": "the sections that were skipped",
     "quotation": "quotation",
     "reuse": "text that another document has too",
     "verse": "verse or short lines",
@@ -220,6 +250,18 @@ class Finding:
     style_changes: Added[list[StyleChange] | None] = None
     style_note: Added[str | None] = None
     hand_in: Added[HandIn | None] = None
+    title: Added[str | None] = None
+    similarity_stock: float = 0.0
+    similarity_same_author: float = 0.0  # the part of `similarity` from its authors' other work
+    sections: list[SectionFigures] = field(default_factory=list)
+    excluded_versions: list[Share] = field(default_factory=list)  # set aside, on request
+    # In no record: the documents that hold only stock wording of it.
+    stock_sources: list[Share] = field(default_factory=list, repr=False, compare=False)
+
+    @property
+    def named_sources(self) -> list[Share]:
+        """Every document that it tells of, also those that are not among `sources`."""
+        return [*self.sources, *self.excluded_versions, *self.stock_sources]
 
     @property
     def byline(self) -> Byline:
@@ -228,14 +270,14 @@ class Finding:
     @property
     def bylines(self) -> dict[str, Byline]:
         """Of the query and of every source, by name."""
-        return {one.source: one.byline for one in self.sources} | {self.query: self.byline}
+        return {one.source: one.byline for one in self.named_sources} | {self.query: self.byline}
 
     @property
     def own_work(self) -> str | None:
         """What was not counted because it is the author's own: how much, and why."""
         if not (own := [one for one in self.sources if one.own_submission]):
             return None
-        passages = (one for one in self.passages if one.own_submission)
+        passages = (one for one in self.passages if one.own_submission and not one.stock)
         words = {at for p in passages for at in range(p.first_word, p.first_word + p.words)}
         reasons = dict.fromkeys(one.own_reason or "same name" for one in own)
         return f"{counted(len(words), 'word')}, {' or '.join(reasons)}"

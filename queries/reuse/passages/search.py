@@ -18,6 +18,8 @@ from .dressed import prose_entries
 from .results import LeftOut
 
 FEWEST_WORDS = 3
+DEFAULT_MIN_WORDS = 10
+MOSAIC_WORDS = 6  # the shortest run that is reported where several stand together
 # Fewer words in a row than this may be the writer's own, though the template has them too.
 _TEMPLATE_RUN = 6
 
@@ -25,7 +27,7 @@ _TEMPLATE_RUN = 6
 @dataclass(frozen=True)
 class Options:
     method: str
-    min_words: int
+    given_min_words: int | None
     template: str | None
     keep_references: bool
     meaning: bool | None = None  # None: as the warehouse has it
@@ -34,6 +36,20 @@ class Options:
 
     def __post_init__(self) -> None:
         within("min_words", self.min_words, FEWEST_WORDS)
+
+    @property
+    def min_words(self) -> int:
+        """The shortest passage that is reported by itself."""
+        return DEFAULT_MIN_WORDS if self.given_min_words is None else self.given_min_words
+
+    @property
+    def has_mosaics(self) -> bool:
+        return self.given_min_words is None
+
+    @property
+    def shortest(self) -> int:
+        """The shortest passage that is reported at all."""
+        return MOSAIC_WORDS if self.has_mosaics else self.min_words
 
     @property
     def extras(self) -> ExtraOptions:
