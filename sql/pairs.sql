@@ -1,5 +1,9 @@
 -- Every document against every other.
 
+-- Pairs have no mosaics. As for any parameter whose default is not NULL, NULL gives nothing.
+CREATE MACRO _pair_options(min_words, template, keep_references, meaning, model, noisy) AS
+_options(if(min_words IS NULL, NULL, 'align'), min_words, template, keep_references, meaning, model, noisy);
+
 -- A row for each two documents that share passages.
 CREATE MACRO _linked(options, is_streamed, among, against, excluding, min_share := 0.0) AS TABLE
 SELECT unnest(_links(_searcher(), _searcher(), _block, min_share), max_depth := 2)
@@ -25,7 +29,7 @@ SELECT
 FROM (
     SELECT a, b, a_total, b_total, same_author, unnest(passages) AS _p
     FROM _linked(
-        _options('align', min_words, template, keep_references, meaning, model, noisy),
+        _pair_options(min_words, template, keep_references, meaning, model, noisy),
         true, among, against, excluding
     )
 );
@@ -45,7 +49,7 @@ WITH _sides AS (
         [p.a FOR p IN passages IF p.a IS NOT NULL] AS of_a,
         [p.b FOR p IN passages IF p.b IS NOT NULL] AS of_b
     FROM _linked(
-        _options('align', min_words, template, keep_references, meaning, model, noisy),
+        _pair_options(min_words, template, keep_references, meaning, model, noisy),
         false, among, among, excluding, min_share
     )
 ),

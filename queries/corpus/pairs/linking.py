@@ -12,8 +12,9 @@ from ...engine.documents import Source, own_reason, recent
 from ...reuse.passages.check import Check, aligned
 from ...reuse.passages.choice import Match
 from ...reuse.passages.common import with_common
+from ...reuse.passages.crediting import miscited
 from ...reuse.passages.cutting import pieces, reported
-from ...reuse.passages.describe import closeness, miscited
+from ...reuse.passages.describe import closeness
 from ...reuse.passages.results import Kind
 from ...reuse.passages.search import Options, SearchedText
 from ...reuse.retrieval.crowds import Crowd, crowds_in
