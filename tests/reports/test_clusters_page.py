@@ -6,12 +6,12 @@ from support import prose, run, write
 
 
 def test_long_places_are_compared_whole_and_cut_level(visit):
-    start, rest, added = prose("start", 150), prose("rest", 900), prose("added", 10)
-    write("in", {"a.txt": f"{start} {rest}", "b.txt": f"{start} {added} {rest}"})
+    text = prose("long", 1000)
+    write("in", {"a.txt": text, "b.txt": text.replace(". ", ". Furthermore ", 12)})
     run("clusters", "in", "--html", "report.html")
     left, right = visit().locator(".beside .prose").all()
     assert left.locator("mark").count() == 0
-    assert len(" ".join(right.locator("mark").all_text_contents()).split()) == 10
+    assert right.locator("mark").all_text_contents() == ["Furthermore"] * 12
     assert left.text_content()[-60:] == right.text_content()[-60:]
     assert left.text_content().endswith(" …")
 
