@@ -34,8 +34,7 @@ def compare_many(
     settings = checked(options)
 
     def given(one: Document) -> GivenText:
-        pages = tuple(one.pages or ())
-        return GivenText(one.text, one.name, one.author, pages, one.language, hand_in=one.hand_in)
+        return GivenText.of(one, language=one.language)
 
     def compared(batch: list[Both]) -> list[Finding]:
         rows = call("_comparisons", pairs=[list(map(given, both)) for both in batch], **settings)

@@ -113,7 +113,14 @@ def stored_document(warehouse: Warehouse, name: str) -> Document:
         stored = searcher.named(name)
         labels = stored.language, stored.author, dict(stored.field("metadata"))
         return Document(
-            stored.name, stored.text, None, stored.pages, *labels, hand_in=stored.byline.hand_in
+            stored.name,
+            stored.text,
+            None,
+            stored.pages,
+            *labels,
+            hand_in=stored.byline.hand_in,
+            sections=stored.marked_sections,
+            **stored.imprint._asdict(),
         )
 
 

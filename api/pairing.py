@@ -91,6 +91,13 @@ class _Findings(Sequence[Finding]):
             "_side_finding", search=search, matches=ours, theirs=theirs, doc_id=doc_id(other)
         )
         document = Document(
-            name, query.text, author=query.author, metadata=labels, hand_in=query.hand_in
+            name,
+            query.text,
+            author=query.author,
+            metadata=labels,
+            hand_in=query.hand_in,
+            title=query.title,
+            url=query.url,
+            date=query.date,
         )
         return from_row(Finding, finding_row(row, document, other, self.settings))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from numbers import Integral
 
 from ..core.errors import InputError, UsageError
+from ..core.outline import sections_of
 from ..core.records import Record, from_row
 from ..indexer.document import Document
 from ..indexer.files import matches
@@ -108,9 +109,7 @@ class Scope:
             if not query.author:
                 raise InputError(query.name, "has no author, so no work can be left out as its own")
             excluding += self._whole.ids_by(query.byline)
-        text = query.text, query.name, query.author, tuple(query.pages)
-        given = GivenText(*text, hand_in=query.hand_in, is_trusted=self._is_trusted)
-        return query, _Asked(given, excluding)
+        return query, _Asked(GivenText.of(query, is_trusted=self._is_trusted), excluding)
 
 
 def _style_check(query: Document, passages: list[Record]) -> Record:
@@ -128,6 +127,8 @@ def finding_row(row: Record, query: Document, what: str, settings: Mapping[str, 
         "author": query.byline.author,
         "hand_in": query.hand_in and query.hand_in._asdict(),
         "metadata": query.metadata,
+        **query.imprint._asdict(),
+        "marked_sections": [one._asdict() for one in sections_of(query.sections)],
         "text": query.text,
         "settings": {name: value for name, value in settings.items() if value is not None},
         "searched": searched,

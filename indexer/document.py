@@ -1,16 +1,25 @@
 """A document on its way into the warehouse."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING
 
 from ..core.byline import Byline, HandIn
 from ..core.errors import ResultWarning
+from ..core.imprint import Imprint
+from ..core.outline import Section
 
 if TYPE_CHECKING:  # a parser's process has no use for Arrow
     from ..warehouse.provenance import Provenance
 
 AFTER_PAGES = "\f"  # on the last page, it opens the footnotes of all of them
+
+
+def end_of_pages(text: str, pages: Sequence[int]) -> int:
+    """Where the footnotes start, or else the text's end."""
+    at = text.find(AFTER_PAGES, pages[-1]) if pages else -1
+    return len(text) if at < 0 else at
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,15 @@ class Document:
     warnings: tuple[ResultWarning, ...] = ()  # of what its reader left out; they are not stored
     reader: str = ""  # its format, and the version of the reader
     hand_in: HandIn | None = None  # if it is from a learning platform's export
+    title: str | None = None
+    url: str | None = None
+    date: str | None = None
+    sections: tuple[Section, ...] = ()  # those that its markup gives
+
+    @property
+    def imprint(self) -> Imprint:
+        """With what its labels say."""
+        return Imprint(self.title, self.url, self.date).labelled(self.metadata)
 
     @property
     def byline(self) -> Byline:

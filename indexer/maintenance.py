@@ -17,6 +17,7 @@ from ..core.byline import Byline
 from ..core.errors import DamageError, UsageError, WarehouseError
 from ..core.executors import Workers, map_in_order
 from ..core.metadata import with_lower_keys
+from ..core.outline import sections_of
 from ..core.records import Record
 from ..core.wording import counted
 from ..warehouse.erasure import Erasure
@@ -208,6 +209,7 @@ def _document(row: dict[str, Any], text: str) -> Document:
     carried |= {
         "metadata": dict(row.get("metadata", ())),
         "hand_in": hand_in_of(row.get("hand_in")),
+        "sections": sections_of(row.get("sections")),
     }
     return Document(**{**carried, "text": text})
 

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 
 from ..core.byline import Byline, HandIn
 from ..core.errors import DamageError
+from ..core.imprint import NO_IMPRINT, Imprint
 from ..warehouse import format_1
 from ..warehouse.contents import Contents
 from ..warehouse.draft import revise, rewrite
@@ -88,6 +89,10 @@ def _with_people(documents: pa.Table, hand_ins: Mapping[str, HandIn]) -> pa.Tabl
     columns["author"] = [one.author for one in bylines]
     columns["authors"] = [one.authors for one in bylines]
     columns["hand_in"] = pa.array([one.hand_in for one in bylines], HAND_IN)
+    labels = documents["metadata"].to_pylist(maps_as_pydicts="lossy")
+    imprints = list(map(NO_IMPRINT.labelled, labels))
+    columns |= {field: [getattr(one, field) for one in imprints] for field in Imprint._fields}
+    columns["sections"] = [()] * len(documents)
     return pa.table(columns, schema=DOCUMENTS.schema)
 
 

@@ -12,6 +12,10 @@ COMMENT ON COLUMN documents.indexed_at IS 'When this version of the text came in
 COMMENT ON COLUMN documents.metadata IS 'Labels, as a map of texts: metadata[''year'']';
 COMMENT ON COLUMN documents.path IS 'Where it was read from, with links resolved';
 COMMENT ON COLUMN documents.pages IS 'The offset at which each page starts, if it has pages';
+COMMENT ON COLUMN documents.title IS 'From its labels or row, else from its file';
+COMMENT ON COLUMN documents.url IS 'Likewise. A DOI is given as its address';
+COMMENT ON COLUMN documents.date IS 'Likewise, as it was written: as_date(date) compares it';
+COMMENT ON COLUMN documents.sections IS 'Those that its markup gives: title, level, start, end and kind';
 
 COMMENT ON COLUMN texts.doc_id IS 'The document';
 COMMENT ON COLUMN texts.text IS 'The text as read. Offsets count its code points from 0';

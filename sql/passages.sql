@@ -1,9 +1,10 @@
 -- A check, step by step. Like `range`, a step gives rows after FROM and a list of them elsewhere,
 -- and the next step takes that list. Inner names start with `_`, so that none hides a user's column.
 
-CREATE MACRO _text(text, name := NULL, author := NULL, pages := NULL) AS {
+CREATE MACRO _text(text, name := NULL, author := NULL, pages := NULL, title := NULL, url := NULL, sections := NULL) AS {
     'text': text, 'name': name, 'author': author, 'pages': pages,
-    'language': NULL, 'is_submission': NULL, 'hand_in': NULL, 'is_trusted': NULL
+    'language': NULL, 'is_submission': NULL, 'hand_in': NULL, 'is_trusted': NULL,
+    'title': title, 'url': url, 'date': NULL, 'sections': sections
 };
 
 CREATE MACRO _options(method, min_words, template, keep_references, meaning, model, noisy) AS {

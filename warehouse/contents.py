@@ -29,6 +29,7 @@ PAGE_SEGMENTS = 256
 _MOST_IDS, _MOST_DOCUMENTS = 256, 16  # of a segment, for its page to repeat them
 # What an index run holds its inputs against.
 LISTED = ["name", "path", "stamp", "digest", "language", "author", "hand_in", "metadata"]
+LISTED += ["title", "url", "date"]
 
 
 class ManifestPage:

@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from ..core.byline import HandIn
+from ..core.outline import Section
 
 FORMAT = 3
 
@@ -43,6 +44,9 @@ def _table(name: str, /, mapped: tuple[str, ...] = (), **types: pa.DataType) -> 
 HAND_IN = pa.struct(
     {field: pa.bool_() if field == "has_namesake" else pa.string() for field in HandIn._fields}
 )
+SECTION = pa.struct(
+    {field: pa.string() if field in ("title", "kind") else pa.int64() for field in Section._fields}
+)
 
 # Later commits replace these two tables, which list only the documents that are still live.
 DOCUMENTS = _table(
@@ -63,6 +67,10 @@ DOCUMENTS = _table(
     indexed_at=pa.timestamp("us"),
     digest=pa.string(),
     stamp=pa.string(),
+    title=pa.string(),
+    url=pa.string(),
+    date=pa.string(),
+    sections=pa.list_(SECTION),
 )
 PROVENANCE = _table(
     "provenance",

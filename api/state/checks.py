@@ -89,6 +89,10 @@ def as_submissions(database: Database, job: str, prefix: str) -> list[Document]:
             author=one.author,
             metadata={**one.metadata, "submission": "yes"},
             hand_in=one.hand_in,
+            title=one.title,
+            url=one.url,
+            date=one.date,
+            sections=tuple(one.marked_sections),
         )
         for one in findings(database, job)
     ]

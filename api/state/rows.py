@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ...core.byline import Byline
 from ...core.errors import InputError, ResultWarning
+from ...core.outline import sections_of
 from ...core.records import from_row, plain
 from ...indexer.document import Document
 from ...indexer.reading.documents import Read
@@ -59,7 +60,8 @@ def documents_in(uploads: list[Upload], **options: Any) -> Iterator[Read]:
             yield InputError(fields["name"], fields["cause"], hand_in)
         else:
             warnings = tuple(ResultWarning(**one) for one in fields["warnings"])
-            yield replace(Document(**fields), hand_in=hand_in, warnings=warnings, provenance=())
+            fields |= {"hand_in": hand_in, "sections": sections_of(fields.get("sections"))}
+            yield replace(Document(**fields), warnings=warnings, provenance=())
 
 
 def byline_of(read: Read) -> Byline:

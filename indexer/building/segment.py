@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from ...core.byline import NOBODY
+from ...core.imprint import Imprint
 from ...core.kernel import Bytes, Ints
 from ...core.packed import binary_column, packed, width_for
 from ...core.suffix_array import common_prefixes, suffix_array
@@ -85,11 +86,14 @@ def _listing(
     tokenised: Tokenised,
 ) -> pa.Table:
     now = datetime.now(UTC).replace(tzinfo=None)
-    as_given = ("name", "path", "hand_in", "metadata", "pages", "stamp")
+    as_given = ("name", "path", "hand_in", "metadata", "pages", "stamp", "sections")
     bylines = [one.byline if one.author or one.hand_in else NOBODY for one in documents]
     columns = {
         **dict(
             zip(as_given, zip(*map(attrgetter(*as_given), documents), strict=True), strict=True)
+        ),
+        **dict(
+            zip(Imprint._fields, zip(*(one.imprint for one in documents), strict=True), strict=True)
         ),
         "segment": pa.repeat(segment, len(documents)),
         "slot": np.arange(len(documents)),

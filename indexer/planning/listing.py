@@ -1,7 +1,7 @@
 """The outcome of a run."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from sys import intern
@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core.byline import NOBODY, Byline, HandIn
+from ...core.imprint import Imprint
+from ...core.outline import Section
 from ...warehouse.contents import LISTED, Contents
 from ...warehouse.erasure import Erased
 from ...warehouse.provenance import Origin, Provenance
@@ -62,6 +64,7 @@ class Stored(NamedTuple):
     author: str | None
     hand_in: HandIn | None
     metadata: tuple[tuple[str, str], ...]
+    imprint: Imprint  # without what the metadata says
 
     @property
     def byline(self) -> Byline:
@@ -108,19 +111,26 @@ class Listing:
         self._stored[name] = new
         self.updates.pop(name, None)
 
-    def keep(self, name: str, new: Stored) -> None:
-        """A document has the text that it had."""
+    def keep(self, name: str, new: Stored, sections: Sequence[Section] = ()) -> None:
+        """A document has the text that it had. It keeps its sections, unless it is given some."""
         old = self._stored[name]
-        is_same = new is old or (new.author, dict(new.metadata)) == (old.author, dict(old.metadata))
+        is_same = new is old or _labels(new) == _labels(old)
         self._note(name, "keep" if is_same else "relabel")
         self.update(name, new)
+        if sections:
+            self._revise(name, sections=sections)
 
     def update(self, name: str, new: Stored) -> None:
         if new != self._stored[name]:
             self._stored[name] = new
-            fields = ("path", "stamp", "provenance", "metadata")
-            byline = {f: getattr(new.byline, f) for f in ("author", "authors", "hand_in")}
-            self.updates[name] = {f: getattr(new, f) for f in fields} | byline
+            self._revise(name)
+
+    def _revise(self, name: str, **more: object) -> None:
+        new = self._stored[name]
+        fields = {f: getattr(new, f) for f in ("path", "stamp", "provenance", "metadata")}
+        byline = {f: getattr(new.byline, f) for f in ("author", "authors", "hand_in")}
+        imprint = new.imprint.labelled(dict(new.metadata))._asdict()
+        self.updates.setdefault(name, {}).update(fields | byline | imprint | more)
 
     def drop(self, name: str) -> None:
         del self.stored[name]
@@ -150,11 +160,17 @@ class Listing:
                     row["stamp"],
                     row["provenance"],
                 )
-                labels = row["author"], row["hand_in"], pairs(dict(row["metadata"]))
-                self._stored[name] = Stored(
-                    *origin, row["digest"], intern(row["language"]), *labels
+                metadata = dict(row["metadata"])
+                imprint = Imprint(*map(row.get, Imprint._fields)).unlabelled(metadata)
+                labels = row["author"], row["hand_in"], pairs(metadata)
+                self._stored[name] = Stored._make(
+                    (*origin, row["digest"], intern(row["language"]), *labels, imprint)
                 )
                 self._unread -= 1
+
+
+def _labels(stored: Stored) -> tuple[object, ...]:
+    return stored.author, dict(stored.metadata), stored.imprint
 
 
 # A run remembers every document, so what a million of them have in common is kept once.

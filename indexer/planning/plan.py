@@ -9,6 +9,7 @@ from uuid import uuid4
 
 from ...core.byline import Byline
 from ...core.errors import InputError
+from ...core.imprint import NO_IMPRINT, Imprint
 from ...core.limits import DOCUMENT_WORDS
 from ...core.wording import counted
 from ...warehouse.erasure import named_text
@@ -84,8 +85,12 @@ class Plan:
         hand_in = document.hand_in or (earlier.hand_in if earlier else None)
         metadata = pairs(dict(earlier.metadata if earlier else ()) | document.metadata)
         origin = shared(document.path, name), document.stamp, document.provenance
-        new = Stored(*origin, text, document.language, label, hand_in, metadata)
+        new = Stored(*origin, text, document.language, label, hand_in, metadata, NO_IMPRINT)
         new = self._labelled(name, location, new)
+        if document.title or document.url or document.date:
+            metadata_now = dict(new.metadata)
+            own = Imprint(document.title, document.url, document.date).labelled(metadata_now)
+            new = new._replace(imprint=own.unlabelled(metadata_now))
         if self.listing.erased and self._is_erased(new.byline, text, name, bool(document.path)):
             self.report.erased += 1
             return
@@ -96,7 +101,7 @@ class Plan:
             DocumentWarning(name, one.kind, one.message) for one in warnings_of(document)
         )
         if stored and stored.digest == text and document.language in (None, stored.language):
-            self.listing.keep(name, new._replace(language=stored.language))
+            self.listing.keep(name, new._replace(language=stored.language), document.sections)
         elif has_too_many_words(document):
             cause = f"is over the limit of {DOCUMENT_WORDS:,} words. Split it into parts."
             self.report.failures.append(Failure(name, cause))

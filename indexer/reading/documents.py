@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ...core.errors import InputError
 from ...core.executors import map_in_order, threads
+from ...core.names import SEPARATOR
 from ..document import Document
 from ..files import File, StrPath, absolute, find_files, storable
 from . import exports, isolation, projects
@@ -75,9 +76,18 @@ def read_files(
 
 def _parsed(found: Unparsed, engine: Tesseract | None) -> Read:
     try:
-        text, pages, warnings = isolation.parse(found.kind, found.content, engine)
+        read = isolation.parse(found.kind, found.content, engine)
     except isolation.Unanswered as error:
         return Unfinished(found.document.name, str(error))
     except Unreadable as error:
         return InputError(found.document.name, str(error))
-    return replace(found.document, text=text, pages=list(pages), warnings=warnings)
+    return replace(
+        found.document,
+        text=read.text,
+        pages=list(read.pages),
+        warnings=read.warnings,
+        sections=read.sections,
+        **read.imprint._asdict(),
+        # Who handed a file in is not for the file to say.
+        author=None if found.member.hand_in else SEPARATOR.join(read.authors) or None,
+    )

@@ -10,6 +10,7 @@ from dataclasses import replace
 from importlib import import_module
 from itertools import islice
 
+from ...core.imprint import Imprint
 from ...core.processes import Caller, Stopped, Worker, WorkerPool
 from .kinds import PARSED
 from .ocr import Recognise, Scan, Tesseract, Word
@@ -83,17 +84,18 @@ def _in_parser(
 def _answer(kind: str, content: bytes, ocr: Recognise | None) -> Text | Unreadable:
     reader = import_module(f".formats.{kind}", __package__)
     try:
-        text, pages, warnings = reader.read(content, ocr)
+        found: Text = reader.read(content, ocr)
     except Unreadable as error:
         return error
     except MemoryError:
         return Unreadable(f"needs over {LIMITS.parser_bytes // MB:,} MB to read. Split it.")
     except Exception as error:  # on bad input a parser may raise anything
         return damaged(PARSED[kind], error)
-    if len(text) > LIMITS.text_bytes:
+    if len(found.text) > LIMITS.text_bytes:
         return too_large(LIMITS.text_bytes)
-    return Text(
-        well_formed(text),
-        pages,
-        tuple(replace(w, message=well_formed(w.message)) for w in warnings),
+    return found._replace(
+        text=well_formed(found.text),
+        warnings=tuple(replace(w, message=well_formed(w.message)) for w in found.warnings),
+        sections=tuple(one._replace(title=well_formed(one.title)) for one in found.sections),
+        imprint=Imprint(*(well_formed(one) if one else None for one in found.imprint)),
     )

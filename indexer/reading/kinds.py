@@ -25,8 +25,8 @@ PARSED = {
 COLLECTIONS = ("csv", "jsonl", "parquet")
 # Raise a reader's number when it reads some files better. The next run then reads them again.
 VERSIONS = {
-    **{"csv": 1, "docx": 2, "epub": 2, "html": 2, "jsonl": 1, "latex": 2, "mail": 2, "markdown": 2},
-    **{"odt": 2, "parquet": 1, "pdf": 2, "picture": 2, "pptx": 2, "rtf": 2, "tei": 1, "text": 1},
+    **{"csv": 1, "docx": 3, "epub": 3, "html": 3, "jsonl": 1, "latex": 3, "mail": 3, "markdown": 3},
+    **{"odt": 3, "parquet": 1, "pdf": 3, "picture": 2, "pptx": 2, "rtf": 2, "tei": 2, "text": 1},
 }
 _EXPORTS = 1  # likewise for how the exports of learning platforms are recognised
 
@@ -59,7 +59,7 @@ _EXTENSIONS = {
         "pdf": "pdf",
         "picture": "bmp gif heic jpeg jpg png tif tiff webp",
         "pptx": "pptx pptm ppsx",
-        "tei": "xml tei",
+        "tei": "xml tei nxml jats",
         "text": "txt text",
         "zip": "zip",
     }.items()
@@ -76,7 +76,10 @@ _OPENINGS = {
     "mail": re.compile(
         rb"(?i)(?:\xef\xbb\xbf)?(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?(?:mime-version|content-type):"
     ),
-    "tei": re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<[?!][^>]*>\s*)*<TEI\b"),
+    "tei": re.compile(
+        rb"(?:\xef\xbb\xbf)?\s*(?:<[?!][^>]*>\s*)*"
+        rb"<(?:TEI\b|pmc-articleset\b|article\b[^>]*>\s*<(?:front|processing-meta)\b)"
+    ),
     "latex": re.compile(rb"(?:[%\\].*\n|\s)*?\\documentclass\b"),
 }
 

@@ -8,6 +8,8 @@ from typing import IO, NamedTuple
 import chardet
 
 from ...core.errors import ResultWarning
+from ...core.imprint import NO_IMPRINT, Imprint
+from ...core.outline import Section
 from .options import Unreadable
 
 _CHUNK = 1 << 20
@@ -18,6 +20,9 @@ class Text(NamedTuple):
     text: str
     pages: tuple[int, ...] = ()  # the offset at which each page starts
     warnings: tuple[ResultWarning, ...] = ()
+    sections: tuple[Section, ...] = ()
+    imprint: Imprint = NO_IMPRINT
+    authors: tuple[str, ...] = ()
 
 
 def decode(content: bytes) -> str:

@@ -8,8 +8,10 @@ from dataclasses import replace
 from typing import IO, Any
 
 from ...core.errors import InputError, UsageError
+from ...core.imprint import Imprint
 from ...core.metadata import with_lower_keys
 from ...core.names import SEPARATOR
+from ...core.outline import sections_of
 from ..document import Document
 from . import tables
 from .options import LIMITS, ReadOptions, Unreadable, too_large
@@ -108,8 +110,18 @@ def _checked(document: Document, start: str, reading: ReadOptions) -> Document:
     key, text, _ = _fields({"name": document.name, "text": document.text}, ("text",), "name")
     read = _document(f"{start}{key}", text, document.metadata, reading)
     language = ReadOptions(reading.language or document.language).language
+    imprint: dict[str, Any] = {f: _cell(getattr(document, f)) or None for f in Imprint._fields}
+    sections = sections_of(document.sections)
+    if not all(0 <= one.start <= one.end <= len(read.text) for one in sections):
+        raise Unreadable("has a section that lies outside its text")
     return replace(
-        document, name=read.name, text=read.text, metadata=read.metadata, language=language
+        document,
+        name=read.name,
+        text=read.text,
+        metadata=read.metadata,
+        language=language,
+        sections=sections,
+        **imprint,
     )
 
 

@@ -14,14 +14,17 @@ from numpy.typing import NDArray
 
 from ...core.byline import NOBODY, Byline, HandIn, OwnReason
 from ...core.errors import DamageError
+from ...core.imprint import Imprint
 from ...core.intervals import Span
 from ...core.kernel import Flags, Hashes, Ints
+from ...core.outline import Section, listed_references, sections_of
 from ...core.packed import Packed
 from ...core.searching import gather
 from ...indexer.analysis import Analysed, Analysis, Stems, detect_language, stems_in, word_offsets
 from ...indexer.analysis.characters import code_points
 from ...indexer.analysis.letters import Letters
-from ...indexer.document import AFTER_PAGES
+from ...indexer.document import AFTER_PAGES, Document, end_of_pages
+from ...indexer.headings import plain_sections
 from ...warehouse.schema import DOCUMENTS, TEXTS, TOKENS, VOCABULARY, Table, hand_in_of
 from ...warehouse.segment import Segment
 from ..citations import Credit, reference_entries
@@ -36,6 +39,8 @@ class _Document(Analysed):
     """Its words, with the places that a reader looks for and the credit that it gives."""
 
     pages: list[int]
+    imprint: Imprint
+    marked_sections: tuple[Section, ...]
     is_trusted = True  # its byline may be held against stored submissions
 
     def span(self, first: int, stop: int) -> Span:
@@ -60,8 +65,16 @@ class _Document(Analysed):
     @cached_property
     def references(self) -> Ints:
         """The first word of each entry of its reference lists, and the one past its last."""
-        entries = np.array(reference_entries(self.text), np.int64).reshape(-1, 2)
+        spans = listed_references(self.text, self.marked_sections) or reference_entries(self.text)
+        entries = np.array(spans, np.int64).reshape(-1, 2)
         return np.searchsorted(self.starts, entries) if len(entries) else entries
+
+    @cached_property
+    def sections(self) -> tuple[Section, ...]:
+        """Those of its markup, or else those that the text plainly has."""
+        return self.marked_sections or plain_sections(
+            self.text[: end_of_pages(self.text, self.pages)]
+        )
 
     @cached_property
     def _line_ends(self) -> Ints:
@@ -115,6 +128,14 @@ class StoredDocument(_Document):
     @cached_property
     def pages(self) -> list[int]:  # type: ignore[override]
         return list(self.field("pages"))
+
+    @cached_property
+    def imprint(self) -> Imprint:  # type: ignore[override]
+        return Imprint(*map(self.field, Imprint._fields))
+
+    @cached_property
+    def marked_sections(self) -> tuple[Section, ...]:  # type: ignore[override]
+        return sections_of(self.field("sections"))
 
     @property
     def vocabulary(self) -> "Segment | FetchedVocabulary":
@@ -201,7 +222,8 @@ class StoredDocument(_Document):
     @cached_property
     def given(self) -> "GivenText":
         facts = self.author, tuple(self.pages), self.language, self.is_submission
-        return GivenText(self.text, self.name, *facts, self.byline.hand_in)
+        marked = *self.imprint, self.marked_sections
+        return GivenText(self.text, self.name, *facts, self.byline.hand_in, None, *marked)
 
     @cached_property
     def analysis(self) -> "GivenDocument":
@@ -275,6 +297,23 @@ class GivenText:
     is_submission: bool | None = None
     hand_in: HandIn | None = None
     is_trusted: bool | None = None
+    title: str | None = None
+    url: str | None = None
+    date: str | None = None
+    sections: tuple[Section, ...] | None = None
+
+    @classmethod
+    def of(cls, document: Document, **more: Any) -> "GivenText":
+        return cls(
+            document.text,
+            document.name,
+            document.author,
+            tuple(document.pages or ()),
+            hand_in=document.hand_in,
+            sections=sections_of(document.sections),
+            **document.imprint._asdict(),
+            **more,
+        )
 
 
 class GivenDocument(Analysis, _Document):
@@ -286,6 +325,8 @@ class GivenDocument(Analysis, _Document):
         super().__init__(given.text)
         self.name, self.author, self.pages = given.name or "", given.author, list(given.pages or ())
         self.given = given
+        self.imprint = Imprint(given.title, given.url, given.date)
+        self.marked_sections = given.sections or ()
         self.byline = Byline.of(given.author, given.hand_in)
         self.is_submission = bool(given.is_submission or given.hand_in)
         self.is_trusted = given.is_trusted is not False

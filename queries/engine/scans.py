@@ -10,7 +10,7 @@ from ...warehouse.segment import Segment
 from .searcher import Searcher
 
 # What an older segment's list of documents is joined with, and by what.
-UPGRADED = "segment", "doc_id", "author", "authors", "hand_in"
+UPGRADED = "segment", "doc_id", "author", "authors", "hand_in", "title", "url", "date", "sections"
 
 
 def reading(searcher: Searcher, name: str, upgraded: str) -> str:

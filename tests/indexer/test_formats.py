@@ -186,7 +186,7 @@ def test_what_cannot_be_read_is_refused_with_its_cause(name, content, cause):
 def test_a_parser_that_crashes_or_hangs_loses_one_file(monkeypatch, fault, cause):
     faulty = (
         f"import os, time, {isolation.__name__} as it\n"
-        f"it._answer = lambda _, content, ocr: {fault} if content == b'bad' else ('good', (), ())\n"
+        f"it._answer = lambda _, content, ocr: {fault} if content == b'bad' else it.Text('good')\n"
         + processes._COMMAND[-1]
     )
     monkeypatch.setattr(processes, "_COMMAND", [sys.executable, "-c", faulty])

@@ -1,6 +1,9 @@
 """Word documents, with tracked changes accepted, and without comments."""
 
+from contextlib import suppress
 from functools import cache
+
+from lxml import etree
 
 from ..ocr import Recognise
 from ..plain import Text
@@ -26,7 +29,8 @@ _LARGEST_PAGE = 31_680  # twips
 
 
 def read(content: bytes, ocr: Recognise | None) -> Text:
-    mains = Part(package(content)).related("officeDocument", "word/document.xml")
+    whole = Part(package(content))
+    mains = whole.related("officeDocument", "word/document.xml")
     document = mains[0].tree() if mains else None
     if document is None or name(document) != "document":
         raise ValueError("it holds no document")
@@ -35,6 +39,9 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
     reader.write(mains[0], document)
     for head in mains[0].related("header") + mains[0].related("footer"):
         reader.write(head, head.tree())
+    for properties in whole.related("core-properties", "docProps/core.xml"):
+        with suppress(etree.XMLSyntaxError):  # which is no reason to lose the text
+            reader.prose.claimed_title = properties.tree().findtext("{*}title")
     return reader.prose.text()
 
 

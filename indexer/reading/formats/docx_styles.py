@@ -1,5 +1,6 @@
 """How a Word document's runs and paragraphs look, through its styles and their ancestors."""
 
+import re
 from collections import ChainMap
 from collections.abc import Mapping
 from functools import cache
@@ -7,7 +8,7 @@ from functools import cache
 from lxml import etree
 
 from .docx_tables import formats
-from .markup import Element, Role, attribute, name
+from .markup import Element, Role, attribute, heading_role, name
 from .office import number, solid_colour, theme_colour
 from .prose import BLOCK_INDENT_POINTS, QUOTE_STYLE
 from .visibility import BLACK, WHITE, Colour, Look, hex_colour
@@ -15,6 +16,7 @@ from .visibility import BLACK, WHITE, Colour, Look, hex_colour
 Properties = Mapping[str, Element]
 
 TWIPS_PER_POINT = 20
+_HEADING_STYLE = re.compile(r"(?i)heading ?([1-9])")
 _OFF = ("0", "false", "off")
 _HIGHLIGHTS = {"white": WHITE, "black": BLACK}
 
@@ -40,7 +42,9 @@ class Styles:
             look = look._replace(ground=shaded(found["shd"], look.ground))
         if max(abs(left), abs(number(found.get("framePr"), "x"))) > width:
             look = look._replace(is_removed=True)
-        names = (attribute(one.find("{*}name"), "val") for one in self._lineage(style))
+        names = [attribute(one.find("{*}name"), "val") for one in self._lineage(style)]
+        if heading := _heading(names[0] if names else style, found.get("outlineLvl")):
+            return heading, look, style
         if any(map(QUOTE_STYLE.fullmatch, names)):
             return Role.BLOCK_QUOTE, look, style
         is_listed = number(indent, "hanging") or "numPr" in found
@@ -120,6 +124,15 @@ class Styles:
 
     def _merged(self, key: str, kind: str) -> Properties:
         return dict(ChainMap(*(_by_name(one.find(f"{{*}}{kind}")) for one in self._lineage(key))))
+
+
+def _heading(style: str, outline: Element | None) -> Role | None:
+    if style.lower() == "title":
+        return Role.TITLE
+    if outline is not None:  # it counts from 0, and 9 is running text
+        return heading_role(int(number(outline)) + 1) if number(outline) < 9 else None
+    numbered = _HEADING_STYLE.fullmatch(style)
+    return heading_role(int(numbered[1])) if numbered else None
 
 
 def shaded(shading: Element | None, ground: Colour | None) -> Colour | None:

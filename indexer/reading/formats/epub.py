@@ -7,13 +7,16 @@ from zipfile import ZipFile
 
 from lxml import etree
 
+from ....core.imprint import Imprint, doi_url
+from ....core.links import web_link
 from ..ocr import Recognise
 from ..options import LIMITS, Unreadable, too_large
 from ..plain import Text, decode
 from ..zips import package, part
 from . import html
-from .markup import attribute, parse_xml
+from .markup import attribute, parse_xml, text_of
 from .prose import Prose
+from .titles import plausible
 
 _ENCRYPTION = "META-INF/encryption.xml"
 
@@ -37,6 +40,11 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
         if {unquote(one.get("URI", "")) for one in locked} & set(chapters):
             raise Unreadable("is encrypted (DRM), so its text cannot be read")
     prose = Prose(ocr)
+    title, identifier, date = (
+        text_of(contents.find(f"{{*}}metadata//{{*}}{tag}"))
+        for tag in ("title", "identifier", "date")
+    )
+    prose.imprint = Imprint(plausible(title), doi_url(identifier) or web_link(identifier), date)
     for chapter in dict.fromkeys(chapters):
         source, fetch = part(book, chapter), partial(_fetch, book, posixpath.dirname(chapter))
         try:

@@ -8,12 +8,15 @@ from contextlib import suppress
 
 from lxml import etree
 
+from ....core.imprint import Imprint, doi_url
+from ....core.links import web_link
 from ..ocr import Recognise
 from ..plain import Text, decode
 from . import css
-from .markup import Element, Role, attribute, name, roles, write
+from .markup import Element, Role, attribute, name, roles, text_of, write
 from .pictures import Picture, decoded
 from .prose import Prose
+from .titles import plausible
 from .visibility import BLACK, Look, points
 
 Fetch = Callable[[str], bytes | None]  # a file that lies in the same book or mail, by its address
@@ -23,13 +26,14 @@ ROLES = roles(
     skipped="""title script style template iframe datalist annotation annotation-xml rt rp defs desc
         metadata noembed noframes xml""",
     paragraph="""address article aside body button caption center dd details dialog div dl dt
-        fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr input legend li main nav
+        fieldset figcaption figure footer form header hr input legend li main nav
         ol option p section summary table td text textarea th tr ul""",
     block_quote="blockquote",
     preformatted="pre xmp",
     quoted="q",
     raised="sup",
     line_break="br",
+    **{f"h{level}": f"h{level}" for level in range(1, 7)},
 )
 _TYPED_INPUTS = ("text", "search", "button", "submit")
 _CONTENTS = ("toc", "landmarks", "page-list")  # what a book's reader shows as a menu
@@ -38,14 +42,48 @@ _SVG_SHAPES = [
     f"{{*}}{tag}" for tag in "rect circle ellipse path polygon polyline line image use".split()
 ]
 _UNKNOWN_AREA = 30_000  # square points, for all the pictures that give no size
+# The names of a page's `meta` elements, the best first.
+_TITLES = ("citation_title", "dc.title", "og:title")
+_URLS = ("canonical", "og:url")
+_DATES = ("citation_publication_date", "citation_date", "article:published_time", "dc.date", "date")
+_OFFICE = re.compile(r"(?i)\bword\b|office")
 _WIDEST = 450  # points, to which a page's picture shrinks
 
 
 def read(content: bytes, ocr: Recognise | None) -> Text:
-    return write_source(Prose(ocr), decode(content)).text()
+    root = _parsed(decode(content))
+    return Text("") if root is None else read_page(root, ocr)
+
+
+def read_page(root: Element, ocr: Recognise | None) -> Text:
+    told = {
+        (one.get("name") or one.get("property") or one.get("rel") or "").lower(): value.strip()
+        for one in root.iter("{*}meta", "{*}link")
+        if (value := one.get("content") or one.get("href"))
+    }
+    title, url, date = (
+        next(filter(None, map(told.get, names)), None) for names in (_TITLES, _URLS, _DATES)
+    )
+    prose = Prose(ocr)
+    prose.claimed_title = text_of(root.find("{*}head/{*}title"))
+    url = doi_url(told.get("citation_doi")) or web_link(url)
+    prose.imprint = Imprint(plausible(title), url, date)
+    text = write_tree(prose, root).text()
+    # A page need not repeat its title, but a word processor's may have its template's.
+    claimed = None if _OFFICE.search(told.get("generator", "")) else plausible(prose.claimed_title)
+    found = text.imprint.title
+    # A heading that is part of it is the title without the name of the site.
+    if prose.imprint.title or not claimed or (found and found in claimed):
+        return text
+    return text._replace(imprint=text.imprint._replace(title=claimed))
 
 
 def write_source(prose: Prose, source: str, fetch: Fetch = lambda _: None) -> Prose:
+    root = _parsed(source)
+    return prose if root is None else write_tree(prose, root, fetch)
+
+
+def _parsed(source: str) -> Element | None:
     parser = etree.HTMLParser(
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True
     )
@@ -53,7 +91,7 @@ def write_source(prose: Prose, source: str, fetch: Fetch = lambda _: None) -> Pr
     root = etree.fromstring(re.sub(r"(?i)</(?:body|html)\s*>", "", source).encode(), parser)
     for fault in parser.error_log.filter_from_fatals():
         raise ValueError(fault.message)  # the rest of the page would be missing
-    return prose if root is None else write_tree(prose, root, fetch)
+    return root
 
 
 def write_tree(prose: Prose, root: Element, fetch: Fetch = lambda _: None) -> Prose:

@@ -10,15 +10,19 @@ from pylatexenc.latex2text import EnvironmentTextSpec, MacroTextSpec
 from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
 
 from ....core.errors import ResultWarning
+from ....core.imprint import Imprint
+from ....core.outline import Heading, sections_under
 from ..latex_source import TOKEN
 from ..ocr import Recognise
 from ..plain import Text, decode
 from .latex_colours import without_white
 from .latex_macros import expanded, group
-from .prose import raised
+from .prose import TITLE, raised
+from .titles import plausible
 from .visibility import HiddenText
 
 _HEADINGS = "part chapter section subsection subsubsection paragraph subparagraph".split()
+_LEVELS = {name: level for level, name in enumerate(["title", *_HEADINGS])}
 _HEADINGS += "title subtitle author date keywords caption frametitle".split()
 _CITING = """cite citep citet citealt citealp citeauthor citeyear citeyearpar Citet Citep autocite
     parencite textcite footcite""".split()
@@ -44,6 +48,8 @@ _CHARACTERS = {"-": "\xad", "textquotesingle": "'", "par": "\n\n", "LaTeX": "LaT
 _CHARACTERS |= dict.fromkeys(("hspace", "newline", "linebreak", "hfill"), " ")
 _ENVIRONMENTS = {"thebibliography": "{", "longtable": "[{", "minipage": "[{", "multicols": "{"}
 _HELD = re.compile("\ue000(\\d+)\ue001")  # stands for verbatim text while the rest is converted
+_MARKED = re.compile("\ue002(\\d)([^\ue002\ue003]*)\ue003")  # a heading, after its level
+_MARKS = re.compile("\ue002\\d?|\ue003")
 
 
 def read(content: bytes, ocr: Recognise | None) -> Text:
@@ -59,25 +65,42 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
             return f"\ue000{len(held) - 1}\ue001"
         return found["escaped"] or ""
 
-    source = re.sub(r"\r\n?", "\n", decode(content)).replace("\ue000", "")
+    source = re.sub("[\ue000\ue002\ue003]", "", re.sub(r"\r\n?", "\n", decode(content)))
     # A comment takes its line's end with it, but not a blank line that follows.
     source = TOKEN.sub(prepared, re.sub(r"\n(?=[ \t]*\n)", "\n\n", source))
     whole = source = expanded(source, {*_HEADINGS, *_CITING, *_NOTES, *_SILENT})
     preamble, *body = re.split(r"\\begin\s*\{document\}", source, maxsplit=1)
     if body:
         titles = re.finditer(r"\\(?:(?:sub)?title|author|date)\s*(?:\[[^]]*\])?(?=\{)", preamble)
-        shown = [group(preamble, title.end())[0] for title in titles if "\\maketitle" in body[0]]
+        shown = [
+            f"{title[0]}{{{group(preamble, title.end())[0]}}}"
+            for title in titles
+            if "\\maketitle" in body[0]
+        ]
         source = "\n\n".join([*shown, *body])
     white, hidden = list[str](), HiddenText()
     source = re.split(r"\\end\s*\{document\}", source)[0]
     text = _converted(without_white(source, whole, white.append))
     if white:
-        hidden.hide(_converted(" ".join(white)))
+        hidden.hide(_MARKS.sub("", _converted(" ".join(white))))
     warnings = hidden.warnings() + [
         ResultWarning("unread", f"{file}, which it inputs, is not in its folder or archive.")
         for file in dict.fromkeys(missing[:3])
     ]
-    return Text(_HELD.sub(lambda found: held[int(found[1])], text), (), tuple(warnings))
+    text, headings = _unmarked(_HELD.sub(lambda found: held[int(found[1])], text))
+    title = next((plausible(one.title) for one in headings if one.level == TITLE), None)
+    sections = sections_under((one for one in headings if one.level != TITLE), len(text))
+    return Text(text, (), tuple(warnings), sections, Imprint(title))
+
+
+def _unmarked(marked: str) -> tuple[str, list[Heading]]:
+    text, headings, size, at = [], [], 0, 0
+    for found in _MARKED.finditer(marked):
+        before = _MARKS.sub("", marked[at : found.start()])
+        headings.append(Heading(found[2].rstrip("⁰¹²³⁴⁵⁶⁷⁸⁹"), int(found[1]), size + len(before)))
+        text += [before, found[2]]
+        size, at = size + len(before) + len(found[2]), found.end()
+    return "".join([*text, _MARKS.sub("", marked[at:])]), headings
 
 
 class _Converter(latex2text.LatexNodes2Text):  # type: ignore[misc]
@@ -109,6 +132,10 @@ def _converted(source: str) -> str:
         arguments = node.nodeargd.argnlist if node.nodeargd else []
         return str(l2tobj.nodelist_to_text(arguments[-1:]))
 
+    def heading(node: Any, l2tobj: Any) -> str:
+        title = last(node, l2tobj).strip()
+        return f"\n\n\ue002{_LEVELS[node.macroname]}{title}\ue003\n\n" if title else "\n\n"
+
     def footnote(node: Any, l2tobj: Any) -> str:
         notes.append(last(node, l2tobj))
         return raised(str(len(notes)))
@@ -120,6 +147,7 @@ def _converted(source: str) -> str:
         **dict.fromkeys(_WRAPPING, last),
         **dict.fromkeys(_SILENT, ""),
         **dict.fromkeys(_HEADINGS, lambda node, l2tobj: f"\n\n{last(node, l2tobj)}\n\n"),
+        **dict.fromkeys(_LEVELS, heading),
         **dict.fromkeys(_CITING, lambda _: f"[{next(citations) % 1000 or 1}]"),
         **_CHARACTERS,
         "bibitem": "\n\n",
@@ -134,12 +162,14 @@ def _converted(source: str) -> str:
         environments=[
             *(EnvironmentTextSpec(name, block_quote) for name in ("quote", "quotation")),
             EnvironmentTextSpec("tikzpicture", discard=True),
-            EnvironmentTextSpec("thebibliography", "\n\nReferences\n\n%(body)s"),
+            EnvironmentTextSpec("thebibliography", "\n\n\ue0023References\ue003\n\n%(body)s"),
         ],
     )
     converter = _Converter(setting, strict_latex_spaces=True)
     body = converter.latex_to_text(source, latex_context=_grammar())
-    return re.sub(r"\n\s*\n", "\n\n", "\n\n".join([body, *notes])).strip()
+    # An empty heading ends the last section, to which the notes do not belong.
+    parts = [f"{body.rstrip()}\ue0021\ue003", *notes]
+    return re.sub(r"\n\s*\n", "\n\n", "\n\n".join(parts)).strip()
 
 
 def _grammar() -> Any:

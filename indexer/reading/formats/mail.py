@@ -5,11 +5,14 @@ import email.policy
 from email.message import EmailMessage
 from typing import cast
 
+from ....core.imprint import Imprint
+from ....core.links import web_link
 from ..ocr import Recognise
 from ..plain import Text, decode
 from . import html
 from .embedded import embed
 from .prose import Prose
+from .titles import plausible
 
 
 def read(content: bytes, ocr: Recognise | None) -> Text:
@@ -26,7 +29,17 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
         )
     }
     _write(prose, message, lambda address: files.get(address.rpartition("/")[2]))
+    prose.imprint = _imprint(message)
     return prose.text()
+
+
+def _imprint(message: EmailMessage) -> Imprint:
+    """A saved page has its title as the subject."""
+    url = message["Snapshot-Content-Location"] or message["Content-Location"]
+    sent = getattr(message["Date"], "datetime", None)
+    # The date of a saved page is when it was saved.
+    date = sent.date().isoformat() if sent and not url else None
+    return Imprint(plausible(message["Subject"]), web_link(url and str(url)), date)
 
 
 def _write(prose: Prose, message: EmailMessage, fetch: html.Fetch) -> None:

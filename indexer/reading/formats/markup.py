@@ -28,12 +28,20 @@ class Role(Enum):
     RAISED = auto()
     LINE_BREAK = auto()
     SPACE = auto()
+    TITLE = auto()
+    H1 = auto()
+    H2 = auto()
+    H3 = auto()
+    H4 = auto()
+    H5 = auto()
+    H6 = auto()
 
 
 # From an element and its parent's look. It is called once for each element, in order.
 Style = Callable[[Element, Look], tuple[Role, Look]]
 
 _MARGINS = {Role.BLOCK_QUOTE: QUOTE_MARGIN, Role.INDENTED: INDENT_MARGIN}
+_HEADINGS = (Role.TITLE, Role.H1, Role.H2, Role.H3, Role.H4, Role.H5, Role.H6)  # by level
 _BLOCKS = (Role.PARAGRAPH, Role.PREFORMATTED, *_MARGINS)
 _ASIDES = (Role.ASIDE, Role.NOTE, Role.HEAD)
 _OPENERS = {Role.QUOTED: "“", Role.LINE_BREAK: LINE, Role.SPACE: " "}
@@ -41,6 +49,15 @@ _OPENERS = {Role.QUOTED: "“", Role.LINE_BREAK: LINE, Role.SPACE: " "}
 
 def name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
+
+
+def text_of(element: Element | None) -> str:
+    """All of it, on one line."""
+    return "" if element is None else " ".join("".join(element.itertext()).split())
+
+
+def heading_role(level: int) -> Role:
+    return _HEADINGS[max(1, min(level, len(_HEADINGS) - 1))]
 
 
 def attribute(element: Element | None, local_name: str) -> str:
@@ -100,6 +117,8 @@ def _mark(prose: Prose, role: Role, look: Look, opens: bool) -> None:
             prose.margins.append(_MARGINS[role])
         elif role in _MARGINS:
             prose.margins.pop()
+    elif role in _HEADINGS:
+        prose.set_level(_HEADINGS.index(role) if opens else None)
     elif role in _ASIDES and opens:
         prose.open_aside(look if role is Role.NOTE else None)
     elif role in _ASIDES:

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from zipfile import ZipFile
+
+from lxml import etree
 
 from ..ocr import Recognise
 from ..options import Unreadable
 from ..plain import Text
 from ..zips import package, part
-from .markup import Element, Role, attribute, name, parse_xml, roles, write
+from .markup import Element, Role, attribute, heading_role, name, parse_xml, roles, write
 from .pictures import Picture, decoded
 from .prose import BLOCK_INDENT_POINTS, QUOTE_STYLE, Prose
 from .visibility import SETTINGS, WHITE, Colour, Look, hex_colour, points
@@ -48,6 +51,9 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
     if body is None:
         raise ValueError("it holds a spreadsheet, slides or a drawing")
     prose = Prose(ocr)
+    with suppress(etree.XMLSyntaxError):  # which is no reason to lose the text
+        properties = parse_xml(_member(file, "meta.xml") or b"<none/>")
+        prose.claimed_title = properties.findtext("{*}meta/{*}title")
     _Reader(file, prose, [shared, document]).write(body)
     for heads in shared.iterfind("{*}master-styles"):
         _Reader(file, prose, [shared]).write(heads)
@@ -95,6 +101,11 @@ class _Reader:
         found = self._properties(family, attribute(element, "style-name"))
         if family == "paragraph":
             role = _paragraph(found)
+            if "Title" in found["names"] and "Subtitle" not in found["names"]:
+                role = Role.TITLE
+            elif tag == "h":
+                level = attribute(element, "outline-level")
+                role = heading_role(int(level) if level.isdecimal() else 1)
             if any(
                 attribute(one, "is-hidden") == "true"
                 for one in element.findall("{*}hidden-paragraph")

@@ -4,16 +4,19 @@ Block quotes and footnote marks come out as plain text writes them, which is how
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import accumulate
 from textwrap import indent
 
 from ....core.errors import ResultWarning
+from ....core.imprint import NO_IMPRINT
+from ....core.outline import Heading, SectionKind, sections_under
 from ..ocr import Recognise
 from ..options import Unreadable
 from ..plain import Text
 from . import pictures
 from .pictures import Picture
+from .titles import confirmed, plausible
 from .visibility import HiddenText, Look, is_seen
 
 # Word processors store the names of built-in styles in English.
@@ -32,7 +35,9 @@ SYMBOL_FONT = str.maketrans(
     "αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ",
 )
 
-Block = str | Picture
+TITLE = 0  # as a heading's level
+
+Block = str | Picture | Heading
 
 
 def raised(text: str) -> str:
@@ -45,16 +50,21 @@ class _Flow:
     pieces: list[str] = field(default_factory=list)  # of the open paragraph
     pictures: list[Picture] = field(default_factory=list)  # in it
     margins: list[str] = field(default_factory=list)
+    level: int | None = None  # of the open paragraph, if it is a heading
 
 
 class Prose:
-    def __init__(self, ocr: Recognise | None = None) -> None:
+    def __init__(self, ocr: Recognise | None = None, polish: Callable[[str], str] = str) -> None:
+        """`polish` has the last word on each paragraph."""
+        self._polish = polish
         self.ocr, self.warnings = ocr, list[ResultWarning]()
         self._flows, self._hidden = [_Flow()], HiddenText()
         self._asides: list[Block] = []
         self._heads: set[tuple[Block, ...]] = set()
         self._pages: list[list[Block]] = []
         self._notes = 0
+        self.imprint = NO_IMPRINT
+        self.claimed_title: str | None = None  # by the file's properties
 
     @property
     def margins(self) -> list[str]:
@@ -81,11 +91,24 @@ class Prose:
         flow = self._flows[-1]
         if flow.pieces:
             self._hidden.show(" ")
-            if text := _AROUND_LINES.sub("\n", _BLANKS.sub(" ", "".join(flow.pieces))).strip():
+            text = _AROUND_LINES.sub("\n", _BLANKS.sub(" ", "".join(flow.pieces))).strip()
+            if text := self._polish(text):
+                if flow.level is not None and len(self._flows) == 1:
+                    flow.blocks.append(Heading(text.rstrip("⁰¹²³⁴⁵⁶⁷⁸⁹"), flow.level))
                 flow.blocks.append(indent(text, flow.margins[-1]) if flow.margins else text)
             flow.pieces.clear()
         flow.blocks += flow.pictures
         flow.pictures.clear()
+
+    def set_level(self, level: int | None) -> None:
+        """What follows is a heading of that level, or with None is running text."""
+        self.end_paragraph()
+        self._flows[-1].level = level
+
+    def heading(self, title: str, level: int, kind: SectionKind | None = None) -> None:
+        """With no title, it only ends the sections of that level."""
+        self.end_paragraph()
+        self._flows[0].blocks += [Heading(title, level, kind=kind), title]
 
     def open_aside(self, mark: Look | None = None) -> None:
         """A text box, or with a mark a note. It follows the text, so as to cut no sentence."""
@@ -106,7 +129,8 @@ class Prose:
 
     def end_page(self) -> None:
         self.end_paragraph()
-        self._pages.append([*self._flows[0].blocks, *self._asides])
+        # The notes belong to no section.
+        self._pages.append([*self._flows[0].blocks, Heading("", 1), *self._asides])
         self._flows, self._asides = [_Flow()], []
 
     def text(self) -> Text:
@@ -116,11 +140,16 @@ class Prose:
         shown = [block for page in self._pages for block in page if isinstance(block, Picture)]
         read = pictures.read(shown, self.ocr)
         rest = iter(read)
-        pages = [
-            "".join(f"{t}\n\n" for b in page if (t := b if isinstance(b, str) else next(rest)))
-            for page in self._pages
-        ]
-        text = "".join(pages)[:-2]
+        parts, starts, headings, size = [], [], [], 0
+        for page in self._pages:
+            starts.append(size)
+            for block in page:
+                if isinstance(block, Heading):
+                    headings.append(block._replace(start=size))
+                elif part := block if isinstance(block, str) else next(rest):
+                    parts.append(part)
+                    size += len(part) + 2
+        text = "\n\n".join(parts)
         if shown and not text:
             advice = (
                 "that OCR could read. Try --language." if self.ocr else "Give --ocr to read it."
@@ -128,5 +157,18 @@ class Prose:
             raise Unreadable(f"holds pictures and no text{' ' if self.ocr else '. '}{advice}")
         unread = [picture for picture, words in zip(shown, read, strict=True) if not words]
         warnings = [*self._hidden.warnings(), *pictures.warnings(unread, text, bool(self.ocr))]
-        starts = [min(at, len(text)) for at in accumulate(map(len, pages[:-1]), initial=0)]
-        return Text(text, tuple(starts) if is_paged else (), (*warnings, *self.warnings))
+        return Text(
+            text,
+            tuple(min(at, len(text)) for at in starts) if is_paged else (),
+            (*warnings, *self.warnings),
+            sections_under((one for one in headings if one.level != TITLE), len(text)),
+            self.imprint._replace(title=self.imprint.title or self._title(headings, text)),
+        )
+
+    def _title(self, headings: list[Heading], text: str) -> str | None:
+        styled = (plausible(one.title) for one in headings if one.level == TITLE)
+        outermost = [one for one in headings if one.level == 1 and one.title]
+        # A text's only heading of the first level is its title, if it opens it and has no number.
+        is_alone = len(outermost) == 1 and not outermost[0].start and not text[:1].isdigit()
+        opening = plausible(outermost[0].title) if is_alone else None
+        return next(filter(None, styled), None) or confirmed(self.claimed_title, text) or opening

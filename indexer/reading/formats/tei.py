@@ -1,10 +1,15 @@
-"""TEI: the text as edited, without the header. Any other XML gives the text of all its elements."""
+"""TEI: the text as edited, without the header. JATS has a reader of its own.
 
+Any other XML gives the text of all its elements.
+"""
+
+from ....core.imprint import Imprint, doi_url
 from ..ocr import Recognise
 from ..plain import Text
-from . import html
-from .markup import Element, Role, name, parse_xml, plain_style, roles, write
+from . import html, jats
+from .markup import Element, Role, heading_role, name, parse_xml, plain_style, roles, text_of, write
 from .prose import Prose
+from .titles import plausible
 
 _ROLES = roles(
     skipped="teiHeader facsimile standOff fw del figDesc desc",
@@ -17,13 +22,16 @@ _ROLES = roles(
     line_break="l lb",
     space="pb cb gap space s bibl",
 )
+_DIVISIONS = ("div", "div1", "div2", "div3")
 _AS_FOUND = ("sic", "orig", "abbr")  # beside each, a `choice` holds the editor's reading
 
 
 def read(content: bytes, ocr: Recognise | None) -> Text:
     root = parse_xml(content)
     if name(root) == "html":
-        return html.write_tree(Prose(ocr), root).text()
+        return html.read_page(root, ocr)
+    if (article := jats.article_in(root)) is not None:
+        return jats.read_article(article)
     if name(root) not in ("TEI", "TEI.2", "teiCorpus"):
         return write(Prose(), root, plain_style(_by_shape)).text()
     for joint in root.iterfind(".//*[@break='no']"):
@@ -34,13 +42,29 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
             reading.tail = None
     for word in root.iter("{*}w", "{*}stage"):
         _set_apart(word)
-    return write(Prose(), root, plain_style(_role)).text()
+    prose = Prose()
+    prose.imprint = _imprint(root.find("{*}teiHeader/{*}fileDesc"))
+    return write(prose, root, plain_style(_role)).text()
+
+
+def _imprint(header: Element | None) -> Imprint:
+    if header is None:
+        return Imprint()
+    ids = (one for one in header.iter("{*}idno") if one.get("type", "").upper() == "DOI")
+    date = header.find("{*}publicationStmt/{*}date")
+    return Imprint(
+        plausible(text_of(header.find("{*}titleStmt/{*}title"))),
+        doi_url(text_of(next(ids, None))),
+        None if date is None else date.get("when") or text_of(date),
+    )
 
 
 def _role(element: Element) -> Role:
     tag, parent = name(element), element.getparent()
     if tag in _AS_FOUND and parent is not None and name(parent) == "choice":
         return Role.SKIPPED
+    if tag == "head" and parent is not None and name(parent) in _DIVISIONS:
+        return heading_role(sum(name(one) in _DIVISIONS for one in element.iterancestors()))
     if tag == "rdg":  # where the editor has chosen none, the first witness stands
         app = next(element.iterancestors("{*}app"), element)
         is_chosen = app.find("{*}lem") is None and next(app.iter("{*}rdg")) is element

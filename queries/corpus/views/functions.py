@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from ....core.byline import HandIn
 from ....core.dates import date_of
 from ....core.kernel import Flags, Ints, checked_kernel
+from ....core.outline import Section
 from ....core.packed import Packed
 from ....core.searching import slot_at
 from ....indexer.analysis import codes
@@ -23,7 +24,7 @@ from ...engine.scans import UPGRADED, reading
 from ...engine.searcher import Searcher
 from ...engine.udf import Columns, batches, pure_function, sql_function
 
-_UPGRADED_TYPES = str, int, str | None, list[str], HandIn | None
+_UPGRADED_TYPES = str, int, str | None, list[str], HandIn | None, *[str | None] * 3, list[Section]
 _RANKS: WeakKeyDictionary[Segment, Ints] = WeakKeyDictionary()
 
 _CUTS: WeakKeyDictionary[Segment, Ints] = WeakKeyDictionary()

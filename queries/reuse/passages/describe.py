@@ -123,6 +123,7 @@ class Describer:
             own_reason=own_reason(self._query, source, first.is_peer),
             probably_own=may_be_own(self._query, source, first.is_peer),
             hand_in=source.byline.hand_in,
+            **source.imprint._asdict(),
         )
 
     def _dropped(self, matches: list[Match]) -> Iterator[tuple[Match, str]]:

@@ -8,6 +8,7 @@ from typing import Literal
 from ....core.byline import Byline, HandIn, OwnReason
 from ....core.errors import ResultWarning
 from ....core.links import web_link
+from ....core.outline import Section
 from ....core.records import Added
 from ....core.wording import counted
 from ..meaning.results import SentencePair
@@ -251,12 +252,15 @@ class Finding:
     style_note: Added[str | None] = None
     hand_in: Added[HandIn | None] = None
     title: Added[str | None] = None
+    url: Added[str | None] = None
+    date: Added[str | None] = None
     similarity_stock: float = 0.0
     similarity_same_author: float = 0.0  # the part of `similarity` from its authors' other work
     sections: list[SectionFigures] = field(default_factory=list)
     excluded_versions: list[Share] = field(default_factory=list)  # set aside, on request
     # In no record: the documents that hold only stock wording of it.
     stock_sources: list[Share] = field(default_factory=list, repr=False, compare=False)
+    marked_sections: Added[list[Section]] = field(default_factory=list, repr=False, compare=False)
 
     @property
     def named_sources(self) -> list[Share]:

@@ -22,6 +22,7 @@ from ..visibility import HiddenText
 from . import objects
 from .layout import SETTINGS, Line, merged, recognised_lines, set_pages
 from .lines import lines_of
+from .outline import with_outline
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -65,6 +66,7 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
         text = set_pages([page.lines for page in pages])
         if 3 * len(_UNMAPPED.findall(text.text)) > len(text.text):
             raise Unreadable(f"has fonts that do not say which letters they draw. {advice}")
+        text = with_outline(text, document)
         unread = [picture for page in pages for picture in page.pictures]
         warnings = [*hidden.warnings(), *pictures.warnings(unread, text.text, bool(ocr))]
     if garbled := [page.number + 1 for page in pages if page.is_garbled]:
