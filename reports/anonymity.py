@@ -13,8 +13,9 @@ def classmates(finding: Finding, group: Container[str]) -> set[str]:
     own = {match.whole.source for match in finding.matches if match.whole.same_author}
     # Each of a text's authors gets its page, and may see only what they wrote themselves.
     readers = {*map(folded, finding.byline.authors)}
-    own &= {one.source for one in finding.sources if readers <= {*map(folded, one.byline.authors)}}
-    return {one.source for one in finding.sources if one.submission or one.source in group} - own
+    sources = finding.named_sources
+    own &= {one.source for one in sources if readers <= {*map(folded, one.byline.authors)}}
+    return {one.source for one in sources if one.submission or one.source in group} - own
 
 
 def anonymised(finding: Finding, group: Container[str]) -> Finding:

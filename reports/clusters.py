@@ -73,7 +73,11 @@ def _graph(names: list[str], links: Links, short: Mapping[str, str]) -> Markup:
         if len(names) > _LABELLED:
             return ""
         text = short[name].partition(": ")[0]
-        return text if len(text) <= _LABEL_CHARS else f"…{text[1 - _LABEL_CHARS :]}"
+        if len(text) <= _LABEL_CHARS:
+            return text
+        # Paths differ at their ends, and titles at their beginnings.
+        is_path = name.endswith(text)
+        return f"…{text[1 - _LABEL_CHARS :]}" if is_path else f"{text[: _LABEL_CHARS - 1]}…"
 
     nodes = [(short[name], label(name), *place) for name, place in at.items()]
     reach = max(abs(y) for _, y in at.values()) + 14

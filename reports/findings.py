@@ -15,7 +15,9 @@ from ..core.titles import titles
 from ..core.wording import counted
 from . import charts, clusters
 from .anonymity import anonymised, classmates
+from .naming import links_in, names_in
 from .page import Page, render, short_names
+from .priority import by_priority
 from .reviews import NO_REVIEWS, Reviews
 from .searched import searched_line, settings, what_was_searched, without_folders
 
@@ -45,11 +47,6 @@ def report(
     return _page("finding.html", title, findings, findings, short, searched, unread, reviews)
 
 
-def names_in(findings: Sequence[Finding]) -> dict[str, str]:
-    bylines = {name: by for finding in findings for name, by in finding.bylines.items()}
-    return titles(short_names(bylines), bylines)
-
-
 def told_apart(findings: Iterable[Finding]) -> list[Finding]:
     """Pages know a query by its name, so different ones of one name get numbers, as peers do."""
     listed, seen = list(findings), defaultdict[str, list[tuple[object, ...]]](list)
@@ -68,7 +65,7 @@ def _queries_page(findings: list[Finding], unread: list[InputError], reviews: Re
     findings.sort(key=lambda finding: finding.rank)
     short = names_in(findings)
     # The text of a query without a passage is evidence of nothing, so it stays out of the page.
-    is_shown = [bool(one.passages) or one.has_unexplained_style for one in findings]
+    is_shown = [bool(by_priority(one)) or one.has_unexplained_style for one in findings]
     shown, numbers = list(compress(findings, is_shown)), count()
     views = [next(numbers) if flag else None for flag in is_shown]
     first_views = {one.query: number for number, one in reversed(list(enumerate(shown)))}
@@ -89,6 +86,7 @@ def _queries_page(findings: list[Finding], unread: list[InputError], reviews: Re
         unread,
         reviews,
         views=views,
+        with_passage=sum(bool(by_priority(one)) for one in findings),
         against=[what_was_searched(one.searched, short) for one in findings] if by_pair else None,
         histogram=_histogram([one.similarity for one in findings], "similarity", "documents"),
         clusters=clusters.of_findings(shown, first_views, short),
@@ -152,6 +150,8 @@ def _page(
         is_served=bool(reviews.address),
         is_reviewed=bool(reviews.by_query),
         short=short,
+        links=links_in(findings),
+        by_priority=by_priority,
         searched=searched,
         settings=settings(findings),
         failures=[(files[one.name], without_folders(one.cause)) for one in unread],

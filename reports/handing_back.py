@@ -9,7 +9,8 @@ from pathlib import Path
 from ..api import Finding, InputError
 from ..indexer.files import StrPath
 from .anonymity import anonymised
-from .findings import names_in, report, told_apart
+from .findings import report, told_apart
+from .naming import file_names
 from .page import destination
 from .reviews import NO_REVIEWS, Reviews
 
@@ -30,7 +31,7 @@ def hand_back(
 ) -> list[Path]:
     """Write the files, and give their paths: the overview's first, then one for each finding."""
     listed = told_apart(findings)
-    group, titles = {one.query for one in listed}, names_in(listed)
+    group, titles = {one.query for one in listed}, file_names(listed)
     taken, paths = {OVERVIEW}, [Path(folder, OVERVIEW)]
     for finding in listed:
         stem = _UNSAFE.sub("_", titles[finding.query].replace(": ", " - ")).lstrip(". ")

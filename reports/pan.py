@@ -14,6 +14,7 @@ def write_pan(
 ) -> tuple[list[Path], list[InputError]]:
     """Write a file per finding: QUERY.xml, or QUERY-SOURCE.xml for a pair.
 
+    Stock wording is left out.
     It gives their paths, and a failure for each finding whose file would replace another's.
     """
     Path(folder).mkdir(parents=True, exist_ok=True)
@@ -34,7 +35,7 @@ def write_pan(
 
 def _tree(finding: Finding) -> "ElementTree.ElementTree[ElementTree.Element]":
     document = ElementTree.Element("document", reference=_reference(finding.query))
-    for passage in finding.passages:
+    for passage in (one for one in finding.passages if not one.stock):
         attributes = {
             "name": "detected-plagiarism",
             "this_offset": passage.query_start,

@@ -26,7 +26,7 @@ class Reviews:
             return finding, NO_REVIEWS
         names = sorted({match.whole.source for match in finding.matches})
         off = {name for number, name in enumerate(names) if number in review["off"]}
-        matches = [match for match in finding.matches if match.whole.source not in off]
+        matches = [m for m in finding.matches if m.whole.stock or m.whole.source not in off]
         left = {**review, "off": [], "switchedOff": len(off)}
         return replace(finding, matches=matches), Reviews({finding.query: left})
 

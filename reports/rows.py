@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ..api import ConceptSpace, Finding, StyleFinding
 from ..core.records import Record
+from ..queries.reuse.passages.results import Share
 
 FINDING_COLUMNS = (
     "query similarity similarity_unquoted source kind score words quoted cited same_author "
@@ -11,7 +12,9 @@ FINDING_COLUMNS = (
     "query_start query_end query_line query_page source_start source_end source_line source_page "
     "query_text source_text also_in searched warnings "
     "author similarity_uncredited evidence closeness common own_submission miscited_as "
-    "unexplained_style own_work crowd"
+    "unexplained_style own_work crowd "
+    "stock section similarity_stock similarity_same_author "
+    "source_title source_author source_date source_url is_version"
 ).split()
 STYLE_COLUMNS = (
     "query method judged similarity similarity_unquoted score words quoted cited "
@@ -35,11 +38,18 @@ def finding_rows(findings: Iterable[Finding]) -> Iterator[Record]:
             "own_work": finding.own_work,
             "unexplained_style": " ".join(f"{c.query_start}-{c.query_end}" for c in unexplained),
         }
+        sources = {one.source: _about(one) for one in finding.named_sources}
         for passage in finding.passages:
             others = "; ".join(dict.fromkeys(place.source for place in passage.also_in))
-            yield _row(FINDING_COLUMNS, {**shared, **vars(passage), "also_in": others})
+            about = sources.get(passage.source, {})
+            yield _row(FINDING_COLUMNS, {**shared, **vars(passage), **about, "also_in": others})
         if not finding.passages:
             yield _row(FINDING_COLUMNS, shared)
+
+
+def _about(source: Share) -> Record:
+    facts = {f"source_{key}": getattr(source, key) for key in ("title", "author", "date", "url")}
+    return facts | {"is_version": source.is_version}
 
 
 def style_rows(findings: Iterable[StyleFinding]) -> Iterator[Record]:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from ..core.wording import counted, printable
 from ..queries.reuse.passages.results import Finding, Searched
 
-_DEFAULT_MIN_WORDS = 10
 _FOLDERS = re.compile(
     r"""
     (?<![^\s'"(=]) (?:[A-Za-z]:|~|\.\.)? [/\\] (?=\S) # from a root, from home, or from above
@@ -32,8 +31,13 @@ def without_folders(text: str) -> str:
     return printable(_FOLDERS.sub("…/", text))
 
 
-def min_words(finding: Finding) -> int:
-    return int(str(finding.settings.get("min_words", _DEFAULT_MIN_WORDS)))
+def shortest_passages(finding: Finding) -> tuple[int, int]:
+    """The words of the shortest that was reported by itself, and in a mosaic."""
+    from ..queries.reuse.passages.search import DEFAULT_MIN_WORDS, MOSAIC_WORDS  # it loads numba
+
+    if (given := finding.settings.get("min_words")) is None:
+        return DEFAULT_MIN_WORDS, MOSAIC_WORDS
+    return int(str(given)), int(str(given))
 
 
 def settings(findings: Sequence[Finding]) -> dict[str, str]:
@@ -48,10 +52,12 @@ def _settings(finding: Finding) -> dict[str, str]:
 
     given = finding.settings
     template = str(given.get("template") or "").split()
+    alone, together = shortest_passages(finding)
+    mosaics = f", or {together} where several stand together" if together < alone else ""
     return {
         "Date": f"{finding.searched_at:%Y-%m-%d}",
         "Method": detector(str(given.get("method", "align"))).description,
-        "Shortest passage": counted(min_words(finding), "word"),
+        "Shortest passage": counted(alone, "word") + mosaics,
         "Template": f"{counted(len(template), 'word')}, left out" if template else "none given",
         "Reference lists": "searched and counted" if given.get("keep_references") else "left out",
     }

@@ -6,20 +6,23 @@ count code points.
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 from uuid import uuid4
 
 from ..core.intervals import Span
 from ..core.wording import printable
+from ..indexer.analysis import Analysis
 from ..indexer.analysis.homoglyphs import disguises
 from ..queries.corpus.pairs.results import ONE_SIDED
 from ..queries.reuse.passages.choice import new_words_needed
 from ..queries.reuse.passages.cutting import cut_up_to
-from ..queries.reuse.passages.results import Excerpt, Finding
+from ..queries.reuse.passages.results import DescribedMatch, Excerpt, Finding, Share
 from ..queries.reuse.passages.word_diff import WordDiff, characters
-from .searched import min_words, searched_line
+from .naming import link_to
+from .priority import word_weight
+from .searched import searched_line, shortest_passages
 
 Data = dict[str, Any]
 # Pairs of sentences, each followed by its pairs of words, as offsets in the two excerpts.
@@ -58,6 +61,7 @@ class Views:
         sizes = {match.whole.source: match.source_chars for match in finding.matches}
         numbers = {name: number for number, name in enumerate(sorted(sizes))}
         shares = {one.source: one for one in finding.sources}
+        alone, together = shortest_passages(finding)
 
         def piece(one: Excerpt) -> Data:
             here = finding.text[one.query_start : one.query_end]
@@ -75,9 +79,9 @@ class Views:
             }
 
         def source(name: str) -> Data:
-            facts = {key: getattr(shares[name], key) for key in ("holds", "common")}
-            doubt = " (probably their own)" if shares[name].probably_own else ""
-            return {"name": short[name] + doubt, "chars": sizes[name], **facts}
+            if name not in shares:  # it holds only stock wording
+                return {}
+            return {**_source(shares[name], short), "chars": sizes[name]}
 
         return {
             "name": short[finding.query],
@@ -86,7 +90,9 @@ class Views:
             "words": finding.words,
             "similarity": finding.similarity,
             "counts": ONE_SIDED not in finding.warnings,
-            "minWords": min_words(finding),
+            "minWords": together,
+            "minWordsAlone": alone,
+            "title": printable(finding.title or ""),
             "searched": searched_line(finding.searched, short),
             "warnings": [printable(warning.message) for warning in finding.warnings],
             "ownWork": finding.own_work,
@@ -96,7 +102,9 @@ class Views:
                 {**vars(span), "start": units(span.start), "end": units(span.end)}
                 for span in finding.left_out
             ],
+            "sections": _sections(finding, units),
             "sources": list(map(source, numbers)),
+            "setAside": [_source(one, short) for one in finding.excluded_versions],
             "matches": [
                 {
                     "whole": piece(match.whole),
@@ -105,9 +113,52 @@ class Views:
                     "needs": new_words_needed(match.whole.kind, match.whole.words),
                     "cutUpTo": cut_up_to(one.words for one in match.pieces),
                 }
-                for match in finding.matches
+                for match in _distinct(finding.matches)
             ],
         }
+
+
+def _distinct(matches: list[DescribedMatch]) -> Iterator[DescribedMatch]:
+    """Hundreds may hold one licence. No switch takes stock wording away, so one of them will do."""
+    seen = set()
+    for match in matches:
+        if match.whole.stock:
+            place = match.whole.first_word, match.whole.words, match.whole.kind
+            if place in seen:
+                continue
+            seen.add(place)
+        yield match
+
+
+def _source(source: Share, short: Mapping[str, str]) -> Data:
+    doubt = " (probably their own)" if source.probably_own else ""
+    notes = {"another version": source.is_version, "same author": source.own_reason}
+    return {
+        "name": short[source.source] + doubt,
+        "link": link_to(source),
+        "notes": [note for note, is_so in notes.items() if is_so],
+        "isVersion": source.is_version,
+        "holds": source.holds,
+        "common": source.common,
+    }
+
+
+def _sections(finding: Finding, units: Callable[[int], int]) -> list[Data]:
+    """Each with the words that it spans, so that the page can add up what is counted in it."""
+    if not finding.sections:
+        return []
+    starts = Analysis(finding.text).starts
+    return [
+        {
+            "title": printable(one.title),
+            "level": one.level,
+            "start": units(one.start),
+            "span": starts.searchsorted([one.start, one.end]).tolist(),
+            "words": one.words,
+            "skipped": one.skipped,
+        }
+        for one in finding.sections
+    ]
 
 
 def _facts(piece: Excerpt) -> Data:
@@ -117,6 +168,10 @@ def _facts(piece: Excerpt) -> Data:
         "words": piece.words,
         "box": [piece.query_start, piece.query_end, piece.source_start, piece.source_end],
         "kind": piece.kind,
+        "closeness": piece.closeness,
+        "weight": round(word_weight(piece), 4),
+        "stock": piece.stock,
+        "section": printable(piece.section or ""),
         "languages": languages if piece.kind == "translated" else "",
         "quoted": piece.quoted,
         "cited": piece.cited,

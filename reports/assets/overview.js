@@ -69,7 +69,7 @@ addEventListener("click", (event) => {
   location.hash = link.getAttribute("href").slice(1);
 });
 addEventListener("keydown", (event) => {
-  if (!current || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input:not([type=checkbox]), textarea")) return;
+  if (!current || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input:not([type=checkbox]), select, textarea")) return;
   const step = STEPS[event.key] ?? STEPS[event.key.toLowerCase()];
   if (step) {
     event.preventDefault();

@@ -12,8 +12,28 @@ const PAGEFUL = 40; // passages of a group that are drawn at a time
 
 const COMMON_NAME = "A common source";
 const COMMON_NOTE = "Several in the group have this text, so it is probably from one source. That may be one of them, or a reading that they share.";
+const STOCK_NAME = "Stock wording";
+const STOCK_NOTE = "So many independent documents have this wording that it tells of no one source. It counts in no figure but its own.";
 
 const creditOf = (passage) => CREDITS[2 * passage.quoted + passage.cited];
+const hasCredit = (passage) => passage.quoted || passage.cited || passage.ownSubmission;
+
+function sourceOf(view, passage) {
+  if (passage.stock) return [STOCK_NAME];
+  return passage.common ? [COMMON_NAME] : named(view.sources[passage.source]);
+}
+
+function factsOf(view, { kind, languages, closeness, words, section, own, stock, source }) {
+  return [
+    KINDS[kind],
+    languages,
+    kind !== "verbatim" && kind !== "translated" && `${percent(closeness)} close`,
+    counted(words, "word"),
+    section && `in ${section}`,
+    !stock && own && "the author's own work",
+    !stock && view.sources[source].isVersion && "another version of this text",
+  ].filter(Boolean);
+}
 
 function passageCard(shown, passage) {
   const { view } = shown;
@@ -22,18 +42,15 @@ function passageCard(shown, passage) {
   card.label.textContent = passage.label;
   card.label.dataset.passages = passage.number;
   card.label.title = "Show it in the text";
-  card.source.textContent = passage.common ? COMMON_NAME : view.sources[passage.source].name;
+  card.source.append(...sourceOf(view, passage));
   card.here.textContent = passage.here;
   card.there.textContent = passage.there;
-  const facts = [KINDS[passage.kind], passage.languages, counted(passage.words, "word"), passage.own && "the author's own work"];
-  card.tags.append(
-    element("span", passage.quoted || passage.cited || passage.ownSubmission ? "tag" : "tag alert", creditOf(passage).name),
-    ...facts.filter(Boolean).map((fact) => element("span", "tag", fact)),
-  );
+  if (!passage.stock) card.tags.append(element("span", hasCredit(passage) ? "tag" : "tag alert", creditOf(passage).name));
+  card.tags.append(...factsOf(view, passage).map((fact) => element("span", "tag", fact)));
   const examples = passage.disguised.length ? `: ${passage.disguised.join(" ")}` : ".";
   tell(card.disguised, passage.disguises.length && `⚠ Holds ${passage.disguises.join(" and ")}${examples}`);
   tell(card.notes, notesOn(passage).join(" "));
-  card.dismiss.hidden = Boolean(passage.dismissal) || passage.ownSubmission;
+  card.dismiss.hidden = Boolean(passage.dismissal) || passage.ownSubmission || passage.stock;
   card.dismiss.onsubmit = (event) => {
     event.preventDefault();
     if (card.reason.value.trim()) shown.dismiss(passage, card.reason.value.trim());
@@ -46,13 +63,15 @@ function passageCard(shown, passage) {
   card.cutText.textContent = passage.dropped;
   fillSides(card, passage, DATA.texts[view.text].slice(passage.start, passage.end));
 
-  const others = passage.alsoIn.filter((source) => !passage.common && source !== passage.source).map((source) => view.sources[source].name);
+  const others = passage.alsoIn.filter((source) => !passage.common && source !== passage.source).map((source) => view.sources[source]);
   const more = others.length > NAMED_OTHERS ? ` and ${thousands(others.length - NAMED_OTHERS)} more` : "";
-  tell(card.others, others.length && `Also in ${others.slice(0, NAMED_OTHERS).join(", ")}${more}.`);
+  card.others.hidden = !others.length;
+  if (others.length) card.others.append("Also in ", ...namedAll(others.slice(0, NAMED_OTHERS)), `${more}.`);
   return card.root;
 }
 
 function notesOn(passage) {
+  if (passage.stock) return [STOCK_NOTE];
   return [
     passage.common && COMMON_NOTE,
     passage.crowd && `${thousands(passage.crowd)} documents hold this text. Only a few of them are named.`,
@@ -69,6 +88,7 @@ function fillSides(card, passage, text) {
   card.sentenceKey.hidden = !answers;
   const there = comparison ? editedRows(excerpt, edits[1], rows[1], "del") : [element("p", "muted", "Another student's text is not shown.")];
   if (!comparison || passage.common) card.thereHeading.textContent = comparison ? "As one of the others has it" : "Source";
+  if (comparison && passage.stock) card.thereHeading.textContent = "As one other document has it";
   editedRows(text, edits[0], rows[0], "ins").forEach((row, number) => {
     row.classList.add("here");
     card.sides.append(row, there[number]);
@@ -112,9 +132,9 @@ function editedRows(text, edits, starts, addedTag) {
   });
 }
 
-function* creditGroups(shown, passages, pageful = PAGEFUL) {
-  for (const credit of CREDITS) {
-    const members = passages.filter((passage) => creditOf(passage) === credit);
+function* creditGroups(shown, passages, stock, pageful = PAGEFUL) {
+  const groups = CREDITS.map((credit) => [credit, byPriority(passages.filter((passage) => creditOf(passage) === credit))]);
+  for (const [credit, members] of [...groups, [{ name: "of stock wording", meaning: STOCK_NOTE }, [...stock]]]) {
     if (!members.length) continue;
     const group = part("group");
     group.title.textContent = `${counted(members.length, "passage")} ${credit.name}`;

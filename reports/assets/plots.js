@@ -5,7 +5,7 @@ const NUMBERED_BOXES = 30; // with more passages than this in a plot, numbers wo
 const along = (at, size) => `${(100 * at) / size}%`;
 
 function marked(tag, passage, attributes) {
-  const tip = shape("title", {}, `Passage ${passage.label}, ${counted(passage.words, "word")}`);
+  const tip = shape("title", {}, `${passage.stock ? STOCK_NAME : `Passage ${passage.label}`}, ${counted(passage.words, "word")}`);
   return shape(tag, { ...attributes, "data-passages": passage.number }, tip);
 }
 
@@ -13,7 +13,7 @@ function* stripMarks(view, passages) {
   const size = DATA.texts[view.text].length;
   const extent = ({ start, end }) => ({ x: along(start, size), width: along(end - start, size), height: "100%" });
   for (const span of view.leftOut) yield shape("rect", { ...extent(span), class: "left-out" });
-  for (const passage of passages) yield marked("rect", passage, { ...extent(passage), class: passage.colour });
+  for (const passage of passages) yield marked("rect", passage, { ...extent(passage), class: passage.stock ? `${passage.colour} stock` : passage.colour });
   for (const { start, end, letter, colour } of passages) {
     if (end - start > size / 25) yield shape("text", { x: along((start + end) / 2, size), y: "50%", class: colour }, letter);
   }

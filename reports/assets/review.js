@@ -67,7 +67,7 @@ function saveCopy() {
 /** Only what is named here goes into it. reports/anonymity.py has made the view. */
 function saveForStudent({ handback, matches }, review) {
   const view = structuredClone(handback);
-  view.matches = view.matches.filter((_, index) => !review.off.includes(matches[index].whole.source));
+  view.matches = view.matches.filter(({ whole }, index) => whole.stock || !review.off.includes(matches[index].whole.source));
   const comparisons = [];
   for (const piece of view.matches.flatMap(({ whole, pieces }) => [whole, ...pieces])) {
     if (piece.comparison !== null) piece.comparison = comparisons.push(DATA.comparisons[piece.comparison]) - 1;

@@ -4,6 +4,7 @@ function drawSummary(slots, view, review, passages) {
   for (const [name, share] of Object.entries(figures(view, passages))) {
     slots[name].textContent = percent(share);
     slots[name].dataset.share = share;
+    if (slots[name].matches(".apart *")) slots[name].parentNode.hidden = !share;
   }
   const kinds = Object.entries(KINDS).map(([kind, name]) => [shareOf(view, passages.filter((one) => one.kind === kind)), name]);
   tell(slots.kinds, kinds.filter(([share]) => share).map(([share, name]) => `${percent(share)} ${name}`).join(" · "));
@@ -27,8 +28,9 @@ function drawSummary(slots, view, review, passages) {
   tell(slots.remarksBy, review.remarks && review.remarksBy && `Remarks by ${review.remarksBy}`);
   slots.review.classList.toggle("screen-only", !dismissed.length && !review.remarks);
 
-  const standing = passages.filter((passage) => !passage.dismissal && !passage.ownSubmission);
-  const disguised = standing.filter((passage) => passage.disguises.length);
+  const left = passages.filter((passage) => !passage.dismissal && !passage.ownSubmission);
+  const standing = left.filter((passage) => !passage.stock);
+  const disguised = left.filter((passage) => passage.disguises.length);
   tell(slots.disguised, disguised.length && `⚠ Signs of disguise in ${counted(disguised.length, "passage")}.`);
   const credits = CREDITS.map((credit) => {
     const members = standing.filter((passage) => creditOf(passage) === credit);
@@ -36,6 +38,23 @@ function drawSummary(slots, view, review, passages) {
   });
   const nothing = changes.length ? "is left" : passages.length ? "counts" : "was found";
   fill(slots.credits, standing.length ? credits : [element("li", "", `No passage ${nothing}.`)]);
+}
+
+const versionsOf = (view) => [...view.sources.keys()].filter((source) => view.sources[source].isVersion);
+
+/** The other versions of the text, and the one switch that turns all of them off. */
+function drawVersions(slots, view, review) {
+  const versions = versionsOf(view);
+  const off = versions.filter((source) => review.off.includes(source));
+  slots.versions.hidden = !versions.length;
+  slots.setAside.hidden = !view.setAside.length;
+  fill(slots.setAsideNames, namedAll(view.setAside));
+  if (!versions.length) return;
+  fill(slots.versionNames, namedAll(versions.map((source) => view.sources[source])));
+  const without = shareOf(view, tally(view, { ...review, off: [...review.off, ...versions] }));
+  slots.withoutVersions.textContent = `Set ${versions.length > 1 ? "them" : "it"} aside, which leaves ${percent(without)}`;
+  slots.versionsOff.checked = off.length === versions.length;
+  slots.versionsOff.indeterminate = off.length > 0 && off.length < versions.length;
 }
 
 function drawStyle(slots, { styleNote, styleChanges }) {

@@ -6,14 +6,18 @@ const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 /** The passages in the text's order, each with the words that it counts and its other sources. */
 function tally(view, { off, minWords, quotations, dismissed }) {
-  const matches = view.matches.filter(({ whole }) => !off.includes(whole.source) && whole.words >= minWords);
+  // Only a reader's own limit drops a match. The pieces of a mosaic are shorter than what may stand alone.
+  const limit = minWords > view.minWords ? minWords : 0;
+  const [shortest, alone] = [Math.max(limit, view.minWords), Math.max(limit, view.minWordsAlone)];
+  const matches = view.matches.filter(({ whole }) => (whole.stock || !off.includes(whole.source)) && whole.words >= limit);
   const size = matches.reduce((most, { whole }) => Math.max(most, stop(whole)), 0);
   const isCounted = new Uint8Array(size);
-  return choose(matches, size, minWords)
-    .flatMap((match) => cut(match, minWords))
-    .filter((piece) => quotations || !piece.excused)
-    .sort((a, b) => a.ownSubmission - b.ownSubmission || a.excused - b.excused)
+  return choose(matches, size, alone)
+    .flatMap((match) => cut(match, match.whole.words < alone ? shortest : alone))
+    .filter((piece) => quotations || !piece.excused || piece.stock)
+    .sort((a, b) => a.stock - b.stock || a.ownSubmission - b.ownSubmission || a.excused - b.excused)
     .map((piece, rank) => {
+      if (piece.stock) return { ...piece, rank, counted: 0, countedAsStock: claim(isCounted, piece) };
       const dismissal = dismissed.find((one) => isAlike(one, piece));
       const counts = view.counts && !dismissal && !piece.ownSubmission;
       return { ...piece, rank, dismissal, counted: counts ? claim(isCounted, piece) : 0 };
@@ -33,7 +37,26 @@ const shareOf = (view, passages) => sum(passages.map((passage) => passage.counte
 function figures(view, passages) {
   const unquoted = passages.filter((passage) => !passage.excused);
   const uncredited = unquoted.filter(({ cited, miscitedAs, alsoIn }) => !cited || (miscitedAs && !alsoIn.length));
-  return { similarity: shareOf(view, passages), unquoted: shareOf(view, unquoted), uncredited: shareOf(view, uncredited) };
+  return {
+    similarity: shareOf(view, passages),
+    unquoted: shareOf(view, unquoted),
+    uncredited: shareOf(view, uncredited),
+    sameAuthor: shareOf(view, passages.filter((passage) => passage.own)),
+    stock: sum(passages.map((passage) => passage.countedAsStock ?? 0)) / (view.words || 1),
+  };
+}
+
+/** Each section, with the shares of its own words. */
+function sectionFigures(view, passages) {
+  const size = view.sections.reduce((most, { span }) => Math.max(most, span[1]), 0);
+  const covered = (some) => some.reduce((flags, one) => flags.fill(1, one.first, stop(one)), new Uint8Array(size));
+  const counting = passages.filter((passage) => passage.counted);
+  const flags = { similarity: covered(counting), unquoted: covered(counting.filter((passage) => !passage.excused)) };
+  flags.stock = covered(passages.filter((passage) => passage.stock)).map((flag, at) => flag & ~flags.similarity[at]);
+  return view.sections.map((section) => {
+    const shares = Object.entries(flags).map(([name, all]) => [name, sum(all.subarray(...section.span)) / (section.words || 1)]);
+    return { ...section, ...Object.fromEntries(shares) };
+  });
 }
 
 /** The matches to report, each with its `rivals`: the best match of each other source there. */
@@ -60,7 +83,7 @@ function choose(matches, size, minWords) {
 
 function cut({ whole, pieces, cutUpTo, rivals, dropped }, minWords) {
   return (minWords > cutUpTo ? [whole] : pieces.filter((piece) => piece.words >= minWords)).map((piece, index) => {
-    const others = [...rivals.values()].filter((one) => one.first < stop(piece) && piece.first < stop(one));
+    const others = [...rivals.values()].filter((one) => !one.stock && one.first < stop(piece) && piece.first < stop(one));
     return { ...piece, alsoIn: others.map((one) => one.source), dropped: index ? "" : dropped };
   });
 }

@@ -1,7 +1,7 @@
 // The query's text, every character of it, in paragraphs and with its passages marked.
 
 const WRAPPED_LINE = { least: 36, most: 130 }; // characters; such a line runs on into the next
-const REASONS = { template: "template", references: "reference list" };
+const REASONS = { template: "template", references: "reference list", section: "skipped sections" };
 
 function paragraphEnds(text) {
   const ends = [];
@@ -41,7 +41,7 @@ function stretch(text, at, covering) {
   const starting = covering.filter((span) => span.start === at);
   const [owner] = passages;
   const made = owner
-    ? element("mark", `${owner.colour}${owner.quoted ? " quoted" : ""}${owner.dismissal || owner.ownSubmission ? " uncounted" : ""}`, text)
+    ? element("mark", `${owner.colour}${owner.stock ? " stock" : ""}${owner.quoted ? " quoted" : ""}${owner.dismissal || owner.ownSubmission ? " uncounted" : ""}`, text)
     : element("span", "left-out", text);
   if (owner) Object.assign(made.dataset, { start: at, passages: passages.map(({ number }) => number).join(" ") });
   // The style sheet shows the label, so that it is no part of the text when that is copied.
@@ -51,6 +51,7 @@ function stretch(text, at, covering) {
   return made;
 }
 
-function fullLabel({ label, dropped, dismissal, ownSubmission }) {
+function fullLabel({ label, dropped, dismissal, ownSubmission, stock }) {
+  if (stock) return label;
   return [dropped && "✂", label, dismissal ? "dismissed" : ownSubmission && "own"].filter(Boolean).join(" ");
 }

@@ -1,19 +1,18 @@
 // One finding on the screen: the reader's review, and all that follows from it.
 
-const COLOURS = 8;
 const WIDE = matchMedia("(min-width: 60rem)"); // as in finding.css: the passage fits beside the text
-const COMMON = -1; // in place of a source's number
-
-const letterOf = (number) => (number < 26 ? "" : letterOf(Math.floor(number / 26) - 1)) + String.fromCharCode(65 + (number % 26));
-const countedTo = (passage) => (passage.common ? COMMON : passage.source);
+const STOCK_STYLE = { letter: "", colour: "c7", label: "stock" };
 
 class FindingView {
-  #rows = new Map(); // by source, each with its letter and colour
-  #passages = [];
+  #passages = []; // in the text's order, without stock wording
+  #shown = []; // those of them that pass the filter
+  #stock = []; // numbered after them
   #chosen = null;
   #pane = "text";
   #number;
   #review;
+  #sources;
+  #filter;
 
   constructor(number, hasOverview) {
     const view = (this.view = DATA.views[number]);
@@ -23,23 +22,27 @@ class FindingView {
     slots.back.hidden = !hasOverview;
     slots.words.textContent = thousands(view.words);
     slots.minWords.min = view.minWords;
-    slots.choices.hidden = slots.tabs.hidden = slots.detail.hidden = !view.matches.length;
-    slots.tabs.lastElementChild.hidden = view.matches.every(({ whole }) => whole.comparison === null || whole.common);
+    slots.tabs.hidden = slots.detail.hidden = !view.matches.length;
+    slots.tabs.lastElementChild.hidden = view.matches.every(({ whole }) => whole.comparison === null || whole.common || whole.stock);
     slots.handBack.hidden = slots.handBackNote.hidden = !view.handback;
     slots.remarks.value = review.remarks;
+    tell(slots.documentTitle, !view.name.includes(view.title) && view.title);
     tell(slots.searched, hasOverview && view.searched);
     tell(slots.warnings, view.warnings.map((message) => `⚠ ${message}`).join(" "));
     tell(slots.leftOut, [leftOutNote(view), view.ownWork && `Not counted, as the author's own work: ${view.ownWork}.`].filter(Boolean).join(" "));
     drawStyle(slots, view);
-    this.#addRows();
+    this.#sources = new SourceList(view, slots);
+    this.#filter = new PassageFilter(view, slots, () => this.#drawPassages());
     connectFinder(slots.finder, slots.text, DATA.texts[view.text]);
 
     slots.choices.oninput = () => this.#readSwitches();
+    slots.versionsOff.oninput = () => this.#switchVersions(slots.versionsOff.checked);
+    slots.sectionRows.onclick = ({ target }) => this.#goToSection(target.closest("[data-section]"));
     slots.minWords.onchange = () => this.#setSwitches();
     slots.remarks.oninput = () => {
       review.remarks = slots.remarks.value;
       remember(number, review);
-      drawSummary(slots, view, review, this.#passages);
+      drawSummary(slots, view, review, [...this.#passages, ...this.#stock]);
     };
     slots.reset.onclick = () => this.#reset();
     slots.save.onclick = saveCopy;
@@ -65,12 +68,12 @@ class FindingView {
     this.#pane = pane;
     for (const tab of this.slots.tabs.children) tab.ariaPressed = tab.value === pane;
     for (const one of this.slots.root.querySelectorAll(".pane")) one.classList.toggle("shown", one.dataset.pane === pane);
-    if (pane === "passages") fill(this.slots.groups, creditGroups(this, this.#passages));
+    if (pane === "passages") fill(this.slots.groups, creditGroups(this, this.#shown, this.#stock));
     if (pane === "plots") this.#drawPlots();
   }
 
   drawEverything() {
-    fill(this.slots.groups, creditGroups(this, this.#passages, Infinity));
+    fill(this.slots.groups, creditGroups(this, this.#shown, this.#stock, Infinity));
     this.#drawPlots();
   }
 
@@ -81,7 +84,8 @@ class FindingView {
     detail.classList.toggle("open", Boolean(passage));
     const total = this.#passages.length;
     position.textContent = passage ? `Passage ${passage.number} of ${thousands(total)}` : counted(total, "passage");
-    const hint = element("p", "muted", total ? "Choose a highlight to see its source." : "No passage is left.");
+    if (passage?.stock) position.textContent = "Not counted";
+    const hint = element("p", "muted", this.#shown.length || this.#stock.length ? "Choose a highlight to see its source." : "No passage is left.");
     chosen.replaceChildren(passage ? passageCard(this, passage) : hint);
     chosen.scrollTop = 0;
     if (passage) for (const one of root.querySelectorAll(`[data-passages~="${passage.number}"]`)) one.classList.add("current");
@@ -89,15 +93,18 @@ class FindingView {
 
   /** It goes on from the chosen passage, or from where the reader has scrolled to since. */
   step(by) {
-    const passages = this.#passages;
+    const passages = this.#shown;
     if (!passages.length) return;
     const marks = this.slots.text.querySelectorAll(".current");
     const isInSight = [...marks].map((mark) => mark.getBoundingClientRect()).some(({ top, bottom }) => bottom > 0 && top < innerHeight);
-    let next = this.#chosen ? this.#chosen.number - 1 + by : Math.min(0, by);
+    const after = (at) => {
+      const ahead = passages.findIndex((passage) => passage.end > at);
+      return (ahead < 0 ? passages.length : ahead) + Math.min(0, by);
+    };
+    let next = passages.includes(this.#chosen) ? passages.indexOf(this.#chosen) + by : after(this.#chosen?.start ?? 0);
     if (!isInSight && this.slots.text.getBoundingClientRect().top < 0) {
       const paragraph = [...this.slots.text.children].find((one) => one.getBoundingClientRect().bottom > 0);
-      const ahead = passages.findIndex((passage) => passage.end > paragraph?.dataset.start);
-      next = (ahead < 0 ? passages.length : ahead) + Math.min(0, by);
+      next = after(paragraph?.dataset.start);
     }
     this.#goTo(passages.at(next % passages.length));
   }
@@ -121,17 +128,28 @@ class FindingView {
   }
 
   #goTo(passage) {
+    if (!passage.stock && !this.#shown.includes(passage)) {
+      this.#filter.clear();
+      this.#drawPassages();
+    }
     this.show("text");
     this.choose(passage);
     const mark = this.slots.text.querySelector(".current");
     mark.scrollIntoView({ block: "start" });
-    if (document.activeElement.matches("mark, body")) mark.focus({ preventScroll: true });
+    if (document.activeElement.matches("mark, body, .leading *")) mark.focus({ preventScroll: true });
+  }
+
+  #goToSection(heading) {
+    if (!heading) return;
+    this.show("text");
+    const start = Number(heading.dataset.section);
+    [...this.slots.text.children].findLast((one) => one.dataset.start <= start)?.scrollIntoView({ block: "start" });
   }
 
   /** Where passages overlap, each click takes the next of them. */
   #clicked(target, click) {
     if (!target) return;
-    const here = target.dataset.passages.split(" ").map((number) => this.#passages[number - 1]);
+    const here = target.dataset.passages.split(" ").map((number) => this.#passages[number - 1] ?? this.#stock[number - 1 - this.#passages.length]);
     const passage = here[(here.indexOf(this.#chosen) + 1) % here.length];
     if (!target.matches("mark")) return this.#goTo(passage);
     const at = Number(target.dataset.start) + (click ? offsetUnder(click, target) : 0);
@@ -148,15 +166,23 @@ class FindingView {
     this.slots.quotations.focus({ preventScroll: true });
   }
 
+  #switchVersions(areOff) {
+    const versions = versionsOf(this.view);
+    const others = this.#review.off.filter((source) => !versions.includes(source));
+    this.#review.off = areOff ? [...others, ...versions] : others;
+    this.#setSwitches();
+    this.#update();
+  }
+
   #setSwitches() {
-    for (const [source, row] of this.#rows) row.on.checked = !this.#review.off.includes(source);
+    this.#sources.off = this.#review.off;
     this.slots.minWords.value = this.#review.minWords;
     this.slots.quotations.checked = this.#review.quotations;
   }
 
   #readSwitches() {
     Object.assign(this.#review, {
-      off: [...this.#rows.keys()].filter((source) => !this.#rows.get(source).on.checked),
+      off: this.#sources.off,
       minWords: Math.max(this.view.minWords, Math.ceil(this.slots.minWords.valueAsNumber) || 0),
       quotations: this.slots.quotations.checked,
     });
@@ -166,52 +192,41 @@ class FindingView {
   #update() {
     const { view, slots } = this;
     remember(this.#number, this.#review);
-    const passages = (this.#passages = tally(view, this.#review));
+    const all = tally(view, this.#review);
+    const passages = (this.#passages = all.filter((passage) => !passage.stock));
+    this.#stock = all.filter((passage) => passage.stock);
+    this.#stock.forEach((passage, index) => Object.assign(passage, STOCK_STYLE, { number: passages.length + index + 1 }));
     passages.forEach((passage, index) => {
-      const { letter, colour } = this.#rows.get(countedTo(passage)).style;
+      const { letter, colour } = this.#sources.styleOf(passage);
       const label = `${index + 1}${letter}${passage.disguises.length ? " ⚠" : ""}`;
       Object.assign(passage, { number: index + 1, letter, colour, label });
     });
-    const groups = Map.groupBy(passages, countedTo);
-    for (const [source, row] of this.#rows) {
-      const share = shareOf(view, groups.get(source) ?? []);
-      row.share.textContent = row.on.checked ? percent(share) : "off";
-      row.bar.style.width = `${100 * share}%`;
-    }
-    drawSummary(slots, view, this.#review, passages);
-    fill(slots.strip, stripMarks(view, passages.filter((passage) => !passage.dismissal && !passage.ownSubmission)));
-    fill(slots.text, paragraphs(DATA.texts[view.text], passages, view.leftOut));
+    this.#sources.draw(passages);
+    drawSummary(slots, view, this.#review, all);
+    drawVersions(slots, view, this.#review);
+    drawSections(slots, view, all);
+    fill(slots.strip, stripMarks(view, [...this.#stock, ...passages.filter((passage) => !passage.dismissal && !passage.ownSubmission)]));
+    this.#drawPassages();
+  }
+
+  /** All that the filter reaches. */
+  #drawPassages() {
+    const { view, slots } = this;
+    const passages = (this.#shown = this.#filter.apply(this.#passages));
+    const marked = [...passages, ...this.#stock];
+    drawLead(slots, view, passages);
+    fill(slots.text, paragraphs(DATA.texts[view.text], marked, view.leftOut));
     const was = this.#chosen;
-    const same = was && passages.find(({ first, source }) => first === was.first && source === was.source);
+    const same = was && marked.find(({ first, source }) => first === was.first && source === was.source);
     this.choose(was && (same ?? passages.find((passage) => passage.end > was.start) ?? passages.at(-1)));
     this.show(this.#pane);
   }
 
-  /** Largest share first. Those that hold only what is common are not named. */
-  #addRows() {
-    const { view, slots } = this;
-    const groups = Map.groupBy(tally(view, untouched(view)), countedTo);
-    const matched = new Set(view.matches.map(({ whole }) => countedTo(whole)));
-    const sources = [...matched].map((source) => ({ source, holds: 0, ...view.sources[source], share: shareOf(view, groups.get(source) ?? []) }));
-    for (const { source, name, holds } of sources.sort((a, b) => b.share - a.share || b.holds - a.holds || a.source - b.source)) {
-      const row = part("source");
-      row.style = { letter: letterOf(this.#rows.size), colour: `c${this.#rows.size % COLOURS}` };
-      row.root.className = row.style.colour;
-      row.letter.textContent = row.style.letter;
-      row.name.textContent = name ?? COMMON_NAME;
-      row.on.disabled = source === COMMON;
-      row.holds.textContent = holds ? `holds ${percent(holds)}` : "";
-      this.#rows.set(source, row);
-      slots.sources.append(row.root);
-    }
-    tell(slots.others, matched.has(COMMON) && COMMON_NOTE);
-  }
-
   #drawPlots() {
-    const placed = this.#passages.filter((passage) => passage.comparison !== null && !passage.common);
+    const placed = this.#shown.filter((passage) => passage.comparison !== null && !passage.common);
     const groups = Map.groupBy(placed, (passage) => passage.source);
     this.slots.plots.parentNode.hidden = !placed.length;
-    fill(this.slots.plots, [...this.#rows.keys()].filter((source) => groups.has(source)).map((source) => dotPlot(this.view, groups.get(source))));
+    fill(this.slots.plots, this.#sources.numbers.filter((source) => groups.has(source)).map((source) => dotPlot(this.view, groups.get(source))));
   }
 }
 
