@@ -1,5 +1,6 @@
 """Which documents a warehouse holds, without SQL."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -8,7 +9,8 @@ from ..core.errors import within
 from ..core.records import Record
 from .warehouse import Warehouse
 
-_LISTED = ("name", "author", "language", "words", "indexed_at", "metadata")
+_LISTED = ("name", "author", "language", "words", "indexed_at", "metadata", "title", "url", "date")
+_SEARCHED = ("name", "author", "title")
 
 
 class DocumentList(NamedTuple):
@@ -19,15 +21,15 @@ class DocumentList(NamedTuple):
 def list_documents(
     warehouse: Warehouse, search: str = "", *, offset: int = 0, limit: int | None = None
 ) -> DocumentList:
-    """Those that have some text in their name or author, in any case. They are sorted by name."""
+    """Those that have some text in their name, author or title, in any case, sorted by name."""
     import pyarrow.compute as pc
 
     within("offset", offset, 0)
     within("limit", limit, 0)
     with warehouse.searchers.acquire() as searcher:
         table = pa.table({name: searcher.column(name) for name in _LISTED})
-    fits = (pc.match_substring(table[name], search, ignore_case=True) for name in _LISTED[:2])
-    table = table.filter(pc.or_kleene(*fits))
+    fits = (pc.match_substring(table[name], search, ignore_case=True) for name in _SEARCHED)
+    table = table.filter(reduce(pc.or_kleene, fits))
     rows = table.take(pc.sort_indices(table["name"])[offset:][:limit])
     return DocumentList(len(table), rows.to_pylist(maps_as_pydicts="lossy"))
 

@@ -28,6 +28,8 @@ class Detection(TypedDict, total=False):
     meaning: bool | None  # None: as the warehouse has it
     model: StrPath | None
     noisy: bool | None
+    skip_sections: str | Sequence[str]  # by their titles
+    exclude_versions: bool  # set aside the sources that are other versions of the query
 
 
 class Ranking(TypedDict, total=False):
@@ -104,6 +106,8 @@ def checked(options: Mapping[str, object], kind: Any = Detection) -> Mapping[str
     if unknown := options.keys() - kind.__optional_keys__:
         raise TypeError(f"Unexpected keyword argument {min(unknown)!r}.")
     given = {name: value for name, value in options.items() if value is not None}
+    if isinstance(titles := given.get("skip_sections"), Iterable):
+        given["skip_sections"] = several(titles)
     return {n: os.fspath(v) if isinstance(v, os.PathLike) else v for n, v in given.items()}
 
 

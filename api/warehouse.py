@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from ..core.byline import Byline
 from ..core.errors import ErasureError, InputError, WarehouseError
 from ..core.executors import Workers
+from ..core.imprint import Imprint
 from ..core.scratch import Scratch
 from ..indexer import maintenance, migration, run
 from ..indexer.batching import Budget
@@ -244,6 +245,11 @@ class Warehouse:
         """For the package's own modules: who wrote some stored documents."""
         with self.searchers.acquire() as searcher:
             return {one.name: one.byline for one in searcher.narrowed(list(map(doc_id, names)))}
+
+    def imprints(self, names: Iterable[str]) -> dict[str, Imprint]:
+        """Likewise: their titles, addresses and dates."""
+        with self.searchers.acquire() as searcher:
+            return {one.name: one.imprint for one in searcher.narrowed(list(map(doc_id, names)))}
 
     def verify(self, jobs: int | None = None) -> list[Damage]:
         """Hold every file to its checksum. An empty list means that every byte is sound."""

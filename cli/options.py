@@ -131,6 +131,16 @@ detection = together(
     ),
     _left_out,
     click.option(
+        "--skip-section",
+        "skip_sections",
+        multiple=True,
+        metavar="TITLE",
+        help="Neither search nor count the section of this title, such as Methods.",
+    ),
+    click.option(
+        "--exclude-versions", is_flag=True, help="Set aside other versions of the query itself."
+    ),
+    click.option(
         "--method",
         metavar="NAME",
         default="align",

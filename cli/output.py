@@ -5,13 +5,16 @@ import decimal
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
-from ..core.byline import Byline
+from ..core.byline import NOBODY, Byline
 from ..core.cells import as_cell, as_json
+from ..core.imprint import Imprint
+from ..core.links import web_link
 from ..core.records import plain
 from ..core.titles import titles
 from ..core.wording import printable
@@ -125,6 +128,12 @@ def one_line(text: str) -> str:
     return printable(_BLANKS.sub(" ", text))
 
 
+def _cited(imprint: Imprint, byline: Byline) -> str:
+    authors = f"{byline.authors[0]} et al." if len(byline.authors) > 2 else byline.author
+    told = ", ".join(filter(None, (authors, imprint.date)))
+    return one_line(f"{imprint.title} ({told})" if told else imprint.title or "")
+
+
 class Names:
     """Shortens paths by what they all have in common, so that no two come out alike."""
 
@@ -135,9 +144,28 @@ class Names:
         self._base = PurePath(*shared) if len(shared) > 1 else None
         self._titles: dict[str, str] = {}
 
-    def learn(self, bylines: Mapping[str, Byline]) -> None:
-        """From now on, the names of these documents say whose they are."""
-        self._titles = titles({name: self._short(name) for name in bylines}, bylines)
+    def learn(self, bylines: Mapping[str, Byline], imprints: Mapping[str, Imprint] = {}) -> None:
+        """From now on, these documents go by their titles, or their names say whose they are."""
+        named = titles({name: self._short(name) for name in bylines}, bylines)
+        titled = {
+            name: _cited(one, bylines.get(name, NOBODY))
+            for name, one in imprints.items()
+            if one.title and not bylines.get(name, NOBODY).hand_in
+        }
+        uses = Counter([*titled.values(), *named.values()])
+        self._titles = named | {
+            name: one if uses[one] == 1 else f"{one} [{self._short(name)}]"
+            for name, one in titled.items()
+        }
+
+    def whereabouts(self, name: str, imprint: Imprint) -> str:
+        """What else a reader needs in order to find a document."""
+        shown = self(name)
+        if not imprint.title:
+            parts = [imprint.date]
+        else:
+            parts = [None if shown.endswith(f"[{self._short(name)}]") else self._short(name)]
+        return "  ".join(map(one_line, filter(None, [*parts, web_link(imprint.url)])))
 
     def __call__(self, name: str) -> str:
         return self._titles.get(name) or self._short(name)

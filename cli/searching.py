@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from ..core.imprint import NO_IMPRINT
 from ..core.records import plain
 from . import options
 from .findings import reporting_options, take_reporting, write_findings
@@ -55,9 +56,17 @@ def sources(files: tuple[str, ...], root: str | None, form: str, **given: Any) -
             return
         short = Names(files, store.common_folder())
         found = list(ranked)
-        short.learn(store.bylines({one.source for one in found}) | bylines)
+        names = {one.source for one in found}
+        imprints = store.imprints(names - bylines.keys())
+        short.learn(store.bylines(names) | bylines, imprints)
         rows = [(short(one.query), one.rank, short(one.source), one.score) for one in found]
-        if rows:
+        places = [
+            short.whereabouts(one.source, imprints.get(one.source, NO_IMPRINT)) for one in found
+        ]
+        if any(places):
+            placed = [(*row, place) for row, place in zip(rows, places, strict=True)]
+            write_table(["query", "rank", "source", "score", "where"], placed)
+        elif rows:
             write_table(["query", "rank", "source", "score"], rows)
         else:
             print("No source was found in the warehouse. The web was not searched.")

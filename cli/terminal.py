@@ -25,7 +25,12 @@ def show_findings(
     if not findings:
         return
     screen = console()
-    short.learn({name: by for finding in findings for name, by in finding.bylines.items()})
+    queries = {finding.query for finding in findings}  # which the user knows by their names
+    sources = (one for finding in findings for one in finding.named_sources)
+    short.learn(
+        {name: by for finding in findings for name, by in finding.bylines.items()},
+        {one.source: one.imprint for one in sources if one.source not in queries},
+    )
     if len(findings) > 1:
         _show_overview(findings, short, by_pair)
     if len(findings) == 1 or details:
@@ -85,6 +90,12 @@ def _remarks(finding: "api.Finding") -> Iterator[str]:
     yield from (warning.kind for warning in finding.warnings)
     if any(passage.disguised for passage in finding.passages):
         yield "disguised"
+    if any(one.is_version for one in finding.sources):
+        yield "another version"
+    if finding.excluded_versions:
+        yield f"{counted(len(finding.excluded_versions), 'version')} set aside"
+    if finding.similarity_same_author:
+        yield f"{percent(finding.similarity_same_author)} from its authors"
     if finding.has_unexplained_style:
         yield "change of style"
     if finding.own_work:
@@ -109,6 +120,9 @@ def _show_finding(screen: Console, finding: "api.Finding", short: Names) -> None
     screen.print(Text.assemble((short(finding.query), "bold"), f": {verdict}"), soft_wrap=True)
     if finding.similarity:
         screen.print(f"{_kinds(finding)}. {percent(finding.similarity_uncredited)} has no credit.")
+    if own := finding.similarity_same_author:
+        others = percent(max(0, finding.similarity - own))
+        screen.print(f"{percent(own)} is from its authors' own work, and {others} from others'.")
     _show_warnings(screen, finding.warnings)
     colours = {one.source: _COLOURS[n % len(_COLOURS)] for n, one in enumerate(finding.sources)}
     for one in (one for one in finding.sources if not one.common):
@@ -119,11 +133,21 @@ def _show_finding(screen: Console, finding: "api.Finding", short: Names) -> None
             line.append(" and is the author's own submission")
         if one.probably_own:
             line.append(", probably their own")
+        if one.is_version:
+            line.append(", another version of this text")
         screen.print(line, soft_wrap=True)
+        if whereabouts := short.whereabouts(one.source, one.imprint):
+            screen.print(f"{'':8}{whereabouts}", style="dim", soft_wrap=True)
+    if any(one.is_version and one.share for one in finding.sources):
+        screen.print("Other versions count. --exclude-versions sets them aside.")
+    for one in finding.excluded_versions:
+        what = f"{short(one.source)}, which holds {percent(one.holds)}"
+        screen.print(f"Set aside, as another version of this text: {what}.", soft_wrap=True)
     if finding.own_work:
         screen.print(f"Not counted, as the author's own work: {finding.own_work}.")
     for note in left_out_notes(finding.left_out):
         screen.print(note)
+    _show_sections(screen, finding)
     for number, passage in enumerate(_counting(finding), 1):
         screen.print()
         _show_passage(screen, number, passage, colours[passage.source], short)
@@ -137,6 +161,18 @@ def _show_finding(screen: Console, finding: "api.Finding", short: Names) -> None
 
 def _counting(finding: "api.Finding") -> list["api.Passage"]:
     return [one for one in finding.passages if not one.stock]
+
+
+def _show_sections(screen: Console, finding: "api.Finding") -> None:
+    """The outermost ones that hold a passage. A lone one is the title, over the real ones."""
+    level = 2 if sum(one.level == 1 for one in finding.sections) == 1 else 1
+    if shown := [one for one in finding.sections if one.level == level and one.similarity]:
+        screen.print("By section:")
+    for one in shown:
+        size = counted(one.words, "word")
+        screen.print(
+            f"{percent(one.similarity):>6}  {one_line(one.title)} ({size})", soft_wrap=True
+        )
 
 
 def _show_stock(screen: Console, finding: "api.Finding") -> None:
@@ -203,6 +239,8 @@ def _show_passage(
     others = list(dict.fromkeys(short(place.source) for place in passage.also_in))
     if others and not passage.common:
         sides.add_row("   also in", Text(_first_of(others, _NAMED_OTHERS)))
+    if passage.section:
+        sides.add_row("   section", Text(one_line(passage.section)))
     if passage.crowd:
         sides.add_row("   held by", counted(passage.crowd, "document"))
     screen.print(sides)

@@ -1,6 +1,7 @@
 """The sections of a text."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 from unicodedata import normalize
@@ -64,6 +65,12 @@ def sections_of(
     """From a row's structs, or from the lists that JSON makes of them."""
     fields = (one.values() if isinstance(one, dict) else one for one in stored or ())
     return tuple(map(Section._make, fields))
+
+
+def heading_at(sections: Sequence[Section], at: int) -> str | None:
+    """The title of the innermost section that holds a place."""
+    before = range(bisect_right(sections, at, key=lambda one: one.start))
+    return next((sections[n].title for n in reversed(before) if at < sections[n].end), None)
 
 
 def listed_references(text: str, sections: Iterable[Section]) -> list[tuple[int, int]]:

@@ -1,7 +1,7 @@
 """The bodies of requests and answers, from which the OpenAPI description follows."""
 
 from collections.abc import Mapping
-from dataclasses import is_dataclass
+from dataclasses import is_dataclass, replace
 from functools import cache
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
@@ -22,6 +22,7 @@ Model = TypeVar("Model", bound=BaseModel)
 # A pattern also keeps out halves of surrogate pairs, which nothing could store.
 Text = Annotated[str, Field(pattern=r"^(?s:.)?|")]
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]+$")]
+Line = Annotated[str, Field(max_length=2000, pattern=r"^[^\x00-\x1f]*$")]
 Texts = Annotated[list[Text], Field(max_length=Limits.batch)]
 MinWords = Annotated[int, Field(ge=3, le=10**6)]
 Count = Annotated[int, Field(ge=0, le=2**31)]
@@ -73,11 +74,24 @@ class Detection(Body):
     min_words: MinWords | None = None
     template: Text | None = None
     keep_references: bool = False
+    skip_sections: Annotated[list[Name], Field(max_length=100)] = []
+    exclude_versions: bool = False
     meaning: bool | None = None
     style: bool = False
 
 
-class CheckQuery(Detection):
+class Imprint(Body):
+    title: Line | None = None
+    url: Line | None = None
+    date: Line | None = None
+
+    def told_of(self, document: api.Document) -> api.Document:
+        """What is given here outranks what a file says of itself."""
+        given = self.model_dump(include=set(Imprint.model_fields), exclude_none=True)
+        return replace(document, **given)
+
+
+class CheckQuery(Detection, Imprint):
     text: Text
     name: Name = "query"
     author: Name | None = None
@@ -99,7 +113,7 @@ class Labels(Body):
     metadata: dict[Name, Text] = {}
 
 
-class NewDocument(Labels):
+class NewDocument(Labels, Imprint):
     text: Text
 
 
@@ -203,6 +217,9 @@ class Listed(BaseModel):
     words: int
     indexed_at: str
     metadata: dict[str, str]
+    title: str | None
+    url: str | None
+    date: str | None
 
 
 class Listing(BaseModel):
@@ -241,18 +258,22 @@ async def body_or_file(
     A file that is the whole body has the name that is given here.
     """
     kind = request.headers.get("content-type", "application/json").partition(";")[0].strip().lower()
-    fields, file = dict(request.query_params), None
+    given, file = request.query_params.multi_items(), None
     if kind == "multipart/form-data":
         async with request.form(max_files=1) as form:
-            for key, value in form.items():
+            for key, value in form.multi_items():
                 if isinstance(value, UploadFile):
                     file = value.filename or name, await value.read()
                 else:
-                    fields[key] = value
+                    given.append((key, value))
     else:
         body = await request.body()
         # `curl -d` calls everything a form.
         if kind.endswith("json") or (kind.endswith("urlencoded") and body.startswith(b"{")):
             return model.model_validate_json(body), None
         file = name, body
+    fields: dict[str, object] = dict(given)
+    for key, field in model.model_fields.items():
+        if key in fields and get_origin(field.annotation) is list:  # it is given again for each
+            fields[key] = [value for other, value in given if other == key]
     return model.model_validate(fields | ({"text": ""} if file else {})), file

@@ -7,20 +7,25 @@ CREATE MACRO _text(text, name := NULL, author := NULL, pages := NULL, title := N
     'title': title, 'url': url, 'date': NULL, 'sections': sections
 };
 
-CREATE MACRO _options(method, min_words, template, keep_references, meaning, model, noisy) AS {
+CREATE MACRO _options(
+    method, min_words, template, keep_references, meaning, model, noisy,
+    skip_sections := NULL, exclude_versions := NULL
+) AS {
     'method': method, 'given_min_words': ifnull(min_words, NULL::BIGINT), 'template': template,
     'keep_references': ifnull(keep_references, NULL::BOOLEAN),
-    'meaning': ifnull(meaning, NULL::BOOLEAN), 'model': model, 'noisy': ifnull(noisy, NULL::BOOLEAN)
+    'meaning': ifnull(meaning, NULL::BOOLEAN), 'model': model, 'noisy': ifnull(noisy, NULL::BOOLEAN),
+    'skip_sections': skip_sections, 'exclude_versions': ifnull(exclude_versions, NULL::BOOLEAN)
 };
 
 -- A text with the options of a check, as its steps take them.
 CREATE MACRO search(
     text, template := NULL, min_words := NULL, method := 'align', keep_references := false,
-    author := NULL, pages := NULL, meaning := NULL, model := NULL, noisy := NULL, name := NULL
+    author := NULL, pages := NULL, meaning := NULL, model := NULL, noisy := NULL, name := NULL,
+    skip_sections := NULL, exclude_versions := NULL, title := NULL, url := NULL, sections := NULL
 ) AS {
-    'query': _text(text, name, author, pages),
+    'query': _text(text, name, author, pages, title, url, sections),
     'source': NULL,
-    'options': _options(method, min_words, template, keep_references, meaning, model, noisy)
+    'options': _options(method, min_words, template, keep_references, meaning, model, noisy, skip_sections, exclude_versions)
 };
 
 -- Step 1 of a check: the documents that are worth aligning with a text, and where in them to look.
@@ -81,12 +86,16 @@ SELECT unnest(describe_matches(search, best), max_depth := 2);
 CREATE MACRO passages(
     text, among := all_documents(), template := NULL, min_words := NULL, method := 'align',
     excluding := NULL, keep_references := false, author := NULL,
-    meaning := NULL, model := NULL, noisy := NULL
+    meaning := NULL, model := NULL, noisy := NULL,
+    skip_sections := NULL, exclude_versions := NULL, title := NULL, url := NULL, sections := NULL
 ) AS TABLE
 SELECT unnest(
     _passages(
         _searcher(),
-        search(text, template, min_words, method, keep_references, author, NULL, meaning, model, noisy),
+        search(
+            text, template, min_words, method, keep_references, author, NULL, meaning, model, noisy, NULL,
+            skip_sections, exclude_versions, title, url, sections
+        ),
         among, excluding
     ),
     max_depth := 2
@@ -144,10 +153,15 @@ FROM _summed('_described');
 CREATE MACRO finding(
     text, among := all_documents(), template := NULL, min_words := NULL, method := 'align',
     excluding := NULL, keep_references := false, author := NULL, pages := NULL,
-    meaning := NULL, model := NULL, noisy := NULL, name := NULL
+    meaning := NULL, model := NULL, noisy := NULL, name := NULL,
+    skip_sections := NULL, exclude_versions := NULL, title := NULL, url := NULL, sections := NULL
 ) AS TABLE
 WITH _asked AS (
-    SELECT search(text, template, min_words, method, keep_references, author, pages, meaning, model, noisy, name) AS _s,
+    SELECT
+        search(
+            text, template, min_words, method, keep_references, author, pages, meaning, model, noisy, name,
+            skip_sections, exclude_versions, title, url, sections
+        ) AS _s,
         excluding::BIGINT[] AS _x
 )
 FROM _findings('_asked', among);
@@ -155,14 +169,14 @@ FROM _findings('_asked', among);
 -- The same for each of a list of queries, each with its own `excluding`.
 CREATE MACRO _checks(
     queries, template := NULL, min_words := NULL, method := 'align', keep_references := false,
-    meaning := NULL, model := NULL, noisy := NULL
+    meaning := NULL, model := NULL, noisy := NULL, skip_sections := NULL, exclude_versions := NULL
 ) AS TABLE
 WITH _asked AS (
     SELECT {'query': _one.query, 'source': NULL, 'options': _given} AS _s, _one.excluding AS _x
     FROM (
         SELECT
             unnest(queries) AS _one,
-            _options(method, min_words, template, keep_references, meaning, model, noisy) AS _given
+            _options(method, min_words, template, keep_references, meaning, model, noisy, skip_sections, exclude_versions) AS _given
     )
 )
 FROM _findings('_asked');
@@ -170,14 +184,14 @@ FROM _findings('_asked');
 -- A finding for each of a list of pairs, which is cheaper than a lateral join on their texts.
 CREATE MACRO _comparisons(
     pairs, template := NULL, min_words := NULL, method := 'align', keep_references := false,
-    meaning := NULL, model := NULL, noisy := NULL
+    meaning := NULL, model := NULL, noisy := NULL, skip_sections := NULL, exclude_versions := NULL
 ) AS TABLE
 WITH _asked AS (
     SELECT {'query': _pair[1], 'source': _pair[2], 'options': _given} AS _s, NULL::BIGINT[] AS _x
     FROM (
         SELECT
             unnest(pairs) AS _pair,
-            _options(method, min_words, template, keep_references, meaning, model, noisy) AS _given
+            _options(method, min_words, template, keep_references, meaning, model, noisy, skip_sections, exclude_versions) AS _given
     )
 )
 FROM _findings('_asked');
@@ -185,9 +199,9 @@ FROM _findings('_asked');
 -- One row: the finding of one text against another, as `compare` gives it.
 CREATE MACRO comparison(
     query, source, template := NULL, min_words := NULL, method := 'align', keep_references := false,
-    meaning := NULL, model := NULL, noisy := NULL
+    meaning := NULL, model := NULL, noisy := NULL, skip_sections := NULL, exclude_versions := NULL
 ) AS TABLE
 FROM _comparisons(
     [[_text(query), _text(source, 'source')]], template, min_words, method, keep_references,
-    meaning, model, noisy
+    meaning, model, noisy, skip_sections, exclude_versions
 );

@@ -53,7 +53,14 @@ def document(name: DocumentName, service: Served, _: Reviewer) -> Response:
     """One document's text and labels."""
     _require(service, name)
     found = api.stored_document(service.warehouse, name)
-    return answer({"text": found.text, "author": found.author, "metadata": found.metadata})
+    return answer(
+        {
+            "text": found.text,
+            "author": found.author,
+            "metadata": found.metadata,
+            **found.imprint._asdict(),
+        }
+    )
 
 
 @router.put(
@@ -74,6 +81,7 @@ async def put(name: DocumentName, request: Request, service: Served, _: Administ
     if file:
         documents, unread = await service.heavy.run(lambda: _read(name, file))
         documents = [replace(one, author=given.author or one.author) for one in documents]
+    documents = list(map(given.told_of, documents))
 
     def write() -> Response:
         labelled = [_labelled(service, one, given.model_fields_set) for one in documents]

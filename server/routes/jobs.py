@@ -56,6 +56,8 @@ def start_check(
     peers: Annotated[bool, Form()] = True,
     ocr: Annotated[bool, Form()] = False,
     style: Annotated[bool, Form()] = False,
+    skip_sections: Annotated[list[schemas.Text] | None, Form(max_length=100)] = None,
+    exclude_versions: Annotated[bool, Form()] = False,
 ) -> Any:
     """Start a check of some files or a platform's ZIP, which is kept until it is deleted."""
     given = contents(files or [])
@@ -72,6 +74,11 @@ def start_check(
         ocr=ocr,
         style=style,
         template=template or None,
+        # The page sends them as the lines of one field.
+        skip_sections=[
+            t.strip() for some in skip_sections or () for t in some.splitlines() if t.strip()
+        ],
+        exclude_versions=exclude_versions,
         trust_author=user.may("review"),
     )
 

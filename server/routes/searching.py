@@ -59,7 +59,8 @@ async def check(
     if file:
         document = await service.heavy.run(lambda: _one(file))
         document = replace(document, author=query.author or document.author)
-    options = query.model_dump(exclude={"text", "name", "author"})
+    document = query.told_of(document)
+    options = query.model_dump(include=set(schemas.Detection.model_fields))
     options["trust_author"] = user.may("review")
     has_meaning = service.warehouse.searchers.manifest.extras.model and query.meaning is not False
     size = len(document.text) + len(query.template or "")

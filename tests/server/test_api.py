@@ -12,6 +12,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 from hands import works, written
+from papers import article, section
 
 import echoline
 from echoline.warehouse.writer import writing
@@ -407,3 +408,23 @@ def test_what_it_keeps_and_logs_is_private(server, api):
     assert not any(one in log + metrics for one in (token, TOKEN, "privatename", "Privateword"))
     assert token.encode() not in stored.read_bytes() and not stored.stat().st_mode & 0o077
     assert records("verify", "-w", server.root)[0]["sound"]
+
+
+def test_a_paper_is_checked_by_sections_and_without_its_versions(api):
+    method, result = prose("method", 60), prose("result", 60)
+    paper = article(section("Methods", f"<p>{method}</p>") + section("Results", f"<p>{result}</p>"))
+    api.put("/api/documents/papers/first.xml", files={"file": ("first.xml", paper)})
+    other = {"text": result, "title": "Moths", "url": "https://example.org/m", "date": "2001"}
+    api.put("/api/documents/papers/other", json=other)
+    assert api.get("/api/documents?search=moths").json()["documents"][0]["url"] == other["url"]
+    form = {"skip_sections": ["Methods", "Abstract"], "exclude_versions": "true"}
+    at_once = api.post("/api/check", data=form, files={"file": ("p.xml", paper)}).json()
+    job = api.post("/api/checks", data=form, files={"files": ("p.xml", paper)}).json()
+    until(lambda: api.get(f"/api/jobs/{job['id']}").json()["state"] == "done")
+    for finding in (at_once, *api.get(f"/api/checks/{job['id']}").json()):
+        assert [one["title"] for one in finding["sections"] if one["skipped"]] == [
+            "Abstract",
+            "Methods",
+        ]
+        assert [one["title"] for one in finding["sources"]] == ["Moths"]
+        assert [one["title"] for one in finding["excluded_versions"]] == ["Herons in winter"]

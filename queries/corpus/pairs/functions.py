@@ -127,6 +127,7 @@ def describe_side(
     if not matches:
         found["passages"] = [replace(one, counted_words=0) for one in found["passages"]]
         found["sources"] = [replace(one, share=0, holds=0) for one in found["sources"]]
+        found |= {"similarity_same_author": 0, "sections": []}
         found["warnings"].append(ONE_SIDED)
     return found
 

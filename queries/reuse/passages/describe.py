@@ -9,6 +9,7 @@ import numpy as np
 
 from ....core.errors import UsageError
 from ....core.intervals import share_of, union
+from ....core.outline import heading_at
 from ....core.records import Record
 from ....indexer.analysis.homoglyphs import disguises
 from ....indexer.meaning import store
@@ -23,6 +24,7 @@ from .crediting import credit_of
 from .cutting import pieces, reported
 from .figures import Figures
 from .results import COMMON_SOURCE, DescribedMatch, Excerpt, Passage, Place, Share
+from .versions import is_version
 
 _VERSION = 0.5  # the share of a source in the query, from which that is a version of it
 
@@ -36,8 +38,10 @@ class Describer:
         self._cuts: dict[tuple[object, ...], list[Match]] = {}
         self._excerpts: dict[tuple[int | None, Alignment], Excerpt] = {}
 
-    def finding(self, best: list[BestMatch], matches: list[Match]) -> Record:
-        """What the SQL macro `finding` sums up."""
+    def finding(
+        self, best: list[BestMatch], matches: list[Match], versions: Iterable[list[Match]] = ()
+    ) -> Record:
+        """What the SQL macro `finding` sums up. `versions` has the matches that were set aside."""
         passages, by_source = self.passages(best), defaultdict(list)
         for match in sorted(matches, key=lambda match: match.first_word):
             by_source[match.doc_id].append(match)
@@ -49,10 +53,10 @@ class Describer:
             "passages": passages,
             "sources": self._shares(passages, filter(None, counting)),
             "stock_sources": [self._share(some, 0, 0) for some in only_stock],
-            "excluded_versions": [],
+            "excluded_versions": [self._share(some, 0, self._holds(some)) for some in versions],
             "similarity_stock": figures.stock(),
             "similarity_same_author": figures.same_author(),
-            "sections": [],
+            "sections": figures.sections(),
             "words": self._text.counted_words,
             "left_out": self._text.left_out(),
             # All that could become a passage if a source were left out, in the order of choice.
@@ -101,14 +105,15 @@ class Describer:
         for passage in passages:
             counts[COMMON_SOURCE if passage.common else passage.source] += passage.counted_words
         for matches in by_source:
-            spans = (
-                (p.first_word, p.in_query.stop) for one in matches for p in self._reported(one)
-            )
-            holds = sum(stop - start for start, stop in union(spans)) / words
-            shares.append(self._share(matches, counts[matches[0].source] / words, holds))
+            share = counts[matches[0].source] / words
+            shares.append(self._share(matches, share, self._holds(matches)))
         if common := counts[COMMON_SOURCE] / words:
             shares.append(Share(COMMON_SOURCE, common, common))
         return sorted(shares, key=lambda one: (-one.share, -one.holds, one.source))
+
+    def _holds(self, matches: list[Match]) -> float:
+        spans = ((p.first_word, p.in_query.stop) for one in matches for p in self._reported(one))
+        return sum(stop - start for start, stop in union(spans)) / max(1, self._text.counted_words)
 
     def _share(self, matches: list[Match], share: float, holds: float) -> Share:
         source, first = self._source(matches[0].doc_id), matches[0]
@@ -124,6 +129,7 @@ class Describer:
             probably_own=may_be_own(self._query, source, first.is_peer),
             hand_in=source.byline.hand_in,
             **source.imprint._asdict(),
+            is_version=is_version(self._text, source, matches),
         )
 
     def _dropped(self, matches: list[Match]) -> Iterator[tuple[Match, str]]:
@@ -204,6 +210,7 @@ class Describer:
             "words": stop - first,
             "query_line": line,
             "query_page": page,
+            "section": heading_at(query.sections, start),
         }
 
 

@@ -1,6 +1,6 @@
 """The steps of a check, as SQL functions. sql/passages.sql names their arguments."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ....core.errors import ResultWarning
 from ....core.records import Record
@@ -14,10 +14,13 @@ from ..meaning.windows import Window
 from .check import Check, SeededSource
 from .choice import BestMatch, Match, choose
 from .describe import Describer
+from .licences import with_licences
 from .methods import detector
 from .results import PROBABLY_OWN, Finding, Passage
 from .search import Search, SearchedText
+from .versions import Versions, versions_among
 
+_NAMED_SECTIONS = 12
 _MOST_OWN = 3  # peers by one author and by no other, beyond which the label is in doubt
 
 
@@ -46,7 +49,8 @@ def candidates(
 
 @sql_function("_align")
 def align(context: Context, search: Search, candidates: list[SeededSource]) -> list[Match]:
-    return opened(context, search).matches(candidates)
+    check = opened(context, search)
+    return _without_versions(check, with_licences(check, check.matches(candidates)))[0]
 
 
 @sql_function("_similar_windows")
@@ -89,19 +93,22 @@ def passages(
     context: Context, search: Search, among: Ids = (), excluding: Ids = ()
 ) -> list[Passage]:
     check = opened(context, search)
-    matches = _every_step(check, context.searcher.narrowed(among, excluding))
+    matches, _ = _every_step(check, context.searcher.narrowed(among, excluding))
     return Describer(check).passages(best_matches(search, matches))
 
 
 @sql_function("_finding", returns=Finding)
 def finding(context: Context, search: Search, among: Ids = (), excluding: Ids = ()) -> Record:
     check, scope = opened(context, search), context.searcher.narrowed(among, excluding)
-    return described(check, _every_step(check, scope), scope)
+    matches, versions = _every_step(check, scope)
+    return described(check, matches, scope, versions.values())
 
 
-def described(check: Check, matches: list[Match], scope: Searcher) -> Record:
+def described(
+    check: Check, matches: list[Match], scope: Searcher, versions: Iterable[list[Match]] = ()
+) -> Record:
     """What the macro `_summed` adds up."""
-    found = Describer(check).finding(choose(matches, check.options.min_words), matches)
+    found = Describer(check).finding(choose(matches, check.options.min_words), matches, versions)
     documents, words = (
         (scope.documents, scope.words) if check.given is None else (1, len(check.given))
     )
@@ -112,14 +119,38 @@ def described(check: Check, matches: list[Match], scope: Searcher) -> Record:
     }
 
 
-def _every_step(check: Check, scope: Searcher) -> list[Match]:
-    return check.with_meaning(check.matches(check.candidates(scope)), scope)
+def _every_step(check: Check, scope: Searcher) -> tuple[list[Match], Versions]:
+    matches, versions = _without_versions(check, check.matches(check.candidates(scope)))
+    # Versions go first, since meaning searches only the text that no match explains.
+    if not versions:
+        matches = check.with_meaning(matches, scope)
+    elif check.given is None:
+        matches = check.with_meaning(
+            matches, scope.narrowed(excluding=list(filter(None, versions)))
+        )
+    matches, reworded = _without_versions(check, with_licences(check, matches))
+    return matches, versions | reworded
+
+
+def _without_versions(check: Check, matches: list[Match]) -> tuple[list[Match], Versions]:
+    """The matches that stay, and those of the versions that are set aside on request."""
+    if not check.options.exclude_versions:
+        return matches, {}
+    versions = versions_among(check.text, check.source, matches)
+    return [one for one in matches if one.doc_id not in versions], versions
 
 
 def _warnings(text: SearchedText, searched_words: int, scope: Searcher) -> Iterator[ResultWarning]:
     if not text.counted_words:
         besides = " besides those left out" if len(text) else ""
         yield ResultWarning("empty", f"The text has no words{besides}, so 0% says nothing of it.")
+    for title in text.missing_sections():
+        outermost = [one.title for one in text.query.sections if one.level == 1]
+        listed = "; ".join(outermost[:_NAMED_SECTIONS]) + (
+            "; …" if outermost[_NAMED_SECTIONS:] else ""
+        )
+        has = f"Its sections are: {listed}." if outermost else "It has no headings."
+        yield ResultWarning("no-such-section", f"The text has no section “{title}” to skip. {has}")
     yield from plausibility.warnings(text.query.text)
     if not searched_words:
         yield ResultWarning(

@@ -7,6 +7,7 @@ from typing import Literal
 
 from ....core.byline import Byline, HandIn, OwnReason
 from ....core.errors import ResultWarning
+from ....core.imprint import Imprint
 from ....core.links import web_link
 from ....core.outline import Section
 from ....core.records import Added
@@ -26,7 +27,7 @@ PROBABLY_OWN = ResultWarning(
     "same author and check again.",
 )
 # With these a figure may be too high, and with any other too low.
-DOUBTS = PROBABLY_OWN.kind, "same-file", "same-submissions"
+DOUBTS = PROBABLY_OWN.kind, "same-file", "same-submissions", "no-such-section"
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,10 @@ class Share:
     url: str | None = None  # as it was given. Only `link` is safe to follow
     date: str | None = None
     is_version: bool = False  # it is another version of the query
+
+    @property
+    def imprint(self) -> Imprint:
+        return Imprint(self.title, self.url, self.date)
 
     @property
     def link(self) -> str | None:

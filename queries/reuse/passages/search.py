@@ -1,21 +1,22 @@
 """What every step of a check is told: the query, its options, and what those leave out of it."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from ....core.errors import within
-from ....core.intervals import covered, flags_of, ranges
+from ....core.intervals import Span, covered, flags_of, ranges
 from ....core.kernel import Flags, Hashes
 from ....core.ngrams import ngram_hashes
+from ....core.outline import title_key
 from ....core.searching import look_up
 from ....indexer.analysis import Analysis
 from ....indexer.extras import ExtraOptions
 from ...engine.documents import GivenText, Source
 from ...engine.searcher import Searcher
 from .dressed import prose_entries
-from .results import LeftOut
+from .results import LeftOut, Reason
 
 FEWEST_WORDS = 3
 DEFAULT_MIN_WORDS = 10
@@ -33,6 +34,8 @@ class Options:
     meaning: bool | None = None  # None: as the warehouse has it
     model: str | None = None
     noisy: bool | None = None
+    skip_sections: tuple[str, ...] = field(default=(), kw_only=True)  # by their titles
+    exclude_versions: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
         within("min_words", self.min_words, FEWEST_WORDS)
@@ -70,27 +73,50 @@ class SearchedText:
 
     def __init__(self, query: Source, options: Options, sources: Searcher | Source) -> None:
         self.query, self.options = query, options
-        self._in_template = self.skipped = _in_template(query, options.template)
+        self._asked = {title_key(title): title for title in options.skip_sections}
+        self.in_skipped_section = flags_of(len(query), self._skipped_sections())
+        in_references = np.zeros(len(query), np.bool_)
         if not options.keep_references and len(query.references):
             prose = flags_of(len(query), prose_entries(query, sources))
-            self.skipped = self.skipped | flags_of(len(query), query.references) & ~prose
+            in_references = flags_of(len(query), query.references) & ~prose
+        self._reasons: dict[Reason, Flags] = {
+            "template": _in_template(query, options.template),
+            "references": in_references,
+            "section": self.in_skipped_section,
+        }
+        self.skipped: Flags = np.logical_or.reduce(list(self._reasons.values()))
         self.counted_words = len(query) - int(np.count_nonzero(self.skipped))
 
     def __len__(self) -> int:
         return len(self.query)
 
+    @cached_property
+    def section_words(self) -> list[Span]:
+        """The first word of each of the query's sections, and the one past its last."""
+        chars = [(one.start, one.end) for one in self.query.sections]
+        return list(map(tuple, self.query.starts.searchsorted(chars).tolist())) if chars else []
+
+    def missing_sections(self) -> list[str]:
+        """Those that were to be skipped, and that it does not have."""
+        found = {title_key(one.title) for one in self.query.sections} if self._asked else ()
+        return [title for key, title in self._asked.items() if key not in found]
+
     def left_out(self) -> list[LeftOut]:
         """No word has two reasons."""
+        spans, is_told = [], np.zeros(len(self), np.bool_)
+        for reason, flags in self._reasons.items():
+            spans += [(*words, reason) for words in ranges(flags & ~is_told)]
+            is_told |= flags
         return [
-            LeftOut(
-                "template" if self._in_template[first] else "references",
-                *self.query.span(first, stop),
-                stop - first,
-            )
-            for first, stop in sorted(
-                ranges(self._in_template) + ranges(self.skipped & ~self._in_template)
-            )
+            LeftOut(reason, *self.query.span(first, stop), stop - first)
+            for first, stop, reason in sorted(spans)
         ]
+
+    def _skipped_sections(self) -> list[Span]:
+        if not self._asked:
+            return []
+        sections = zip(self.query.sections, self.section_words, strict=True)
+        return [words for one, words in sections if title_key(one.title) in self._asked]
 
 
 def _in_template(query: Source, template: str | None) -> Flags:
