@@ -15,23 +15,23 @@ async function listDocuments() {
   const { total, documents } = await call("GET", `documents?${new URLSearchParams({ search, offset, limit: PAGE })}`);
   if (turn !== asked) return;
   if (offset && !documents.length) return (offset = 0), listDocuments();
-  const none = search ? "No name or author has that. Try fewer letters." : DATA.administers ? "The library is empty. Add some sources above." : "The library is empty. Ask an administrator to add sources.";
+  const none = search ? "No name, title or author has that. Try fewer letters." : DATA.administers ? "The library is empty. Add some sources above." : "The library is empty. Ask an administrator to add sources.";
   fill(find("ul", card), documents.length ? documents.map(documentRow) : [element("li", "muted", none)]);
   find("#range").textContent = total ? `${thousands(offset + 1)} to ${thousands(offset + documents.length)} of ${thousands(total)}` : "";
   find("#earlier").hidden = !offset;
   find("#later").hidden = offset + PAGE >= total;
 }
 
-function documentRow({ name, author, language, words, metadata }) {
-  const note = [author, language, counted(words, "word"), ...Object.entries(metadata).map((label) => label.join(": "))];
+function documentRow({ name, title, date, author, language, words, metadata }) {
+  const note = [title && name, author, date, language, counted(words, "word"), ...Object.entries(metadata).map((label) => label.join(": "))];
   const remove = () => attempt(card, async () => {
     if (!confirm(`Remove “${name}” from the library?`)) return;
     await call("DELETE", pathOf(name));
     await listDocuments();
     return `Removed ${name}.`;
   });
-  const title = button(element("bdi", "", name), () => attempt(card, () => show(name)), "link");
-  return item(title, note.filter(Boolean).join(" · ").slice(0, 300), ...(DATA.administers ? [button("Remove", remove)] : []));
+  const opener = button(element("bdi", "", title ?? name), () => attempt(card, () => show(name)), "link");
+  return item(opener, note.filter(Boolean).join(" · ").slice(0, 300), ...(DATA.administers ? [button("Remove", remove)] : []));
 }
 
 async function show(name) {

@@ -8,9 +8,9 @@ from echoline import Document, read_one
 from support import prose, records, run, write
 
 METHOD, RESULT = prose(1, 60), prose(2, 40)
-BODY = section("1. Introduction", f"<p>{prose(3, 98)}</p>")
+BODY = section("1. Introduction", f"<p>{prose(3, 90)}</p>")
 BODY += section("2. Methods", section("2.1 Counting", f"<p>{METHOD}</p>"))
-BODY += section("3. Results", f"<p>{RESULT} {prose(4, 58)}</p>")
+BODY += section("3. Results", f"<p>{RESULT} {prose(4, 50)}</p>")
 OTHER = {"title": "Beetles", "doi": "10.5555/beetle", "team": "", "front": ""}
 
 
@@ -30,7 +30,7 @@ def test_figures_by_section_and_for_the_authors_own_work(library):
         *(("2.1 Counting", False), ("3. Results", False), ("Licence", True))
     ]
     shares = {one.title: (one.words, one.similarity) for one in finding.sections}
-    assert (shares["1. Introduction"], shares["3. Results"]) == ((100, 0), (100, 0.4))
+    assert (shares["1. Introduction"], shares["3. Results"]) == ((92, 0), (92, 40 / 92))
     assert shares["2. Methods"][1] == 60 / shares["2. Methods"][0]
     assert finding.similarity_same_author == 60 / finding.words
     assert finding.similarity == 100 / finding.words
@@ -83,7 +83,7 @@ def test_a_licence_hides_nothing_that_its_source_has_as_text():
 
 
 def test_a_version_is_named_and_counts_until_it_is_set_aside(library, stocked):
-    stocked({"first.xml": article(BODY.replace(prose(3, 98), prose(6, 98)))})
+    stocked({"first.xml": article(BODY.replace(prose(3, 90), prose(6, 90)))})
     shown = run("check", "paper.xml").stdout
     assert "another version of this text" in shown and "--exclude-versions" in shown
     finding = library.check(read_one("paper.xml"), exclude_versions=True)
