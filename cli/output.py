@@ -16,7 +16,7 @@ from ..core.cells import as_cell, as_json
 from ..core.imprint import Imprint
 from ..core.links import web_link
 from ..core.records import plain
-from ..core.titles import titles
+from ..core.titles import briefly, titles
 from ..core.wording import printable
 
 if TYPE_CHECKING:
@@ -129,8 +129,7 @@ def one_line(text: str) -> str:
 
 
 def _cited(imprint: Imprint, byline: Byline) -> str:
-    authors = f"{byline.authors[0]} et al." if len(byline.authors) > 2 else byline.author
-    told = ", ".join(filter(None, (authors, imprint.date)))
+    told = ", ".join(filter(None, (briefly(byline), imprint.date)))
     return one_line(f"{imprint.title} ({told})" if told else imprint.title or "")
 
 

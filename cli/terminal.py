@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..core.wording import counted, percent, printable
-from ..queries.reuse.passages.results import left_out_notes
+from ..queries.reuse.passages.results import Share, left_out_notes
 from .lazy import api
 from .output import Names, console, one_line, write_table
 
@@ -125,7 +125,10 @@ def _show_finding(screen: Console, finding: "api.Finding", short: Names) -> None
         screen.print(f"{percent(own)} is from its authors' own work, and {others} from others'.")
     _show_warnings(screen, finding.warnings)
     colours = {one.source: _COLOURS[n % len(_COLOURS)] for n, one in enumerate(finding.sources)}
-    for one in (one for one in finding.sources if not one.common):
+    sources = [one for one in finding.sources if not one.common]
+    idle = [one.source for one in sources if not (one.share or _is_remarkable(one))]
+    folded = set(idle[_NAMED_OTHERS:])
+    for one in (one for one in sources if one.source not in folded):
         line = Text.assemble(f"{percent(one.share):>6}  ", (short(one.source), colours[one.source]))
         if one.holds != one.share:
             line.append(f", which holds {percent(one.holds)}")
@@ -138,6 +141,8 @@ def _show_finding(screen: Console, finding: "api.Finding", short: Names) -> None
         screen.print(line, soft_wrap=True)
         if whereabouts := short.whereabouts(one.source, one.imprint):
             screen.print(f"{'':8}{whereabouts}", style="dim", soft_wrap=True)
+    if folded:
+        screen.print(f"{'':8}and {len(folded):,} more, which add nothing", style="dim")
     if any(one.is_version and one.share for one in finding.sources):
         screen.print("Other versions count. --exclude-versions sets them aside.")
     for one in finding.excluded_versions:
@@ -157,6 +162,10 @@ def _show_finding(screen: Console, finding: "api.Finding", short: Names) -> None
     for change in finding.style_changes or ():
         screen.print(f"\n{change.headline}", style="bold", soft_wrap=True)
         screen.print(Text(one_line(change.excerpt)))
+
+
+def _is_remarkable(source: Share) -> bool:
+    return source.is_version or source.own_submission or source.probably_own
 
 
 def _counting(finding: "api.Finding") -> list["api.Passage"]:
@@ -180,9 +189,7 @@ def _show_stock(screen: Console, finding: "api.Finding") -> None:
     if not (stock := [one for one in finding.passages if one.stock]):
         return
     size = f"{percent(finding.similarity_stock)}, in {counted(len(stock), 'passage')}"
-    screen.print(
-        f"\nNot counted, as stock wording that many documents hold: {size}.", soft_wrap=True
-    )
+    screen.print(f"\nNot counted, as stock wording: {size}.", soft_wrap=True)
     longest = sorted(stock, key=lambda one: -one.words)[:_STOCK_SHOWN]
     for one in sorted(longest, key=lambda one: one.query_start):
         where = f"page {one.query_page}" if one.query_page else f"line {one.query_line}"

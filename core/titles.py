@@ -6,6 +6,13 @@ from collections.abc import Mapping
 from .byline import NOBODY, Byline
 from .wording import printable
 
+_NAMED_AUTHORS = 3
+
+
+def briefly(byline: Byline) -> str:
+    """Its author, or the first of many."""
+    return f"{byline.authors[0]} et al." if byline.authors[_NAMED_AUTHORS:] else byline.author or ""
+
 
 def titles(short: Mapping[str, str], bylines: Mapping[str, Byline]) -> dict[str, str]:
     """No two are alike, if no two of the short names were."""
@@ -16,7 +23,7 @@ def titles(short: Mapping[str, str], bylines: Mapping[str, Byline]) -> dict[str,
             return printable(f"{byline.author}: {byline.hand_in.file}")
         if not byline.author or byline.author.casefold() in short[name].casefold():
             return short[name]
-        return f"{printable(byline.author)}: {short[name]}"
+        return f"{printable(briefly(byline))}: {short[name]}"
 
     plain = {name: title(name, False) for name in short}
     uses = Counter(plain.values())

@@ -72,7 +72,9 @@ def _headings(text: str) -> Iterator[Heading]:
 def _is_title(line: str) -> bool:
     is_capital = line[:1].isupper() or (line[:1].isalpha() and not line[:1].islower())
     is_open = not line.endswith((*_ENDS_PROSE, "。", "！", "-", "—"))
-    return is_capital and is_open and len(line.split()) <= _MOST_WORDS
+    words = line.split()
+    is_row = 2 * sum(any(map(str.isalpha, word)) for word in words) < len(words)  # of a table
+    return is_capital and is_open and not is_row and len(words) <= _MOST_WORDS
 
 
 def _heads_prose(text: str, at: int) -> bool:

@@ -20,7 +20,7 @@ Versions = dict[int | None, list[Match]]  # the matches of each, by its `doc_id`
 @dataclass(frozen=True)
 class Settings:
     held: float = 0.5  # the share of the query that a version holds
-    held_if_named: float = 0.2  # the same, for one that has its title or its DOI
+    held_if_named: float = 0.2  # that of the shorter text, if they have one title or DOI
     size: float = 0.5  # the query's least length, as a share of a version's. A chapter is none
 
 
@@ -31,15 +31,16 @@ def is_version(text: SearchedText, source: Source, matches: list[Match]) -> bool
     """`matches` are those with this source."""
     query, is_peer = text.query, matches[0].is_peer
     spans = union((one.first_word, one.in_query.stop) for one in matches if not one.is_stock)
-    held = sum(stop - first for first, stop in spans) / max(1, text.counted_words)
-    if held < SETTINGS.held_if_named:
+    words = sum(stop - first for first, stop in spans)
+    if words < SETTINGS.held_if_named * min(text.counted_words, len(source)) or not words:
         return False
     has_doi = _agree(
         lambda url: (doi_url(url) or "").casefold(), query.imprint.url, source.imprint.url
     )
     is_named = has_doi or _agree(title_key, query.imprint.title, source.imprint.title)
     if own_reason(query, source, is_peer):
-        return is_named or (held >= SETTINGS.held and len(query) >= SETTINGS.size * len(source))
+        holds_most = words >= SETTINGS.held * text.counted_words
+        return is_named or (holds_most and len(query) >= SETTINGS.size * len(source))
     # A student can hand in another's file as it is, with its title and its DOI.
     if is_peer or query.is_submission or source.is_submission:
         return False

@@ -106,6 +106,7 @@ PART = f"{' '.join(TEXT.split()[:60])} {prose(8, 140)}"
         (TEXT, {"author": "Bo K. Li", "title": "Fog"}, {"author": "Bo Li", "title": "Fog"}, True),
         (TEXT, {"url": "doi:10.5555/X"}, {"author": "Bo Li", "url": DOI}, True),
         (f"{TEXT} {prose(9, 900)}", {"author": "Bo Li"}, {"author": "Bo Li"}, False),
+        (" ".join(TEXT.split()[:20]), {"url": DOI}, {"url": DOI}, True),
         (TEXT, {}, {}, False),
         (TEXT, {"title": "Fog"}, {"title": "Fog"}, False),
         (TEXT, {"author": "Ann Roe", "url": DOI}, {"author": "Bo Li", "url": DOI}, False),
@@ -135,3 +136,10 @@ def test_a_source_is_shown_by_its_title(store, command, url, is_link):
     assert "Velmouth (Ann Roe, 2014-03-02)" in shown and "4501" in shown
     assert (url in shown) == is_link
     assert store.check(TEXT).sources[0].url == url
+
+
+def test_the_terminal_counts_the_sources_that_add_nothing(store):
+    store.add(Document(f"copy-{n}", f"{TEXT} {prose(20 + n, 50)}") for n in range(7))
+    write(".", {"essay.txt": TEXT})
+    shown = run("check", "essay.txt").stdout
+    assert shown.count("which holds") == 3 and "and 3 more, which add nothing" in shown

@@ -48,7 +48,7 @@ def test_the_terminal_shows_it_apart(marked, tmp_path):
     write(tmp_path, {"query.txt": QUERY})
     shown = run("check", "query.txt").stdout
     assert "0% similar" in shown and "forms" not in shown
-    assert "stock wording that many documents hold: 20" in shown
+    assert "stock wording: 20" in shown
 
 
 def test_its_example_can_be_hidden_and_erased(marked):
