@@ -7,7 +7,7 @@ from chosen import finding_of, match
 from playwright.sync_api import expect
 
 import echoline
-from echoline.reports import finding_rows, write_pan
+from echoline.reports import finding_rows, hand_back, write_pan
 from support import prose
 
 TEXT = prose("text", 200)
@@ -41,6 +41,13 @@ def test_stock_wording_is_laid_to_no_source(finding, visit):
     expect(slot(page, "stock")).to_have_text("20%")
     page.get_by_role("button", name="Passages by credit").click()
     assert slot(page, "title").all_text_contents() == ["1 passage of stock wording"]
+
+
+def test_stock_wording_shows_nothing_of_a_classmate_who_holds_it(scratch_store):
+    store = scratch_store([TEXT.replace(" the ", " zebu ")])
+    theirs = match("d0", 0, 40, kind="edited", is_stock=True, is_peer=True)
+    overview, own = hand_back([finding_of(store, TEXT, [theirs])], "out")
+    assert "zebu" in overview.read_text("utf-8") and "zebu" not in own.read_text("utf-8")
 
 
 def test_pan_leaves_stock_wording_out_and_rows_mark_it(finding):
