@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from ..core.byline import Byline
 from ..core.titles import titles
 from ..core.wording import printable
 from ..queries.reuse.passages.results import Finding, Share
 from .page import short_names
 
-_NAMED_AUTHORS = 3
+_LISTED_AUTHORS = 2  # after a title
+_LISTED_WRITERS = 5  # before a file's name, where each of a team of students must be found
 _TITLE_CHARS = 200
 
 
@@ -21,7 +24,11 @@ class Link(NamedTuple):
 
 def file_names(findings: Sequence[Finding]) -> dict[str, str]:
     bylines = {name: by for finding in findings for name, by in finding.bylines.items()}
-    return titles(short_names(bylines), bylines)
+    brief = {
+        name: by if by.hand_in else replace(by, author=_authors(by, _LISTED_WRITERS))
+        for name, by in bylines.items()
+    }
+    return titles(short_names(bylines), brief)
 
 
 def names_in(findings: Sequence[Finding]) -> dict[str, str]:
@@ -30,7 +37,9 @@ def names_in(findings: Sequence[Finding]) -> dict[str, str]:
     sources = {one.source: one for finding in findings for one in finding.named_sources}
     names = files | {name: _line(one, files[name]) for name, one in sources.items()}
     uses = Counter(names.values())
-    return {name: one if uses[one] == 1 else f"{one}, {files[name]}" for name, one in names.items()}
+    return {
+        name: one if uses[one] == 1 else f"{one} [{files[name]}]" for name, one in names.items()
+    }
 
 
 def links_in(findings: Sequence[Finding]) -> dict[str, Link]:
@@ -56,11 +65,12 @@ def _line(source: Share, file: str) -> str:
     title = " ".join((source.title or "").split())
     if len(title) > _TITLE_CHARS:
         title = f"{title[:_TITLE_CHARS]}…"
-    facts = ", ".join(filter(None, [title and _authors(source), source.date]))
+    facts = ", ".join(
+        filter(None, [title and _authors(source.byline, _LISTED_AUTHORS), source.date])
+    )
     name = printable(title) or file
     return f"{name} ({printable(facts)})" if facts else name
 
 
-def _authors(source: Share) -> str | None:
-    authors = source.byline.authors
-    return f"{authors[0]} et al." if len(authors) > _NAMED_AUTHORS else source.author
+def _authors(byline: Byline, most: int) -> str | None:
+    return f"{byline.authors[0]} et al." if len(byline.authors) > most else byline.author

@@ -60,4 +60,5 @@ def _settings(finding: Finding) -> dict[str, str]:
         "Shortest passage": counted(alone, "word") + mosaics,
         "Template": f"{counted(len(template), 'word')}, left out" if template else "none given",
         "Reference lists": "searched and counted" if given.get("keep_references") else "left out",
+        "Other versions": "set aside" if given.get("exclude_versions") else "counted",
     }

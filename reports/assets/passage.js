@@ -13,7 +13,7 @@ const PAGEFUL = 40; // passages of a group that are drawn at a time
 const COMMON_NAME = "A common source";
 const COMMON_NOTE = "Several in the group have this text, so it is probably from one source. That may be one of them, or a reading that they share.";
 const STOCK_NAME = "Stock wording";
-const STOCK_NOTE = "So many independent documents have this wording that it tells of no one source. It counts in no figure but its own.";
+const STOCK_NOTE = "This wording is standard, as that of a licence or a protocol is, and tells of no one source. It counts in no figure but its own.";
 
 const creditOf = (passage) => CREDITS[2 * passage.quoted + passage.cited];
 const hasCredit = (passage) => passage.quoted || passage.cited || passage.ownSubmission;

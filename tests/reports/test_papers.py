@@ -71,8 +71,15 @@ def test_two_sources_of_one_title_are_told_apart(store, visit):
     assert len(set(names)) == 2 and all(name.startswith(NAMED) for name in names)
 
 
+def test_pairs_go_by_titles_and_a_long_list_of_authors_is_cut(store, visit):
+    many = "; ".join(f"{name} Quinn" for name in ("Ann", "Bo", "Cy", "Di", "Ed", "Flo"))
+    store.add([VELMOUTH, {"id": "b", "author": many, "text": f"{prose(5)} {TAKEN}"}])
+    echoline.report(store.pairs()).save("report.html")
+    expect(visit().locator("tbody bdi")).to_have_text([NAMED, "Ann Quinn et al.: b"])
+
+
 def test_a_students_copy_has_nothing_of_a_classmates_title_or_address(visit):
-    theirs = {"title": "Zebu Diaries", "url": "https://zebu.example/bo", "date": "1999-12-31"}
+    theirs = {"title": "Quokka Diaries", "url": "https://quokka.example/bo", "date": "1999-12-31"}
     theirs |= {
         "id": "7",
         "author": "Bogdan Ray",
@@ -82,14 +89,14 @@ def test_a_students_copy_has_nothing_of_a_classmates_title_or_address(visit):
     index(VELMOUTH, theirs)
     write(".", {"ann.txt": f"{TAKEN} {prose(2)} {OTHER}"})
     run("check", "ann.txt", "--html", "out/")
-    assert "zebu.example" in Path("out/index.html").read_text("utf-8")
+    assert "quokka.example" in Path("out/index.html").read_text("utf-8")
     page = visit("out/index.html")
     with page.expect_download() as download:
         page.get_by_role("button", name="Save a copy for the student").click()
     download.value.save_as("copy.html")
     for path in ("out/ann.txt.html", "copy.html"):
         html = Path(path).read_text("utf-8").lower()
-        assert [word for word in ("zebu", "bogdan", "1999-12") if word in html] == []
+        assert [word for word in ("quokka", "bogdan", "1999-12") if word in html] == []
         expect(visit(path).locator(".sources bdi")).to_have_text([NAMED, "another submission"])
 
 
@@ -121,7 +128,8 @@ def test_figures_by_section_and_of_own_work_follow_the_switches(visit):
 
     def assert_shows(finding):
         listed = [one for one in finding["sections"] if one["level"] == 1 or one["similarity"]]
-        rows = slot(page, "sectionRows").locator("tr").all()
+        *rows, rest = slot(page, "sectionRows").locator("tr").all()
+        assert rest.locator("th, td").all_text_contents()[:3] == ["Under no heading", "2", "0%"]
         assert [row.locator("th, td").all_text_contents()[:4] for row in rows] == [
             [
                 s["title"],

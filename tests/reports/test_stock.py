@@ -44,10 +44,10 @@ def test_stock_wording_is_laid_to_no_source(finding, visit):
 
 
 def test_stock_wording_shows_nothing_of_a_classmate_who_holds_it(scratch_store):
-    store = scratch_store([TEXT.replace(" the ", " zebu ")])
+    store = scratch_store([TEXT.replace(" the ", " quokka ")])
     theirs = match("d0", 0, 40, kind="edited", is_stock=True, is_peer=True)
     overview, own = hand_back([finding_of(store, TEXT, [theirs])], "out")
-    assert "zebu" in overview.read_text("utf-8") and "zebu" not in own.read_text("utf-8")
+    assert "quokka" in overview.read_text("utf-8") and "quokka" not in own.read_text("utf-8")
 
 
 def test_pan_leaves_stock_wording_out_and_rows_mark_it(finding):
