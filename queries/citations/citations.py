@@ -1,66 +1,109 @@
-"""Citations in running text, and the text that each speaks for."""
+"""The marks in running text that look like citations."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from enum import IntEnum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
-from ...core.intervals import Span
-from .layout import SETTINGS, Paragraph, sentence_stops, shape
+from ...core.unicode import normalise
+from .shapes import plain, shaper
+
+
+class Form(IntEnum):
+    """How much a mark says by itself. The less, the more the text must bear it out."""
+
+    FULL = auto()  # (Orlov, 2020), ibid., \cite{orlov}
+    AUTHOR_AND_PAGE = auto()  # (Orlov 31), but also (Apollo 11)
+    AUTHOR = auto()  # (Orlov)
+    NUMBER = auto()  # [3], ³, ③
+    ROUND_NUMBER = auto()  # (3)
+    PLACE = auto()  # (lines 12-14)
 
 
 class Citation(NamedTuple):
     start: int
     end: int
     narrative: bool = False  # part of the sentence's grammar, so it points forward
+    form: Form = Form.FULL
 
 
 # Words that look like authors, or that stand by them. The letters add to those of `shapes`.
 _ROLE_WORDS = {
-    # Labels and months, which take a number.
-    "L": """figure figures fig figs table tables tab chapter section sec appendix equation eq step
-        part volume vol no nr act scene line item note example exercise question level grade phase
-        stage type group class version room article art rule model experiment study theorem lemma
+    # Labels, which take a number.
+    "L": """figure figures fig figs table tables tab appendix equation equations eq eqs eqn formula
+        step no nr item note example exercise question level grade phase video movie
+        stage type group class version room rule model experiment study theorem lemma
         proposition corollary definition algorithm listing box panel plate week day
-        figura tabella tabla capitolo capítulo tableau chapitre abbildung abb tabelle kapitel slika
-        tabela rysunek rys слика табела рис рисунок таблица глава εικόνα πίνακας σχήμα
-        january february march april may june july august september october november december
+        figura tabella tabla tableau abbildung abb tabelle slika
+        tabela rysunek rys слика табела рис рисунок таблица εικόνα πίνακας σχήμα""",
+    # Those that may be of a place in another work.
+    "K": """chapter section sec part volume vol act scene line lines ll verse verses vv stanza canto
+        book bk slide loc article art capitolo capítulo chapitre kapitel глава""",
+    # Words that come before a year.
+    "M": """january february march april may june july august september october november december
         jan feb mar apr aug sep sept oct nov dec spring summer autumn fall winter januar februar
-        märz mai juni juli oktober dezember since until from born died founded circa""",
+        märz mai juni juli oktober dezember""",
+    "w": "since until from born died founded circa في عام سنة منذ",
     # Signals, which may open a citation.
-    "S": """see also cf cfr compare quoted cited qtd as source adapted vgl siehe vedi voir véase ver
-        vidi videti prema zob por види према см ср βλ""",
+    "S": """see also cf cfr compare quoted cited qtd as source adapted reviewed described
+        vgl siehe vedi voir véase ver vidi videti prema zob por види према см ср βλ""",
     # Articles and prepositions, which come before events and places more than before authors.
-    "T": "the a an in at his her their its this il lo nel el les die das im u у в w",
+    "T": "the a an in at on by his her their its this il lo nel el les die das im u у в w",
 }
 _ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
 
-_AUTHORS = r'(?:S[ST.,:]{0,5}|&\.w\.,?|I\.w\.,?)?[&T"]{0,2}(?:I\.){0,3}[NI][NI&ET,."]{0,16}'
-_IN_BRACKETS = re.compile(
-    rf"""{_AUTHORS}(?:\(?Y(?:/Y)?\)?(?:[,:.].*|[P9].*)?|(?<=[NE"])9[-,9]*w?\.?|P9.*|(?<=E))
-    | (?:S[.:]?)?(?:P9[-,9]*w?\.?|U)""",
-    re.VERBOSE,
+# March & Simon, Winter et al. and "Book, 2020" are people.
+_LABEL_AS_NAME = re.compile(r"[LKM](?=E|,?&N|,N)|(?<=N&)[LKM](?![9.])|[LK](?=,Y)")
+_SIGNAL = r"(?:S[ST.,:w]{0,5}|&\.w\.,?|I\.w\.,?)?"
+_AUTHORS = rf'{_SIGNAL}[&T"]{{0,2}}(?:I\.){{0,3}}[NI][NI&ET,."]{{0,16}}'
+_PLACE = r"9[-,.:9]*w?\.?"
+_FORMS = {
+    Form.FULL: re.compile(
+        rf"""{_AUTHORS}(?:\(?Y(?:/Y)?\)?(?:[,:.].*|[PK9].*)?|P9.*|(?<=E)(?:{_PLACE})?)
+        | (?:S[.:]?)?(?:P{_PLACE}|U)
+        | "[^"]+",?{_PLACE}
+        | .*(?:NE|N&{1, 3}N,|[S9]:?,?N,),?Y(?:,Y)*""",
+        re.VERBOSE,
+    ),
+    Form.AUTHOR_AND_PAGE: re.compile(rf'{_AUTHORS}(?:(?<=[N"])|K\.?){_PLACE}'),
+    Form.AUTHOR: re.compile(rf'{_SIGNAL}[&"]{{0,2}}N[N&,"]{{0,6}}|M,Y(?:,P{_PLACE})?'),
+    Form.PLACE: re.compile(rf"(?:K\.?{_PLACE})+|9[.:]{_PLACE}"),
+}
+_DATE = re.compile(r"Y(?:[/,]Y)*(?P<page>[,:](?:[PKL]\.?)?9[-,.9PK]*)?")
+_NAMED = re.compile(
+    r"(?:ST|(?P<thing>T[w&]?))?(?:[NI][NI&.]{0,8})?(?:N|(?P<others>E)|(?<![NI])I),?\Z"
 )
-_DATE = re.compile(r"Y(?:[/,]Y)*(?P<page>[,:]P?9[-,9]*)?")
-_NAMED = re.compile(r"(?P<thing>T[w&]?)?(?:[NI][NI&.]{0,8})?(?:N|(?P<others>E)|(?<![NI])I),?\Z")
 _REPORTING = re.compile(
     r"\s(?:\w+ly )?(?:writes?|wrote|argue[sd]?|state[sd]?|report(?:s|ed)?|note[sd]?|finds?|found|"
     r"show(?:s|ed)?|claim(?:s|ed)?|suggest(?:s|ed)?|describe[sd]?|define[sd]?|says?|said|"
     r"observe[sd]?|explain(?:s|ed)?|conclude[sd]?|estimate[sd]?|warn(?:s|ed)?)\b"
 )
-_NUMBERS = r"[1-9]\d{0,2}(?:\s?[,;–—-]\s?[1-9]\d{0,2})*"
+NUMBERS = r"[1-9]\d{0,2}(?:\s?[,;–—-]\s?[1-9]\d{0,2})*"
 _KEYED = re.compile(
-    rf"{_NUMBERS}(?:,\s?\w{{1,4}}\.\s?{_NUMBERS})?|\^[\w-]+|[A-Z][A-Za-z+]{{2,4}}\d\d"
-    r"|(?:see )?-?@\w.*"
+    rf"\^?(?P<numbers>{NUMBERS})(?:,\s?(?:[^\W\d]{{1,9}}\.?|§)\s?\(?[\dIVX][^,]{{0,12}}){{0,3}}"
+    r"|\^[\w-]+|[A-Z][A-Za-z+]{2,4}\d\d|(?:see )?-?@\w.*"
 )
+_LINK = re.compile(r"\([^\s()]{1,300}\)")  # in Markdown
 _VARIABLE = re.compile(r"\b(?:[^\W\d]'?|d[a-z])\Z")  # x[1] is an element, not a citation
-_PAGES = re.compile(_NUMBERS)
+_NUMBERED = re.compile(NUMBERS)
+_MAY_CITE = re.compile(r"[\d.:]|press|forthcoming|no date")  # with no name in it
+_DIGITS = re.compile(r"\d+")
+_ROMAN = re.compile(r"(?<=\s)[ivxl]{1,7}(?:[-–][ivxl]{1,7})?\Z")
+# Letters and digits in one word name a thing, such as the plasmid pVK122.
+_CODE = re.compile(r"\b(?<!, )[A-Za-z]++-?(?!(?:19|20)\d\d\b)\d\w*")
+_ENDS_CLAUSE = re.compile(r"[.,;:。，]|\s*\Z|\s(?:and|but|or|in|with|that|which)\b")
 _LINE_END = re.compile(r"[ \t]*(?:[\r\n]|\Z)")
-_NAME = re.compile(r"[^\W\d_]{3,}")
+_NAME = re.compile(r"[^\W\d_]{2,}")
 _SAME_WORK = re.compile(r"(?i)(?:idem|id|ivi|ebd|ebenda|isto|исто|tamże|там же|ό\.π)\b")
 
+_LONGEST_BRACKETS = 400  # characters
 _ACRONYM = r"\s\[[A-Z]{2,8}\]"
-_BRACKETS = re.compile(rf"[(\[（]([^()\[\]（）]{{1,300}}(?:{_ACRONYM},[^()\[\]]{{1,60}})?)[)\]）]")
+_ABBREVIATED = re.compile(_ACRONYM)
+_BRACKETS = re.compile(
+    rf"[(\[（［【〔]([^()\[\]（）［］【】〔〕]{{1,{_LONGEST_BRACKETS}}}+"
+    rf"(?:\[[A-Z]{{2,8}}\],[^()\[\]]{{1,60}})?)[)\]）］】〕]"
+)
 _TITLED = re.compile('.["“]')  # MLA cites a work without an author by its title
 # Each pattern for the whole text opens with fixed letters or a set, which lets the search skip.
 _LATIN = (
@@ -70,16 +113,21 @@ _LATIN = (
 )
 _TEX = re.compile(r"\\(?:[a-z]{0,5}[Cc]ite[a-z]{0,6}\*?(?:\[[^\[\]]{0,60}\]){0,2}|footnote)\{")
 _TEX_KEYS = re.compile(r"[^{}]{0,300}\}?")
-_CLOSING = r"""[.,;:!?…"'”“’»«)]"""
+_CLOSING = r"""[.,;:!?…"'”“’»«)。，」]"""
 # Not a power, as in m² or (a + b)², nor an isotope, as in ¹⁴C.
-_RAISED = re.compile(
+RAISED = re.compile(
     rf"[⁰¹²³⁴-⁹](?:(?<=[^\W\d⁰¹²³⁴-⁹]{{3}}.)|(?<={_CLOSING}.)(?<!\W\w\).)|(?<=\d{{4}}.))"
-    r"[⁰¹²³⁴-⁹]{0,2}(?!\w)"
+    r"[⁰¹²³⁴-⁹]{0,2}(?:[,⁻–-][⁰¹²³⁴-⁹]{1,3}){0,20}(?![^\W\u3005-\u9fff])"
 )
+_CIRCLED = re.compile(r"[①-⑳](?<=[^\n:：；;].)")  # after a colon it counts items
 _GLUED = re.compile(rf"[1-9](?<={_CLOSING}.)\d{{0,2}}(?=\s+(\S)|\s*\Z)")
 _GLUED_TO = re.compile(rf"""(?:\b([^\W\d]{{3,}})[.!?;]|\w{_CLOSING}?["”“’»«)]{_CLOSING}?)\Z""")
 _CONTEXT = 60  # characters that hold the names before a year, or the word before a mark
-LONGEST_CITATION = 450  # characters; none of these patterns matches more
+_LONGEST_RANGE = 30  # works
+_LONGEST_LABEL = 14  # characters
+_LONGEST_NAME = 12  # letters, in a script that has no capitals
+LONGEST_CITATION = 500  # characters; none of these patterns matches more
+_word_shape = shaper(_ROLES, _LONGEST_NAME)
 
 
 def citations(text: str, start: int, end: int) -> list[Citation]:
@@ -93,10 +141,11 @@ def _around(text: str, start: int, end: int) -> Iterator[Citation]:
         if citation := _bracketed(text, brackets):
             yield citation
     if not text.isascii():
-        yield from (Citation(*mark.span()) for mark in _RAISED.finditer(text, start, end))
+        for mark in (*RAISED.finditer(text, start, end), *_CIRCLED.finditer(text, start, end)):
+            yield Citation(*mark.span(), form=Form.NUMBER)
     for mark in _GLUED.finditer(text, start, end):
         if _is_footnote(text, mark):
-            yield Citation(*mark.span())
+            yield Citation(*mark.span(), form=Form.NUMBER)
     for pattern in _LATIN:
         for latin in pattern.finditer(text, start, end):
             yield Citation(latin.start() - 1, latin.end())
@@ -107,20 +156,28 @@ def _around(text: str, start: int, end: int) -> Iterator[Citation]:
 
 def _bracketed(text: str, brackets: re.Match[str]) -> Citation | None:
     start, end = brackets.span()
-    inside, before = " ".join(brackets[1].split()), text[max(start - _CONTEXT, 0) : start]
-    if text[start] == "[" and _KEYED.fullmatch(inside):
-        link = text.startswith("(", end)
-        return None if link or _VARIABLE.search(before[-4:]) else Citation(start, end)
-    if _PAGES.fullmatch(inside):
-        # MLA gives the page alone after the closing mark, or after a block's last full stop.
-        is_after = before.rstrip().endswith(tuple('"”“’»«'))
-        ends_block = before.rstrip().endswith((".", "?", "!")) and _LINE_END.match(text, end)
-        return Citation(start, end) if is_after or ends_block else None
-    form = shape(re.sub(_ACRONYM, "", inside).replace("no date", "n.d."), _ROLES)
-    if _SAME_WORK.match(inside) or any(map(_IN_BRACKETS.fullmatch, form.split(";"))):
+    inside, before = plain(" ".join(brackets[1].split())), text[max(start - _CONTEXT, 0) : start]
+    if text[start] in "[［【〔" and (keyed := _KEYED.fullmatch(inside)):
+        if _LINK.match(text, end) or _VARIABLE.search(before[-4:]):
+            return None
+        return Citation(start, end, form=Form.NUMBER if keyed["numbers"] else Form.FULL)
+    if _NUMBERED.fullmatch(inside):
+        # MLA gives the page alone, after a block's last full stop too.
+        if before.rstrip().endswith((".", "?", "!")) and _LINE_END.match(text, end):
+            return Citation(start, end, form=Form.PLACE)
+        lead_in = _shape(before[-_LONGEST_LABEL:]).rstrip(".")
+        is_counting = lead_in.endswith(tuple("LK&,;:")) or not _ENDS_CLAUSE.match(text, end)
+        return Citation(start, end, form=Form.PLACE if is_counting else Form.ROUND_NUMBER)
+    if _SAME_WORK.match(inside):
         return Citation(start, end)
-    date = _DATE.fullmatch(form)
-    named = date and _NAMED.search(shape(" ".join(before.split()), _ROLES))
+    if inside.islower() and not _MAY_CITE.search(inside):
+        return None
+    inside = _ROMAN.sub("1", _ABBREVIATED.sub("", inside).replace("no date", "n.d."))
+    outline = _shape(_CODE.sub(" w ", inside))
+    if form := _form(outline):
+        return Citation(start, end, form=form)
+    date = _DATE.fullmatch(outline)
+    named = date and _NAMED.search(_shape(" ".join(before.split()) + ", 2000")[:-2])
     if not date or not named:
         return None
     # "The Great Exhibition (1851)" has the form of a citation, but it reports nothing.
@@ -128,17 +185,36 @@ def _bracketed(text: str, brackets: re.Match[str]) -> Citation | None:
     return Citation(start, end, narrative=True) if sure or not named["thing"] else None
 
 
+@lru_cache(maxsize=1024)
+def _form(outline: str) -> Form | None:
+    parts = outline.split(";")
+    return next((form for form, one in _FORMS.items() if any(map(one.fullmatch, parts))), None)
+
+
+def _shape(text: str) -> str:
+    return _LABEL_AS_NAME.sub("N", _word_shape(text))
+
+
+def cited_numbers(mark: str) -> list[int]:
+    """Those of a numbered mark, with its ranges filled in."""
+    found = _NUMBERED.search(normalise("NFKC", plain(mark).replace("⁻", "-")))
+    ranges = (_DIGITS.findall(one) for one in re.split("[,;]", found[0] if found else ""))
+    filled = (range(int(ends[0]), int(ends[-1]) + 1) for ends in ranges if ends)
+    return [number for some in filled for number in some[:_LONGEST_RANGE]]
+
+
+def names_in(text: str) -> list[str]:
+    """The words that look like authors."""
+    return [word for word in _NAME.findall(text) if _shape(f"{word}, 2000") in ("N,Y", "M,Y")]
+
+
 def cited_names(text: str, citation: Citation) -> list[str]:
-    """The words in it that look like authors. A narrative one's stand before its bracket."""
-    if _TITLED.match(text, citation.start):
-        return []
-    if not citation.narrative and text[citation.start] not in "(（":
-        return []
-    words = _NAME.findall(text, citation.start, citation.end)
+    """A narrative one's stand before its bracket."""
+    start, end = citation[:2]
     if citation.narrative:
-        words += _NAME.findall(text, max(citation.start - _CONTEXT, 0), citation.start)
-    names = [word for word in words if shape(word, _ROLES) == "N"]
-    return names[-1:] if citation.narrative else names
+        return names_in(text[max(start - _CONTEXT, 0) : start])[-1:]
+    is_named = text[start] in "(（[" and not _TITLED.match(text, start)
+    return names_in(text[start:end]) if is_named and citation.form != Form.NUMBER else []
 
 
 def _is_footnote(text: str, digits: re.Match[str]) -> bool:
@@ -146,63 +222,6 @@ def _is_footnote(text: str, digits: re.Match[str]) -> bool:
     glued_to = _GLUED_TO.search(text, max(digits.start() - _CONTEXT, 0), digits.start())
     if not glued_to or not glued_to[1]:
         return bool(glued_to)
-    return _ROLES.get(glued_to[1].lower()) != "L" and not (digits[1] or "").islower()
-
-
-_LAST_LETTER = re.compile(r"[^\W⁰¹²³⁴-⁹](?=[\W⁰¹²³⁴-⁹]*\Z)")
-_RUNS_ON = re.compile(r"[,;]?\s{0,3}(\w?)")
-_LOOK_BACK = 24  # characters of marks and blanks between a citation and the word that it follows
-
-
-def cited_spans(
-    text: str, section: Span, paragraphs: list[Paragraph], quotations: list[Span]
-) -> Iterator[tuple[Citation, Span]]:
-    """What each speaks for: its sentence, and the whole of any quotation that this touches.
-
-    `paragraphs` and `quotations` are the section's, in order and with no overlap.
-    """
-    found = citations(text, *section)
-    if not found:
-        return
-    starts = [paragraph.start for paragraph in paragraphs]
-    # Sentences are sought only where a citation stands, or ends the paragraph before.
-    near = {max(bisect_right(starts, each.start) - back, 0) for each in found for back in (1, 2)}
-    inner = (stop for number in near for stop in sentence_stops(text, paragraphs[number]))
-    stops = sorted({section[0] - 1, *inner, *(each.end - 1 for each in paragraphs), len(text)})
-    opens, closes = [start for start, _ in quotations], [end for _, end in quotations]
-
-    def quotation_at(at: int) -> Span | None:
-        place = bisect_right(closes, at)
-        return quotations[place] if place < len(opens) and opens[place] <= at else None
-
-    for citation in found:
-        start, end, narrative = citation
-        number = bisect_right(starts, start) - 1
-        paragraph = paragraphs[number]
-        letter = _LAST_LETTER.search(text, max(start - _LOOK_BACK, 0), start)
-        anchor = letter.start() if letter else start
-        sentence = bisect_left(stops, anchor)
-        last = bisect_left(stops, end - 1)
-        if stops[sentence] < start:  # it stands after the end of a sentence
-            if (runs_on := _RUNS_ON.match(text, end)) and runs_on[1].islower():
-                anchor, sentence, narrative = start, bisect_left(stops, start), True
-            elif anchor >= paragraph.start or (end + 1 >= paragraph.end and quotation_at(anchor)):
-                last = sentence
-            else:
-                continue
-        # "Orlov (2020) counted them." introduces the sentence after it.
-        if narrative and stops[last] < paragraph.end - 1:
-            last += 1
-        first_char = max(stops[sentence - 1] + 1, start - SETTINGS.citation_reach)
-        end_char = min(stops[last] + 1, end + SETTINGS.citation_reach)
-        yield citation, (first_char, end_char)
-
-        touched = [first_char, anchor, end_char - 1]
-        if end_char == paragraph.end and number + 1 < len(paragraphs):
-            following = paragraphs[number + 1]
-            if text[end_char - 1] in ":,":
-                reach = min(following.end, end_char + SETTINGS.citation_reach)
-                yield citation, (following.start, reach)
-            if text[end_char - 1] in ":," or narrative:
-                touched.append(following.start)
-        yield from ((citation, span) for span in map(quotation_at, touched) if span)
+    return (
+        _ROLES.get(glued_to[1].lower()) not in ("L", "K", "M") and not (digits[1] or "").islower()
+    )

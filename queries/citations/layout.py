@@ -1,16 +1,6 @@
-"""A text as paragraphs and sentences, hard-wrapped or not, and as a shape: a letter per token.
-
-On a shape, a style of citation is a short regular expression:
-
-    Orlov, A. B., & Ñúñez (2020), p. 12    is    N,I.I.,&N(Y),P9
-
-N a name, I initials, w any other word, & a word that joins names, E "et al.", Y a year or "n.d.",
-9 another number, P "page", U an address, " any quotation mark, - any dash. Of other marks only
-.,;:()/ are kept.
-"""
+"""A text as paragraphs and sentences, hard-wrapped or not."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -30,18 +20,24 @@ class CreditSettings:
 
     citation_reach: int = 500  # characters on either side of a citation, within its sentence
     longest_uncited: int = 50  # words of a quotation that its marks alone excuse
+    character_words: float = 0.6  # the words that a Chinese character is worth
+    letter_words: float = 0.25  # and a letter of another script without spaces, such as Thai
 
     section_words: int = 1024  # about so many are read at once; it changes no answer
     fewest_sections: int = 4  # a shorter text is read whole
     seams_tried: int = 3  # places for a seam, before two sections are left as one
 
     longest_heading: int = 60  # characters
-    longest_entry: int = 700  # characters
-    entry_lines: int = 10  # lines over which an entry may be wrapped
+    longest_entry: int = 700  # characters after its authors
+    longest_authors: int = 20_000  # characters
+    entry_lines: int = 12  # over which it may be wrapped, those of authors alone aside
     title_words: int = 30  # lower-case words in the title of an entry
+    odd_words: int = 50  # and in all of an entry that only its list vouches for
     field_words: int = 7  # lower-case words in any other of its sentences
     prose_share: float = 0.4  # of words in lower case, from which a line reads as prose
     list_gap: int = 1500  # characters without an entry, after which a reference list is over
+    vouched: int = 2  # doubtful entries or lines, for each sure one among them
+    unheaded_entries: int = 3  # in a row, that make a list where no heading announces one
 
 
 SETTINGS = CreditSettings()
@@ -50,7 +46,7 @@ SETTINGS = CreditSettings()
 _FINAL = frozenset(".!?…:)]\"'”“’»«。」⁰¹²³⁴⁵⁶⁷⁸⁹0123456789")
 
 
-_STOP = re.compile(r"[.!?…。！？](?:(?<=[。！？])|(?=[\"'”“’‘»«)\]\[^\d⁰¹²³⁴-⁹]{0,8}\s{1,9}(\S)))")
+_STOP = re.compile(r"[.!?…。！？؟](?:(?<=[。！？])|(?=[\"'”“’‘»«)\]\[^\d⁰¹²³⁴-⁹]{0,8}\s{1,9}(\S)))")
 _ABBREVIATION = re.compile(r"\b(?:[^\W\d]|al|cf|pp|vs|Dr|Mrs?|Ms|Prof|St|Fig|No|[Vv]ol)\Z")
 
 
@@ -95,45 +91,6 @@ def paragraphs(text: str, at: int = 0, stop: int | None = None) -> list[Paragrap
     if lines:
         found.append(Paragraph(start, end, first, least, lines))
     return found
-
-
-_TOKEN = re.compile(
-    r"""(?P<U>(?:https?://|www\.|(?i:doi):\ ?|10\.\d{4,5}/)\S+)
-    | (?P<Y>(?:1[5-9]|20)\d\d[a-z]?\b|(?:n\.\ ?d|s\.\ ?[adf]|o\.\ ?J|б\.\ ?г)\.
-        |(?:in\ press|forthcoming)\b)
-    | (?P<E>(?:et\.?\ al(?:ii)?|i\ (?:sar|dr|in)|и\ (?:др|сар)|u\.\ ?a|κ\.\ ?ά|και\ συν)\b\.?)
-    | (?P<P>(?:pp?|pagg?|págs?|paras?|ch|chap|str|стр|σελ|[sSсСσ])\.?\ ?(?=\d{1,3}\b)
-        |pp?\.|(?i:pages?|paragraphs?)\b)
-    | (?P<number>\d+)
-    | (?P<word>[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|['’-](?=[^\W\d_]))*)
-    | [.,;:()/&"“”„«»‘'’–—_-]""",
-    re.VERBOSE,
-)
-_MARKS = str.maketrans("“”„«»‘'’–—_", '""""""""---')
-_JOINERS = frozenset(
-    "and of for e i y et und en och og и και van von der den de del della di da dos du la le "
-    "ter bin".split()
-)
-_LONGEST_INITIALS = 3  # capitals, as in "Orlov ABC"
-_LONGEST_CASELESS_NAME = 4  # letters, in a script that has no capitals
-
-
-def shape(text: str, roles: Mapping[str, str]) -> str:
-    """The shape of a text. `roles` gives further letters to words, which it holds in lower case."""
-    return "".join(_letter(token, roles) for token in _TOKEN.finditer(text)).translate(_MARKS)
-
-
-def _letter(token: re.Match[str], roles: Mapping[str, str]) -> str:
-    kind, word = token.lastgroup, token[0]
-    if kind != "word":
-        return "9" if kind == "number" else kind or word
-    if word in _JOINERS:
-        return "&"
-    if word.isupper() and len(word.replace("-", "")) <= _LONGEST_INITIALS:
-        return "I"
-    lower = word.lower()
-    caseless = lower == word.upper() and len(word) <= _LONGEST_CASELESS_NAME
-    return roles.get(lower) or ("N" if word != lower or caseless else "w")
 
 
 def sentence_stops(text: str, paragraph: Paragraph) -> list[int]:

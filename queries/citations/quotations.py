@@ -17,16 +17,16 @@ from .layout import SETTINGS, Paragraph, paragraphs
 
 _SINGLE = ("'", "‘", "’", "‚", "‛", "`")
 _DOUBLE = ('"', "“", "”", "„", "‟", "＂", "¨", "``", "''", ",,")
-_FAMILIES = (_SINGLE, _DOUBLE, ("«", "»"), ("‹", "›"), ("「", "」"), ("『", "』"))
+_FAMILIES = (_SINGLE, _DOUBLE, ("«", "»"), ("‹", "›"), ("「", "」"), ("『", "』"), ("《", "》"))
 _FAMILY = {mark: family for family in _FAMILIES for mark in family}
-_ONLY_OPEN = frozenset(["„", "‚", "`", "``", ",,", "「", "『"])
-_ONLY_CLOSE = frozenset(["’", "」", "』"])
+_ONLY_OPEN = frozenset(["„", "‚", "`", "``", ",,", "「", "『", "《"])
+_ONLY_CLOSE = frozenset(["’", "」", "』", "》"])
 _FACING_RIGHT = frozenset("“«‹")
 _FACING_LEFT = frozenset("”»›")
 
 # One leading set of characters lets the search skip ahead. Most apostrophes are passed over too.
 _MARK = re.compile(
-    r"""['‘’‚‛`"“”„‟＂¨«»‹›「」『』,](?!(?<=[a-z]['’])[a-z])"""
+    r"""['‘’‚‛`"“”„‟＂¨«»‹›「」『』《》,](?!(?<=[a-z]['’])[a-z])"""
     r"""(?:(?<=`)`|(?<=')'(?!')|(?<!\S,)(?<=,),(?=\w)|(?<!,))"""
 )
 _ELISION = re.compile(r"(?:[Tt](?:is|was|were|will)|em|n|till?|cause|bout|s|t|\d\ds?)\b(?! \d)")

@@ -1,178 +1,161 @@
-"""Reference lists: a heading, and the entries after it.
+"""Reference lists, each known as a whole: entries that prove themselves vouch for their neighbours.
 
-What is left out is never checked, so each entry must prove itself, and doubt means prose.
+What is left out is never checked, so a list needs a heading or several sure entries in a row.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from functools import cache, partial
+from itertools import accumulate, groupby, islice, pairwise
+from typing import NamedTuple
 
 from ...core.intervals import Span
-from ...core.unicode import normalise
-from .layout import SETTINGS, shape
+from .entries import MARKER, Likeness, entry_at, has_authors, is_one_entry
+from .headings import headings
+from .layout import SETTINGS
 
-_MARKER = re.compile(r"(?:[-*•–·]\s+)?(?:\[[\w+^]{1,12}\]:?\s*|\(?\d{1,3}[.)]\s*|\d{1,3}\s+)?")
-# These are in lower case in any entry, so they are no sign of prose.
-_ROLES = dict.fromkeys(["ed", "eds", "vol", "no", "edn", "trans"], "&")
-
-# These read shapes: see `shapes` for the letters.
-_AUTHOR = re.compile(
-    r"""&{0,2}N[N&]{0,3}(?:,&?I|I{1,3}[.,(:EY]|,N[NI]{0,2}[.(:]|,N[NI.]{0,3},?[&E]N?[N.,])
-    | (?:I\.-?){1,3}&{0,2}[NI]{1,3}[,:(&E]|(?:I\.-?){1,3}N\.
-    | [NI][NI&E,.]{0,12}(?:(?:\(Y[,N9]{0,4}\)|\.Y\.)[.,:]?(?:[NI"9]|\Z)|,Y\.[N"])
-    | -{1,8}[.,(]""",
+_LINE_BREAKS = "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"  # the others of `splitlines`
+# A line that may open with an author: "Orlov AB,", "Orlov, A.", "Orlov, Ada." or "A. Orlov".
+_CAPITAL = r"[^\W\d_a-zа-яα-ω]"
+_MAY_BE_ENTRY = re.compile(
+    rf"""\n[ \t]{{0,8}}+{MARKER.pattern}(?={_CAPITAL})
+    (?: [\w'’-]{{2,30}}+(?:\ [^\W\d]{{2,20}}+){{0,2}}?
+        (?:,?\ {_CAPITAL}{{1,3}}[.,\ ]|,\ {_CAPITAL}\w{{1,20}}+[.,])
+      | {_CAPITAL}\.\ ?{_CAPITAL} )""",
     re.VERBOSE,
 )
-_NAME_OR_TITLE = re.compile(r'[NI][NI&Ew-]{0,8}[.,:(-][NIY"(U]|[NI]{1,6}U|"[NI]|U')
-# A date is a field of its own, unlike "in 1850", "on 3 May, 1850" or "as is known (Orlov, 1850)".
-_DATE = re.compile(
-    r"""(?:[.():"]|(?<!wN)(?<![w&]N9)(?<![w&]9N)(?<![wY])(?<!\(N)(?<!\(NE),)
-        9?[NI]{0,3}Y(?:-Y)?(?![-w&N]|\)[w&]|,[w&]{2})
-    | \A[NI]{2,4}Y | I\.Y(?=N) | [wN],Y(?:\.?\Z|,P) | U""",
-    re.VERBOSE,
-)
-_TITLE_IS_DUE = re.compile(r"(?:I\.|[.NIE]\(Y\)\.?|I\.,?Y\.)\Z")
-_UNFINISHED = tuple("w&,(P-")
-_WORD = re.compile("[NIw&]")
+_YEAR = re.compile(r"[12]\d{3}")
+
+
+class _Item(NamedTuple):
+    first: int  # line
+    stop: int
+    likeness: Likeness
 
 
 def reference_entries(text: str) -> list[Span]:
     """The entries of a text's reference lists, in order. The first of a list has its heading."""
-    return [
-        entry
-        for heading, stop in pairwise([*_headings(text), len(text)])
-        for entry in _entries(text[heading:stop].splitlines(keepends=True), heading)
-    ]
-
-
-def _entries(lines: list[str], heading: int) -> Iterator[Span]:
-    """Those in the lines from one heading up to the next."""
-    offsets = list(accumulate(map(len, lines), initial=heading))
-    start: int | None = heading  # of what belongs to the next entry
-    at = seen = 1
-    while at < len(lines) and offsets[at] - offsets[seen] <= SETTINGS.list_gap:
-        if size := _entry_size([line.strip() for line in lines[at : at + SETTINGS.entry_lines]]):
-            start = offsets[at] if start is None else start
-            at = seen = at + size
-            end = offsets[at - 1] + len(lines[at - 1].rstrip())
-            yield start, end
-            start = end
-        else:
-            if any(map(str.isalpha, lines[at])):
-                start = None
-            at += 1
-
-
-def _entry_size(lines: list[str]) -> int:
-    """How many of these lines the entry that opens them takes: 0 if none does."""
-    if len(lines[0]) > SETTINGS.longest_entry:
-        return 0
-    entry = _shape(lines[0])
-    if not _AUTHOR.match(entry) and not _NAME_OR_TITLE.match(entry):
-        return 0
-    size, length = int(_is_entry(entry)), len(lines[0])
-    for taken, line in enumerate(lines[1:], 2):
-        length += len(line)
-        if not line or length > SETTINGS.longest_entry:
-            break
-        form = shape(line.capitalize() if line.isupper() else line, _ROLES)
-        if not _continues(entry, line, form):
-            break
-        entry += form
-        if _is_entry(entry):
-            size = taken
-    return size
-
-
-def _shape(line: str) -> str:
-    return shape(_MARKER.sub("", line, count=1), _ROLES)
-
-
-def _continues(entry: str, line: str, form: str) -> bool:
-    """Whether a line is the rest of a wrapped entry."""
-    if "w" not in entry and _TITLE_IS_DUE.search(entry[-8:]):
-        return True
-    if entry.endswith(_UNFINISHED) or (entry.endswith(":") and not _reads_as_prose(form)):
-        return True
-    if _AUTHOR.match(_shape(line)) or line.startswith("["):
-        return False
-    if line[0].islower() and not entry.endswith("."):
-        return True
-    # A publisher or a journal comes with marks or a date, unlike the heading of an appendix.
-    return not _reads_as_prose(form) and any(letter in form for letter in ".,YU")
-
-
-def _is_entry(entry: str) -> bool:
-    date = _DATE.search(entry)
-    if not date or entry.endswith(_UNFINISHED):
-        return False
-    if not _AUTHOR.match(entry) and _reads_as_prose(entry):
-        return False
-    # Only the title may read as a sentence. It comes before the date, or straight after it.
-    after = entry[date.end() :].lstrip(").,:").split(".")
-    counts = [part.count("w") for part in (*entry[: date.start()].split("."), after[0])]
-    *fields, title = sorted(counts)
-    fields += [part.count("w") for part in after[1:]]
-    return title <= SETTINGS.title_words and max(fields) <= SETTINGS.field_words
-
-
-def _reads_as_prose(form: str) -> bool:
-    plain = form.count("w")
-    return plain > SETTINGS.phrase and plain >= SETTINGS.prose_share * len(_WORD.findall(form))
-
-
-_HEADINGS = """
-    references, reference, reference list, list of references, references cited,
-    references and notes, notes and references, bibliography, select bibliography,
-    selected bibliography, annotated bibliography, works cited, work cited, works consulted,
-    cited works, literature, literature cited, sources, list of sources, citations,
-    further reading, bibliografia, riferimenti, riferimenti bibliografici, sitografia, fonti,
-    opere citate, literatura, bibliografija, izvori, spisak literature, popis literature,
-    korišćena literatura, izvori i literatura, литература, библиографија, референце, извори,
-    списак литературе, коришћена литература, извори и литература, βιβλιογραφία, αναφορές,
-    βιβλιογραφικές αναφορές, πηγές, literatur, literaturverzeichnis, quellen, quellenverzeichnis,
-    bibliographie, bibliografie, références, références bibliographiques, ouvrages cités,
-    referencias, referencias bibliográficas, obras citadas, fuentes, piśmiennictwo,
-    spis literatury, wykaz literatury, źródła, библиография, библиографический список,
-    список литературы, список источников, список использованной литературы,
-    список использованных источников, источники, література, список літератури,
-    список використаних джерел, literatuur, literatuurlijst, referenties, bronnen, referenser,
-    referencer, referanser, källor, källförteckning, litteratur, litteraturliste, lähteet,
-    irodalom, irodalomjegyzék, seznam literatury, použitá literatura, viri in literatura,
-    kaynakça, kaynaklar
-"""
-_NUMBERING = re.compile(r"\A(?:\d+ |[ivx]+ |[a-z] |section |chapter )+")
-_LETTERS_OR_DIGITS = re.compile(r"[^\W_]+")
-_ACCENTS = re.compile("[\u0300-\u036f]")
-
-
-def _is_heading(line: str) -> bool:
-    """Whether a line is such a heading, however it is numbered, marked up or capitalised."""
-    return 0 < len(line) <= SETTINGS.longest_heading and _plain(line) in _PLAIN_HEADINGS
-
-
-def _plain(line: str) -> str:
-    # Greek drops its accents in upper case.
-    unaccented = _ACCENTS.sub("", normalise("NFD", line.casefold()))
-    return _NUMBERING.sub("", " ".join(_LETTERS_OR_DIGITS.findall(unaccented)))
-
-
-_PLAIN_HEADINGS = frozenset(map(_plain, _HEADINGS.split(",")))
-_OPENINGS = "|".join(sorted({one[:3] for one in _PLAIN_HEADINGS if one[:3].isascii()}))
-_GAP = r"[^a-z0-9\n]"
-# A short line that opens as a heading does, or that has letters which must be folded to tell.
-_MAY_BE_HEADING = re.compile(
-    rf"""\n(?=[^\S\n]*+.{{1,{SETTINGS.longest_heading}}}+[^\S\n]*+$)
-    (?: (?ai:{_GAP}*+(?:(?:\d+|[ivx]{{2,}}|[a-z]|section|chapter){_GAP}++)*(?:{_OPENINGS}))
-      | [\0-\t\v-\x7f\u2000-\u206f]*+. ).*""",
-    re.VERBOSE | re.MULTILINE,
-)
-_LINE_BREAKS = "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"  # the others of `splitlines`
-
-
-def _headings(text: str) -> list[int]:
-    """Where their lines start."""
+    text = text.replace("\r\n", " \n")
     for mark in _LINE_BREAKS:
         text = text.replace(mark, "\n")
-    lines = _MAY_BE_HEADING.finditer(f"\n{text}")
-    return [line.start() for line in lines if _is_heading(line[0].strip())]
+    headed = headings(text)
+    authored = _close_together([line.start() for line in _MAY_BE_ENTRY.finditer(f"\n{text}")])
+    unheaded = [at for at in authored if _YEAR.search(text, at, at + SETTINGS.longest_entry)]
+    if not headed and not unheaded:
+        return []
+    return list(_Lines(text, headed).entries(sorted({*headed, *unheaded})))
+
+
+def _close_together(starts: list[int]) -> list[int]:
+    following = starts[SETTINGS.unheaded_entries - 1 :]
+    return [a for a, b in zip(starts, following, strict=False) if b - a <= SETTINGS.list_gap]
+
+
+class _Lines:
+    def __init__(self, text: str, headed: list[int]) -> None:
+        self._lines = text.splitlines(keepends=True)
+        self._offsets = list(accumulate(map(len, self._lines), initial=0))
+        self._headings = {bisect_left(self._offsets, at) for at in headed}
+        self._entry_at = cache(partial(entry_at, self._lines))
+
+    def entries(self, starts: list[int]) -> Iterator[Span]:
+        """Those of the lists that start at some of these places."""
+        done = passed = 0
+        for at in (bisect_left(self._offsets, start) for start in starts):
+            if at < max(done, passed):
+                continue
+            if at in self._headings:
+                items = list(self._items(at + 1))
+            elif self._opens_list(at):
+                items = list(self._items(at := self._back(at, done)))
+            else:
+                passed = at + self._entry_at(at)[1]
+                continue
+            if listed := self._listed(self._rejoined(items), at in self._headings):
+                yield from self._spans(listed, at)
+                done = listed[-1].stop
+
+    def _opens_list(self, at: int) -> bool:
+        """With no heading, entries must have authors too: a timeline has dates."""
+        sure = 0
+        for item in islice(self._items(at), (1 + SETTINGS.vouched) * SETTINGS.unheaded_entries):
+            if item.likeness < Likeness.ODD or not self._has_authors(item):
+                return False
+            sure += item.likeness == Likeness.SURE
+            if sure == SETTINGS.unheaded_entries:
+                return True
+        return False
+
+    def _back(self, at: int, earliest: int) -> int:
+        """The first line of a list with no heading, in which an entry starts at this one."""
+        for line in range(at - 1, earliest - 1, -1):
+            if self._offsets[at] - self._offsets[line] > SETTINGS.list_gap:
+                break
+            if has_authors(self._lines[line]):
+                likeness, size = self._entry_at(line)
+                if likeness >= Likeness.ODD and self._is_blank(line + size, at):
+                    at = line
+        return at
+
+    def _items(self, at: int) -> Iterator[_Item]:
+        """From a line on, until the next heading or until entries cease."""
+        last = at  # the line after the latest entry
+        while at < len(self._lines) and at not in self._headings:
+            if self._offsets[at] - self._offsets[last] > SETTINGS.list_gap:
+                return
+            likeness, size = self._entry_at(at)
+            if not self._is_blank(at, at + 1):
+                yield _Item(at, at + size, likeness)
+            is_next_link = likeness == Likeness.ADDRESS and self._is_blank(last, at)
+            at += size
+            if likeness >= Likeness.ODD or is_next_link:
+                last = at
+
+    def _rejoined(self, items: list[_Item]) -> list[_Item]:
+        """What stands between two wrapped entries may be the rest of one, or the start of one."""
+        firm = [at for at, item in enumerate(items) if item.likeness >= Likeness.ODD]
+        joined = list(items)
+        for before, after in pairwise(firm):
+            if all(item.likeness for item in items[before:after]) or not self._has_authors(
+                items[after]
+            ):
+                continue
+            for first, last in ((before + 1, after - 1), (before, after - 1), (before + 1, after)):
+                if is_one_entry(self._lines[items[first].first : items[last].stop]):
+                    for at in range(before + 1, after):
+                        joined[at] = items[at]._replace(likeness=Likeness.FAINT)
+                    break
+        return joined
+
+    def _listed(self, items: list[_Item], is_headed: bool) -> list[_Item]:
+        """Prose parts a list into runs. In each, the sure entries vouch for the others."""
+        listed = []
+        for _, some in groupby(items, lambda item: item.likeness > Likeness.NONE):
+            run = list(some)
+            is_first = is_headed and run[0] == items[0] and run[0].likeness > Likeness.NONE
+            firm = [at for at, item in enumerate(run) if item.likeness >= Likeness.ODD]
+            if not is_first and not any(self._has_authors(run[at]) for at in firm):
+                continue
+            first, stop = 0 if is_first else firm[0], firm[-1] + 1 if firm else 0
+            while stop < len(run) and run[stop].likeness == Likeness.ADDRESS:
+                stop += 1
+            run = run[first:stop]
+            sure = [item for item in run if item.likeness in (Likeness.SURE, Likeness.ADDRESS)]
+            listed += run if len(run) - len(sure) <= SETTINGS.vouched * len(sure) else sure
+        return listed
+
+    def _spans(self, items: list[_Item], before: int) -> Iterator[Span]:
+        start, stop = self._offsets[before], before + (before in self._headings)
+        for item in items:
+            if not self._is_blank(stop, item.first):
+                start = self._offsets[item.first]
+            end = self._offsets[item.stop - 1] + len(self._lines[item.stop - 1].rstrip())
+            yield start, end
+            start, stop = end, item.stop
+
+    def _has_authors(self, item: _Item) -> bool:
+        return has_authors(self._lines[item.first])
+
+    def _is_blank(self, first: int, stop: int) -> bool:
+        return not any(any(map(str.isalpha, line)) for line in self._lines[first:stop])

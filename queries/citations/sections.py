@@ -16,9 +16,12 @@ import numpy as np
 from ...core.intervals import Span, union
 from ...core.kernel import Ints
 from ...indexer.analysis import Analysed
-from .citations import LONGEST_CITATION, Citation, citations, cited_spans
+from .citations import LONGEST_CITATION, Citation, citations
 from .layout import SETTINGS, paragraphs
+from .lengths import UNSPACED
 from .quotations import ListItems, angled_quotations, block_quotations, marked_quotations
+from .scopes import cited_spans
+from .targets import Targets
 
 # A sentence ends with its line, and the next line that is not blank opens with a letter.
 _LINE_AFTER_SENTENCE = re.compile(r"""([.!?]["'”’»)]?)[ \t\r]*\n([ \t\r\n]*\n)?(?=[^\W\d_])""")
@@ -40,7 +43,9 @@ class _Seam(NamedTuple):
 class Section:
     """What is quoted and cited between two seams, in words of the whole text."""
 
-    def __init__(self, query: Analysed, first: _Seam, stop: _Seam, lists: ListItems) -> None:
+    def __init__(
+        self, query: Analysed, first: _Seam, stop: _Seam, lists: ListItems, targets: Targets
+    ) -> None:
         text, chars = query.text, (first.char, stop.char)
         layout = paragraphs(text, *chars)
         margin = None if chars == (0, len(text)) else 0  # a seam follows prose with no indent
@@ -51,7 +56,7 @@ class Section:
                 *block_quotations(text, layout, margin, lists),
             ]
         )
-        cited = list(cited_spans(text, chars, layout, quotations))
+        cited = list(cited_spans(targets, chars, layout, quotations))
         starts, _ = query.offsets(slice(first.word, stop.word))
         spans = _in_words([span for _, span in cited], starts, first.word)
         self._scopes = sorted(
@@ -59,9 +64,15 @@ class Section:
         )
         self._reach = list(accumulate((scope.stop for scope in self._scopes), max))
         self.quoted = _WordRanges(_in_words(quotations, starts, first.word))
-        self.cited = _WordRanges(union(spans))
         marks = _in_words([one[:2] for one, _ in cited], starts, first.word)
         self.marks = _WordRanges(union(marks))
+        self._first, self._initials = first.word, ""
+        if not text.isascii() and UNSPACED.search(text, *chars):
+            self._initials = "".join(text[at] for at in starts.tolist())
+
+    def unspaced(self, start: int, end: int) -> list[str]:
+        """Those of some words that are letters of a script without spaces."""
+        return UNSPACED.findall(self._initials, max(start - self._first, 0), end - self._first)
 
     def scopes(self, start: int, end: int) -> list[CitedWords]:
         near = self._scopes[bisect_right(self._reach, start) : bisect_left(self._scopes, (end,))]
@@ -71,12 +82,13 @@ class Section:
 class Sections:
     """Threads may share it: whichever of them reads a section, it is the same."""
 
-    def __init__(self, query: Analysed) -> None:
+    def __init__(self, query: Analysed, targets: Targets) -> None:
+        self._targets = targets
         self._lists, self._blocks = ListItems(query.text), len(query) // SETTINGS.section_words
         self._ends = first, last = _Seam(0, 0), _Seam(len(query), len(query.text))
         self._whole: tuple[Section] | None = None
         if self._blocks < SETTINGS.fewest_sections:
-            self._whole = (Section(query, first, last, self._lists),)
+            self._whole = (Section(query, first, last, self._lists, self._targets),)
             return
         # A document keeps its credit, so holding the document itself would leave both to the
         # garbage collector. The copy shares the offsets, once they have been asked for.
@@ -88,7 +100,9 @@ class Sections:
     def around(self, start: int, end: int) -> Sequence[Section]:
         """Those that hold some words, in order."""
         if not self._whole and start <= 0 and end >= len(self._query):
-            self._whole = (Section(self._query, *self._ends, self._lists),)  # it needs no seams
+            self._whole = (
+                Section(self._query, *self._ends, self._lists, self._targets),
+            )  # it needs no seams
         return self._whole or list(self._around(start, end))
 
     def _around(self, start: int, end: int) -> Iterator[Section]:
@@ -98,7 +112,9 @@ class Sections:
         for following in range(block + 1, self._blocks + 1):
             if stop := self._seam(following):
                 if block not in self._read:
-                    self._read[block] = Section(self._query, first, stop, self._lists)
+                    self._read[block] = Section(
+                        self._query, first, stop, self._lists, self._targets
+                    )
                 yield self._read[block]
                 if stop.word >= end:
                     return

@@ -2,7 +2,6 @@
 rest nor is blamed with it.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -18,17 +17,16 @@ from ...citations.citations import Citation
 from ...engine.documents import Source
 from ..alignment.bitext import RUN, in_shared_runs
 from .choice import Match
+from .copied import NEAR, copied_citations
 
 _FAITHFUL = 0.75  # the share of a quotation's words that stand in runs of its source
 _LARGE = 0.2  # the share of a passage from which an uncited quotation is cut out of it
 _SLIGHT = 0.05  # and that, under which its credit is likelier a look-alike than the writer's
 _PIECE = 10  # words; a citation cuts off nothing shorter
 _LEAD_IN, _COPIED = 12, 6  # words: the longest without a citation, and the most shared in any
-_KEYED = re.compile(r"\[\d")
 _NO_MARKS = " \t\r\n.,:;!?"
 _MARGIN = 200  # words read around a source's passage, for a quotation that opens outside it
 _SHORT = 2000  # words of a source that is read whole instead, and once
-_NEAR = 12  # likewise for a citation
 
 
 def pieces(query: Source, source: Source, match: Match) -> list[Match]:
@@ -40,6 +38,7 @@ def pieces(query: Source, source: Source, match: Match) -> list[Match]:
     quotations, scopes = credit.quotations(*whole), credit.scopes(*whole)
     if not quotations and not scopes:
         return []
+    copied = copied_citations(query, source, match)
     is_shared = in_shared_runs(query.terms[match.in_query], source.terms[match.in_source])
 
     def shared_words(start: int, end: int) -> int:
@@ -49,7 +48,7 @@ def pieces(query: Source, source: Source, match: Match) -> list[Match]:
     quotations = [
         (start, end)
         for start, end in quotations
-        if (credit.cited(start, end) or _is_marked_and_large(query, (start, end), match))
+        if (credit.cited(start, end, copied) or _is_marked_and_large(query, (start, end), match))
         and shared_words(start, end) >= _FAITHFUL * (end - start)
     ]
     if quotations:
@@ -57,7 +56,8 @@ def pieces(query: Source, source: Source, match: Match) -> list[Match]:
         quotations = [
             q for q in quotations if np.isin(query.terms[slice(*q)], inherited).mean() < 0.5
         ]
-    cited = union(s[:2] for s in scopes if _is_own(query, s.citation, source, match))
+    own = (one for one in scopes if one.citation not in copied)
+    cited = union(one[:2] for one in own if _stands_at(query, one.citation, match))
     credited = (min(end, stop) - max(start, first) for start, end in union([*cited, *quotations]))
     if sum(credited) < _SLIGHT * match.words:
         return []
@@ -70,9 +70,9 @@ def pieces(query: Source, source: Source, match: Match) -> list[Match]:
             for a, b in pairwise([start, *cuts, end])
             if not {a, b} & quoted_ends
             or shared_words(a, b) > _COPIED
-            or (b - a > _LEAD_IN and not credit.cited(a, b))
+            or (credit.length(a, b) > _LEAD_IN and not credit.cited(a, b, copied))
         ]
-        spans += _joined(kept)
+        spans += _joined(credit, kept)
     if spans == [whole]:
         return []
     trimmed = (credit.trimmed(*span) for span in sorted(spans))
@@ -95,11 +95,11 @@ def cut_up_to(sizes: Iterable[int]) -> int:
     return 0
 
 
-def _joined(spans: list[Span]) -> Iterator[Span]:
+def _joined(credit: Credit, spans: list[Span]) -> Iterator[Span]:
     """Neighbours, of which a short one goes with the one before or after it."""
     start, end = spans[0] if spans else (0, 0)
     for a, b in spans[1:]:
-        if min(end - start, b - a) >= _PIECE:
+        if min(credit.length(start, end), credit.length(a, b)) >= _PIECE:
             yield start, end
             start = a
         end = b
@@ -114,18 +114,11 @@ def _is_marked_and_large(query: Source, span: Span, match: Match) -> bool:
     return end - start >= _LARGE * match.words and bool(before.strip(_NO_MARKS))
 
 
-def _is_own(query: Source, citation: Citation, source: Source, match: Match) -> bool:
-    """Whether the writer put it at the match. One that was copied may have been renumbered."""
+def _stands_at(query: Source, citation: Citation, match: Match) -> bool:
     first, stop = query.starts.searchsorted(citation[:2]).tolist()
-    if first > match.in_query.stop + _NEAR or (stop <= match.first_word and not citation.narrative):
-        return False
-    around = max(0, match.source_first_word - _NEAR), min(len(source), match.in_source.stop + _NEAR)
-    mark, (start, end) = query.text[citation.start : citation.end], source.span(*around)
-    if mark.startswith("["):
-        return not _KEYED.search(source.text, start, end + _NEAR)
-    if first == stop:
-        return mark not in source.text[start : end + _NEAR]
-    return bool(np.isin(query.terms[first:stop], source.terms[slice(*around)]).mean() <= 0.5)
+    return bool(
+        first <= match.in_query.stop + NEAR and (stop > match.first_word or citation.narrative)
+    )
 
 
 def _quoted_terms(source: Source, match: Match) -> Hashes:

@@ -30,6 +30,11 @@ ENTRIES = [
     "Ερωδιός, Κ. (2012). Οι ερωδιοί του φάρου. Αθήνα: Γλάρος.",
     "G. Airone, Il guardiano del faro, Gabbiano, Milano 2011.",
     "- van der Reiger, J. 2010. Reigers op de pier. Meeuw.",
+    "7. Orlov A. The Grey Heron. Gull Press; 2005.",
+    "Orlov A, Tern C. 2006. Salt extends C. imaginaria survival through the loss of two glands in "
+    "its skin and gut. Imaginary Worms 12:1–8.",
+    "Цаплин, А. Б. Цапли на молу : учебное пособие / А. Б. Цаплин. – Тверь : Чайка, 2016. – 240 с.",
+    "[8] 鹭芊墨. 北方防波堤上苍鹭的数量与分布[M]. 北京: 虚构出版社, 2016.",
     "https://example.org/herons",
 ]
 
@@ -93,14 +98,52 @@ def test_prose_added_to_an_entry_stays_checked():
     assert left_out(f"References\n{ENTRIES[1]} {A}") == []
 
 
-def test_prose_between_entries_stays_checked():
-    text = f"References\n{ENTRIES[0]}\n{A}\n{ENTRIES[1]}"
+@pytest.mark.parametrize("prose", [A, A.upper(), A.title(), f"{A[:-1]} (Orlov, 2020)."])
+def test_prose_between_entries_stays_checked(prose):
+    text = f"References\n{ENTRIES[0]}\n\n{prose}\n\n{ENTRIES[1]}"
     assert left_out(text) == [f"References\n{ENTRIES[0]}", ENTRIES[1]]
 
 
-def test_entries_need_a_heading_near_them():
-    assert left_out("\n".join(ENTRIES)) == []
-    assert left_out("\n".join(["References", *[A] * 20, *ENTRIES])) == []
+@pytest.mark.parametrize("heading", ["", "What I read\n"])
+def test_a_list_needs_no_heading(heading):
+    listed = "\n".join(ENTRIES)
+    assert left_out(f"{A}\n{heading}{listed}\nThanks\n{A}") == [listed]
+
+
+def test_two_entries_or_a_timeline_make_no_list_without_one():
+    assert left_out("\n".join([A, *ENTRIES[:2], A])) == []
+    assert (
+        left_out("\n".join(f"Ternby, England. The Great Flood, in 185{n}." for n in range(9))) == []
+    )
+
+
+@pytest.mark.parametrize("width", [70, 10_000])
+@pytest.mark.parametrize(
+    "odd",
+    [
+        ", ".join(f"Orlov{'a' * (n % 5)} AB" for n in range(200)) + ". 2012. Herons. Wader 3:1–9.",
+        "Tern, C. Unpublished notes on the herons of the northern breakwater.",
+        "Tern C. 2011. Herons do not rest where the keeper can see them at dawn. They rest where "
+        "the water is calm and the wind is low. Wader 3:1–9.",
+        "Secondary sources",
+    ],
+    ids=["many authors", "no date", "two sentences", "a subheading"],
+)
+def test_a_list_vouches_for_an_odd_entry(odd, width):
+    listed = "\n".join(["References", ENTRIES[0], textwrap.fill(odd, width), *ENTRIES[1:3]])
+    assert left_out(f"{A}\n{listed}\n{A}") == [listed]
+
+
+def test_one_entry_does_not_vouch_for_many_doubtful_ones():
+    dressed = [f"Orlov, A. (2020). {A} {A} Wader, 3." for _ in range(5)]
+    listed = f"References\n{ENTRIES[0]}"
+    assert left_out("\n".join([listed, *dressed])) == [listed]
+
+
+def test_legends_with_addresses_are_not_in_the_list_before_them():
+    listed = "\n".join(["References", *ENTRIES[:3]])
+    legend = "Herons at rest.\nDOI: https://doi.org/10.0000/jib.12.003"
+    assert left_out("\n".join([listed, A, legend, legend])) == [listed]
 
 
 def test_each_chapter_may_have_a_list():
@@ -113,3 +156,9 @@ def test_long_runs_of_one_thing(unit):
     text = "References\n" + unit * 20_000
     assert reference_lists(text) == []
     assert not Credit(Analysis(text)).quoted(0, 1)
+
+
+@pytest.mark.parametrize("heading", ["References\n", ""])
+@pytest.mark.parametrize("line", ["Orlov, A.", "A. Orlov,", "Orlov AB, Tern C, Gull D, Egret E,"])
+def test_a_long_roster_is_no_list(heading, line):
+    assert reference_lists(heading + f"{line}\n" * 20_000) == []

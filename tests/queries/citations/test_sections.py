@@ -14,7 +14,7 @@ from echoline.queries.citations.layout import SETTINGS
 from echoline.queries.engine.documents import GivenDocument, GivenText
 from support import prose
 
-METHODS = "quoted cited excused in_quotation_marks quotations scopes names trimmed".split()
+METHODS = "quoted cited excused in_quotation_marks quotations scopes marks trimmed length".split()
 PIECES = [
     *"\" “ ” ' ’ « » „ 「 」 ( ) [ ] { } : , . ² > Ibid. A. B. 1. [3] [ID] (12)".split(),
     *["(Orlov, 2020)", "Orlov (2020) argues", "(Orlov,", "2020).", "\\cite{", "lamp.4", "keepers'"],

@@ -26,7 +26,7 @@ def test_a_quotation_with_an_ellipsis_is_whole_and_its_lead_in_is_the_writers():
 
 @pytest.mark.parametrize("citation", ["(Orlov, 2016)", "(Orlov 31)", "(Orlov 2016: 31)", "[3]"])
 def test_a_citation_speaks_for_its_own_sentence(citation):
-    text = f"{ONE[0]} {ONE[1]}\n\n{ONE[2]} {ONE[3][:-1]} {citation}. {ONE[4]}"
+    text = f"{ONE[0]} {ONE[1]}\n\n{ONE[2]} {ONE[3][:-1]} {citation}. {ONE[4]}\n\n[3] Orlov."
     assert [one[1:] for one in judged(text)] == [
         (63, False, False),
         (21, False, True),
@@ -65,7 +65,9 @@ def test_an_mla_block_is_cited_by_its_page():
     ],
 )
 def test_a_citation_of_someone_else_is_named(citation, author, miscited):
-    finding = echoline.compare(f"{ONE[0][:-1]} {citation}.", Document("s", TEXT, author=author))
+    finding = echoline.compare(
+        f"{ONE[0][:-1]} {citation}.\n[3] Smith.", Document("s", TEXT, author=author)
+    )
     assert finding.passages[0].miscited_as == miscited
     assert bool(finding.similarity_uncredited) == bool(miscited)
 
@@ -87,9 +89,10 @@ def test_marks_alone_do_not_get_a_long_copy_past_the_limit(form, status):
 @pytest.mark.parametrize(
     "command", [("compare", "q.txt", "s.txt"), ("check", "q.txt", "--against", "s.txt")]
 )
-def test_prose_dressed_as_references_is_searched(command):
+@pytest.mark.parametrize("heading", ["References", ""])
+def test_prose_dressed_as_references_is_searched(command, heading):
     entries = "\n".join(f"Smith, J. (2020). {one}" for one in ONE)
-    write(".", {"q.txt": f"{prose('own', 30)}\n\nReferences\n{entries}", "s.txt": TEXT})
+    write(".", {"q.txt": f"{prose('own', 30)}\n\n{heading}\n{entries}", "s.txt": TEXT})
     (found,) = records(*command)
     assert found["similarity"] > 0.7
     # The same works in a source's own list are references.
