@@ -135,9 +135,12 @@ def test_a_pdf_has_the_bookmarks_that_its_text_has():
     lines = [(60, 500, "We came."), (60, 440, "2 Counting herons"), (60, 380, "We left.")]
     first = bookmark("Counting Herons", "/Next 6 0 R")
     outlines = ["<</First 5 0 R/Last 6 0 R>>", first, bookmark("Elsewhere")]
-    document = read("a.pdf", pdf(lines, catalog="/Outlines 4 0 R", more=outlines))
+    document = read(
+        "a.pdf", pdf(lines, [(60, 500, "Other matters.")], catalog="/Outlines 4 0 R", more=outlines)
+    )
     assert outline(document) == [(1, "2 Counting herons")]
     assert document.text[: document.sections[0].start].strip() == "We came."
+    assert document.sections[0].end == document.pages[1]
 
 
 @pytest.mark.parametrize(
@@ -152,7 +155,9 @@ def test_a_title_of_the_properties_must_stand_in_the_text(claimed, title):
     assert read("a.docx", zipped(files)).title == title
 
 
-@pytest.mark.parametrize("junk", ["Microsoft Word - x.doc", "Untitled Document", "index.html", "1"])
+@pytest.mark.parametrize(
+    "junk", ["Microsoft Word - x.doc", "Untitled Document", "index.html", "1", "essay", "Essay_v2"]
+)
 def test_junk_is_no_title(junk):
     assert read("a.html", f"<html><head><title>{junk}</title></head><p>{BODY}</p>").title is None
 

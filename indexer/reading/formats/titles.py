@@ -10,6 +10,7 @@ _JUNK = re.compile(
     | .*\.(?:docx?|odt|rtf|pdf|tex|dvi|txt|html?|md|indd|qxd|pptx?)
     | (?:untitled|unknown|no\ title|title|new|index|document|page|presentation|online\ ?text
         |untitled\ document|new\ document|new\ page|document\ title|your\ title\ here)[\s\d]*
+    | (?-i:[a-z\d-]+) | [\w-]*_[\w-]*  # a file's name without its extension
     | [\W\d_]*""",
     re.IGNORECASE | re.VERBOSE,
 )

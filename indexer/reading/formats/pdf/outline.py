@@ -25,7 +25,8 @@ def with_outline(text: Text, document: Any) -> Text:
 
 
 def _headings(text: Text, document: Any) -> Iterator[Heading]:
-    """A bookmark counts if a line of its page says the same."""
+    """A bookmark opens a section if a line of its page says the same. Any ends the last one."""
+    reached = -1
     lines: dict[int, dict[str, tuple[str, int]]] = {}
     for bookmark in islice(document.get_toc(), _MOST_BOOKMARKS):
         place = bookmark.get_dest()
@@ -35,12 +36,20 @@ def _headings(text: Text, document: Any) -> Iterator[Heading]:
         if page not in lines:
             lines[page] = _lines(text, page)
         if found := lines[page].pop(title_key(bookmark.get_title()), None):
-            yield Heading(found[0], bookmark.level + 1, found[1])
+            title, reached = found
+            yield Heading(title, bookmark.level + 1, reached)
+        else:
+            start, end = _page_span(text, page)
+            yield Heading("", bookmark.level + 1, start if start > reached else end)
+
+
+def _page_span(text: Text, page: int) -> list[int]:
+    return [*text.pages[page : page + 2], len(text.text)][:2]
 
 
 def _lines(text: Text, page: int) -> dict[str, tuple[str, int]]:
     """Each with its offset, by its words."""
-    at, end = [*text.pages[page : page + 2], len(text.text)][:2]
+    at, end = _page_span(text, page)
     lines: dict[str, tuple[str, int]] = {}
     for line in text.text[at:end].splitlines(keepends=True):
         if key := title_key(line):
