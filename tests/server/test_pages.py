@@ -141,7 +141,7 @@ def test_from_an_empty_folder_to_students_reports_across_a_restart(server, sign_
     page.get_by_label("Search names").fill("reading")
     expect(page.locator("#range")).to_have_text("1 to 1 of 1")
     press(page, "Remove")
-    expect(page.locator("#documents")).to_contain_text("No name or author has that")
+    expect(page.locator("#documents")).to_contain_text("No name, title or author has that")
 
 
 def test_each_role_sees_only_its_own(server, sign_in, axe):
