@@ -1,133 +1,43 @@
 """Claims and decisions, each corpus scored with weights that were fitted without it."""
 
-import logging
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
-from authorship import SETS, Answer, measure, read, truth
+from authorship import SETS, Answer, measure
 from sklearn.linear_model import LogisticRegression
+from verification_cases import DRIFTS, NEWS, TRIALS, Case, cases, tasks
 
-import echoline
 import harness
-from echoline.queries.style.authorship.features import evenly, retyped
-from echoline.queries.style.authorship.judge import judge
-from echoline.queries.style.authorship.known import Tuning
-from echoline.queries.style.authorship.verification import (
-    BARS,
-    ClaimWeights,
-    Evidence,
+from echoline.queries.style.authorship.confidence import (
+    CandidateWeights,
+    Chances,
     GuessWeights,
+    KindWeights,
+    Weights,
+    chances,
+    signs,
 )
-from echoline.warehouse.schema import ALL_DOCUMENTS
+from echoline.queries.style.authorship.verification import BARS, ClaimWeights
 
-# So many known texts of 4,000 characters by each author, so many authors, and the query's
-# characters. None is all that the corpus has.
-TRIALS = {
-    "whole": (None, None, None),
-    "4 authors": (None, 4, None),
-    "6 authors": (None, 6, None),
-    "2 authors": (None, 2, None),
-    "queries of 150 words": (None, None, 900),
-    "2 essays each": (2, None, None),
-    "1 essay each": (1, None, None),
-}
-ESSAY, SAMPLE = 4000, 200
-
-
-class Case(NamedTuple):
-    corpus: str
-    problem: Path
-    trial: str
-    truth: int | None  # among the evidence's authors
-    is_removed: bool  # its author was taken out of the known ones
-    evidence: Evidence
-    wins: dict[str, float]  # by Koppel and Winter's method
-    retyped: dict[str, Evidence]  # for the authors whose quotation marks are of the other kind
-
-
-def known_texts(problem: Path, essays: int | None, most: int | None) -> list[echoline.Document]:
-    folders = sorted((problem / "known").iterdir())
-    documents = []
-    for folder in random.Random(0).sample(folders, min(most or 999, len(folders))):
-        for path in sorted(folder.iterdir())[:essays]:
-            text = read(path)
-            first = max(0, len(text) - ESSAY) // 2
-            text = text[first : first + ESSAY] if essays else text
-            documents.append(echoline.Document(str(path), text, author=folder.name))
-    return documents
-
-
-def cases(task: tuple[Path, str]) -> list[Case]:
-    """Each query is judged with all the authors, and again with its own held out."""
-    logging.disable(logging.WARNING)
-    (problem, trial), found = task, []
-    (essays, most, chars), queries = TRIALS[trial], truth(problem)
-    documents = known_texts(problem, essays, most)
-    if most:  # a quarter by strangers
-        authors = {one.author for one in documents}
-        known = [query for query in queries if query[1] in authors]
-        queries = known + evenly(
-            [query for query in queries if query not in known], len(known) // 3 + 1
-        )
-    if trial != "whole":
-        queries = evenly(queries, SAMPLE // len(list(problem.parent.iterdir())))
-    with echoline.temporary() as store:
-        store.add(documents)
-        with store.searchers.acquire() as searcher:
-            default = judge(searcher, ALL_DOCUMENTS, "ensemble", Tuning())
-            rival = (
-                trial == "whole"
-                and "pan19" not in str(problem)
-                and judge(searcher, ALL_DOCUMENTS, "impostors", Tuning())
-            )
-            known = default.known
-            for path, author in sorted(queries, key=lambda query: query[1]):
-                whole, number = read(path)[:chars], known.number_of(author)
-                text = default.own(whole, ()).text
-                is_open = problem.parent.name == "pan19-open"  # which has strangers of its own
-                without = [] if number is None or is_open or most else [known.by_author(())[number]]
-                others = [
-                    who for n, who in enumerate(known.authors) if known.types_otherwise(n, text)
-                ]
-                for held in [(), *without]:
-                    if evidence := default.opinion(text, held)[0].evidence:
-                        scores = rival.opinion(whole, held)[0].scores if rival else ()
-                        wins = dict(zip(known.authors, scores, strict=False))
-                        again = default.opinion(retyped(text), held)[0].evidence if others else None
-                        lenient = dict.fromkeys(others, again) if again else {}
-                        place = None if held or number is None else number
-                        found.append(
-                            Case(
-                                problem.parent.name,
-                                problem,
-                                trial,
-                                place,
-                                bool(held),
-                                evidence,
-                                wins,
-                                lenient,
-                            )
-                        )
-    return found
+SHARES = {"known": 0.75, "stranger": 0.25, "outsider": 0.08}
 
 
 def fitted(rows: Sequence[tuple[Case, object, Sequence[float], bool, float]]) -> list[float]:
     """Each row has a kind. In each trial of each corpus, a kind weighs its given share."""
     keys = [(case.corpus, case.trial, kind) for case, kind, *_ in rows]
-    sizes = dict.fromkeys(keys, 0)
-    for key in keys:
-        sizes[key] += 1
+    sizes = Counter(keys)
     weights = [
         200
         * share
         / sizes[key]
-        * (4 if key[1] == "whole" else 1)
+        * (4 if (TRIALS | DRIFTS)[key[1]].is_full else 1)
         * (0.1 if key[0] == "federalist" else 1)
         for key, (*_, share) in zip(keys, rows, strict=True)
     ]
@@ -152,21 +62,49 @@ def claim_rows(every: Sequence[Case]) -> Iterator[tuple]:
                 yield case, kind, case.evidence.claim_signs(author), kind == "true", share
 
 
-def guess_rows(every: Sequence[Case]) -> Iterator[tuple]:
-    for case in every:
-        is_stranger, is_right = case.truth is None, case.evidence.scores.argmax() == case.truth
-        yield (
-            case,
-            is_stranger,
-            case.evidence.guess_signs(),
-            is_right,
-            0.25 if is_stranger else 0.75,
-        )
+def claim_weights(every: Sequence[Case]) -> dict[str, ClaimWeights]:
+    rows = list(claim_rows(every))
+    print(ClaimWeights(*fitted(rows)))
+    return {name: ClaimWeights(*fitted([r for r in rows if r[0].corpus != name])) for name in SETS}
 
 
-def left_out(kind: Callable, rows: Sequence[tuple]) -> dict[str, object]:
-    print(kind(*fitted(rows)))
-    return {name: kind(*fitted([row for row in rows if row[0].corpus != name])) for name in SETS}
+def origin(case: Case) -> str:
+    if case.is_outsider:
+        return "outsider"
+    return "stranger" if case.truth is None else "known"
+
+
+def decision_weights(some: Sequence[Case]) -> Weights:
+    kind, candidate, guess = [], [], []
+    for case in some:
+        values, by = signs(case.evidence), origin(case)
+        kind.append((case, by, values.kind, by != "outsider", SHARES[by]))
+        if by != "outsider":
+            candidate.append((case, by, values.candidate, by == "known", SHARES[by]))
+        if by == "known":
+            is_right = case.evidence.scores.argmax() == case.truth
+            guess.append((case, by, values.guess, is_right, SHARES[by]))
+    return Weights(
+        KindWeights(*fitted(kind)),
+        CandidateWeights(*fitted(candidate)),
+        GuessWeights(*fitted(guess)),
+    )
+
+
+def fold(case: Case) -> str:
+    """A corpus. The news alone has colleagues on one beat, so it is left out a third at a time."""
+    guess = case.evidence.authors[case.evidence.scores.argmax()]
+    return f"{NEWS} {crc32(guess.encode()) % 3}" if case.corpus == NEWS else case.corpus
+
+
+def cross_validated(every: Sequence[Case]) -> list[tuple[Case, Chances]]:
+    print(decision_weights(every))
+    folds = list(map(fold, every))
+    weights = {
+        out: decision_weights([case for case, at in zip(every, folds, strict=True) if at != out])
+        for out in set(folds)
+    }
+    return [(c, chances(c.evidence, weights[at])) for c, at in zip(every, folds, strict=True)]
 
 
 def claims(some: Sequence[Case], weights: ClaimWeights) -> list[object]:
@@ -197,29 +135,27 @@ def claims(some: Sequence[Case], weights: ClaimWeights) -> list[object]:
     return [len(true), *shares, *best]
 
 
-def decisions(some: Sequence[Case], claim: dict, guess: dict) -> list[object]:
-    def answer(case: Case) -> Answer:
-        evidence, is_stranger = case.evidence, case.evidence.is_stranger(claim[case.corpus])
-        is_decided = evidence.decides(evidence.confidence(guess[case.corpus])) and not is_stranger
-        author = "" if case.truth is None else evidence.authors[case.truth]
-        return Answer(author, evidence.authors[evidence.scores.argmax()], is_decided, is_stranger)
-
+def decisions(some: Sequence[tuple[Case, Chances]]) -> list[object]:
     problems: dict[Path, list[Answer]] = {}
-    for case in (case for case in some if not case.is_removed):
-        problems.setdefault(case.problem, []).append(answer(case))
+    others: dict[str, list[Chances]] = {by: [] for by in SHARES}
+    for case, found in some:
+        others[origin(case)].append(found)
+        if case.truth is not None:
+            authors, guess = case.evidence.authors, case.evidence.scores.argmax()
+            problems.setdefault(case.problem, []).append(
+                Answer(authors[case.truth], authors[guess], found.is_decided, found.none_of_these)
+            )
     given = [one for answers in problems.values() for one in answers]
-    strangers = [answer(case) for case in some if case.truth is None]
-    return [
+    corpus, *more = {case.corpus for case, _ in some}
+    row = [
         len(given),
-        measure(some[0].corpus, list(problems.values()))
-        if some[0].corpus == some[-1].corpus
-        else "",
-        fmean(one.decided for one in given),
+        "" if more else measure(corpus, list(problems.values())),
         fmean([one.guess != one.truth for one in given if one.decided] or [0]),
-        fmean(one.none_of_these for one in given if one.truth),
-        fmean(one.decided for one in strangers),
-        fmean(one.none_of_these for one in strangers),
     ]
+    for each in others.values():
+        row.append(fmean(one.is_decided for one in each) if each else "")
+        row.append(fmean(one.none_of_these for one in each) if each else "")
+    return row
 
 
 def calibration(every: Sequence[Case], claim: dict) -> Iterator[list[object]]:
@@ -233,15 +169,8 @@ def calibration(every: Sequence[Case], claim: dict) -> Iterator[list[object]]:
         yield [f"{low} to {high}", chances @ here / here.sum(), is_true @ here / here.sum()]
 
 
-def gathered(data: Path) -> list[Case]:
-    problems = [path.parent for name in SETS for path in sorted((data / name).glob("*/truth.tsv"))]
-    with ProcessPoolExecutor() as pool:
-        return [case for some in pool.map(cases, product(problems, TRIALS)) for case in some]
-
-
-def show(every: Sequence[Case]) -> None:
-    claim = left_out(ClaimWeights, list(claim_rows(every)))
-    guess = left_out(GuessWeights, list(guess_rows(every)))
+def show_claims(every: Sequence[Case]) -> None:
+    claim = claim_weights(every)
 
     def of(trial: str, name: str | None = None) -> list[Case]:
         return [case for case in every if case.trial == trial and name in (None, case.corpus)]
@@ -253,11 +182,24 @@ def show(every: Sequence[Case]) -> None:
         )
         harness.print_table([trial, *columns, *["at best", "impostors"] * (trial == "whole")], rows)
     harness.print_table(["probability", "its mean", "share true"], calibration(every, claim))
-    columns = ["texts", "accuracy", "decided", "wrong", "none", "strangers: decided", "none"]
-    groups = {name: of("whole", name) for name in SETS} | {trial: of(trial) for trial in TRIALS}
-    rows = ([name, *decisions(some, claim, guess)] for name, some in groups.items())
-    harness.print_table(["set", *columns], rows)
+
+
+def show_decisions(every: Sequence[Case]) -> None:
+    judged = cross_validated(every)
+    whole = [one for one in judged if one[0].trial == "whole"]
+    groups = {name: [one for one in whole if one[0].corpus == name] for name in SETS}
+    groups |= {name: [one for one in judged if one[0].trial == name] for name in TRIALS | DRIFTS}
+    shares = [f"{by}: {what}" for by in SHARES for what in ("decided", "none")]
+    rows = ([name, *decisions(some)] for name, some in groups.items())
+    harness.print_table(["set", "texts", "accuracy", "wrong", *shares], rows)
+
+
+def show(every: Sequence[Case]) -> None:
+    show_claims([case for case in every if case.trial in TRIALS and not case.is_outsider])
+    show_decisions(every)
 
 
 if __name__ == "__main__":
-    show(gathered(harness.parser(__doc__).parse_args().data))
+    with ProcessPoolExecutor() as pool:
+        found = pool.map(cases, tasks(harness.parser(__doc__).parse_args().data))
+    show([case for some in found for case in some])

@@ -8,10 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ....core.kernel import Floats, Ints
+from .confidence import Chances, chances
 from .counting import Counts, Space, Standardised, Tally, TfIdf
 from .features import Layer, Piece, commonest_words
 from .impostors import Scale, fit_scale
 from .known import ABSENT, Held, Known, Opinion, Tuning, best_two
+from .novelty import Vocabulary
 from .results import Feature
 from .ridge import Ridge
 from .verification import Evidence
@@ -55,7 +57,6 @@ class Recipe:
 
 
 RECIPE = Recipe()
-_OF_SUBJECT = [n for n, view in enumerate(RECIPE.views) if view.name.startswith("all ")]
 
 
 class Ensemble:
@@ -76,9 +77,11 @@ class Ensemble:
             for view, space in zip(RECIPE.views, self._spaces, strict=True)
         ]
         by_author = [np.flatnonzero(authors == author) for author in range(len(known.authors))]
+        works = list(self._blocks())
+        self._vocabulary = Vocabulary(pieces, authors, works)
         self._as_known, self._as_stranger = (
             np.array([ridge.left_out(blocks) for ridge in self._ridges])
-            for blocks in (list(self._blocks()), by_author)
+            for blocks in (works, by_author)
         )
         self._scale = lru_cache(2)(self._scale_without)
 
@@ -93,12 +96,8 @@ class Ensemble:
         raw = [r.scores(*vector, dropped) for r, vector in zip(self._ridges, vectors, strict=True)]
         chars = np.bincount(self._pieces.authors, self._sizes * kept)
         left = np.flatnonzero(chars)
-        names = [self._known.authors[author] for author in left]
-        evidence = Evidence(
-            names, scale.scores(np.array(raw)[:, left]), _OF_SUBJECT, scale, len(text), chars[left]
-        )
         views = np.full((len(raw), len(chars)), ABSENT)
-        views[:, left] = evidence.views
+        views[:, left] = scale.scores(np.array(raw)[:, left])
         scores = scale.says @ views
         first, second = best_two(scores)
 
@@ -114,15 +113,13 @@ class Ensemble:
         if scale.usual <= 0:
             doubt = "The known texts are too few, or too alike, to tell their own authors apart."
             return Opinion(scores, 0, doubt, False, voters, features)
-        confidence, is_stranger = evidence.confidence(), evidence.is_stranger()
+        names = [self._known.authors[author] for author in left]
+        novelty = self._vocabulary.novelty(pieces, kept, first)
+        evidence = Evidence(names, views[:, left], scale, len(text), chars[left], novelty)
+        found = chances(evidence)
+        reason = _doubt(evidence, found)
         return Opinion(
-            scores,
-            confidence,
-            _doubt(evidence, confidence, is_stranger),
-            is_stranger,
-            voters,
-            features,
-            evidence,
+            scores, found.confidence, reason, found.none_of_these, voters, features, evidence
         )
 
     def on_its_subject(self, text: str, held: Held, author: int) -> Held:
@@ -201,12 +198,19 @@ class Ensemble:
                 yield Feature(counts.spell(column), kind, float(weights[column]), *shown)
 
 
-def _doubt(evidence: Evidence, confidence: float, is_stranger: bool) -> str | None:
-    """Confidence is lowered by a low score, a small lead, and any one view that disagrees."""
-    if is_stranger:
-        return "It is much less like any of these authors than their own texts are."
-    if evidence.decides(confidence):
+def _doubt(evidence: Evidence, found: Chances) -> str | None:
+    """It tells of the step that is most in doubt."""
+    if found.is_decided:
         return None
+    if found.kind < 1 / 2:
+        return (
+            "Its words are unlike those of the known texts. "
+            "It is by someone else, or of another genre or subject."
+        )
+    if found.none_of_these:
+        return "It is much less like any of these authors than their own texts are."
+    if found.is_clear:
+        return "No other known author comes close, but an unknown one could score as high."
     authors, scores = evidence.authors, evidence.scores
     first, second = best_two(scores)
     leads = evidence.leads(first)

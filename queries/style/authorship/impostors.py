@@ -21,6 +21,9 @@ class Scale(NamedTuple):
     authors: Ints  # by piece, of those that the next two hold
     as_known: Floats  # by piece and author: its scores when its work is left out
     as_stranger: Floats  # the same when its author is
+    own: Floats  # by author: the mean score of their pieces, each without its work
+    likeness: Floats  # by two authors: the first's mean score for the second, as a stranger
+    strangers: float  # the mean of the best score that a piece gets without its author
 
     def scores(self, raw: Floats) -> Floats:
         """By view and author."""
@@ -29,9 +32,7 @@ class Scale(NamedTuple):
     @property
     def usual(self) -> float:
         """The mean score of a known work for its own author."""
-        return float(
-            self.as_known[np.arange(len(self.authors)), self.authors] @ balanced(self.authors)
-        )
+        return float(self.own.mean())
 
 
 def fit_scale(as_known: Floats, as_stranger: Floats, authors: Ints, weights: Floats) -> Scale:
@@ -61,7 +62,14 @@ def fit_scale(as_known: Floats, as_stranger: Floats, authors: Ints, weights: Flo
     says /= says.sum()
     known, strange = np.tensordot(says, known, 1), np.tensordot(says, strange, 1)
     unit = max(float(np.sqrt((strange**2 * is_other).sum(axis=1) @ shares / (count - 1))), 0.1)
-    return Scale(offsets, spreads * unit, says, authors, known / unit, strange / unit)
+    known, strange = known / unit, strange / unit
+    members = ~is_other.T / np.bincount(authors)[:, None]  # takes the mean of each author's pieces
+    return Scale(
+        *(offsets, spreads * unit, says, authors, known, strange),
+        own=(members @ known).diagonal(),
+        likeness=members @ strange,
+        strangers=float(np.where(is_other, strange, -np.inf).max(axis=1) @ shares),
+    )
 
 
 def balanced(authors: Ints) -> Floats:

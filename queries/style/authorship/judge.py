@@ -77,6 +77,8 @@ class Judge:
             judged["claim_reason"] += (
                 f" This is about its own {percent(1 - share)} alone: run `check` on the rest."
             )
+        if judged["claim"] == "supported":  # a claim expects a new subject, and a guess does not
+            opinion = replace(opinion, none_of_these=False)
         notes = []
         if itself:
             notes.append("It is among the known texts, so it was left out of them.")

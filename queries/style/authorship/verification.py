@@ -1,7 +1,7 @@
 """From the default's scores to the chance that an author wrote a text."""
 
 from dataclasses import dataclass
-from math import asinh, log, log1p
+from math import log
 from statistics import fmean
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from ....core.odds import chance
 from ....core.wording import counted, percent
 from .features import evenly
 from .impostors import Scale
+from .novelty import Novelty
 from .results import ClaimEvidence, Ruling
 
 
@@ -28,39 +29,19 @@ class ClaimWeights(NamedTuple):
     few: float = -2.18  # one over the number of authors
 
 
-class GuessWeights(NamedTuple):
-    """Likewise that the best guess is right, where a quarter of the texts are by strangers."""
-
-    base: float = -1.71
-    score: float = 2.99
-    lead: float = 1.17
-    weakest: float = 0.28  # the least lead in any view
-    subject: float = -1.42  # the score in the views that weigh rare words, which tell of a subject
-    authors: float = -0.54
-    length: float = -0.1
-    known: float = 0.11
-
-
 @dataclass(frozen=True)
 class Bars:
-    decided: float = 0.82  # the confidence from which a text is
     supported: float = 0.9
     contradicted: float = 0.17
     # With few impostors or little text the true author often scores low too, so it takes more.
     per_few: float = 0.45  # less, times one over the number of authors
     contradicted_on_little: float = 0.06
-    decided_on_little: float = 0.93
-    few: int = 5  # authors, under which that last bar holds too
     little_query: int = 2000  # characters
     little_known: int = 12_000
     impostors: int = 3  # the fewest
-    # "None of these": the nearest author is under this chance, and this share of a usual score.
-    stranger: float = 0.6
-    stranger_share: float = 0.65
-    stranger_per_few: float = 0.75
 
 
-CLAIM, GUESS, BARS = ClaimWeights(), GuessWeights(), Bars()
+CLAIM, BARS = ClaimWeights(), Bars()
 _USUAL_QUERY, _LONG_QUERY = 4000, 8000  # characters. Beyond the second, more tells little more
 _USUAL_KNOWN, _LONG_KNOWN = 30_000, 100_000
 _SHOWN = 200  # scores of known pieces, of each kind
@@ -72,10 +53,10 @@ class Evidence:
 
     authors: list[str]
     views: Floats  # by view and author
-    of_subject: list[int]  # the views that weigh rare words
     scale: Scale
     chars: int
     known_chars: Ints  # by author
+    novelty: Novelty  # against the best guess
 
     @property
     def scores(self) -> Floats:
@@ -86,37 +67,16 @@ class Evidence:
         return np.asarray(self.views[:, author] - np.delete(self.views, author, axis=1).max(axis=1))
 
     def claim_signs(self, author: int) -> ClaimWeights:
-        score, rival, length, known = self._facts(author)
+        score, rival, length, known = self.facts(author)
         few = 1 / len(self.authors)
         return ClaimWeights(1, score, rival, length, known, score * length, score * known, few)
-
-    def guess_signs(self) -> GuessWeights:
-        score, rival, length, known = self._facts(first := int(self.scores.argmax()))
-        weakest, authors = asinh(self.leads(first).min()), log(len(self.authors))
-        lead, subject = log1p(score - rival), asinh(self.views[self.of_subject, first].mean())
-        return GuessWeights(1, asinh(score), lead, weakest, subject, authors, length, known)
 
     def chance_of(self, author: int, weights: ClaimWeights = CLAIM) -> float:
         return chance(np.dot(self.claim_signs(author), weights))
 
-    def confidence(self, weights: GuessWeights = GUESS) -> float:
-        return chance(np.dot(self.guess_signs(), weights))
-
-    def decides(self, confidence: float) -> bool:
-        is_little = self._is_little(int(self.scores.argmax())) or len(self.authors) < BARS.few
-        return confidence >= (BARS.decided_on_little if is_little else BARS.decided)
-
-    def is_stranger(self, weights: ClaimWeights = CLAIM) -> bool:
-        scores = self.scores
-        is_unlikely = self.chance_of(int(scores.argmax()), weights) < BARS.stranger
-        share = BARS.stranger_share - BARS.stranger_per_few / len(scores)
-        return is_unlikely and bool(scores.max() < share * self.scale.usual)
-
     def ruling(self, author: int, probability: float) -> Ruling:
         bar = BARS.contradicted - BARS.per_few / len(self.authors)
-        if probability < (
-            min(bar, BARS.contradicted_on_little) if self._is_little(author) else bar
-        ):
+        if probability < (min(bar, BARS.contradicted_on_little) if self.is_little(author) else bar):
             return "contradicted"
         return "supported" if probability > BARS.supported else "undecided"
 
@@ -141,14 +101,15 @@ class Evidence:
             reason += f"{name} is the nearest author."
         else:
             reason += f"{name} is in place {place}, and {first} is nearest."
-        if is_open and self._is_little(author):
+        if is_open and self.is_little(author):
             reason += " More text, on either side, would tell more."
         return reason
 
-    def _is_little(self, author: int) -> bool:
+    def is_little(self, author: int) -> bool:
         return self.chars < BARS.little_query or bool(self.known_chars[author] < BARS.little_known)
 
-    def _facts(self, author: int) -> tuple[float, float, float, float]:
+    def facts(self, author: int) -> tuple[float, float, float, float]:
+        """The score, the best other one, and the logs of the text's and the author's lengths."""
         scores = self.scores
         return (
             float(scores[author]),
