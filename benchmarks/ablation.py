@@ -17,6 +17,7 @@ import numpy as np
 import echoline
 from echoline.core.records import plain
 from echoline.queries.reuse.alignment.settings import SETTINGS, TRANSLATED
+from echoline.queries.reuse.evidence.settings import SETTINGS as EVIDENCE
 from echoline.queries.reuse.meaning.settings import SETTINGS as MEANING
 from harness import parser, print_table, workspace
 from scoring import Row, pair, passages, plagdet, read_rows
@@ -193,11 +194,14 @@ def encode_once() -> None:
 
 
 @contextmanager
-def changed(values: dict[str, object], first: object, *others: object) -> Iterator[None]:
-    """The other settings follow the first, where they have no value of their own."""
-    old = [(settings, dict(vars(settings))) for settings in (first, *others)]
-    for settings, fields in old:
-        vars(settings).update({k: v for k, v in values.items() if fields[k] == old[0][1][k]})
+def changed(values: dict[str, object], every: list[object]) -> Iterator[None]:
+    """The first settings that have a name get its value. Later ones follow, if they agreed."""
+    old = [(settings, dict(vars(settings))) for settings in every]
+    for name, value in values.items():
+        first = next(fields[name] for _, fields in old if name in fields)
+        for settings, fields in old:
+            if fields.get(name) == first:
+                vars(settings)[name] = value
     try:
         yield
     finally:
@@ -208,8 +212,9 @@ def changed(values: dict[str, object], first: object, *others: object) -> Iterat
 def rows(rules: list[str], by_name: dict[str, Measure], meaning: bool) -> Iterator[list[object]]:
     off, settings = (MEANING_OFF, [MEANING]) if meaning else (OFF, [SETTINGS, TRANSLATED])
     for rule in ["nothing", *(rules or off)]:
-        name, _, value = rule.partition("=")
-        with changed({name: ast.literal_eval(value)} if value else off.get(rule, {}), *settings):
+        given = (one.split("=") for one in rule.split(";") if "=" in one)
+        values = off.get(rule) or {name: ast.literal_eval(value) for name, value in given}
+        with changed(values, [*settings, EVIDENCE]):
             yield [rule, *(measure() for measure in by_name.values())]
 
 

@@ -30,7 +30,8 @@ def pair(row: Row) -> tuple[str, str]:
 
 
 def passages(findings: Iterable[Row]) -> list[Row]:
-    return [{"query": one["query"], **passage} for one in findings for passage in one["passages"]]
+    rows = ({"query": one["query"], **passage} for one in findings for passage in one["passages"])
+    return [row for row in rows if not row.get("stock")]
 
 
 def recall_at_10(truth: list[Row], candidates: list[Row]) -> float:

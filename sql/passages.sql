@@ -40,11 +40,12 @@ CREATE MACRO seeds(search, among := all_documents(), excluding := NULL) AS TABLE
 SELECT doc_id, source, unnest(hints, recursive := true) FROM candidates(search, among, excluding);
 
 -- Step 2: the matches of a text with each of a list of candidates, which need only a `doc_id`.
-CREATE MACRO align(search, candidates) AS
-_align(_searcher(), search, cast_to_type(candidates, candidates(NULL)));
+-- They are weighed by what the documents `among` hold.
+CREATE MACRO align(search, candidates, among := all_documents(), excluding := NULL) AS
+_align(_searcher(), search, cast_to_type(candidates, candidates(NULL)), among, excluding);
 
-CREATE MACRO align(search, candidates) AS TABLE
-SELECT unnest(align(search, candidates), max_depth := 2);
+CREATE MACRO align(search, candidates, among := all_documents(), excluding := NULL) AS TABLE
+SELECT unnest(align(search, candidates, among, excluding), max_depth := 2);
 
 -- Matches that a user has made need not have every column.
 CREATE MACRO _as_matches(matches) AS cast_to_type(matches, align(NULL, NULL));

@@ -2,23 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...engine.documents import Source, own_reason, recent
-from ...reuse.passages.check import Check, aligned
+from ...reuse.evidence.weighing import Found
+from ...reuse.passages.aligning import aligned
+from ...reuse.passages.check import Check
 from ...reuse.passages.choice import Match
 from ...reuse.passages.common import with_common
-from ...reuse.passages.crediting import miscited
+from ...reuse.passages.crediting import credit_of
 from ...reuse.passages.cutting import pieces, reported
 from ...reuse.passages.describe import closeness
 from ...reuse.passages.results import Kind
 from ...reuse.passages.search import Options, SearchedText
 from ...reuse.retrieval.crowds import Crowd, crowds_in
 from ...reuse.retrieval.join import SelfJoin
+from ...reuse.retrieval.runs import Runs
 from ...reuse.retrieval.seeds import Seed
 
 Partners = dict[int, list[Seed] | None]  # by `doc_id`
@@ -109,8 +112,13 @@ class PairLinker:
     ) -> list[Match]:
         check, source = self._check(query), self._searcher.document(other)
         gate = (searched_words, self._crowds(query)) if searched_words else (None, None)
-        found = aligned(check.text, self._extras.noisy, source, seeds, *gate)
-        return [check.match(source, one, self._crowds(query)) for one in found]
+        survey = check.survey(self._searcher, partial(self._runs, check.text))
+        found = aligned(survey.text, self._extras.noisy, source, seeds, *gate)
+        counting, _ = survey.weighed([Found(source, one, searched_words) for one in found])
+        return [check.match(source, one.match, self._crowds(query)) for one in counting]
+
+    def _runs(self, text: SearchedText) -> Runs:
+        return self._join.runs(text.query, self._options.min_words, text.skipped)
 
     def _may_reach(self, doc_id: int, found: list[Match]) -> bool:
         """Whether a side may have `min_share`, so that the pair is worth describing."""
@@ -155,8 +163,8 @@ class PairLinker:
     def _crowds(self, doc_id: int | None) -> list[Crowd]:
         if doc_id not in self._known_crowds:
             text = self._check(doc_id).text
-            runs = self._join.runs(text.query, self._options.min_words, text.skipped)
-            self._known_crowds[doc_id] = [one.crowd for one in crowds_in(runs, text.skipped, 0)]
+            led = crowds_in(self._runs(text), text.skipped, 0)
+            self._known_crowds[doc_id] = [one.crowd for one in led]
         return self._known_crowds[doc_id]
 
     @cached_property
@@ -183,19 +191,19 @@ class PairLinker:
 
 
 def _described(check: Check, source: Source, matches: list[Match]) -> Iterator[Side]:
-    query, credit = check.query, check.query.credit
+    query = check.query
     for match in matches:
         for one in reported(pieces(query, source, match), match, check.options.min_words):
-            words = one.first_word, one.in_query.stop
+            words, credit = (one.first_word, one.in_query.stop), credit_of(query, source, one)
             yield Side(
                 *query.span(*words),
                 *source.span(one.source_first_word, one.in_source.stop),
                 one.kind,
                 one.words,
                 closeness(query, source, one),
-                quoted := credit.quoted(*words),
-                quoted and credit.excused(*words),
-                credit.cited(*words) and not miscited(query, source, one),
+                credit["quoted"],
+                credit["excused"],
+                credit["cited"] and not credit["miscited_as"],
                 one.is_common,
                 one.crowd,
             )

@@ -1,6 +1,6 @@
 """Two texts under comparison, and what is found in them. Positions count words, ends exclusive."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,8 +12,8 @@ from ....indexer.analysis import Analysed
 from .settings import DetectorSettings
 
 Kind = Literal["verbatim", "edited", "summary", "rewritten", "translated"]
-# Exact runs of words; runs of letters with slips; chains of stems.
-Detector = Literal["copy", "near copy", "chain"]
+# Exact runs of words; those too slight to stand alone; runs of letters with slips; chains of stems.
+Detector = Literal["copy", "piece", "near copy", "chain"]
 
 
 class Box(NamedTuple):
@@ -57,6 +57,15 @@ class Alignment:
     @property
     def box(self) -> Box:
         return Box(self.query_start, self.query_end, self.source_start, self.source_end)
+
+    @property
+    def is_copy(self) -> bool:
+        return self.found_by != "chain"
+
+    def cut_to(self, first: int, stop: int) -> "Alignment":
+        """Some words of an exact run."""
+        shift = self.source_start - self.query_start
+        return Alignment(first, stop, first + shift, stop + shift, *astuple(self)[4:])
 
 
 @dataclass(frozen=True, eq=False)

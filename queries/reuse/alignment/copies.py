@@ -1,5 +1,7 @@
 """Verbatim copies: the exact runs of words that are more than stock phrases."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ....core.hashing import Postings, postings
@@ -81,6 +83,13 @@ def copy_of(bitext: Bitext, run: Box) -> Alignment | None:
     if is_sure or _whole_sentences(bitext, bitext.source, run.source_start, run.source_end):
         return verbatim(bitext, run.query_start, run.query_end, shift)
     return None
+
+
+def piece_of(bitext: Bitext, run: Box) -> Alignment | None:
+    if distinct_rarity(bitext, run.in_query)[0] < bitext.settings.piece_rarity:
+        return None
+    match = verbatim(bitext, run.query_start, run.query_end, run.source_start - run.query_start)
+    return replace(match, found_by="piece")
 
 
 def verbatim(bitext: Bitext, start: int, end: int, shift: int) -> Alignment:

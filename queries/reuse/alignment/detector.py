@@ -12,9 +12,9 @@ from ....core.kernel import Flags, Ints
 from ....indexer.analysis import Analysed
 from .bitext import Alignment, Bitext, Box, in_shared_runs
 from .chains import chain
-from .copies import copy_of, exact_runs
+from .copies import copy_of, exact_runs, piece_of
 from .near_copies import near_copies
-from .regions import grown
+from .regions import grown, regions
 from .rewrites import rewrites
 from .scheduling import scheduled
 from .settings import SETTINGS, TRANSLATED
@@ -46,25 +46,44 @@ def align(
     if len(query) < min_words or not len(source):
         return []
 
-    threshold = _threshold(len(query) * len(source))
+    needed = threshold(len(query) * len(source))
     detected = min(min_words, SETTINGS.detected_words)
-    bitext = Bitext(query, source, language, skipped, detected, threshold, SETTINGS, noisy)
+    bitext = Bitext(query, source, language, skipped, detected, needed, SETTINGS, noisy)
     whole, propose = Box(0, len(query), 0, len(source)), partial(_proposals, bitext)
     is_whole = seeds is None or (len(seeds) > 0 and whole.size <= SETTINGS.whole_words)
     proposals = propose(whole) if is_whole else grown(seeds or (), whole, propose)
-    if not any(_is_convincing(one, len(query) * (searched_words or 0)) for one in proposals):
+    if not any(is_convincing(one, len(query) * (searched_words or 0)) for one in proposals):
         return []
     if not is_whole and _is_foreign(bitext, whole):  # a translation keeps few phrases to seed it
         proposals = propose(whole)
     return [_named(bitext, one) for one in scheduled(bitext, proposals) if one.words >= min_words]
 
 
-def _is_convincing(match: Alignment, word_pairs: int) -> bool:
+def pieces(
+    query: Analysed,
+    source: Analysed,
+    language: str,
+    shortest: int,
+    seeds: Sequence[Box] | None,
+    skipped: Flags,
+) -> list[Alignment]:
+    """The exact runs around some seeds that are rare enough to be pieces of a mosaic."""
+    bitext = Bitext(query, source, language, skipped, shortest, 0, SETTINGS)
+    whole = Box(0, len(query), 0, len(source))
+    runs = (
+        run
+        for region in ([whole] if seeds is None else regions(seeds, whole, SETTINGS.run_words))
+        for run in exact_runs(bitext, region)
+    )
+    return [piece for run in runs if (piece := piece_of(bitext, run))]
+
+
+def is_convincing(match: Alignment, word_pairs: int) -> bool:
     """Whether chance would not give it, in a search of this size. A copy needs no more there."""
-    return match.found_by in ("copy", "near copy") or match.score >= _threshold(word_pairs)
+    return match.is_copy or match.score >= threshold(word_pairs)
 
 
-def _threshold(word_pairs: int) -> float:
+def threshold(word_pairs: int) -> float:
     return SETTINGS.threshold + SETTINGS.growth * log(max(SETTINGS.least_pairs, word_pairs))
 
 

@@ -32,8 +32,8 @@ def grown(
         boxes += wider
 
 
-def regions(seeds: Sequence[Box], whole: Box) -> list[Box]:
-    return _joined([_padded(seed, SETTINGS.seed_margin, whole) for seed in seeds], whole)
+def regions(seeds: Sequence[Box], whole: Box, margin: int = SETTINGS.seed_margin) -> list[Box]:
+    return _joined([_padded(seed, margin, whole) for seed in seeds], whole)
 
 
 def _joined(boxes: list[Box], whole: Box) -> list[Box]:

@@ -65,6 +65,7 @@ class DetectorSettings:
     plain_rarity: float = 4.0  # nats of each word that count for nothing
     sentence_rarity: float = 9.0  # nats that a whole sentence needs
     fragment_rarity: float = 25.0  # nats that any other run needs
+    piece_rarity: float = 12.0  # nats that a piece of a mosaic needs
     sure_words: int = 100  # a run this long is a copy, however few its distinct words
     run_words: int = 10  # words; asking for shorter passages lowers both in proportion
     overhang: int = 2  # words by which chance may carry a run past whole sentences

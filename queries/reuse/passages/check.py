@@ -1,9 +1,9 @@
 """One query on its way from seeds to matches. Every kind of check and of pair goes this way."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,17 +12,21 @@ from ....core.errors import UsageError
 from ....indexer.meaning import store
 from ....warehouse.manifest import Extras
 from ...engine.documents import GivenDocument, Source, StoredDocument, own_reason
-from ...engine.searcher import Searcher, SegmentReader
-from ..alignment import Alignment, Box
-from ..meaning.detector import align_meaning, by_language, explained
+from ...engine.searcher import NOTHING, Searcher, SegmentReader
+from ..alignment import Alignment
+from ..evidence.weighing import Found
+from ..meaning.detector import align_meaning, explained
 from ..meaning.regions import Region, best_regions
 from ..meaning.windows import Window, nearest_windows
-from ..retrieval.crowds import Crowd, boilerplate, holders_of
+from ..retrieval.crowds import Crowd, holders_of
+from ..retrieval.runs import Runs
 from ..retrieval.seeds import Seed
+from .aligning import aligned
 from .choice import Match
 from .common import with_common
 from .methods import detector
 from .search import SearchedText
+from .survey import Survey
 
 if TYPE_CHECKING:  # its libraries are an extra
     from ....indexer.meaning.model import Model
@@ -49,6 +53,7 @@ class Check:
         """A `given` source takes the place of the searcher's documents."""
         self.text, self.query, self.options = text, text.query, text.options
         self.searcher, self.extras, self.given = searcher, extras, given
+        self._survey: Survey | None = None
 
     def __len__(self) -> int:
         return len(self.text) + (len(self.given) if self.given else 0)
@@ -56,39 +61,59 @@ class Check:
     def source(self, doc_id: int | None) -> Source:
         return self.given if self.given is not None else self.searcher.document(doc_id)
 
+    def survey(self, scope: Searcher, runs: Callable[[], Runs] | None = None) -> Survey:
+        """The last one is kept. `runs` is a quicker way to the query's runs in the scope."""
+        if not self._survey or self._survey.scope is not scope:
+            self._survey = Survey(self.text, scope, runs)
+        return self._survey
+
     def candidates(self, scope: Searcher) -> list[SeededSource]:
         if self.given is not None:
             return [SeededSource(None, self.given.name, None, None)]
+        survey, retrieve = self.survey(scope), detector(self.options.method).retrieve
+        found: dict[int, SeededSource] = {}
         # Each is seeded by itself, so that a crowd of peers hides no source in the warehouse.
-        retrieve, found = detector(self.options.method).retrieve, []
         for side in filter(attrgetter("documents"), scope.sides):
-            seeds = retrieve(self.text, side, self.extras.noisy)
+            seeds = retrieve(survey.text, side, self.extras.noisy)
             for number, hints in seeds.by_number.items():
                 one = side.numbered(number)
-                found.append(SeededSource(one.doc_id, one.name, hints, scope.words, seeds.crowds))
-        return found
+                found[one.doc_id] = SeededSource(
+                    one.doc_id, one.name, hints, scope.words, seeds.crowds
+                )
+        for doc_id, more in survey.seeds():
+            name = self.source(doc_id).name
+            known = found.setdefault(doc_id, SeededSource(doc_id, name, [], scope.words))
+            if known.hints is not None:
+                known.hints.extend(more)
+        return list(found.values())
 
-    def matches(self, candidates: list[SeededSource]) -> list[Match]:
-        """Each candidate is aligned where its segment lies."""
-        searcher, given = self.searcher, (self.text, self.extras.noisy)
-        if self.given is not None:
-            found = [
-                aligned(*given, self.given, one.hints, one.searched_words) for one in candidates
-            ]
-        else:
-            held = defaultdict(list)
-            for at, one in enumerate(candidates):
-                held[searcher.document(one.doc_id).segment].append((at, one))
-            own = [(held[r.segment],) if r.segment in held else None for r in searcher.readers]
-            by_place = dict(chain(*searcher.each(_aligned_in, searcher, *given, own=own)))
-            found = [by_place[at] for at in range(len(candidates))]
-        matches = (
-            self.match(self.source(candidate.doc_id), one, candidate.crowds or ())
-            for candidate, some in zip(candidates, found, strict=True)
+    def matches(self, candidates: list[SeededSource], scope: Searcher) -> list[Match]:
+        survey = self.survey(scope if self.given is None else NOTHING)
+        found = [
+            Found(self.source(candidate.doc_id), one, candidate.searched_words)
+            for candidate, some in zip(candidates, self._aligned(candidates, survey), strict=True)
             for one in some
-        )
-        of_peers = (one.crowds or () for one in candidates if one.doc_id in searcher.peers)
-        return self._judged(matches, next(of_peers, ()))
+        ]
+        counting, stock = survey.weighed(found)
+        stock += survey.stock_in(self.source(one.doc_id) for one in candidates)
+        crowds = {one.doc_id: one.crowds or () for one in candidates}
+        matches = (self.match(one.source, one.match, crowds[one.source.doc_id]) for one in counting)
+        of_peers = (crowds[one] for one in crowds if one in self.searcher.peers)
+        return self._judged(matches, next(of_peers, ())) + [
+            replace(self.match(one.source, one.match, ()), is_stock=True) for one in stock
+        ]
+
+    def _aligned(self, candidates: list[SeededSource], survey: Survey) -> list[list[Alignment]]:
+        """Each candidate is aligned where its segment lies."""
+        searcher, given = self.searcher, (survey.text, self.extras.noisy)
+        if self.given is not None:
+            return [aligned(*given, self.given, c.hints, c.searched_words) for c in candidates]
+        held = defaultdict(list)
+        for at, one in enumerate(candidates):
+            held[searcher.document(one.doc_id).segment].append((at, one))
+        own = [(held[r.segment],) if r.segment in held else None for r in searcher.readers]
+        by_place = dict(chain(*searcher.each(_aligned_in, searcher, *given, own=own)))
+        return [by_place[at] for at in range(len(candidates))]
 
     def match(self, source: Source, found: Alignment, crowds: Iterable[Crowd]) -> Match:
         """With how its source stands to the query."""
@@ -152,33 +177,6 @@ class Check:
         return store.load(self.extras.model)
 
 
-def aligned(
-    text: SearchedText,
-    noisy: bool,
-    source: Source,
-    seeds: Sequence[Seed] | None = None,
-    searched_words: int | None = None,
-    crowds: Sequence[Crowd] | None = None,
-) -> list[Alignment]:
-    """A source must share more than boilerplate, unless it stands for the crowd that has that."""
-    align = partial(
-        detector(text.options.method).align,
-        text.query,
-        source,
-        source.language,
-        min_words=text.options.min_words,
-        seeds=None if seeds is None else [Box(*seed[:4]) for seed in seeds],
-        searched_words=searched_words,
-        noisy=noisy,
-    )
-    if crowds and seeds and not any(seed.crowd for seed in seeds):
-        stock = boilerplate(len(text), crowds)
-        if stock.any() and not align(skipped=text.skipped | stock):
-            return []
-    found = align(skipped=text.skipped)
-    return [_verified(text.query, source, a) if a.kind == "translated" else a for a in found]
-
-
 def _aligned_in(
     _: SegmentReader,
     candidates: list[tuple[int, SeededSource]],
@@ -187,13 +185,6 @@ def _aligned_in(
     noisy: bool,
 ) -> list[tuple[int, list[Alignment]]]:
     return [(at, aligned(text, noisy, searcher.document(c.doc_id), *c[2:])) for at, c in candidates]
-
-
-def _verified(query: Source, source: Source, match: Alignment) -> Alignment:
-    """A table lacks its language's stop words too."""
-    if query.language == source.language:
-        return replace(match, kind="rewritten")
-    return by_language(query, source, match)
 
 
 def _is_in(match: Match, others: list[Match]) -> bool:

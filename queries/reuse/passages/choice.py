@@ -72,9 +72,9 @@ class BestMatch(Match):
 def best_first(matches: Iterable[Match]) -> list[Match]:
     """What counts against nobody comes last, so that it hides no other source."""
 
-    def rank(one: Match) -> tuple[bool, bool, float, str, int]:
+    def rank(one: Match) -> tuple[bool, bool, bool, float, str, int]:
         score = one.score * (_PEER_WEIGHT if one.is_peer else 1)
-        return one.is_own, one.is_common, -score, one.source, one.first_word
+        return one.is_stock, one.is_own, one.is_common, -score, one.source, one.first_word
 
     return sorted(matches, key=rank)
 

@@ -48,9 +48,15 @@ def candidates(
 
 
 @sql_function("_align")
-def align(context: Context, search: Search, candidates: list[SeededSource]) -> list[Match]:
-    check = opened(context, search)
-    return _without_versions(check, with_licences(check, check.matches(candidates)))[0]
+def align(
+    context: Context,
+    search: Search,
+    candidates: list[SeededSource],
+    among: Ids = (),
+    excluding: Ids = (),
+) -> list[Match]:
+    check, scope = opened(context, search), context.searcher.narrowed(among, excluding)
+    return _without_versions(check, with_licences(check, check.matches(candidates, scope)))[0]
 
 
 @sql_function("_similar_windows")
@@ -120,7 +126,7 @@ def described(
 
 
 def _every_step(check: Check, scope: Searcher) -> tuple[list[Match], Versions]:
-    matches, versions = _without_versions(check, check.matches(check.candidates(scope)))
+    matches, versions = _without_versions(check, check.matches(check.candidates(scope), scope))
     # Versions go first, since meaning searches only the text that no match explains.
     if not versions:
         matches = check.with_meaning(matches, scope)

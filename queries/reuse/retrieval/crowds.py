@@ -74,10 +74,7 @@ def crowds_in(runs: Runs, skipped: Flags, rank: int, own: Sequence[int] = ()) ->
     n, size = runs.n, len(runs.terms)
     if not (suspects := runs.occurrences() > SETTINGS.documents).any():
         return []
-    holders = np.zeros(size, np.int64)
-    for places, counts in runs.only(suspects).each(_holders_in):
-        holders[places] += counts
-    is_crowded = holders > SETTINGS.documents
+    is_crowded = document_counts(runs.only(suspects), SETTINGS.documents + 1) > SETTINGS.documents
     if not len(starts := np.flatnonzero(is_crowded)):
         return []
     words = covered(size, starts, starts + n)
@@ -98,6 +95,14 @@ def crowds_in(runs: Runs, skipped: Flags, rank: int, own: Sequence[int] = ()) ->
     return [_crowd(span, totals, rows) for span in spans]
 
 
+def document_counts(runs: Runs, enough: int) -> Ints:
+    """By word, how many documents have the run that starts there, up to enough."""
+    counts = np.zeros(len(runs.terms), np.int64)
+    for places, some in runs.each(_holders_in, enough):
+        counts[places] += some
+    return np.minimum(counts, enough)
+
+
 def _crowd(span: Span, totals: Ints, leaders: Ints) -> LedCrowd:
     here = totals[slice(*span)]
     documents, larger, _ = here.sum(axis=0)
@@ -111,9 +116,9 @@ def _distinct(found: Ranges) -> tuple[Ints, Ints, Ints]:
     return firsts, found.ends[once], rows
 
 
-def _holders_in(reader: SegmentReader, _: int, found: Ranges) -> tuple[Ints, Ints]:
+def _holders_in(reader: SegmentReader, _: int, found: Ranges, enough: int) -> tuple[Ints, Ints]:
     segment, (firsts, ends, rows) = reader.segment, _distinct(found)
-    given = firsts, ends, slots_of(segment), reader.searched, SETTINGS.documents + 1
+    given = firsts, ends, slots_of(segment), reader.searched, enough
     return found.places, _holders(segment.packed(SUFFIXES), *given)[rows]
 
 

@@ -49,6 +49,14 @@ def hits_in(
     return _hits(postings, address, bits, *documents, quotas, limits)
 
 
+def documents_in(reader: SegmentReader, language: str, keys: Hashes, enough: int) -> Ints:
+    """How many searched documents have each phrase, counted only until they are enough."""
+    postings = postings_in(reader, (language,), Phrases(keys, np.array([0, len(keys)])))
+    counts, documents = np.zeros(len(keys), np.int64), (slots_of(reader.segment), reader.searched)
+    _count_documents(postings, *_entries(reader), *documents, enough, counts)
+    return counts
+
+
 @cached(WeakKeyDictionary(), key=lambda segment: segment)
 def slots_of(segment: Segment) -> Slots:
     return Slots.of(segment.starts)
@@ -159,6 +167,29 @@ def _unsearched(postings: Ints, address: int, bits: int, starts: Ints, searched:
             slot = slot_at(starts, _position(address, bits, bit))
             hidden[row, _COUNT] -= searched[slot]
     return hidden
+
+
+@checked_kernel
+def _count_documents(
+    postings: Ints,
+    address: int,
+    bits: int,
+    slots: Slots,
+    searched: Flags,
+    enough: int,
+    counts: Ints,
+) -> None:
+    starts, firsts, shift = slots
+    for row in range(len(postings)):
+        phrase, bit, last = postings[row, _PHRASE], postings[row, _BIT], -1
+        for nth in range(postings[row, _COUNT]):
+            position = _position(address, bits, bit + nth * postings[row, _WIDTH])
+            slot = int(np.int64(firsts[position >> shift]))
+            while starts[slot + 1] <= position:
+                slot += 1
+            counts[phrase], last = counts[phrase] + (searched[slot] & (slot != last)), slot
+            if counts[phrase] == enough:
+                break
 
 
 @checked_kernel

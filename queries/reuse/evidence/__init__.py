@@ -1,0 +1,1 @@
+"""What a match is worth, by what the other documents of a warehouse hold."""

@@ -1,0 +1,89 @@
+"""Document frequencies: how many independent documents hold each phrase of a text."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ....core.kernel import Flags, Hashes, Ints
+from ....indexer.building.phrases import POSITION_MASK, write_phrases
+from ...engine.documents import Source, StoredDocument
+from ...engine.searcher import Searcher, SegmentReader
+from ..retrieval.crowds import document_counts
+from ..retrieval.probes import documents_in
+from ..retrieval.runs import Runs
+from .settings import SETTINGS
+
+
+class Phrases(NamedTuple):
+    """The distinct phrases of a stretch of a text, in the order of their keys."""
+
+    text: Source
+    words: slice
+    keys: Hashes
+    firsts: Ints  # the first word of each, counted from the start of the stretch
+    lasts: Ints
+
+    @classmethod
+    def read(cls, text: Source, language: str, words: slice) -> "Phrases":
+        stems, is_content = (np.array(column[words]) for column in text.stems(language))
+        size, room = len(stems), np.empty(len(stems), np.uint64)
+        tokens, (starts, stops) = np.arange(size, dtype=np.uint32), np.array([[0], [size]])
+        entries = write_phrases(tokens, starts, stops, stems, is_content, room)
+        keys, once = np.unique(entries & ~POSITION_MASK, return_index=True)
+        content = np.flatnonzero(is_content)
+        return cls(text, words, keys, content[once], content[once + 1])
+
+
+class Frequencies(NamedTuple):
+    """By phrase."""
+
+    documents: Ints
+    reprints: Ints  # the documents that have a whole run of words around it
+
+
+class Background:
+    """The documents that show what anyone might write. Students may have it from each other."""
+
+    def __init__(self, scope: Searcher) -> None:
+        self.scope, stored = scope, scope.sides[0]
+        self._searcher = stored.with_readers(one.kept(_no_submissions) for one in stored.readers)
+        self.documents = self._searcher.documents
+
+    @cached_property
+    def members(self) -> Flags:
+        """By number in the scope."""
+        ours = {one.segment: one.searched for one in self._searcher.readers}
+        each = (ours.get(r.segment, np.zeros_like(r.searched)) for r in self.scope.readers)
+        return np.concatenate([np.empty(0, np.bool_), *each])
+
+    def holds(self, text: Source) -> bool:
+        return isinstance(text, StoredDocument) and any(
+            one.segment is text.segment and one.searched[text.slot]
+            for one in self._searcher.readers
+        )
+
+    def frequencies(self, language: str, stretches: Sequence[Phrases]) -> list[Frequencies]:
+        if not (searcher := self._searcher).documents:
+            return [Frequencies(*np.zeros((2, len(one.keys)), np.int64)) for one in stretches]
+        keys = np.concatenate([one.keys for one in stretches])
+        counts = sum(searcher.each(documents_in, language, keys, SETTINGS.most_documents))
+        counts = np.minimum(counts, SETTINGS.most_documents)
+        terms = [one.text.terms[one.words] for one in stretches]
+        runs = Runs.of(searcher, np.concatenate(terms), SETTINGS.run)
+        by_start = np.pad(document_counts(runs, SETTINGS.few + 1), (runs.n - 1, 0))
+        by_word = sliding_window_view(by_start, runs.n).max(axis=1)
+        found, phrase, word = [], 0, 0
+        for one, some in zip(stretches, terms, strict=True):
+            reprints = np.minimum(by_word[word + one.firsts], by_word[word + one.lasts])
+            found.append(Frequencies(counts[phrase : phrase + len(one.keys)], reprints))
+            phrase, word = phrase + len(one.keys), word + len(some)
+        return found
+
+
+def _no_submissions(reader: SegmentReader) -> SegmentReader:
+    if not reader.submissions.any():
+        return reader
+    return SegmentReader(reader.segment, reader.searched & ~reader.submissions)

@@ -1,0 +1,82 @@
+"""Mosaics: rare runs that are each too short to report, where several stand together."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from ....core.intervals import Span, covered, flags_of, ranges, union
+from ....core.kernel import Flags
+from ...engine.documents import Source
+from ...engine.searcher import LAST
+from ..retrieval.crowds import SETTINGS as CROWD
+from ..retrieval.runs import Runs
+from ..retrieval.seeds import Seed
+from .settings import SETTINGS
+from .weighing import Found
+
+
+def piece_seeds(query: Source, runs: Runs) -> dict[int, list[Seed]]:
+    """By `doc_id`, where short runs stand so close that they may be a mosaic."""
+    n, counts, seeds = runs.n, runs.occurrences(), defaultdict[int, list[Seed]](list)
+    starts = np.flatnonzero((counts > 0) & (counts <= CROWD.documents))
+    if not len(starts):
+        return {}
+    is_content = np.all([query.stems(one).is_content for one in runs.searcher.languages], axis=0)
+    content = np.append(0, is_content.cumsum())
+    starts = starts[content[starts + n] - content[starts] >= SETTINGS.piece_words]
+    is_held = covered(len(query), starts, starts + n)
+    close = (
+        (first, stop)
+        for first, stop in union(ranges(is_held), across=SETTINGS.gap)
+        if is_held[first:stop].sum() >= SETTINGS.pieces * (n - 1)
+    )
+    is_tried = np.zeros(len(query), np.bool_)
+    is_tried[starts] = flags_of(len(query), close)[starts]
+    for number, here, there in runs.only(is_tried).starts(LAST).tolist():
+        seeds[int(runs.searcher.doc_ids[number])].append(Seed(here, here + n, there, there + n))
+    return seeds
+
+
+def near_others(size: int, pieces: Sequence[Found], passages: Sequence[Span]) -> list[Found]:
+    """The pieces that may be part of a mosaic."""
+    is_taken = flags_of(size, passages)
+    pieces = [one for one in pieces if not is_taken[one.match.box.in_query].all()]
+    spans = sorted({*passages, *(one.match.box[:2] for one in pieces)})
+    kept = {span for group in _together(spans) for span in group}
+    return [one for one in pieces if one.match.box[:2] in kept]
+
+
+def in_mosaics(size: int, pieces: Sequence[Found], passages: Iterable[Span]) -> list[Found]:
+    """Of the pieces outside the passages, those that have enough of either around them."""
+    passages = union(passages)
+    by_span = dict(_apart(pieces, flags_of(size, passages)))
+    return [
+        one
+        for group in _together(sorted([*by_span, *passages]))
+        if sum(b - a for a, b in group) >= SETTINGS.piece_share * (group[-1][1] - group[0][0])
+        for span in group
+        for one in by_span.get(span, ())
+    ]
+
+
+def _together(spans: list[Span]) -> Iterator[list[Span]]:
+    """Of spans in order, the groups that have enough."""
+    firsts = [first for first, _ in union(spans, across=SETTINGS.gap)]
+    for _, group in groupby(spans, lambda span: bisect(firsts, span[0])):
+        if len(some := list(group)) >= SETTINGS.pieces:
+            yield some
+
+
+def _apart(pieces: Sequence[Found], is_taken: Flags) -> Iterator[tuple[Span, list[Found]]]:
+    """The best first. Two may share a word or two by chance, which the better one keeps."""
+    by_span = defaultdict[Span, list[Found]](list)
+    for one in sorted(pieces, key=lambda one: (-one.match.score, one.match.query_start)):
+        by_span[one.match.query_start, one.match.query_end].append(one)
+    for (first, stop), some in by_span.items():
+        free = ranges(~is_taken[first:stop], first)
+        if len(free) == 1 and free[0][1] - free[0][0] >= stop - first - SETTINGS.overlap:
+            is_taken[first:stop] = True
+            yield free[0], [one._replace(match=one.match.cut_to(*free[0])) for one in some]

@@ -1,0 +1,52 @@
+"""The tuned numbers of evidence. Lengths are in words."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class EvidenceSettings:
+    # A phrase is worth 1 / documents ** power, as against the phrases around it in its source.
+    power: float = 2.0
+    context: int = 150  # on each side of the source's passage
+    most_documents: int = 200  # that are counted for a phrase
+    name: float = 0.25  # times that worth, up to 1, for a phrase with a name or a number in it
+    sure_run: int = 20  # in a shared run this long, each phrase is worth all
+
+    # A match keeps its whole score if its shared phrases are worth this much on average.
+    full: float = 0.45
+    prior: float = 0.5  # phrases that are added to those, and worth all
+    sparseness: float = 0.07  # worthless phrases that each of a loose match's own adds to those
+    sure_score: float = 1000  # nats, from which a match is not weighed
+    copy_credit: float = 0.8  # the share of its score that a short copy must keep
+    # A loose match shares this many pairs of a stop word and a plain word, or only terms and names.
+    joints: int = 2
+    stop_share: float = 0.15  # of a source's passage; with fewer stop words, none is expected
+
+    # Documents that share a run are reprints of one text if they are fewer than `few`.
+    run: int = 10
+    few: int = 5
+    # Stock wording is a tiny part of a few documents, or a small part of many.
+    tiny_part: float = 0.05
+    tiny_words: int = 500  # but what is longer is a work
+    many: tuple[int, int] = (10, 33)  # at least the first and over half of all, or else the second
+    nearly_all: float = 0.9  # of the documents
+    small_part: float = 1 / 3
+    # What not nearly all hold is no small part if it is over both of:
+    long_words: int = 100
+    long_part: float = 1 / 8
+    brief_words: int = 50  # a notice this short is small in all but a document that it fills
+    filling: float = 0.9
+    sampled: int = 4  # documents that are read to judge it
+    around: int = 4000  # on each side of it, in which those are compared
+    likeness_run: int = 6  # runs this long show what else they share
+    stride: int = 25  # a document is shown for each so many words of it
+
+    # A mosaic is at least `pieces` runs or passages, each within `gap` words of the last.
+    pieces: int = 3
+    gap: int = 20
+    piece_words: int = 3  # in a run, that are not stop words
+    overlap: int = 2  # that a run may lose to its neighbours
+    piece_share: float = 0.4  # of a mosaic's words, that stand in its pieces
+
+
+SETTINGS = EvidenceSettings()
