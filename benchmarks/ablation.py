@@ -211,7 +211,7 @@ def changed(values: dict[str, object], every: list[object]) -> Iterator[None]:
 
 def rows(rules: list[str], by_name: dict[str, Measure], meaning: bool) -> Iterator[list[object]]:
     off, settings = (MEANING_OFF, [MEANING]) if meaning else (OFF, [SETTINGS, TRANSLATED])
-    for rule in ["nothing", *(rules or off)]:
+    for rule in rules or ["nothing", *off]:
         given = (one.split("=") for one in rule.split(";") if "=" in one)
         values = off.get(rule) or {name: ast.literal_eval(value) for name, value in given}
         with changed(values, [*settings, EVIDENCE]):

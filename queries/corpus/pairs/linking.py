@@ -114,7 +114,7 @@ class PairLinker:
         gate = (searched_words, self._crowds(query)) if searched_words else (None, None)
         survey = check.survey(self._searcher, partial(self._runs, check.text))
         found = aligned(survey.text, self._extras.noisy, source, seeds, *gate)
-        counting, _ = survey.weighed([Found(source, one, searched_words) for one in found])
+        counting, _ = survey.weighed([Found(source, one) for one in found])
         return [check.match(source, one.match, self._crowds(query)) for one in counting]
 
     def _runs(self, text: SearchedText) -> Runs:

@@ -1,6 +1,6 @@
 """Two texts under comparison, and what is found in them. Positions count words, ends exclusive."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -49,6 +49,8 @@ class Alignment:
     kind: Kind
     score: float  # the evidence for reuse, in nats
     found_by: Detector = "chain"
+    # Those that a loose match holds. They stand if it falls.
+    copies: tuple["Alignment", ...] = field(default=(), compare=False)
 
     @property
     def words(self) -> int:
@@ -65,7 +67,8 @@ class Alignment:
     def cut_to(self, first: int, stop: int) -> "Alignment":
         """Some words of an exact run."""
         shift = self.source_start - self.query_start
-        return Alignment(first, stop, first + shift, stop + shift, *astuple(self)[4:])
+        there = first + shift, stop + shift
+        return Alignment(first, stop, *there, self.kind, self.score, self.found_by)
 
 
 @dataclass(frozen=True, eq=False)

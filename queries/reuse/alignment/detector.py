@@ -1,5 +1,6 @@
 """From two texts and their seeds to their alignments."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -52,11 +53,14 @@ def align(
     whole, propose = Box(0, len(query), 0, len(source)), partial(_proposals, bitext)
     is_whole = seeds is None or (len(seeds) > 0 and whole.size <= SETTINGS.whole_words)
     proposals = propose(whole) if is_whole else grown(seeds or (), whole, propose)
-    if not any(is_convincing(one, len(query) * (searched_words or 0)) for one in proposals):
+    if not any(_is_convincing(one, len(query) * (searched_words or 0)) for one in proposals):
         return []
     if not is_whole and _is_foreign(bitext, whole):  # a translation keeps few phrases to seed it
         proposals = propose(whole)
-    return [_named(bitext, one) for one in scheduled(bitext, proposals) if one.words >= min_words]
+    chosen = [one for one in scheduled(bitext, proposals) if one.words >= min_words]
+    copies = scheduled(bitext, [one for one in proposals if one.is_copy])
+    copies = [one for one in copies if one.words >= min_words]
+    return [_named(bitext, _with_copies(one, copies)) for one in chosen]
 
 
 def pieces(
@@ -78,7 +82,7 @@ def pieces(
     return [piece for run in runs if (piece := piece_of(bitext, run))]
 
 
-def is_convincing(match: Alignment, word_pairs: int) -> bool:
+def _is_convincing(match: Alignment, word_pairs: int) -> bool:
     """Whether chance would not give it, in a search of this size. A copy needs no more there."""
     return match.is_copy or match.score >= threshold(word_pairs)
 
@@ -107,6 +111,18 @@ def _numbered(bitext: Bitext, matches: list[Alignment]) -> Ints:
     for number, match in enumerate(matches, 1):
         numbers[match.query_start : match.query_end] = number
     return numbers
+
+
+def _with_copies(match: Alignment, copies: list[Alignment]) -> Alignment:
+    """`copies` are in order and apart. One belongs to the match that holds its middle."""
+    if match.is_copy or not copies:
+        return match
+    first, stop = (bisect_left(copies, 2 * at, key=_twice_the_middle) for at in match.box[:2])
+    return replace(match, copies=tuple(copies[first:stop]))
+
+
+def _twice_the_middle(match: Alignment) -> int:
+    return match.query_start + match.query_end
 
 
 def _named(bitext: Bitext, match: Alignment) -> Alignment:

@@ -44,26 +44,26 @@ def near_others(size: int, pieces: Sequence[Found], passages: Sequence[Span]) ->
     """The pieces that may be part of a mosaic."""
     is_taken = flags_of(size, passages)
     pieces = [one for one in pieces if not is_taken[one.match.box.in_query].all()]
-    spans = sorted({*passages, *(one.match.box[:2] for one in pieces)})
-    kept = {span for group in _together(spans) for span in group}
+    groups = _together({one.match.box[:2] for one in pieces}, passages)
+    kept = {span for group in groups for span in group}
     return [one for one in pieces if one.match.box[:2] in kept]
 
 
-def in_mosaics(size: int, pieces: Sequence[Found], passages: Iterable[Span]) -> list[Found]:
-    """Of the pieces outside the passages, those that have enough of either around them."""
-    passages = union(passages)
+def in_mosaics(size: int, pieces: Sequence[Found], passages: Sequence[Span]) -> list[Found]:
+    """Of the pieces outside the passages, those that have enough others around them."""
     by_span = dict(_apart(pieces, flags_of(size, passages)))
     return [
         one
-        for group in _together(sorted([*by_span, *passages]))
+        for group in _together(by_span, passages)
         if sum(b - a for a, b in group) >= SETTINGS.piece_share * (group[-1][1] - group[0][0])
         for span in group
         for one in by_span.get(span, ())
     ]
 
 
-def _together(spans: list[Span]) -> Iterator[list[Span]]:
-    """Of spans in order, the groups that have enough."""
+def _together(pieces: Iterable[Span], passages: Iterable[Span]) -> Iterator[list[Span]]:
+    """The groups that are large enough. A short passage is one of its group."""
+    spans = sorted([*pieces, *((a, b) for a, b in union(passages) if b - a < SETTINGS.sure_run)])
     firsts = [first for first, _ in union(spans, across=SETTINGS.gap)]
     for _, group in groupby(spans, lambda span: bisect(firsts, span[0])):
         if len(some := list(group)) >= SETTINGS.pieces:

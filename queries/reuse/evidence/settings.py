@@ -9,12 +9,13 @@ class EvidenceSettings:
     power: float = 2.0
     context: int = 150  # on each side of the source's passage
     most_documents: int = 200  # that are counted for a phrase
-    name: float = 0.25  # times that worth, up to 1, for a phrase with a name or a number in it
+    most_worth: float = 1.5
+    name: float = 0.33  # times that worth, up to 1, for a phrase with a name or a number in it
     sure_run: int = 20  # in a shared run this long, each phrase is worth all
 
-    # A match keeps its whole score if its shared phrases are worth this much on average.
-    full: float = 0.45
-    prior: float = 0.5  # phrases that are added to those, and worth all
+    # A loose match, and a copy, keeps its whole score if its phrases' mean worth is this.
+    full: tuple[float, float] = (0.4, 0.6)
+    prior: tuple[float, float] = (1, 0.25)  # phrases worth all, so that few phrases decide less
     sparseness: float = 0.07  # worthless phrases that each of a loose match's own adds to those
     sure_score: float = 1000  # nats, from which a match is not weighed
     copy_credit: float = 0.8  # the share of its score that a short copy must keep
@@ -41,7 +42,7 @@ class EvidenceSettings:
     likeness_run: int = 6  # runs this long show what else they share
     stride: int = 25  # a document is shown for each so many words of it
 
-    # A mosaic is at least `pieces` runs or passages, each within `gap` words of the last.
+    # A mosaic is at least `pieces` runs or short passages, each within `gap` words of the last.
     pieces: int = 3
     gap: int = 20
     piece_words: int = 3  # in a run, that are not stop words

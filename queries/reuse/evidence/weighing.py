@@ -18,7 +18,7 @@ from ....core.searching import look_up
 from ...engine.documents import Source
 from ..alignment import Alignment, Box
 from ..alignment.bitext import in_shared_runs
-from ..alignment.detector import is_convincing, threshold
+from ..alignment.detector import threshold
 from .frequencies import Background, Frequencies, Phrases
 from .settings import SETTINGS
 
@@ -28,7 +28,6 @@ _CAPITALISES_NOUNS = ("de", "lb")
 class Found(NamedTuple):
     source: Source
     match: Alignment
-    searched_words: int | None = None  # the size of the search, if chance is to be judged by it
 
 
 class Scales:
@@ -39,16 +38,17 @@ class Scales:
 
     def weighed(self, found: Sequence[Found]) -> tuple[list[Found], list[Found]]:
         """Those that count, with the scores that they keep; and the copies of stock phrases."""
-        counting, stock, convincing = list[Found](), list[Found](), set[Source]()
+        counting, stock, inside = list[Found](), list[Found](), list[Found]()
         for one, (alone, credit) in zip(found, self.credits(found), strict=True):
-            match = replace(one.match, score=one.match.score * credit)
-            if self._is_enough(one.source, one.match, credit):
-                counting.append(one._replace(match=match))
-                if is_convincing(match, len(self._query) * (one.searched_words or 0)):
-                    convincing.add(one.source)
-            elif one.match.is_copy and self._is_enough(one.source, one.match, alone):
-                stock.append(one._replace(match=match))
-        return [one for one in counting if one.source in convincing], stock
+            kept = one._replace(match=replace(one.match, score=one.match.score * credit))
+            if self._is_enough(one, credit):
+                counting.append(kept)
+            elif one.match.is_copy and self._is_enough(one, alone):
+                stock.append(kept)
+            else:
+                inside += (Found(one.source, copy) for copy in one.match.copies)
+        more = self.weighed(inside) if inside else ([], [])
+        return counting + more[0], stock + more[1]
 
     def credits(self, found: Sequence[Found]) -> list[tuple[float, float]]:
         """The share of its score that each keeps: by its two texts alone, and in the warehouse."""
@@ -63,7 +63,8 @@ class Scales:
                 credits[at] = self._credit(found[at].match, phrases, counts)
         return credits
 
-    def _is_enough(self, source: Source, match: Alignment, credit: float) -> bool:
+    def _is_enough(self, one: Found, credit: float) -> bool:
+        source, match = one
         if credit == 1 or (match.is_copy and credit >= SETTINGS.copy_credit):
             return True
         return match.score * credit >= threshold(len(self._query) * len(source))
@@ -89,15 +90,15 @@ class Scales:
             counts.documents[rows] -= 1
             counts.reprints[rows] -= in_shared_runs(*terms, SETTINGS.run)[firsts]
         worths = _worths(counts, is_counted=self._background.holds(source))[rows]
-        # A little more is taken to be worth all, so that a match with few is judged by its score.
-        phrases = len(shared) + SETTINGS.prior
+        prior, full = SETTINGS.prior[match.is_copy], SETTINGS.full[match.is_copy]
+        phrases = len(shared) + prior
         if not match.is_copy:
             phrases += SETTINGS.sparseness * len(ours.keys)
 
         def credit(worths: Floats) -> float:
             worths = np.where(is_named, SETTINGS.name * np.minimum(worths, 1), worths)
-            total = np.maximum(worths, is_sure[firsts]).sum() + SETTINGS.prior
-            return min(1, float(total) / phrases / SETTINGS.full)
+            total = np.maximum(worths, is_sure[firsts]).sum() + prior
+            return min(1, float(total) / phrases / full)
 
         return credit(np.ones(len(shared))), credit(worths)
 
@@ -115,11 +116,11 @@ def _around(one: Found) -> Phrases:
 
 
 def _worths(counts: Frequencies, is_counted: bool) -> Floats:
-    """Their mean is 1, so that a larger warehouse is no more doubtful than a small one."""
+    """As against their mean, so that a larger warehouse is no more doubtful than a small one."""
     documents, reprints = (np.maximum(1, each + (not is_counted)) for each in counts)
     independent = np.maximum(1, documents / np.where(reprints < SETTINGS.few, reprints, 1))
     worths: Floats = independent**-SETTINGS.power
-    return worths / worths.mean() if len(worths) else worths
+    return np.minimum(worths / worths.mean(), SETTINGS.most_worth) if len(worths) else worths
 
 
 def _has_wording(query: Source, source: Source, box: Box) -> bool:

@@ -90,7 +90,7 @@ class Check:
     def matches(self, candidates: list[SeededSource], scope: Searcher) -> list[Match]:
         survey = self.survey(scope if self.given is None else NOTHING)
         found = [
-            Found(self.source(candidate.doc_id), one, candidate.searched_words)
+            Found(self.source(candidate.doc_id), one)
             for candidate, some in zip(candidates, self._aligned(candidates, survey), strict=True)
             for one in some
         ]
