@@ -16,7 +16,7 @@ from ....core.kernel import Flags, Ints
 from ...engine.documents import Source, StoredDocument
 from ...engine.searcher import Searcher
 from ..alignment.bitext import in_shared_runs
-from ..retrieval.crowds import document_counts
+from ..retrieval.crowds import Crowd, document_counts, words_of
 from ..retrieval.runs import Runs
 from ..retrieval.seeds import Seed
 from .frequencies import Background
@@ -27,10 +27,11 @@ class WidelyHeld(NamedTuple):
     stock: Flags  # by word of the query
     works: Flags
     shown: dict[int, list[Seed]]  # by `doc_id`, a document that has each piece of the stock
+    crowds: list[Crowd]  # how many have each
 
     @classmethod
     def nothing(cls, size: int) -> "WidelyHeld":
-        return cls(np.zeros(size, np.bool_), np.zeros(size, np.bool_), {})
+        return cls(np.zeros(size, np.bool_), np.zeros(size, np.bool_), {}, [])
 
 
 class _Holder(NamedTuple):
@@ -45,18 +46,20 @@ def widely_held(query: Source, runs: Runs, background: Background) -> WidelyHeld
     counts = document_counts(runs.only(suspects), SETTINGS.many[1] + 1)
     starts = np.flatnonzero(counts >= needed)
     spans = union(ranges(covered(size, starts, starts + n)), across=n // 2)
-    stock, works, shown = list[Span](), list[Span](), dict[int, list[Seed]]()
+    stock, works, shown = list[Crowd](), list[Span](), dict[int, list[Seed]]()
     for span in spans:
         some = starts[slice(*starts.searchsorted(span))]
-        if not _is_stock(query, span, runs, int(some[counts[some].argmax()]), background):
+        commonest = int(some[counts[some].argmax()])
+        rows = _rows_at(runs, commonest)
+        if not _is_stock(query, span, slice(commonest, commonest + n), rows, background):
             works.append(span)
         elif span[1] - span[0] >= SETTINGS.sure_run:  # a shorter one is told by its phrases
-            stock.append(span)
+            stock.append(Crowd(*span, len(rows), is_reprint=False))
             for place in {*some[:: SETTINGS.stride].tolist(), int(some[-1])}:
                 document, word = next(_holders(query, runs.searcher, _rows_at(runs, place)))
                 seed = Seed(place, place + n, word, word + n)
                 shown.setdefault(document.doc_id, []).append(seed)
-    return WidelyHeld(flags_of(size, stock), flags_of(size, works), shown)
+    return WidelyHeld(words_of(size, stock), flags_of(size, works), shown, stock)
 
 
 def is_small_part(words: float, whole: int, is_of_nearly_all: bool) -> bool:
@@ -65,9 +68,9 @@ def is_small_part(words: float, whole: int, is_of_nearly_all: bool) -> bool:
     return words <= SETTINGS.small_part * whole and (is_of_nearly_all or not is_long)
 
 
-def _is_stock(query: Source, span: Span, runs: Runs, place: int, background: Background) -> bool:
-    """`place` is that of a run in it which the most documents have."""
-    searcher, rows = runs.searcher, _rows_at(runs, place)
+def _is_stock(query: Source, span: Span, run: slice, rows: Ints, background: Background) -> bool:
+    """`rows` are of the documents that have a `run` in it."""
+    searcher = background.scope
     # What students share with the library is from their reading, unless it is stock there too.
     in_library = rows[background.members[rows[:, 0]]]
     among = background.documents if len(in_library) else searcher.documents - background.documents
@@ -90,8 +93,8 @@ def _is_stock(query: Source, span: Span, runs: Runs, place: int, background: Bac
         is_small = len(in_library) > 0 and all(
             words <= min(SETTINGS.tiny_words, SETTINGS.tiny_part * whole) for words, whole in parts
         )
-    places = (query, place), *sample
-    return is_small and not any(text.credit.quoted(at, at + runs.n) for text, at in places)
+    places, n = ((query, run.start), *sample), run.stop - run.start
+    return is_small and not any(text.credit.quoted(at, at + n) for text, at in places)
 
 
 def _rows_at(runs: Runs, place: int) -> Ints:

@@ -100,7 +100,8 @@ class Check:
         matches = (self.match(one.source, one.match, crowds[one.source.doc_id]) for one in counting)
         of_peers = (crowds[one] for one in crowds if one in self.searcher.peers)
         return self._judged(matches, next(of_peers, ())) + [
-            replace(self.match(one.source, one.match, ()), is_stock=True) for one in stock
+            replace(self.match(one.source, one.match, survey.crowds), is_stock=True)
+            for one in stock
         ]
 
     def _aligned(self, candidates: list[SeededSource], survey: Survey) -> list[list[Alignment]]:

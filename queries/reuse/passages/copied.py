@@ -16,6 +16,7 @@ from .choice import Match
 
 NEAR = 12  # words beside a match, in which a citation is at it
 _WORDS = re.compile(r"\w+")
+_YEAR = re.compile(r"\b\d{4}")
 
 
 def copied_citations(query: Source, source: Source, match: Match) -> set[Citation]:
@@ -23,15 +24,22 @@ def copied_citations(query: Source, source: Source, match: Match) -> set[Citatio
     scopes = query.credit.scopes(match.first_word, match.in_query.stop)
     start, end = _around(query, match.in_query) if scopes else (0, 0)
     ours = {one.citation for one in scopes if start <= one.citation.start < end}
-    if not ours or not (theirs := citations(source.text, *_around(source, match.in_source))):
+    if not ours:
         return set()
+    there = _around(source, match.in_source)
+    theirs, words = citations(source.text, *there), {*_WORDS.findall(source.text, *there)}
     marks = {_mark(source, one) for one in theirs}
     works = {work for one in theirs for work in source.credit.targets.works(one)}
 
     def is_copied(citation: Citation) -> bool:
         """By the works, where both tell them: a number may have been changed, or be chance."""
         cited = query.credit.targets.works(citation)
-        return cited <= works if cited and works else _mark(query, citation) in marks
+        if cited and works:
+            return cited <= works
+        mark = _mark(query, citation)
+        # "(Orlov, 2020)" may have been "Orlov (2020)".
+        named = {word for word in mark.split() if not word.islower()}
+        return mark in marks or (bool(_YEAR.search(mark)) and named <= words)
 
     copied = set(filter(is_copied, ours))
     if copied and _shares_only_quotations(query, source, match):

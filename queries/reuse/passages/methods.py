@@ -33,12 +33,12 @@ class Detector(NamedTuple):
     description: str  # for reports
     retrieve: Callable[[SearchedText, Searcher, bool], Seeds]  # the last is `noisy`
     align: Callable[..., list[Alignment]]  # with the parameters of `alignment.align`
-    is_weighed: bool  # its scores are evidence, which other documents may lessen
+    is_weighed: bool = False  # its scores are evidence, which other documents may lessen
 
 
 DETECTORS = {
-    "align": Detector("alignment of words", by_phrases_and_runs, align, True),
-    "t9": Detector("T9 codes, as in Basile's thesis", by_word_lengths, align_t9, False),
+    "align": Detector("alignment of words", by_phrases_and_runs, align, is_weighed=True),
+    "t9": Detector("T9 codes, as in Basile's thesis", by_word_lengths, align_t9),
 }
 
 

@@ -28,6 +28,7 @@ class Survey:
         if self._is_weighed and scope.documents >= SETTINGS.few:
             runs = runs or partial(Runs.of, scope, text.query.terms, SETTINGS.run)
             self._held = widely_held(text.query, runs().outside(text.skipped), background)
+        self.crowds = self._held.crowds
         self.text = copy(text)  # in which stock wording is no evidence
         self.text.skipped = text.skipped | self._held.stock
         self.scales = Scales(text.query, background, self._held.works)

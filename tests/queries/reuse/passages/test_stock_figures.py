@@ -21,8 +21,8 @@ def marked(store, monkeypatch):
     """Whatever the document `forms` holds is stock."""
     found = Check.matches
 
-    def matches(check, candidates):
-        return [replace(one, is_stock=one.source == "forms") for one in found(check, candidates)]
+    def matches(*given):
+        return [replace(one, is_stock=one.source == "forms") for one in found(*given)]
 
     monkeypatch.setattr(Check, "matches", matches)
     store.add([Document("forms", LICENCE, author="Ann Roe", metadata={"submission": "yes"})])
