@@ -1,0 +1,1 @@
+"""Where short stretches of a query stand in the stored documents: seed, vote, align."""

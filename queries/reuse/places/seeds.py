@@ -1,0 +1,128 @@
+"""What is looked up for some stretches: single stems, exact runs, and phrases."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ....core.hashing import MIXER
+from ....core.kernel import Flags, Hashes, Ints, checked_kernel
+from ....core.packed import Packed
+from ....core.searching import slot_at
+from ....indexer.analysis import Analysed
+from ....indexer.building.phrases import POSITION_MASK, write_phrases
+from ....warehouse.schema import SUFFIXES
+from ...engine.searcher import SegmentReader
+from ...engine.suffix_index import SuffixIndex
+from ..retrieval.probes import Phrases, add_counts, postings_in, unsearched
+from .settings import SETTINGS
+from .stems import Forms, forms_in, spread
+
+
+class Batch(NamedTuple):
+    """The words of some stretches, end to end. Stretch i has those from cuts[i] to cuts[i + 1]."""
+
+    cuts: Ints
+    terms: Hashes
+    languages: tuple[str, ...]
+    stems: Hashes  # a row for each language
+    is_content: Flags  # likewise
+
+    @classmethod
+    def of(cls, query: Analysed, stretches: Ints, languages: tuple[str, ...]) -> "Batch":
+        sizes = stretches[:, 1] - stretches[:, 0]
+        words = spread(stretches[:, 0], sizes)
+        readings = [query.stems(language) for language in languages]
+        stems = np.array([reading.hashes[words] for reading in readings])
+        is_content = np.array([reading.is_content[words] for reading in readings])
+        return cls(np.append(0, sizes.cumsum()), query.terms[words], languages, stems, is_content)
+
+
+@dataclass(frozen=True)
+class Seeds:
+    """They are numbered on: the distinct stems, the runs, and the phrases."""
+
+    stems: Hashes  # a row for each language
+    stem_of: Ints  # by word of the batch
+    runs: list[tuple[int, Ints]]  # a length, and the words at which runs of it start
+    phrases: Phrases
+    phrase_words: Ints
+
+    @classmethod
+    def of(cls, batch: Batch) -> Self:
+        keys = np.zeros(len(batch.terms), np.uint64)
+        for stems in batch.stems:
+            keys = keys * MIXER + stems
+        _, firsts, stem_of = np.unique(keys, return_index=True, return_inverse=True)
+        return cls(batch.stems[:, firsts], stem_of, _runs(batch.cuts), *_phrases(batch))
+
+    def uses(self) -> tuple[Ints, Ints]:
+        """Each word at which a seed starts, and that seed."""
+        words = [np.arange(len(self.stem_of)), *(some for _, some in self.runs), self.phrase_words]
+        others = self.stems.shape[1] + np.arange(sum(map(len, words[1:])))
+        return np.concatenate(words), np.concatenate([self.stem_of, others])
+
+
+def _runs(cuts: Ints) -> list[tuple[int, Ints]]:
+    """A stretch that fits in a cell is also looked up whole, so that its copies always lead."""
+    sizes = np.diff(cuts)
+    left = cuts[1:].repeat(sizes) - np.arange(cuts[-1])
+    runs = [(n, np.flatnonzero(left >= n)) for n in SETTINGS.runs]
+    others = {n for n in sizes.tolist() if 1 <= n <= SETTINGS.cell} - {*SETTINGS.runs}
+    return runs + [(n, cuts[:-1][sizes == n]) for n in sorted(others)]
+
+
+def _phrases(batch: Batch) -> tuple[Phrases, Ints]:
+    words = np.arange(len(batch.terms), dtype=np.uint32)
+    found = [
+        write_phrases(words, batch.cuts[:-1], batch.cuts[1:], *reading, np.empty_like(batch.terms))
+        for reading in zip(batch.stems, batch.is_content, strict=True)
+    ]
+    entries, cuts = np.concatenate(found), np.cumsum([0, *map(len, found)])
+    return Phrases(entries & ~POSITION_MASK, cuts), (entries & POSITION_MASK).view(np.int64)
+
+
+class Found(NamedTuple):
+    """Where one segment has the seeds."""
+
+    counts: Ints  # by seed. That of a run may stop once it is too many to be used
+    stems: int  # how many of the seeds are stems
+    forms: Forms
+    firsts: Ints  # by run, the suffixes that open with it
+    ends: Ints
+    postings: Ints  # of the phrases
+
+
+def look_up_in(reader: SegmentReader, batch: Batch, seeds: Seeds) -> Found:
+    segment = reader.segment
+    forms = forms_in(reader, batch.languages, seeds.stems)
+    of_stems = np.bincount(forms.stems, forms.counts, seeds.stems.shape[1]).astype(np.int64)
+
+    index = SuffixIndex.of_terms(segment, batch.terms)
+    ranges = [index.ranges(words, n) for n, words in seeds.runs]
+    firsts, ends = map(np.concatenate, zip(*ranges, strict=True))
+    of_runs = ends - firsts
+
+    postings = postings_in(reader, batch.languages, seeds.phrases)
+    of_phrases = np.zeros(len(seeds.phrase_words), np.int64)
+    add_counts(postings, 1, of_phrases)
+
+    if not reader.is_whole:
+        documents = segment.starts, reader.searched
+        of_runs = _searched(segment.packed(SUFFIXES), firsts, ends, *documents, SETTINGS.postings)
+        add_counts(unsearched(reader, postings), -1, of_phrases)
+    counts = np.concatenate([of_stems, of_runs, of_phrases])
+    return Found(counts, len(of_stems), forms, firsts, ends, postings)
+
+
+@checked_kernel
+def _searched(
+    order: Packed, firsts: Ints, ends: Ints, starts: Ints, searched: Flags, most: int
+) -> Ints:
+    counts = np.zeros(len(firsts), np.int64)
+    for run in range(len(firsts)):
+        for rank in range(firsts[run], ends[run]):
+            counts[run] += searched[slot_at(starts, order[rank])]
+            if counts[run] > most:
+                break
+    return counts

@@ -1,0 +1,31 @@
+"""The tuned numbers of the search for places. Scores are in nats."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class PlaceSettings:
+    # Seeds
+    runs: tuple[int, ...] = (2, 3, 5)  # lengths of the exact runs that are looked up, in words
+    postings: int = 6000  # that the seeds of one stretch may have in all, the rarest first
+    pair_vote: float = 0.25  # the share of its rarity with which a run or a phrase votes
+    cell: int = 12  # words. A window is two cells
+    windows: int = 48  # that are aligned for a stretch, or three for each place that is asked for
+
+    # Alignment
+    prior_words: int = 20_000  # of other text, beside which a small warehouse's words are counted
+    stop_word: float = 4.5  # the most rarity that a stop word can have
+    commonplace: float = 3.0  # what a match earns less than its stem's rarity
+    least: float = 0.5  # that a match earns
+    same_form: float = 0.7  # more, for the very word and not just its stem
+    adjacent: float = 2.0  # more, right after another match
+    query_gap: float = 0.35  # the cost of passing over a word of the query
+    source_gap: float = 0.35  # and one of the source
+    displaced: float = 0.7  # the cost of a match that is out of order
+
+    # Chance gives `chance` × query words × searched words × exp(-decay × score) such places.
+    chance: float = 1.0
+    decay: float = 0.7
+
+
+SETTINGS = PlaceSettings()
