@@ -42,7 +42,7 @@ def align_in(
 ) -> tuple[Floats, Ints]:
     """Each window's score and box."""
     segment = reader.segment
-    vocabulary = (segment.mapped(VOCABULARY, name) for name in ("stem_hash", "term_hash"))
+    vocabulary = segment.mapped(VOCABULARY, "stem_hash"), segment.mapped(VOCABULARY, "term_hash")
     text = segment.packed(TOKENS), *vocabulary, languages_by_row(reader, batch.languages)
     query = batch.cuts, batch.stems, batch.terms
     return _align(*text, segment.starts, windows, SETTINGS.cell, *query, gains, costs)
@@ -156,7 +156,7 @@ def chain(
     if best == _NONE:
         return 0.0
 
-    # From here on, `values` has what each word would add out of order, and `leaders` by which match.
+    # Now `values` has what each word would add out of order, and `leaders` by which match.
     for word in range(size):
         values[word] = 0
     score, match, matched = totals[best], best, 0

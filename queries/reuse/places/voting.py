@@ -61,7 +61,7 @@ def windows_in(
 @cached(WeakKeyDictionary(), key=lambda segment: segment)
 def _first_cells(segment: Segment) -> Ints:
     """By slot, and then the end. Spare cells keep one document's windows from the next one's."""
-    return np.append(0, np.diff(segment.starts) // _CELL + 3).cumsum() + 1
+    return np.cumsum(np.append(1, np.diff(segment.starts) // _CELL + 3))
 
 
 def _cells_of_seeds(
@@ -77,11 +77,11 @@ def _cells_of_seeds(
     first_phrase = found.stems + len(found.firsts)
     runs = np.arange(found.stems, first_phrase)
     text = segment.packed(SUFFIXES), segment.packed(TOKENS), slots_of(segment), reader.searched
-    for ranges in (
+    for seeds, rows, firsts, ends in (
         (forms.stems, np.where(forms.shares_term, forms.rows, _ANY_ROW), forms.firsts, forms.ends),
         (runs, np.full(len(runs), _ANY_ROW), found.firsts, found.ends),
     ):
-        _add_suffixes(*text, first_cells, is_used, *ranges, filled, cells)
+        _add_suffixes(*text, first_cells, is_used, seeds, rows, firsts, ends, filled, cells)
 
     phrases = np.arange(first_phrase, len(is_used))
     postings = of_phrases(found.postings, np.where(is_used[phrases], phrases, -1))
