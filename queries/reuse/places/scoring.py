@@ -17,10 +17,29 @@ def weigh(batch: Batch, seeds: Seeds, counts: Ints, words: int) -> tuple[Gains, 
     alone = np.maximum(rarity - SETTINGS.commonplace, SETTINGS.least)
     votes = SETTINGS.pair_vote * rarities
     votes[seeds.stem_of] = alone
-    return Gains(alone, alone + SETTINGS.adjacent, np.full(len(alone), SETTINGS.same_form)), votes
+    adjacent = alone + SETTINGS.adjacent
+    most = np.maximum(_surprises(seeds, counts), SETTINGS.foreseen)
+    shares = np.minimum(1, most / (adjacent + SETTINGS.same_form))
+    return Gains(shares * alone, shares * adjacent, shares * SETTINGS.same_form), votes
+
+
+def _surprises(seeds: Seeds, counts: Ints) -> Floats:
+    """How little each word follows from the one before it, as "States" follows from "United".
+
+    One occurrence of a pair may be the place that is sought, so only the others count.
+    """
+    surprises, (_, words) = np.full(len(seeds.stem_of), np.inf), seeds.runs[0]
+    # A greater count may have been cut short.
+    pairs = np.minimum(counts[seeds.stems.shape[1] :][: len(words)], SETTINGS.postings) - 1
+    words, pairs = words[pairs > 0], pairs[pairs > 0]
+    surprises[words + 1] = np.log((counts[seeds.stem_of[words]] + SETTINGS.unseen) / pairs)
+    return surprises
 
 
 def expected(scores: Floats, query_words: Ints | int, words: int) -> Floats:
-    """How many places as good chance would give: an E-value, after Karlin and Altschul."""
-    space = SETTINGS.chance * query_words * float(words + SETTINGS.prior_words)
+    """How many places as good chance would give: an E-value, after Karlin and Altschul.
+
+    A place may start and end at any word of the query, so its length counts twice.
+    """
+    space = SETTINGS.chance * query_words * query_words * (words + SETTINGS.prior_words)
     return np.asarray(space * np.exp(-SETTINGS.decay * scores))

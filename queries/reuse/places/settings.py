@@ -6,7 +6,11 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class PlaceSettings:
     # Seeds
-    runs: tuple[int, ...] = (2, 3, 5)  # lengths of the exact runs that are looked up, in words
+    runs: tuple[int, ...] = (
+        2,
+        3,
+        5,
+    )  # words of the exact runs that are looked up. Pairs come first
     postings: int = 6000  # that the seeds of one stretch may have in all, the rarest first
     pair_vote: float = 0.25  # the share of its rarity with which a run or a phrase votes
     cell: int = 12  # words. A window is two cells
@@ -19,13 +23,15 @@ class PlaceSettings:
     least: float = 0.5  # that a match earns
     same_form: float = 0.7  # more, for the very word and not just its stem
     adjacent: float = 2.0  # more, right after another match
+    foreseen: float = 1.0  # what a word can earn in all, however surely it follows the one before
+    unseen: int = 20  # uses of that one before, which are assumed beyond those that were counted
     query_gap: float = 0.35  # the cost of passing over a word of the query
-    source_gap: float = 0.35  # and one of the source
+    source_gap: float = 0.2  # and one of the source
     displaced: float = 0.7  # the cost of a match that is out of order
 
-    # Chance gives `chance` × query words × searched words × exp(-decay × score) such places.
-    chance: float = 1.0
-    decay: float = 0.7
+    # Chance gives `chance` × query words² × searched words × exp(-decay × score) such places.
+    chance: float = 0.003
+    decay: float = 0.6
 
 
 SETTINGS = PlaceSettings()
