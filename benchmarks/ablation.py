@@ -62,7 +62,6 @@ OFF: dict[str, dict[str, object]] = {
     "translations": {"foreign_share": 0.0},
 }
 MEANING_OFF: dict[str, dict[str, object]] = {
-    "dense windows": {"dense_words": 1, "floor_growth": 0.0},
     "inside of matches": {"inside": NEVER},
     "context": {"context": 0},
     "band": {"band": NEVER},

@@ -16,7 +16,7 @@ _COLOURS = ("red", "blue", "magenta", "green", "cyan", "yellow")
 _EXCERPT_CHARS = 600  # a longer passage shows its two ends
 _NAMED_OTHERS = 3
 _STOCK_SHOWN, _STOCK_CHARS = 5, 70
-_COMMON = "Common in the group, so probably from a reading that was not searched"
+_COMMON = "Common in the group, so probably from one source"
 
 
 def show_findings(

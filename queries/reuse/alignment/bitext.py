@@ -12,8 +12,9 @@ from ....indexer.analysis import Analysed
 from .settings import DetectorSettings
 
 Kind = Literal["verbatim", "edited", "summary", "rewritten", "translated"]
-# Exact runs of words; those too slight to stand alone; runs of letters with slips; chains of stems.
-Detector = Literal["copy", "piece", "near copy", "chain"]
+# Exact runs of words; those too slight to stand alone; runs of letters with slips; chains of stems;
+# chains of sentences.
+Detector = Literal["copy", "piece", "near copy", "chain", "meaning"]
 
 
 class Box(NamedTuple):
@@ -62,7 +63,7 @@ class Alignment:
 
     @property
     def is_copy(self) -> bool:
-        return self.found_by != "chain"
+        return self.found_by in ("copy", "piece", "near copy")
 
     def cut_to(self, first: int, stop: int) -> "Alignment":
         """Some words of an exact run."""

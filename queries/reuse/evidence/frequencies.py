@@ -28,7 +28,8 @@ class Phrases(NamedTuple):
 
     @classmethod
     def read(cls, text: Source, language: str, words: slice) -> "Phrases":
-        stems, is_content = (np.array(column[words]) for column in text.stems(language))
+        read = text.stems(language)
+        stems, is_content = read.hashes[words].copy(), read.is_content[words].copy()
         size, room = len(stems), np.empty(len(stems), np.uint64)
         tokens, (starts, stops) = np.arange(size, dtype=np.uint32), np.array([[0], [size]])
         entries = write_phrases(tokens, starts, stops, stems, is_content, room)

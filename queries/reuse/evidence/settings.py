@@ -1,6 +1,16 @@
 """The tuned numbers of evidence. Lengths are in words."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Standard(NamedTuple):
+    """What is asked of the phrases that one kind of match shares."""
+
+    full: float  # their mean worth, at which it keeps its whole score
+    name: float  # the most that one with a name or a number in it is worth
+    prior: float  # phrases that are added and worth all, so that few phrases decide less
+    sparseness: float  # worthless ones that are added for each phrase of the query's passage
 
 
 @dataclass(frozen=True)
@@ -10,13 +20,11 @@ class EvidenceSettings:
     context: int = 150  # on each side of the source's passage
     most_documents: int = 200  # that are counted for a phrase
     most_worth: float = 1.5
-    name: float = 0.33  # times that worth, up to 1, for a phrase with a name or a number in it
     sure_run: int = 20  # in a shared run this long, each phrase is worth all
 
-    # A loose match, and a copy, keeps its whole score if its phrases' mean worth is this.
-    full: tuple[float, float] = (0.4, 0.6)
-    prior: tuple[float, float] = (1, 0.25)  # phrases worth all, so that few phrases decide less
-    sparseness: float = 0.07  # worthless phrases that each of a loose match's own adds to those
+    copy: Standard = Standard(full=0.6, name=0.33, prior=0.25, sparseness=0)
+    chain: Standard = Standard(full=0.4, name=0.33, prior=1, sparseness=0.07)
+    meaning: Standard = Standard(full=0.5, name=0.2, prior=1, sparseness=0)
     sure_score: float = 1000  # nats, from which a match is not weighed
     copy_credit: float = 0.8  # the share of its score that a short copy must keep
     # A loose match shares this many pairs of a stop word and a plain word, or only terms and names.

@@ -20,7 +20,7 @@ from ..alignment import Alignment, Box
 from ..alignment.bitext import in_shared_runs
 from ..alignment.detector import threshold
 from .frequencies import Background, Frequencies, Phrases
-from .settings import SETTINGS
+from .settings import SETTINGS, Standard
 
 _CAPITALISES_NOUNS = ("de", "lb")
 
@@ -90,17 +90,21 @@ class Scales:
             counts.documents[rows] -= 1
             counts.reprints[rows] -= in_shared_runs(*terms, SETTINGS.run)[firsts]
         worths = _worths(counts, is_counted=self._background.holds(source))[rows]
-        prior, full = SETTINGS.prior[match.is_copy], SETTINGS.full[match.is_copy]
-        phrases = len(shared) + prior
-        if not match.is_copy:
-            phrases += SETTINGS.sparseness * len(ours.keys)
+        full, name, prior, sparseness = _standard(match)
+        phrases = len(shared) + prior + sparseness * len(ours.keys)
 
         def credit(worths: Floats) -> float:
-            worths = np.where(is_named, SETTINGS.name * np.minimum(worths, 1), worths)
+            worths = np.where(is_named, name * np.minimum(worths, 1), worths)
             total = np.maximum(worths, is_sure[firsts]).sum() + prior
             return min(1, float(total) / phrases / full)
 
         return credit(np.ones(len(shared))), credit(worths)
+
+
+def _standard(match: Alignment) -> Standard:
+    if match.is_copy:
+        return SETTINGS.copy
+    return SETTINGS.meaning if match.found_by == "meaning" else SETTINGS.chain
 
 
 def _is_sure(match: Alignment) -> bool:

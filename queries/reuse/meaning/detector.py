@@ -1,7 +1,7 @@
 """From regions, and the matches of words, to every source's whole passages."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from math import log
 from typing import TYPE_CHECKING
@@ -42,19 +42,35 @@ def align_meaning(
     regions: Sequence[tuple[Source, Box]],
     matches: Sequence[tuple[Source, Alignment]],
     searched_words: int,
+    credits: Callable[[list[tuple[Source, Alignment]]], list[float]],
 ) -> Iterator[tuple[Source, Alignment]]:
+    """`credits` gives the share of its evidence that each of some matches keeps."""
     of_words = defaultdict[Source, list[Alignment]](list)
     for source, match in matches:
         of_words[source].append(match)
     # The best matches of words may go on in other words, where the windows have shown nothing.
     best = sorted(matches, key=lambda one: -one[1].score)[: SETTINGS.edged + len(query) // 500]
     edges = [(s, box) for s, one in best for box in _edges(query, s, one) if one.kind != "verbatim"]
-    of_sentences = dict(chains_in(model, query, skipped, [*regions, *edges]))
     growth = SETTINGS.growth * log(max(1, len(query) * searched_words / _FREE_PAIRS))
+
+    def threshold(source: Source) -> float:
+        return SETTINGS.threshold[source.language != query.language] + growth
+
+    read = chains_in(model, query, skipped, [*regions, *edges])
+    found = [(s, chain) for s, some in read for chain in some if chain.evidence >= threshold(s)]
+    kept = credits([(source, _as_match(query, source, chain)) for source, chain in found])
+    of_sentences = defaultdict[Source, list[Chain]](list)
+    for (source, chain), credit in zip(found, kept, strict=True):
+        if chain.evidence * credit >= threshold(source):
+            of_sentences[source].append(chain)
     for source in sorted({*of_sentences, *of_words}, key=lambda source: source.name):
-        threshold = SETTINGS.threshold[source.language != query.language] + growth
-        for one in joined(of_words[source], of_sentences.get(source, []), threshold, skipped):
+        for one in joined(of_words[source], of_sentences[source], skipped):
             yield source, one if one.kind == "verbatim" else _named(query, source, one)
+
+
+def _as_match(query: Source, source: Source, chain: Chain) -> Alignment:
+    match = Alignment(*chain.box, "rewritten", chain.evidence, "meaning")
+    return by_language(query, source, match)
 
 
 def _named(query: Source, source: Source, match: Alignment) -> Alignment:

@@ -14,15 +14,13 @@ from .settings import SETTINGS
 
 
 def joined(
-    matches: Sequence[Alignment], chains: Iterable[Chain], threshold: float, skipped: Flags
+    matches: Sequence[Alignment], chains: Iterable[Chain], skipped: Flags
 ) -> list[Alignment]:
     """What sentences add is `rewritten`. Where they add nothing, the matches stay as they are."""
     ends = np.array([(one.query_start, one.query_end) for one in matches], np.int64).reshape(-1, 2)
     is_matched = covered(len(skipped), *ends.T)
     found = []
     for chain in chains:
-        if chain.evidence < threshold:
-            continue
         is_held = is_matched[chain.box.in_query].any()
         for part in _earned(chain, matches, is_matched) if is_held else [chain]:
             added = np.count_nonzero(~is_matched[part.box.in_query])

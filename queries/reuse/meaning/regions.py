@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from math import log
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -59,11 +58,11 @@ def best_regions(
         scores += (
             in_step(word_pairs(model, pairs)) * np.where(is_foreign, SETTINGS.foreign, 1)
         ).tolist()
-    floor = SETTINGS.floor + SETTINGS.floor_growth * log(max(1, len(query) / SETTINGS.dense_words))
-    left, regions = SETTINGS.budget + SETTINGS.budget_per_word * len(query), []
+    essays, regions = max(1, len(query) / SETTINGS.essay_words), []
+    left = SETTINGS.budget * essays + SETTINGS.budget_per_word * len(query)
     is_read: dict[Source, set[int]] = defaultdict(set)
     for score, one in sorted(zip(scores, windows, strict=True), key=lambda scored: -scored[0]):
-        if score < floor or (left <= 0 and score < SETTINGS.sure):
+        if score < SETTINGS.floor or (left <= 0 and score < SETTINGS.sure):
             break
         text = source(one.doc_id)
         here = _around(query, one.first_word, SETTINGS.margin)

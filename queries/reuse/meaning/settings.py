@@ -7,8 +7,7 @@ from dataclasses import dataclass
 class MeaningSettings:
     # Windows.
     nearest: int = 240  # for each of the query's, in its own language and again in all others
-    # A query up to this long has twice the windows. A longer has an eighth of the nearest.
-    dense_words: int = 3000
+    essay_words: int = 3000  # a longer query gets `hints` and `budget` once for each so many
     hints: int = 2000  # that go on to the next step, and on top:
     hints_per_window: float = 2
     inside: int = 100  # this far within a match of words, nothing more is looked for
@@ -19,8 +18,7 @@ class MeaningSettings:
     alike: float = 0.5  # and from which they earn all
     band: int = 14  # how far from the diagonal a pair of words still earns all
     foreign: float = 1.8  # times what a window earns, if it is in another language
-    floor: float = 6.0  # what a window must earn to be read by the encoder, and on top:
-    floor_growth: float = 4.0  # for each factor e by which the query is longer than `dense_words`
+    floor: float = 6.0  # what a window must earn to be read by the encoder
     budget: int = 1700  # words that the encoder reads, and on top:
     budget_per_word: float = 0.6
     sure: float = 13.0  # what a window must earn to be read once that is spent

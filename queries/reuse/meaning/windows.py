@@ -1,6 +1,7 @@
 """Step 1: for each window of a query, the stored windows whose signs differ from it least."""
 
 from collections.abc import Iterable
+from math import ceil
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -39,14 +40,20 @@ class _Stored(NamedTuple):
 def nearest_windows(
     model: "Model", query: GivenDocument, wanted: Flags, among: Searcher | GivenDocument
 ) -> list[Window]:
-    """Words of one language are nearer than any translation, so each kind has its own best."""
-    is_short = len(query) <= SETTINGS.dense_words
-    step, nearest = (STRIDE // 2, SETTINGS.nearest) if is_short else (STRIDE, SETTINGS.nearest // 8)
-    firsts = np.arange(0, max(1, len(query) - STRIDE) if len(query) else 0, step)
+    """A long text is searched an essay's length at a time, and so as closely as an essay."""
+    firsts = np.arange(0, max(1, len(query) - STRIDE) if len(query) else 0, STRIDE // 2)
     stops, before = np.minimum(firsts + WINDOW, len(query)), np.append(0, wanted.cumsum())
-    is_kept = 4 * (before[stops] - before[firsts]) > stops - firsts
-    firsts = firsts[is_kept]
-    signs, strong = (_signs(model, query, firsts, stops[is_kept], one) for one in (False, True))
+    firsts = firsts[4 * (before[stops] - before[firsts]) > stops - firsts]
+    parts = np.array_split(firsts, max(1, ceil(len(firsts) * (STRIDE // 2) / SETTINGS.essay_words)))
+    return [window for some in parts for window in _nearest_to(model, query, some, among)]
+
+
+def _nearest_to(
+    model: "Model", query: GivenDocument, firsts: Ints, among: Searcher | GivenDocument
+) -> list[Window]:
+    """Words of one language are nearer than any translation, so each kind has its own best."""
+    stops, nearest = np.minimum(firsts + WINDOW, len(query)), SETTINGS.nearest
+    signs, strong = (_signs(model, query, firsts, stops, one) for one in (False, True))
     # The windows before and after each that do not overlap it, or -1.
     wanted_firsts = firsts[:, None] + (-WINDOW, WINDOW)
     beside = np.searchsorted(firsts, wanted_firsts)

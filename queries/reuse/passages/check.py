@@ -63,6 +63,7 @@ class Check:
 
     def survey(self, scope: Searcher, runs: Callable[[], Runs] | None = None) -> Survey:
         """The last one is kept. `runs` is a quicker way to the query's runs in the scope."""
+        scope = scope if self.given is None else NOTHING
         if not self._survey or self._survey.scope is not scope:
             self._survey = Survey(self.text, scope, runs)
         return self._survey
@@ -88,7 +89,7 @@ class Check:
         return list(found.values())
 
     def matches(self, candidates: list[SeededSource], scope: Searcher) -> list[Match]:
-        survey = self.survey(scope if self.given is None else NOTHING)
+        survey = self.survey(scope)
         found = [
             Found(self.source(candidate.doc_id), one)
             for candidate, some in zip(candidates, self._aligned(candidates, survey), strict=True)
@@ -132,7 +133,9 @@ class Check:
     def windows(self, matches: list[Match], scope: Searcher) -> list[Window]:
         known = explained(len(self.text), [match.alignment for match in matches])
         stored = scope if self.given is None else self.given
-        return nearest_windows(self._model, self._analysed, ~self.text.skipped & ~known, stored)
+        return nearest_windows(
+            self._model, self._analysed, ~self.survey(scope).text.skipped & ~known, stored
+        )
 
     def regions(self, windows: list[Window]) -> list[Region]:
         return best_regions(self._model, self._analysed, cache(self.source), windows)
@@ -141,9 +144,13 @@ class Check:
         self, regions: list[Region], matches: list[Match], scope: Searcher
     ) -> list[Match]:
         source, size = cache(self.source), scope.words if self.given is None else len(self.given)
+        survey, stock = self.survey(scope), [one for one in matches if one.is_stock]
+        matches = [one for one in matches if not one.is_stock]
         of_words = [(source(match.doc_id), match.alignment) for match in matches]
         boxes = [(source(region.doc_id), region.box) for region in regions]
-        found = align_meaning(self._model, self._analysed, self.text.skipped, boxes, of_words, size)
+        found = align_meaning(
+            self._model, self._analysed, survey.text.skipped, boxes, of_words, size, survey.credits
+        )
         crowded = defaultdict(list)
         for one in matches:
             if one.crowd:
@@ -155,7 +162,7 @@ class Check:
         subjects = [one for one in judged if one.is_common and one.kind == "rewritten"]
         worded = [one for one in matches if one.kind != "rewritten" and _is_in(one, subjects)]
         kept = [one for one in judged if one not in subjects] + worded
-        return [one for one in kept if one.words >= self.options.min_words]
+        return [one for one in kept if one.words >= self.options.shortest] + stock
 
     def _judged(self, found: Iterable[Match], crowds: Iterable[Crowd] = ()) -> list[Match]:
         matches = list(found)

@@ -6,6 +6,7 @@ from functools import partial
 
 from ...engine.documents import Source
 from ...engine.searcher import Searcher
+from ..alignment import Alignment
 from ..evidence.frequencies import Background
 from ..evidence.mosaics import in_mosaics, near_others, piece_seeds
 from ..evidence.settings import SETTINGS
@@ -31,7 +32,7 @@ class Survey:
         self.crowds = self._held.crowds
         self.text = copy(text)  # in which stock wording is no evidence
         self.text.skipped = text.skipped | self._held.stock
-        self.scales = Scales(text.query, background, self._held.works)
+        self._scales = Scales(text.query, background, self._held.works)
 
     def seeds(self) -> Iterator[tuple[int, list[Seed]]]:
         """Of stock wording and of mosaics, which retrieval passes over. With their `doc_id`s."""
@@ -46,12 +47,15 @@ class Survey:
         if not self._is_weighed:
             return list(found), []
         pieces = [one for one in found if one.match.found_by == "piece"]
-        counting, stock = self.scales.weighed([o for o in found if o.match.found_by != "piece"])
+        counting, stock = self._scales.weighed([o for o in found if o.match.found_by != "piece"])
         spans = [(one.match.query_start, one.match.query_end) for one in counting]
         # To weigh a piece costs more than to see whether it stands alone.
         if pieces := near_others(len(self.text), pieces, spans):
-            counting += in_mosaics(len(self.text), self.scales.weighed(pieces)[0], spans)
+            counting += in_mosaics(len(self.text), self._scales.weighed(pieces)[0], spans)
         return counting, stock
+
+    def credits(self, matches: Sequence[tuple[Source, Alignment]]) -> list[float]:
+        return [credit for _, credit in self._scales.credits([Found(*one) for one in matches])]
 
     def stock_in(self, sources: Iterable[Source]) -> Iterator[Found]:
         """In those of some sources that were chosen to show it."""
