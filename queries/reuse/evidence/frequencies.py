@@ -20,8 +20,6 @@ from .settings import SETTINGS
 class Phrases(NamedTuple):
     """The distinct phrases of a stretch of a text, in the order of their keys."""
 
-    text: Source
-    words: slice
     keys: Hashes
     firsts: Ints  # the first word of each, counted from the start of the stretch
     lasts: Ints
@@ -35,14 +33,7 @@ class Phrases(NamedTuple):
         entries = write_phrases(tokens, starts, stops, stems, is_content, room)
         keys, once = np.unique(entries & ~POSITION_MASK, return_index=True)
         content = np.flatnonzero(is_content)
-        return cls(text, words, keys, content[once], content[once + 1])
-
-
-class Frequencies(NamedTuple):
-    """By phrase."""
-
-    documents: Ints
-    reprints: Ints  # the documents that have a whole run of words around it
+        return cls(keys, content[once], content[once + 1])
 
 
 class Background:
@@ -66,22 +57,23 @@ class Background:
             for one in self._searcher.readers
         )
 
-    def frequencies(self, language: str, stretches: Sequence[Phrases]) -> list[Frequencies]:
-        if not (searcher := self._searcher).documents:
-            return [Frequencies(*np.zeros((2, len(one.keys)), np.int64)) for one in stretches]
-        keys = np.concatenate([one.keys for one in stretches])
-        counts = sum(searcher.each(documents_in, language, keys, SETTINGS.most_documents))
-        counts = np.minimum(counts, SETTINGS.most_documents)
-        terms = [one.text.terms[one.words] for one in stretches]
-        runs = Runs.of(searcher, np.concatenate(terms), SETTINGS.run)
+    def of_phrases(self, language: str, keys: Sequence[Hashes]) -> list[Ints]:
+        """For each of some lists of phrases, how many documents have each."""
+        every, most = np.concatenate(keys), SETTINGS.most_documents
+        counts = np.zeros(len(every), np.int64)
+        for some in self._searcher.each(documents_in, language, every, most):
+            counts += some
+        return _parted(np.minimum(counts, most), keys)
+
+    def of_runs(self, terms: Sequence[Hashes]) -> list[Ints]:
+        """For each word of some stretches, the most documents that have a whole run around it."""
+        runs = Runs.of(self._searcher, np.concatenate(terms), SETTINGS.run)
         by_start = np.pad(document_counts(runs, SETTINGS.few + 1), (runs.n - 1, 0))
-        by_word = sliding_window_view(by_start, runs.n).max(axis=1)
-        found, phrase, word = [], 0, 0
-        for one, some in zip(stretches, terms, strict=True):
-            reprints = np.minimum(by_word[word + one.firsts], by_word[word + one.lasts])
-            found.append(Frequencies(counts[phrase : phrase + len(one.keys)], reprints))
-            phrase, word = phrase + len(one.keys), word + len(some)
-        return found
+        return _parted(sliding_window_view(by_start, runs.n).max(axis=1), terms)
+
+
+def _parted(values: Ints, lists: Sequence[Hashes]) -> list[Ints]:
+    return np.split(values, np.cumsum([len(one) for one in lists[:-1]], dtype=np.int64))
 
 
 def _no_submissions(reader: SegmentReader) -> SegmentReader:

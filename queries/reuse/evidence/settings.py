@@ -1,10 +1,10 @@
 """The tuned numbers of evidence. Lengths are in words."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 
-class Standard(NamedTuple):
+@dataclass(frozen=True)
+class Standard:
     """What is asked of the phrases that one kind of match shares."""
 
     full: float  # their mean worth, at which it keeps its whole score
@@ -17,16 +17,18 @@ class Standard(NamedTuple):
 class EvidenceSettings:
     # A phrase is worth 1 / documents ** power, as against the phrases around it in its source.
     power: float = 2.0
-    context: int = 150  # on each side of the source's passage
+    context: int = 800  # on each side of the source's passage
+    sample: int = 100  # phrases of those, about
     most_documents: int = 200  # that are counted for a phrase
     most_worth: float = 1.5
-    sure_run: int = 20  # in a shared run this long, each phrase is worth all
+    sure_run: int = 25  # in a shared run this long, each phrase is worth all
 
     copy: Standard = Standard(full=0.6, name=0.33, prior=0.25, sparseness=0)
     chain: Standard = Standard(full=0.4, name=0.33, prior=1, sparseness=0.07)
     meaning: Standard = Standard(full=0.5, name=0.2, prior=1, sparseness=0)
     sure_score: float = 1000  # nats, from which a match is not weighed
-    copy_credit: float = 0.8  # the share of its score that a short copy must keep
+    least_credit: float = 0.2  # the share of its score that any match must keep
+    copy_credit: float = 0.8  # and with this, a copy counts however short it is
     # A loose match shares this many pairs of a stop word and a plain word, or only terms and names.
     joints: int = 2
     stop_share: float = 0.15  # of a source's passage; with fewer stop words, none is expected
@@ -34,6 +36,7 @@ class EvidenceSettings:
     # Documents that share a run are reprints of one text if they are fewer than `few`.
     run: int = 10
     few: int = 5
+    shortest_stock: int = 20  # a shorter one is only weighed, so that it parts no copy
     # Stock wording is a tiny part of a few documents, or a small part of many.
     tiny_part: float = 0.05
     tiny_words: int = 500  # but what is longer is a work

@@ -53,7 +53,7 @@ def widely_held(query: Source, runs: Runs, background: Background) -> WidelyHeld
         rows = _rows_at(runs, commonest)
         if not _is_stock(query, span, slice(commonest, commonest + n), rows, background):
             works.append(span)
-        elif span[1] - span[0] >= SETTINGS.sure_run:  # a shorter one is told by its phrases
+        elif span[1] - span[0] >= SETTINGS.shortest_stock:
             stock.append(Crowd(*span, len(rows), is_reprint=False))
             for place in {*some[:: SETTINGS.stride].tolist(), int(some[-1])}:
                 document, word = next(_holders(query, runs.searcher, _rows_at(runs, place)))

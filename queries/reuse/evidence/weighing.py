@@ -5,29 +5,36 @@ subject share only the common ones: its names, its terms, and what every such ac
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ....core.intervals import share_of
-from ....core.kernel import Flags, Floats
-from ....core.ngrams import ngram_hashes
+from ....core.kernel import Flags, Floats, Hashes, Ints
 from ....core.searching import look_up
 from ...engine.documents import Source
-from ..alignment import Alignment, Box
+from ..alignment import Alignment
 from ..alignment.bitext import in_shared_runs
 from ..alignment.detector import threshold
-from .frequencies import Background, Frequencies, Phrases
+from .frequencies import Background, Phrases
 from .settings import SETTINGS, Standard
-
-_CAPITALISES_NOUNS = ("de", "lb")
+from .wording import has_wording, is_sentence, names
 
 
 class Found(NamedTuple):
     source: Source
     match: Alignment
+
+
+class _Shared(NamedTuple):
+    """The phrases that both sides of a match have. Places are counted from its start."""
+
+    keys: Hashes
+    firsts: Ints  # the first word of each in the query
+    lasts: Ints
+    in_source: Ints
+    of_query: int  # how many the query's side has in all
 
 
 class Scales:
@@ -41,7 +48,9 @@ class Scales:
         counting, stock, inside = list[Found](), list[Found](), list[Found]()
         for one, (alone, credit) in zip(found, self.credits(found), strict=True):
             kept = one._replace(match=replace(one.match, score=one.match.score * credit))
-            if self._is_enough(one, credit):
+            # What other documents explain in part must stand out among all of them.
+            words = self._background.scope.words if credit < SETTINGS.copy_credit * alone else 0
+            if self._is_enough(one, credit, words):
                 counting.append(kept)
             elif one.match.is_copy and self._is_enough(one, alone):
                 stock.append(kept)
@@ -57,48 +66,57 @@ class Scales:
             if not _is_sure(one.match):
                 by_language[one.source.language].append(at)
         for language, some in by_language.items():
-            theirs = [_around(found[at]) for at in some]
-            counted = self._background.frequencies(language, theirs)
-            for at, phrases, counts in zip(some, theirs, counted, strict=True):
-                credits[at] = self._credit(found[at].match, phrases, counts)
+            shared = [_shared(self._query, found[at]) for at in some]
+            worths = self._worths(language, [found[at] for at in some], shared)
+            for at, phrases, each in zip(some, shared, worths, strict=True):
+                credits[at] = self._credit(found[at], phrases, each)
         return credits
 
-    def _is_enough(self, one: Found, credit: float) -> bool:
+    def _is_enough(self, one: Found, credit: float, searched_words: int = 0) -> bool:
         source, match = one
         if credit == 1 or (match.is_copy and credit >= SETTINGS.copy_credit):
             return True
-        return match.score * credit >= threshold(len(self._query) * len(source))
+        needed = threshold(len(self._query) * max(len(source), searched_words))
+        return credit >= SETTINGS.least_credit and match.score * credit >= needed
 
-    def _credit(
-        self, match: Alignment, theirs: Phrases, counts: Frequencies
-    ) -> tuple[float, float]:
-        query, source, box = self._query, theirs.text, match.box
-        if not match.is_copy and not _has_wording(query, source, box):
+    def _worths(self, language: str, found: list[Found], shared: list[_Shared]) -> Iterator[Floats]:
+        """As against the phrases around them, so that a larger warehouse doubts no more."""
+        background = self._background
+        if not background.documents:
+            yield from (np.ones(len(one.keys)) for one in shared)
+            return
+        keys = [keys for f, s in zip(found, shared, strict=True) for keys in (s.keys, _sample(f))]
+        counts = background.of_phrases(language, keys)
+        runs = background.of_runs([one.source.terms[one.match.box.in_source] for one in found])
+        is_query_in = background.holds(self._query)
+        for at, (one, phrases) in enumerate(zip(found, shared, strict=True)):
+            uncounted = int(not background.holds(one.source))
+            documents = counts[2 * at] + uncounted - is_query_in
+            reprints = runs[at][phrases.in_source] + uncounted - (is_query_in and one.match.is_copy)
+            reprints = np.where(reprints < SETTINGS.few, np.maximum(1, reprints), 1)
+            around = _worth(counts[2 * at + 1] + uncounted)
+            usual = around.mean() if len(around) else 1
+            yield np.minimum(_worth(documents / reprints) / usual, SETTINGS.most_worth)
+
+    def _credit(self, one: Found, shared: _Shared, worths: Floats) -> tuple[float, float]:
+        query, (source, match), box = self._query, one, one.match.box
+        is_name = names(query, source.language, box.in_query)
+        if not match.is_copy and not has_wording(query, source, box, is_name):
             return 0, 0
-        ours = Phrases.read(query, source.language, box.in_query)
-        inside = Phrases.read(source, source.language, box.in_source)
-        shared = look_up(inside.keys, ours.keys)[0]
-        rows = theirs.keys.searchsorted(ours.keys[shared])
-        firsts, lasts = ours.firsts[shared], ours.lasts[shared]
         terms = query.terms[box.in_query], source.terms[box.in_source]
         is_sure = in_shared_runs(*terms, SETTINGS.sure_run) | self._works[box.in_query]
-        is_name = _names(query, source.language, box.in_query)
-        is_named = is_name[firsts] | is_name[lasts]
-        if match.is_copy and _is_sentence(query, source.language, box):
+        is_named = is_name[shared.firsts] | is_name[shared.lasts]
+        if match.is_copy and is_sentence(query, source.language, box):
             is_named[:] = False
-        if self._background.holds(query):
-            counts.documents[rows] -= 1
-            counts.reprints[rows] -= in_shared_runs(*terms, SETTINGS.run)[firsts]
-        worths = _worths(counts, is_counted=self._background.holds(source))[rows]
-        full, name, prior, sparseness = _standard(match)
-        phrases = len(shared) + prior + sparseness * len(ours.keys)
+        standard = _standard(match)
+        phrases = len(shared.keys) + standard.prior + standard.sparseness * shared.of_query
 
         def credit(worths: Floats) -> float:
-            worths = np.where(is_named, name * np.minimum(worths, 1), worths)
-            total = np.maximum(worths, is_sure[firsts]).sum() + prior
-            return min(1, float(total) / phrases / full)
+            worths = np.where(is_named, standard.name * np.minimum(worths, 1), worths)
+            total = np.maximum(worths, is_sure[shared.firsts]).sum() + standard.prior
+            return min(1, float(total) / phrases / standard.full)
 
-        return credit(np.ones(len(shared))), credit(worths)
+        return credit(np.ones(len(worths))), credit(worths)
 
 
 def _standard(match: Alignment) -> Standard:
@@ -113,46 +131,21 @@ def _is_sure(match: Alignment) -> bool:
     return is_long_run or match.kind == "translated" or match.score >= SETTINGS.sure_score
 
 
-def _around(one: Found) -> Phrases:
+def _shared(query: Source, one: Found) -> _Shared:
+    ours = Phrases.read(query, one.source.language, one.match.box.in_query)
+    theirs = Phrases.read(one.source, one.source.language, one.match.box.in_source)
+    here, there = look_up(theirs.keys, ours.keys)
+    places = ours.firsts[here], ours.lasts[here], theirs.firsts[there]
+    return _Shared(ours.keys[here], *places, len(ours.keys))
+
+
+def _sample(one: Found) -> Hashes:
+    """Of the phrases around a match in its source."""
     first = max(0, one.match.source_start - SETTINGS.context)
     words = slice(first, one.match.source_end + SETTINGS.context)
-    return Phrases.read(one.source, one.source.language, words)
+    keys = Phrases.read(one.source, one.source.language, words).keys
+    return keys[:: max(1, len(keys) // SETTINGS.sample)]
 
 
-def _worths(counts: Frequencies, is_counted: bool) -> Floats:
-    """As against their mean, so that a larger warehouse is no more doubtful than a small one."""
-    documents, reprints = (np.maximum(1, each + (not is_counted)) for each in counts)
-    independent = np.maximum(1, documents / np.where(reprints < SETTINGS.few, reprints, 1))
-    worths: Floats = independent**-SETTINGS.power
-    return np.minimum(worths / worths.mean(), SETTINGS.most_worth) if len(worths) else worths
-
-
-def _has_wording(query: Source, source: Source, box: Box) -> bool:
-    """Terms and names stand by themselves. Wording ties plain words to stop words."""
-    ours, theirs = query.stems(source.language), source.stems(source.language)
-    if share_of(theirs.is_content[box.in_source]) > 1 - SETTINGS.stop_share:
-        return True
-    is_content = ours.is_content[box.in_query]
-    is_plain = is_content & ~_names(query, source.language, box.in_query)
-    is_joint = is_plain[1:] & ~is_content[:-1] | is_plain[:-1] & ~is_content[1:]
-    pairs = ngram_hashes(ours.hashes[box.in_query], 2)[is_joint]
-    others = ngram_hashes(theirs.hashes[box.in_source], 2)
-    return len(np.intersect1d(pairs, others)) >= SETTINGS.joints
-
-
-def _names(text: Source, language: str, words: slice) -> Flags:
-    """Names and numbers. Where stop words have capitals too, or all nouns, those tell nothing."""
-    starts, ends = text.offsets(words)
-    spelled = [text.text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
-    is_number = np.array([word[0].isdigit() for word in spelled])
-    is_capital = np.array([word != word.lower() for word in spelled])
-    is_capital &= ~text.opens(language, words.start, words.stop)
-    of_stop_words = is_capital[~text.stems(language).is_content[words]]
-    if language in _CAPITALISES_NOUNS or 2 * of_stop_words.sum() > len(of_stop_words):
-        return is_number
-    return np.asarray(is_number | is_capital)
-
-
-def _is_sentence(text: Source, language: str, box: Box) -> bool:
-    opens = np.append(text.opens(language, box.query_start, box.query_end + 1), True)
-    return bool(opens[0] and opens[box.query_end - box.query_start])
+def _worth(documents: Floats | Ints) -> Floats:
+    return np.asarray(np.maximum(1.0, documents) ** -SETTINGS.power)

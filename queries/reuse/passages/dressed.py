@@ -35,7 +35,23 @@ def prose_entries(query: Source, sources: Searcher | Source) -> tuple[Span, ...]
     # Two entries may have the same authors or journal. Then one of them holds both runs.
     is_joint &= query.terms[np.minimum(ends + 1, len(query) - 1)] != query.terms[starts]
     is_joint &= query.terms[starts - 1] != query.terms[ends]
+    # In a source's list, one entry's title may also run on into the next one's authors.
+    for at in np.flatnonzero(is_joint).tolist():
+        number, position = int(numbers[before[at]]), positions[before[at]]
+        source = _document(sources, number)
+        is_joint[at] = not _is_listed(source, position)
     return tuple(map(tuple, entries[np.union1d(earlier[is_joint], later[is_joint])].tolist()))
+
+
+def _document(sources: Searcher | Source, number: int) -> Source:
+    if isinstance(sources, Searcher):
+        return sources.document(int(sources.doc_ids[number]))
+    return sources
+
+
+def _is_listed(source: Source, word: int) -> bool:
+    entries = source.references
+    return bool(len(entries) and _entry_at(entries, np.array([word]))[0] >= 0)
 
 
 def _shared_runs(terms: Hashes, sources: Searcher | Source) -> Ints:
