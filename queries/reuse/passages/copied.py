@@ -29,17 +29,17 @@ def copied_citations(query: Source, source: Source, match: Match) -> set[Citatio
     there = _around(source, match.in_source)
     theirs, words = citations(source.text, *there), {*_WORDS.findall(source.text, *there)}
     marks = {_mark(source, one) for one in theirs}
+    years = set(_YEAR.findall(" ".join(marks)))
     works = {work for one in theirs for work in source.credit.targets.works(one)}
 
     def is_copied(citation: Citation) -> bool:
         """By the works, where both tell them: a number may have been changed, or be chance."""
-        cited = query.credit.targets.works(citation)
-        if cited and works:
-            return cited <= works
-        mark = _mark(query, citation)
+        cited, mark = query.credit.targets.works(citation), _mark(query, citation)
         # "(Orlov, 2020)" may have been "Orlov (2020)".
         named = {word for word in mark.split() if not word.islower()}
-        return mark in marks or (bool(_YEAR.search(mark)) and named <= words)
+        if len(named) > 1 and named & years and named <= words:
+            return True
+        return cited <= works if cited and works else mark in marks
 
     copied = set(filter(is_copied, ours))
     if copied and _shares_only_quotations(query, source, match):

@@ -22,6 +22,7 @@ from .copied import NEAR, copied_citations
 _FAITHFUL = 0.75  # the share of a quotation's words that stand in runs of its source
 _LARGE = 0.2  # the share of a passage from which an uncited quotation is cut out of it
 _SLIGHT = 0.05  # and that, under which its credit is likelier a look-alike than the writer's
+_SLIGHT_IN_LOOSE = 0.35  # the same in reworded text, whose pieces are hard to place in the source
 _PIECE = 10  # words; a citation cuts off nothing shorter
 _LEAD_IN, _COPIED = 12, 6  # words: the longest without a citation, and the most shared in any
 _NO_MARKS = " \t\r\n.,:;!?"
@@ -59,7 +60,8 @@ def pieces(query: Source, source: Source, match: Match) -> list[Match]:
     own = (one for one in scopes if one.citation not in copied)
     cited = union(one[:2] for one in own if _stands_at(query, one.citation, match))
     credited = (min(end, stop) - max(start, first) for start, end in union([*cited, *quotations]))
-    if sum(credited) < _SLIGHT * match.words:
+    is_loose = not quotations and shared_words(*whole) < _FAITHFUL * match.words
+    if sum(credited) < (_SLIGHT_IN_LOOSE if is_loose else _SLIGHT) * match.words:
         return []
     edges = [first, *(at for span in quotations for at in span), stop]
     spans, quoted_ends = list(quotations), set(edges[1:-1])

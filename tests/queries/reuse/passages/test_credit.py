@@ -130,3 +130,11 @@ def test_no_source_hides_behind_another(stocked):
         ("lib/preprint.txt", 1, 1),
         ("lib/third.txt", 0, 0.25),
     ]
+
+
+def test_a_copied_citation_credits_nobody_in_another_style():
+    text = prose(1, 40).rstrip(".")
+    (passage,) = echoline.compare(
+        f"{text} (Orlov and Pell, 2017).", f"{text}, say Orlov and Pell (2017)."
+    ).passages
+    assert not passage.cited
