@@ -108,6 +108,8 @@ class Warehouse:
         language: str | None = None,
         text_column: str | None = None,
         id_column: str | None = None,
+        version_column: str | None = None,
+        deleted_column: str | None = None,
         ocr: bool | Progress = False,
         zip_encoding: str | None = None,
         replace: bool = False,
@@ -122,7 +124,9 @@ class Warehouse:
     ) -> IndexReport:
         """Add the new and changed documents in some files and folders."""
         reading = ReadOptions(
-            language, text_column, id_column, several(ignore), prefix or None, ocr, zip_encoding
+            *(language, text_column, id_column, several(ignore), prefix or None, ocr, zip_encoding),
+            version_column=version_column,
+            deleted_column=deleted_column,
         )
         plan = partial(
             FilePlan, paths, reading, labels or Labels(), FileOptions(prune, replace, accept_loss)
@@ -146,6 +150,8 @@ class Warehouse:
         language: str | None = None,
         text_column: str | None = None,
         id_column: str | None = None,
+        version_column: str | None = None,
+        deleted_column: str | None = None,
         meaning: bool | None = None,
         model: StrPath | None = None,
         noisy: bool | None = None,
@@ -153,7 +159,12 @@ class Warehouse:
         jobs: int | None = None,
     ) -> IndexReport:
         """The same from memory: Documents, dicts, an Arrow table or a data frame."""
-        reading = ReadOptions(language, text_column, id_column, prefix=prefix or None)
+        reading = ReadOptions(
+            *(language, text_column, id_column),
+            prefix=prefix or None,
+            version_column=version_column,
+            deleted_column=deleted_column,
+        )
         plan = partial(RowPlan, given_documents(rows, reading), labels or Labels(), keep_labels)
         return self._run(plan, ExtraOptions(meaning, model, noisy), dry_run, jobs)
 

@@ -28,6 +28,7 @@ _RUN_COUNTS = ("added", "changed", "unchanged", "removed", "failed")
 @click.option("--restore", multiple=True, metavar="NAME", help="Take in an erased author again.")
 @options.extras
 @options.reading
+@options.feed
 @options.jobs
 @options.scheduler
 @options.memory_limit

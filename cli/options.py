@@ -220,6 +220,10 @@ _labelling = together(
     ),
 )
 reading = together(_labelling, _parsing)
+feed = together(
+    _option("--version-column", "NAME", "Of two rows with one id, the greater value here wins."),
+    _option("--deleted-column", "NAME", "A row in which this is true removes its record."),
+)
 
 
 def labels() -> "api.Labels":

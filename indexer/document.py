@@ -43,6 +43,8 @@ class Document:
     url: str | None = None
     date: str | None = None
     sections: tuple[Section, ...] = ()  # those that its markup gives
+    version: str | None = None  # of a record, as a string that sorts in the order of versions
+    is_deleted: bool = False  # a tombstone: it removes the record of its name, and has no text
 
     @property
     def imprint(self) -> Imprint:

@@ -20,6 +20,8 @@ class ReadOptions:
     ocr: bool | Progress = False  # a function is also told how many pictures have been read
     zip_encoding: str | None = None  # of members' names, where an archive gives none. None: detect
     as_queries: bool = False  # which have a lower limit on their length
+    version_column: str | None = None  # of two rows with one id, the greater value wins
+    deleted_column: str | None = None  # a row in which it is true removes its record
 
     def __post_init__(self) -> None:
         if self.language is not None:
