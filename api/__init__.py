@@ -29,7 +29,9 @@ from ..queries.style.intrinsic.results import StyleFinding, StylePassage
 from ..warehouse.integrity import Damage
 from .authorship import Authors, attribute, read_known
 from .comparing import compare, compare_many
+from .datasets.dataset import Dataset
 from .erasure import ErasureRecord, ErasureReport
+from .frames import drop_duplicates, to_table
 from .information import concepts, entropy, keywords, stored_document
 from .limiting import limit_failures
 from .listing import DocumentList, has_document, list_documents
@@ -49,6 +51,7 @@ __all__ = [
     "ConceptSpace",
     "Damage",
     "DamageError",
+    "Dataset",
     "Document",
     "DocumentList",
     "Duplicate",
@@ -82,6 +85,7 @@ __all__ = [
     "compare",
     "compare_many",
     "concepts",
+    "drop_duplicates",
     "entropy",
     "exists",
     "has_document",
@@ -99,4 +103,5 @@ __all__ = [
     "read_uploads",
     "stored_document",
     "temporary",
+    "to_table",
 ]

@@ -18,7 +18,7 @@ from ..indexer.files import StrPath, absolute, storable
 from ..queries.engine.macros import call
 from ..queries.style.authorship.results import Attribution, Evaluation, Trial, Vote
 from ..warehouse.schema import ALL_DOCUMENTS
-from .options import Query, as_document, as_documents, checked
+from .options import Query, as_document, as_documents, checked, is_table
 from .reading import read_documents
 from .warehouse import Warehouse, add_all, temporary
 
@@ -76,7 +76,7 @@ def known_documents(known: StrPath | Mapping[str, Any] | Iterable[Document]) -> 
             for n, text in enumerate(texts, 1):
                 yield replace(as_document(text, f"{author}/{n}"), author=author)
     else:
-        yield from known
+        yield from as_documents(known) if is_table(known) else known
 
 
 def _distinct(documents: Iterable[Document]) -> Iterator[Document]:

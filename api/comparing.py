@@ -1,15 +1,17 @@
 """Hold given texts against each other, with no warehouse."""
 
 from collections.abc import Iterable, Iterator
-from typing import Unpack
+from typing import Any, Unpack
 
+from ..core.errors import UsageError
 from ..core.executors import map_in_order
 from ..core.records import from_row
 from ..indexer import plausibility
 from ..indexer.document import Document
+from ..indexer.reading.rows import each_row
 from ..queries.engine.macros import call
 from ..queries.reuse.passages.results import Finding
-from .options import Detection, Query, as_document, checked
+from .options import Detection, Query, as_document, checked, is_table
 
 Both = tuple[Document, Document]
 
@@ -57,10 +59,16 @@ def compare_many(
         yield from findings
 
 
+def _pair_in(row: Any) -> tuple[Query, Query]:
+    if not (isinstance(row.get("query"), str) and isinstance(row.get("source"), str)):
+        raise UsageError("Each row of a table of pairs needs a text in `query` and in `source`.")
+    return row["query"], row["source"]
+
+
 def _batches(pairs: Iterable[tuple[Query, Query]]) -> Iterator[list[Both]]:
     batch: list[Both] = []
     size = 0
-    for query, source in pairs:
+    for query, source in map(_pair_in, each_row(pairs)) if is_table(pairs) else pairs:
         batch.append((as_document(query, "query"), as_document(source, "source")))
         size += sum(len(document.text) + 1000 for document in batch[-1])
         if size > _BATCH_CHARS:

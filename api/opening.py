@@ -38,14 +38,17 @@ def open(
     return Warehouse(root, wait, scheduler or os.environ.get("ECHOLINE_SCHEDULER") or None, limit)
 
 
-def attach(connection: "duckdb.DuckDBPyConnection", path: StrPath | None = None) -> None:
+def attach(
+    connection: "duckdb.DuckDBPyConnection", path: StrPath | None = None, *, prefix: str = ""
+) -> None:
     """Give a connection every view and macro, over the latest commit. Call it again to move on.
 
     Where the connection has a table or macro of the same name, ours is `echoline_NAME`.
+    A `prefix` opens every name, so that several warehouses can stand side by side.
     """
     from ..queries.engine import attachment  # only queries need numba
 
-    attachment.attach(connection, open(path).root)
+    attachment.attach(connection, open(path).root, prefix)
 
 
 def exists(path: StrPath | None = None) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, TypedDict, TypeVar, cast
 
+import pyarrow as pa
+
 from ..core.errors import InputError
 from ..core.executors import map_in_order, threads
 from ..core.limits import QUERY_CHARS, too_long
@@ -71,9 +73,17 @@ def as_document(query: Query, name: str) -> Document:
 def as_documents(queries: Iterable[Query]) -> Iterator[Document]:
     if isinstance(queries, str):
         raise TypeError("Expected several queries, not one text.")
-    if hasattr(queries, "__arrow_c_stream__") and hasattr(queries, "columns"):
+    if is_table(queries):
         queries = each_row(queries)  # type: ignore[assignment]
+    elif isinstance(queries, pa.Array | pa.ChunkedArray):
+        queries = queries.to_pylist()
     return (_as_query(query, f"query {number}") for number, query in enumerate(queries, 1))
+
+
+def is_table(given: object) -> bool:
+    """A data frame, or a table or stream of Arrow. One column of texts is none."""
+    has_columns = hasattr(given, "columns") or isinstance(given, pa.RecordBatchReader)
+    return has_columns and hasattr(given, "__arrow_c_stream__")
 
 
 def _as_query(query: Query | Mapping[str, Any], name: str) -> Document:

@@ -6,7 +6,7 @@ from ..core.executors import map_in_order
 from ..core.records import from_row
 from ..queries.engine.macros import call
 from ..queries.style.intrinsic.results import StyleFinding
-from .options import Query, as_document
+from .options import Query, as_document, as_documents
 
 
 def intrinsic(
@@ -40,7 +40,7 @@ def intrinsic_many(
         lambda query: intrinsic(
             query, method=method, threshold=threshold, meaning=meaning, model=model
         ),
-        queries,
+        as_documents(queries),
         jobs,
         backlog=2,
     )

@@ -377,15 +377,26 @@ class Warehouse:
         threshold: float = 0.8,
         *,
         date: str | None = None,
+        loose: bool = False,
+        against: Iterable[Query] | None = None,
+        min_words: int = 13,
         where: str | None = None,
         exclude: Sequence[str] = (),
         jobs: int | None = None,
         progress: Progress | None = None,
     ) -> list[Duplicate]:
-        """For each document, whether a kept one holds that share of it. Nothing is removed."""
+        """For each document, whether a kept one holds that share of it. Nothing is removed.
+
+        `against` a benchmark, it is whether the document has `min_words` in a row of that instead.
+        """
+        from .contamination import contaminated
+
         with self._scope({"where": where, "exclude": exclude}) as scope:
             work = Work(jobs, self.scheduler, progress)
-            rows = call("duplicates", scope.selected, work, threshold=float(threshold), date=date)
+            if against is not None:
+                return contaminated(scope.selected, work, list(as_documents(against)), min_words)
+            given = {"threshold": float(threshold), "date": date, "loose": loose}
+            rows = call("duplicates", scope.selected, work, **given)
         return [Duplicate(**row) for row in rows]
 
     @contextmanager

@@ -151,11 +151,15 @@ def dedup(data: Path, seed: int) -> Iterator[list[object]]:
             dropped.add(name) if index.query(sketch) else index.insert(name, sketch)
         return dropped
 
+    def dropped(loose: bool) -> set[str]:
+        return {one.name for one in warehouse.dedup(THRESHOLD, loose=loose) if not one.keep}
+
     with api.temporary() as warehouse:
         warehouse.add({"id": name, "text": text} for name, text in texts.items())
         truth = exact()
         for name, work in {
-            "`dedup`": lambda: {one.name for one in warehouse.dedup(THRESHOLD) if not one.keep},
+            "`dedup --loose`": lambda: dropped(loose=True),
+            "`dedup`": lambda: dropped(loose=False),
             "datasketch, at a Jaccard of 0.8": lambda: minhash(0.8),
             "datasketch, at 0.5": lambda: minhash(0.5),
         }.items():

@@ -5,6 +5,7 @@ import click
 from . import (
     authorship,
     corpus,
+    duplicates,
     information,
     intrinsic,
     maintenance,
@@ -35,6 +36,7 @@ for module in (
     removing,
     pairs,
     corpus,
+    duplicates,
     searching,
     serving,
     sql,

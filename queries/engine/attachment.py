@@ -10,6 +10,7 @@ from contextlib import ExitStack
 import duckdb
 
 from ... import sql
+from ...core.errors import UsageError
 from ...warehouse.schema import VIEWED
 from ...warehouse.storage import Root, storage
 from . import catalogue
@@ -19,11 +20,17 @@ from .udf import FUNCTIONS, Context
 
 PREFIX = "echoline_"
 _DEFINED = re.compile(r"(?m)^CREATE (VIEW|MACRO) (\w+)")
-# By connection: what pins its snapshot, and its context.
-_ATTACHED = weakref.WeakKeyDictionary[duckdb.DuckDBPyConnection, tuple[ExitStack, Context]]()
+_SCAN = re.compile(r"\b_scan\(\w+\(\), '\w+'\)")
+_NAME = re.compile(r"([a-z][a-z0-9_]*)?")
+# By connection and prefix: what pins its snapshot, and its context.
+_ATTACHED = weakref.WeakKeyDictionary[
+    duckdb.DuckDBPyConnection, dict[str, tuple[ExitStack, Context]]
+]()
 
 
-def attach(connection: duckdb.DuckDBPyConnection, root: Root) -> None:
+def attach(connection: duckdb.DuckDBPyConnection, root: Root, prefix: str = "") -> None:
+    if not _NAME.fullmatch(prefix := prefix.lower()):
+        raise UsageError(f"A prefix is the start of a name, such as old_, not {prefix!r}.")
     with ExitStack() as stack:
         searchers = SearcherManager(root)
         searcher = stack.enter_context(searchers.acquire())
@@ -31,18 +38,24 @@ def attach(connection: duckdb.DuckDBPyConnection, root: Root) -> None:
         remote = storage(root).filesystem
         if remote and not connection.filesystem_is_registered("s3"):
             connection.register_filesystem(remote)
-        if is_new := connection not in _ATTACHED:
-            _ATTACHED[connection] = ExitStack(), give_context(connection)
-            weakref.finalize(connection, _ATTACHED[connection][0].close)
-        held, context = _ATTACHED[connection]
+        attached = _ATTACHED.setdefault(connection, {})
+        if is_new := prefix not in attached:
+            attached[prefix] = ExitStack(), give_context(connection, _renamed("_searcher", prefix))
+            weakref.finalize(connection, attached[prefix][0].close)
+        held, context = attached[prefix]
         context.searcher = searcher
         held.close()
         held.push(stack.pop_all())
     if is_new:
-        _define(connection)
+        _define(connection, prefix)
 
 
-def _define(connection: duckdb.DuckDBPyConnection) -> None:
+def _renamed(name: str, prefix: str) -> str:
+    """What is private stays so."""
+    return f"_{prefix}{name}" if prefix and name.startswith("_") else prefix + name
+
+
+def _define(connection: duckdb.DuckDBPyConnection, prefix: str) -> None:
     for script in sql.SCRIPTS:
         import_functions(script)
     known = connection.sql(
@@ -62,10 +75,15 @@ def _define(connection: duckdb.DuckDBPyConnection) -> None:
     }
     scripts = "\n".join([ALL_DOCUMENTS_MACRO, *map(sql.text, sql.SCRIPTS), catalogue.HELP])
     for kind, name in set(_DEFINED.findall(scripts)):
-        if name in taken[kind]:
-            pattern = (
-                rf"(?:(?<=VIEW )|(?<=FROM )){name}\b" if kind == "VIEW" else rf"\b{name}(?=\()"
-            )
-            scripts = re.sub(pattern, PREFIX + name, scripts)
+        ours = _renamed(name, prefix)
+        ours = PREFIX + ours if ours in taken[kind] else ours
+        as_view = rf"(?:(?<=VIEW )|(?<=FROM )|(?<=JOIN )){name}\b|(?<=\(){name}(?=\.)"
+        if ours != name:
+            scripts = re.sub(as_view if kind == "VIEW" else rf"\b{name}(?=\()", ours, scripts)
+    if prefix:
+        context = _renamed("_searcher", prefix) + "()"
+        scripts = re.sub(r"\b_searcher\(\)", context, scripts)
+        # The statement that scans an older segment asks for the context too.
+        scripts = _SCAN.sub(rf"replace(\g<0>, '(_searcher())', '({context})')", scripts)
     catalogue.list_entries(connection)
     connection.execute(re.sub("(?m)^CREATE", "CREATE OR REPLACE TEMP", scripts))

@@ -90,11 +90,11 @@ def import_functions(script: str) -> None:
     import_module(f"..{sql.SCRIPTS[script]}.{script}.functions", __package__)
 
 
-def give_context(connection: duckdb.DuckDBPyConnection) -> Context:
+def give_context(connection: duckdb.DuckDBPyConnection, macro: str = "_searcher") -> Context:
     number = next(_numbers)
     CONTEXTS[number] = Context()
     weakref.finalize(connection, CONTEXTS.pop, number)
-    connection.execute(f"CREATE TEMP MACRO _searcher() AS {number}")
+    connection.execute(f"CREATE TEMP MACRO {macro}() AS {number}")
     return CONTEXTS[number]
 
 

@@ -44,3 +44,24 @@ def test_an_empty_warehouse_and_a_missing_one(store):
     assert mine.sql("FROM documents").fetchall() == []
     with pytest.raises(echoline.WarehouseError):
         echoline.attach(mine, "nowhere")
+
+
+def test_two_warehouses_side_by_side(stocked):
+    new, mine = stocked({"a": A, "b": B}), duckdb.connect()
+    with echoline.open("old", create=True) as old:
+        old.add([{"id": "first", "text": A}, {"id": "second", "text": A}])
+        echoline.attach(mine, "old", prefix="old_")
+        echoline.attach(mine, new.root)
+        views = mine.sql("SELECT name FROM help WHERE kind = 'view'").fetchall()
+        calls = [f"passages('{A}')", f"sources('{A}')", "pairs()", "duplicates()", "ngrams(3)"]
+        for source in [*(name for (name,) in views), *calls]:
+            for store, prefix in ((old, "old_"), (new, "")):
+                found, own = mine.sql(f"FROM {prefix}{source}"), store.sql(f"FROM {source}")
+                assert sorted(map(str, found.fetchall())) == sorted(map(str, own.fetchall()))
+        both = "SELECT count(*) FROM texts JOIN old_texts USING (text)"
+        assert mine.sql(both).fetchall() == [(2,)]
+        old.remove("first")
+        echoline.attach(mine, "old", prefix="old_")
+        assert mine.sql(both).fetchall() == [(1,)]
+    with pytest.raises(echoline.UsageError, match="prefix"):
+        echoline.attach(mine, "old", prefix="a b")

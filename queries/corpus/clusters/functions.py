@@ -38,7 +38,7 @@ def passage_clusters(
     searcher = searcher.narrowed(among, excluding)
     documents = DocumentMap(searcher)
     dates = documents.labels(date) if date else [None] * len(documents)
-    times = list(map(in_time, dates))
+    times = in_time(dates)
 
     def terms(ordinal: int, start: int, end: int) -> Hashes:
         document = documents.document(ordinal)

@@ -25,13 +25,37 @@ _BATCH_WORDS = 500_000
 _OWN = ("id", "name", "text")
 
 
+class Cutter:
+    """It leaves a run of so many words only in the first document that has it."""
+
+    def __init__(self, kept: Searcher, words: int, date: str | None) -> None:
+        within("cut_repeats", words, RUN)
+        self._documents, self._words, self._emptied = DocumentMap(kept), words, set[int]()
+        self._repeats = _repeated(self._documents, order_of_keeping(self._documents, date), words)
+
+    def cut(self, doc_id: int) -> str | None:
+        """What is left of a text. None if that is all of it."""
+        ordinal = int(self._documents.ordinals_of(np.array([doc_id]))[0])
+        first = ordinal << 32
+        starts = self._repeats[slice(*self._repeats.searchsorted([first, first + 2**32]))] - first
+        if not len(starts):
+            return None
+        spans = union((at, at + self._words) for at in starts.tolist())
+        if not (text := _without(self._documents.document(ordinal), spans)):
+            self._emptied.add(doc_id)
+        return text
+
+    def tell_emptied(self) -> None:
+        if self._emptied:
+            _log.warning(
+                "Left out %s of nothing but repeats.", counted(len(self._emptied), "document")
+            )
+
+
 def cleaned(kept: Searcher, cut_repeats: int | None, date: str | None) -> pa.RecordBatchReader:
     """A row for each document, with a column for each key of the metadata."""
-    documents, columns = DocumentMap(kept), _labels(kept)
-    repeats: Ints = np.empty(0, np.int64)
-    if cut_repeats is not None:
-        within("cut_repeats", cut_repeats, RUN)
-        repeats = _repeated(documents, order_of_keeping(documents, date), cut_repeats)
+    columns = _labels(kept)
+    cutter = None if cut_repeats is None else Cutter(kept, cut_repeats, date)
     # A warehouse does not know the order of its inputs, but their ids often tell.
     ids = columns["id"]
     digits = pc.multiply(pc.utf8_length(ids), pc.utf8_is_digit(ids).cast(pa.int32()))
@@ -39,22 +63,19 @@ def cleaned(kept: Searcher, cut_repeats: int | None, date: str | None) -> pa.Rec
         pa.table({"n": digits, "id": ids}), [("n", "ascending"), ("id", "ascending")]
     )
     columns, numbers = columns.take(order), kept.numbers[order.to_numpy()]
-    ordinals = documents.ordinals_of(kept.doc_ids[numbers]).tolist()
 
     def text(row: int) -> str:
-        document, first = kept.numbered(int(numbers[row])), ordinals[row] << 32
-        starts = (repeats[slice(*repeats.searchsorted([first, first + 2**32]))] - first).tolist()
-        return _without(document, union((at, at + (cut_repeats or 0)) for at in starts))
+        document = kept.numbered(int(numbers[row]))
+        left = cutter.cut(document.doc_id) if cutter else None
+        return document.text if left is None else left
 
     def batches() -> Iterator[pa.RecordBatch]:
-        emptied = 0
         for rows in batched(kept.sizes[numbers].tolist(), _BATCH_WORDS):
             texts = pa.array(map(text, range(rows.start, rows.stop)), pa.large_string())
             left = columns[rows].add_column(2, "text", texts).filter(pc.not_equal(texts, ""))
-            emptied += len(texts) - len(left)
             yield from left.to_batches()
-        if emptied:
-            _log.warning("Left out %s of nothing but repeats.", counted(emptied, "document"))
+        if cutter:
+            cutter.tell_emptied()
 
     schema = columns.schema.insert(2, pa.field("text", pa.large_string()))
     return pa.RecordBatchReader.from_batches(schema, batches())
@@ -110,4 +131,4 @@ def _without(document: StoredDocument, spans: list[Span]) -> str:
         while end < following and not text[end].isspace():
             end += 1
         at = end
-    return "\n\n".join(filter(None, map(str.strip, [*pieces, text[at:]]))) if spans else text
+    return "\n\n".join(filter(None, map(str.strip, [*pieces, text[at:]])))

@@ -47,15 +47,15 @@ class Holders:
         self._numbers[ranks[ranks < OUT]] = np.flatnonzero(ranks < OUT)  # by rank
         self._terms = {n: searcher.numbered(n).terms for n in numbers.tolist()}
         hashes = [run_hashes(terms, RUN)[RUN - 1 :] for terms in self._terms.values()]
-        ids, table, bits = _numbered(every := np.concatenate(hashes))
+        ids, table, bits = numbered(every := np.concatenate(hashes))
         runs = Wanted(every, table, bits)
         cuts = np.cumsum([len(some) for some in hashes])
         self._runs = dict(zip(self._terms, np.split(ids, cuts), strict=False))
         sizes = [reader.words for reader in searcher.readers]
         found = work.map(partial(_postings_at, searcher, runs, ranks), range(len(sizes)), sizes)
-        postings = np.sort(np.concatenate(list(found)))
-        self._cuts = np.append(0, np.bincount(postings >> 32, minlength=len(every)).cumsum())
-        self._holders = postings.astype(np.int32)
+        pairs = np.sort(np.concatenate(list(found)))
+        self._cuts = np.append(0, np.bincount(pairs >> 32, minlength=len(every)).cumsum())
+        self._holders = pairs.astype(np.int32)
 
     def of(self, number: int, threshold: float, is_kept: Flags) -> Iterator[tuple[int, float]]:
         """The earlier documents that are kept and hold enough of it, with their shares."""
@@ -88,7 +88,7 @@ def _postings_at(searcher: Searcher, runs: Wanted, ranks: Ints, at: int) -> Ints
 
 
 def _postings_in(reader: SegmentReader, ranks: Ints, runs: Wanted) -> Ints:
-    return _postings(run_hashes_in(reader, RUN), reader.segment.starts, ranks, runs)
+    return postings(run_hashes_in(reader, RUN), reader.segment.starts, ranks, runs)
 
 
 @kernel
@@ -105,7 +105,7 @@ def _covered(starts: Flags, documents: Ints) -> Ints:
 
 
 @kernel
-def _numbered(hashes: Hashes) -> tuple[Ints, Ints, Hashes]:
+def numbered(hashes: Hashes) -> tuple[Ints, Ints, Hashes]:
     """For each, the first place that has it; a table of those; and a filter before that."""
     table, ids = hash_table(len(hashes)), np.empty(len(hashes), np.int32)
     bits = np.zeros(len(hashes) // 4 + 1, np.uint64)
@@ -118,7 +118,7 @@ def _numbered(hashes: Hashes) -> tuple[Ints, Ints, Hashes]:
 
 
 @kernel
-def _postings(hashes: Hashes, starts: Ints, ranks: Ints, wanted: Wanted) -> Ints:
+def postings(hashes: Hashes, starts: Ints, ranks: Ints, wanted: Wanted) -> Ints:
     """For each of a segment's runs that is wanted, its id and then its document's rank."""
     found, count = np.empty(len(hashes), np.int64), 0
     for slot in range(len(ranks)):

@@ -74,7 +74,7 @@ def collection():
 def test_the_cleaned_corpus_has_its_metadata(collection):
     run("dedup", "in.jsonl", "-o", "out.parquet")
     rows = {row.pop("id"): row for row in pq.read_table("out.parquet").to_pylist()}
-    assert rows.keys() == {"new", "quote"} and rows["new"].pop("name").endswith("in.jsonl#new")
+    assert rows.keys() == {"new", "quote"}
     assert {"id": "new", **rows["new"]} == ROWS[0]
     assert all(one["keep"] for one in records("dedup", "out.parquet"))
 
@@ -103,4 +103,11 @@ def test_rows_come_in_order_and_none_is_empty(caplog):
     write(".", {"in.jsonl": "\n".join(json.dumps({"text": text}) for text in texts)})
     run("dedup", "in.jsonl", "-o", "o.parquet", "--cut-repeats", 15)
     assert "1 document of nothing" in caplog.text
-    assert pq.read_table("o.parquet")["id"].to_pylist() == [str(n) for n in range(1, 12)]
+    assert pq.read_table("o.parquet").to_pydict() == {"text": texts[:11]}
+
+
+def test_a_warehouse_is_written_with_its_labels(collection):
+    run("index", "in.jsonl")
+    run("dedup", "-o", "out.parquet")
+    new, quote = pq.read_table("out.parquet").to_pylist()
+    assert new.pop("name").endswith("in.jsonl#new") and new == ROWS[0] and quote["id"] == "quote"

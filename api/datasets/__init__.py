@@ -1,0 +1,1 @@
+"""Collections whose rows pass through `dedup` as they came."""
