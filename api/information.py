@@ -118,6 +118,7 @@ def stored_document(warehouse: Warehouse, name: str) -> Document:
             None,
             stored.pages,
             *labels,
+            fields=stored.fields,
             hand_in=stored.byline.hand_in,
             sections=stored.marked_sections,
             **stored.imprint._asdict(),

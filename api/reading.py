@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, count
@@ -27,7 +27,7 @@ class Reading(TypedDict, total=False):
     """The fields of `ReadOptions` that the functions here take."""
 
     language: str | None
-    text_column: str | None
+    text_column: str | Sequence[str] | None
     id_column: str | None
     ocr: bool | Progress
     zip_encoding: str | None

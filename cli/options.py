@@ -154,14 +154,21 @@ def _remember(context: click.Context, option: click.Parameter, value: object) ->
     context.meta.setdefault("reading", {})[option.name] = value
 
 
-def _option(flag: str, metavar: str, help: str) -> Any:
+def _option(flag: str, metavar: str, help: str, **settings: Any) -> Any:
     """Its value reaches `read` through the context, so a command need not pass it on."""
-    return click.option(flag, metavar=metavar, help=help, expose_value=False, callback=_remember)
+    return click.option(
+        flag, metavar=metavar, help=help, expose_value=False, callback=_remember, **settings
+    )
 
 
 _parsing = together(
     _option("--language", "CODE", "The documents' language, such as it.  [default: detected]"),
-    _option("--text-column", "NAME", "Where a collection's rows have their text.  [default: text]"),
+    _option(
+        "--text-column",
+        "NAME",
+        "Where rows have their text, such as body.text. Give it again for more.  [default: text]",
+        multiple=True,
+    ),
     _option("--id-column", "NAME", "What names a collection's rows.  [default: id]"),
     _option(
         "--zip-encoding",

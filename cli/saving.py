@@ -8,6 +8,7 @@ from uuid import uuid4
 
 import click
 
+from ..core.arrow_values import values_of
 from ..core.scratch import UNFINISHED
 from .group import say
 from .output import write_records
@@ -30,7 +31,7 @@ def check_output(output: Path, root: Path | str) -> None:
 
 def rows_of(batches: "pa.RecordBatchReader") -> Iterator[tuple[Any, ...]]:
     for batch in batches:
-        yield from zip(*(c.to_pylist(maps_as_pydicts="lossy") for c in batch), strict=True)
+        yield from zip(*map(values_of, batch.columns, batch.schema), strict=True)
 
 
 def write_batches(batches: "pa.RecordBatchReader", form: str) -> None:

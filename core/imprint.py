@@ -45,6 +45,10 @@ class Imprint(NamedTuple):
 NO_IMPRINT = Imprint()
 
 
+def is_title(column: str) -> bool:
+    return column.strip().lower() in _KEYS["title"]
+
+
 def doi_url(text: str | None) -> str | None:
     """The address of a DOI, however that is written. None for anything else."""
     found = _DOI.fullmatch((text or "").strip())

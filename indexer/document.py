@@ -1,12 +1,13 @@
 """A document on its way into the warehouse."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..core.byline import Byline, HandIn
 from ..core.errors import ResultWarning
+from ..core.fields import NO_FIELDS
 from ..core.imprint import Imprint
 from ..core.outline import Section
 
@@ -45,6 +46,7 @@ class Document:
     sections: tuple[Section, ...] = ()  # those that its markup gives
     version: str | None = None  # of a record, as a string that sorts in the order of versions
     is_deleted: bool = False  # a tombstone: it removes the record of its name, and has no text
+    fields: Mapping[str, Any] = NO_FIELDS  # a row's other columns, as they came
 
     @property
     def imprint(self) -> Imprint:

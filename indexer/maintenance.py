@@ -16,6 +16,7 @@ from typing import Any, Self
 from ..core.byline import Byline
 from ..core.errors import DamageError, UsageError, WarehouseError
 from ..core.executors import Workers, map_in_order
+from ..core.fields import Fields
 from ..core.metadata import with_lower_keys
 from ..core.outline import sections_of
 from ..core.records import Record
@@ -210,6 +211,7 @@ def _document(row: dict[str, Any], text: str) -> Document:
         "metadata": dict(row.get("metadata", ())),
         "hand_in": hand_in_of(row.get("hand_in")),
         "sections": sections_of(row.get("sections")),
+        "fields": Fields(row.get("fields")),
     }
     return Document(**{**carried, "text": text})
 

@@ -92,6 +92,7 @@ def _with_people(documents: pa.Table, hand_ins: Mapping[str, HandIn]) -> pa.Tabl
     labels = documents["metadata"].to_pylist(maps_as_pydicts="lossy")
     imprints = list(map(NO_IMPRINT.labelled, labels))
     columns |= {field: [getattr(one, field) for one in imprints] for field in Imprint._fields}
+    columns["fields"] = [None] * len(documents)
     columns["sections"] = [()] * len(documents)
     return pa.table(columns, schema=DOCUMENTS.schema)
 

@@ -10,6 +10,7 @@ COMMENT ON COLUMN documents.chars IS 'The length of the text, in code points';
 COMMENT ON COLUMN documents.words IS 'The number of words';
 COMMENT ON COLUMN documents.indexed_at IS 'When this version of the text came in, in UTC';
 COMMENT ON COLUMN documents.metadata IS 'Labels, as a map of texts: metadata[''year'']';
+COMMENT ON COLUMN documents.fields IS 'A row''s other columns, with their names and types: fields.priority > 9';
 COMMENT ON COLUMN documents.path IS 'Where it was read from, with links resolved';
 COMMENT ON COLUMN documents.pages IS 'The offset at which each page starts, if it has pages';
 COMMENT ON COLUMN documents.title IS 'From its labels or row, else from its file';

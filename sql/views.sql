@@ -9,7 +9,7 @@ CREATE VIEW _removed AS SELECT unnest(_removed_ids(_searcher()), recursive := tr
 -- A row per document, with its name, labels and size.
 CREATE VIEW documents AS
 SELECT doc_id, name, author, language, chars, words, indexed_at, metadata, path, pages, authors, hand_in,
-    title, url, date, sections
+    title, url, date, sections, variant_bytes_to_variant(fields) AS fields
 FROM _stored_documents ANTI JOIN _removed USING (segment, doc_id);
 
 -- Each document's text, as it was read.

@@ -71,6 +71,7 @@ DOCUMENTS = _table(
     url=pa.string(),
     date=pa.string(),
     sections=pa.list_(SECTION),
+    fields=pa.large_binary(),
 )
 PROVENANCE = _table(
     "provenance",

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from ...core.byline import NOBODY
+from ...core.fields import Fields
 from ...core.imprint import Imprint
 from ...core.kernel import Bytes, Ints
 from ...core.packed import binary_column, packed, width_for
@@ -101,6 +102,7 @@ def _listing(
         "author": [byline.author for byline in bylines],
         "authors": [byline.authors for byline in bylines],
         "language": languages,
+        "fields": [Fields.of(document.fields).stored for document in documents],
         "chars": [len(document.text) for document in documents],
         "words": np.diff(tokenised.starts) - 1,
         "indexed_at": [document.indexed_at or now for document in documents],

@@ -25,8 +25,8 @@ PARSED = {
 COLLECTIONS = ("csv", "jsonl", "parquet")
 # Raise a reader's number when it reads some files better. The next run then reads them again.
 VERSIONS = {
-    **{"csv": 1, "docx": 3, "epub": 3, "html": 3, "jsonl": 1, "latex": 3, "mail": 3, "markdown": 3},
-    **{"odt": 3, "parquet": 1, "pdf": 3, "picture": 2, "pptx": 2, "rtf": 2, "tei": 2, "text": 1},
+    **{"csv": 2, "docx": 3, "epub": 3, "html": 3, "jsonl": 2, "latex": 3, "mail": 3, "markdown": 3},
+    **{"odt": 3, "parquet": 2, "pdf": 3, "picture": 2, "pptx": 2, "rtf": 2, "tei": 2, "text": 1},
 }
 _EXPORTS = 1  # likewise for how the exports of learning platforms are recognised
 

@@ -13,7 +13,8 @@ Progress = Callable[[int, int], None]  # the work done, of the work in all
 @dataclass(frozen=True)
 class ReadOptions:
     language: str | None = None  # an ISO 639 code. None: detect each document's
-    text_column: str | None = None  # of a collection. None: `text`, `content` or `body`
+    # Of a collection, one or several. None: `text`, `content` or `body`
+    text_column: str | Sequence[str] | None = None
     id_column: str | None = None  # None: `id`, or else the row's number
     ignore: Sequence[str] = ()  # globs of files and folders to pass over, in archives too
     prefix: str | None = None  # a row with an id is named PREFIX#id
@@ -34,8 +35,16 @@ class ReadOptions:
             raise UsageError(
                 f"{self.zip_encoding!r} is no encoding of names, such as cp866."
             ) from error
-        if self.text_column and self.text_column == self.id_column:
+        # However it was given, one column makes the same stamp.
+        names = self.text_columns
+        object.__setattr__(self, "text_column", names if names[1:] else (*names, None)[0])
+        if self.id_column in names:
             raise UsageError("The text and the id must be in different columns.")
+
+    @property
+    def text_columns(self) -> tuple[str, ...]:
+        given = self.text_column or ()
+        return (given,) if isinstance(given, str) else tuple(given)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Collections: a document per row, with the other columns as its metadata."""
+"""Collections: a document per row, with the other columns as its fields and metadata."""
 
 import json
 import logging
@@ -8,12 +8,13 @@ from dataclasses import replace
 from typing import IO, Any, NamedTuple
 
 from ...core.errors import InputError, UsageError
-from ...core.imprint import Imprint
+from ...core.fields import CellTypes, Fields
+from ...core.imprint import Imprint, is_title
 from ...core.metadata import with_lower_keys
 from ...core.names import SEPARATOR
 from ...core.outline import sections_of
 from ..document import Document
-from . import tables
+from . import columns, tables
 from .options import LIMITS, ReadOptions, Unreadable, too_large
 from .plain import well_formed
 from .versions import sortable
@@ -24,6 +25,7 @@ Rows = Iterable[Document | Mapping[str, Any]] | Any
 _ROWS_AT_ONCE = 256
 _TEXT_COLUMNS = ("text", "content", "body")
 _MOST_FAILURES = 20  # bad rows that are named one by one
+_AS_IT_IS = ReadOptions()
 _TRUE = ("true", "1", "1.0", "t", "yes")
 _FALSE = ("false", "0", "0.0", "f", "no", "")
 
@@ -34,20 +36,26 @@ class _Record(NamedTuple):
     rest: Mapping[str, Any]
     version: str | None = None
     is_deleted: bool = False
+    fields: Mapping[str, Any] | None = None  # None: the rest, as it is
 
 
 def documents(
     kind: str, stream: IO[bytes], file: Document, reading: ReadOptions, prefix: str | None
 ) -> Iterator[Document | InputError]:
     """Of the rows that share an id the last of the greatest version counts. A pass finds it."""
-    wanted = (reading.text_column,) if reading.text_column else _TEXT_COLUMNS
+    wanted, unseen = reading.text_columns or _TEXT_COLUMNS, list(reading.text_columns)
+    types = CellTypes() if kind == "csv" else None
     last: dict[str, int] = {}
     versions: dict[str, str] = {}
     repeated: list[str] = []
     faults, bad = [], 0
     for number, (where, row) in enumerate(tables.rows(kind, stream, wanted), 1):
         try:
-            record = _record(row, wanted, reading.id_column, reading)
+            record = _record(row, reading.id_column, reading)
+            if types:
+                types.see(record.rest)
+            if unseen and not isinstance(row, Unreadable):
+                unseen = [n for n in unseen if not columns.find(row, n)]
             known_as = record.key or f"\0{number}"
             if record.version and record.version < versions.get(known_as, ""):
                 continue
@@ -62,6 +70,8 @@ def documents(
                 faults.append(f"{where} {error}")
     if bad and not last:
         raise Unreadable(faults[0])
+    if 0 < len(unseen) < len(wanted):
+        logging.getLogger("echoline").warning("%r has no column %r.", file.name, unseen[0])
     if bad > len(faults):
         faults.append(f"{bad - len(faults):,} more rows cannot be read")
     yield from (InputError(file.name, fault) for fault in faults)
@@ -75,7 +85,8 @@ def documents(
     for number, (_, row) in enumerate(tables.rows(kind, stream, wanted), 1):
         if number not in counted:
             continue
-        record = _record(row, wanted, reading.id_column, reading)
+        record = _record(row, reading.id_column, reading)
+        record = record._replace(fields=types.typed(record.rest)) if types else record
         key = record.key
         # Row numbers mean nothing in tomorrow's file, and must not pass for the ids of other rows.
         start = prefix.rstrip("/") if prefix and key else file.name
@@ -86,7 +97,6 @@ def documents(
 
 def given_documents(rows: Rows, reading: ReadOptions) -> Iterator[Document | InputError]:
     """Rows from memory are read as a collection's are, but each needs an `id` or a `name`."""
-    wanted = (reading.text_column,) if reading.text_column else _TEXT_COLUMNS
     start = f"{reading.prefix.rstrip('/')}#" if reading.prefix else ""
     for number, row in enumerate(each_row(rows), 1):
         try:
@@ -95,11 +105,13 @@ def given_documents(rows: Rows, reading: ReadOptions) -> Iterator[Document | Inp
             elif isinstance(row, Mapping):
                 fields = {str(name): value for name, value in row.items()}
                 filled = {name: value for name, value in fields.items() if value is not None}
-                id_column = reading.id_column or _column(filled, ("id", "name")) or "id"
-                record = _record(fields, wanted, id_column, reading)
+                usual = columns.find(filled, "id") or columns.find(filled, "name") or ("id",)
+                record = _record(fields, reading.id_column or usual[0], reading)
                 if isinstance((rest := dict(record.rest)).get("metadata"), Mapping):
                     rest |= rest.pop("metadata")
-                yield _document(f"{start}{record.key}", record._replace(rest=rest), reading)
+                yield _document(
+                    f"{start}{record.key}", record._replace(rest=rest, fields=record.rest), reading
+                )
             else:
                 raise TypeError(f"Expected a Document or a dict, not {row!r:.60}.")
         except Unreadable as error:
@@ -125,8 +137,9 @@ def each_row(rows: Rows) -> Iterator[object]:
 
 def _checked(document: Document, start: str, reading: ReadOptions) -> Document:
     """As if it had been read: its text within the limit, and all of it fit to be stored."""
-    key, text, _ = _fields({"name": document.name, "text": document.text}, ("text",), "name")
-    read = _document(f"{start}{key}", _Record(key, text, document.metadata), reading)
+    record = _record({"name": document.name, "text": document.text}, "name", _AS_IT_IS)
+    record = record._replace(rest=document.metadata, fields=document.fields)
+    read = _document(f"{start}{record.key}", record, reading)
     language = ReadOptions(reading.language or document.language).language
     imprint: dict[str, Any] = {f: _cell(getattr(document, f)) or None for f in Imprint._fields}
     sections = sections_of(document.sections)
@@ -137,6 +150,7 @@ def _checked(document: Document, start: str, reading: ReadOptions) -> Document:
         name=read.name,
         text=read.text,
         metadata=read.metadata,
+        fields=read.fields,
         language=language,
         sections=sections,
         **imprint,
@@ -157,76 +171,91 @@ def _document(
         *(name, text, path, [], reading.language, author, metadata),
         version=record.version,
         is_deleted=record.is_deleted,
+        fields=Fields.of(rest if record.fields is None else record.fields),
     )
 
 
-def _record(
-    row: tables.Row, wanted: tuple[str, ...], id_column: str | None, reading: ReadOptions
-) -> _Record:
+def _record(row: tables.Row, id_column: str | None, reading: ReadOptions) -> _Record:
     if isinstance(row, Unreadable):
         raise row
     version = _version(row, reading.version_column) if reading.version_column else None
-    if reading.deleted_column and _is_deleted(row, reading.deleted_column):
-        key, _, rest = _fields({**row, wanted[0]: ""}, wanted, id_column or "id")
-        return _Record(key, "", rest, version, is_deleted=True)
-    return _Record(*_fields(row, wanted, id_column), version)
+    is_deleted = bool(reading.deleted_column and _is_deleted(row, reading.deleted_column))
+    paths, rest = _text_paths(row, reading), row
+    if not paths and not is_deleted:
+        raise Unreadable(tables.lacks((*reading.text_columns, "text")[0], row, "--text-column"))
+    id_path = columns.find(row, id_column or "id")
+    if not id_path and (id_column or is_deleted):
+        raise Unreadable(tables.lacks(id_column or "id", row, "--id-column"))
+    text = "" if is_deleted else _text(row, paths)
+    key = _cell(columns.value_at(row, id_path)) if id_path else None
+    if id_path and not key:
+        raise Unreadable(f"has an empty `{'.'.join(id_path)}`")
+    for path in paths:
+        # A title that is searched with the body is still the document's title.
+        if len(reading.text_columns) < 2 or not is_title(".".join(path)):
+            rest = columns.without(rest, path)
+    return _Record(
+        key, text, columns.without(rest, id_path) if id_path else rest, version, is_deleted
+    )
+
+
+def _text_paths(row: Mapping[str, Any], reading: ReadOptions) -> list[columns.Path]:
+    """All that were asked for, or else the first of the usual ones."""
+    paths = []
+    for name in reading.text_columns or _TEXT_COLUMNS:
+        if path := columns.find(row, name):
+            paths.append(path)
+            if not reading.text_columns:
+                break
+    return paths
+
+
+def _text(row: Mapping[str, Any], paths: list[columns.Path]) -> str:
+    """Several columns, or the items of a list, are paragraphs."""
+    parts: list[str] = []
+    for path in paths:
+        value = columns.value_at(row, path)
+        for part in [value] if isinstance(value, str) else columns.leaves(value):
+            if isinstance(part, str):
+                parts.append(part)
+            elif _cell(part) or isinstance(part, bytes):
+                raise _no_text(value, path)
+    if not parts:
+        raise _no_text(None, paths[0])
+    text = "\n\n".join(filter(None, parts))
+    if len(text) > LIMITS.text_bytes:
+        raise too_large(LIMITS.text_bytes)
+    return text
+
+
+def _no_text(value: object, path: columns.Path) -> Unreadable:
+    shown = _cell(value)[:30] or "nothing"
+    return Unreadable(f"has {shown} in `{'.'.join(path)}`, where a text is needed")
 
 
 def _version(row: Mapping[str, Any], column: str) -> str:
-    if (name := _column(row, (column,))) is None:
+    if not (path := columns.find(row, column)):
         raise Unreadable(tables.lacks(column, row, "--version-column"))
-    value = row[name]
+    value = columns.value_at(row, path)
     if not (version := sortable(value.tolist() if hasattr(value, "tolist") else value)):
         shown = _cell(value)[:30] or "nothing"
-        raise Unreadable(f"has {shown} in `{name}`, where a version is needed")
+        raise Unreadable(f"has {shown} in `{column}`, where a version is needed")
     return well_formed(version)
 
 
 def _is_deleted(row: Mapping[str, Any], column: str) -> bool:
     """Most feeds mark only their tombstones, so a row may lack the column."""
-    name = _column(row, (column,))
-    said = _cell(row[name]).lower() if name else ""
+    path = columns.find(row, column)
+    said = _cell(columns.value_at(row, path)).lower() if path else ""
     if said not in _TRUE + _FALSE:
-        raise Unreadable(f"has {said[:30]} in `{name}`, where true or false is needed")
+        raise Unreadable(f"has {said[:30]} in `{column}`, where true or false is needed")
     return said in _TRUE
-
-
-def _fields(
-    row: tables.Row, wanted: tuple[str, ...], id_column: str | None
-) -> tuple[str | None, str, dict[str, Any]]:
-    if isinstance(row, Unreadable):
-        raise row
-    rest = dict(row)
-    text_name, id_name = _column(row, wanted), _column(row, (id_column or "id",))
-    if text_name is None:
-        raise Unreadable(tables.lacks(wanted[0], row, "--text-column"))
-    if id_name is None and id_column:
-        raise Unreadable(tables.lacks(id_column, row, "--id-column"))
-    text, key = rest.pop(text_name), None if id_name is None else _cell(row[id_name])
-    rest.pop(id_name or "", None)
-    if not isinstance(text, str):
-        raise Unreadable(
-            f"has {_cell(text)[:30] or 'nothing'} in `{text_name}`, where a text is needed"
-        )
-    if len(text) > LIMITS.text_bytes:
-        raise too_large(LIMITS.text_bytes)
-    if key == "":
-        raise Unreadable(f"has an empty `{id_name}`")
-    return key, text, rest
-
-
-def _column(row: Mapping[str, Any], names: tuple[str, ...]) -> str | None:
-    for name in names:
-        if name in row:
-            return name
-        for column in row:
-            if column.strip().casefold() == name.casefold():
-                return column
-    return None
 
 
 def _cell(value: Any) -> str:
     """A value as text. The id 7 is the same whether it came as 7, 7.0 or "7"."""
+    if type(value) is str:
+        return well_formed(value.strip())
     value = value.tolist() if hasattr(value, "tolist") else value
     if value is None or isinstance(value, bytes) or (value != value) is not False:  # NaN, or NA
         return ""

@@ -141,7 +141,7 @@ def _parquet(stream: IO[bytes]) -> PlacedRows:
 
     from .parquet import batches
 
-    rows = (row for batch in batches(stream) for row in batch.to_pylist())
+    rows = (row for batch in batches(stream) for row in batch.to_pylist(maps_as_pydicts="lossy"))
     try:
         yield from ((f"row {number}", row) for number, row in enumerate(rows, 1))
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ...core.byline import NOBODY, Byline, HandIn, OwnReason
 from ...core.errors import DamageError
+from ...core.fields import Fields
 from ...core.imprint import Imprint
 from ...core.intervals import Span
 from ...core.kernel import Flags, Hashes, Ints
@@ -132,6 +133,10 @@ class StoredDocument(_Document):
     @cached_property
     def imprint(self) -> Imprint:  # type: ignore[override]
         return Imprint(*map(self.field, Imprint._fields))
+
+    @cached_property
+    def fields(self) -> Fields:
+        return Fields(self.field("fields"))
 
     @cached_property
     def marked_sections(self) -> tuple[Section, ...]:  # type: ignore[override]

@@ -12,6 +12,7 @@ from typing import Any
 import duckdb
 
 from ... import sql
+from ...core.arrow_values import values_of
 from ...core.confinement import CONFINED
 from ...core.errors import SqlError
 from ...warehouse.storage import Root, storage
@@ -69,7 +70,7 @@ class Sandbox:
                 table = (
                     self._connection.sql(query, params=params or None).limit(most).to_arrow_table()
                 )
-                columns = [one.to_pylist(maps_as_pydicts="lossy") for one in table.columns]
+                columns = list(map(values_of, table.columns, table.schema))
         except (OverflowError, RecursionError, ValueError) as error:
             raise SqlError(str(error)) from error
         except KeyboardInterrupt as error:  # no terminal sends one here, but `error` can feign it

@@ -24,7 +24,7 @@ def reading(searcher: Searcher, name: str, upgraded: str) -> str:
     if old and table == CODES:
         parts.append(f"SELECT segment, doc_id, wordlen, NULL::BLOB AS t9 FROM {_files(old, table)}")
     elif old:
-        stored = f"(SELECT * EXCLUDE author FROM {_files(old, table)})"
+        stored = f"(SELECT * EXCLUDE author, NULL::BLOB AS fields FROM {_files(old, table)})"
         parts.append(f"FROM {stored} JOIN (SELECT {upgraded}) USING (segment, doc_id)")
     return " UNION ALL BY NAME ".join(parts)
 
