@@ -1,7 +1,7 @@
 """Data frames in, and data frames out."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar, get_type_hints
 
 import pyarrow as pa
@@ -45,7 +45,7 @@ def drop_duplicates(
     frame: Frame,
     threshold: float = 0.8,
     *,
-    text_column: str | None = None,
+    text_column: str | Sequence[str] | None = None,
     date: str | None = None,
     loose: bool = False,
     against: Iterable[Query] | None = None,

@@ -7,8 +7,9 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ...core.errors import UsageError
 from ...indexer.reading.options import MB
-from .shards import Editing, Shard, Verdict
+from .shards import ONE_COLUMN, Editing, Shard, Verdict
 
 _ROW_GROUP_BYTES = 32 * MB
 _BATCH_BYTES, _BATCH_ROWS = 4 * MB, 4096
@@ -60,6 +61,8 @@ def _kept(shard: Shard, editing: Editing) -> Iterator[pa.Table]:
 def _edited(batch: pa.RecordBatch, verdicts: list[Verdict], editing: Editing) -> pa.RecordBatch:
     if any(one.text is not None for one in verdicts):
         at = batch.schema.names.index(editing.text_column(batch.schema.names))
+        if pa.types.is_nested(batch[at].type):
+            raise UsageError(ONE_COLUMN)
         texts = [one.text or own for one, own in zip(verdicts, batch[at].to_pylist(), strict=True)]
         batch = batch.set_column(at, batch.field(at), pa.array(texts, batch[at].type))
     if editing.mark:

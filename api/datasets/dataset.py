@@ -14,6 +14,7 @@ from typing import IO, Any, Self, Unpack, cast
 from uuid import uuid4
 
 from ...core.errors import InputError, UsageError
+from ...core.fields import CellTypes, Fields
 from ...core.scratch import UNFINISHED, Scratch
 from ...indexer.document import Document
 from ...indexer.files import STDIN, File, StrPath, find_files, is_url
@@ -26,7 +27,7 @@ from ...warehouse.schema import doc_id
 from ..reading import Reading
 from ..warehouse import Warehouse
 from .rows import RowReader
-from .shards import Editing, Shard, Verdict, copy_text, kind_of, suffix_of
+from .shards import ONE_COLUMN, Editing, Shard, Verdict, copy_text, kind_of, suffix_of
 
 _log = logging.getLogger("echoline")
 _MOST_FAILURES = 20  # bad rows of a file that are named one by one
@@ -138,6 +139,8 @@ class Dataset:
 
         if not self.check_output(output, is_edited=bool(mark or cut_repeats)):
             raise UsageError("Only collections can be written to one file. Give a folder.")
+        if cut_repeats and self._reading.text_columns[1:]:
+            raise UsageError(ONE_COLUMN)
         if self._broken:
             raise InputError(self._broken[0].name, "was not read whole, so nothing is written")
         output, by_id = Path(output), {one.doc_id: one for one in found}
@@ -179,6 +182,9 @@ class Dataset:
     def _documents(self, shard: Shard, failures: list[Failure]) -> Iterator[Document]:
         file, names, bad, has_rows = shard.file, set[int](), 0, False
         try:
+            types = None
+            if shard.kind == "csv":
+                types = CellTypes(row for _, row in shard.rows() if isinstance(row, dict))
             for number, (where, row) in enumerate(shard.rows(), 1):
                 has_rows |= isinstance(row, dict)
                 try:
@@ -190,6 +196,9 @@ class Dataset:
                     if (bad := bad + 1) <= _MOST_FAILURES:
                         failures.append(Failure(file.name, f"{where} {error}"))
                     continue
+                if types:
+                    typed = types.typed(Fields.of(document.fields).as_dict())
+                    document = replace(document, fields=Fields.of(typed))
                 key = document.name
                 while (identity := doc_id(name := f"{file.name}#{key}")) in names:
                     key += f" (row {number})"

@@ -17,8 +17,7 @@ class RowReader:
         self._is_id_needed = bool(reading.id_column)
         self._by_id = replace(reading, id_column=reading.id_column or "id")
         self._by_number = replace(reading, id_column=_NUMBER)
-        named = reading.text_column
-        self.text_columns = (named,) if named else ("text", "content", "body")
+        self.text_columns = reading.text_columns or ("text", "content", "body")
 
     def document(self, row: dict[str, Any], number: int) -> Document:
         """Named by its id, or else by its number."""

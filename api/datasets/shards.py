@@ -20,6 +20,7 @@ from ...indexer.reading.options import LIMITS, Unreadable
 from ...indexer.reading.plain import decoding
 from ...indexer.reading.unpacking import opened
 
+ONE_COLUMN = "Repeats can be cut only from a text that is one whole column."
 _BOM = "\ufeff"
 _JSON = json.JSONDecoder(strict=False)
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
@@ -48,7 +49,7 @@ class Editing(NamedTuple):
                 else by_folded.get(wanted.casefold())
             ):
                 return found
-        raise UsageError("Repeats can be cut only from a text that is one whole column.")
+        raise UsageError(ONE_COLUMN)
 
     def check_mark(self, names: Iterable[str]) -> None:
         if self.mark and self.mark in names:
@@ -56,7 +57,9 @@ class Editing(NamedTuple):
 
     def applied(self, row: dict[str, Any], verdict: Verdict) -> dict[str, Any]:
         if verdict.text is not None:
-            row = row | {self.text_column(row): verdict.text}
+            if not isinstance(row[column := self.text_column(row)], str):
+                raise UsageError(ONE_COLUMN)
+            row = row | {column: verdict.text}
         self.check_mark(row)
         return row | {self.mark: verdict.mark} if self.mark else row
 

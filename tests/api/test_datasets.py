@@ -189,3 +189,19 @@ def test_columns_of_json_become_columns_of_parquet():
     first, *_, last = pq.read_table("out.parquet").to_pylist()
     assert first == rows[0] | {"meta": {"a": 1, "b": None}, "mixed": "1", "bare": "{}"}
     assert (last["Tags"], last["meta"]["b"], last["mixed"]) == (["x"], "2020-01-01", "one")
+
+
+def test_nested_and_several_text_columns_pass_through_and_are_not_cut():
+    rows = [{"q": q, "a": {"parts": [A, prose(7, 30)]}} for q in (B, B, C)]
+    write(".", {"in.jsonl": "".join(json.dumps(row) + "\n" for row in rows)})
+    both = "--text-column", "q", "--text-column", "a.parts"
+    run("dedup", "in.jsonl", *both, "-o", "out.parquet")
+    assert pq.read_table("out.parquet").to_pylist() == [rows[0], rows[2]]
+    refused = run("dedup", "in.jsonl", *both, "--cut-repeats", 9, "-o", "cut.jsonl", status=2)
+    assert "one whole column" in refused.stderr and not Path("cut.jsonl").exists()
+
+
+def test_where_compares_the_numbers_of_a_csv():
+    write(".", {"in.csv": f"text,rank\n{A},10\n{B},9\n"})
+    run("dedup", "in.csv", "--where", "fields.rank > 9", "-o", "out.csv")
+    assert Path("out.csv").read_text("utf-8") == f"text,rank\n{A},10\n"

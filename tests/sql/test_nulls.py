@@ -10,6 +10,7 @@ from support import A, B, prose
 TEXT = f"{A} {prose(1, 600)}"
 REQUIRED = {
     "n": 2,
+    "texts": [TEXT],
     "phrase": "wooden oars",
     "name_a": "a",
     "name_b": "b",

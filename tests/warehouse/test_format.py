@@ -239,6 +239,12 @@ def school(monkeypatch):
         yield store
 
 
+def test_an_older_warehouse_is_attached_under_a_prefix(school):
+    echoline.attach(mine := duckdb.connect(), school.root, prefix="old_")
+    asked = "SELECT name, authors FROM {}documents ORDER BY name"
+    assert mine.sql(asked.format("old_")).fetchall() == school.sql(asked.format("")).fetchall()
+
+
 def test_format_2s_guesses_give_way_to_facts_with_or_without_a_write(school):
     asked = "SELECT name, author, authors, hand_in.student_id FROM documents ORDER BY name"
     before, found = fingerprint(school.root), school.sql(asked).fetchall()
