@@ -43,9 +43,9 @@ def duplicates(
     work: Work,
     threshold: float,
     date: str | None,
+    loose: bool,
     among: Ids = (),
     excluding: Ids = (),
-    loose: bool = False,
 ) -> Iterator[Columns]:
     if not 0 < threshold <= 1:
         raise UsageError(f"threshold must be over 0 and at most 1, not {threshold}.")
