@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import Any, TypedDict, TypeVar, cast
+from typing import Any, Protocol, TypedDict, TypeVar, cast
 
 import pyarrow as pa
 
@@ -18,6 +18,16 @@ from ..indexer.reading.rows import each_row, given_documents
 
 Query = str | Document
 Result = TypeVar("Result")
+# One for each query, in their order, or a function that makes a query's.
+Filters = Iterable[Mapping[str, Any] | None] | Callable[[Document], Mapping[str, Any] | None]
+
+
+class _HasText(Protocol):
+    @property
+    def text(self) -> str: ...
+
+
+Asked = TypeVar("Asked", bound=_HasText)
 
 
 class Detection(TypedDict, total=False):
@@ -48,6 +58,7 @@ class Ranking(TypedDict, total=False):
 
 class Selection(TypedDict, total=False):
     where: str | None  # a SQL condition on the view `documents`
+    filter: Mapping[str, Any] | None  # the same as data: {"year": {"gte": 2020}}
     exclude: Sequence[str]  # globs of names
     exclude_own: bool  # leave out the documents by the query's author
     trust_author: bool  # False for a stranger, who could learn whose a submission is by guessing
@@ -131,14 +142,14 @@ _SHORT_CHARS = 25_000
 
 
 def in_batches(
-    work: Callable[[list[Document]], list[Result]],
-    queries: Iterable[Document],
+    work: Callable[[list[Asked]], list[Result]],
+    queries: Iterable[Asked],
     jobs: int | None,
     is_distant: bool,
 ) -> Iterator[Result]:
     """Short texts are mostly Python's work, and threads would only fight over its lock."""
 
-    def batches() -> Iterator[list[Document]]:
+    def batches() -> Iterator[list[Asked]]:
         batch, size = [], 0
         for query in queries:
             batch.append(query)
@@ -150,7 +161,7 @@ def in_batches(
         if batch:
             yield batch
 
-    def is_quick(batch: list[Document]) -> bool:
+    def is_quick(batch: list[Asked]) -> bool:
         is_short = sum(len(one.text) for one in batch) < _SHORT_CHARS * len(batch)
         return jobs == 1 or (is_short and not is_distant)
 

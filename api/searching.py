@@ -3,9 +3,12 @@
 import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from numbers import Integral
 
+from ..core.cells import as_json
 from ..core.errors import InputError, UsageError
 from ..core.outline import sections_of
 from ..core.records import Record, from_row
@@ -13,6 +16,7 @@ from ..indexer.document import Document
 from ..indexer.files import matches
 from ..queries.corpus.pairs.results import one_template
 from ..queries.engine.documents import GivenText
+from ..queries.engine.filters import Filter, conditions_of, filtered
 from ..queries.engine.macros import call
 from ..queries.engine.searcher import Searcher
 from ..queries.reuse.passages.results import Finding
@@ -49,6 +53,7 @@ class Scope:
         exclude: Sequence[str] = (),
         exclude_own: bool = False,
         trust_author: bool = True,
+        filter: Filter | None = None,
     ) -> None:
         selected, excluded = searcher, []
         if where:
@@ -67,6 +72,16 @@ class Scope:
         self.description = description
         self._whole, self.selected = searcher, selected.narrowed(excluding=excluded)
         self._exclude_own, self._is_trusted = exclude_own, trust_author
+        self._narrow(filter)
+
+    def within(self, filter: Filter | None) -> "Scope":
+        (scope := copy(self))._narrow(filter)
+        return scope
+
+    def _narrow(self, filter: Filter | None) -> None:
+        if conditions := conditions_of(filter):
+            self.selected = filtered(self.selected, conditions, self._is_trusted)
+            self.description += f", filtered by {as_json(filter)}"
 
     def sources(self, queries: list[Document], k: int, ranking: Ranking) -> list[list[Candidate]]:
         if not isinstance(k, Integral) or k < 1:
@@ -77,7 +92,7 @@ class Scope:
                 _log.warning("%s: nothing was searched in %s.", one.query.name, self.description)
         rows = call("_rankings", self.selected, queries=asked, k=k, **checked(ranking, Ranking))
         return [
-            [Candidate(query=query.name, **one) for one in row["found"]]
+            [Candidate(query=query.name, **self._with_fields(one)) for one in row["found"]]
             for query, row in zip(queries, rows, strict=True)
         ]
 
@@ -86,6 +101,7 @@ class Scope:
         rows = call("_checks", self.selected, queries=asked, **checked(options))
         findings = []
         for query, row in zip(authored, rows, strict=True):
+            row["sources"] = list(map(self._with_fields, row["sources"]))
             row |= _style_check(query, row["passages"]) if style else {}
             finding = from_row(Finding, finding_row(row, query, self.description, options))
             findings.append(with_same_file(finding) if self._is_trusted else finding)
@@ -97,6 +113,14 @@ class Scope:
         found = call("templates", self._whole.among_peers, **fewest)
         texts = (row["text"] for row in found)
         return options | {"template": one_template(options.get("template"), texts)}
+
+    def _with_fields(self, row: Record) -> Record:
+        """A stranger is shown none. What stands for several sources is no document."""
+        if self._is_trusted:
+            with suppress(UsageError):
+                source = self._whole.document(doc_id(row["source"]))
+                return row | {"fields": source.fields.as_dict() or None}
+        return row
 
     def _for(self, query: Document) -> tuple[Document, _Asked]:
         """The query with its author, and as SQL takes it."""

@@ -47,16 +47,17 @@ from ..warehouse.storage import Root
 from . import erasure
 from .doubts import with_doubts
 from .erasure import ErasureRecord, ErasureReport
+from .filtering import each_filtered
 from .options import (
     CheckOptions,
     Detection,
+    Filters,
     Query,
     Selection,
     SourcesOptions,
     as_document,
     as_documents,
     extra_options,
-    in_batches,
     parted,
     several,
 )
@@ -296,13 +297,16 @@ class Warehouse:
         queries: Iterable[Query],
         k: int = 10,
         *,
+        filters: Filters | None = None,
         jobs: int | None = None,
         **options: Unpack[SourcesOptions],
     ) -> Iterator[list[Candidate]]:
         selection, ranking = parted(options)
         with self._scope(selection) as scope:
-            work = partial(scope.sources, k=k, ranking=ranking)
-            yield from in_batches(work, as_documents(queries), jobs, bool(self.scheduler))
+            yield from each_filtered(
+                lambda within, some: within.sources(some, k, ranking),
+                *(scope, as_documents(queries), filters, jobs, bool(self.scheduler)),
+            )
 
     def check(self, query: Query, **options: Unpack[CheckOptions]) -> Finding:
         """The passages of a text that come from the warehouse's documents."""
@@ -316,6 +320,7 @@ class Warehouse:
         queries: Iterable[Query],
         *,
         peers: bool = False,
+        filters: Filters | None = None,
         jobs: int | None = None,
         progress: Callable[[int], None] | None = None,
         **options: Unpack[CheckOptions],
@@ -327,9 +332,11 @@ class Warehouse:
             group = stack.enter_context(self._peers(list(documents), options)) if peers else None
             scope = stack.enter_context(self._scope(selection, group))
             detection = scope.with_templates(detection) if group else detection
-            work = partial(scope.check, options=detection, style=style)
             asked = group.peers.documents if group else documents
-            findings = in_batches(work, asked, jobs, bool(self.scheduler))
+            findings = each_filtered(
+                lambda within, some: within.check(some, detection, style),
+                *(scope, asked, filters, jobs, bool(self.scheduler)),
+            )
             findings = map(group.peers.told, findings) if group else findings
             yield from with_doubts(_counted(findings, progress), peers)
 

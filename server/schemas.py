@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from fastapi import Request
 from fastapi.responses import Response
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model
+from pydantic_core import from_json
 from starlette.datastructures import UploadFile
 
 from .. import api
@@ -26,6 +27,13 @@ Line = Annotated[str, Field(max_length=2000, pattern=r"^[^\x00-\x1f]*$")]
 Texts = Annotated[list[Text], Field(max_length=Limits.batch)]
 MinWords = Annotated[int, Field(ge=3, le=10**6)]
 Count = Annotated[int, Field(ge=0, le=2**31)]
+_Value = Text | bool | int | float | None
+_Values = _Value | Annotated[list[_Value], Field(max_length=10_000)]
+# In a form or an address, it comes as JSON text.
+Filter = Annotated[
+    dict[Name, _Values | dict[Name, _Values]],
+    BeforeValidator(lambda given: from_json(given) if isinstance(given, str) else given),
+]
 
 
 @cache
@@ -62,11 +70,19 @@ class Ranking(Body):
     ] = "phrases"
 
 
-class SourcesQuery(Ranking):
+class Filtered(Body):
+    filter: Filter | None = None
+
+
+class FilteredBatch(Filtered):
+    filters: Annotated[list[Filter | None], Field(max_length=Limits.batch)] | None = None
+
+
+class SourcesQuery(Ranking, Filtered):
     text: Text
 
 
-class SourcesBatch(Ranking):
+class SourcesBatch(Ranking, FilteredBatch):
     texts: Texts
 
 
@@ -91,7 +107,7 @@ class Imprint(Body):
         return replace(document, **given)
 
 
-class CheckQuery(Detection, Imprint):
+class CheckQuery(Detection, Imprint, Filtered):
     text: Text
     name: Name = "query"
     author: Name | None = None
@@ -103,7 +119,7 @@ class AttributeQuery(Body):
     claimed: Name | None = None
 
 
-class CheckBatch(Detection):
+class CheckBatch(Detection, FilteredBatch):
     texts: Texts
     peers: bool = False
 

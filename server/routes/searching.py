@@ -33,16 +33,18 @@ def status(service: Served) -> Response:
 async def sources(query: schemas.SourcesQuery, service: Served, user: Searcher) -> Response:
     """The documents that a text is most likely to have drawn on, best first."""
     is_light = len(query.text) <= service.limits.light_chars and query.method == "phrases"
-    search = SearchRequest(
-        "sources", query.text, {"k": query.k, "method": query.method}, not user.may("review")
-    )
+    options = query.model_dump(exclude={"text"})
+    options["trust_author"] = user.may("review")
+    search = SearchRequest("sources", query.text, options, not user.may("review"))
     return await _answered(service, search, is_light)
 
 
 @router.post("/sources/batch", response_model=list[schemas.CANDIDATES])
 async def sources_batch(batch: schemas.SourcesBatch, service: Served, user: Searcher) -> Response:
     """The same for each of many texts, from one snapshot."""
-    found = service.warehouse.sources_many(batch.texts, batch.k, method=batch.method, jobs=1)
+    found = service.warehouse.sources_many(
+        batch.texts, jobs=1, trust_author=user.may("review"), **batch.model_dump(exclude={"texts"})
+    )
     shown = found if user.may("review") else (unnamed(service.warehouse, some) for some in found)
     return await service.heavy.run(lambda: answer(list(shown)))
 
@@ -60,7 +62,7 @@ async def check(
         document = await service.heavy.run(lambda: _one(file))
         document = replace(document, author=query.author or document.author)
     document = query.told_of(document)
-    options = query.model_dump(include=set(schemas.Detection.model_fields))
+    options = query.model_dump(include={*schemas.Detection.model_fields, "filter"})
     options["trust_author"] = user.may("review")
     has_meaning = service.warehouse.searchers.manifest.extras.model and query.meaning is not False
     size = len(document.text) + len(query.template or "")

@@ -428,3 +428,30 @@ def test_a_paper_is_checked_by_sections_and_without_its_versions(api):
         ]
         assert [one["title"] for one in finding["sources"]] == ["Moths"]
         assert [one["title"] for one in finding["excluded_versions"]] == ["Herons in winter"]
+
+
+def test_a_filter_narrows_searches_and_their_batches(api):
+    text = prose(7301, 60)
+    for year in ("1999", "2021"):
+        given = {"text": f"{text} {year}", "metadata": {"year": year}}
+        assert api.put(f"/api/documents/filtered/{year}", json=given).status_code == 200
+    new, old = {"year": {"gte": 2020}}, {"year": [1999]}
+
+    def post(path, **body):
+        return api.post(f"/api/{path}", json=body).json()
+
+    def years(sources):
+        return [one["source"].removeprefix("filtered/") for one in sources]
+
+    assert years(post("sources", text=text, filter=new)) == ["2021"]
+    assert years(post("check", text=text, filter=old)["sources"]) == ["1999"]
+    assert years(post("check/batch", texts=[text], filter=new)[0]["sources"]) == ["2021"]
+    each = post("sources/batch", texts=[text, text], filters=[old, new])
+    assert list(map(years, each)) == [["1999"], ["2021"]]
+    sent = api.post("/api/check", files={"file": ("a.txt", text)}, data={"filter": json.dumps(old)})
+    assert years(sent.json()["sources"]) == ["1999"]
+    for wrong in ("year > 2000", {"year": {"above": 1}}):
+        assert api.post("/api/sources", json={"text": text, "filter": wrong}).status_code in (
+            400,
+            422,
+        )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from ....core.byline import Byline, HandIn, OwnReason
 from ....core.errors import ResultWarning
@@ -123,6 +123,7 @@ class Share:
     url: str | None = None  # as it was given. Only `link` is safe to follow
     date: str | None = None
     is_version: bool = False  # it is another version of the query
+    fields: Added[Mapping[str, Any] | None] = field(default=None, hash=False)
 
     @property
     def imprint(self) -> Imprint:

@@ -1,6 +1,8 @@
 """A row of `sources`."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 from ....core.records import Added
 
@@ -12,3 +14,4 @@ class Candidate:
     source: str
     score: float
     doc_id: int
+    fields: Added[Mapping[str, Any] | None] = field(default=None, hash=False)  # the source's

@@ -1,0 +1,56 @@
+"""Many queries, each among the documents that its own filter selects."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import groupby, zip_longest
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..core.errors import UsageError
+from ..indexer.document import Document
+from .options import Filters, Result, in_batches
+
+if TYPE_CHECKING:
+    from .searching import Scope
+
+_MISSING: Any = object()
+
+
+class _Filtered(NamedTuple):
+    query: Document
+    filter: Mapping[str, Any] | None
+
+    @property
+    def text(self) -> str:
+        return self.query.text
+
+
+def each_filtered(
+    work: Callable[["Scope", list[Document]], list[Result]],
+    scope: "Scope",
+    queries: Iterable[Document],
+    filters: Filters | None,
+    jobs: int | None,
+    is_distant: bool,
+) -> Iterator[Result]:
+    """Neighbours with one filter are asked together."""
+
+    def by_filter(batch: list[_Filtered]) -> list[Result]:
+        return [
+            found
+            for own, some in groupby(batch, attrgetter("filter"))
+            for found in work(scope.within(own), [one.query for one in some])
+        ]
+
+    return in_batches(by_filter, _paired(queries, filters), jobs, is_distant)
+
+
+def _paired(queries: Iterable[Document], filters: Filters | None) -> Iterator[_Filtered]:
+    if filters is None or callable(filters):
+        yield from (_Filtered(one, filters(one) if filters else None) for one in queries)
+        return
+    if isinstance(filters, Mapping | str):
+        raise UsageError("`filters` has one for each query. One for all of them is `filter`.")
+    for query, own in zip_longest(queries, filters, fillvalue=_MISSING):
+        if query is _MISSING or own is _MISSING:
+            raise UsageError("`filters` must have one filter for each query.")
+        yield _Filtered(query, own)
