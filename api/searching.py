@@ -7,11 +7,12 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from numbers import Integral
+from typing import Any
 
 from ..core.cells import as_json
 from ..core.errors import InputError, UsageError
 from ..core.outline import sections_of
-from ..core.records import Record, from_row
+from ..core.records import Record, encoder, from_row
 from ..indexer.document import Document
 from ..indexer.files import matches
 from ..queries.corpus.pairs.results import one_template
@@ -19,9 +20,12 @@ from ..queries.engine.documents import GivenText
 from ..queries.engine.filters import Filter, conditions_of, filtered
 from ..queries.engine.macros import call
 from ..queries.engine.searcher import Searcher
+from ..queries.engine.udf import directly
 from ..queries.reuse.passages.results import Finding
+from ..queries.reuse.retrieval.functions import sources
 from ..queries.reuse.retrieval.results import Candidate
-from ..warehouse.schema import doc_id
+from ..queries.reuse.units.query import Measure
+from ..warehouse.schema import ALL_DOCUMENTS, doc_id
 from .doubts import with_same_file
 from .options import Detection, Ranking, checked
 from .peers import as_stored, itself
@@ -86,15 +90,18 @@ class Scope:
     def sources(self, queries: list[Document], k: int, ranking: Ranking) -> list[list[Candidate]]:
         if not isinstance(k, Integral) or k < 1:
             raise UsageError(f"k must be a whole number of at least 1, not {k}.")
-        asked = [self._for(query)[1] for query in queries]
-        for one in asked:
-            if not self.selected.narrowed(excluding=one.excluding).words:
-                _log.warning("%s: nothing was searched in %s.", one.query.name, self.description)
-        rows = call("_rankings", self.selected, queries=asked, k=k, **checked(ranking, Ranking))
-        return [
-            [Candidate(query=query.name, **self._with_fields(one)) for one in row["found"]]
-            for query, row in zip(queries, rows, strict=True)
-        ]
+        given: dict[str, Any] = dict(checked(ranking, Ranking))
+        how = given.pop("method", "phrases"), Measure(**given)
+        return [self._ranked(query, int(k), *how) for query in queries]
+
+    def _ranked(self, query: Document, k: int, method: str, measure: Measure) -> list[Candidate]:
+        """The way through a macro would take as long as the search."""
+        searcher = self.selected.narrowed(excluding=self._for(query)[1].excluding)
+        if not searcher.words:
+            _log.warning("%s: nothing was searched in %s.", query.name, self.description)
+        text = encoder(str)(query.text)  # as SQL would take it
+        rows = directly(sources, searcher, text, k, method, measure, ALL_DOCUMENTS)
+        return [Candidate(query=query.name, **self._with_fields(one)) for one in rows]
 
     def check(self, queries: list[Document], options: Detection, style: bool) -> list[Finding]:
         authored, asked = zip(*map(self._for, queries), strict=True)

@@ -42,17 +42,17 @@ class SegmentReader:
 
     @cached_property
     def documents(self) -> int:
-        return int(self.searched.sum())
+        return int(np.count_nonzero(self.searched))
 
     @cached_property
     def words(self) -> int:
         if self.is_whole:
             return self.segment.entry.words
-        return int((np.diff(self.segment.starts) - 1)[self.searched].sum())
+        return int((np.diff(self.segment.starts) * self.searched).sum()) - self.documents
 
     @cached_property
     def ranked(self) -> Ints:
-        return np.where(self.searched, 0, LAST) if self.ranks is None else self.ranks
+        return ~self.searched * np.int64(LAST) if self.ranks is None else self.ranks
 
     @cached_property
     def submissions(self) -> Flags:
