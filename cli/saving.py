@@ -8,7 +8,7 @@ from uuid import uuid4
 
 import click
 
-from ..core.arrow_values import values_of
+from ..core.arrow_values import values_of, with_json
 from ..core.scratch import UNFINISHED
 from .group import say
 from .output import write_records
@@ -62,11 +62,11 @@ def _write_parquet(batches: "pa.RecordBatchReader", path: Path) -> None:
     import pyarrow.parquet as pq
 
     columns = distinct(batches.schema.names)
-    schema = batches.schema.empty_table().rename_columns(columns).schema
+    schema = with_json(pa.Table.from_batches([], batches.schema)).rename_columns(columns).schema
     with path.open("wb") as file, pq.ParquetWriter(file, schema, compression="zstd") as writer:
         group, size = [], 0
         for batch in batches:
-            group.append(batch.rename_columns(columns))
+            group += with_json(pa.table(batch)).rename_columns(columns).to_batches()
             if (size := size + batch.nbytes) > _ROW_GROUP_BYTES:
                 writer.write_table(pa.Table.from_batches(group))
                 group, size = [], 0

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from . import variant
+from .cells import as_json
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -13,6 +14,17 @@ _VARIANT = "arrow.parquet.variant"
 def values_of(column: "pa.Array | pa.ChunkedArray", field: "pa.Field") -> list[Any]:
     values: list[Any] = column.to_pylist(maps_as_pydicts="lossy")
     return [_decoded(one, field) for one in values] if _holds_variant(field) else values
+
+
+def with_json(table: "pa.Table") -> "pa.Table":
+    """Arrow would write a VARIANT to Parquet as bytes that no reader knows for one."""
+    import pyarrow as pa
+
+    for at, field in enumerate(table.schema):
+        if _holds_variant(field):
+            texts = [None if one is None else as_json(one) for one in values_of(table[at], field)]
+            table = table.set_column(at, field.name, pa.array(texts, pa.json_()))
+    return table
 
 
 def _is_variant(field: "pa.Field") -> bool:

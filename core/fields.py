@@ -29,16 +29,6 @@ class Fields(Mapping[str, Any]):
     def as_dict(self) -> dict[str, Any]:
         return variant.decode(self.stored) if self.stored else {}
 
-    def labelled(self, labels: Mapping[str, Any]) -> "Fields":
-        """A label takes the place of the field of its name, in any case."""
-        if not labels:
-            return self
-        own = self.as_dict()
-        spelled = {name.strip().lower(): name for name in own}
-        for name, value in labels.items():
-            own[name if name in own else spelled.get(name.strip().lower(), name)] = value
-        return Fields.of(own)
-
     def __getitem__(self, name: str) -> Any:
         value = variant.decode(self.stored, [name]) if self.stored else None
         return self.as_dict()[name] if value is None else value

@@ -115,6 +115,8 @@ def test_the_command_shows_fields_as_values(store):
     query = "SELECT fields, [fields.C] AS listed, fields.no AS no FROM documents"
     shown = CliRunner().invoke(main, ["sql", query, "--format", "jsonl"]).stdout
     assert json.loads(shown) == {"fields": row, "listed": ["x"], "no": None}
+    assert CliRunner().invoke(main, ["sql", "FROM documents", "-o", "all.parquet"]).exit_code == 0
+    assert json.loads(pq.read_table("all.parquet")["fields"][0].as_py()) == row
 
 
 def test_the_text_may_be_nested_or_several(store):
