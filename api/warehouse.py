@@ -20,11 +20,11 @@ from ..indexer import maintenance, migration, run
 from ..indexer.batching import Budget
 from ..indexer.document import Document
 from ..indexer.extras import ExtraOptions
-from ..indexer.files import StrPath
+from ..indexer.files import StrPath, absolute, storable
 from ..indexer.labels import Labels
 from ..indexer.maintenance import Compaction, Status
 from ..indexer.planning.listing import Failure, IndexReport, Listing
-from ..indexer.planning.plan import FileOptions, FilePlan, RowPlan
+from ..indexer.planning.plan import FileOptions, FilePlan, Mirror, RowPlan
 from ..indexer.reading import ReadOptions, read_files
 from ..indexer.reading.options import Progress
 from ..indexer.reading.rows import Rows, given_documents
@@ -39,7 +39,7 @@ from ..queries.reuse.retrieval.results import Candidate
 from ..warehouse import writer
 from ..warehouse.contents import Contents
 from ..warehouse.erasure import Erased
-from ..warehouse.integrity import Damage, scrub
+from ..warehouse.integrity import Damage, inspect_history, scrub
 from ..warehouse.merge_policy import MergePolicy
 from ..warehouse.schema import doc_id
 from ..warehouse.snapshot import Snapshot
@@ -148,6 +148,9 @@ class Warehouse:
         prefix: str | None = None,
         labels: Labels | None = None,
         keep_labels: bool = False,
+        prune: bool = False,
+        accept_loss: bool = False,
+        restore: Sequence[str] = (),
         language: str | None = None,
         text_column: str | Sequence[str] | None = None,
         id_column: str | None = None,
@@ -159,15 +162,22 @@ class Warehouse:
         dry_run: bool = False,
         jobs: int | None = None,
     ) -> IndexReport:
-        """The same from memory: Documents, dicts, an Arrow table or a data frame."""
+        """The same from memory: Documents, dicts, an Arrow table or a data frame.
+
+        With `prune` the rows are a whole table, and the documents that it has lost are dropped.
+        """
         reading = ReadOptions(
             *(language, text_column, id_column),
             prefix=prefix or None,
             version_column=version_column,
             deleted_column=deleted_column,
         )
-        plan = partial(RowPlan, given_documents(rows, reading), labels or Labels(), keep_labels)
-        return self._run(plan, ExtraOptions(meaning, model, noisy), dry_run, jobs)
+        documents, mirror = (
+            given_documents(rows, reading),
+            Mirror(prefix, accept_loss) if prune else None,
+        )
+        plan = partial(RowPlan, documents, labels or Labels(), keep_labels, mirror)
+        return self._run(plan, ExtraOptions(meaning, model, noisy), dry_run, jobs, None, restore)
 
     def remove(
         self, *names: StrPath, author: str | Sequence[str] = (), dry_run: bool = False
@@ -184,7 +194,8 @@ class Warehouse:
             with self._writing() as current:
                 listing = Listing(current.contents, current.manifest.erased)
                 report = maintenance.remove(listing, targets)
-                current.amend(listing.removals, listing.updates)
+                current.amend(listing.removals, listing.updates, listing.tombstones)
+                report.commit = current.manifest.number
         for person in several(author):
             try:
                 erased = self.erase(person, dry_run=dry_run)
@@ -268,7 +279,7 @@ class Warehouse:
         if fault := writer.manifest_fault(self.root):
             return [Damage.of_manifest(fault)]
         with Snapshot(self.root) as snapshot:
-            return maintenance.damages(snapshot.segments, jobs)
+            return maintenance.damages(snapshot.segments, jobs) + inspect_history(snapshot.contents)
 
     def repair(self, *, accept_loss: bool = False, jobs: int | None = None) -> list[Damage]:
         """Rebuild a damaged manifest from the segments, and those from their texts or files.
@@ -520,6 +531,7 @@ class Warehouse:
                 current, policy.thorough([one.entry for one in current.segments]), workers
             ):
                 pass  # another writer has changed the segments
+            current.compact_history()
             self.refresh()
             return Compaction(before, current.manifest.totals.segments, current.sweep(True))
 
@@ -536,16 +548,19 @@ class Warehouse:
             names = (name.strip() for label in several(restore) for name in label.split(";"))
             return erased.without(one.id for name in names for one in erasure.lifted(erased, name))
 
+        # A document is named as it is stored, or by a path from here.
+        named = [n for one in several(restore) for n in (one.rstrip("/"), storable(absolute(one)))]
         if dry_run:
             with self._reading() as contents:
                 listing = Listing(contents, restored(contents.manifest.erased))
+                listing.restore(named)
                 return plan(listing, partial(read_files, jobs=jobs)).dry_run()
         budget = self._budget(jobs)
         with self._writing() as current:
             current.set_erased(restored)
             extras = extra_options.for_index(current.manifest.extras)
             maintenance.set_extras(current, extras, self.scheduler or budget.jobs)
-            return run.index(current, plan, budget, self.scheduler, progress)
+            return run.index(current, plan, budget, self.scheduler, progress, named)
 
     @contextmanager
     def _reading(self) -> Iterator[Contents]:

@@ -25,7 +25,13 @@ _RUN_COUNTS = ("added", "changed", "unchanged", "removed", "failed")
 @click.option("--replace", is_flag=True, help="Let a file take the name of another that exists.")
 @click.option("--dry-run", is_flag=True, help="Show the plan, and change nothing.")
 @click.option("--ignore", multiple=True, metavar="GLOB", help="Pass over such files and folders.")
-@click.option("--restore", multiple=True, metavar="NAME", help="Take in an erased author again.")
+@click.option(
+    "--restore",
+    multiple=True,
+    metavar="NAME",
+    help="Take back a removed document, or an erased author.",
+)
+@click.option("--list", "is_listed", is_flag=True, help="Name each document that the run touched.")
 @options.extras
 @options.reading
 @options.feed
@@ -52,6 +58,7 @@ def index(
     wait: float,
     form: str,
     restore: tuple[str, ...],
+    is_listed: bool,
 ) -> None:
     """Add new and changed documents to the warehouse."""
     if accept_loss and not prune:
@@ -87,13 +94,16 @@ def index(
     tell_failures(report)
     counts = {name: getattr(report, name) for name in (*_RUN_COUNTS, "relabelled")}
     record = {**counts, "failures": report.failures, "warnings": report.warnings}
+    record |= {name: getattr(report, name) for name in ("held_back", "outdated", "commit")}
     lines = [
         ", ".join(f"{n:,} {name}" for name, n in counts.items() if n or name in _RUN_COUNTS) + "."
     ]
-    if dry_run:
-        record["plan"] = [{"action": action, "name": name} for action, name in report.actions]
+    if dry_run or is_listed:
+        record["plan" if dry_run else "actions"] = [
+            {"action": action, "name": name} for action, name in report.actions
+        ]
         plan = [f"{action:8}{printable(name)}" for action, name in report.actions]
-        lines = [*plan, f"Dry run, so nothing was written: {lines[0]}"]
+        lines = [*plan, f"Dry run, so nothing was written: {lines[0]}" if dry_run else lines[0]]
     write_one(form, record, "\n".join(lines))
 
 
@@ -211,6 +221,8 @@ def _summary(now: "api.Status") -> str:
         f"{counted(now.words, 'word')}, {counted(now.segments, 'segment')}, "
         f"{now.bytes / 1e6:,.2f} MB."
     )
+    if now.committed_at:
+        summary += f" Commit {now.commit}, at {now.committed_at[:19].replace('T', ' ')} UTC."
     if now.model:
         summary += f" Meaning by {printable(now.model)}."
     if now.noisy:
@@ -221,6 +233,8 @@ def _summary(now: "api.Status") -> str:
 def _account(damage: "api.Damage") -> list[str]:
     if damage.segment == "manifest":
         return [f"{damage.faults[0]}."]
+    if damage.segment == "history":
+        return [f"The history is damaged: {'; '.join(damage.faults)}."]
     lost = set(damage.lost_texts)
     return [
         f"Segment {damage.segment} is damaged: {'; '.join(damage.faults)}. It holds:",
@@ -231,6 +245,11 @@ def _account(damage: "api.Damage") -> list[str]:
 def _way_back(damage: "api.Damage") -> str:
     if damage.is_lossless:
         return "No text is lost. `echoline verify --repair` rebuilds it."
+    if damage.segment == "history":
+        return (
+            "Copy those files back from a backup. Failing that, `echoline verify --repair "
+            "--accept-loss` gives up the past changes, or the tombstones, that they held."
+        )
     labels = ", without their labels" if damage.lost_labels else ""
     return (
         "Copy those files back from a backup. Failing that, "

@@ -45,6 +45,7 @@ class Document:
     date: str | None = None
     sections: tuple[Section, ...] = ()  # those that its markup gives
     version: str | None = None  # of a record, as a string that sorts in the order of versions
+    first_indexed_at: datetime | None = None  # of its name. The commit looks it up
     is_deleted: bool = False  # a tombstone: it removes the record of its name, and has no text
     fields: Mapping[str, Any] = NO_FIELDS  # a row's other columns, as they came
 

@@ -22,10 +22,10 @@ from ..core.outline import sections_of
 from ..core.records import Record
 from ..core.wording import counted
 from ..warehouse.erasure import Erasure
-from ..warehouse.integrity import Damage, inspect, salvage
+from ..warehouse.integrity import Damage, inspect, inspect_history, salvage
 from ..warehouse.manifest import Extras, SegmentEntry, Totals
 from ..warehouse.recovery import mend_own
-from ..warehouse.schema import DOCUMENTS, FORMAT, TEXTS, digest, hand_in_of
+from ..warehouse.schema import DOCUMENTS, FORMAT, TEXTS, digest, doc_id, hand_in_of
 from ..warehouse.segment import Segment
 from ..warehouse.snapshot import Snapshot, latest_number
 from ..warehouse.storage import Root
@@ -53,7 +53,7 @@ def set_extras(writer: Writer, extras: Extras, jobs: Workers) -> None:
 
 def remove(listing: Listing, targets: Sequence[str]) -> IndexReport:
     """A target is a name, a folder or a collection, as stored or as a path from here."""
-    stored, failed = listing.stored, _unread(listing)
+    stored, failed = dict(listing.stored), _unread(listing)
     names = sorted({*stored, *failed})
     parts = sorted(name for name, one in stored.items() if one.provenance or not one.path)
 
@@ -67,10 +67,14 @@ def remove(listing: Listing, targets: Sequence[str]) -> IndexReport:
 
     report, gone = IndexReport(), set[str]()
     for target in targets:
-        found = at(target) or at(storable(absolute(target))) if target else []
+        meant = target if not target or at(target) else storable(absolute(target))
+        found = at(meant) if target else []
         if not found:
             report.failures.append(Failure(target, "is no document's name or folder"))
         gone.update(found)
+        for name in found:
+            if name in listing.stored:
+                listing.remove(name, meant.rstrip("/" + os.sep))
     _drop(listing, gone, failed)
     listing.sum_up(report)
     return report
@@ -80,7 +84,11 @@ def erase(writer: Writer, listing: Listing, erasure: Erasure) -> None:
     """Drop a person's documents and note the erasure, in one commit."""
     gone = {one.name for one in traces_in(listing) if erasure.is_of(one.byline)}
     _drop(listing, gone, _unread(listing))
-    writer.amend(listing.removals, listing.updates, erasure)
+    # A tombstone has no author, but its archive may bear their name or list a file of theirs.
+    for key, one in listing.every_tombstone().items():
+        origins = (o._replace(documents=None, failures=()) for o in one.provenance)
+        listing.tombstones[key] = one._replace(provenance=() if one.texts else tuple(origins))
+    writer.amend(listing.removals, listing.updates, listing.tombstones, erasure)
 
 
 def _unread(listing: Listing) -> dict[str, str]:
@@ -130,24 +138,31 @@ def damages(segments: Sequence[Segment], jobs: int | None) -> list[Damage]:
 def repair(writer: Writer, accept_loss: bool, jobs: int | None) -> list[Damage]:
     mend_own(writer.contents, thorough=True)
     found = damages(writer.segments, jobs)
+    if of_history := inspect_history(writer.contents):
+        writer.mend_history(accept_loss)
     broken = {damage.segment for damage in found}
     segments = {segment.entry.id: segment for segment in writer.segments}
     taken = {name for damage in found if not damage.lost_labels for name in damage.documents}
     for sound in segments.keys() - broken:
         taken.update(segments[sound].column(DOCUMENTS, "name").to_pylist())
+
+    def is_removed(document: Document) -> bool:
+        return bool(writer.contents.tombstones.get(doc_id(document.name)))
+
     # Newest first: without its list, a segment also gives back versions that later ones replaced.
     for damage in reversed(found):
         if damage.is_lossless or accept_loss:
             kept = [
                 document
                 for document in _salvaged(segments[damage.segment])
-                if not (damage.lost_labels and document.name in taken)
+                if not (damage.lost_labels and (document.name in taken or is_removed(document)))
             ]
             taken.update(document.name for document in kept)
             rebuilt = [build_in(writer.root, kept, writer.manifest.extras)] if kept else []
-            if not writer.swap([segments[damage.segment].entry], rebuilt):
+            if not writer.swap([segments[damage.segment].entry], rebuilt, is_repair=True):
                 raise WarehouseError("Another writer changed the segment. Repair it again.")
-    return found
+    writer.mend_history(accept_loss)
+    return found + of_history
 
 
 def _salvaged(segment: Segment) -> Iterator[Document]:
@@ -235,6 +250,9 @@ class Status:
     path: str
     model: str | None  # of meaning
     noisy: bool
+    commit: int = 0  # the latest
+    committed_at: str | None = None  # in UTC. None until a warehouse of format 1 or 2 is written to
+    changes_after: int = 0  # the view `changes` has every change of the commits after this one
 
     @classmethod
     def of(cls, root: Root) -> Self:
@@ -252,6 +270,9 @@ class Status:
             path=str(root),
             model=extras.model,
             noisy=extras.noisy,
+            commit=manifest.number,
+            committed_at=manifest.history.committed_at,
+            changes_after=manifest.history.horizon,
         )
 
 

@@ -93,6 +93,7 @@ def _with_people(documents: pa.Table, hand_ins: Mapping[str, HandIn]) -> pa.Tabl
     imprints = list(map(NO_IMPRINT.labelled, labels))
     columns |= {field: [getattr(one, field) for one in imprints] for field in Imprint._fields}
     columns["fields"] = [None] * len(documents)
+    columns |= {"first_indexed_at": columns["indexed_at"], "version": pa.nulls(len(documents))}
     columns["sections"] = [()] * len(documents)
     return pa.table(columns, schema=DOCUMENTS.schema)
 
@@ -123,7 +124,7 @@ def _migrated(segment: Segment) -> SegmentEntry:
     entry = replace(segment.entry, format=FORMAT)
     with suppress(DamageError):  # which must not keep a document from being removed
         entry = _with_t9(segment, entry)
-    return revise(segment.root, entry, *segment.upgraded)
+    return revise(segment.root, entry, segment.upgraded.documents, segment.origins())
 
 
 def _with_t9(segment: Segment, entry: SegmentEntry) -> SegmentEntry:

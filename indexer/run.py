@@ -1,6 +1,6 @@
 """An index run: plan, build segments side by side, commit each as it is ready, then merge."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 
@@ -28,8 +28,10 @@ def index(
     budget: Budget,
     scheduler: str | None = None,
     progress: Progress | None = None,
+    restore: Sequence[str] = (),
 ) -> IndexReport:
     listing = Listing(writer.contents, writer.manifest.erased)
+    listing.restore(restore)
     spool = Spool(writer.root, scheduler or "", budget.jobs)
     workers = scheduler or budget.jobs
     build = partial(_build, writer.root, writer.manifest.extras, analysis_version())
@@ -56,9 +58,10 @@ def index(
             spool.erase(pieces)
             if progress:
                 progress(done, plan.total_bytes)
-    writer.amend(listing.removals, listing.updates)
+    writer.amend(listing.removals, listing.updates, listing.tombstones, ledger=plan.ledger)
     merge(writer, budget.beside(len(listing)).tiered(writer.manifest.loose), workers)
     plan.report.notes += budget.shortfall(len(listing))
+    plan.report.commit = writer.manifest.number
     return plan.report
 
 

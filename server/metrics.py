@@ -1,5 +1,6 @@
 """What Prometheus is told."""
 
+from datetime import datetime
 from typing import Any
 
 from prometheus_client import (
@@ -31,6 +32,8 @@ class Metrics:
             name: Gauge(name, f"The warehouse's {name}", **own)
             for name in ("documents", "words", "segments")
         }
+        self._commit = Gauge("commit", "The number of the latest commit", **own)
+        self._committed = Gauge("commit_timestamp_seconds", "When that was made", **own)
         self._jobs = Gauge("open_jobs", "Jobs that wait or run", **own)
         ProcessCollector(registry=self._registry)
 
@@ -42,5 +45,8 @@ class Metrics:
         status = self._service.warehouse.status()
         for name, gauge in self._sizes.items():
             gauge.set(getattr(status, name))
+        self._commit.set(status.commit)
+        if status.committed_at:
+            self._committed.set(datetime.fromisoformat(status.committed_at).timestamp())
         self._jobs.set(len(self._service.jobs.listed(OPEN)))
         return generate_latest(self._registry)

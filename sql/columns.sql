@@ -9,6 +9,7 @@ COMMENT ON COLUMN documents.language IS 'The ISO 639 code';
 COMMENT ON COLUMN documents.chars IS 'The length of the text, in code points';
 COMMENT ON COLUMN documents.words IS 'The number of words';
 COMMENT ON COLUMN documents.indexed_at IS 'When this version of the text came in, in UTC';
+COMMENT ON COLUMN documents.first_indexed_at IS 'When this name first came, in UTC';
 COMMENT ON COLUMN documents.metadata IS 'Labels, as a map of texts: metadata[''year'']';
 COMMENT ON COLUMN documents.fields IS 'A row''s other columns, with their names and types: fields.priority > 9';
 COMMENT ON COLUMN documents.path IS 'Where it was read from, with links resolved';
@@ -51,3 +52,9 @@ COMMENT ON COLUMN suffixes.lcp IS 'The words that it shares with the suffix befo
 COMMENT ON COLUMN windows.doc_id IS 'The document.';
 COMMENT ON COLUMN windows.pos IS 'The window''s first word, counted from 0.';
 COMMENT ON COLUMN windows.signs IS 'The signs of the sum of its words'' vectors, in hexadecimal.';
+
+COMMENT ON COLUMN changes."commit" IS 'Its number, which only grows';
+COMMENT ON COLUMN changes.committed_at IS 'In UTC';
+COMMENT ON COLUMN changes.name IS 'The document''s name';
+COMMENT ON COLUMN changes.doc_id IS 'Joins documents, unless it has been removed';
+COMMENT ON COLUMN changes.change IS 'added, changed, relabelled or removed';

@@ -9,8 +9,13 @@ CREATE VIEW _removed AS SELECT unnest(_removed_ids(_searcher()), recursive := tr
 -- A row per document, with its name, labels and size.
 CREATE VIEW documents AS
 SELECT doc_id, name, author, language, chars, words, indexed_at, metadata, path, pages, authors, hand_in,
-    title, url, date, sections, variant_bytes_to_variant(fields) AS fields
+    title, url, date, sections, variant_bytes_to_variant(fields) AS fields, first_indexed_at
 FROM _stored_documents ANTI JOIN _removed USING (segment, doc_id);
+
+-- A row for each document that a commit added, changed, relabelled or removed.
+CREATE VIEW changes AS
+SELECT number AS "commit", make_timestamp(micros) AS committed_at, name, doc_id, change
+FROM (SELECT unnest(_changes(_searcher()), recursive := true));
 
 -- Each document's text, as it was read.
 CREATE VIEW texts AS

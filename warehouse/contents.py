@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ..core.errors import DamageError
+from .history.tombstones import Tombstones
 from .manifest import Manifest, PageEntry, SegmentEntry, Totals
 from .provenance import from_json
 from .schema import DOCUMENTS, FORMAT, hand_in_of
@@ -29,7 +30,7 @@ PAGE_SEGMENTS = 256
 _MOST_IDS, _MOST_DOCUMENTS = 256, 16  # of a segment, for its page to repeat them
 # What an index run holds its inputs against.
 LISTED = ["name", "path", "stamp", "digest", "language", "author", "hand_in", "metadata"]
-LISTED += ["title", "url", "date"]
+LISTED += ["title", "url", "date", "version"]
 
 
 class ManifestPage:
@@ -100,6 +101,9 @@ class Contents:
         self.pages: list[ManifestPage] = [
             pages.get(one.file) or ManifestPage(root, one) for one in manifest.pages
         ]
+        self.tombstones: Tombstones = Tombstones(root, manifest.history.tombstones)
+        if known and known.tombstones.file == self.tombstones.file:
+            self.tombstones = known.tombstones
 
     @cached_property
     def segments(self) -> list[Segment]:

@@ -43,15 +43,15 @@ class Draft:
         bare = SegmentEntry(
             self.id, FORMAT, analysis, [], 0, 0, 0, tokens, buckets, widths, self._files
         )
-        return revise(self._root, bare, documents, provenance)
+        return revise(self._root, bare, documents, to_table(provenance))
 
 
 def revise(
-    root: Root, entry: SegmentEntry, documents: pa.Table, provenance: Mapping[int, Provenance]
+    root: Root, entry: SegmentEntry, documents: pa.Table, provenance: pa.Table
 ) -> SegmentEntry:
     """The segment with another list of documents: fewer of them, or with other labels."""
     files = {name: file for name, file in entry.files.items() if name != PROVENANCE.name}
-    for table, rows in ((DOCUMENTS, documents), (PROVENANCE, to_table(provenance))):
+    for table, rows in ((DOCUMENTS, documents), (PROVENANCE, provenance)):
         if len(rows):
             files[table.name] = _write(root, entry.id, f"{table.name}-{uuid4().hex}", table, [rows])
     return replace(

@@ -7,10 +7,12 @@ from typing import Any
 
 from ..core.errors import DamageError
 from .contents import Contents
+from .history import files as history
+from .manifest import FileEntry
 from .schema import DOCUMENTS, PROVENANCE, TEXTS, Table, digest
 from .segment import Segment
 
-MANIFEST = "manifest"
+MANIFEST, HISTORY = "manifest", "history"
 # A prime, so that runs at any steady interval meet every file.
 _SCRUB_DAYS = 29
 _SCRUB_SEGMENTS = 64  # of those in pages, the most that one run takes
@@ -19,7 +21,7 @@ _SCRUB_BYTES = 16_000_000  # up to this much, a run also takes the files that ar
 
 @dataclass(frozen=True)
 class Damage:
-    segment: str  # its id, or "manifest"
+    segment: str  # its id, or "manifest" or "history"
     faults: list[str]  # a line per file
     documents: list[str]  # names, as far as they can still be read
     lost_texts: list[str]  # the names of those whose text cannot be recovered
@@ -49,18 +51,27 @@ def inspect(segment: Segment) -> Damage | None:
     )
 
 
+def inspect_history(contents: Contents) -> list[Damage]:
+    """Nothing else holds what it held, so it counts as lost labels."""
+    faults = history.faults(contents.root, contents.manifest.history.files)
+    return [Damage(HISTORY, [*faults.values()], [], [], lost_labels=True)] if faults else []
+
+
 def scrub(contents: Contents, day: int) -> None:
     """Hold a day's share of the files to their checksums, so that a month of days covers all."""
     for segment in _paged_share(contents, day):
         for table in segment.tables:
             _require_sound(segment, table)
+    for file in contents.manifest.history.files:
+        if not _days_until_due(file, day):
+            history.content_of(contents.root, file)
     files = []
     for segment in contents.loose:
         segment.check_sizes()
         files += [(segment, table) for table in segment.tables]
 
     def days_until_due(file: tuple[Segment, Table]) -> int:
-        return (int(file[0].entry.files[file[1].name].sha256[:8], 16) - day) % _SCRUB_DAYS
+        return _days_until_due(file[0].entry.files[file[1].name], day)
 
     left = _SCRUB_BYTES
     for segment, table in sorted(files, key=days_until_due):
@@ -68,6 +79,10 @@ def scrub(contents: Contents, day: int) -> None:
         if left < 0 and days_until_due((segment, table)):
             return
         _require_sound(segment, table)
+
+
+def _days_until_due(file: FileEntry, day: int) -> int:
+    return (int(file.sha256[:8], 16) - day) % _SCRUB_DAYS
 
 
 def _paged_share(contents: Contents, day: int) -> Iterator[Segment]:

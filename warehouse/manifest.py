@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
@@ -113,12 +113,37 @@ class PageEntry:
 
 
 @dataclass(frozen=True)
+class LogPart:
+    file: FileEntry
+    rows: int
+
+
+@dataclass(frozen=True)
+class History:
+    committed_at: str | None = None  # in UTC. Formats 1 and 2 have none
+    changes: tuple[LogPart, ...] = ()  # oldest first
+    horizon: int = 0  # the log has every change of the commits after this one
+    is_in_step: bool = False  # a replay of the log gives the documents. The next commit sees to it
+    tombstones: FileEntry | None = None
+
+    @property
+    def files(self) -> list[FileEntry]:
+        return [*(part.file for part in self.changes), *filter(None, [self.tombstones])]
+
+
+# By a hash of its name, a hash of each file that index runs may pass over, and its counts.
+Ledger = Mapping[str, tuple[str, int, int]]
+
+
+@dataclass(frozen=True)
 class Manifest:
     number: int
     loose: tuple[SegmentEntry, ...] = ()  # the segments that are in no page
     extras: Extras = NO_EXTRAS
     erased: Erased = field(default_factory=Erased)
     pages: tuple[PageEntry, ...] = ()
+    history: History = History()
+    ledger: Ledger = field(default_factory=dict)
 
     @cached_property
     def totals(self) -> Totals:
@@ -133,6 +158,8 @@ class Manifest:
         heading = {"format": FORMAT, "number": self.number, "extras": asdict(self.extras)}
         heading |= {"erased": self.erased.to_json()} if self.erased else {}
         heading |= {"pages": list(map(asdict, self.pages))} if self.pages else {}
+        heading |= {"history": asdict(self.history)} if self.history != History() else {}
+        heading |= {"ledger": self.ledger} if self.ledger else {}
         heading["sha256"] = _checksum(segments, heading)
         return json.dumps({**heading, "segments": segments}).encode()
 
@@ -154,9 +181,9 @@ class Manifest:
                 raise ValueError("an older manifest under this one's name")
             segments = tuple(map(_segment, fields["segments"]))
             pages = tuple(map(_page, fields.get("pages", ())))
-            return cls(
-                number, segments, _extras(fields), Erased.from_json(fields.get("erased", ())), pages
-            )
+            erased = Erased.from_json(fields.get("erased", ()))
+            ledger = {key: tuple(one) for key, one in fields.get("ledger", {}).items()}
+            return cls(number, segments, _extras(fields), erased, pages, _history(fields), ledger)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ManifestError(f"{address} is damaged") from error
 
@@ -169,13 +196,16 @@ class Heading:
     segments: int
     extras: Extras
     erased: Erased
+    history: History
 
     @classmethod
     def of(cls, manifest: Manifest) -> "Heading":
-        return cls(manifest.number, manifest.totals.segments, manifest.extras, manifest.erased)
+        kept = manifest.extras, manifest.erased, manifest.history
+        return cls(manifest.number, manifest.totals.segments, *kept)
 
     def to_json(self) -> bytes:
         fields = {**vars(self), "extras": asdict(self.extras), "erased": self.erased.to_json()}
+        fields["history"] = asdict(self.history)
         return json.dumps({**fields, "sha256": _checksum([fields], {})}).encode()
 
     @classmethod
@@ -187,7 +217,7 @@ class Heading:
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ManifestError("The mark of the latest commit is damaged") from error
         erased = Erased.from_json(fields["erased"])
-        return cls(fields["number"], fields["segments"], _extras(fields), erased)
+        return cls(fields["number"], fields["segments"], _extras(fields), erased, _history(fields))
 
 
 def _segment(fields: dict[str, Any]) -> SegmentEntry:
@@ -202,12 +232,21 @@ def _page(fields: dict[str, Any]) -> PageEntry:
     return PageEntry(FileEntry(**fields["file"]), Totals(**totals))
 
 
+def _history(fields: dict[str, Any]) -> History:
+    if not (stored := fields.get("history")):
+        return History()
+    parts = tuple(LogPart(FileEntry(**one["file"]), one["rows"]) for one in stored["changes"])
+    tombstones = stored["tombstones"] and FileEntry(**stored["tombstones"])
+    return History(**{**stored, "changes": parts, "tombstones": tombstones})
+
+
 def _extras(fields: dict[str, Any]) -> Extras:
     return Extras(**fields.get("extras", {}))
 
 
 def _checksum(segments: list[dict[str, Any]], heading: dict[str, Any]) -> str:
     """Format 1 has nothing beside the segments."""
-    beside = [heading[key] for key in ("extras", "erased", "pages") if key in heading]
+    keys = "extras", "erased", "pages", "history", "ledger"
+    beside = [heading[key] for key in keys if key in heading]
     content = [segments, *beside] if beside else segments
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

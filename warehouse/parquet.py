@@ -28,7 +28,7 @@ def write_table(
             sink,
             table.schema,
             compression={leaf: "none" if leaf in table.mapped else "zstd" for leaf in leaves},
-            use_dictionary=["segment", "language", "length", "file"],
+            use_dictionary=["segment", "language", "length", "file", "change"],
             use_byte_stream_split=["lcp"],  # mostly zero bytes, which then stand together
             write_statistics=["doc_id"],
             write_page_checksum=len(leaves) > len(table.mapped),

@@ -2,7 +2,7 @@
 
 Those tell committed data from debris, and let a lost manifest be made anew. A mark then says that
 the commit is finished. It shows if the warehouse's manifest is not the latest, and has a copy of
-what no segment knows: the erasures, the options, and how many segments there are.
+what no segment knows: the erasures, the options, the history, and how many segments there are.
 """
 
 import re
@@ -117,6 +117,8 @@ def rebuilt_manifest(root: Root, accept_loss: bool) -> Manifest:
     rebuilt = Manifest(1 + max([newest, *place.numbers()]), tuple(entries), next(shared, Extras()))
     if not (last := max(_headings(root), key=lambda one: one.number, default=None)):
         return rebuilt
+    # What was given up, or committed after that heading, is logged by the next commit.
+    rebuilt = replace(rebuilt, history=replace(last.history, is_in_step=False))
     if last.number < newest:
         return replace(rebuilt, erased=last.erased)
     if len(entries) < last.segments and not accept_loss:

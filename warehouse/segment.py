@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..core.errors import DamageError, UsageError
 from .manifest import SegmentEntry
 from .parquet import map_columns
-from .provenance import Provenance, from_table
+from .provenance import Provenance, from_table, to_table
 from .schema import (
     CHECKPOINT_STEP,
     CHECKPOINTS,
@@ -154,15 +154,16 @@ class Segment:
             return self.upgraded.provenance
         return from_table(self.read(PROVENANCE)) if self.has(PROVENANCE) else {}
 
+    def origins(self) -> pa.Table:
+        """The same as a table, in order of slot."""
+        if self.upgraded or not self.has(PROVENANCE):
+            return to_table(self.provenance())
+        return self.read(PROVENANCE).cast(PROVENANCE.schema)
+
     def documents(self, columns: list[str] | None = None) -> Iterator[dict[str, Any]]:
         """The table `documents`, with each one's `provenance`, which takes a stamp's place."""
-        by_slot = self.provenance()
-        for batch in self.read(DOCUMENTS, columns and ["slot", *columns]).to_batches(4096):
-            for row in batch.to_pylist():
-                row["provenance"] = by_slot.get(row["slot"], ())
-                row["stamp"] = None if row["provenance"] else row.get("stamp")
-                row["hand_in"] = hand_in_of(row.get("hand_in"))
-                yield row
+        rows = self.read(DOCUMENTS, columns and ["slot", *columns])
+        return with_provenance(rows, self.provenance())
 
     def value(self, table: Table, name: str, slot: int) -> Any:
         """One document's text or code. Only its row group is read."""
@@ -209,3 +210,12 @@ class Segment:
             raise
         except (OSError, ValueError, KeyError, pa.ArrowException) as error:
             raise DamageError(self.path(table), str(error).partition("\n")[0]) from error
+
+
+def with_provenance(rows: pa.Table, by_slot: dict[int, Provenance]) -> Iterator[dict[str, Any]]:
+    for batch in rows.to_batches(4096):
+        for row in batch.to_pylist():
+            row["provenance"] = by_slot.get(row["slot"], ())
+            row["stamp"] = None if row["provenance"] else row.get("stamp")
+            row["hand_in"] = hand_in_of(row.get("hand_in"))
+            yield row

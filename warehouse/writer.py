@@ -4,24 +4,29 @@ Each change is one commit, and is worked out anew if another writer comes first.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..core.errors import ManifestError, WarehouseError
+from ..core.errors import DamageError, ManifestError, WarehouseError
 from .contents import Contents
 from .draft import revise
 from .erasure import Erased, Erasure
-from .manifest import Extras, Manifest, SegmentEntry
+from .history import changes, files
+from .history.tombstones import Tombstone, Tombstones
+from .manifest import Extras, History, Ledger, Manifest, SegmentEntry
 from .recovery import committed, mark, marks, mend_own, own_key, rebuilt_manifest, write_own
-from .schema import DOCUMENTS, doc_id
+from .revision import revision
+from .schema import DOCUMENTS, FORMAT, PROVENANCE, doc_id
 from .segment import Segment
 from .snapshot import Snapshot, latest_number
 from .storage import Root, storage
+from .storage.base import history_key
 
 _SWEEP_EVERY = 64  # commits, so that a long run leaves no pile of manifests
 
@@ -88,6 +93,7 @@ class Writer:
 
     def __init__(self, root: Root) -> None:
         self.root, self._commits = root, 0
+        self.was_overtaken = False  # by another writer's commit
         self._catch_up()
 
     @property
@@ -108,11 +114,14 @@ class Writer:
         drop: Iterable[str] = (),
         extras: Extras | None = None,
         erased: Erased | None = None,
+        history: History | None = None,
+        ledger: Ledger | None = None,
     ) -> bool:
         """Publish the next manifest, with some segments new or revised and others gone.
 
         This is the only step that readers can see. If another writer came first, as can happen on
         S3, it gives False and moves on to that writer's commit, for the caller to think again.
+        The ledger is void after a commit that does not vouch for it.
         """
         old, number = self.manifest, self.manifest.number + 1
         unmarked = (entry for entry in old.loose if not entry.commit)
@@ -124,8 +133,13 @@ class Writer:
         }
         loose, pages, replaced = self.contents.changed(list(new.values()), dropped)
         erased = old.erased if erased is None else erased
-        manifest = Manifest(number, loose, extras or old.extras, erased, pages)
+        if not history or history.committed_at == old.history.committed_at:
+            history = self._logged(history or old.history)
+        manifest = Manifest(
+            number, loose, extras or old.extras, erased, pages, history, ledger or {}
+        )
         if not storage(self.root).publish(manifest):
+            self.was_overtaken = True
             self._catch_up()
             return False
         self.contents = Contents(self.root, manifest, self.contents)
@@ -138,16 +152,38 @@ class Writer:
 
     def add(self, entry: SegmentEntry) -> None:
         """Commit a new segment. Its documents replace any others of the same names."""
-        names, ids = Segment(self.root, entry).read(DOCUMENTS, ["name", "doc_id"]).columns
+        new = (segment := Segment(self.root, entry)).read(DOCUMENTS)
+        ids = np.array(new["doc_id"])
         while True:
-            put, drop = _revisions(self.contents.holding(np.array(ids)), names, {})
-            if self.commit([*put, entry], drop):
-                return
+            old, tombstones = (
+                revision(self.contents.holding(ids), new["name"], {}),
+                self._tombstones,
+            )
+            back = tombstones.rows.filter(np.isin(tombstones.ids, ids))
+            lifted = tombstones.changed(dict.fromkeys(back["doc_id"].to_pylist()))
+            is_known = np.isin(ids, old.gone["doc_id"])
+            subjects = new.select(changes.SUBJECT)
+            history = self._logged(
+                replace(self.manifest.history, tombstones=lifted),
+                changes.of("added", subjects.filter(~is_known)),
+                changes.of("changed", subjects.filter(is_known)),
+            )
+            dated = _with_first_times(segment, new, [old.gone, back])
+            if self.commit([*old.put, dated], old.drop, history=history):
+                break
+        for table in (DOCUMENTS, PROVENANCE) if dated is not entry else ():
+            if segment.has(table):  # no manifest has listed it, so no sweep would look for it
+                storage(self.root).erase(segment.key(table))
 
-    def swap(self, old: Sequence[SegmentEntry], new: Sequence[SegmentEntry]) -> bool:
+    def swap(
+        self, old: Sequence[SegmentEntry], new: Sequence[SegmentEntry], is_repair: bool = False
+    ) -> bool:
         """Replace segments by rebuilt ones, unless another writer has changed them meanwhile."""
         while all(map(self.contents.has, old)):
-            if self.commit(new, [entry.id for entry in old]):
+            history, ledger = None, self.manifest.ledger
+            if is_repair:  # which may lose documents, or find some
+                history, ledger = replace(self._logged(self.manifest.history), is_in_step=False), {}
+            if self.commit(new, [entry.id for entry in old], history=history, ledger=ledger):
                 return True
         return False
 
@@ -155,17 +191,62 @@ class Writer:
         self,
         removed: Collection[str],
         updated: Mapping[str, Mapping[str, Any]] = {},
+        tombstones: Mapping[int, Tombstone | None] = {},
         erasure: Erasure | None = None,
+        ledger: Ledger | None = None,
     ) -> None:
         """Remove some documents, and set fields of others, all by name.
 
-        An erasure is noted in the same commit, so that no kill can part it from its removals.
+        Tombstones and an erasure are in the same commit, so no kill can part them from removals.
         """
         ids = np.fromiter(map(doc_id, (*removed, *updated)), np.int64)
         gone = pa.chunked_array([removed], pa.string())
-        while len(ids) or erasure:
-            erased = self.manifest.erased.with_erasure(erasure) if erasure else None
-            if self.commit(*_revisions(self.contents.holding(ids), gone, updated), erased=erased):
+        while (
+            len(ids) or tombstones or erasure or self._vouched(ledger) not in (None, self._ledger)
+        ):
+            old = revision(self.contents.holding(ids), gone, updated)
+            firsts = old.gone.select(["doc_id", "first_indexed_at"]).to_pydict().values()
+            dated = {
+                key: one._replace(first_indexed_at=first)
+                for key, first in zip(*firsts, strict=True)
+                if (one := tombstones.get(key))
+            }
+            file = self._tombstones.changed({**tombstones, **dated})
+            history = replace(self.manifest.history, tombstones=file)
+            rows, erased = [changes.of("relabelled", old.relabelled)], None
+            if erasure:
+                erased = self.manifest.erased.with_erasure(erasure)
+                live = np.setdiff1d(self.contents.doc_ids, old.gone["doc_id"])
+                before = self._logged(history, *rows)
+                history = changes.without(self.root, before, erasure, live)
+                for unused in {*before.files} - {*history.files, *self.manifest.history.files}:
+                    storage(self.root).erase(history_key(unused.name))
+            else:
+                history = self._logged(history, *rows, changes.of("removed", old.gone))
+            if self.commit(old.put, old.drop, None, erased, history, self._vouched(ledger)):
+                return
+
+    def compact_history(self) -> None:
+        while (old := self.manifest.history) != (new := changes.compacted(self.root, old, _now())):
+            if self.commit(history=new, ledger=self._ledger):
+                return
+
+    def mend_history(self, accept_loss: bool) -> None:
+        """Give up its damaged files if that is allowed, and log what a repair has changed."""
+        while True:
+            history = self.manifest.history
+            if lost := files.faults(self.root, history.files):
+                if not accept_loss:
+                    return
+                parts = tuple(part for part in history.changes if part.file not in lost)
+                if parts != history.changes:
+                    number = self.manifest.number
+                    history = replace(history, changes=parts, horizon=number, is_in_step=False)
+                if history.tombstones in lost:
+                    history = replace(history, tombstones=None)
+            elif history.is_in_step or self.manifest.totals.is_old:
+                return
+            if self.commit(history=history):
                 return
 
     def set_erased(self, change: Callable[[Erased], Erased]) -> None:
@@ -179,25 +260,45 @@ class Writer:
     def _catch_up(self) -> None:
         self.contents = Contents(self.root, storage(self.root).manifest(latest_number(self.root)))
 
+    @property
+    def _tombstones(self) -> Tombstones:
+        return self.contents.tombstones
 
-def _revisions(
-    segments: Iterable[Segment], gone: pa.ChunkedArray, updated: Mapping[str, Mapping[str, Any]]
-) -> tuple[list[SegmentEntry], list[str]]:
-    renewed = pa.array(list(updated), pa.string())
-    put, drop = [], []
-    for segment in segments:
-        names = segment.read(DOCUMENTS, ["name"])["name"].combine_chunks()
-        is_gone, is_renewed = pc.is_in(names, gone), pc.is_in(names, renewed)
-        if is_gone.true_count == len(names):
-            drop.append(segment.entry.id)
-        elif is_gone.true_count or is_renewed.true_count:
-            old = segment.read(DOCUMENTS)
-            rows = [{**row, **updated[row["name"]]} for row in old.filter(is_renewed).to_pylist()]
-            kept = old.filter(pc.invert(pc.or_(is_gone, is_renewed)))
-            new = pa.concat_tables([kept, pa.Table.from_pylist(rows, old.schema)])
-            by_slot = segment.provenance() | {row["slot"]: row["provenance"] for row in rows}
-            for slot in old["slot"].filter(is_gone).to_pylist():
-                by_slot.pop(slot, None)
-            listed = new.sort_by("slot").cast(DOCUMENTS.schema)
-            put.append(revise(segment.root, segment.entry, listed, by_slot))
-    return put, drop
+    @property
+    def _ledger(self) -> Ledger:
+        return self.manifest.ledger
+
+    def _vouched(self, ledger: Ledger | None) -> Ledger | None:
+        """A run knows nothing of what another writer has done to the documents of its files."""
+        return None if self.was_overtaken else ledger
+
+    def _logged(self, history: History, *rows: pa.Table) -> History:
+        """For the next commit: with its time and its changes, after any that the log has missed."""
+        now, number = _now(), self.manifest.number + 1
+        with suppress(DamageError):  # which must not stop the commit that mends it
+            if not history.is_in_step and all(map(_is_current, self.segments)):
+                lists = (one.read(DOCUMENTS, changes.SUBJECT) for one in self.segments)
+                missed = changes.missing(self.root, history, lists)
+                history, rows = replace(history, is_in_step=True), (missed, *rows)
+        history = changes.appended(self.root, history, changes.joined(rows), number, now)
+        return replace(history, committed_at=now.isoformat(timespec="microseconds") + "Z")
+
+
+def _is_current(segment: Segment) -> bool:
+    return segment.entry.format == FORMAT or bool(segment.upgraded)
+
+
+def _now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def _with_first_times(segment: Segment, listed: pa.Table, earlier: list[pa.Table]) -> SegmentEntry:
+    """A name that has been here before keeps the time when it first came."""
+    column = "first_indexed_at"
+    known = pa.concat_tables(one.select(["doc_id", column]) for one in earlier).drop_null()
+    if not len(known):
+        return segment.entry
+    firsts = known[column].take(pc.index_in(listed["doc_id"], known["doc_id"]))
+    at = listed.schema.get_field_index(column)
+    listed = listed.set_column(at, column, pc.coalesce(firsts, listed[column]))
+    return revise(segment.root, segment.entry, listed.cast(DOCUMENTS.schema), segment.origins())

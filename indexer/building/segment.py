@@ -87,7 +87,7 @@ def _listing(
     tokenised: Tokenised,
 ) -> pa.Table:
     now = datetime.now(UTC).replace(tzinfo=None)
-    as_given = ("name", "path", "hand_in", "metadata", "pages", "stamp", "sections")
+    as_given = ("name", "path", "hand_in", "metadata", "pages", "stamp", "sections", "version")
     bylines = [one.byline if one.author or one.hand_in else NOBODY for one in documents]
     columns = {
         **dict(
@@ -106,6 +106,7 @@ def _listing(
         "chars": [len(document.text) for document in documents],
         "words": np.diff(tokenised.starts) - 1,
         "indexed_at": [document.indexed_at or now for document in documents],
+        "first_indexed_at": [one.first_indexed_at or one.indexed_at or now for one in documents],
         "digest": list(map(schema.digest, texts.each())),
     }
     return pa.table(columns, schema=schema.DOCUMENTS.schema)

@@ -1,21 +1,23 @@
 """The outcome of a run."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from sys import intern
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ...core.byline import NOBODY, Byline, HandIn
 from ...core.imprint import Imprint
 from ...core.outline import Section
-from ...warehouse.contents import LISTED, Contents
+from ...warehouse.contents import Contents
 from ...warehouse.erasure import Erased
-from ...warehouse.provenance import Origin, Provenance
+from ...warehouse.history.tombstones import DELETED, Tombstone
+from ...warehouse.manifest import Ledger
+from ...warehouse.provenance import Origin, Provenance, interned
 from ...warehouse.schema import doc_id
+from .ledger import Source
+from .lookup import Lookup
 
 
 class Failure(NamedTuple):
@@ -45,6 +47,9 @@ class IndexReport:
     # Documents that were left out, and are named nowhere else.
     erased: int = 0  # since they are by people who were erased
     repeated: list[str] = field(default_factory=list)  # since another download has given them
+    held_back: int = 0  # since they were removed, and their files still hold the same texts
+    outdated: int = 0  # rows that lost to a greater version
+    commit: int | None = None  # the warehouse's, when the run ended. None in a dry run
 
     @property
     def failed(self) -> int:
@@ -65,6 +70,7 @@ class Stored(NamedTuple):
     hand_in: HandIn | None
     metadata: tuple[tuple[str, str], ...]
     imprint: Imprint  # without what the metadata says
+    version: str | None = None
 
     @property
     def byline(self) -> Byline:
@@ -77,10 +83,14 @@ class Listing:
     def __init__(self, contents: Contents, erased: Erased) -> None:
         self.erased = erased
         self.updates: dict[str, dict[str, Any]] = {}  # for documents that keep their text
+        self.tombstones: dict[int, Tombstone | None] = {}  # by `doc_id`. None lifts one
+        self.ledger: Ledger = contents.manifest.ledger
+        self.lookup = Lookup(contents)
         self._contents, self._unread = contents, contents.manifest.totals.documents
         self._stored: dict[str, Stored] = {}
         self._verbs: dict[str, str] = {}
         self._dropped: set[str] = set()
+        self._unborn: set[str] = set()  # those that this run both added and dropped
 
     def __len__(self) -> int:
         return len(self._stored) + self._unread
@@ -94,12 +104,48 @@ class Listing:
         return self._stored
 
     def get(self, name: str) -> Stored | None:
-        if self._unread and name not in self._stored:
-            ids, wanted = self._contents.doc_ids, doc_id(name)
-            if ids[min(int(ids.searchsorted(wanted)), len(ids) - 1)] == wanted:
-                for segment in self._contents.holding(np.array([wanted])):
-                    self._read(segment.documents(LISTED))
+        if self._unread and name not in self._stored and name not in self._dropped:
+            self._read(self.lookup.rows(name))
         return self._stored.get(name)
+
+    def tombstone(self, name: str) -> Tombstone | None:
+        if not self.tombstones and not self._contents.tombstones.file:
+            return None
+        if (key := doc_id(name)) in self.tombstones:
+            return self.tombstones[key]
+        return self._contents.tombstones.get(key)
+
+    def every_tombstone(self) -> dict[int, Tombstone]:
+        every = self._contents.tombstones.every() | self.tombstones
+        return {key: one for key, one in every.items() if one}
+
+    def set_tombstone(self, name: str, new: Tombstone) -> None:
+        if new != self.tombstone(name):
+            self.tombstones[doc_id(name)] = new
+
+    def restore(self, names: Iterable[str]) -> None:
+        """Forget that some documents were removed, or all that went by one of these names."""
+        if lifted := self._contents.tombstones.named(list(map(doc_id, names))):
+            self.tombstones |= dict.fromkeys(lifted)
+            self.ledger = {}
+
+    def provenance(self, name: str) -> Provenance:
+        """That of a document, live or removed."""
+        known = self.get(name) or self.tombstone(name)
+        return known.provenance if known else ()
+
+    def set_provenance(self, name: str, origins: Iterable[Origin]) -> None:
+        if stored := self.get(name):
+            self.update(name, stored._replace(provenance=interned(*origins)))
+        elif tombstone := self.tombstone(name):
+            self.set_tombstone(name, tombstone._replace(provenance=interned(*origins)))
+
+    def source(self, name: str) -> Source:
+        return _source(self.get(name) or self.tombstone(name))
+
+    def sources(self) -> Counter[Source]:
+        """Complete only for the files that this run has read, or looked up in `Containers`."""
+        return Counter(map(_source, (*self._stored.values(), *self.every_tombstone().values())))
 
     @property
     def removals(self) -> list[str]:
@@ -107,7 +153,10 @@ class Listing:
 
     def put(self, name: str, new: Stored) -> None:
         """A document has a text to index."""
-        self._note(name, "change" if name in self._stored or name in self._dropped else "add")
+        was_stored = name in self._stored or (name in self._dropped and name not in self._unborn)
+        self._note(name, "change" if was_stored else "add")
+        if self.tombstones and self.tombstones.get(doc_id(name)):
+            self.tombstones[doc_id(name)] = None
         self._stored[name] = new
         self.updates.pop(name, None)
 
@@ -127,19 +176,32 @@ class Listing:
 
     def _revise(self, name: str, **more: object) -> None:
         new = self._stored[name]
-        fields = {f: getattr(new, f) for f in ("path", "stamp", "provenance", "metadata")}
+        fields = {
+            f: getattr(new, f) for f in ("path", "stamp", "provenance", "metadata", "version")
+        }
         byline = {f: getattr(new.byline, f) for f in ("author", "authors", "hand_in")}
         imprint = new.imprint.labelled(dict(new.metadata))._asdict()
         self.updates.setdefault(name, {}).update(fields | byline | imprint | more)
 
     def drop(self, name: str) -> None:
-        del self.stored[name]
+        """One that `get` has found. Its file may give it again."""
+        del self._stored[name]
         self._dropped.add(name)
-        self._verbs.pop(name, None)
+        if self._verbs.pop(name, None) == "add":
+            self._unborn.add(name)
         self.updates.pop(name, None)
+
+    def remove(self, name: str, target: str) -> None:
+        """Drop it, and keep out each text that its files have given."""
+        stored = self._stored[name]
+        texts = {stored.digest, *(one.digest for one in stored.provenance if one.digest)}
+        self.drop(name)
+        held = tuple(sorted(texts - {DELETED}))
+        self.set_tombstone(name, Tombstone(held, doc_id(target), version=stored.version))
 
     def sum_up(self, report: IndexReport) -> None:
         counts, removals = Counter(self._verbs.values()), self.removals
+        removals = [name for name in removals if name not in self._unborn]
         report.added, report.changed, report.removed = (
             counts["add"],
             counts["change"],
@@ -154,7 +216,7 @@ class Listing:
 
     def _read(self, rows: Iterable[dict[str, Any]]) -> None:
         for row in rows:
-            if (name := row["name"]) not in self._stored:
+            if (name := row["name"]) not in self._stored and name not in self._dropped:
                 origin: tuple[Any, Any, Any] = (
                     shared(row["path"], name),
                     row["stamp"],
@@ -162,11 +224,18 @@ class Listing:
                 )
                 metadata = dict(row["metadata"])
                 imprint = Imprint(*map(row.get, Imprint._fields)).unlabelled(metadata)
+                version = row.get("version")
                 labels = row["author"], row["hand_in"], pairs(metadata)
                 self._stored[name] = Stored._make(
-                    (*origin, row["digest"], intern(row["language"]), *labels, imprint)
+                    (*origin, row["digest"], intern(row["language"]), *labels, imprint, version)
                 )
                 self._unread -= 1
+
+
+def _source(known: Stored | Tombstone | None) -> Source:
+    if not known or not known.provenance or (isinstance(known, Tombstone) and known.is_deleted):
+        return None
+    return known.provenance[-1].file, isinstance(known, Tombstone)
 
 
 def _labels(stored: Stored) -> tuple[object, ...]:
@@ -191,15 +260,16 @@ Version = tuple[str, str | None, str]  # a file's name, path and stamp
 
 
 class Containers:
-    """The provenance of all documents, looked up by file."""
+    """The provenance of all documents, looked up by file. A removed one has no name."""
 
-    def __init__(self, documents: Mapping[str, Provenance]) -> None:
+    def __init__(self, documents: Iterable[tuple[str | None, Provenance]]) -> None:
         self.held: dict[str, list[str]] = defaultdict(list)  # the documents that each file has held
         self._counts = Counter[Version]()
         self._complete: dict[Version, Origin] = {}
-        for name, provenance in documents.items():
+        for name, provenance in documents:
             for origin in provenance:
-                self.held[origin.file].append(name)
+                if name is not None:
+                    self.held[origin.file].append(name)
                 self._counts[origin[:3]] += 1
                 if origin.documents:
                     self._complete[origin[:3]] = origin

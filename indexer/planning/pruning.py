@@ -88,7 +88,7 @@ def without_large_losses(
 
     def is_large(place: str) -> bool:
         is_emptied = lost[place] == held[place] and place not in files
-        return is_emptied or lost[place] > max(_FEW, _LARGE_SHARE * held[place])
+        return is_emptied or is_large_loss(lost[place], held[place])
 
     spared = {name: next(filter(is_large, places(origins[name])), None) for name in gone}
     for place in dict.fromkeys(filter(None, spared.values())):
@@ -99,6 +99,10 @@ def without_large_losses(
         )
         report.failures.append(Failure(place, cause))
     return [name for name in gone if not spared[name]]
+
+
+def is_large_loss(lost: int, held: int) -> bool:
+    return lost > max(_FEW, _LARGE_SHARE * held)
 
 
 def _inside(folder: str) -> str:

@@ -11,6 +11,7 @@ from .searcher import Searcher
 
 # What an older segment's list of documents is joined with, and by what.
 UPGRADED = "segment", "doc_id", "author", "authors", "hand_in", "title", "url", "date", "sections"
+_ADDED = "NULL::BLOB AS fields, indexed_at AS first_indexed_at"
 
 
 def reading(searcher: Searcher, name: str, upgraded: str) -> str:
@@ -24,7 +25,7 @@ def reading(searcher: Searcher, name: str, upgraded: str) -> str:
     if old and table == CODES:
         parts.append(f"SELECT segment, doc_id, wordlen, NULL::BLOB AS t9 FROM {_files(old, table)}")
     elif old:
-        stored = f"(SELECT * EXCLUDE author, NULL::BLOB AS fields FROM {_files(old, table)})"
+        stored = f"(SELECT * EXCLUDE author, {_ADDED} FROM {_files(old, table)})"
         parts.append(f"FROM {stored} JOIN (SELECT {upgraded}) USING (segment, doc_id)")
     return " UNION ALL BY NAME ".join(parts)
 

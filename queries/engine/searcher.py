@@ -15,15 +15,17 @@ from ...core.byline import Byline
 from ...core.errors import UsageError
 from ...core.kernel import Flags, Ints
 from ...core.names import folded, names_in
-from ...warehouse.manifest import NO_EXTRAS, Extras
+from ...warehouse.manifest import NO_EXTRAS, Extras, LogPart
 from ...warehouse.schema import ALL_DOCUMENTS, DOCUMENTS, doc_id
 from ...warehouse.segment import Segment
+from ...warehouse.storage import Root
 from .documents import StoredDocument, recent
 from .shards import LOCAL, Shards
 
 Made = TypeVar("Made")
 Own = Iterable[tuple[Any, ...] | None]  # by reader, its own arguments. None passes it over
 Ids = Sequence[int | None]  # `doc_id`s
+Log = Sequence[tuple[Root, LogPart]]  # the parts of the change log
 LAST = 2**63 - 1  # the rank of a document that none is held against
 
 
@@ -96,7 +98,9 @@ class Searcher:
         peers: frozenset[int] = frozenset(),
         shards: Shards = LOCAL,
         stored: Callable[[Segment, int], StoredDocument] | None = None,
+        log: Log = (),
     ) -> None:
+        self.log = log
         self.readers = tuple(reader for reader in readers if reader.documents)
         self.extras, self.shards, self._made = extras, shards, dict[Hashable, object]()
         self.peers = peers  # the `doc_id`s of queries that stand among the sources
@@ -108,10 +112,17 @@ class Searcher:
 
     @classmethod
     def of(
-        cls, segments: Iterable[Segment], extras: Extras = NO_EXTRAS, shards: Shards = LOCAL
+        cls,
+        segments: Iterable[Segment],
+        extras: Extras = NO_EXTRAS,
+        shards: Shards = LOCAL,
+        log: Log = (),
     ) -> "Searcher":
         return cls(
-            (SegmentReader(segment, _live(segment)) for segment in segments), extras, shards=shards
+            (SegmentReader(segment, _live(segment)) for segment in segments),
+            extras,
+            shards=shards,
+            log=log,
         )
 
     def __iter__(self) -> Iterator[StoredDocument]:
@@ -182,7 +193,7 @@ class Searcher:
         return self if is_all else self.narrowed([*some, *others])
 
     def with_readers(self, readers: Iterable[SegmentReader]) -> "Searcher":
-        return Searcher(readers, self.extras, self.peers, self.shards, self.stored)
+        return Searcher(readers, self.extras, self.peers, self.shards, self.stored, self.log)
 
     def with_peers(self, peers: "Searcher") -> "Searcher":
         """Some more documents, whose names none of these may have."""

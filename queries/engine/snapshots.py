@@ -105,7 +105,8 @@ class SearcherManager:
                 for segment in stored:
                     segment.check_sizes()
             segments = (_searchable(one, extras, stack) for one in stored)
-            searcher = Searcher.of(segments, extras, shards)
+            log = [(self._root, part) for part in snapshot.manifest.history.changes]
+            searcher = Searcher.of(segments, extras, shards, log)
             # Windows erases no file that is mapped, and a traceback may keep the searcher alive.
             for reader in searcher.readers:
                 stack.callback(reader.segment.unmap)

@@ -270,4 +270,5 @@ def test_remove_takes_a_row_an_archive_or_a_collection(store):
         1,
         2,
     ]
-    assert store.index("in").added == 4
+    assert store.index("in").held_back == 4
+    assert store.index("in", restore=["in/a.zip", "in/b.jsonl", "in/b.jsonl#x"]).added == 4

@@ -27,9 +27,10 @@ def texts(root):
 def has_debris(root):
     with echoline.open(root) as store:
         listed = store.status().bytes
-    stored = sum(file.stat().st_size for file in root.glob("segments/*/*.parquet"))
+        listed += sum(file.bytes for file in store.searchers.manifest.history.files)
+    stored = sum(file.stat().st_size for file in root.glob("[sh]*/**/*.parquet"))
     has_spare = len([*root.glob("segments/*/*.json")]) != len([*root.glob("segments/*")])
-    return stored != listed or has_spare or len(list(root.iterdir())) != 4
+    return stored != listed or has_spare or len(list(root.iterdir())) != 5
 
 
 def anywhere(root, word):
@@ -105,7 +106,7 @@ def test_a_reader_keeps_its_snapshot_through_a_compaction(stocked):
         assert reader.check(A).similarity == 0
     assert anywhere(store.root, "quokkafjord")
     store.index()
-    assert not anywhere(store.root, "quokkafjord") and not anywhere(store.root, "secret")
+    assert not anywhere(store.root, "quokkafjord") and not anywhere(store.root / "segments", "secret")
     assert anywhere(store.root, "orchestra")
 
 

@@ -25,7 +25,7 @@ PIECES = [A, B, ITALIAN, prose(1, 60), prose(2, 60), prose(2, 60).replace(" the 
 ALWAYS = prose(8, 40)
 QUERY = " ".join([prose(9, 30), *PIECES[:5]])
 VIEWS = [
-    "SELECT * EXCLUDE (indexed_at) FROM documents",
+    "SELECT * EXCLUDE (indexed_at, first_indexed_at) FROM documents",
     "SELECT doc_id, pos FROM suffixes",
     *(f"FROM {view}" for view in ("texts", "tokens", "vocabulary", "codes", "phrases")),
 ]
@@ -88,7 +88,7 @@ class History(RuleBasedStateMachine):
     def add_or_edit(self, files, jobs, size):
         self.store.policy = MergePolicy(segment_chars=size)
         write(self.folder, files)
-        self.index(jobs=jobs)
+        self.index(jobs=jobs, restore=[f"p/{name}" for name in files])
 
     @rule(
         kind=st.sampled_from(["class.zip", "rows.jsonl"]),

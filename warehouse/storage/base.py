@@ -13,9 +13,11 @@ from ..schema import TABLES
 _MANIFEST = re.compile(r"manifest-(\d{10})\.json")
 _ID = "[0-9a-f]{32}"
 CONTENTS = "contents"  # the folder of the pages, and of the mark of the latest commit
+HISTORY = "history"  # the folder of the change log and the tombstones
 # Clean-up deletes nothing that is not named like this. `sieve` is a table of format 1.
 DATA_FILE = re.compile(
-    rf"(segments/{_ID}/({'|'.join(TABLES)}|sieve)(-{_ID})?|{CONTENTS}/{_ID})\.parquet"
+    rf"(segments/{_ID}/({'|'.join(TABLES)}|sieve)(-{_ID})?|{CONTENTS}/{_ID}"
+    rf"|{HISTORY}/(changes|tombstones)-{_ID})\.parquet"
 )
 OWN_MANIFEST = re.compile(rf"segments/{_ID}/{_MANIFEST.pattern}$")
 
@@ -36,6 +38,10 @@ def contents_key(name: str) -> str:
     return f"{CONTENTS}/{name}"
 
 
+def history_key(name: str) -> str:
+    return f"{HISTORY}/{name}"
+
+
 class Storage(Protocol):
     """A key is a file's path under the root, with slashes. A missing one is FileNotFoundError."""
 
@@ -53,7 +59,7 @@ class Storage(Protocol):
         """Keep a manifest's files from being erased, unless it is no longer the latest."""
 
     def files(self) -> dict[str, int]:
-        """The size of each page and of each segment's files, committed or not."""
+        """The size of each page, of the history's and of each segment's files, committed or not."""
 
     def names(self, folder: str) -> list[str]:
         """What lies directly in it."""

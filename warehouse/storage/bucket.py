@@ -21,7 +21,7 @@ from ...core.errors import DamageError, ManifestError, UsageError, WarehouseErro
 from ...core.scratch import Scratch
 from ..manifest import FileEntry, Manifest
 from . import disk
-from .base import CONTENTS, DATA_FILE, OWN_MANIFEST, manifest_key, manifest_numbers
+from .base import CONTENTS, DATA_FILE, HISTORY, OWN_MANIFEST, manifest_key, manifest_numbers
 from .cache import Cache, owner_in
 from .pages import listed_files, read_page, replaced_files
 
@@ -238,7 +238,7 @@ class Bucket:
 
     def _files(self) -> dict[str, dict[str, Any]]:
         """Some stores list folders too, and a user may have put files among ours."""
-        found = self.find("segments") | self.find(CONTENTS)
+        found = self.find("segments") | self.find(CONTENTS) | self.find(HISTORY)
         return {k: found[k] for k in found if DATA_FILE.fullmatch(k) or OWN_MANIFEST.match(k)}
 
     def _within(self, folder: str) -> dict[str, dict[str, Any]]:

@@ -14,7 +14,15 @@ from ...core.errors import ManifestError, WarehouseError
 from ...core.scratch import try_lock
 from ..manifest import FileEntry, Manifest
 from . import disk
-from .base import CONTENTS, DATA_FILE, OWN_MANIFEST, file_key, manifest_key, manifest_numbers
+from .base import (
+    CONTENTS,
+    DATA_FILE,
+    HISTORY,
+    OWN_MANIFEST,
+    file_key,
+    manifest_key,
+    manifest_numbers,
+)
 from .pages import listed_files, replaced_files
 
 LOCK_FILE, _DRAFT = "echoline.lock", "echoline.draft"
@@ -52,7 +60,7 @@ class Folder:
 
     def files(self) -> dict[str, int]:
         sizes = {}
-        for folder in (CONTENTS, *self._segment_folders()):
+        for folder in (CONTENTS, HISTORY, *self._segment_folders()):
             # It may be swept meanwhile.
             with suppress(FileNotFoundError), os.scandir(self._root / folder) as entries:
                 for entry in entries:

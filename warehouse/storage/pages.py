@@ -10,7 +10,7 @@ from ...core.errors import ManifestError, UsageError
 from ..manifest import FileEntry, Manifest, PageEntry, SegmentEntry, Totals
 from ..parquet import write_table
 from ..schema import Table
-from .base import Storage, contents_key, file_key
+from .base import Storage, contents_key, file_key, history_key
 
 # A small segment's `doc_ids` and `documents` are repeated here, to spare writers its own files.
 PAGE = Table(
@@ -62,7 +62,7 @@ def listed_files(
     place: Storage, manifest: Manifest, skipped: Collection[PageEntry] = ()
 ) -> dict[str, FileEntry]:
     """By key, without some pages and what they list."""
-    files = _files(manifest.loose)
+    files = _files(manifest.loose) | {history_key(one.name): one for one in manifest.history.files}
     for page in (page for page in manifest.pages if page not in skipped):
         files |= _files(entries_of(read_page(place, page, ["entry"])))
         files[contents_key(page.file.name)] = page.file

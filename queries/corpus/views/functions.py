@@ -18,6 +18,7 @@ from ....core.packed import Packed
 from ....core.searching import slot_at
 from ....indexer.analysis import codes
 from ....indexer.meaning.windows import STRIDE, window_cuts
+from ....warehouse.history import changes
 from ....warehouse.schema import SUFFIXES, TOKENS, VOCABULARY, WINDOWS
 from ....warehouse.segment import Segment
 from ...engine.scans import UPGRADED, reading
@@ -63,6 +64,18 @@ def removed_ids(searcher: Searcher) -> Iterator[Columns]:
     for reader in (reader for reader in searcher.readers if not reader.is_whole):
         ids = reader.segment.doc_ids[~reader.searched]
         yield {"segment": pa.repeat(reader.segment.entry.id, len(ids)), "doc_id": ids}
+
+
+@sql_function("_changes", returns=batches(number=int, micros=int, name=str, doc_id=int, change=str))
+def logged_changes(searcher: Searcher) -> Iterator[Columns]:
+    for root, part in searcher.log:
+        rows = changes.read(root, [part])
+        columns = {name: rows[name].combine_chunks() for name in rows.column_names}
+        yield {
+            "number": columns["commit"],
+            "micros": columns["committed_at"].cast(pa.int64()),
+            **{name: columns[name] for name in ("name", "doc_id", "change")},
+        }
 
 
 @pure_function("_spellings", returns=batches(spelling=str))

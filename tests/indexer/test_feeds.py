@@ -1,0 +1,198 @@
+"""Feeds of records: what is removed stays removed, versions decide, and the log says so."""
+
+import json
+import time
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+
+import echoline
+from echoline import Document
+from echoline.warehouse.contents import Contents
+from echoline.warehouse.history import changes
+from support import A, B, fingerprint, held_in, prose, records, run, write
+
+FEED = {"prefix": "n", "deleted_column": "deleted"}
+VERSIONED = {**FEED, "version_column": "v"}
+
+
+def send(name, *rows):
+    write("in", {name: "\n".join(map(json.dumps, rows))})
+    time.sleep(0.03)  # until it has a stamp
+
+
+def texts(store):
+    return dict(store.sql("SELECT name, text FROM documents JOIN texts USING (doc_id)").fetchall())
+
+
+def log(store, after=0):
+    query = "SELECT name, change FROM changes WHERE commit > $1 ORDER BY commit, name"
+    return store.sql(query, [after]).fetchall()
+
+
+def test_a_removed_row_stays_out_until_it_is_restored_or_has_a_new_text(store):
+    send("1.jsonl", {"id": 1, "text": A}, {"id": 2, "text": B})
+    store.index("in", prefix="n")
+    store.remove("n#1", "n#2")
+    for path in ("in", "in/1.jsonl"):
+        result = run("index", path, "--as", "n")
+        assert "Held back 2 removed documents" in result.stderr and "0 added" in result.stdout
+    store.compact()
+    before = fingerprint(store.root)
+    assert store.index("in", prefix="n").held_back == 2 and fingerprint(store.root) == before
+    send("2.jsonl", {"id": 1, "text": A}, {"id": 2, "text": "Corrected."})
+    report = store.index("in", prefix="n")
+    assert (report.added, report.held_back, texts(store)) == (1, 1, {"n#2": "Corrected."})
+    assert store.index("in", prefix="n", restore=["n#1"], dry_run=True).added == 1
+    assert records("index", "in", "--as", "n", "--restore", "n#1", "--list")[0]["actions"] == [
+        {"action": "add", "name": "n#1"}
+    ]
+    store.refresh()
+    assert texts(store) == {"n#1": A, "n#2": "Corrected."}
+
+
+def test_no_earlier_text_of_a_removed_record_comes_back(store):
+    send("1.jsonl", {"id": 1, "text": A})
+    send("2.jsonl", {"id": 1, "text": B})
+    store.index("in", prefix="n")
+    store.remove("n#1")
+    assert store.index("in", prefix="n").held_back == 1 and texts(store) == {}
+    store.index("in", prefix="n", restore=["n#1"])
+    assert texts(store) == {"n#1": B}
+
+
+@pytest.mark.parametrize("named", ["lib/a.txt", None])
+def test_a_removed_file_comes_back_when_it_is_named(stocked, named):
+    store = stocked({"a.txt": A, "b.txt": B})
+    first = store.sql("SELECT name, first_indexed_at FROM documents ORDER BY 1").fetchall()
+    store.remove("lib/a.txt")
+    time.sleep(0.03)
+    assert [store.index("lib", prefix="lib").held_back for _ in range(2)] == [1, 1]
+    report = store.index(named, prefix="lib") if named else store.add([Document("lib/a.txt", A)])
+    assert report.added == 1
+    assert store.sql("SELECT name, first_indexed_at FROM documents ORDER BY 1").fetchall() == first
+
+
+def test_a_deletion_outlasts_touched_files_and_yields_to_a_later_row(store):
+    send("1.jsonl", {"id": 1, "text": A}, {"id": 2, "text": B})
+    store.index("in", **FEED)
+    send("2.jsonl", {"id": 1, "deleted": True})
+    report = store.index("in", **FEED)
+    assert (report.removed, report.unchanged, report.failures) == (1, 1, [])
+    send("1.jsonl", {"id": 1, "text": A}, {"id": 2, "text": B})
+    assert not store.index("in", prune=True, **FEED).actions
+    send("3.jsonl", {"id": 1, "text": A})
+    assert store.index("in", **FEED).added == 1
+    send("2.jsonl", {"id": 1, "deleted": True})
+    assert not store.index("in", **FEED).actions and len(texts(store)) == 2
+
+
+def test_a_late_file_does_not_undo_a_correction(store):
+    send("2.jsonl", {"id": 1, "text": B, "v": 10}, {"id": 2, "deleted": True, "v": 2})
+    store.index("in", **VERSIONED)
+    send("1.jsonl", {"id": 1, "text": A, "v": 9}, {"id": 2, "text": A, "v": 1})
+    assert store.index("in", **VERSIONED).outdated == 2 and texts(store) == {"n#1": B}
+
+
+def test_two_shards_with_one_id_are_named(store):
+    send("0.jsonl", {"id": 1, "text": A})
+    send("1.jsonl", {"id": 1, "text": B})
+    (note,) = store.index("in", prefix="n").notes
+    assert all(part in note for part in ("n/0.jsonl", "n/1.jsonl", "n#1", "only the last row"))
+
+
+def test_add_takes_versions_and_deletions(store):
+    store.add([{"id": 1, "text": A, "v": 2}, {"id": 2, "text": B, "v": 1}], **VERSIONED)
+    report = store.add([{"id": 1, "text": B, "v": 1}, {"id": 2, "deleted": 1, "v": 3}], **VERSIONED)
+    assert (report.outdated, report.removed) == (1, 1)
+    assert store.add([{"id": 2, "text": B, "v": 2}], **VERSIONED).outdated == 1
+    assert texts(store) == {"n#1": A}
+
+
+def test_add_mirrors_a_table_but_not_one_that_was_cut_short(store):
+    rows = [{"id": n, "text": prose(n, 20)} for n in range(12)]
+    store.add([Document("other", A)])
+    store.add(rows, prefix="t")
+    store.remove("t#0")
+    report = store.add(rows[:-1], prefix="t", prune=True)
+    assert (report.actions, report.held_back) == ([("remove", "t#11")], 1)
+    assert store.add(rows[:3], prefix="t", prune=True).failed == 1
+    assert store.add([*rows[:-2], {"id": 10}], prefix="t", prune=True).removed == 0
+    assert store.add(rows[:3], prefix="t", prune=True, accept_loss=True).removed == 8
+    assert texts(store).keys() == {"other", "t#1", "t#2"}
+
+
+@pytest.mark.parametrize("prune", [False, True])
+def test_a_night_lists_no_documents_but_those_that_it_brings(store, monkeypatch, prune):
+    send("1.jsonl", *({"id": n, "text": f"Story {n}.", "v": 1} for n in range(200)))
+    store.index("in", prune=prune, **VERSIONED)
+    with monkeypatch.context() as patch:
+        patch.delattr(Contents, "documents")
+        send("2.jsonl", {"id": 7, "text": A, "v": 2}, {"id": 8, "deleted": True, "v": 2})
+        report = store.index("in", prune=prune, **VERSIONED)
+        assert (report.changed, report.removed, report.unchanged) == (1, 1, 198)
+        assert store.index("in", prune=prune, **VERSIONED).unchanged == 199
+    Path("in/2.jsonl").unlink()
+    store.index("in", prune=True, **VERSIONED)
+    assert texts(store)["n#7"] == "Story 7." and "n#8" not in texts(store)
+
+
+def test_changes_say_what_happened_since_a_commit(store):
+    store.add([Document("a", A), Document("b", B), Document("c", A)])
+    seen = store.status().commit
+    store.add([Document("a", B)])
+    store.label("b", author="Bo", metadata={})
+    store.remove("c")
+    store.compact()
+    assert log(store, seen) == [("a", "changed"), ("b", "relabelled"), ("c", "removed")]
+    corrected = "SELECT name FROM documents WHERE first_indexed_at < indexed_at"
+    assert store.sql(corrected).fetchall() == [("a",)]
+    (status,) = records("status")
+    ((latest,),) = store.sql("SELECT max(committed_at) FROM changes").fetchall()
+    assert status["commit"] > seen and status["committed_at"] >= latest.isoformat()
+
+
+def test_old_changes_shrink_to_one_for_each_document(store, monkeypatch):
+    for n in range(5):
+        store.add([Document("a", prose(n, 9)), Document(f"b{n}", B)])
+        store.remove(f"b{n}")
+    assert store.status().changes_after == 0 and len(log(store)) == 15
+    last = store.status().commit
+    monkeypatch.setattr(changes, "RETENTION", timedelta(0))
+    store.compact()
+    assert log(store) == [("a", "changed")] and store.status().changes_after == last
+
+
+def test_an_erased_person_leaves_no_history(store):
+    own = [Document(f"quokka-{n}", prose(n), author="Ann Lee") for n in range(2)]
+    store.add([*own, Document("b", B, author="Bo Ray")])
+    store.remove("quokka-0")
+    store.erase("Ann Lee")
+    assert log(store) == [("b", "added")]
+    assert "quokka" not in held_in(store.root) and "ann lee" not in held_in(store.root)
+
+
+def test_a_lost_manifest_loses_no_history(stocked):
+    store = stocked({"a.txt": A, "b.txt": B})
+    store.remove("lib/a.txt")
+    before = log(store)
+    store.close()
+    for manifest in store.root.glob("manifest-*"):
+        manifest.write_text("{")
+    store.repair()
+    assert store.index("lib", prefix="lib").held_back == 1 and log(store) == before
+
+
+def test_a_damaged_history_is_found_and_given_up_only_when_asked(stocked):
+    store = stocked({"a.txt": A, "b.txt": B})
+    store.remove("lib/a.txt")
+    for file in store.root.glob("history/changes-*"):
+        file.write_bytes(b"")
+    with pytest.raises(echoline.WarehouseError, match="damaged"):
+        log(store)
+    assert [one.segment for one in store.repair()] == [one.segment for one in store.verify()]
+    assert "The history is damaged" in run("verify", "--repair", "--accept-loss").stderr
+    store.refresh()
+    assert store.verify() == [] and log(store) == [("lib/b.txt", "added")]
+    assert store.index("lib", prefix="lib").held_back == 1

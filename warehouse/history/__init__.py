@@ -1,0 +1,1 @@
+"""What a warehouse remembers besides its documents: their changes, and those that were removed."""
