@@ -23,8 +23,9 @@ from ..indexer.extras import ExtraOptions
 from ..indexer.files import StrPath, absolute, storable
 from ..indexer.labels import Labels
 from ..indexer.maintenance import Compaction, Status
+from ..indexer.planning.file_plan import FileOptions, FilePlan
 from ..indexer.planning.listing import Failure, IndexReport, Listing
-from ..indexer.planning.plan import FileOptions, FilePlan, Mirror, RowPlan
+from ..indexer.planning.row_plan import Mirror, RowPlan
 from ..indexer.reading import ReadOptions, read_files
 from ..indexer.reading.options import Progress
 from ..indexer.reading.rows import Rows, given_documents

@@ -106,7 +106,7 @@ def _pieces(
     if not all(map(is_as_listed, files)):
         return None
     pieces, held, chars = [], list[tuple[File, Read | None]](), 0
-    with _logged() as logged:
+    with logged_warnings() as logged:
         for file, read in read_files(files, reading, jobs=1):
             held.append((file, read))
             chars += len(read.text) + 100 if isinstance(read, Document) else 0
@@ -141,7 +141,7 @@ def _without_text(document: Document, key: str, row: int) -> Spooled:
 
 
 @contextmanager
-def _logged() -> Iterator[list[str]]:
+def logged_warnings() -> Iterator[list[str]]:
     """The readers' warnings, which the user would not find in a worker's log."""
     messages, thread = list[str](), get_ident()
 

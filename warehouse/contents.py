@@ -30,7 +30,7 @@ PAGE_SEGMENTS = 256
 _MOST_IDS, _MOST_DOCUMENTS = 256, 16  # of a segment, for its page to repeat them
 # What an index run holds its inputs against.
 LISTED = ["name", "path", "stamp", "digest", "language", "author", "hand_in", "metadata"]
-LISTED += ["title", "url", "date", "version"]
+LISTED += ["title", "url", "date", "version", "fields"]
 
 
 class ManifestPage:
@@ -75,6 +75,7 @@ class ManifestPage:
             for document in json.loads(listed):
                 document["provenance"] = from_json(document["provenance"])
                 document["hand_in"] = hand_in_of(document["hand_in"])
+                document["fields"] = document["fields"] and bytes.fromhex(document["fields"])
                 yield document
 
     @cached_property
@@ -176,7 +177,7 @@ class Contents:
         segment, row = Segment(self.root, entry), {"id": entry.id, "entry": entry.to_json()}
         with suppress(DamageError):  # which must not stop the commit that mends another segment
             if entry.documents <= _MOST_DOCUMENTS:
-                row["documents"] = json.dumps(list(segment.documents(LISTED)))
+                row["documents"] = json.dumps(list(segment.documents(LISTED)), default=bytes.hex)
             if entry.documents <= _MOST_IDS:
                 return {**row, "doc_ids": segment.array(DOCUMENTS, "doc_id")}
         return row

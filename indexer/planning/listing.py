@@ -71,6 +71,7 @@ class Stored(NamedTuple):
     metadata: tuple[tuple[str, str], ...]
     imprint: Imprint  # without what the metadata says
     version: str | None = None
+    fields: int | None = None  # a hash of them, which tells if they have changed
 
     @property
     def byline(self) -> Byline:
@@ -145,7 +146,8 @@ class Listing:
 
     def sources(self) -> Counter[Source]:
         """Complete only for the files that this run has read, or looked up in `Containers`."""
-        return Counter(map(_source, (*self._stored.values(), *self.every_tombstone().values())))
+        removed = self.every_tombstone().values()
+        return Counter(map(_source, self._stored.values())) + Counter(map(_source, removed))
 
     @property
     def removals(self) -> list[str]:
@@ -160,12 +162,16 @@ class Listing:
         self._stored[name] = new
         self.updates.pop(name, None)
 
-    def keep(self, name: str, new: Stored, sections: Sequence[Section] = ()) -> None:
+    def keep(
+        self, name: str, new: Stored, sections: Sequence[Section] = (), fields: bytes | None = None
+    ) -> None:
         """A document has the text that it had. It keeps its sections, unless it is given some."""
         old = self._stored[name]
         is_same = new is old or _labels(new) == _labels(old)
         self._note(name, "keep" if is_same else "relabel")
         self.update(name, new)
+        if new.fields != old.fields:
+            self._revise(name, fields=fields)
         if sections:
             self._revise(name, sections=sections)
 
@@ -224,10 +230,10 @@ class Listing:
                 )
                 metadata = dict(row["metadata"])
                 imprint = Imprint(*map(row.get, Imprint._fields)).unlabelled(metadata)
-                version = row.get("version")
+                record = row.get("version"), hash_of(row.get("fields"))
                 labels = row["author"], row["hand_in"], pairs(metadata)
                 self._stored[name] = Stored._make(
-                    (*origin, row["digest"], intern(row["language"]), *labels, imprint, version)
+                    (*origin, row["digest"], intern(row["language"]), *labels, imprint, *record)
                 )
                 self._unread -= 1
 
@@ -238,8 +244,12 @@ def _source(known: Stored | Tombstone | None) -> Source:
     return known.provenance[-1].file, isinstance(known, Tombstone)
 
 
+def hash_of(fields: bytes | None) -> int | None:
+    return hash(fields) if fields else None
+
+
 def _labels(stored: Stored) -> tuple[object, ...]:
-    return stored.author, dict(stored.metadata), stored.imprint
+    return stored.author, dict(stored.metadata), stored.imprint, stored.fields
 
 
 # A run remembers every document, so what a million of them have in common is kept once.

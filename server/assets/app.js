@@ -86,9 +86,10 @@ async function followed(job, say) {
 
 const erasedNote = (erased) => (erased ? ` Left out, as by people who were erased: ${counted(erased, "file")}.` : "");
 
-function indexed({ added, changed, unchanged, erased, failures, warnings }) {
+function indexed({ added, changed, unchanged, relabelled = 0, erased, failures, warnings }) {
+  const same = unchanged - relabelled;
   return [
-    `${counted(added, "document")} added${changed ? `, ${changed} replaced` : ""}${unchanged ? `, ${unchanged} already there` : ""}.`,
+    `${counted(added, "document")} added${changed ? `, ${changed} replaced` : ""}${relabelled ? `, ${relabelled} with updated labels` : ""}${same ? `, ${same} already there` : ""}.`,
     erasedNote(erased),
     ...failures.slice(0, 10).map(({ name, cause }) => `\nNot read: ${name}: ${cause}`),
     ...warnings.slice(0, 10).map(({ name, message }) => `\n${name}: ${message}`),

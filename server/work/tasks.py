@@ -1,5 +1,6 @@
 """What the workers run. Each task gets a way to tell its progress, and the warehouse's place."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -16,9 +17,10 @@ from ...core.executors import threads
 from ...core.processes import Caller
 from ...core.records import plain
 from ...indexer.erasing import Trace
-from ...indexer.planning.listing import Failure
+from ...indexer.planning.listing import DocumentWarning, Failure
 from ...indexer.reading.documents import Read
 from ...indexer.reading.options import Progress
+from ...indexer.spool import logged_warnings
 from ...queries.engine.sandbox import Sandbox
 from ...warehouse.storage import Root
 from ..library import DESCRIPTION
@@ -28,6 +30,7 @@ from ..refusals import cause_of
 Files = list[Upload]
 
 _ERASED = "is by a person who was erased, so nothing of it is kept"
+_REPEATED = re.compile(r""".*?[/\\]files[/\\]+(.*)['"]: (only the last row .*)""")
 _SWEEPS = 40
 _WAIT = 24 * 3600  # seconds for the writer's lock. A job can be cancelled
 _COUNTS = (
@@ -102,7 +105,8 @@ def index(
 ) -> Outcome:
     labels = api.Labels(metadata={"submission": "yes"} if submissions else {})
     with api.open(root, wait=_WAIT) as warehouse:
-        documents, unread = read(files, ocr=ocr)
+        with logged_warnings() as logged:
+            documents, unread = read(files, ocr=ocr)
         unread = [one for one in unread if not is_erased(warehouse, one)]
         add = partial(warehouse.add, labels=labels, keep_labels=True)
         plan = [] if overwrite else add(documents, dry_run=True).actions
@@ -110,7 +114,15 @@ def index(
         cause = "would replace another text of this name. Rename it, or choose to replace."
         unread += (api.InputError(d.name, cause, d.hand_in) for d in documents if d.name in taken)
         documents = [one for one in documents if one.name not in taken]
-        return outcome_of(add(documents), documents, unread)
+        report = add(documents)
+        report.warnings += filter(None, map(_of_rows, logged))
+        return outcome_of(report, documents, unread)
+
+
+def _of_rows(message: str) -> DocumentWarning | None:
+    """A reader's warning of repeated ids, without the folder that the upload was written to."""
+    found = _REPEATED.fullmatch(message)
+    return DocumentWarning(found[1], "repeated-id", found[2]) if found else None
 
 
 def keep(progress: Progress, root: Root, files: Files, documents: list[api.Document]) -> Outcome:

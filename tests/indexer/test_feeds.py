@@ -111,7 +111,7 @@ def test_add_takes_versions_and_deletions(store):
 
 
 def test_add_mirrors_a_table_but_not_one_that_was_cut_short(store):
-    rows = [{"id": n, "text": prose(n, 20)} for n in range(12)]
+    rows = [{"id": n, "text": f"Row {n}."} for n in range(12)]
     store.add([Document("other", A)])
     store.add(rows, prefix="t")
     store.remove("t#0")
@@ -155,7 +155,7 @@ def test_changes_say_what_happened_since_a_commit(store):
 
 def test_old_changes_shrink_to_one_for_each_document(store, monkeypatch):
     for n in range(5):
-        store.add([Document("a", prose(n, 9)), Document(f"b{n}", B)])
+        store.add([Document("a", f"Take {n}."), Document(f"b{n}", B)])
         store.remove(f"b{n}")
     assert store.status().changes_after == 0 and len(log(store)) == 15
     last = store.status().commit
@@ -189,10 +189,23 @@ def test_a_damaged_history_is_found_and_given_up_only_when_asked(stocked):
     store.remove("lib/a.txt")
     for file in store.root.glob("history/changes-*"):
         file.write_bytes(b"")
-    with pytest.raises(echoline.WarehouseError, match="damaged"):
-        log(store)
+    with (
+        pytest.raises(echoline.WarehouseError, match="damaged"),
+        store.stream("FROM changes") as rows,
+    ):
+        rows.read_all()
     assert [one.segment for one in store.repair()] == [one.segment for one in store.verify()]
     assert "The history is damaged" in run("verify", "--repair", "--accept-loss").stderr
     store.refresh()
     assert store.verify() == [] and log(store) == [("lib/b.txt", "added")]
     assert store.index("lib", prefix="lib").held_back == 1
+
+
+def test_a_corrected_row_has_its_new_labels_and_fields(store):
+    send("1.jsonl", {"id": 1, "text": A, "author": "Ann", "desk": "sport", "priority": "9"})
+    store.index("in", prefix="n")
+    send("1.jsonl", {"id": 1, "text": A, "author": None, "desk": "", "priority": 9})
+    assert store.index("in", prefix="n").relabelled == 1
+    query = "SELECT author, metadata, fields.priority FROM documents"
+    assert store.sql(query).fetchall() == [(None, {"priority": "9"}, 9)]
+    assert log(store) == [("n#1", "added"), ("n#1", "relabelled")]

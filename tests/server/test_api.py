@@ -455,3 +455,17 @@ def test_a_filter_narrows_searches_and_their_batches(api):
             400,
             422,
         )
+
+
+def test_a_corrected_table_updates_its_rows_and_a_repeated_id_is_named(server, api):
+    def sent(*rows):
+        files = {"files": ("table.csv", "\n".join(["id,text,author,desk", *rows]))}
+        return server.ended(api.post("/api/documents", files=files))["result"]
+
+    (warning,) = sent("1,Elk.,Ann,sport", "2,Newt.,Bo,art", "2,Wolf.,Bo,art")["warnings"]
+    assert warning["name"] == "table.csv" and "one of '2'" in warning["message"]
+    assert sent("1,Elk.,Cy,", "2,Wolf.,Bo,art")["relabelled"] == 1
+    assert api.get("/api/documents/table.csv%231").json()["metadata"] == {"author": "Cy"}
+    commit = api.get("/api/status").json()["commit"]
+    assert f"echoline_commit {commit}.0" in api.get("/metrics").text
+    assert api.delete("/api/documents/table.csv").json()["removed"] == 2

@@ -106,7 +106,9 @@ def test_a_reader_keeps_its_snapshot_through_a_compaction(stocked):
         assert reader.check(A).similarity == 0
     assert anywhere(store.root, "quokkafjord")
     store.index()
-    assert not anywhere(store.root, "quokkafjord") and not anywhere(store.root / "segments", "secret")
+    assert not anywhere(store.root, "quokkafjord") and not anywhere(
+        store.root / "segments", "secret"
+    )
     assert anywhere(store.root, "orchestra")
 
 

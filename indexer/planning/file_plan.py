@@ -1,0 +1,368 @@
+"""The plan for files: which to read, and what becomes of their rows and members."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+from uuid import uuid4
+
+from ...core.byline import Byline
+from ...core.errors import InputError
+from ...warehouse.history.tombstones import DELETED
+from ...warehouse.provenance import Origin, Provenance, Unread, interned
+from ...warehouse.schema import digest
+from ..document import Document
+from ..files import (
+    STDIN,
+    File,
+    StrPath,
+    absolute,
+    find_files,
+    is_another_file,
+    matches,
+    storable,
+)
+from ..labels import Labels
+from ..measuring import chars_of, digest_of
+from ..reading import ReadOptions, as_wholes, kinds
+from ..reading.documents import Unfinished
+from .ledger import Bookkeeper
+from .listing import (
+    Containers,
+    Failure,
+    Listing,
+    Stored,
+    is_spared,
+)
+from .plan import Plan, Reader, with_digest
+from .pruning import gone_from, without_large_losses
+
+_FEW_FILES = 400  # new ones that are looked up one by one
+
+
+class FileOptions(NamedTuple):
+    """What a run may drop."""
+
+    prune: bool  # the documents that are gone from their folders and files
+    replace: bool  # a document whose name another file wants, though its own file still exists
+    accept_loss: bool  # most of the documents of a folder or collection
+
+
+class FilePlan(Plan):
+    def __init__(
+        self,
+        paths: Sequence[StrPath],
+        reading: ReadOptions,
+        labels: Labels,
+        options: FileOptions,
+        listing: Listing,
+        read: Reader,
+    ) -> None:
+        super().__init__(labels, listing)
+        self._paths, self._reading, self._options, self._read_files = paths, reading, options, read
+        self._partless: set[str] = set()  # files that were read, and gave no rows or members
+        self._whole: set[str] = set()  # those of which every row or member is accounted for
+        self._failures: dict[str, list[Unread]] = defaultdict(list)  # by file
+        self._clashes: dict[tuple[str, str], list[str]] = defaultdict(list)  # by pair of files
+        self._has_pruned = False
+        self._files: list[File] = []
+        self._refused: list[File] = []
+        found = list(find_files(paths, reading.prefix, reading.ignore))
+        self.report.failures += (
+            Failure(f.name, f.cause) for f in found if isinstance(f, InputError)
+        )
+        files = as_wholes([file for file in found if isinstance(file, File)])
+        files = [file for file in files if not labels.come_from(file)]
+        given = {storable(absolute(path)) for path in paths}
+        listing.restore(given | {file.name for file in files if storable(file.location) in given})
+        self._books = Bookkeeper(listing.ledger, reading.language)
+        self._scope = sorted(given), reading.prefix, tuple(reading.ignore)
+        self._settled, self._must_prune = self._settled_among(files)
+        self._containers = self._containers_of([f for f in files if f.name not in self._settled])
+        for file in files:
+            if (
+                file.name not in self._settled
+                and (rival := self._rival(file))
+                and not options.replace
+            ):
+                cause = (
+                    f"would replace {rival}, which still exists. Give another --as, or --replace."
+                )
+                self.report.failures.append(Failure(storable(file.location), cause))
+                self._refused.append(file)
+            else:
+                self._files.append(file)
+        self._origins = {f.name: self._settled.get(f.name) or self._origin(f) for f in self._files}
+        self._untouched = {file.name for file in self._files if self._is_untouched(file)}
+        self.total_bytes = sum(f.size for f in self._files if f.name not in self._untouched)
+
+    def _changes(self) -> Iterator[Document]:
+        for file in self._files:
+            if file.name in self._untouched and file.name not in self._settled:
+                self._keep_unread(file)
+        yield from self._read([file for file in self._files if file.name not in self._untouched])
+        if self._must_prune:
+            yield from self._prune()
+        self.report.failures += (
+            Failure(one.name, one.cause) for f in self._files for one in self._failures[f.name]
+        )
+        self.report.notes += (
+            f"{later!r}: only the last row of each id counts, which leaves out {len(names):,} of "
+            f"{earlier!r}, such as {names[0]!r}."
+            for (earlier, later), names in self._clashes.items()
+        )
+        self._close_the_books()
+
+    def _settled_among(self, files: list[File]) -> tuple[dict[str, Origin], bool]:
+        """The files that the ledger vouches for, and whether there may be anything to prune."""
+        settled = {}
+        for file in files if self.listing.ledger and not self._has_labels else ():
+            for ocr in {True, bool(self._reading.ocr)}:
+                stamp = f"{file.stamp} {_asked(self._reading, file, ocr)}"
+                if self._books.counts(origin := Origin(file.name, file.path, stamp)):
+                    settled[file.name] = origin
+        if self._options.prune and not (
+            settled
+            and not self.report.failures
+            and self._books.was_pruned(self._scope, settled.values())
+        ):
+            return {}, True
+        return settled, False
+
+    def _containers_of(self, files: list[File]) -> Containers:
+        """Listing every document is dear, and tells nothing about files that are new."""
+        listing = self.listing
+        if len(files) <= _FEW_FILES and not any(listing.lookup.may_know(f.name) for f in files):
+            return Containers(())
+        live = ((name, one.provenance) for name, one in listing.stored.items())
+        removed = ((None, one.provenance) for one in listing.every_tombstone().values())
+        return Containers(chain(live, removed))
+
+    def _close_the_books(self) -> None:
+        for file, origin in self._settled.items():
+            given, held = self._books.counts(origin) or (0, 0)
+            self._passed_over += given - self._books.left(file, is_held=False)
+            self.report.held_back += held - self._books.left(file, is_held=True)
+        examined = self._origins.keys() - self._settled.keys()
+        sources = self.listing.sources() if examined else Counter()
+        self.report.held_back += sum(sources[file, True] for file in examined)
+        if self._has_pruned:
+            self.ledger = {}  # what went has left other files incomplete
+            return
+        whole = [self._origins[f.name] for f in self._files if f.name in self._whole and f.stamp]
+        is_pruned = self._options.prune and not self.report.failures
+        pruned = (self._scope, list(self._origins.values())) if is_pruned else None
+        self.ledger = self._books.next(examined, whole, sources, pruned)
+
+    @property
+    def _stored(self) -> dict[str, Stored]:
+        return self.listing.stored
+
+    def _origin(self, file: File) -> Origin:
+        """Other options, and better readers, find other documents in the same file."""
+        reading, stamp = self._reading, file.stamp or uuid4().hex
+        if file.name in self._containers.held:
+            scanned = Origin(file.name, file.path, f"{stamp} {_asked(reading, file, ocr=True)}")
+            if self._containers.complete(scanned):  # what OCR gave stays in a run without it
+                return scanned
+        return Origin(file.name, file.path, f"{stamp} {_asked(reading, file, bool(reading.ocr))}")
+
+    def _rival(self, file: File) -> str | None:
+        """Another file that gave the documents of this name, and is still there.
+
+        Rows that are named by their ids are records, which any file may send again.
+        """
+        if not self._reading.prefix:  # the name is then the file's own, wherever its link leads
+            return None
+        held = self._containers.held.get(file.name, ())
+        own = (self._stored[name] for name in held if name.startswith(file.name))
+        if stored := self.listing.get(file.name):
+            path = stored.path
+        else:
+            path = next(
+                (o.path for one in own for o in one.provenance if o.file == file.name), None
+            )
+        return path if path and file.path and is_another_file(path, file) else None
+
+    def _is_untouched(self, file: File) -> bool:
+        if file.name in self._settled:
+            return True
+        if (tombstone := self.listing.tombstone(file.name)) and tombstone.stamp:
+            return tombstone.stamp.rpartition(" ")[0] == file.stamp
+        if stored := self.listing.get(file.name):
+            stamp, _, reader = (stored.stamp or "").rpartition(" ")
+            is_same = (stored.path, stamp) == (file.path, file.stamp)
+            is_read = kinds.is_current(reader, bool(self._reading.ocr))
+            return is_same and is_read and self._has_the_language(stored)
+        return bool(self._containers.complete(self._origins[file.name])) and all(
+            self._has_the_language(self._stored[name]) for name in self._given_by(file)
+        )
+
+    def _has_the_language(self, stored: Stored) -> bool:
+        return self._reading.language in (None, stored.language)
+
+    def _given_by(self, file: File) -> Iterator[str]:
+        """The documents that have their text from an archive or a collection as it is now."""
+        now, held = self._origins[file.name], self._containers.held[file.name]
+        return (name for name in held if self._stored[name].provenance[-1][:3] == now[:3])
+
+    def _keep_unread(self, file: File) -> None:
+        complete = self._containers.complete(self._origins[file.name])
+        for name in self._given_by(file) if complete else [file.name]:
+            if not (stored := self.listing.get(name)):
+                self.report.held_back += 1
+                continue
+            if file.member.hand_in and not complete:  # its export may have grown around it
+                stored = stored._replace(author=stored.byline.label, hand_in=file.member.hand_in)
+            self.listing.keep(name, self._labelled(name, file.location_of(stored.path), stored))
+        if complete:
+            self._failures[file.name] = list(complete.failures)
+            if not complete.failures:
+                self._whole.add(file.name)
+
+    def _read(self, files: list[File]) -> Iterator[Document]:
+        parts, last, is_final, done = 0, "", True, self.read_bytes
+        for file in files:
+            self._failures.pop(file.name, None)
+        for file, read in self._read_files(files, self._reading):
+            if isinstance(read, InputError) and self._is_of_erased(read):
+                is_final = False  # so that lifting the erasure shows it again
+            elif isinstance(read, InputError):
+                self._failures[file.name].append(Unread(read.name, read.cause, read.hand_in))
+                is_final &= not isinstance(read, Unfinished)
+            elif read:
+                self.read_bytes = min(self.read_bytes + chars_of(read), done + file.size)
+                before = self.listing.source(read.name)
+                yield from self._take(file, read)
+                if before:
+                    self._books.note_move(before, self.listing.source(read.name))
+                if read.name != file.name and file.path:
+                    parts, last = parts + 1, read.name
+                    now, origins = self._origins[file.name], self.listing.provenance(read.name)
+                    is_final &= any(one[:3] == now[:3] for one in origins)
+            else:
+                if not parts:
+                    self._partless.add(file.name)
+                if parts and is_final:
+                    self._mark_complete(file, last, parts)
+                self.read_bytes = done = min(done + file.size, self.total_bytes)
+                parts, is_final = 0, True
+
+    def _is_of_erased(self, unread: InputError) -> bool:
+        byline = Byline.of(None, unread.hand_in)
+        return bool(unread.hand_in) and self._is_erased(byline, None, unread.name, is_file=True)
+
+    def _take(self, file: File, document: Document) -> Iterator[Document]:
+        name, text = document.name, DELETED if document.is_deleted else digest_of(document)
+        if file.name == STDIN and not document.is_deleted:
+            name = f"stdin-{text[:12]}"  # under one name, each piped text would replace the last
+        stored = self.listing.get(name)
+        inherited = None if self._options.replace and self._rival(file) else stored
+        stamp, provenance = file.stamp and f"{file.stamp} {document.reader}", tuple[Origin, ...]()
+        if document.name != file.name and file.name != STDIN:
+            now, history = self._origins[file.name], self.listing.provenance(name)
+            if self._is_superseded(document, text, now, history):
+                return
+            self._note_clash(document, stored, now)
+            known = with_digest(history, stored.digest if stored else None) if history else ()
+            stamp, provenance = None, interned(*(o for o in known if o.file != now.file), now)
+            if document.version or (history and history[-1].file != now.file):
+                inherited = None
+        document = replace(document, name=name, stamp=stamp, provenance=provenance)
+        if document.is_deleted:
+            self._delete(document)
+        elif file.name == STDIN or not self._is_held_back(document, text):
+            yield from self._decide(document, text, file.location_of(document.path), inherited)
+
+    def _is_superseded(
+        self, document: Document, text: str, now: Origin, history: Provenance
+    ) -> bool:
+        """Whether a row has lost to another. Its record then only notes that this file holds it."""
+        is_known = any(one.file == now.file and one.digest == text for one in history)
+        if document.version:
+            # As in one run, of two equal versions that of the file with the later name counts.
+            if not self._is_outdated(document, bool(history) and history[-1].file > now.file):
+                return False
+            self.report.outdated += not is_known
+        elif not is_known:  # else an old file, read again, still holds what a later one replaced
+            return False
+        others = [one for one in history if one.file != now.file]
+        if not history:  # it came from memory, or was removed, and this file has no part in it
+            origins = [now._replace(digest=text)] if not self.listing.get(document.name) else []
+        elif history[-1].file == now.file:
+            origins = [*others, now._replace(digest=history[-1].digest)]
+        elif is_known:
+            origins = [now._replace(digest=text) if o.file == now.file else o for o in history]
+        else:
+            origins = [*others[:-1], now._replace(digest=text), others[-1]]
+        self.listing.set_provenance(document.name, origins)
+        return True
+
+    def _note_clash(self, document: Document, stored: Stored | None, now: Origin) -> None:
+        """Two files that are read in one run have a row with one id, and nothing ranks them."""
+        if stored and stored.provenance and not document.is_deleted:
+            earlier = stored.provenance[-1].file
+            is_rival = earlier != now.file and earlier in self._origins
+            if is_rival and earlier not in self._untouched and document.version == stored.version:
+                self._clashes[earlier, now.file].append(document.name)
+
+    def _mark_complete(self, file: File, name: str, documents: int) -> None:
+        """Updates are committed last, so a file counts as read only once all of it is in."""
+        failures = tuple(self._failures[file.name])
+        marked = (
+            one._replace(documents=documents, failures=failures) if one.file == file.name else one
+            for one in self.listing.provenance(name)
+        )
+        self.listing.set_provenance(name, marked)
+        if not failures:
+            self._whole.add(file.name)
+
+    def _prune(self) -> Iterator[Document]:
+        origins = {
+            name: origin[-1][:2] if (origin := stored.provenance) else (name, stored.path)
+            for name, stored in self._stored.items()
+        }
+        known = self._reading.prefix, [*self._files, *self._refused], set(origins.values())
+        missing = {file for path in self._paths for file in gone_from(path, *known, self.report)}
+        gone = [name for name, file in origins.items() if file in missing or self._has_left(name)]
+        if not self._options.accept_loss:
+            gone = without_large_losses(
+                gone, origins, missing, self._paths, self._reading.prefix, self.report
+            )
+        # A record whose latest file is gone may still be in an earlier one.
+        earlier = {origin.file for name in gone for origin in self._stored[name].provenance[:-1]}
+        for name in gone:
+            self.listing.drop(name)
+        self._has_pruned = bool(gone)
+        yield from self._read([file for file in self._files if file.name in earlier and file.path])
+
+    def _has_left(self, name: str) -> bool:
+        """Whether a document's archive or collection is still there, but without it."""
+        for origin in self._stored[name].provenance[-1:]:
+            now = self._origins.get(origin.file)
+            if now and origin.path and now.path == origin.path and now.stamp != origin.stamp:
+                if origin.file in self._partless:
+                    cause = "holds no documents, as if an export had failed, so none was pruned"
+                    self._failures[origin.file] = self._failures[origin.file] or [
+                        Unread(origin.file, cause)
+                    ]
+                    return False
+                failed = (failure.name for failure in self._failures[origin.file])
+                inside = name.removeprefix(origin.file)
+                is_ignored = inside[:1] == "/" and matches(inside, self._reading.ignore)
+                return not is_ignored and not is_spared(name, origin.file, failed)
+        return False
+
+
+def _asked(reading: ReadOptions, file: File, ocr: bool) -> str:
+    options = reading.text_column, reading.id_column, tuple(reading.ignore), reading.zip_encoding
+    feed = reading.version_column, reading.deleted_column
+    asked = *options, ocr, kinds.readers_within(file.relative)
+    return _short_digest(*asked, *feed) if any(feed) else _short_digest(*asked)
+
+
+@lru_cache(maxsize=64)
+def _short_digest(*values: object) -> str:
+    return digest(ascii(values))[:8]
