@@ -57,3 +57,11 @@ def test_sql_examples_give_rows(example_store, query):
 def test_python_examples_print_something(example_store, code, capsys):
     exec(code, {})
     assert capsys.readouterr().out
+
+
+def test_the_week_of_a_feed_goes_as_the_guide_says(capsys):
+    shutil.copytree(EXAMPLES, "examples")
+    guide = (ROOT / "docs/for-engineers.md").read_text("utf-8")
+    code, printed = re.search(r"```python\n(.*?)```\s+```text\n(.*?)```", guide, re.S).groups()
+    exec(code, {})
+    assert capsys.readouterr().out == printed

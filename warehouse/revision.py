@@ -14,7 +14,7 @@ from .schema import DOCUMENTS
 from .segment import Segment
 
 _TOLD = [*SUBJECT, "first_indexed_at"]
-_LABELS = ("author", "metadata", "fields", "title", "url", "date")
+_LABELS = ("author", "metadata", "title", "url", "date")
 
 
 class Revision(NamedTuple):
@@ -41,7 +41,7 @@ def revision(
             rows = [{**row, **updated[row["name"]]} for row in before]
             new = pa.Table.from_pylist(rows, DOCUMENTS.schema)
             differs = [
-                _labels(one) != _labels(other)
+                _labels(one) != _labels(other) or one["fields"] not in (None, other["fields"])
                 for one, other in zip(before, new.to_pylist(), strict=True)
             ]
             relabelled.append(new.select(_TOLD).filter(pa.array(differs, pa.bool_())))

@@ -168,6 +168,7 @@ class Listing:
         """A document has the text that it had. It keeps its sections, unless it is given some."""
         old = self._stored[name]
         is_same = new is old or _labels(new) == _labels(old)
+        is_same &= old.fields in (None, new.fields)  # an older format only lacked them
         self._note(name, "keep" if is_same else "relabel")
         self.update(name, new)
         if new.fields != old.fields:
@@ -249,7 +250,7 @@ def hash_of(fields: bytes | None) -> int | None:
 
 
 def _labels(stored: Stored) -> tuple[object, ...]:
-    return stored.author, dict(stored.metadata), stored.imprint, stored.fields
+    return stored.author, dict(stored.metadata), stored.imprint
 
 
 # A run remembers every document, so what a million of them have in common is kept once.
