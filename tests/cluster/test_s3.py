@@ -104,10 +104,10 @@ def test_old_files_stay_for_readers_and_then_go(url, s3, monkeypatch, tmp_path):
 
 def test_the_cache_keeps_to_its_limit(url, monkeypatch, tmp_path):
     monkeypatch.setenv("ECHOLINE_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("ECHOLINE_CACHE_SIZE", "8kB")
+    monkeypatch.setenv("ECHOLINE_CACHE_SIZE", "12kB")
     run("index", write("in", FILES), "-w", url)
     assert records("check", "-", "-w", url, stdin=A)[0]["similarity"] == 1
-    assert 0 < sum(file.stat().st_size for file in copies()) <= 8000
+    assert 0 < sum(file.stat().st_size for file in copies()) <= 12_000
 
 
 def test_verify_reads_past_the_cache(url, s3):

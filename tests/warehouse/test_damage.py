@@ -86,7 +86,8 @@ def test_lost_texts_are_named_and_dropped_only_on_request(stocked):
         store.compact()
     store.repair(accept_loss=True)
     assert (store.verify(), store.status().documents) == ([], 1)
-    assert store.index("moved", prefix="lib").added == 2
+    report = store.index("moved", prefix="lib")
+    assert (report.added, report.held_back) == (1, 1)
 
 
 def test_texts_outlive_their_list_and_newer_versions_win(root, stocked):

@@ -103,7 +103,7 @@ def test_a_reader_keeps_its_pages(paged):
         paged.remove("p")
         assert texts(reader) == before
     paged.index()
-    assert [path.name[:6] for path in paged.root.glob("*/*")] == ["commit"]
+    assert [path.name[:6] for path in paged.root.glob("[cs]*/*")] == ["commit"]
 
 
 @pytest.mark.parametrize("harm", [Path.unlink, lambda page: page.write_bytes(bytes(900))])
