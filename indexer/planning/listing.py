@@ -49,7 +49,8 @@ class IndexReport:
     repeated: list[str] = field(default_factory=list)  # since another download has given them
     held_back: int = 0  # since they were removed, and their files still hold the same texts
     outdated: int = 0  # rows that lost to a greater version
-    commit: int | None = None  # the warehouse's, when the run ended. None in a dry run
+    # The warehouse's, when the run ended. None in a dry run.
+    commit: int | None = field(default=None, compare=False)
 
     @property
     def failed(self) -> int:
