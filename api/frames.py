@@ -6,6 +6,7 @@ from typing import Any, TypeVar, get_type_hints
 
 import pyarrow as pa
 
+from ..core.cells import as_json
 from ..core.errors import InputError
 from ..core.records import item_type, plain, shown_fields, unwrapped
 from ..indexer.document import Document
@@ -37,7 +38,13 @@ def to_table(results: Any, kind: type | None = None) -> pa.Table:
             if declared.get(name) == pa.float64()
             else [row.get(name) for row in rows]
         )
-        columns[name] = pa.array(values, declared.get(name))
+        try:
+            columns[name] = pa.array(values, declared.get(name))
+        except (pa.ArrowInvalid, pa.ArrowTypeError, OverflowError):
+            # A field may have another type in each record, which only JSON can hold.
+            if name not in ("fields", "sources"):
+                raise
+            columns[name] = pa.array(map(_json if name == "fields" else _with_json_fields, values))
     return pa.table(columns)
 
 
@@ -81,6 +88,14 @@ def drop_duplicates(
     is_kept = pa.array([name not in dropped for name in names], pa.bool_()).to_numpy(False)
     kept: Frame = given.iloc[is_kept] if hasattr(given, "iloc") else given.filter(is_kept)
     return kept
+
+
+def _json(fields: object) -> str | None:
+    return None if fields is None else as_json(fields)
+
+
+def _with_json_fields(sources: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [one | {"fields": _json(one["fields"])} for one in sources]
 
 
 def _each_result(results: Any) -> Iterator[Any]:

@@ -17,6 +17,7 @@ from hypothesis import strategies as st
 from echoline import api
 from echoline.cli import main
 from echoline.core import variant
+from support import prose
 
 TYPED = {
     "wordCount": 3,
@@ -132,3 +133,12 @@ def test_the_text_may_be_nested_or_several(store):
     found = api.stored_document(store, "n#7")
     assert (found.text, found.title) == ("Tides\n\nOne.\n\nTwo.", "Tides")
     assert found.fields["body"] == {"parts": [{}, {}], "v": 1}
+
+
+def test_a_table_of_results_has_fields_of_mixed_types_as_json(store):
+    text = prose(1, 60)
+    store.add([{"id": 1, "text": text, "a": 1}, {"id": 2, "text": f"{text} x", "a": "b"}])
+    expected = {'{"a": 1}', '{"a": "b"}'}
+    assert set(api.to_table(store.sources(text))["fields"].to_pylist()) == expected
+    (sources,) = api.to_table(store.check(text))["sources"].to_pylist()
+    assert {one["fields"] for one in sources} == expected
