@@ -60,6 +60,10 @@ OFF: dict[str, dict[str, object]] = {
     "price of a near copy": {"near_price": 1.5},
     "whole short texts": {"whole_words": 0},
     "translations": {"foreign_share": 0.0},
+    "document frequencies": {"power": 0.0},
+    "wording": {"joints": 0},
+    "stock wording": {"few": NEVER},
+    "mosaics": {"pieces": NEVER},
 }
 MEANING_OFF: dict[str, dict[str, object]] = {
     "inside of matches": {"inside": NEVER},
