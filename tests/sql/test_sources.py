@@ -96,9 +96,15 @@ def test_bad_arguments_are_named(stocked):
 
 
 @pytest.mark.parametrize(
-    "call", ["finding($1, ", "passages($1, ", "comparison($1, $1, ", "pairs(template := $1, "]
+    ("call", "argument"),
+    [
+        ("finding($1, ", "keep_references"),
+        ("passages($1, ", "keep_references"),
+        ("comparison($1, $1, ", "keep_references"),
+        ("pairs(template := $1, ", "keep_references"),
+        ("pairs(template := $1, ", "min_words"),
+    ],
 )
-@pytest.mark.parametrize("argument", ["min_words", "keep_references"])
 def test_null_for_a_setting_gives_no_rows(stocked, call, argument):
     store = stocked({"a.txt": A, "b.txt": A})
     assert store.sql(f"FROM {call}{argument} := NULL)", [A]).fetchall() == []

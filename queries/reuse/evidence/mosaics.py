@@ -36,7 +36,8 @@ def piece_seeds(query: Source, runs: Runs) -> dict[int, list[Seed]]:
     is_tried = np.zeros(len(query), np.bool_)
     is_tried[starts] = flags_of(len(query), close)[starts]
     for number, here, there in runs.only(is_tried).starts(LAST).tolist():
-        seeds[int(runs.searcher.doc_ids[number])].append(Seed(here, here + n, there, there + n))
+        seed = Seed(here, here + n, there, there + n, is_slight=True)
+        seeds[int(runs.searcher.doc_ids[number])].append(seed)
     return seeds
 
 

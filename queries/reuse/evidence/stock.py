@@ -57,7 +57,7 @@ def widely_held(query: Source, runs: Runs, background: Background) -> WidelyHeld
             stock.append(Crowd(*span, len(rows), is_reprint=False))
             for place in {*some[:: SETTINGS.stride].tolist(), int(some[-1])}:
                 document, word = next(_holders(query, runs.searcher, _rows_at(runs, place)))
-                seed = Seed(place, place + n, word, word + n)
+                seed = Seed(place, place + n, word, word + n, is_slight=True)
                 shown.setdefault(document.doc_id, []).append(seed)
     return WidelyHeld(words_of(size, stock), flags_of(size, works), shown, stock)
 

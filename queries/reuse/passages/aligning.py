@@ -24,24 +24,25 @@ def aligned(
     crowds: Sequence[Crowd] | None = None,
 ) -> list[Alignment]:
     """A source must share more than boilerplate, unless it stands for the crowd that has that."""
-    options, boxes = text.options, None if seeds is None else [Box(*seed[:4]) for seed in seeds]
-    both = text.query, source, source.language
+    options, both = text.options, (text.query, source, source.language)
+    leading = seeds and [seed for seed in seeds if not seed.is_slight]
     align = partial(
         detector(options.method).align,
         *both,
         min_words=options.min_words,
-        seeds=boxes,
+        seeds=_boxes(leading),
         searched_words=searched_words,
         noisy=noisy,
     )
-    if crowds and seeds and not any(seed.crowd for seed in seeds):
+    if crowds and leading and not any(seed.crowd for seed in leading):
         crowded = boilerplate(len(text), crowds)
         if crowded.any() and not align(skipped=text.skipped | crowded):
-            return []
+            align = partial(align, seeds=[])
     found = align(skipped=text.skipped)
     found = [_verified(text.query, source, a) if a.kind == "translated" else a for a in found]
     if options.has_mosaics and detector(options.method).is_weighed:
-        found += pieces(*both, options.shortest, boxes, text.skipped)
+        slight = seeds and [seed for seed in seeds if seed.is_slight]
+        found += pieces(*both, options.shortest, _boxes(slight), text.skipped)
     return found
 
 
@@ -54,9 +55,13 @@ def stock_in(
         source,
         source.language,
         min_words=text.options.min_words,
-        seeds=[Box(*seed[:4]) for seed in seeds],
+        seeds=_boxes(seeds),
         skipped=~stock,
     )
+
+
+def _boxes(seeds: Sequence[Seed] | None) -> list[Box] | None:
+    return None if seeds is None else [Box(*seed[:4]) for seed in seeds]
 
 
 def _verified(query: Source, source: Source, match: Alignment) -> Alignment:

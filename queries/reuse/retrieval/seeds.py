@@ -42,6 +42,7 @@ class Seed(NamedTuple):
     source_start: int
     source_end: int
     crowd: int | None = None  # how many documents hold it, if this one stands for them
+    is_slight: bool = False  # it shows a piece of a mosaic or stock wording, and leads no further
 
 
 class Seeds(NamedTuple):
