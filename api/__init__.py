@@ -22,6 +22,7 @@ from ..queries.corpus.clusters.results import ClusterPlace
 from ..queries.corpus.duplicates.results import Duplicate
 from ..queries.corpus.pairs.results import Pair, Pairing
 from ..queries.reuse.passages.results import Finding, Passage
+from ..queries.reuse.quotations.results import Quotation
 from ..queries.reuse.retrieval.results import Candidate
 from ..queries.style.authorship.results import Attribution, Evaluation
 from ..queries.style.information.results import Concept, ConceptSpace, EntropyEstimate, Keyword
@@ -69,6 +70,7 @@ __all__ = [
     "Pair",
     "Pairing",
     "Passage",
+    "Quotation",
     "ResultWarning",
     "SqlError",
     "Status",

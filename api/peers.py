@@ -85,7 +85,7 @@ class Peers(NamedTuple):
                 replace(one, peer=self.given_names.get(one.source))
                 for one in getattr(finding, name)
             ]
-            for name in ("sources", "excluded_versions", "stock_sources")
+            for name in ("sources", "excluded_versions", "stock_sources", "quoted_sources")
         }
         doubts = [_TAKEN_FOR_ITSELF] if query in self.unsure else []
         return replace(finding, query=query, warnings=finding.warnings + doubts, **sources)

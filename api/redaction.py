@@ -14,6 +14,7 @@ from ..queries.reuse.passages.results import (
     Place,
     Share,
 )
+from ..queries.reuse.quotations.results import Quotation
 
 ANOTHER = "another submission"
 _NOWHERE: dict[str, Any] = {"source_start": 0, "source_end": 0}
@@ -71,6 +72,10 @@ def without(finding: Finding, others: Container[str], label: str) -> Finding:
         ],
         matches=list(map(match, finding.matches)),
         warnings=[one for one in finding.warnings if is_doubted or one != PROBABLY_OWN],
+        quotations=[
+            _unnamed(one, label) if one.source in others else one for one in finding.quotations
+        ],
+        quoted_sources=kept(finding.quoted_sources),
         sources=sorted(sources, key=lambda one: -one.share),
         excluded_versions=kept(finding.excluded_versions),
         stock_sources=[
@@ -79,18 +84,17 @@ def without(finding: Finding, others: Container[str], label: str) -> Finding:
     )
 
 
+def _unnamed(quotation: Quotation, label: str) -> Quotation:
+    unread: dict[str, Any] = {"source_text": "", "source_line": None, "source_page": None}
+    return replace(quotation, source=label, **_NOWHERE, **unread, differences=[], doc_id=None)
+
+
 def in_excerpts(finding: Finding) -> Finding:
     """For a reader who may not see sources: of each, only the words that the query has too.
 
     Any word beyond those could be sent back for the next, until the whole source was read.
     """
-    from ..queries.reuse.passages.word_diff import WordDiff  # it loads numba
-
-    @cache
-    def shared(query_text: str, source_text: str) -> str:
-        edges = [0, *chain(*WordDiff(query_text, source_text).kept(1)), len(source_text)]
-        parts = (source_text[start:end] for start, end in pairwise(edges))
-        return " ".join(part if at % 2 else _GAP for at, part in enumerate(parts) if part)
+    shared = cache(_shared)
 
     def cut(part: Excerpts) -> Excerpts:
         if part.kind == "verbatim":
@@ -102,5 +106,33 @@ def in_excerpts(finding: Finding) -> Finding:
         DescribedMatch(cut(m.whole), [*map(cut, m.pieces)], m.source_chars, "")
         for m in finding.matches
     )
-    shown = replace(finding, passages=list(map(cut, finding.passages)), matches=list(matches))
+    passages, quotations = map(cut, finding.passages), map(_cut_quotation, finding.quotations)
+    shown = replace(
+        finding, passages=list(passages), matches=list(matches), quotations=list(quotations)
+    )
     return without(shown, {one.source for one in finding.named_sources if one.submission}, ANOTHER)
+
+
+def quotations_in_excerpts(found: list[Quotation], readings: Container[str]) -> list[Quotation]:
+    """Likewise. Any source that is not among the `readings` loses its name."""
+    return [
+        _unnamed(one, ANOTHER) if one.source and one.source not in readings else _cut_quotation(one)
+        for one in found
+    ]
+
+
+def _cut_quotation(one: Quotation) -> Quotation:
+    """Even an exact one has more of its source, where an ellipsis or a bracket stands."""
+    if not one.source_text:
+        return one
+    differences = [replace(d, source_text=d.source_text and _GAP) for d in one.differences]
+    text = _shared(one.query_text, one.source_text)
+    return replace(one, source_text=text, differences=differences)
+
+
+def _shared(query_text: str, source_text: str) -> str:
+    from ..queries.reuse.passages.word_diff import WordDiff  # it loads numba
+
+    edges = [0, *chain(*WordDiff(query_text, source_text).kept(1)), len(source_text)]
+    parts = (source_text[start:end] for start, end in pairwise(edges))
+    return " ".join(part if at % 2 else _GAP for at, part in enumerate(parts) if part)

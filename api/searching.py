@@ -16,6 +16,7 @@ from ..queries.engine.documents import GivenText
 from ..queries.engine.macros import call
 from ..queries.engine.searcher import Searcher
 from ..queries.reuse.passages.results import Finding
+from ..queries.reuse.quotations.results import Quotation
 from ..queries.reuse.retrieval.results import Candidate
 from ..warehouse.schema import doc_id
 from .doubts import with_same_file
@@ -90,6 +91,10 @@ class Scope:
             finding = from_row(Finding, finding_row(row, query, self.description, options))
             findings.append(with_same_file(finding) if self._is_trusted else finding)
         return findings
+
+    def quotations(self, queries: list[Document]) -> list[list[Quotation]]:
+        rows = call("_quotations_of", self.selected, queries=[self._for(q)[1] for q in queries])
+        return [[from_row(Quotation, one) for one in row["found"]] for row in rows]
 
     def with_templates(self, options: Detection) -> Detection:
         """What most peers hold as a small part of their text was given to them."""

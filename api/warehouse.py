@@ -35,6 +35,7 @@ from ..queries.engine.macros import call
 from ..queries.engine.snapshots import SearcherManager
 from ..queries.engine.work import Work
 from ..queries.reuse.passages.results import Finding
+from ..queries.reuse.quotations.results import Quotation
 from ..queries.reuse.retrieval.results import Candidate
 from ..warehouse import writer
 from ..warehouse.contents import Contents
@@ -292,6 +293,18 @@ class Warehouse:
         with self._scope(selection) as scope:
             work = partial(scope.sources, k=k, ranking=ranking)
             yield from in_batches(work, as_documents(queries), jobs, bool(self.scheduler))
+
+    def quotations(self, query: Query, **selection: Unpack[Selection]) -> list[Quotation]:
+        """Each quotation of a text: where it stands in the warehouse, and what was altered."""
+        with self._scope(selection) as scope:
+            return scope.quotations([as_document(query, "query")])[0]
+
+    def quotations_many(
+        self, queries: Iterable[Query], *, jobs: int | None = None, **selection: Unpack[Selection]
+    ) -> Iterator[list[Quotation]]:
+        with self._scope(selection) as scope:
+            documents = as_documents(queries)
+            yield from in_batches(scope.quotations, documents, jobs, bool(self.scheduler))
 
     def check(self, query: Query, **options: Unpack[CheckOptions]) -> Finding:
         """The passages of a text that come from the warehouse's documents."""

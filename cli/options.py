@@ -135,7 +135,7 @@ detection = together(
         "skip_sections",
         multiple=True,
         metavar="TITLE",
-        help="Neither search nor count the section of this title, such as Methods.",
+        help="Neither search nor count the sections with these words in their title.",
     ),
     click.option(
         "--exclude-versions", is_flag=True, help="Set aside other versions of the query itself."

@@ -11,6 +11,7 @@ from ..core.wording import counted, percent, printable
 from ..queries.reuse.passages.results import Share, left_out_notes
 from .lazy import api
 from .output import Names, console, one_line, write_table
+from .quotations import show_account
 
 _COLOURS = ("red", "blue", "magenta", "green", "cyan", "yellow")
 _EXCERPT_CHARS = 600  # a longer passage shows its two ends
@@ -96,6 +97,8 @@ def _remarks(finding: "api.Finding") -> Iterator[str]:
         yield f"{counted(len(finding.excluded_versions), 'version')} set aside"
     if finding.similarity_same_author:
         yield f"{percent(finding.similarity_same_author)} from its authors"
+    if altered := sum(q.status == "altered" and not q.incidental for q in finding.quotations):
+        yield f"{counted(altered, 'quotation')} altered"
     if finding.has_unexplained_style:
         yield "change of style"
     if finding.own_work:
@@ -152,11 +155,14 @@ def _show_finding(screen: Console, finding: "api.Finding", short: Names) -> None
         screen.print(f"Not counted, as the author's own work: {finding.own_work}.")
     for note in left_out_notes(finding.left_out):
         screen.print(note)
+    if titles := finding.skipped_sections:
+        screen.print(Text(f"Skipped: {one_line('; '.join(titles))}."), soft_wrap=True)
     _show_sections(screen, finding)
     for number, passage in enumerate(_counting(finding), 1):
         screen.print()
         _show_passage(screen, number, passage, colours[passage.source], short)
     _show_stock(screen, finding)
+    show_account(screen, finding.quotations, short)
     if finding.style_note:
         screen.print(f"\n{finding.style_note}", soft_wrap=True)
     for change in finding.style_changes or ():

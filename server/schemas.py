@@ -97,6 +97,11 @@ class CheckQuery(Detection, Imprint):
     author: Name | None = None
 
 
+class QuotationsQuery(Body):
+    text: Text
+    author: Name | None = None
+
+
 class AttributeQuery(Body):
     text: Text
     name: Name = "query"

@@ -102,6 +102,15 @@ SELECT unnest(
     max_depth := 2
 );
 
+-- Each quotation of a text, with its place in the warehouse and how it differs from that.
+CREATE MACRO quotations(text, among := all_documents(), excluding := NULL, author := NULL, pages := NULL) AS TABLE
+SELECT unnest(_quotations(_searcher(), _text(text, NULL, author, pages), among, excluding), max_depth := 2);
+
+-- The same as a list for each of a list of queries, each with its own `excluding`.
+CREATE MACRO _quotations_of(queries) AS TABLE
+SELECT _quotations(_searcher(), _one.query, all_documents(), _one.excluding) AS found
+FROM (SELECT unnest(queries) AS _one);
+
 -- Each word of the query is among the `counted_words` of one passage at most, so shares add up.
 CREATE MACRO _share(passages, words) AS
 coalesce(list_sum([p.counted_words FOR p IN passages]) / nullif(words, 0), 0);
@@ -128,7 +137,7 @@ SELECT
     * EXCLUDE (found, counts, counted),
     _share(counts, counted) AS similarity,
     _share([q FOR q IN counts IF NOT q.excused], counted) AS similarity_unquoted,
-    found.* EXCLUDE (similarity_stock, similarity_same_author, sections, excluded_versions, stock_sources),
+    found.* EXCLUDE (similarity_stock, similarity_same_author, sections, excluded_versions, stock_sources, quotations, quoted_sources),
     _share([q FOR q IN counts IF NOT (q.excused OR q.cited)], counted) AS similarity_uncredited,
     {
         'verbatim': _of_kind(counts, counted, 'verbatim'),
@@ -138,7 +147,8 @@ SELECT
         'translated': _of_kind(counts, counted, 'translated')
     } AS similarity_by_kind,
     _share([{'counted_words': q.counted_words * _weight(q)} FOR q IN counts], counted) AS evidence,
-    found.similarity_stock, found.similarity_same_author, found.sections, found.excluded_versions, found.stock_sources
+    found.similarity_stock, found.similarity_same_author, found.sections, found.excluded_versions, found.stock_sources,
+    found.quotations, found.quoted_sources
 FROM (
     SELECT *, _counts(found) AS counts, found.words AS counted
     FROM query_table(described)

@@ -1,6 +1,6 @@
 """How a query gives credit: quotations, citations and reference lists."""
 
 from .credit import Credit
-from .references import reference_entries
+from .references import ReferenceLists, reference_entries
 
-__all__ = ["Credit", "reference_entries"]
+__all__ = ["Credit", "ReferenceLists", "reference_entries"]

@@ -8,6 +8,7 @@ from ...indexer.analysis import Analysed
 from .citations import Citation
 from .layout import SETTINGS
 from .lengths import length_of
+from .references import ReferenceLists
 from .sections import CitedWords, Sections
 from .targets import Targets
 
@@ -15,8 +16,8 @@ from .targets import Targets
 class Credit:
     """The credit that one query gives. Passages are ranges of its words, end exclusive."""
 
-    def __init__(self, query: Analysed) -> None:
-        self.targets = Targets(query.text)
+    def __init__(self, query: Analysed, references: ReferenceLists | None = None) -> None:
+        self.targets = Targets(query.text, references)
         self._text, self._sections = query.text, Sections(query, self.targets)
 
     def length(self, start: int, end: int) -> float:

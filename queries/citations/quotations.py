@@ -12,7 +12,7 @@ from enum import Enum, auto
 from functools import cached_property
 from itertools import groupby
 
-from ...core.intervals import Span
+from ...core.intervals import Span, union
 from .layout import SETTINGS, Paragraph, paragraphs
 
 _SINGLE = ("'", "‘", "’", "‚", "‛", "`")
@@ -193,6 +193,22 @@ def block_quotations(
             block = _block(text, before, run, after)
             if block and block[-1].end - block[0].start <= SETTINGS.longest_quotation:
                 yield block[0].start, block[-1].end
+
+
+def quoted_spans(
+    text: str, layout: list[Paragraph], margin: int | None = None, lists: ListItems | None = None
+) -> list[Span]:
+    """The outermost quotations of every kind in some paragraphs, in order."""
+    if not layout:
+        return []
+    start = text.rfind("\n", 0, layout[0].start) + 1
+    return union(
+        [
+            *marked_quotations(text, layout),
+            *angled_quotations(text, start, layout[-1].end),
+            *block_quotations(text, layout, margin, lists),
+        ]
+    )
 
 
 def _block(

@@ -5,12 +5,13 @@ What is left out is never checked, so a list needs a heading or several sure ent
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
-from functools import cache, partial
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property, partial
 from itertools import accumulate, groupby, islice, pairwise
 from typing import NamedTuple
 
 from ...core.intervals import Span
+from ...core.outline import Section, listed_references
 from .entries import MARKER, Likeness, entry_at, has_authors, is_one_entry
 from .headings import headings
 from .layout import SETTINGS
@@ -159,3 +160,14 @@ class _Lines:
 
     def _is_blank(self, first: int, stop: int) -> bool:
         return not any(any(map(str.isalpha, line)) for line in self._lines[first:stop])
+
+
+class ReferenceLists:
+    """A text's entries, read once: from its markup, or else from how they look."""
+
+    def __init__(self, text: str, marked_sections: Sequence[Section] = ()) -> None:
+        self._text, self._sections = text, marked_sections
+
+    @cached_property
+    def entries(self) -> list[Span]:
+        return listed_references(self._text, self._sections) or reference_entries(self._text)

@@ -19,7 +19,7 @@ from ...indexer.analysis import Analysed
 from .citations import LONGEST_CITATION, Citation, citations
 from .layout import SETTINGS, paragraphs
 from .lengths import UNSPACED
-from .quotations import ListItems, angled_quotations, block_quotations, marked_quotations
+from .quotations import ListItems, marked_quotations, quoted_spans
 from .scopes import cited_spans
 from .targets import Targets
 
@@ -49,13 +49,7 @@ class Section:
         text, chars = query.text, (first.char, stop.char)
         layout = paragraphs(text, *chars)
         margin = None if chars == (0, len(text)) else 0  # a seam follows prose with no indent
-        quotations = union(
-            [
-                *marked_quotations(text, layout),
-                *angled_quotations(text, *chars),
-                *block_quotations(text, layout, margin, lists),
-            ]
-        )
+        quotations = quoted_spans(text, layout, margin, lists)
         cited = list(cited_spans(targets, chars, layout, quotations))
         starts, _ = query.offsets(slice(first.word, stop.word))
         spans = _in_words([span for _, span in cited], starts, first.word)

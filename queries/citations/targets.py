@@ -10,7 +10,7 @@ from ...core.unicode import normalise
 from .citations import NUMBERS, RAISED, Citation, Form, cited_names, cited_numbers, names_in
 from .entries import MARKER
 from .headings import headings
-from .references import reference_entries
+from .references import ReferenceLists
 
 _LABEL = re.compile(
     r"""\n[ \t>]{0,8}+(?: (?P<sure>[\[［【〔]\^?\d{1,3}[\]］】〕]|[⁰¹²³⁴-⁹]{1,3}+|[①-⑳])
@@ -37,8 +37,8 @@ class Work(NamedTuple):
 class Targets:
     """Each thing is looked for when a citation first needs it."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, references: ReferenceLists | None = None) -> None:
+        self.text, self._references = text, references or ReferenceLists(text)
 
     def is_reached(self, citation: Citation) -> bool:
         """Whether a reader could find the source by it."""
@@ -93,7 +93,7 @@ class Targets:
     def _entries(self) -> list[Span]:
         """Without their headings."""
         entries = []
-        for start, end in reference_entries(self.text):
+        for start, end in self._references.entries:
             first, _, rest = self.text[start:end].lstrip().partition("\n")
             entry = rest.lstrip("=- \r\n") if rest and headings(first) else self.text[start:end]
             entries.append((end - len(entry.lstrip()), end))

@@ -17,7 +17,7 @@ from ...core.errors import DamageError
 from ...core.imprint import Imprint
 from ...core.intervals import Span
 from ...core.kernel import Flags, Hashes, Ints
-from ...core.outline import Section, listed_references, sections_of
+from ...core.outline import Section, sections_of
 from ...core.packed import Packed
 from ...core.searching import gather
 from ...indexer.analysis import Analysed, Analysis, Stems, detect_language, stems_in, word_offsets
@@ -27,7 +27,7 @@ from ...indexer.document import AFTER_PAGES, Document, end_of_pages
 from ...indexer.headings import plain_sections
 from ...warehouse.schema import DOCUMENTS, TEXTS, TOKENS, VOCABULARY, Table, hand_in_of
 from ...warehouse.segment import Segment
-from ..citations import Credit, reference_entries
+from ..citations import Credit, ReferenceLists
 from .shards import LOCAL, Shards
 
 Make = TypeVar("Make", bound=Callable[..., Sized])
@@ -60,13 +60,16 @@ class _Document(Analysed):
 
     @cached_property
     def credit(self) -> Credit:
-        return Credit(self)
+        return Credit(self, self._reference_lists)
+
+    @cached_property
+    def _reference_lists(self) -> ReferenceLists:
+        return ReferenceLists(self.text, self.marked_sections)
 
     @cached_property
     def references(self) -> Ints:
         """The first word of each entry of its reference lists, and the one past its last."""
-        spans = listed_references(self.text, self.marked_sections) or reference_entries(self.text)
-        entries = np.array(spans, np.int64).reshape(-1, 2)
+        entries = np.array(self._reference_lists.entries, np.int64).reshape(-1, 2)
         return np.searchsorted(self.starts, entries) if len(entries) else entries
 
     @cached_property

@@ -57,7 +57,7 @@ async def check(
     query, file = await schemas.body_or_file(request, schemas.CheckQuery, name)
     document = api.Document(query.name, query.text, author=query.author)
     if file:
-        document = await service.heavy.run(lambda: _one(file))
+        document = await service.heavy.run(lambda: only_document(file))
         document = replace(document, author=query.author or document.author)
     document = query.told_of(document)
     options = query.model_dump(include=set(schemas.Detection.model_fields))
@@ -90,7 +90,7 @@ async def attribute(
     query, file = await schemas.body_or_file(request, schemas.AttributeQuery, name)
 
     def run() -> Response:
-        document = _one(file) if file else api.Document(query.name, query.text)
+        document = only_document(file) if file else api.Document(query.name, query.text)
         return answer(api.attribute(document, service.warehouse, claimed=query.claimed))
 
     return await service.heavy.run(run)
@@ -121,7 +121,7 @@ async def _answered(service: Service, search: SearchRequest, is_light: bool) -> 
     return Response(found, media_type="application/json")
 
 
-def _one(file: tuple[str, bytes]) -> api.Document:
+def only_document(file: tuple[str, bytes]) -> api.Document:
     documents, unread = tasks.read([file], as_queries=True)
     if len(documents) + len(unread) > 1:
         raise HTTPException(422, "The file holds several documents. Send it to /api/checks.")

@@ -199,6 +199,17 @@ def test_who_may_only_search_sees_excerpts(server, api):
     assert late in api.get(f"/checks/{job}").text and late not in student.get(f"/checks/{job}").text
 
 
+def test_quotations_are_checked_and_cut_for_who_may_only_search(server, api):
+    log = "The keeper climbed the tower at dusk, and the harbour lay silent for eleven days."
+    api.put("/api/documents/log", json={"text": log})
+    asked = {"text": "We read that “the harbour lay silent for six days”."}
+    (one,) = api.post("/api/quotations", json=asked).json()
+    assert (one["status"], one["differences"][0]["source_text"]) == ("altered", "eleven")
+    cut = server.using(server.token("quoter", "search")).post("/api/quotations", json=asked)
+    assert cut.json()[0]["source"] == "log" and "eleven" not in cut.text
+    api.delete("/api/documents/log")
+
+
 @pytest.mark.parametrize(
     "query",
     [

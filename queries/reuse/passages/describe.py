@@ -214,6 +214,19 @@ class Describer:
         }
 
 
+def quoted_source(source: Source, is_peer: bool) -> Share:
+    """It has no share, since quotations change no figure."""
+    return Share(
+        source.name,
+        0,
+        0,
+        source.author,
+        submission=is_peer or source.is_submission,
+        hand_in=source.byline.hand_in,
+        **source.imprint._asdict(),
+    )
+
+
 def closeness(query: Source, source: Source, match: Match) -> float:
     if match.kind == "verbatim":
         return 1.0

@@ -1,27 +1,25 @@
 """The steps of a check, as SQL functions. sql/passages.sql names their arguments."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from ....core.errors import ResultWarning
 from ....core.records import Record
-from ....indexer import plausibility
 from ....warehouse.manifest import NO_EXTRAS
-from ...engine.documents import GivenDocument, own_reason
+from ...engine.documents import GivenDocument, GivenText
 from ...engine.searcher import Ids, Searcher
 from ...engine.udf import Context, sql_function
 from ..meaning.regions import Region
 from ..meaning.windows import Window
+from ..quotations.check import checked_quotations
+from ..quotations.results import Quotation
 from .check import Check, SeededSource
 from .choice import BestMatch, Match, choose
-from .describe import Describer
+from .describe import Describer, quoted_source
 from .licences import with_licences
 from .methods import detector
 from .results import PROBABLY_OWN, Finding, Passage
-from .search import Search, SearchedText
+from .search import Options, Search, SearchedText
 from .versions import Versions, versions_among
-
-_NAMED_SECTIONS = 12
-_MOST_OWN = 3  # peers by one author and by no other, beyond which the label is in doubt
+from .warnings import warnings_of
 
 
 def opened(context: Context, search: Search) -> Check:
@@ -107,7 +105,30 @@ def passages(
 def finding(context: Context, search: Search, among: Ids = (), excluding: Ids = ()) -> Record:
     check, scope = opened(context, search), context.searcher.narrowed(among, excluding)
     matches, versions = _every_step(check, scope)
-    return described(check, matches, scope, versions.values())
+    found = described(check, matches, scope, versions.values())
+    if check.given is not None:  # places are searched in an index, which it lacks
+        return found
+    # Another version of the text has its quotations too, true or not.
+    names = {one.source for one in found["sources"] if one.is_version}
+    others = {*versions, *(one.doc_id for one in matches if one.source in names)}
+    quoted = checked_quotations(
+        check.query, check.text.skipped, scope.narrowed(excluding=[*others])
+    )
+    ids = dict.fromkeys(one.doc_id for one in quoted if one.source)
+    sources = [quoted_source(check.source(one), one in scope.peers) for one in ids]
+    return found | {"quotations": quoted, "quoted_sources": sources}
+
+
+@sql_function("_quotations")
+def quotations(
+    context: Context, query: GivenText, among: Ids = (), excluding: Ids = ()
+) -> list[Quotation]:
+    document, scope = (
+        context.kept(GivenDocument, query),
+        context.searcher.narrowed(among, excluding),
+    )
+    text = SearchedText(document, Options("align", None, None, keep_references=False), scope)
+    return checked_quotations(document, text.skipped, scope)
 
 
 def described(
@@ -121,7 +142,9 @@ def described(
     doubts = [PROBABLY_OWN] if any(one.probably_own for one in found["sources"]) else []
     return found | {
         "searched": {"documents": documents, "words": words, "meaning": bool(check.extras.model)},
-        "warnings": [*_warnings(check.text, words, scope), *doubts],
+        "warnings": [*warnings_of(check.text, words, scope), *doubts],
+        "quotations": [],
+        "quoted_sources": [],
     }
 
 
@@ -144,35 +167,3 @@ def _without_versions(check: Check, matches: list[Match]) -> tuple[list[Match], 
         return matches, {}
     versions = versions_among(check.text, check.source, matches)
     return [one for one in matches if one.doc_id not in versions], versions
-
-
-def _warnings(text: SearchedText, searched_words: int, scope: Searcher) -> Iterator[ResultWarning]:
-    if not text.counted_words:
-        besides = " besides those left out" if len(text) else ""
-        yield ResultWarning("empty", f"The text has no words{besides}, so 0% says nothing of it.")
-    for title in text.missing_sections():
-        outermost = [one.title for one in text.query.sections if one.level == 1]
-        listed = "; ".join(outermost[:_NAMED_SECTIONS]) + (
-            "; …" if outermost[_NAMED_SECTIONS:] else ""
-        )
-        has = f"Its sections are: {listed}." if outermost else "It has no headings."
-        yield ResultWarning("no-such-section", f"The text has no section “{title}” to skip. {has}")
-    yield from plausibility.warnings(text.query.text)
-    if not searched_words:
-        yield ResultWarning(
-            "nothing-searched", "No text was left to search, so 0% says nothing of this one."
-        )
-    elif len(scope.peers) > 1 and not scope.among_peers.documents:
-        yield ResultWarning(
-            "nothing-searched",
-            "All the other queries were left out, as the author's own or by name, "
-            "so copying among them cannot show.",
-        )
-    elif len(scope.peers) > _MOST_OWN and all(
-        own_reason(text.query, peer, is_peer=True) for peer in scope.among_peers
-    ):
-        yield ResultWarning(
-            "nothing-searched",
-            f"All the queries have the author {text.query.author}, "
-            "so what they share counts against none of them.",
-        )

@@ -13,6 +13,7 @@ from ....core.outline import Section
 from ....core.records import Added
 from ....core.wording import counted
 from ..meaning.results import SentencePair
+from ..quotations.results import Quotation
 
 Kind = Literal["verbatim", "edited", "summary", "rewritten", "translated"]
 Reason = Literal[
@@ -263,14 +264,18 @@ class Finding:
     similarity_same_author: float = 0.0  # the part of `similarity` from its authors' other work
     sections: list[SectionFigures] = field(default_factory=list)
     excluded_versions: list[Share] = field(default_factory=list)  # set aside, on request
-    # In no record: the documents that hold only stock wording of it.
+    quotations: list[Quotation] = field(default_factory=list)  # they change no figure
+    # In no record: the documents that hold only stock wording of it, and those that it quotes.
     stock_sources: list[Share] = field(default_factory=list, repr=False, compare=False)
+    quoted_sources: list[Share] = field(default_factory=list, repr=False, compare=False)
     marked_sections: Added[list[Section]] = field(default_factory=list, repr=False, compare=False)
 
     @property
     def named_sources(self) -> list[Share]:
         """Every document that it tells of, also those that are not among `sources`."""
-        return [*self.sources, *self.excluded_versions, *self.stock_sources]
+        matched = [*self.sources, *self.excluded_versions, *self.stock_sources]
+        names = {one.source for one in matched}
+        return matched + [one for one in self.quoted_sources if one.source not in names]
 
     @property
     def byline(self) -> Byline:
@@ -290,6 +295,16 @@ class Finding:
         words = {at for p in passages for at in range(p.first_word, p.first_word + p.words)}
         reasons = dict.fromkeys(one.own_reason or "same name" for one in own)
         return f"{counted(len(words), 'word')}, {' or '.join(reasons)}"
+
+    @property
+    def skipped_sections(self) -> list[str]:
+        """Their titles, without those of their subsections."""
+        titles, reached = [], 0
+        for one in self.sections:
+            if one.skipped and one.start >= reached:
+                titles.append(one.title)
+                reached = one.end
+        return titles
 
     @property
     def has_unexplained_style(self) -> bool:

@@ -98,8 +98,7 @@ class SearchedText:
 
     def missing_sections(self) -> list[str]:
         """Those that were to be skipped, and that it does not have."""
-        found = {title_key(one.title) for one in self.query.sections} if self._asked else ()
-        return [title for key, title in self._asked.items() if key not in found]
+        return [title for key, title in self._asked.items() if not self._named(key)]
 
     def left_out(self) -> list[LeftOut]:
         """No word has two reasons."""
@@ -113,10 +112,19 @@ class SearchedText:
         ]
 
     def _skipped_sections(self) -> list[Span]:
-        if not self._asked:
-            return []
-        sections = zip(self.query.sections, self.section_words, strict=True)
-        return [words for one, words in sections if title_key(one.title) in self._asked]
+        return [self.section_words[at] for key in self._asked for at in self._named(key)]
+
+    def _named(self, key: str) -> list[int]:
+        """The sections whose titles have some whole words in a row."""
+        sections = self.query.sections
+        keys = [title_key(one.title) for one in sections]
+        # A heading over all the others is the text's title, as "New methods of counting herons".
+        has_title = len(sections) > 1 and all(one.level > 1 for one in sections[1:])
+        return [
+            at
+            for at, its in enumerate(keys)
+            if (key == its if has_title and not at else f" {key} " in f" {its} ")
+        ]
 
 
 def _in_template(query: Source, template: str | None) -> Flags:

@@ -5,6 +5,7 @@ from papers import article, section
 
 import echoline
 from echoline import Document, read_one
+from echoline.api.reading import read_uploads
 from support import prose, records, run, write
 
 METHOD, RESULT = prose(1, 60), prose(2, 40)
@@ -143,3 +144,12 @@ def test_the_terminal_counts_the_sources_that_add_nothing(store):
     write(".", {"essay.txt": TEXT})
     shown = run("check", "essay.txt").stdout
     assert shown.count("which holds") == 3 and "and 3 more, which add nothing" in shown
+
+
+def test_a_section_is_skipped_by_whole_words_of_its_title():
+    titles = "# New methods of counting", "## Materials and methods", "## Methodsmen", "## Results"
+    lines = "".join(f"{title}\n\nWe counted the herons at dawn.\n\n" for title in titles)
+    (query,) = read_uploads([("paper.md", lines.encode())])
+    finding = echoline.compare(query, "Another text.", skip_sections="Methods")
+    assert finding.skipped_sections == ["Materials and methods"]
+    assert not finding.warnings

@@ -1,0 +1,110 @@
+"""From a text to its checked quotations."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from ....core.intervals import Span
+from ....core.kernel import Flags
+from ...engine.documents import Source
+from ...engine.searcher import Searcher
+from .alignment import NONE
+from .differences import Comparison
+from .marked import Marked, has_dialogue, is_incidental, marked_in
+from .results import Quotation
+from .settings import SETTINGS
+from .sources import Original, originals
+
+
+def checked_quotations(query: Source, skipped: Flags, scope: Searcher) -> list[Quotation]:
+    """In the text's order."""
+    if not (marked := marked_in(query, skipped)):
+        return []
+    in_dialogue = has_dialogue(marked)
+    return [_described(query, *one, in_dialogue) for one in _placed(query, marked, scope)]
+
+
+def _placed(
+    query: Source, quotations: list[Marked], scope: Searcher
+) -> Iterator[tuple[Marked, Original | None]]:
+    """Parts that do not stand together in one source are each looked for alone."""
+    wholes = list(zip(quotations, originals(query, quotations, scope), strict=True))
+    parted = [_loose_parts(*one) for one in wholes]
+    alone = iter(originals(query, [part for some in parted for part in some], scope))
+    for whole, parts in zip(wholes, parted, strict=True):
+        found = list(islice(alone, len(parts)))
+        if any(one and one.expect <= SETTINGS.expect for one in found):
+            yield from zip(parts, found, strict=True)
+        else:
+            yield whole
+
+
+def _loose_parts(marked: Marked, original: Original | None) -> list[Marked]:
+    """Its parts, unless the place has every one of them."""
+    if len(marked.parts) == 1:
+        return []
+    parts = marked.apart()
+
+    def is_missing(part: Marked) -> bool:
+        if not original:
+            return True
+        places = original.places[slice(*marked.words.searchsorted(part.span))]
+        is_lost = (places != NONE).sum() < SETTINGS.kept * len(places)
+        return bool(is_lost) and (marked.is_interrupted or part.is_long_enough)
+
+    return [one for one in parts if one.is_long_enough] if any(map(is_missing, parts)) else []
+
+
+def _described(
+    query: Source, marked: Marked, original: Original | None, in_dialogue: bool
+) -> Quotation:
+    start, end = _with_brackets(query.text, *query.span(*marked.span))
+    is_sure = original and original.is_exact and original.expect <= SETTINGS.expect
+    incidental = not is_sure and is_incidental(query, marked, in_dialogue and not original)
+    line, page = query.line_and_page(start)
+    unplaced = Quotation(
+        start,
+        end,
+        "not-found",
+        None,
+        None,
+        None,
+        None,
+        query.text[start:end],
+        line,
+        page,
+        incidental,
+    )
+    return _with_source(unplaced, query, marked, original) if original else unplaced
+
+
+def _with_source(one: Quotation, query: Source, marked: Marked, original: Original) -> Quotation:
+    source = original.source
+    if original.is_exact:
+        there, differences = source.span(original.places[0], original.places[-1] + 1), []
+    else:
+        comparison = Comparison(query, marked, source, original.places)
+        there, differences = comparison.span, comparison.differences
+    line, page = source.line_and_page(there[0])
+    return replace(
+        one,
+        status="altered" if any(each.kind != "spelling" for each in differences) else "exact",
+        source=source.name,
+        source_start=there[0],
+        source_end=there[1],
+        source_text=source.text[slice(*there)],
+        differences=differences,
+        source_line=line,
+        source_page=page,
+        secondhand=original.is_secondhand,
+        doc_id=source.doc_id,
+    )
+
+
+def _with_brackets(text: str, start: int, end: int) -> Span:
+    """The span of some words, with the bracket that the first or the last stands in."""
+    if text[start - 1 : start] == "[":
+        start -= 1
+    if text[end : end + 1] in ("]", ")"):
+        end += 1
+    return start, end

@@ -1,0 +1,141 @@
+"""Lay each quotation to the place in the library that it most likely quotes."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from ....core.kernel import Ints
+from ...engine.documents import Source, StoredDocument, Stretch, own_reason
+from ...engine.searcher import Searcher, SegmentReader
+from ..places.search import find_places
+from .alignment import NONE, equal_words
+from .marked import Marked
+from .settings import SETTINGS
+
+
+class Original(NamedTuple):
+    """A place that a quotation may be from."""
+
+    source: StoredDocument
+    places: Ints  # for each quoted word, the source's word that equals it, or `NONE`
+    is_exact: bool
+    score: float
+    expect: float
+    is_secondhand: bool = False
+
+    def is_quoted(self) -> bool:
+        """Whether the source has it in quotation marks too."""
+        kept = self.places[self.places != NONE]
+        return self.source.credit.quoted(int(kept[0]), int(kept[-1]) + 1)
+
+
+def originals(query: Source, quotations: list[Marked], scope: Searcher) -> list[Original | None]:
+    """Submissions are searched only for what no reading has, since classmates quote alike."""
+    readings, submissions = scope.kept(_sides)
+    candidates = _candidates(query, quotations, readings, SETTINGS.places)
+    crowded = [at for at, some in enumerate(candidates) if _are_all_quoting(some)]
+    more = _candidates(query, [quotations[at] for at in crowded], readings, SETTINGS.crowded_places)
+    for at, some in zip(crowded, more, strict=True):
+        candidates[at] = some
+    found = _chosen(candidates)
+    missing = [at for at, one in enumerate(found) if not one]
+    others = _candidates(query, [quotations[at] for at in missing], submissions, SETTINGS.places)
+    for at, one in zip(
+        missing, _chosen([_telling(query, some, scope) for some in others]), strict=True
+    ):
+        found[at] = one
+    return found
+
+
+def _are_all_quoting(candidates: list[Original]) -> bool:
+    return len(candidates) == SETTINGS.places and all(one.is_quoted() for one in candidates)
+
+
+def _sides(scope: Searcher) -> tuple[Searcher, Searcher]:
+    stored, peers = scope.sides
+    if not any(one.submissions.any() for one in stored.readers):
+        return stored, peers
+    readings = [one.kept(_part, False) for one in stored.readers]
+    handed_in = [one.kept(_part, True) for one in stored.readers]
+    return scope.with_readers(readings), scope.with_readers([*handed_in, *peers.readers])
+
+
+def _part(reader: SegmentReader, are_submissions: bool) -> SegmentReader:
+    return SegmentReader(reader.segment, reader.searched & (reader.submissions == are_submissions))
+
+
+def _telling(query: Source, candidates: list[Original], scope: Searcher) -> list[Original]:
+    """The writer's own draft proves nothing, nor does a classmate who quotes it otherwise."""
+    others = (
+        one._replace(is_secondhand=one.is_quoted())
+        for one in candidates
+        if not own_reason(query, one.source, one.source.doc_id in scope.peers)
+    )
+    return [one for one in others if one.is_exact or not one.is_secondhand]
+
+
+def _candidates(
+    query: Source, quotations: list[Marked], scope: Searcher, k: int
+) -> list[list[Original]]:
+    found: list[list[Original]] = [[] for _ in quotations]
+    if not quotations or not scope.documents:
+        return found
+    places = find_places(query, [one.span for one in quotations], scope, k)
+    columns = places.stretches, scope.doc_ids[places.numbers], places.source_firsts
+    more = places.source_stops, places.scores, places.expects, places.coverages
+    for at, doc_id, first, stop, score, expect, coverage in zip(
+        *(column.tolist() for column in (*columns, *more)), strict=True
+    ):
+        marked, better = quotations[at], found[at]
+        is_outdone = better and (better[0].is_exact or score < better[0].score - SETTINGS.tie)
+        if (is_outdone or expect > SETTINGS.expect) and coverage < 1 and marked.is_unbroken:
+            continue  # only an exact one could be chosen now
+        source = scope.document(doc_id)
+        one = Original(source, *_aligned(query, marked, source, first, stop), score, expect)
+        if _is_convincing(one):
+            better.append(one)
+    return found
+
+
+def _aligned(
+    query: Source, marked: Marked, source: StoredDocument, first: int, stop: int
+) -> tuple[Ints, bool]:
+    ours = query.terms[marked.words]
+    reach = len(ours) + (SETTINGS.ellipsis if len(marked.parts) > 1 else SETTINGS.margin)
+    low = max(0, first - reach)
+    theirs = Stretch(source, low, min(len(source), stop + reach)).terms
+    if theirs[first - low : stop - low].tobytes() == ours.tobytes():
+        return np.arange(first, stop), True
+    joints = marked.joints()
+    places = equal_words(ours, joints, theirs)
+    is_kept = places != NONE
+    is_exact = is_kept.all() and ((np.diff(places) == 1) | joints[1:]).all()
+    places[is_kept] += low
+    return places, bool(is_exact)
+
+
+def _is_convincing(one: Original) -> bool:
+    kept = np.count_nonzero(one.places != NONE) / len(one.places)
+    return bool(
+        (one.is_exact and np.ptp(one.places) < len(one.places) + SETTINGS.loose_words)
+        or (one.expect <= SETTINGS.expect and kept >= SETTINGS.kept)
+        or (one.expect <= SETTINGS.sure_expect and kept >= SETTINGS.sure_kept)
+    )
+
+
+def _chosen(candidates: list[list[Original]]) -> list[Original | None]:
+    """Of equals, one that does not itself quote it, and then the work that the text quotes most."""
+    leading = list(map(_leading, candidates))
+    uses = Counter(doc_id for some in leading for doc_id in {one.source.doc_id for one in some})
+
+    def merit(one: Original) -> tuple[bool, int]:
+        return not one.is_quoted(), uses[one.source.doc_id]
+
+    return [max(some, key=merit) if some[1:] else next(iter(some), None) for some in leading]
+
+
+def _leading(candidates: list[Original]) -> list[Original]:
+    if exact := [one for one in candidates if one.is_exact]:
+        return exact
+    return [one for one in candidates if one.score >= candidates[0].score - SETTINGS.tie]
