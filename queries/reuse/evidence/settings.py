@@ -32,6 +32,9 @@ class EvidenceSettings:
     # A loose match shares this many pairs of a stop word and a plain word, or only terms and names.
     joints: int = 2
     stop_share: float = 0.15  # of a source's passage; with fewer stop words, none is expected
+    # To name a work is not to copy it.
+    longest_naming: int = 80
+    beside_title: int = 4  # words that are not in its title, names, numbers or stop words
 
     # Documents that share a run are reprints of one text if they are fewer than `few`.
     run: int = 10

@@ -19,7 +19,7 @@ from ..alignment.bitext import in_shared_runs
 from ..alignment.detector import threshold
 from .frequencies import Background, Phrases
 from .settings import SETTINGS, Standard
-from .wording import has_wording, is_sentence, names
+from .wording import has_wording, is_sentence, names, only_names_a_title
 
 
 class Found(NamedTuple):
@@ -46,6 +46,9 @@ class Scales:
     def weighed(self, found: Sequence[Found]) -> tuple[list[Found], list[Found]]:
         """Those that count, with the scores that they keep; and the copies of stock phrases."""
         counting, stock, inside = list[Found](), list[Found](), list[Found]()
+        found = [
+            one for one in found if not only_names_a_title(self._query, one.source, one.match.box)
+        ]
         for one, (alone, credit) in zip(found, self.credits(found), strict=True):
             kept = one._replace(match=replace(one.match, score=one.match.score * credit))
             # What other documents explain in part must stand out among all of them.

@@ -5,8 +5,10 @@ import numpy as np
 from ....core.intervals import share_of
 from ....core.kernel import Flags
 from ....core.ngrams import ngram_hashes
+from ....indexer.analysis import Analysis
 from ...engine.documents import Source
 from ..alignment import Box
+from ..alignment.bitext import RUN, in_shared_runs
 from .settings import SETTINGS
 
 _CAPITALISES_NOUNS = ("de", "lb")
@@ -23,6 +25,20 @@ def has_wording(query: Source, source: Source, box: Box, is_name: Flags) -> bool
     pairs = ngram_hashes(ours.hashes[box.in_query], 2)[is_joint]
     others = ngram_hashes(theirs.hashes[box.in_source], 2)
     return len(np.intersect1d(pairs, others)) >= SETTINGS.joints
+
+
+def only_names_a_title(query: Source, source: Source, box: Box) -> bool:
+    """Whether a match is the title of either text, with little else than its authors and date."""
+    terms, titles = query.terms[box.in_query], (query.imprint.title, source.imprint.title)
+    for title in filter(None, titles) if len(terms) <= SETTINGS.longest_naming else ():
+        words = Analysis(title).terms
+        is_title = in_shared_runs(terms, words)
+        if is_title.sum() >= max(RUN, len(words) / 2):
+            is_other = ~is_title & ~names(query, source.language, box.in_query)
+            is_other &= query.stems(source.language).is_content[box.in_query]
+            if is_other.sum() <= SETTINGS.beside_title:
+                return True
+    return False
 
 
 def names(text: Source, language: str, words: slice) -> Flags:

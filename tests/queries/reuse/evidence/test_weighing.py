@@ -78,6 +78,15 @@ def test_a_sentence_of_names_is_still_a_copy():
     assert passage.kind == "verbatim"
 
 
+def test_to_name_a_work_is_not_to_copy_it():
+    title = (
+        "Offshore basalt cliffs shelter enormous colonies of nesting terns during stormy winters"
+    )
+    text, query = f"{title}\n\n{prose(1)}", f"{prose(2, 50)} See {title}. {prose(3, 50)}"
+    assert echoline.compare(query, text).passages
+    assert not echoline.compare(query, Document("paper", text, title=title)).passages
+
+
 def test_capitals_hide_no_reworded_passage():
     text = edited(prose(1, 100), 1, 0.3)
     assert echoline.compare(text.title(), prose(1, 100)).similarity > 0.8
