@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
-SectionKind = Literal["references", "licence"]
+# A statement is a licence, thanks, or a declaration of funding, ethics, interests or data.
+SectionKind = Literal["references", "statement"]
 LONGEST_HEADING = 300  # characters. What is longer is a paragraph in a heading's style
 
 # 2, 2.1., IV., (a), B), § 3, or Chapter 2:

@@ -40,6 +40,8 @@ _HEADINGS = {
     "floats-group": "Figures and tables",
     "floats-wrap": "Figures and tables",
 }
+_STATEMENTS = """ack additional-information author-contributions coi-statement data-availability
+    datasets ethics-statement funding-information""".split()
 _OWN_DOI = re.compile(r"DOI: ?\S+")  # of an abstract or a figure, as a paragraph of it
 _FUNDING = """funding-group/funding-statement | support-group//funding-statement
     | author-notes/fn[@fn-type='financial-disclosure']"""
@@ -73,7 +75,7 @@ def read_article(article: Element) -> Text:
     paper.statement("Funding", meta.xpath(_FUNDING))
     paper.statement("Competing interests", meta.xpath(_DECLARATIONS))
     licence = meta.xpath("(. | permissions)/*[self::copyright-statement or self::license]")
-    paper.statement("Licence", licence, "licence")
+    paper.statement("Licence", licence)
     paper.parts(article.xpath("back/*[self::ref-list or preceding-sibling::ref-list]"))
     doi = doi_url(meta.findtext("article-id[@pub-id-type='doi']"))
     imprint = Imprint(title or None, doi, _date(meta))
@@ -98,9 +100,9 @@ class _Paper:
                 write(self.prose, element, plain_style(_role))
                 self.prose.end_paragraph()
 
-    def statement(self, title: str, parts: list[Element], kind: SectionKind | None = None) -> None:
+    def statement(self, title: str, parts: list[Element]) -> None:
         if any(map(text_of, parts)):
-            self.prose.heading(title, 1, kind)
+            self.prose.heading(title, 1, "statement")
             self.parts(parts)
             self.prose.heading("", 1)
 
@@ -114,10 +116,16 @@ class _Paper:
         if not title:
             self.parts(parts, level)
         elif heads or any(map(text_of, parts)):
-            holds_list = section.tag == "ref-list" or [one.tag for one in parts] == ["ref-list"]
-            self.prose.heading(title, level, "references" if holds_list else None)
+            self.prose.heading(title, level, _kind(section, parts))
             self.parts(parts, level + 1)
             self.prose.heading("", level)
+
+
+def _kind(section: Element, parts: list[Element]) -> SectionKind | None:
+    if section.tag == "ref-list" or [one.tag for one in parts] == ["ref-list"]:
+        return "references"
+    stated = section.get("sec-type") or section.get("notes-type") or section.tag
+    return "statement" if stated.lower() in _STATEMENTS else None
 
 
 def _role(element: Element) -> Role:

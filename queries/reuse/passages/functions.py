@@ -14,10 +14,10 @@ from ..quotations.results import Quotation
 from .check import Check, SeededSource
 from .choice import BestMatch, Match, choose
 from .describe import Describer, quoted_source
-from .licences import with_licences
 from .methods import detector
 from .results import PROBABLY_OWN, Finding, Passage
 from .search import Options, Search, SearchedText
+from .statements import with_statements
 from .versions import Versions, versions_among
 from .warnings import warnings_of
 
@@ -54,7 +54,7 @@ def align(
     excluding: Ids = (),
 ) -> list[Match]:
     check, scope = opened(context, search), context.searcher.narrowed(among, excluding)
-    return _without_versions(check, with_licences(check, check.matches(candidates, scope)))[0]
+    return _without_versions(check, with_statements(check, check.matches(candidates, scope)))[0]
 
 
 @sql_function("_similar_windows")
@@ -157,7 +157,7 @@ def _every_step(check: Check, scope: Searcher) -> tuple[list[Match], Versions]:
         matches = check.with_meaning(
             matches, scope.narrowed(excluding=list(filter(None, versions)))
         )
-    matches, reworded = _without_versions(check, with_licences(check, matches))
+    matches, reworded = _without_versions(check, with_statements(check, matches))
     return matches, versions | reworded
 
 
