@@ -22,8 +22,8 @@ from ..queries.corpus.clusters.results import ClusterPlace
 from ..queries.corpus.duplicates.results import Duplicate
 from ..queries.corpus.pairs.results import Pair, Pairing
 from ..queries.reuse.passages.results import Finding, Passage
+from ..queries.reuse.places.results import Candidate, Parallel
 from ..queries.reuse.quotations.results import Quotation
-from ..queries.reuse.retrieval.results import Candidate
 from ..queries.style.authorship.results import Attribution, Evaluation
 from ..queries.style.information.results import Concept, ConceptSpace, EntropyEstimate, Keyword
 from ..queries.style.intrinsic.results import StyleFinding, StylePassage
@@ -69,6 +69,7 @@ __all__ = [
     "ModelError",
     "Pair",
     "Pairing",
+    "Parallel",
     "Passage",
     "Quotation",
     "ResultWarning",

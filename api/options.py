@@ -33,9 +33,10 @@ class Detection(TypedDict, total=False):
 
 
 class Ranking(TypedDict, total=False):
-    """Likewise for `sources`. All but the first two are for the method `match-length`."""
+    """Likewise for `sources`. All but the first three are for the method `match-length`."""
 
     method: str
+    excerpts: bool  # False spares reading the sources' texts
     n: int | None
     unit: str
     weight: str

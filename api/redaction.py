@@ -94,7 +94,7 @@ def in_excerpts(finding: Finding) -> Finding:
 
     Any word beyond those could be sent back for the next, until the whole source was read.
     """
-    shared = cache(_shared)
+    shared = cache(shared_words)
 
     def cut(part: Excerpts) -> Excerpts:
         if part.kind == "verbatim":
@@ -126,11 +126,11 @@ def _cut_quotation(one: Quotation) -> Quotation:
     if not one.source_text:
         return one
     differences = [replace(d, source_text=d.source_text and _GAP) for d in one.differences]
-    text = _shared(one.query_text, one.source_text)
+    text = shared_words(one.query_text, one.source_text)
     return replace(one, source_text=text, differences=differences)
 
 
-def _shared(query_text: str, source_text: str) -> str:
+def shared_words(query_text: str, source_text: str) -> str:
     from ..queries.reuse.passages.word_diff import WordDiff  # it loads numba
 
     edges = [0, *chain(*WordDiff(query_text, source_text).kept(1)), len(source_text)]

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
+from typing import Any, TypeVar
 
 from ..core.errors import InputError, UsageError
 from ..core.outline import sections_of
@@ -15,13 +16,19 @@ from ..queries.corpus.pairs.results import one_template
 from ..queries.engine.documents import GivenText
 from ..queries.engine.macros import call
 from ..queries.engine.searcher import Searcher
+from ..queries.engine.udf import directly
 from ..queries.reuse.passages.results import Finding
+from ..queries.reuse.places.parallels import find_parallels
+from ..queries.reuse.places.results import Candidate, Parallel
+from ..queries.reuse.places.sources import find_sources
 from ..queries.reuse.quotations.results import Quotation
-from ..queries.reuse.retrieval.results import Candidate
+from ..queries.reuse.units.query import Measure
 from ..warehouse.schema import doc_id
 from .doubts import with_same_file
 from .options import Detection, Ranking, checked
 from .peers import as_stored, itself
+
+Row = TypeVar("Row")
 
 _log = logging.getLogger("echoline")
 
@@ -70,17 +77,23 @@ class Scope:
         self._exclude_own, self._is_trusted = exclude_own, trust_author
 
     def sources(self, queries: list[Document], k: int, ranking: Ranking) -> list[list[Candidate]]:
+        given: dict[str, Any] = dict(checked(ranking, Ranking))
+        how = given.pop("method", "phrases"), given.pop("excerpts", True)
+        return [self._ranked(find_sources, query, k, Measure(**given), *how) for query in queries]
+
+    def parallels(self, queries: list[Document], k: int, unit: str) -> list[list[Parallel]]:
+        return [self._ranked(find_parallels, query, k, unit) for query in queries]
+
+    def _ranked(
+        self, find: Callable[..., list[Row]], query: Document, k: int, *how: Any
+    ) -> list[Row]:
+        """The way through a macro would take as long as the search."""
         if not isinstance(k, Integral) or k < 1:
             raise UsageError(f"k must be a whole number of at least 1, not {k}.")
-        asked = [self._for(query)[1] for query in queries]
-        for one in asked:
-            if not self.selected.narrowed(excluding=one.excluding).words:
-                _log.warning("%s: nothing was searched in %s.", one.query.name, self.description)
-        rows = call("_rankings", self.selected, queries=asked, k=k, **checked(ranking, Ranking))
-        return [
-            [Candidate(query=query.name, **one) for one in row["found"]]
-            for query, row in zip(queries, rows, strict=True)
-        ]
+        searcher = self.selected.narrowed(excluding=self._excluded(query)[1])
+        if not searcher.words:
+            _log.warning("%s: nothing was searched in %s.", query.name, self.description)
+        return directly(find, query.name, query.text, searcher, int(k), *how)
 
     def check(self, queries: list[Document], options: Detection, style: bool) -> list[Finding]:
         authored, asked = zip(*map(self._for, queries), strict=True)
@@ -105,6 +118,11 @@ class Scope:
 
     def _for(self, query: Document) -> tuple[Document, _Asked]:
         """The query with its author, and as SQL takes it."""
+        query, excluding = self._excluded(query)
+        return query, _Asked(GivenText.of(query, is_trusted=self._is_trusted), excluding)
+
+    def _excluded(self, query: Document) -> tuple[Document, list[int]]:
+        """The query with its author, and the documents that are no source of it."""
         excluding = itself(self._whole, query, self._is_trusted)
         if doc_id(query.name) in self._whole.peers:  # which is as it was stored already
             excluding.append(doc_id(query.name))
@@ -114,7 +132,7 @@ class Scope:
             if not query.author:
                 raise InputError(query.name, "has no author, so no work can be left out as its own")
             excluding += self._whole.ids_by(query.byline)
-        return query, _Asked(GivenText.of(query, is_trusted=self._is_trusted), excluding)
+        return query, excluding
 
 
 def _style_check(query: Document, passages: list[Record]) -> Record:

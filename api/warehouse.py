@@ -35,8 +35,8 @@ from ..queries.engine.macros import call
 from ..queries.engine.snapshots import SearcherManager
 from ..queries.engine.work import Work
 from ..queries.reuse.passages.results import Finding
+from ..queries.reuse.places.results import Candidate, Parallel
 from ..queries.reuse.quotations.results import Quotation
-from ..queries.reuse.retrieval.results import Candidate
 from ..warehouse import writer
 from ..warehouse.contents import Contents
 from ..warehouse.erasure import Erased
@@ -292,6 +292,26 @@ class Warehouse:
         selection, ranking = parted(options)
         with self._scope(selection) as scope:
             work = partial(scope.sources, k=k, ranking=ranking)
+            yield from in_batches(work, as_documents(queries), jobs, bool(self.scheduler))
+
+    def parallels(
+        self, query: Query, k: int = 10, *, unit: str = "auto", **selection: Unpack[Selection]
+    ) -> list[Parallel]:
+        """For each sentence or line of a text, the k places that come closest."""
+        with self._scope(selection) as scope:
+            return scope.parallels([as_document(query, "query")], k, unit)[0]
+
+    def parallels_many(
+        self,
+        queries: Iterable[Query],
+        k: int = 10,
+        *,
+        unit: str = "auto",
+        jobs: int | None = None,
+        **selection: Unpack[Selection],
+    ) -> Iterator[list[Parallel]]:
+        with self._scope(selection) as scope:
+            work = partial(scope.parallels, k=k, unit=unit)
             yield from in_batches(work, as_documents(queries), jobs, bool(self.scheduler))
 
     def quotations(self, query: Query, **selection: Unpack[Selection]) -> list[Quotation]:

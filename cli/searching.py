@@ -1,18 +1,25 @@
 """The commands that ask where a text came from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import click
 
-from ..core.imprint import NO_IMPRINT
-from ..core.records import plain
+from ..core.imprint import NO_IMPRINT, Imprint
+from ..core.records import plain, shown_fields
+from ..core.wording import percent
+from ..queries.reuse.places.results import UNLIKELY
 from . import options
-from .findings import reporting_options, take_reporting, write_findings
+from .findings import html_option, reporting_options, take_reporting, write_findings, write_page
 from .group import readable
-from .lazy import api
+from .lazy import api, reports
 from .maintenance import indexed
-from .output import Names, write_records, write_table
+from .output import Names, one_line, write_records, write_table
+
+_CANDIDATE_COLUMNS = (
+    "query rank source score coverage expect source_start source_end excerpt title url date"
+).split()
+_EXCERPT_CHARS = 60
 
 
 @click.command()
@@ -34,6 +41,11 @@ from .output import Names, write_records, write_table
 @click.option("--power", type=float, help="match-length: the weight's exponent.")
 @click.option("--synonyms", metavar="FILE", help="match-length: a group of synonyms per line.")
 @click.option("--stop-words", metavar="FILE", help="match-length: more words to pass over.")
+@click.option(
+    "--excerpts/--no-excerpts",
+    default=True,
+    help="Show each source's best place. Without, no source's text is read.",
+)
 @options.selection
 @options.reading
 @options.jobs
@@ -52,24 +64,84 @@ def sources(files: tuple[str, ...], root: str | None, form: str, **given: Any) -
         chosen = {name: value for name, value in given.items() if value is not None}
         ranked = (one for some in store.sources_many(queries, **chosen) for one in some)
         if form != "table":
-            write_records(form, ["query", "rank", "source", "score"], map(plain, ranked))
+            write_records(form, _CANDIDATE_COLUMNS, map(plain, ranked))
             return
-        short = Names(files, store.common_folder())
-        found = list(ranked)
-        names = {one.source for one in found}
-        imprints = store.imprints(names - bylines.keys())
-        short.learn(store.bylines(names) | bylines, imprints)
-        rows = [(short(one.query), one.rank, short(one.source), one.score) for one in found]
-        places = [
-            short.whereabouts(one.source, imprints.get(one.source, NO_IMPRINT)) for one in found
-        ]
-        if any(places):
-            placed = [(*row, place) for row, place in zip(rows, places, strict=True)]
-            write_table(["query", "rank", "source", "score", "where"], placed)
-        elif rows:
-            write_table(["query", "rank", "source", "score"], rows)
+        short, found = Names(files, store.common_folder()), list(ranked)
+        imprints = {
+            one.source: Imprint(one.title, one.url, one.date)
+            for one in found
+            if one.source not in bylines
+        }
+        short.learn(store.bylines({one.source for one in found}) | bylines, imprints)
+    if not found:
+        print("No source was found in the warehouse. The web was not searched.")
+        return
+    columns: dict[str, list[Any]] = {
+        "query": [short(one.query) for one in found],
+        "rank": [one.rank for one in found],
+        "source": [short(one.source) for one in found],
+        "score": [one.score for one in found],
+        "coverage": ["" if one.coverage is None else percent(one.coverage) for one in found],
+        "expect": ["" if one.expect is None else f"{one.expect:.2g}" for one in found],
+        "where": [short.whereabouts(c.source, imprints.get(c.source, NO_IMPRINT)) for c in found],
+        "excerpt": [_beginning(one.excerpt or "") for one in found],
+    }
+    shown = {name: cells for name, cells in columns.items() if any(cell != "" for cell in cells)}
+    write_table(list(shown), zip(*shown.values(), strict=True), right=["coverage", "expect"])
+    if all(one.expect is not None and one.expect >= UNLIKELY for one in found):
+        print("\nChance could explain each of these. The web was not searched.")
+
+
+def _beginning(text: str) -> str:
+    return text if len(text) <= _EXCERPT_CHARS else text[:_EXCERPT_CHARS].rstrip() + "…"
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@options.warehouse
+@click.option(
+    "-k", type=click.IntRange(min=1), default=10, show_default=True, help="How many for each."
+)
+@click.option(
+    "--unit",
+    type=click.Choice(["auto", "sentence", "line"]),
+    default="auto",
+    show_default=True,
+    help="What is looked for. auto: sentences, also cut where a line ends in punctuation.",
+)
+@options.selection
+@options.reading
+@options.jobs
+@options.scheduler
+@options.formats()
+@html_option
+def parallels(
+    files: tuple[str, ...], root: str | None, form: str, html: str | None, **given: Any
+) -> None:
+    """Give each sentence or line of a text the places that come closest to it."""
+    with api.open(root, scheduler=given.pop("scheduler")) as store:
+        each = store.parallels_many(options.read(files), **given)
+        found: Iterable[api.Parallel] = (one for some in each for one in some)
+        if html:
+            found = list(found)
+        if form == "table":
+            _show_parallels(found, Names(files, store.common_folder()))
         else:
-            print("No source was found in the warehouse. The web was not searched.")
+            write_records(form, shown_fields(api.Parallel), map(vars, found))
+    if html:
+        write_page(reports.parallels_report(found), html)
+
+
+def _show_parallels(found: Iterable["api.Parallel"], short: Names) -> None:
+    one = None
+    for one in found:
+        if one.rank == 1:
+            print(f"\n{short(one.query)}, at {one.query_start:,}: {one_line(one.query_text)}")
+        place = one_line(f"{one.before}[{one.source_text}]{one.after}")
+        figures = f"{one.rank:4}  score {one.score:5.1f}  expect {one.expect:<8.2g}"
+        print(f"{figures}  {short(one.source)}, at {one.source_start:,}: {place}")
+    if not one:
+        print("No parallel was found in the warehouse. The web was not searched.")
 
 
 @click.command()

@@ -11,6 +11,7 @@ from .intrinsic import style_report
 from .page import Page
 from .page import destination as destination
 from .pan import write_pan
+from .parallels import parallels_report
 from .passage_clusters import clusters_report
 from .reviews import Reviews
 from .rows import CONCEPT_COLUMNS as CONCEPT_COLUMNS
@@ -29,6 +30,7 @@ __all__ = [
     "finding_rows",
     "hand_back",
     "keywords_report",
+    "parallels_report",
     "report",
     "style_report",
     "style_rows",

@@ -105,6 +105,7 @@ def load_kernels() -> None:
         sample.add(api.Document(name, text, language="en") for name, text in texts.items())
         for text in (_SAMPLE, f'He wrote "{edited}" (Keeper, 1902).'):
             sample.sources(text)
+            sample.sources(text * 2)  # long enough for chains
             sample.check(text)
 
 
@@ -115,6 +116,7 @@ def warm(warehouse: api.Warehouse, with_model: bool = False) -> None:
         text = " ".join(one.text[:300] for one in firsts[:50])
     if text:
         warehouse.sources(text)
+        warehouse.sources(text[:100])
     if text and with_model:
         warehouse.check(text[:3000])
 

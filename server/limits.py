@@ -9,6 +9,7 @@ class Limits:
     upload_bytes: int = 200_000_000
     batch: int = 1000  # texts
     rate: int = 200  # requests a second, for each token that is not an administrator's
+    parallels_chars: int = 2_000_000  # of a text, times the places that are asked for each line
     light_chars: int = 30_000  # of a search that does not wait for the heavy ones
     light_queue: int = 256
     heavy_queue: int = 16

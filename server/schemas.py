@@ -60,6 +60,7 @@ class Ranking(Body):
     method: Literal[
         "phrases", "wordlen", "wordlen-jaccard", "jaccard", "match-length", "meaning"
     ] = "phrases"
+    excerpts: bool = True
 
 
 class SourcesQuery(Ranking):
@@ -68,6 +69,12 @@ class SourcesQuery(Ranking):
 
 class SourcesBatch(Ranking):
     texts: Texts
+
+
+class ParallelsQuery(Body):
+    text: Text
+    k: Annotated[int, Field(ge=1, le=1000)] = 10
+    unit: Literal["auto", "sentence", "line"] = "auto"
 
 
 class Detection(Body):

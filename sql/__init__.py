@@ -7,10 +7,10 @@ from importlib import resources
 # By the folder of `queries/` in which each script's functions are.
 GROUPS = {
     "corpus": ("views", "exact", "concordance", "pairs", "clusters", "duplicates"),
-    "reuse": ("measures", "units", "retrieval", "passages"),
+    "reuse": ("measures", "units", "places", "passages"),
     "style": ("authorship", "intrinsic", "information"),
 }
-NEEDS = {"retrieval": ("units",), "pairs": ("passages",)}  # whose macros a script uses
+NEEDS = {"places": ("units",), "pairs": ("passages",)}  # whose macros a script uses
 # Each script's group. Those that others need come first.
 SCRIPTS = {script: group for group in ("reuse", "corpus", "style") for script in GROUPS[group]}
 

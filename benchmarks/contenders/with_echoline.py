@@ -11,7 +11,9 @@ _MIN_WORDS = 25  # the PAN corpora label nothing shorter
 
 def sources(folder: str) -> Answerer:
     warehouse = echoline.open(folder)
-    return lambda texts: ([found.source for found in warehouse.sources(text)] for text in texts)
+    return lambda texts: (
+        [found.source for found in warehouse.sources(text, excerpts=False)] for text in texts
+    )
 
 
 def passages(folder: str) -> Answerer:

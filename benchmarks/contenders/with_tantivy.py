@@ -1,6 +1,6 @@
-"""tantivy: BM25 over whole documents, or over pieces of them."""
+"""tantivy: BM25 over whole documents, over pieces of them, or over sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import tantivy
@@ -8,6 +8,9 @@ from shared import STOP_WORDS, Answerer, documents, pieces
 from tantivy import Filter, Occur, Query
 
 _PIECE_WORDS = 500
+_CLASSICAL = str.maketrans("jvJV", "iuIU")
+
+Spans = list[tuple[int, int]]
 
 
 def _analyzer(kind: str) -> tantivy.TextAnalyzer:
@@ -52,5 +55,38 @@ def sources(folder: str, kind: str) -> Answerer:
             found = searcher.search(Query.boolean_query(terms), limit, count=False)
             numbers = searcher.fast_field_values("number", [hit for _, hit in found.hits])
             yield [names[number] for number in dict.fromkeys(numbers)][:10]
+
+    return answer
+
+
+def sentences(texts: dict[str, str], cut: Callable[[str], Spans], language: str) -> Callable:
+    """The best ten sentences for each span of a text. tantivy has no stemmer for Latin."""
+    analyzer = _analyzer("stemmed" if language == "en" else "plain")
+    spelling = _CLASSICAL if language == "la" else {}
+    fields = tantivy.SchemaBuilder().add_unsigned_field("number", fast=True)
+    built = tantivy.Index(fields.add_text_field("text", tokenizer_name="ours").build())
+    built.register_tokenizer("ours", analyzer)
+    writer = built.writer(num_threads=1)
+    places = [(name, *span) for name, text in texts.items() for span in cut(text)]
+    for number, (name, start, end) in enumerate(places):
+        document = tantivy.Document(text=texts[name][start:end].translate(spelling))
+        document.add_unsigned("number", number)
+        writer.add_document(document)
+    writer.commit()
+    writer.wait_merging_threads()
+    built.reload()
+    searcher, schema = built.searcher(), built.schema
+
+    def answer(text: str, spans: Spans) -> list[tuple]:
+        rows = []
+        for start, end in spans:
+            terms = [
+                (Occur.Should, Query.term_query(schema, "text", term, "freq"))
+                for term in set(analyzer.analyze(text[start:end].translate(spelling)))
+            ]
+            hits = searcher.search(Query.boolean_query(terms), 10, count=False).hits
+            numbers = searcher.fast_field_values("number", [hit for _, hit in hits])
+            rows += [(s, start, end, *places[n]) for (s, _), n in zip(hits, numbers, strict=True)]
+        return rows
 
     return answer

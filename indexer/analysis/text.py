@@ -81,6 +81,7 @@ class Analysis(Analysed):
         self.text, self._words = text, split_words(Utf8.of([text]))
         self.spellings, self.ids = self._words.spellings, self._words.ids
         self._stems: dict[str, Stems] = {}
+        self._spelling_stems: dict[tuple[str, ...], Stems] = {}
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -104,6 +105,12 @@ class Analysis(Analysed):
     @cached_property
     def letters(self) -> Letters:
         return Letters.of(pa.array(self.lexicon.terms, pa.string()), self.ids)
+
+    def spelling_stems(self, languages: tuple[str, ...]) -> Stems:
+        """A row for each language, and a column for each spelling."""
+        if languages not in self._spelling_stems:
+            self._spelling_stems[languages] = stems_in(self.spellings, languages)
+        return self._spelling_stems[languages]
 
     def stems(self, language: str) -> Stems:
         if language not in self._stems:

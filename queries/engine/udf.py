@@ -27,6 +27,7 @@ from .work import Work
 
 Call = TypeVar("Call", bound=Callable[..., Any])
 Kept = TypeVar("Kept", bound=Sized)
+Result = TypeVar("Result")
 Columns = Mapping[str, object]
 
 _SCALARS = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
@@ -191,6 +192,16 @@ def translate_errors() -> Iterator[None]:
         if isinstance(error, RuntimeError) or (isinstance(error, OSError) and error.errno):
             raise
         raise SqlError(message) from error
+
+
+def directly(call: Callable[..., Result], *arguments: Any) -> Result:
+    """Call what a function calls, but not through DuckDB. Damage is reported as it is there."""
+    try:
+        return call(*arguments)
+    except SystemError as error:  # Ctrl-C in a kernel
+        raise error.__cause__ or error from None
+    except OutOfBounds as error:
+        raise copy(_STRAY_POSITION) from error
 
 
 def _note(failure: EcholineError) -> None:

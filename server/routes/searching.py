@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from fastapi import APIRouter, HTTPException, Request
@@ -18,7 +19,7 @@ from ..schemas import answer
 from ..service import Reviewer, Searcher, Served, Service
 from ..tokens import User
 from ..work import tasks
-from ..work.searches import SearchRequest, unnamed
+from ..work.searches import SearchRequest, cut_candidates
 
 router = APIRouter(prefix="/api", tags=["search"])
 
@@ -33,18 +34,32 @@ def status(service: Served) -> Response:
 async def sources(query: schemas.SourcesQuery, service: Served, user: Searcher) -> Response:
     """The documents that a text is most likely to have drawn on, best first."""
     is_light = len(query.text) <= service.limits.light_chars and query.method == "phrases"
-    search = SearchRequest(
-        "sources", query.text, {"k": query.k, "method": query.method}, not user.may("review")
-    )
+    options = query.model_dump(exclude={"text"})
+    search = SearchRequest("sources", query.text, options, not user.may("review"))
     return await _answered(service, search, is_light)
 
 
 @router.post("/sources/batch", response_model=list[schemas.CANDIDATES])
 async def sources_batch(batch: schemas.SourcesBatch, service: Served, user: Searcher) -> Response:
     """The same for each of many texts, from one snapshot."""
-    found = service.warehouse.sources_many(batch.texts, batch.k, method=batch.method, jobs=1)
-    shown = found if user.may("review") else (unnamed(service.warehouse, some) for some in found)
-    return await service.heavy.run(lambda: answer(list(shown)))
+    found = service.warehouse.sources_many(
+        batch.texts, jobs=1, **batch.model_dump(exclude={"texts"})
+    )
+    if not user.may("review"):
+        found = map(partial(cut_candidates, service.warehouse), batch.texts, found)
+    return await service.heavy.run(lambda: answer(list(found)))
+
+
+@router.post("/parallels", response_model=schemas.model_of(list[api.Parallel]))
+async def parallels(query: schemas.ParallelsQuery, service: Served, user: Searcher) -> Response:
+    """For each sentence or line of a text, the places that come closest."""
+    if len(query.text) * query.k > (most := service.limits.parallels_chars):
+        raise HTTPException(
+            422, f"With k = {query.k}, a text may have {most // query.k:,} characters. Send less."
+        )
+    options = query.model_dump(exclude={"text"})
+    search = SearchRequest("parallels", query.text, options, not user.may("review"))
+    return await _answered(service, search, is_light=False)
 
 
 @router.post(

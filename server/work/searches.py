@@ -9,7 +9,7 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from ... import api
-from ...api.redaction import ANOTHER, in_excerpts
+from ...api.redaction import ANOTHER, in_excerpts, shared_words
 from ...core.cells import as_json
 from ...core.processes import Caller, Stopped, Worker
 from ...warehouse.storage import Root
@@ -28,22 +28,44 @@ class SearchRequest(NamedTuple):
 
     def answer(self, warehouse: api.Warehouse) -> str:
         found = getattr(warehouse, self.method)(self.query, **self.options)
-        if self.is_cut:
-            found = in_excerpts(found) if self.method == "check" else unnamed(warehouse, found)
+        if self.is_cut and self.method == "sources":
+            found = cut_candidates(warehouse, str(self.query), found)
+        elif self.is_cut:
+            found = (
+                in_excerpts(found) if self.method == "check" else cut_parallels(warehouse, found)
+            )
         return as_json(found)
 
 
-def unnamed(warehouse: api.Warehouse, ranked: list[api.Candidate]) -> list[api.Candidate]:
-    """With no submission's name. What was removed meanwhile may have been one."""
-    with warehouse.searchers.acquire() as searcher:
-        named = {
-            d.doc_id
-            for d in searcher.narrowed([one.doc_id for one in ranked])
-            if not d.is_submission
-        }
+def cut_candidates(
+    warehouse: api.Warehouse, text: str, ranked: list[api.Candidate]
+) -> list[api.Candidate]:
+    """With nothing of a submission, and of other sources only the words that the query has."""
+    named = _published(warehouse, [one.doc_id for one in ranked])
     return [
-        one if one.doc_id in named else replace(one, source=ANOTHER, doc_id=0) for one in ranked
+        replace(one, excerpt=one.excerpt and shared_words(text, one.excerpt))
+        if one.doc_id in named
+        else api.Candidate(one.query, one.rank, ANOTHER, one.score, 0, one.coverage, one.expect)
+        for one in ranked
     ]
+
+
+def cut_parallels(warehouse: api.Warehouse, found: list[api.Parallel]) -> list[api.Parallel]:
+    """Likewise."""
+    named = _published(warehouse, [one.doc_id for one in found])
+    bare = (replace(one, before="", after="") for one in found)
+    return [
+        replace(one, source_text=shared_words(one.query_text, one.source_text))
+        if one.doc_id in named
+        else replace(one, source=ANOTHER, doc_id=0, source_start=0, source_end=0, source_text="")
+        for one in bare
+    ]
+
+
+def _published(warehouse: api.Warehouse, doc_ids: list[int]) -> set[int]:
+    """Those that are no submission. What was removed meanwhile may have been one."""
+    with warehouse.searchers.acquire() as searcher:
+        return {one.doc_id for one in searcher.narrowed(doc_ids) if not one.is_submission}
 
 
 Answer = str | Exception

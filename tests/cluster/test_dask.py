@@ -26,6 +26,9 @@ def test_a_cluster_gives_what_one_machine_gives(cluster, request, is_on_s3):
     for command in (["sources", "in"], ["check", "in"], ["check", "in", "--peers"], ["dedup"]):
         here = records(*command, "-w", root)
         assert records(*command, "-w", root, *far) == here and len(here) >= 11
+    short = write("short", {"a.txt": prose(3, 10)})
+    for command in (["parallels", "in"], ["sources", short]):
+        assert records(*command, "-w", root, *far) == records(*command, "-w", root) != []
     for command in (["clusters"], ["pairs"], ["sql", "FROM shared_passages()"]):
         earlier = sum(tasks_run().values())
         assert records(*command, "-w", root, *far) == records(*command, "-w", root) != []

@@ -363,11 +363,24 @@ def test_kept_submissions_are_unnamed_and_known_again(server, api):
     ]
     server.ended(api.post(f"/api/checks/{job}/keep"))
     pupil, asked = server.using(server.token("pupil", "search")), {"text": prose("ivy")}
-    for path in ("/api/sources", "/api/check"):
+    for path in ("/api/sources", "/api/check", "/api/parallels"):
         assert "Ivy" in api.post(path, json=asked).text
         assert "Ivy" not in pupil.post(path, json=asked).text
     job = server.ended(api.post("/api/checks", files=files[:1]))["id"]
     assert api.get(f"/api/checks/{job}").json()[0]["warnings"][0]["kind"] == "same-file"
+
+
+def test_who_may_only_search_reads_no_word_of_a_source_beyond_the_query(server, api):
+    text = "Seven herons waded secretly through brackish shallows at daybreak."
+    api.put("/api/documents/herons", json={"text": text}).raise_for_status()
+    asked = {"text": "Seven herons waded through brackish shallows", "k": 1}
+    pupil = server.using(server.token("birder", "search"))
+    batch = {"texts": [asked["text"]], "k": 1}
+    for path, body in {"sources": asked, "parallels": asked, "sources/batch": batch}.items():
+        assert "secretly" in api.post(f"/api/{path}", json=body).text
+        cut = pupil.post(f"/api/{path}", json=body).text
+        assert "brackish" in cut and "secretly" not in cut and "daybreak" not in cut
+    assert api.post("/api/parallels", json={"text": "a " * 2000, "k": 1000}).status_code == 422
 
 
 def test_a_claim_is_judged_at_once_or_as_a_page_and_only_for_reviewers(server, api):

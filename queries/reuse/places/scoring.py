@@ -1,5 +1,7 @@
 """The evidence of a match, from the counts of the searched documents, and what chance gives."""
 
+import math
+
 import numpy as np
 
 from ....core.kernel import Floats, Ints
@@ -43,3 +45,8 @@ def expected(scores: Floats, query_words: Ints | int, words: int) -> Floats:
     """
     space = SETTINGS.chance * query_words * query_words * (words + SETTINGS.prior_words)
     return np.asarray(space * np.exp(-SETTINGS.decay * scores))
+
+
+def expected_of_hits(score: float, query_words: int) -> float:
+    """The same for a run of phrases, whose weights allow for the warehouse's size already."""
+    return SETTINGS.hit_chance * query_words**2 * math.exp(-SETTINGS.hit_decay * score)

@@ -44,21 +44,24 @@ def find_places(
     *,
     any_order: bool = False,
     per_document: bool = False,
+    postings: int = SETTINGS.postings,
 ) -> Places:
     """The k best places of each stretch, which is its first word and the one past its last.
 
     A stretch's places do not overlap, and with `per_document` each is in another document. Words
-    match by their stems. With `any_order`, those that have changed places count too.
+    match by their stems. With `any_order`, those that have changed places count too. A stretch's
+    seeds may have so many `postings`, so one of nothing but commoner words has no place.
     """
     within("k", k, 0)
     given = np.asarray(stretches, np.int64).reshape(-1, 2)
-    most = min(max(SETTINGS.windows, 3 * k), searcher.words)
+    most = min(max(SETTINGS.windows, 3 * k), SETTINGS.postings)
     displaced = SETTINGS.displaced if any_order else np.inf
     costs = Costs(SETTINGS.query_gap, SETTINGS.source_gap, displaced)
     asked = np.flatnonzero(given[:, 0] < given[:, 1])
     found = [_NOWHERE]
-    for some in _batches(asked, most) if k and most else ():
-        places = _search(query, given[some], searcher, min(k, most), most, costs, per_document)
+    for some in _batches(asked, most) if k and searcher.words else ():
+        how = most, costs, per_document, postings
+        places = _search(query, given[some], searcher, min(k, most), *how)
         found.append(places._replace(stretches=some[places.stretches]))
     return found[1] if len(found) == 2 else Places(*map(np.concatenate, zip(*found, strict=True)))
 
@@ -83,17 +86,15 @@ def _search(
     most: int,
     costs: Costs,
     per_document: bool,
+    postings: int,
 ) -> Places:
     batch = Batch.of(query, stretches, searcher.kept(_languages))
-    seeds, sizes = Seeds.of(batch), np.diff(batch.cuts)
+    seeds, sizes = Seeds.of(batch, postings), np.diff(batch.cuts)
     found = searcher.each(look_up_in, batch, seeds)
     counts = np.sum([one.counts for one in found], 0)
     gains, votes = weigh(batch, seeds, counts, searcher.words)
 
-    words, used = seeds.uses()
-    ballots = Ballots.of(
-        np.arange(len(sizes)).repeat(sizes)[words], used, len(sizes), counts, votes
-    )
+    ballots = Ballots.of(batch, seeds, counts, votes)
     windows = searcher.each(windows_in, ballots, most, per_document, own=zip(found))
     windows = _leading(searcher, windows, most)
 

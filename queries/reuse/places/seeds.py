@@ -47,14 +47,15 @@ class Seeds:
     runs: list[tuple[int, Ints]]  # a length, and the words at which runs of it start
     phrases: Phrases
     phrase_words: Ints
+    postings: int  # that those of one stretch may have in all
 
     @classmethod
-    def of(cls, batch: Batch) -> Self:
+    def of(cls, batch: Batch, postings: int) -> Self:
         keys = np.zeros(len(batch.terms), np.uint64)
         for stems in batch.stems:
             keys = keys * MIXER + stems
         _, firsts, stem_of = np.unique(keys, return_index=True, return_inverse=True)
-        return cls(batch.stems[:, firsts], stem_of, _runs(batch.cuts), *_phrases(batch))
+        return cls(batch.stems[:, firsts], stem_of, _runs(batch.cuts), *_phrases(batch), postings)
 
     def uses(self) -> tuple[Ints, Ints]:
         """Each word at which a seed starts, and that seed."""
@@ -109,7 +110,7 @@ def look_up_in(reader: SegmentReader, batch: Batch, seeds: Seeds) -> Found:
 
     if not reader.is_whole:
         documents = segment.starts, reader.searched
-        of_runs = _searched(segment.packed(SUFFIXES), firsts, ends, *documents, SETTINGS.postings)
+        of_runs = _searched(segment.packed(SUFFIXES), firsts, ends, *documents, seeds.postings)
         add_counts(unsearched(reader, postings), -1, of_phrases)
     counts = np.concatenate([of_stems, of_runs, of_phrases])
     return Found(counts, len(of_stems), forms, firsts, ends, postings)

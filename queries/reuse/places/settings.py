@@ -10,7 +10,7 @@ class PlaceSettings:
         2,
         3,
         5,
-    )  # words of the exact runs that are looked up. Pairs come first
+    )  # words of the exact runs that are looked up, pairs first
     postings: int = 6000  # that the seeds of one stretch may have in all, the rarest first
     pair_vote: float = 0.25  # the share of its rarity with which a run or a phrase votes
     cell: int = 12  # words. A window is two cells
@@ -32,6 +32,18 @@ class PlaceSettings:
     # Chance gives `chance` × query words² × searched words × exp(-decay × score) such places.
     chance: float = 0.003
     decay: float = 0.6
+
+    # Lengths, in words
+    longest_line: int = 64  # that `parallels` looks for in one piece
+    longest: int = 40  # query whose sources are ranked by places. Longer ones go by chains
+    longest_unchained: int = 80  # likewise, if it has no chain
+
+    # Sources
+    faint: float = 3.0  # the score under which a place must cover most of the query to be listed
+    hit_gap: float = 0.2  # the cost of a word between two hits, in a chain's best place
+    # Chance gives `hit_chance` × query words² × exp(-hit_decay × score) such places.
+    hit_chance: float = 0.002
+    hit_decay: float = 0.35
 
 
 SETTINGS = PlaceSettings()

@@ -13,7 +13,7 @@ from ....warehouse.schema import SUFFIXES, TOKENS
 from ....warehouse.segment import Segment
 from ...engine.searcher import LAST, SegmentReader
 from ..retrieval.probes import hits_in, of_phrases, slots_of
-from .seeds import Found
+from .seeds import Batch, Found, Seeds
 from .settings import SETTINGS
 
 _PER_NAT = 16  # votes are whole numbers, so that their sums do not depend on any order
@@ -33,18 +33,19 @@ class Ballots(NamedTuple):
     votes: Ints
 
     @classmethod
-    def of(cls, stretches: Ints, seeds: Ints, size: int, counts: Ints, nats: Floats) -> "Ballots":
-        """Of the seeds that each of so many stretches uses, the rarest that it can afford."""
-        is_of_use = (counts[seeds] > 0) & (counts[seeds] <= SETTINGS.postings)
-        stretches, seeds = stretches[is_of_use], seeds[is_of_use]
-        keys = (stretches * (SETTINGS.postings + 1) + counts[seeds]) * len(counts) + seeds
+    def of(cls, batch: Batch, every: Seeds, counts: Ints, nats: Floats) -> "Ballots":
+        """Of the seeds of each stretch, the rarest that it can afford."""
+        (words, seeds), budget, size = every.uses(), every.postings, len(batch.cuts) - 1
+        is_of_use = (counts[seeds] > 0) & (counts[seeds] <= budget)
+        stretches, seeds = batch.cuts.searchsorted(words[is_of_use], "right") - 1, seeds[is_of_use]
+        keys = (stretches * (budget + 1) + counts[seeds]) * len(counts) + seeds
         keys.sort()
         keys = keys[np.diff(keys, prepend=-1) > 0]
         classes, seeds = np.divmod(keys, len(counts))
-        stretches, spent = classes // (SETTINGS.postings + 1), np.append(0, counts[seeds].cumsum())
+        stretches, spent = classes // (budget + 1), np.append(0, counts[seeds].cumsum())
         # Seeds that are equally rare stand or fall together, since their order is arbitrary.
         cost = spent[classes.searchsorted(classes)] - spent[stretches.searchsorted(stretches)]
-        kept = cost + counts[seeds] <= SETTINGS.postings
+        kept = cost + counts[seeds] <= budget
         votes = 1 + (_PER_NAT * nats[seeds[kept]]).astype(np.int64)
         return cls(stretches[kept].searchsorted(np.arange(size + 1)), seeds[kept], votes)
 

@@ -122,7 +122,10 @@ def best_documents(
     """The numbers and scores of the best k, best first. Ties go by name."""
     one_of("method", method, RANKERS)
     within("k", k, 0)
-    numbers, scores = RANKERS[method](query, searcher, options)
+    return leaders(*RANKERS[method](query, searcher, options), searcher, k)
+
+
+def leaders(numbers: Ints, scores: Floats, searcher: Searcher, k: int) -> list[tuple[int, float]]:
     best = (scores >= np.sort(scores)[::-1][:k].min(initial=np.inf)).nonzero()[0]
     found = zip(numbers[best].tolist(), scores[best].tolist(), strict=True)
     is_tied = len({*scores[best].tolist()}) < len(best)

@@ -9,7 +9,7 @@ from ....core.errors import UsageError
 from ....core.hashing import FREE, find_slot, hash_table
 from ....core.kernel import Flags, Floats, Hashes, Ints, kernel
 from ....core.searching import stable_order
-from ....indexer.analysis import Analysis, stems_in
+from ....indexer.analysis import Analysis
 from ....indexer.building.phrases import POSITION_MASK, write_phrases
 from ....warehouse.schema import POSITION_BITS
 from ...engine.documents import StoredDocument
@@ -136,7 +136,7 @@ def query_phrases(
         stems, is_content = map(np.array, zip(*map(query.stems, languages), strict=True))
         ids: Ints = np.arange(len(query), dtype=np.int32)
     else:
-        (stems, is_content), ids = stems_in(query.spellings, languages), query.ids
+        (stems, is_content), ids = query.spelling_stems(languages), query.ids
     tokens = (ids if skipped is None else ids[~skipped]).view(np.uint32)
     starts, stops = np.array([[0], [len(tokens)]])
     entries, cuts = np.empty(len(languages) * len(tokens), np.uint64), [0]
