@@ -22,6 +22,7 @@ from ..queries.reuse.passages.results import DescribedMatch, Excerpt, Finding, S
 from ..queries.reuse.passages.word_diff import WordDiff, characters
 from .naming import link_to
 from .priority import word_weight
+from .quotations import quotations_view, where
 from .searched import searched_line, shortest_passages
 
 Data = dict[str, Any]
@@ -103,6 +104,7 @@ class Views:
                 for span in finding.left_out
             ],
             "sections": _sections(finding, units),
+            "quotations": quotations_view(finding, short, units),
             "sources": list(map(source, numbers)),
             "setAside": [_source(one, short) for one in finding.excluded_versions],
             "matches": [
@@ -182,13 +184,9 @@ def _facts(piece: Excerpt) -> Data:
         "own": piece.same_author,
         "ownSubmission": piece.own_submission,
         "disguises": piece.disguises,
-        "here": _where(piece.query_page, piece.query_line),
-        "there": _where(piece.source_page, piece.source_line),
+        "here": where(piece.query_page, piece.query_line),
+        "there": where(piece.source_page, piece.source_line),
     }
-
-
-def _where(page: int | None, line: int) -> str:
-    return f"page {page:,}" if page else f"line {line:,}"
 
 
 def _comparison(query_text: str, source_text: str, is_verbatim: bool, sentences: Sentences) -> Data:

@@ -22,7 +22,11 @@ class FindingView {
     slots.back.hidden = !hasOverview;
     slots.words.textContent = thousands(view.words);
     slots.minWords.min = view.minWords;
-    slots.tabs.hidden = slots.detail.hidden = !view.matches.length;
+    slots.passagesTab.hidden = slots.detail.hidden = !view.matches.length;
+    slots.quotationsTab.hidden = !view.quotations.rows.length;
+    slots.tabs.hidden = slots.passagesTab.hidden && slots.quotationsTab.hidden;
+    slots.quoting.hidden = !view.quotations.tally;
+    slots.quotationTally.textContent = `${view.quotations.tally}.`;
     slots.tabs.lastElementChild.hidden = view.matches.every(({ whole }) => whole.comparison === null || whole.common || whole.stock);
     slots.handBack.hidden = slots.handBackNote.hidden = !view.handback;
     slots.remarks.value = review.remarks;
@@ -51,6 +55,10 @@ class FindingView {
     slots.next.onclick = () => this.step(1);
     slots.close.onclick = () => this.choose(null);
     slots.tabs.onclick = ({ target }) => target.value && this.show(target.value);
+    slots.showQuotations.onclick = () => {
+      this.show("quotations");
+      slots.tabs.scrollIntoView({ block: "start" });
+    };
     slots.root.onclick = (event) => this.#clicked(event.target.closest("[data-passages]"), event);
     slots.text.onkeydown = (event) => {
       if (event.key !== "Enter" && event.key !== " ") return;
@@ -69,11 +77,13 @@ class FindingView {
     for (const tab of this.slots.tabs.children) tab.ariaPressed = tab.value === pane;
     for (const one of this.slots.root.querySelectorAll(".pane")) one.classList.toggle("shown", one.dataset.pane === pane);
     if (pane === "passages") fill(this.slots.groups, creditGroups(this, this.#shown, this.#stock));
+    if (pane === "quotations") this.#drawQuotations();
     if (pane === "plots") this.#drawPlots();
   }
 
   drawEverything() {
     fill(this.slots.groups, creditGroups(this, this.#shown, this.#stock, Infinity));
+    this.#drawQuotations(Infinity);
     this.#drawPlots();
   }
 
@@ -140,9 +150,11 @@ class FindingView {
   }
 
   #goToSection(heading) {
-    if (!heading) return;
+    if (heading) this.#goToParagraph(Number(heading.dataset.section));
+  }
+
+  #goToParagraph(start) {
     this.show("text");
-    const start = Number(heading.dataset.section);
     [...this.slots.text.children].findLast((one) => one.dataset.start <= start)?.scrollIntoView({ block: "start" });
   }
 
@@ -220,6 +232,10 @@ class FindingView {
     const same = was && marked.find(({ first, source }) => first === was.first && source === was.source);
     this.choose(was && (same ?? passages.find((passage) => passage.end > was.start) ?? passages.at(-1)));
     this.show(this.#pane);
+  }
+
+  #drawQuotations(pageful) {
+    fill(this.slots.quotationGroups, quotationGroups(this.view.quotations, (start) => this.#goToParagraph(start), pageful));
   }
 
   #drawPlots() {

@@ -14,7 +14,7 @@ from .marked import Marked
 from .results import Difference, DifferenceKind
 from .spelling import Likeness, likeness
 
-_SENTENCE_END = re.compile(r"[.!?。]")
+_SENTENCE_END = re.compile(r"[.!?;:。；]")
 _SPLIT_WORDS = 2  # more than ours, into which the source may have broken them
 
 
