@@ -61,7 +61,7 @@ def main() -> None:
         cases = [row for row in csv.DictReader(lines, delimiter="\t") if row["query"] in queries]
 
     with echoline.temporary() as store:
-        store.index([given.set / "src"])
+        store.index(given.set / "src")
         findings = store.check_many(queries.values(), jobs=1)
         found = {name: one.quotations for name, one in zip(queries, findings, strict=True)}
         right = sum(is_right(found[case["query"]], case) for case in cases)
@@ -69,7 +69,7 @@ def main() -> None:
         print(dict(Counter(one.status for some in found.values() for one in some)))
         print(f"A check of {len(queries)} texts: {cost(store, list(queries.values()))}")
     with echoline.temporary() as store:
-        store.index(given.unrelated)
+        store.index(*given.unrelated)
         false = (one for query in queries.values() for one in store.quotations(query))
         long = [one for one in false if count_words(one.query_text) >= 5]
         share = sum(bool(one.source) for one in long) / len(long)

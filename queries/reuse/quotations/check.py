@@ -59,8 +59,10 @@ def _described(
     query: Source, marked: Marked, original: Original | None, in_dialogue: bool
 ) -> Quotation:
     start, end = _with_brackets(query.text, *query.span(*marked.span))
-    is_sure = original and original.is_exact and original.expect <= SETTINGS.expect
-    incidental = not is_sure and is_incidental(query, marked, in_dialogue and not original)
+    # A place that is beyond chance shows that it is a quotation, whatever it looks like.
+    limit = SETTINGS.expect if original and original.is_exact else SETTINGS.sure_expect
+    is_sure = original and original.expect <= limit
+    incidental = not is_sure and is_incidental(query, marked, in_dialogue)
     line, page = query.line_and_page(start)
     unplaced = Quotation(
         start,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -84,7 +85,17 @@ def marked_in(query: Source, skipped: Flags) -> list[Marked]:
             found[-1] = found[-1]._replace(parts=parts, words=words, is_interrupted=True)
         else:
             found.append(one)
-    return [one for one in found if one.is_long_enough]
+    return [piece for one in found for piece in _pieces(one) if piece.is_long_enough]
+
+
+def _pieces(marked: Marked) -> Iterator[Marked]:
+    if len(marked.words) <= SETTINGS.most_words:
+        yield marked
+        return
+    for words in np.array_split(marked.words, ceil(len(marked.words) / SETTINGS.most_words)):
+        low, high = int(words[0]), int(words[-1]) + 1
+        parts = [(max(a, low), min(b, high)) for a, b in marked.parts if a < high and low < b]
+        yield marked._replace(parts=parts, words=words)
 
 
 def _single(query: Source) -> Iterator[Marked]:
@@ -93,12 +104,12 @@ def _single(query: Source) -> Iterator[Marked]:
         return
     starts, openings = query.starts, {one.start for one in layout}
     for (start, end), (first, stop) in zip(spans, starts.searchsorted(spans).tolist(), strict=True):
-        words = np.arange(first, stop)
+        is_quoted = np.ones(stop - first, np.bool_)
         if _INSERTION_HINT.search(text, start, end):
             for insertion in _INSERTION.finditer(text, start, end):
                 low, high = starts.searchsorted(insertion.span())
-                words = words[(words < low) | (words >= high)]
-        if not len(words):
+                is_quoted[low - first : high - first] = False
+        if not len(words := first + np.flatnonzero(is_quoted)):
             continue
         cuts = {int(starts.searchsorted(one.end())) for one in _ELLIPSIS.finditer(text, start, end)}
         parts = list(pairwise(sorted({first, *cuts, stop})))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class QuotationSettings:
     fewest_words: int = 3
+    most_words: int = 600  # a longer one is checked in pieces, since aligning costs its square
     interruption: int = 8  # words at most, such as "he says", between two parts of one quotation
     phrase: int = 5  # words. So few with no citation may be a term, or scare quotes
     longest_title: int = 20  # words

@@ -2,8 +2,10 @@
 
 import pytest
 
+from echoline.core.outline import Section
 from echoline.indexer.analysis import Analysis
 from echoline.queries.citations import Credit
+from echoline.queries.engine.documents import GivenDocument, GivenText
 
 A = "The lighthouse keeper counted seventeen grey herons resting on the northern breakwater"
 OWN = "I have thought about this for a long time and still cannot make up my mind."
@@ -178,3 +180,12 @@ def test_round_numbers_are_no_citations_beside_square_ones():
 
 def test_an_author_and_page_need_no_list():
     assert cited("§ (Egret 31).", after="")
+
+
+def test_a_citation_leads_to_a_list_that_only_markup_shows():
+    text = f"{A} (Orlov 12). {A} (Tern 7).\n\nWhat I read\nOrlov on herons\n"
+    listed = Section("What I read", 1, text.index("What"), len(text), "references")
+    query, words = GivenDocument(GivenText(text, sections=(listed,))), len(Analysis(A))
+    assert len(query.references) == 1
+    assert not query.credit.cited(words + 2, 2 * words + 2)
+    assert Credit(Analysis(text)).cited(words + 2, 2 * words + 2)

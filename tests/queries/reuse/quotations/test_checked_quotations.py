@@ -13,6 +13,7 @@ from echoline.api.redaction import ANOTHER, in_excerpts, without
 from echoline.api.state.rows import decoded, encoded
 from echoline.cli import main
 from echoline.reports.anonymity import anonymised
+from support import prose
 
 LOG = """The keeper climbed the tower at dusk, and he did not trust the new lamp. Its brass
 fittings had turned green in the salt air of a single winter. Nobody on the mainland would
@@ -129,6 +130,14 @@ def test_parts_from_two_works_are_two_quotations(library):
     text = "“Frost before the equinox,” he says, “dried their wings on the northern reef.”"
     found = library.quotations(text)
     assert [(one.status, one.source) for one in found] == [("exact", "almanac"), ("exact", "log")]
+
+
+def test_a_very_long_quotation_is_checked_in_pieces():
+    text = prose("long", 1500)
+    with echoline.temporary() as store:
+        store.add([Document("long", text)])
+        found = store.quotations("\n".join(f"> {line}" for line in text.splitlines()))
+    assert [one.status for one in found] == ["exact"] * 3
 
 
 def test_titles_scare_quotes_and_dialogue_are_incidental(library):
