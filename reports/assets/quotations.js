@@ -6,7 +6,7 @@ const QUOTATION_GROUPS = [
   { status: "exact", name: "exact", meaning: "The source has these words. Case, punctuation, spelling, and changes that are marked by an ellipsis or brackets do not count." },
 ];
 const INCIDENTAL_NOTE = "These look like titles, terms, scare quotes or dialogue, and so probably lay no words to a source.";
-const DIFFERENCE_TAGS = { added: "ins", changed: "ins", "left-out": "ins", spelling: "em" };
+const DIFFERENCE_TAGS = { added: "ins", changed: "ins", "left-out": "ins", spelling: "em", apparatus: "del" };
 
 function* quotationGroups({ rows, caveat }, goTo, pageful = PAGEFUL) {
   for (const { status, name, meaning } of QUOTATION_GROUPS) {

@@ -90,7 +90,7 @@ def _with_source(one: Quotation, query: Source, marked: Marked, original: Origin
     line, page = source.line_and_page(there[0])
     return replace(
         one,
-        status="altered" if any(each.kind != "spelling" for each in differences) else "exact",
+        status="altered" if any(each.alters for each in differences) else "exact",
         source=source.name,
         source_start=there[0],
         source_end=there[1],

@@ -15,6 +15,8 @@ from .results import Difference, DifferenceKind
 from .spelling import Likeness, likeness
 
 _SENTENCE_END = re.compile(r"[.!?;:。；]")
+_NUMBERS = re.compile(r"\d[\d,:–\- ]*")
+_BEFORE_NUMBER = re.compile(r"[.!?;:\[]")
 _SPLIT_WORDS = 2  # more than ours, into which the source may have broken them
 
 
@@ -86,9 +88,21 @@ class Comparison:
         kind: DifferenceKind = "changed"
         if like is Likeness.SPELLING:
             kind = "spelling"
+        elif not size and _is_apparatus(self._source, theirs, their):
+            kind = "apparatus"
         elif not size or not their_size:
             kind = "added" if size else "left-out"
         yield Difference(kind, *here, *there, said, their, like > Likeness.NONE)
+
+
+def _is_apparatus(source: Source, words: Span, text: str) -> bool:
+    """The number of a verse or a note, or a page's number or running head on a line of its own."""
+    before, after = (_gap(source, word) for word in words)
+    if _NUMBERS.fullmatch(text):
+        return bool(_BEFORE_NUMBER.search(before)) or ("\n" in before and "\n" in after)
+    is_line = "\n" in before and "\n" in after and "\n" not in text
+    is_apart = (before + after).count("\n") > 2
+    return is_line and is_apart and (text[0].isdigit() or text[-1].isdigit())
 
 
 def _chars(text: Source, first: int, stop: int) -> Span:

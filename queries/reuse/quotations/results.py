@@ -8,7 +8,7 @@ from typing import Literal
 from ....core.wording import counted
 
 Status = Literal["exact", "altered", "not-found"]
-DifferenceKind = Literal["added", "left-out", "changed", "spelling"]
+DifferenceKind = Literal["added", "left-out", "changed", "spelling", "apparatus"]
 
 ONLY_THE_LIBRARY = (
     "Only the library was searched, not the web, so a quotation that was not found may well be "
@@ -20,7 +20,7 @@ ONLY_THE_LIBRARY = (
 class Difference:
     """Offsets count code points. The side that lacks the words has an empty span."""
 
-    kind: DifferenceKind  # `spelling` is no alteration
+    kind: DifferenceKind
     query_start: int
     query_end: int
     source_start: int
@@ -29,10 +29,16 @@ class Difference:
     source_text: str
     doubtful: bool  # it may be a slip of typing or scanning, in either text
 
+    @property
+    def alters(self) -> bool:
+        return self.kind not in ("spelling", "apparatus")
+
     def __str__(self) -> str:
         ours, theirs = (f"“{' '.join(t.split())}”" for t in (self.query_text, self.source_text))
         if self.kind == "spelling":
             return f"{ours} is spelled or scanned as {theirs} in the source"
+        if self.kind == "apparatus":
+            return f"passes over {theirs}, which seems to number a page, a verse or a note"
         said = {
             "added": f"adds {ours}",
             "left-out": f"leaves out {theirs}",

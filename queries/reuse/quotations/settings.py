@@ -17,6 +17,7 @@ class QuotationSettings:
     crowded_places: int = 48  # the same, where all of the first quote it themselves
     margin: int = 40  # words of the source that are read on either side of a place
     ellipsis: int = 400  # the same, for a quotation in several parts
+    context: int = 800  # characters on either side of a place in which its marks are sought
     tie: float = 1.0  # nats by which places may differ and be as good as each other
 
     # A place that differs is the source if chance gives at most `expect` as good and it has

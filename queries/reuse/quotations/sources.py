@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ....core.kernel import Ints
+from ...citations.layout import paragraphs
+from ...citations.quotations import quoted_spans
 from ...engine.documents import Source, StoredDocument, Stretch, own_reason
 from ...engine.searcher import Searcher, SegmentReader
 from ..places.search import find_places
@@ -27,7 +29,11 @@ class Original(NamedTuple):
     def is_quoted(self) -> bool:
         """Whether the source has it in quotation marks too."""
         kept = self.places[self.places != NONE]
-        return self.source.credit.quoted(int(kept[0]), int(kept[-1]) + 1)
+        text, (start, end) = self.source.text, self.source.span(kept[0], kept[-1] + 1)
+        # Its whole credit would cost many times as much, since that reads the citations too.
+        layout = paragraphs(text, max(0, start - SETTINGS.context), end + SETTINGS.context)
+        inside = (min(b, end) - max(a, start) for a, b in quoted_spans(text, layout))
+        return 2 * sum(size for size in inside if size > 0) > end - start
 
 
 def originals(query: Source, quotations: list[Marked], scope: Searcher) -> list[Original | None]:

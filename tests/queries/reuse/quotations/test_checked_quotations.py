@@ -120,6 +120,14 @@ def test_differences_are_told(library, quoted, status, told):
     assert all(LOG[d.source_start : d.source_end] == d.source_text for d in one.differences)
 
 
+@pytest.mark.parametrize("between", [". 12 ", " [3, 4] ", "\n47\n", "\n\n48 THE KEEPER'S LOG\n\n"])
+def test_numbers_of_verses_notes_and_pages_are_no_alteration(between):
+    with echoline.temporary() as store:
+        store.add([Document("log", SAID.replace(" that ", f"{between}that "))])
+        one = checked(store, f"“{SAID}”")
+    assert (one.status, [each.kind for each in one.differences]) == ("exact", ["apparatus"])
+
+
 def test_an_invented_quotation_has_no_source(library):
     one = checked(library, "“the keeper was a drunkard who sold the oil to smugglers”")
     assert (one.status, one.source, one.source_start, one.source_text) == ("not-found", *[None] * 3)
