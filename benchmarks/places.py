@@ -90,6 +90,7 @@ def chance(data: Path, folder: Path) -> Rows:
     books, authors = data / "books", sorted((data / "c50-dev/all/known").iterdir())
     news = "\n".join(read(file) for one in authors[1::2] for file in sorted(one.iterdir())[6:])
     novel, science = read(books / "moby-dick.txt"), read(books / "origin-1859.txt")
+    novel = novel[: len(novel) * 3 // 4]  # one of the 1,000 books holds its end
     half = warehouse(folder, "half", *authors[::2])
     pan = warehouse(folder, "pan09", data / "pan09-dev/src")
     pairs = {

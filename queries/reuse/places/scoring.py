@@ -41,10 +41,12 @@ def _surprises(seeds: Seeds, counts: Ints) -> Floats:
 def expected(scores: Floats, query_words: Ints | int, words: int) -> Floats:
     """How many places as good chance would give: an E-value, after Karlin and Altschul.
 
-    A place may start and end at any word of the query, so its length counts twice.
+    A place may start and end at any word of the query, so its length counts twice. A long query
+    also gathers common words at a steady rate.
     """
     space = SETTINGS.chance * query_words * query_words * (words + SETTINGS.prior_words)
-    return np.asarray(space * np.exp(-SETTINGS.decay * scores))
+    beyond = np.maximum(0, scores - SETTINGS.drift * query_words)
+    return np.asarray(space * np.exp(-SETTINGS.decay * beyond))
 
 
 def expected_of_hits(score: float, query_words: int) -> float:

@@ -30,13 +30,14 @@ class PlaceSettings:
     displaced: float = 0.7  # the cost of a match that is out of order
 
     # Chance gives `chance` × query words² × searched words × exp(-decay × score) such places.
-    chance: float = 0.003
+    drift: float = 0.12  # what is first taken from the score for each word of the query
+    chance: float = 0.002
     decay: float = 0.6
 
     # Lengths, in words
-    longest_line: int = 64  # that `parallels` looks for in one piece
+    longest_line: int = 32  # that `parallels` looks for in one piece
     longest: int = 40  # query whose sources are ranked by places. Longer ones go by chains
-    longest_unchained: int = 80  # likewise, if it has no chain
+    longest_retried: int = 100  # likewise, if no chain is beyond chance
 
     # Sources
     faint: float = 3.0  # the score under which a place must cover most of the query to be listed

@@ -1,16 +1,19 @@
 """The documents that a text may have drawn on, each with its best place and the evidence for it."""
 
+from bisect import bisect_right
 from functools import partial
 from typing import NamedTuple
 
 from ....core.errors import within
+from ....core.imprint import Imprint
 from ....indexer.analysis import Analysis
-from ...engine.searcher import LAST, Searcher
+from ...engine.documents import StoredDocument
+from ...engine.searcher import LAST, Searcher, SegmentReader
 from ..retrieval.methods import best_documents, leaders
 from ..retrieval.phrases import by_document, chained, telling_phrases
 from ..units.query import Measure
 from .extension import extended
-from .results import Candidate
+from .results import UNLIKELY, Candidate
 from .scoring import expected_of_hits
 from .search import find_places
 from .settings import SETTINGS
@@ -44,17 +47,24 @@ def find_sources(
 
     candidates = []
     for rank, (number, score) in enumerate(ranked, 1):
-        source = searcher.numbered(number)
+        at = bisect_right(searcher.bases, number) - 1
+        reader, slot = searcher.readers[at], number - searcher.bases[at]
         coverage = expect = start = end = excerpt = None
         if found := evidence.get(number):
             coverage, expect = found.coverage, found.expect
         if found and excerpts:
-            source = searcher.stored(source.segment, source.slot)  # which keeps its text
-            start, end = source.span(found.first, found.stop)
-            excerpt = source.text[start:end]
-        shown = coverage, expect, start, end, excerpt, *source.imprint
-        candidates.append(Candidate(name, rank, source.name, score, source.doc_id, *shown))
+            document = searcher.stored(reader.segment, slot)
+            start, end = document.span(found.first, found.stop)
+            excerpt = document.text[start:end]
+        source, doc_id, imprint = reader.kept(_labels, slot)
+        shown = coverage, expect, start, end, excerpt, *imprint
+        candidates.append(Candidate(name, rank, source, score, doc_id, *shown))
     return candidates
+
+
+def _labels(reader: SegmentReader, slot: int) -> tuple[str, int, Imprint]:
+    document = StoredDocument(reader.segment, slot)
+    return document.name, document.doc_id, document.imprint
 
 
 def _evidence(query: Analysis, searcher: Searcher, k: int) -> dict[int, Evidence]:
@@ -62,9 +72,10 @@ def _evidence(query: Analysis, searcher: Searcher, k: int) -> dict[int, Evidence
     if not (searcher.words and len(query) and k):
         return {}
     found = _by_chains(query, searcher, k) if len(query) > SETTINGS.longest else {}
-    if not found and len(query) <= SETTINGS.longest_unchained:
-        return _by_places(query, searcher, k)
-    return found
+    # Places find more than chains do, but they cost ten times as much.
+    if len(query) > SETTINGS.longest_retried or any(e.expect < UNLIKELY for e in found.values()):
+        return found
+    return _by_places(query, searcher, k)
 
 
 def _by_places(query: Analysis, searcher: Searcher, k: int) -> dict[int, Evidence]:

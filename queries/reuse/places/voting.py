@@ -20,6 +20,9 @@ _PER_NAT = 16  # votes are whole numbers, so that their sums do not depend on an
 _ANY_ROW = -1
 _CELL = SETTINGS.cell  # a constant in the kernels, which divide by it
 _LOW = 2**32 - 1
+# Arrays of zeros that no search is using. To make one takes longer than a short query's votes.
+_TALLIES: list[Ints] = []
+_TOTAL, _VOTER = range(2)
 
 # A row of windows has these. Its word is the one in its middle.
 STRETCH, VOTES, SLOT, WORD = range(4)
@@ -56,7 +59,15 @@ def windows_in(
     """The best few for each stretch. Ties go to the earlier in the segment."""
     firsts = _first_cells(reader.segment)
     cells = _cells_of_seeds(reader, found, ballots, firsts)
-    return best_windows(*ballots, *cells, firsts, most, per_document)
+    try:
+        tally = _TALLIES.pop()
+    except IndexError:
+        tally = np.empty((0, 2), np.int32)
+    if len(tally) < firsts[-1]:
+        tally = np.zeros((firsts[-1], 2), np.int32)
+    windows = best_windows(*ballots, *cells, firsts, most, per_document, tally)
+    _TALLIES.append(tally)
+    return windows
 
 
 @cached(WeakKeyDictionary(), key=lambda segment: segment)
@@ -135,9 +146,12 @@ def best_windows(
     first_cells: Ints,
     most: int,
     per_document: bool,
+    tally: Ints,
 ) -> Ints:
-    """A seed votes once for a window. Only a window that beats its neighbours can win."""
-    totals, voters = np.zeros(first_cells[-1], np.int32), np.zeros(first_cells[-1], np.int32)
+    """A seed votes once for a window. Only a window that beats its neighbours can win.
+
+    `tally` has a row of zeros for each window, and is left so.
+    """
     rows, count = np.empty(((len(ballot_cuts) - 1) * most, 4), np.int64), 0
     best, touched = np.empty(most, np.int64), np.empty(2 * len(cells) + 1, np.uint32)
     for stretch in range(len(ballot_cuts) - 1):
@@ -147,18 +161,18 @@ def best_windows(
             for cell in cells[cuts[seeds[ballot]] : cuts[seeds[ballot] + 1]]:
                 for window in (np.uint64(cell), np.uint64(cell) + np.uint64(1)):
                     touched[size] = window
-                    size += totals[window] == 0
-                    totals[window] += vote * (voters[window] != ballot + 1)
-                    voters[window] = ballot + 1
+                    size += tally[window, _TOTAL] == 0
+                    tally[window, _TOTAL] += vote * (tally[window, _VOTER] != ballot + 1)
+                    tally[window, _VOTER] = ballot + 1
         floor = 0
         for window in touched[:size]:
-            total = np.int64(totals[window])
+            total = np.int64(tally[window, _TOTAL])
             key = total << 32 | _LOW - window
-            if key > floor and totals[window - 1] < total >= totals[window + 1]:
+            if key > floor and tally[window - 1, _TOTAL] < total >= tally[window + 1, _TOTAL]:
                 kept = _admit(best, kept, key, first_cells, per_document)
                 floor = best[-1] if kept == most else 0
         for window in touched[:size]:
-            totals[window] = 0
+            tally[window, _TOTAL] = tally[window, _VOTER] = 0
         for key in best[:kept]:
             cell = _LOW - (key & _LOW)
             slot = slot_at(first_cells, cell)

@@ -80,7 +80,9 @@ def test_the_windows_with_most_votes_win(seeds, most, per_document):
     ballots = np.tile(np.arange(len(seeds)), 2), np.tile([vote for vote, _ in seeds], 2)
     cuts = np.cumsum([0, *(len(its) for _, its in seeds)])
     flat = np.array([cell for _, its in seeds for cell in its], np.uint32)
+    tally = np.zeros((FIRST_CELLS[-1], 2), np.int32)
     found = best_windows(
-        np.arange(3) * len(seeds), *ballots, cuts, flat, FIRST_CELLS, most, per_document
+        np.arange(3) * len(seeds), *ballots, cuts, flat, FIRST_CELLS, most, per_document, tally
     )
+    assert not tally.any()
     assert found.tolist() == [[stretch, *row] for stretch in (0, 1) for row in expected[:most]]

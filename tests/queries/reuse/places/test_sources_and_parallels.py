@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import echoline
@@ -56,7 +56,22 @@ def test_coverage_is_each_sources_share_of_a_long_query(library):
     assert 0.5 < library.sources(edited(prose(1, 100), 1))[0].coverage <= 0.8
 
 
-@pytest.mark.parametrize("words", [10, 40, 200, 2000])
+@settings(max_examples=25, deadline=None)
+@given(st.integers(0, 300), st.integers(30, 100), st.integers(0, 20), st.integers(1, 20))
+def test_hits_extend_to_just_the_words_that_were_copied(scratch_store, first, size, before, after):
+    store = scratch_store([prose(1)], [prose(2), prose(3, 400)])
+    copy = " ".join(prose(3, 400).split()[first : first + size]).rstrip(".")
+    found = store.sources(f"{'own ' * (100 + before)}{copy}{' own' * after}")[0]
+    assert (found.source, found.excerpt) == ("d2", copy)
+    assert found.coverage == size / (100 + before + size + after)
+
+
+def test_a_short_quotation_is_found_where_chains_find_nothing(library):
+    found = library.sources(f"{'own ' * 30} to be or not to be that is {'own ' * 30}")[0]
+    assert (found.source, found.excerpt) == ("play", "To be, or not to be, that is")
+
+
+@pytest.mark.parametrize("words", [10, 40, 90, 200, 2000])
 def test_a_text_with_no_source_has_none_beyond_chance(library, words):
     assert all(one.expect > 0.01 for one in library.sources(prose("own", words)))
 
