@@ -12,7 +12,9 @@ from .settings import SETTINGS
 
 def weigh(batch: Batch, seeds: Seeds, counts: Ints, words: int) -> tuple[Gains, Floats]:
     """What each word of the batch earns, and with how many nats each seed votes."""
-    rarities = np.log((words + SETTINGS.prior_words) / np.maximum(counts, 1))
+    # A small warehouse cannot tell how rare its rare words are, but it knows its common ones.
+    rates = np.maximum(counts, 1) / (words + SETTINGS.prior_words)
+    rarities = -np.log(np.maximum(rates, (counts - SETTINGS.unseen) / words))
     rarity = rarities[seeds.stem_of]
     is_stop_word = ~batch.is_content.all(0)
     rarity[is_stop_word] = rarity[is_stop_word].clip(max=SETTINGS.stop_word)

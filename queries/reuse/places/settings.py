@@ -24,7 +24,7 @@ class PlaceSettings:
     same_form: float = 0.7  # more, for the very word and not just its stem
     adjacent: float = 2.0  # more, right after another match
     foreseen: float = 1.0  # what a word can earn in all, however surely it follows the one before
-    unseen: int = 20  # uses of that one before, which are assumed beyond those that were counted
+    unseen: int = 20  # occurrences by which a count may mislead
     query_gap: float = 0.35  # the cost of passing over a word of the query
     source_gap: float = 0.2  # and one of the source
     displaced: float = 0.7  # the cost of a match that is out of order
