@@ -88,7 +88,9 @@ def sources(files: tuple[str, ...], root: str | None, form: str, **given: Any) -
     }
     shown = {name: cells for name, cells in columns.items() if any(cell != "" for cell in cells)}
     write_table(list(shown), zip(*shown.values(), strict=True), right=["coverage", "expect"])
-    if all(one.expect is not None and one.expect >= UNLIKELY for one in found):
+    if all(
+        one.expect is not None and one.expect >= UNLIKELY and one.coverage != 1 for one in found
+    ):
         print("\nChance could explain each of these. The web was not searched.")
 
 

@@ -90,7 +90,8 @@ def test_excerpts_can_be_spared_and_other_methods_have_them(library):
 
 def test_the_table_says_when_chance_explains_all(library):
     assert "Chance could" in run("sources", "-", stdin="wooden spoons").stdout
-    assert "Chance could" not in run("sources", "-", stdin=A).stdout
+    for copied in (A, "wooden oars"):
+        assert "Chance could" not in run("sources", "-", stdin=copied).stdout
 
 
 QUERY = "Nets were being mended by a daughter. <b>Marches</b> rehearsed by orchestras!"
