@@ -17,6 +17,7 @@ from ..queries.engine.documents import GivenText
 from ..queries.engine.macros import call
 from ..queries.engine.searcher import Searcher
 from ..queries.engine.udf import directly
+from ..queries.reuse.evidence.holders import is_small_part
 from ..queries.reuse.passages.results import Finding
 from ..queries.reuse.places.parallels import find_parallels
 from ..queries.reuse.places.results import Candidate, Parallel
@@ -113,8 +114,18 @@ class Scope:
         """What most peers hold as a small part of their text was given to them."""
         fewest = {name: value for name, value in checked(options).items() if name == "min_words"}
         found = call("templates", self._whole.among_peers, **fewest)
-        texts = (row["text"] for row in found)
+        texts = (row["text"] for row in found if not self._is_from_a_reading(row["text"]))
         return options | {"template": one_template(options.get("template"), texts)}
+
+    def _is_from_a_reading(self, text: str) -> bool:
+        """Whether it is a small part of a stored work. A whole class may paste one paragraph."""
+        stored = self._whole.sides[0]
+        return any(
+            not source.is_submission and is_small_part(row["words"], len(source), True)
+            for row in call("passages", stored, text=text, meaning=False)
+            for source in [stored.document(row["doc_id"])]
+            if 2 * len(row["query_text"]) > len(text)
+        )
 
     def _for(self, query: Document) -> tuple[Document, _Asked]:
         """The query with its author, and as SQL takes it."""

@@ -107,10 +107,10 @@ class Targets:
     @cached_property
     def _labels(self) -> dict[int, int]:
         """Where the last note or entry of each number starts, after its label."""
-        labels = {}
+        labels, heading = {}, max(headings(self.text), default=len(self.text))
         for label in _LABEL.finditer(self.text):
             line = self.text[label.end() : label.end() + _NOTE].partition("\n")[0]
-            if label["sure"] or _GIVES_SOURCE.search(line):
+            if label["sure"] or label.start() > heading or _GIVES_SOURCE.search(line):
                 labels.update(dict.fromkeys(cited_numbers(label[0]), label.end()))
         return labels
 

@@ -14,6 +14,7 @@ from ....warehouse.schema import SUFFIXES, TOKENS, VOCABULARY, doc_id
 from ...engine.documents import StoredDocument
 from ...engine.searcher import Searcher, SegmentReader
 from ...engine.suffix_index import SuffixIndex
+from ...reuse.evidence.holders import is_small_part
 from .results import Template
 
 
@@ -22,12 +23,8 @@ class TemplateSettings:
     holders: int = 10  # the fewest documents; they must also be over half of all
     run: int = 10  # words in a row, or `min_words` if that is less
     # An essay that most of a class copied is common too, but it fills its holders.
-    small_part: float = 1 / 3  # of a document, at most, is common text
-    small_holders: float = 1 / 4  # of a template's holders, at least, are such documents
+    small_holders: float = 1 / 4  # of a template's holders, at least, have it as a small part
     nearly_all: tuple[float, ...] = (1, 0.9)  # shares of the documents
-    # What fewer hold is no template if it is over both of:
-    long_words: int = 100
-    long_part: float = 1 / 8
 
 
 SETTINGS = TemplateSettings()
@@ -56,11 +53,11 @@ class Templates:
                 for some in levels[:, rows]
             ]
             for level, is_in in enumerate(levels[:, rows]):
-                is_of_most = level == len(SETTINGS.nearly_all)
-                small[level, rows[is_in]] += _is_small(words[level], size, is_of_most)
+                is_of_nearly_all = level < len(SETTINGS.nearly_all)
+                small[level, rows[is_in]] += is_small_part(words[level], size, is_of_nearly_all)
                 # Among near-copies, some words have escaped every edit. Nobody has those alone.
                 rest = words[-1] - words[level], size - words[level]
-                apart[level, rows[is_in]] |= _is_small(*rest, is_of_most=False)
+                apart[level, rows[is_in]] |= is_small_part(*rest, is_of_nearly_all=True)
         self._grams = suspects[(apart & (small >= SETTINGS.small_holders * holders)).any(axis=0)]
 
     def __bool__(self) -> bool:
@@ -136,12 +133,6 @@ def _repeated(tokens: Packed, terms: Hashes, samples: Ints, n: int, needs_twin: 
         kept[count] = here
         count += step == n
     return kept[:count]
-
-
-def _is_small(words: int, whole: int, is_of_most: bool) -> bool:
-    """What some were not given is seldom a long template."""
-    is_long = is_of_most and words > max(SETTINGS.long_words, SETTINGS.long_part * whole)
-    return words <= SETTINGS.small_part * whole and not is_long
 
 
 def _distinct(hashes: Hashes) -> Hashes:

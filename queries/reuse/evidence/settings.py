@@ -21,6 +21,7 @@ class EvidenceSettings:
     sample: int = 100  # phrases of those, about
     most_documents: int = 200  # that are counted for a phrase
     most_worth: float = 1.5
+    rare_run: int = 15  # in one this long, other documents have no say unless it is stock
     sure_run: int = 25  # in a shared run this long, each phrase is worth all
 
     copy: Standard = Standard(full=0.6, name=0.33, prior=0.25, sparseness=0)
@@ -39,11 +40,16 @@ class EvidenceSettings:
     # Documents that share a run are reprints of one text if they are fewer than `few`.
     run: int = 10
     few: int = 5
-    shortest_stock: int = 20  # a shorter one is only weighed, so that it parts no copy
-    # Stock wording is a tiny part of a few documents, or a small part of many.
+    reprinted: float = 0.5  # more are a work if they share this much around a source's passage
+    reprint_margin: int = 40
+
+    # Stock wording is a tiny part of a few documents, or a small part at one end of many.
+    shortest_stock: int = 20
+    step: float = 1.5  # times as many documents from one run to the next, which starts another text
     tiny_part: float = 0.05
     tiny_words: int = 500  # but what is longer is a work
-    many: tuple[int, int] = (10, 33)  # at least the first and over half of all, or else the second
+    words_each: int = 10  # that it may have for each of a few documents
+    many: tuple[int, int] = (10, 33)  # the first and over half of all; in a library, the second
     nearly_all: float = 0.9  # of the documents
     small_part: float = 1 / 3
     # What not nearly all hold is no small part if it is over both of:
@@ -51,8 +57,10 @@ class EvidenceSettings:
     long_part: float = 1 / 8
     brief_words: int = 50  # a notice this short is small in all but a document that it fills
     filling: float = 0.9
-    sampled: int = 4  # documents that are read to judge it
-    around: int = 4000  # on each side of it, in which those are compared
+    most: float = 0.7  # of a document, from which any longer text fills it
+    at_end: float = 0.98  # of the documents have it at the same end, within:
+    end_words: int = 50
+    around: int = 2000  # on each side of it, at least, in which documents are compared
     likeness_run: int = 6  # runs this long show what else they share
     stride: int = 25  # a document is shown for each so many words of it
 

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....core.kernel import Flags, Floats, Hashes, Ints
+from ....core.intervals import share_of
+from ....core.kernel import Floats, Hashes, Ints
 from ....core.searching import look_up
 from ...engine.documents import Source
 from ..alignment import Alignment
@@ -19,6 +20,7 @@ from ..alignment.bitext import in_shared_runs
 from ..alignment.detector import threshold
 from .frequencies import Background, Phrases
 from .settings import SETTINGS, Standard
+from .stock import WidelyHeld
 from .wording import has_wording, is_sentence, names, only_names_a_title
 
 
@@ -38,10 +40,10 @@ class _Shared(NamedTuple):
 
 
 class Scales:
-    """For one query. Its words in `works` are worth all, however many documents have them."""
+    """For one query."""
 
-    def __init__(self, query: Source, background: Background, works: Flags) -> None:
-        self._query, self._background, self._works = query, background, works
+    def __init__(self, query: Source, background: Background, held: WidelyHeld) -> None:
+        self._query, self._background, self._held = query, background, held
 
     def weighed(self, found: Sequence[Found]) -> tuple[list[Found], list[Found]]:
         """Those that count, with the scores that they keep; and the copies of stock phrases."""
@@ -88,14 +90,19 @@ class Scales:
         if not background.documents:
             yield from (np.ones(len(one.keys)) for one in shared)
             return
+        margin = SETTINGS.reprint_margin
         keys = [keys for f, s in zip(found, shared, strict=True) for keys in (s.keys, _sample(f))]
         counts = background.of_phrases(language, keys)
-        runs = background.of_runs([one.source.terms[one.match.box.in_source] for one in found])
+        runs = background.of_runs([one.source.terms[_around(one, margin)] for one in found])
         is_query_in = background.holds(self._query)
         for at, (one, phrases) in enumerate(zip(found, shared, strict=True)):
             uncounted = int(not background.holds(one.source))
             documents = counts[2 * at] + uncounted - is_query_in
-            reprints = runs[at][phrases.in_source] + uncounted - (is_query_in and one.match.is_copy)
+            if share_of(runs[at] >= SETTINGS.few) >= SETTINGS.reprinted:
+                yield np.ones(len(documents))
+                continue
+            reprints = runs[at][min(margin, one.match.source_start) + phrases.in_source]
+            reprints += uncounted - (is_query_in and one.match.is_copy)
             reprints = np.where(reprints < SETTINGS.few, np.maximum(1, reprints), 1)
             around = _worth(counts[2 * at + 1] + uncounted)
             usual = around.mean() if len(around) else 1
@@ -107,7 +114,10 @@ class Scales:
         if not match.is_copy and not has_wording(query, source, box, is_name):
             return 0, 0
         terms = query.terms[box.in_query], source.terms[box.in_source]
-        is_sure = in_shared_runs(*terms, SETTINGS.sure_run) | self._works[box.in_query]
+        words = box.query_start + shared.firsts
+        is_sure = in_shared_runs(*terms, SETTINGS.sure_run)[shared.firsts] | self._held.works[words]
+        is_rare = in_shared_runs(*terms, SETTINGS.rare_run)[shared.firsts]
+        worths = np.where(self._held.phrases[words], 0, np.maximum(worths, is_rare))
         is_named = is_name[shared.firsts] | is_name[shared.lasts]
         if match.is_copy and is_sentence(query, source.language, box):
             is_named[:] = False
@@ -116,7 +126,7 @@ class Scales:
 
         def credit(worths: Floats) -> float:
             worths = np.where(is_named, standard.name * np.minimum(worths, 1), worths)
-            total = np.maximum(worths, is_sure[shared.firsts]).sum() + standard.prior
+            total = np.maximum(worths, is_sure).sum() + standard.prior
             return min(1, float(total) / phrases / standard.full)
 
         return credit(np.ones(len(worths))), credit(worths)
@@ -142,11 +152,13 @@ def _shared(query: Source, one: Found) -> _Shared:
     return _Shared(ours.keys[here], *places, len(ours.keys))
 
 
+def _around(one: Found, margin: int) -> slice:
+    return slice(max(0, one.match.source_start - margin), one.match.source_end + margin)
+
+
 def _sample(one: Found) -> Hashes:
     """Of the phrases around a match in its source."""
-    first = max(0, one.match.source_start - SETTINGS.context)
-    words = slice(first, one.match.source_end + SETTINGS.context)
-    keys = Phrases.read(one.source, one.source.language, words).keys
+    keys = Phrases.read(one.source, one.source.language, _around(one, SETTINGS.context)).keys
     return keys[:: max(1, len(keys) // SETTINGS.sample)]
 
 

@@ -50,8 +50,8 @@ def with_common(
     for match in matches:
         by_source[match.doc_id].append(match)
     judged = [m for some in by_source.values() if not _is_ring(query, some, shared) for m in some]
-    is_stock = boilerplate(len(query), crowds)
-    runs = {one: shared[one][~is_stock[one.in_query][shared[one]]] for one in judged}
+    is_crowded = boilerplate(len(query), crowds)
+    runs = {one: shared[one][~is_crowded[one.in_query][shared[one]]] for one in judged}
     held = {
         one
         for one in judged

@@ -28,7 +28,11 @@ def copied_citations(query: Source, source: Source, match: Match) -> set[Citatio
         return set()
     there = _around(source, match.in_source)
     theirs, words = citations(source.text, *there), {*_WORDS.findall(source.text, *there)}
+    # A byline above the passage, "Ann Roe (1997)", says whose it is, and is no citation.
+    opening = source.span(match.source_first_word, match.in_source.stop)[0]
+    theirs = [one for one in theirs if "\n" not in source.text[one.end : opening]]
     marks = {_mark(source, one) for one in theirs}
+    is_no_chance = len(marks & {_mark(query, one) for one in ours}) > 1
     years = set(_YEAR.findall(" ".join(marks)))
     works = {work for one in theirs for work in source.credit.targets.works(one)}
 
@@ -39,7 +43,9 @@ def copied_citations(query: Source, source: Source, match: Match) -> set[Citatio
         named = {word for word in mark.split() if not word.islower()}
         if len(named) > 1 and named & years and named <= words:
             return True
-        return cited <= works if cited and works else mark in marks
+        if cited and works:
+            return cited <= works or (is_no_chance and mark in marks)
+        return mark in marks
 
     copied = set(filter(is_copied, ours))
     if copied and _shares_only_quotations(query, source, match):

@@ -32,7 +32,7 @@ class Survey:
         self.crowds = self._held.crowds
         self.text = copy(text)  # in which stock wording is no evidence
         self.text.skipped = text.skipped | self._held.stock
-        self._scales = Scales(text.query, background, self._held.works)
+        self._scales = Scales(text.query, background, self._held)
 
     def seeds(self) -> Iterator[tuple[int, list[Seed]]]:
         """Of stock wording and of mosaics, which retrieval passes over. With their `doc_id`s."""

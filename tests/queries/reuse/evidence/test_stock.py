@@ -74,3 +74,43 @@ def test_only_the_documents_that_are_searched_have_a_say(store):
     store.add(documents(12, NOTICE))
     finding = store.check(essay(NOTICE), where="name = 'd03'")
     assert [(one.stock, one.source) for one in finding.passages] == [(False, "d03")]
+
+
+def test_a_copy_that_follows_a_cover_sheet_is_judged_by_itself(store):
+    def handed_in(n, paste):
+        text = f"{NOTICE} {paste} x{n} {prose(100 + n, 800)}"
+        return Document(f"s{n}", text, metadata={"submission": "yes"})
+
+    essays = [handed_in(n, PARAGRAPH if n < 4 else "") for n in range(30)]
+    store.add([Document("reading", f"{prose(8)} {PARAGRAPH} {prose(9)}"), *essays])
+    finding = store.check(f"{NOTICE} {PARAGRAPH} {prose(7, 800)}")
+    assert finding.similarity == 60 / finding.words
+
+
+def test_an_article_that_stands_alone_and_in_many_pages_counts(store):
+    store.add([Document("article", ARTICLE), *documents(40, ARTICLE, own=4000)])
+    assert store.check(essay(ARTICLE, 4000)).similarity_stock == 0
+
+
+@pytest.mark.parametrize("count", [5, 40])
+def test_an_edited_copy_of_what_stands_in_many_pages_counts(store, count):
+    store.add(documents(count, ARTICLE, own=1500))
+    assert store.check(essay(edited(ARTICLE[:700], 1))).similarity > 0.15
+
+
+def pastes(count):
+    return [
+        Document(f"s{n}", f"{prose(100 + n, 30 * n + 100)} x{n} {PARAGRAPH} {prose(200 + n, 400)}")
+        for n in range(count)
+    ]
+
+
+def test_a_paragraph_that_most_pasted_amid_their_essays_counts(store):
+    store.add(pastes(12))
+    assert [one.stock for one in store.check(essay(PARAGRAPH)).passages] == [False]
+
+
+def test_a_paragraph_of_a_reading_is_no_template_of_the_class(store):
+    store.add([Document("reading", f"{prose(8)} {PARAGRAPH} {prose(9)}")])
+    for finding in store.check_many(pastes(12), peers=True):
+        assert [one.source for one in finding.passages] == ["reading"]

@@ -133,8 +133,32 @@ def test_no_source_hides_behind_another(stocked):
 
 
 def test_a_copied_citation_credits_nobody_in_another_style():
-    text = prose(1, 40).rstrip(".")
+    text = ONE[0].rstrip(".")
     (passage,) = echoline.compare(
         f"{text} (Orlov and Pell, 2017).", f"{text}, say Orlov and Pell (2017)."
     ).passages
     assert not passage.cited
+
+
+def test_a_byline_above_the_passage_is_no_citation_that_was_copied():
+    text = ONE[0].rstrip(".")
+    (passage,) = echoline.compare(f"{text} (Orlov, 1997).", f"Ann Orlov (1997)\n\n{text}.").passages
+    assert passage.cited
+
+
+def test_a_listed_source_needs_no_year():
+    text = ONE[0].rstrip(".")
+    query = f"{text} [1].\n\n{prose(2, 40)}\n\nSources\n\n1. Orrin Gazette, Herons\n"
+    assert echoline.compare(query, text).passages[0].cited
+
+
+def test_marks_that_were_pasted_credit_nobody_beside_the_writers_own_list():
+    def listed(names):
+        entries = (f"[{n}] {name}, A. A book. Orrin, 200{n}." for n, name in enumerate(names, 1))
+        return "\n\nReferences\n\n" + "\n".join(entries)
+
+    text = " ".join(f"{one}[{n}]" for n, one in enumerate(ONE[:3], 1))
+    finding = echoline.compare(
+        text + listed(["Abel", "Berg", "Cole"]), text + listed(["Gray", "Hart", "Ives"])
+    )
+    assert finding.similarity_uncredited == finding.similarity > 0.9
