@@ -82,14 +82,16 @@ def _described(
 
 def _with_source(one: Quotation, query: Source, marked: Marked, original: Original) -> Quotation:
     source = original.source
-    if original.is_exact:
-        there, differences = source.span(original.places[0], original.places[-1] + 1), []
-    else:
-        comparison = Comparison(query, marked, source, original.places)
-        there, differences = comparison.span, comparison.differences
+    comparison = Comparison(query, marked, source, original.places)
+    there, differences = comparison.span, comparison.differences
+    start = min([one.query_start, *(each.query_start for each in differences)])
+    end = max([one.query_end, *(each.query_end for each in differences)])
     line, page = source.line_and_page(there[0])
     return replace(
         one,
+        query_start=start,
+        query_end=end,
+        query_text=query.text[start:end],
         status="altered" if any(each.alters for each in differences) else "exact",
         source=source.name,
         source_start=there[0],

@@ -8,15 +8,21 @@ import numpy as np
 
 from ....core.intervals import Span
 from ....core.kernel import Ints
+from ....indexer.analysis import Analysis
 from ...engine.documents import Source
 from .alignment import NONE
-from .marked import Marked
+from .marked import Marked, shows_omission
+from .numbers import number_at
 from .results import Difference, DifferenceKind
+from .settings import SETTINGS
 from .spelling import Likeness, likeness
 
 _SENTENCE_END = re.compile(r"[.!?;:。；]")
 _NUMBERS = re.compile(r"\d[\d,:–\- ]*")
-_BEFORE_NUMBER = re.compile(r"[.!?;:\[]")
+_STOP = re.compile(r"[.!?;:]")
+_PAUSE = re.compile(r"[,.!?;:—–“”\"«»，。；：]")
+_FIGURE = re.compile(r"\d")
+_SERIAL_FIGURES = 4
 _SPLIT_WORDS = 2  # more than ours, into which the source may have broken them
 
 
@@ -37,17 +43,46 @@ class Comparison:
             if c - a > 1 or d - b > 1:
                 self.differences += self._between((a + 1, c), (b + 1, d))
         self.differences += self._differences((last + 1, len(places)), after)
+        if _FIGURE.search(query.text, *query.span(*marked.span)):
+            self._compare_numbers(pairs)
+
+    def _compare_numbers(self, pairs: list[tuple[int, int]]) -> None:
+        """Equal words may be parts of unequal numbers, which are then told whole."""
+        query, source, language = self._query, self._source, self._source.language
+        for word, place in pairs:
+            chars = self._our_chars((word, word + 1))
+            if not _FIGURE.search(query.text, *chars):
+                continue
+            ours = number_at(query.text, chars, language)
+            theirs = number_at(source.text, source.span(place, place + 1), language)
+            if not ours or not theirs or ours[1] == theirs[1]:
+                continue
+            here, there = ours[0], theirs[0]
+            texts = query.text[slice(*here)], source.text[slice(*there)]
+            self.differences = [one for one in self.differences if not _is_in(one, here, there)]
+            self.differences.append(Difference("changed", *here, *there, *texts, False))
+            self.span = min(self.span[0], there[0]), max(self.span[1], there[1])
+        self.differences.sort(key=lambda one: one.query_start)
 
     def _between(self, ours: Span, theirs: Span) -> Iterator[Difference]:
         """What the source has at an ellipsis or a bracket is not held against the writer."""
         joints = [at for at in range(ours[0], ours[1] + 1) if self._joints[at]]
-        if not joints:
+        if not joints or self._hides_words(joints, theirs):
             yield from self._differences(ours, theirs)
             return
         head, tail = (ours[0], joints[0]), (joints[0], ours[1])
         after = self._beside(theirs[0], 1, head, theirs[1])
         yield from self._differences(head, after)
         yield from self._differences(tail, self._beside(theirs[1], -1, tail, after[1]))
+
+    def _hides_words(self, joints: list[int], theirs: Span) -> bool:
+        """A "he says" may join two clauses, but it shows no omission from within one."""
+        if theirs[0] == theirs[1]:
+            return False
+        here = self._query.span(self._words[joints[0] - 1], self._words[joints[-1]] + 1)
+        there = self._source.span(theirs[0] - 1, theirs[1] + 1)
+        is_shown = shows_omission(self._query.text[slice(*here)])
+        return not is_shown and not _PAUSE.search(self._source.text, *there)
 
     def _beside(self, at: int, step: int, ours: Span, limit: int) -> Span:
         """The source's words on one side of a place that stand for some of ours."""
@@ -58,7 +93,7 @@ class Comparison:
         said = self._query.text[slice(*self._our_chars(ours))]
         for span in spans[max(1, size - _SPLIT_WORDS) :]:
             their = self._source.text[slice(*self._source.span(*span))]
-            if likeness(said, their, self._source.language) >= Likeness.SPELLING:
+            if likeness(said, their, self._source.language) >= Likeness.LOOKALIKE:
                 return span
         # As many as ours, within the sentence. The rest were added.
         for span in spans[:size]:
@@ -86,6 +121,8 @@ class Comparison:
         if like is Likeness.SAME:
             return
         kind: DifferenceKind = "changed"
+        if like is Likeness.LOOKALIKE and _is_misread(self._source, said, their):
+            like = Likeness.SPELLING
         if like is Likeness.SPELLING:
             kind = "spelling"
         elif not size and _is_apparatus(self._source, theirs, their):
@@ -95,14 +132,46 @@ class Comparison:
         yield Difference(kind, *here, *there, said, their, like > Likeness.NONE)
 
 
+def _is_in(one: Difference, here: Span, there: Span) -> bool:
+    is_ours = here[0] <= one.query_start and one.query_end <= here[1]
+    is_theirs = there[0] <= one.source_start and one.source_end <= there[1]
+    return (is_ours or not one.query_text) and (is_theirs or not one.source_text)
+
+
+def _is_misread(source: Source, word: str, lookalike: str) -> bool:
+    """The source is its own dictionary: "tbe" is a rare accident of "the", and "fall" is not."""
+
+    def uses(text: str) -> int:
+        counts = (np.count_nonzero(source.terms == term) for term in Analysis(text).terms)
+        return int(min(counts, default=0))
+
+    return uses(word) >= SETTINGS.misread * max(1, uses(lookalike))
+
+
 def _is_apparatus(source: Source, words: Span, text: str) -> bool:
     """The number of a verse or a note, or a page's number or running head on a line of its own."""
     before, after = (_gap(source, word) for word in words)
     if _NUMBERS.fullmatch(text):
-        return bool(_BEFORE_NUMBER.search(before)) or ("\n" in before and "\n" in after)
+        if "[" in before or ("\n" in before and "\n" in after):
+            return True
+        # A note's number touches the stop. After a space it may as well open the sentence.
+        return bool(_STOP.search(before)) and (
+            not before[-1].isspace() or _is_serial(source, words)
+        )
     is_line = "\n" in before and "\n" in after and "\n" not in text
     is_apart = (before + after).count("\n") > 2
     return is_line and is_apart and (text[0].isdigit() or text[-1].isdigit())
+
+
+def _is_serial(source: Source, words: Span) -> bool:
+    """Whether the number before or after it stands near by."""
+    start, end = source.span(words[1] - 1, words[1])
+    if not (figures := source.text[start:end]).isdecimal() or len(figures) > _SERIAL_FIGURES:
+        return False
+    neighbour = re.compile(rf"(?<!\d)(?:{int(figures) - 1}|{int(figures) + 1})(?!\d)")
+    return bool(
+        neighbour.search(source.text, max(0, start - SETTINGS.series), end + SETTINGS.series)
+    )
 
 
 def _chars(text: Source, first: int, stop: int) -> Span:

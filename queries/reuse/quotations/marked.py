@@ -128,6 +128,10 @@ def _is_resumed(query: Source, one: Marked, sequel: Marked) -> bool:
     return bool(_INTERRUPTION.fullmatch(query.text, query.ends[stop - 1], query.starts[first]))
 
 
+def shows_omission(text: str) -> bool:
+    return "[" in text or bool(_ELLIPSIS.search(text))
+
+
 def has_dialogue(quotations: list[Marked]) -> bool:
     lines = sum(one.opens_paragraph for one in quotations)
     return lines >= max(SETTINGS.dialogue_lines, SETTINGS.dialogue_share * len(quotations))

@@ -15,6 +15,7 @@ class QuotationSettings:
 
     places: int = 4  # that are compared with a quotation
     crowded_places: int = 48  # the same, where all of the first quote it themselves
+    part_places: int = 16  # the same for each part, where the whole has none
     margin: int = 40  # words of the source that are read on either side of a place
     ellipsis: int = 400  # the same, for a quotation in several parts
     context: int = 800  # characters on either side of a place in which its marks are sought
@@ -26,7 +27,7 @@ class QuotationSettings:
     kept: float = 0.5
     sure_expect: float = 1e-5
     sure_kept: float = 0.25
-    loose_words: int = 8  # that an exact one may skip, and need no such evidence
+    loose_words: int = 8  # of the source to each quoted one, up to which an exact one needs none
 
     # The alignment of words, in which an equal pair earns 1.
     changed: float = 0.5
@@ -36,6 +37,8 @@ class QuotationSettings:
     marked_omission: float = 0.001  # for each word, so that the nearest sequel wins
 
     slip_letters: int = 4  # the shortest word in which one wrong letter may be a slip
+    misread: int = 50  # times as often as a lookalike that the source has the word that it misreads
+    series: int = 3000  # characters within which the number of a verse has the next or the last
 
 
 SETTINGS = QuotationSettings()

@@ -1,6 +1,7 @@
 """Lay each quotation to the place in the library that it most likely quotes."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -101,7 +102,29 @@ def _candidates(
         one = Original(source, *_aligned(query, marked, source, first, stop), score, expect)
         if _is_convincing(one):
             better.append(one)
+    parted = [at for at, one in enumerate(quotations) if len(one.parts) > 1 and not found[at]]
+    for at, one in _by_parts(query, [quotations[at] for at in parted], scope):
+        found[parted[at]].append(one)
     return found
+
+
+def _by_parts(
+    query: Source, quotations: list[Marked], scope: Searcher
+) -> Iterator[tuple[int, Original]]:
+    """Exact places of parts that lie too far apart to be found as one stretch."""
+    parts = [(at, part) for at, one in enumerate(quotations) for part in one.parts]
+    places = find_places(query, [part for _, part in parts], scope, SETTINGS.part_places)
+    placed = set[int]()
+    for row in np.flatnonzero(places.coverages == 1).tolist():
+        if (at := parts[places.stretches[row]][0]) in placed:
+            continue
+        source = scope.document(int(scope.doc_ids[places.numbers[row]]))
+        there = int(places.source_firsts[row]), int(places.source_stops[row])
+        figures = float(places.scores[row]), float(places.expects[row])
+        one = Original(source, *_aligned(query, quotations[at], source, *there), *figures)
+        if one.is_exact and _is_convincing(one):
+            placed.add(at)
+            yield at, one
 
 
 def _aligned(
@@ -124,7 +147,7 @@ def _aligned(
 def _is_convincing(one: Original) -> bool:
     kept = np.count_nonzero(one.places != NONE) / len(one.places)
     return bool(
-        (one.is_exact and np.ptp(one.places) < len(one.places) + SETTINGS.loose_words)
+        (one.is_exact and np.ptp(one.places) < len(one.places) * SETTINGS.loose_words)
         or (one.expect <= SETTINGS.expect and kept >= SETTINGS.kept)
         or (one.expect <= SETTINGS.sure_expect and kept >= SETTINGS.sure_kept)
     )

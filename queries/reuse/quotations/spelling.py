@@ -4,11 +4,13 @@ import re
 from enum import IntEnum, auto
 from os.path import commonprefix
 
-from ....indexer.analysis import Analysis
 from ....indexer.analysis.normalisation import fold, undisguise
+from .numbers import values
 from .settings import SETTINGS
 
 _NO_LETTER = re.compile(r"[\W_⁰¹²³⁴-⁹]+")  # a raised figure marks a note
+_PLAIN_WORDS = re.compile(r"(?:[^\W\d_]|\s)+")
+_FIGURE_IN_WORD = re.compile(r"\d[^\W\d]|[^\W\d]\d")
 _SIGNS = {"&": "and", "%": "percent"}
 # British and American spelling: colour, organise, centre, travelled, anaemia, defence.
 _VARIANTS = re.compile(
@@ -25,6 +27,7 @@ _MISREADING = re.compile("|".join(_MISREAD))
 class Likeness(IntEnum):
     NONE = auto()
     SLIP = auto()  # one letter apart
+    LOOKALIKE = auto()  # as OCR confuses them, though both may be words: fail, fall
     SPELLING = auto()
     SAME = auto()
 
@@ -32,35 +35,28 @@ class Likeness(IntEnum):
 def likeness(ours: str, theirs: str, language: str) -> Likeness:
     a, b = _letters(ours), _letters(theirs)
     if a == b:
-        return (
-            Likeness.NONE if a.isdigit() and _figures(ours) != _figures(theirs) else Likeness.SAME
-        )
+        if values(ours, language) != values(theirs, language):
+            return Likeness.NONE
+        is_split = all(map(_PLAIN_WORDS.fullmatch, (ours, theirs)))
+        is_split &= len(ours.split()) != len(theirs.split())
+        return Likeness.SPELLING if is_split else Likeness.SAME
     if not a:  # the source may have the number of a page, a verse or a note in its text
         return Likeness.SLIP if b.isdigit() else Likeness.NONE
     if not b or abs(len(a) - len(b)) > 2 + len(a) // 8 or (a.isdigit() and b.isdigit()):
         return Likeness.NONE
     if _usual(a) == _usual(b):
         return Likeness.SPELLING
-    # "He" and "be" are both words, so neither is a misreading.
-    if _shape(a) == _shape(b) and not _are_stop_words(f"{ours} {theirs}", language):
-        return Likeness.SPELLING
+    if _shape(a) == _shape(b):
+        is_no_word = bool(_FIGURE_IN_WORD.search(theirs)) and a.isalpha()
+        return Likeness.SPELLING if is_no_word else Likeness.LOOKALIKE
     is_slip = len(a) >= SETTINGS.slip_letters and _are_one_apart(a, b)
     return Likeness.SLIP if is_slip or a == b.rstrip("0123456789") else Likeness.NONE
-
-
-def _are_stop_words(text: str, language: str) -> bool:
-    return not Analysis(text).stems(language).is_content.any()
 
 
 def _letters(text: str) -> str:
     for sign, word in _SIGNS.items():
         text = text.replace(sign, word)
     return fold(undisguise(_NO_LETTER.sub("", text).lower()))
-
-
-def _figures(number: str) -> str:
-    """1,000 is 1000, and 1.5 is not 15."""
-    return re.sub(r"\D(?=\d{3}(?!\d))|^\D+|\D+$", "", number).replace(",", ".")
 
 
 def _usual(letters: str) -> str:

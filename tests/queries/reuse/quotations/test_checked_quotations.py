@@ -87,7 +87,12 @@ def test_typography_and_marked_changes_are_no_alteration(library, quoted, origin
         ("dried their wings on the northern reef (or so)", "altered", ["adds “or so”"]),
         ("Sadly the cormorants dried their wings", "altered", ["adds “Sadly”"]),
         ("with 12.00 candles packed in straw", "altered", ["has “12.00” for “1,200”"]),
-        ("and be did not trust the new lamp", "altered", ["has “be” for “he”"]),
+        (
+            "and be did not trust the new lamp",
+            "altered",
+            ["has “be” for “he” (perhaps a slip in the source's copy)"],
+        ),
+        ("at dusk, and he did,” she writes, “trust the new lamp", "altered", ["leaves out “not”"]),
         ("The keeper climbed … he did trust the new lamp", "altered", ["leaves out “not”"]),
         (
             "that the harbor lay silent for eleven days",
@@ -96,10 +101,10 @@ def test_typography_and_marked_changes_are_no_alteration(library, quoted, origin
         ),
         (
             "A modern engine would have spared the crew",
-            "exact",
+            "altered",
             [
-                "“modern” is spelled or scanned as “rnodern” in the source",
-                "“the” is spelled or scanned as “tbe” in the source",
+                "has “modern” for “rnodern” (perhaps a slip in the source's copy)",
+                "has “the” for “tbe” (perhaps a slip in the source's copy)",
             ],
         ),
         (
@@ -120,12 +125,85 @@ def test_differences_are_told(library, quoted, status, told):
     assert all(LOG[d.source_start : d.source_end] == d.source_text for d in one.differences)
 
 
-@pytest.mark.parametrize("between", [". 12 ", " [3, 4] ", "\n47\n", "\n\n48 THE KEEPER'S LOG\n\n"])
+@pytest.mark.parametrize(
+    "between", [". 12 ", ".7 ", " [3, 4] ", "\n47\n", "\n\n48 THE KEEPER'S LOG\n\n"]
+)
 def test_numbers_of_verses_notes_and_pages_are_no_alteration(between):
     with echoline.temporary() as store:
-        store.add([Document("log", SAID.replace(" that ", f"{between}that "))])
+        store.add([Document("log", "11 " + SAID.replace(" that ", f"{between}that "))])
         one = checked(store, f"“{SAID}”")
     assert (one.status, [each.kind for each in one.differences]) == ("exact", ["apparatus"])
+
+
+def against(source, quoted):
+    with echoline.temporary() as store:
+        store.add([Document("source", source)])
+        return checked(store, f"“{quoted}”")
+
+
+FRAME = "The clerk of the harbour wrote that it was {} in the winter of the great storm"
+
+
+@pytest.mark.parametrize(
+    ("original", "quoted"),
+    [
+        ("-5 degrees", "5 degrees"),
+        ("$5 million", "£5 million"),
+        ("up 5%", "up 5"),
+        ("p < 0.05", "p > 0.05"),
+        ("p < 0.05", "p = 0.05"),
+        ("1.5 fathoms", "1/5 fathoms"),
+        ("1.25 million", "1 million"),
+        ("1,500 tons", "1.500 tons"),
+        ("2.5mg", "25mg"),
+        ("this: 300 ships", "this: ships"),
+        ("bound to fail", "bound to fall"),
+        ("Mr Hall", "Mr Ball"),
+        ("found", "sound"),
+    ],
+)
+def test_another_number_or_a_word_that_looks_alike_is_an_alteration(original, quoted):
+    source = FRAME.format(original)
+    one = against(source, FRAME.format(quoted))
+    assert (one.status, one.source_text, len(one.differences)) == ("altered", source, 1)
+
+
+@pytest.mark.parametrize(
+    ("original", "quoted"),
+    [
+        ("−5 degrees", "-5 degrees"),
+        ("up 5%", "up 5 per cent"),
+        ("p<0.05", "p < 0.05"),
+        ("in 1914–18", "in 1914-18"),
+        ("12\u202f000 tons", "12,000 tons"),
+        ("c0ld", "cold"),
+    ],
+)
+def test_the_typography_of_a_number_is_no_alteration(original, quoted):
+    assert against(FRAME.format(original), FRAME.format(quoted)).status == "exact"
+
+
+def test_a_number_that_is_cut_short_is_shown_whole():
+    one = against(
+        "The harbour dues rose that winter by 1.25 shillings.", "dues rose that winter by 1"
+    )
+    assert list(map(str, one.differences)) == ["has “1” for “1.25”"]
+    assert one.source_text == "dues rose that winter by 1.25"
+
+
+def test_a_rare_lookalike_of_a_frequent_word_is_a_misreading():
+    one = against(SAID.replace("the harbour", "tbe harbour") + ". See the sea." * 60, SAID)
+    assert (one.status, [each.kind for each in one.differences]) == ("exact", ["spelling"])
+
+
+def test_a_word_that_is_split_in_two_is_shown():
+    (one,) = against(FRAME.format("notable"), FRAME.format("not able")).differences
+    assert (one.kind, one.query_text, one.source_text) == ("spelling", "not able", "notable")
+
+
+def test_short_parts_around_a_long_omission_are_found(library):
+    one = checked(library, "“and he did … on the mainland”")
+    assert (one.status, one.source) == ("exact", "log")
 
 
 def test_an_invented_quotation_has_no_source(library):
