@@ -7,7 +7,7 @@ import click
 
 from ..core.imprint import NO_IMPRINT, Imprint
 from ..core.records import plain, shown_fields
-from ..core.wording import percent
+from ..core.wording import percent, two_figures
 from ..queries.reuse.places.results import UNLIKELY
 from . import options
 from .findings import html_option, reporting_options, take_reporting, write_findings, write_page
@@ -82,7 +82,7 @@ def sources(files: tuple[str, ...], root: str | None, form: str, **given: Any) -
         "source": [short(one.source) for one in found],
         "score": [one.score for one in found],
         "coverage": ["" if one.coverage is None else percent(one.coverage) for one in found],
-        "expect": ["" if one.expect is None else f"{one.expect:.2g}" for one in found],
+        "expect": ["" if one.expect is None else two_figures(one.expect) for one in found],
         "where": [short.whereabouts(c.source, imprints.get(c.source, NO_IMPRINT)) for c in found],
         "excerpt": [_beginning(one.excerpt or "") for one in found],
     }
@@ -125,13 +125,12 @@ def parallels(
         each = store.parallels_many(options.read(files), **given)
         found: Iterable[api.Parallel] = (one for some in each for one in some)
         if html:
-            found = list(found)
+            # First, since a pager that is closed early ends the command.
+            write_page(reports.parallels_report(found := list(found)), html)
         if form == "table":
             _show_parallels(found, Names(files, store.common_folder()))
         else:
             write_records(form, shown_fields(api.Parallel), map(vars, found))
-    if html:
-        write_page(reports.parallels_report(found), html)
 
 
 def _show_parallels(found: Iterable["api.Parallel"], short: Names) -> None:
@@ -140,7 +139,7 @@ def _show_parallels(found: Iterable["api.Parallel"], short: Names) -> None:
         if one.rank == 1:
             print(f"\n{short(one.query)}, at {one.query_start:,}: {one_line(one.query_text)}")
         place = one_line(f"{one.before}[{one.source_text}]{one.after}")
-        figures = f"{one.rank:4}  score {one.score:5.1f}  expect {one.expect:<8.2g}"
+        figures = f"{one.rank:4}  score {one.score:5.1f}  expect {two_figures(one.expect):8}"
         print(f"{figures}  {short(one.source)}, at {one.source_start:,}: {place}")
     if not one:
         print("No parallel was found in the warehouse. The web was not searched.")

@@ -32,3 +32,9 @@ def parse_bytes(size: str) -> int:
         raise UsageError(f"{size!r} is not a size. Write it as 500MB or 2GB.")
     base: int = 1024 if found[3] else 1000
     return int(float(found[1]) * base ** (1 + "kmgt".index(found[2].lower())))
+
+
+def two_figures(number: float) -> str:
+    """0.012 and 570, with a power of ten only for the very small."""
+    rounded = f"{number:.2g}"
+    return f"{float(rounded):,.0f}" if float(rounded) >= 100 else rounded

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..api import Parallel
-from ..core.wording import counted
+from ..core.wording import counted, two_figures
 from ..queries.reuse.places.results import UNLIKELY
 from .page import Page, render, short_names
 
@@ -21,6 +21,10 @@ class Row(NamedTuple):
     place: Parallel
     ours: Pieces
     theirs: Pieces
+
+    @property
+    def expect(self) -> str:
+        return two_figures(self.place.expect)
 
 
 def parallels_report(parallels: Iterable[Parallel]) -> Page:

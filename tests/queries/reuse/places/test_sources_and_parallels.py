@@ -127,7 +127,7 @@ def test_the_page_marks_shared_words_and_keeps_text_as_text(library):
     assert "[daughter mended nets]" in shown
     page = Path("p.html").read_text("utf-8")
     assert "<mark>orchestras</mark>" in page and "<mark>orchestra</mark>" in page
-    assert "</b>" not in page
+    assert "</b>" not in page and "e+0" not in page + shown
     assert "No parallel was found" in echoline.parallels_report([]).html
 
 
