@@ -1,7 +1,7 @@
 // The quotations of a text, each beside its place in the library. They are in no figure.
 
 const QUOTATION_GROUPS = [
-  { status: "altered", name: "altered", meaning: "The words differ from the library's copy, and no ellipsis or brackets show it. The writer may have used another edition or translation." },
+  { status: "altered", name: "altered", meaning: "The words differ from the library's copy, and no ellipsis or brackets show it, or they hide a “not”. The writer may have used another edition or translation." },
   { status: "not-found", name: "not found in the library" },
   { status: "exact", name: "exact", meaning: "The source has these words. Case, punctuation, spelling, and changes that are marked by an ellipsis or brackets do not count." },
 ];

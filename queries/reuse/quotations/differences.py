@@ -12,6 +12,7 @@ from ....indexer.analysis import Analysis
 from ...engine.documents import Source
 from .alignment import NONE
 from .marked import Marked, shows_omission
+from .negation import denies
 from .numbers import number_at
 from .results import Difference, DifferenceKind
 from .settings import SETTINGS
@@ -76,13 +77,17 @@ class Comparison:
         yield from self._differences(tail, self._beside(theirs[1], -1, tail, after[1]))
 
     def _hides_words(self, joints: list[int], theirs: Span) -> bool:
-        """A "he says" may join two clauses, but it shows no omission from within one."""
-        if theirs[0] == theirs[1]:
+        """Within a clause a "he says" shows no omission, and nothing excuses a dropped "not"."""
+        if not (size := theirs[1] - theirs[0]):
+            return False
+        source, language = self._source, self._source.language
+        if _PAUSE.search(source.text, *source.span(theirs[0] - 1, theirs[1] + 1)):
             return False
         here = self._query.span(self._words[joints[0] - 1], self._words[joints[-1]] + 1)
-        there = self._source.span(theirs[0] - 1, theirs[1] + 1)
-        is_shown = shows_omission(self._query.text[slice(*here)])
-        return not is_shown and not _PAUSE.search(self._source.text, *there)
+        if not shows_omission(said := self._query.text[slice(*here)]):
+            return True
+        is_denied = denies(source.text[slice(*source.span(*theirs))], language)
+        return size <= SETTINGS.denial and is_denied and not denies(said, language)
 
     def _beside(self, at: int, step: int, ours: Span, limit: int) -> Span:
         """The source's words on one side of a place that stand for some of ours."""

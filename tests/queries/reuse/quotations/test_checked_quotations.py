@@ -85,6 +85,9 @@ def test_typography_and_marked_changes_are_no_alteration(library, quoted, origin
             ["has “southern shore” for “northern reef”"],
         ),
         ("dried their wings on the northern reef (or so)", "altered", ["adds “or so”"]),
+        ("at dusk, and he did … trust the new lamp", "altered", ["leaves out “not”"]),
+        ("at dusk, and he [did] trust the new lamp", "altered", ["leaves out “did not”"]),
+        ("at dusk, and he [didn't] trust the new lamp", "exact", []),
         ("Sadly the cormorants dried their wings", "altered", ["adds “Sadly”"]),
         ("with 12.00 candles packed in straw", "altered", ["has “12.00” for “1,200”"]),
         (
