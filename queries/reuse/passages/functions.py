@@ -112,7 +112,7 @@ def finding(context: Context, search: Search, among: Ids = (), excluding: Ids = 
     names = {one.source for one in found["sources"] if one.is_version}
     others = {*versions, *(one.doc_id for one in matches if one.source in names)}
     quoted = checked_quotations(
-        check.query, check.text.skipped, scope.narrowed(excluding=[*others])
+        check.query, check.text.skipped, scope.narrowed(excluding=[*others]), with_speech=False
     )
     ids = dict.fromkeys(one.doc_id for one in quoted if one.source)
     sources = [quoted_source(check.source(one), one in scope.peers) for one in ids]

@@ -16,11 +16,15 @@ from .settings import SETTINGS
 from .sources import Original, originals
 
 
-def checked_quotations(query: Source, skipped: Flags, scope: Searcher) -> list[Quotation]:
-    """In the text's order."""
+def checked_quotations(
+    query: Source, skipped: Flags, scope: Searcher, with_speech: bool = True
+) -> list[Quotation]:
+    """In the text's order. The speech of a novel costs several times the rest of its check."""
     if not (marked := marked_in(query, skipped)):
         return []
     in_dialogue = has_dialogue(marked)
+    if in_dialogue and not with_speech and len(marked) > SETTINGS.novel_lines:
+        marked = [one for one in marked if query.credit.cited(*one.span)]
     return [_described(query, *one, in_dialogue) for one in _placed(query, marked, scope)]
 
 

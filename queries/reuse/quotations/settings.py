@@ -12,6 +12,7 @@ class QuotationSettings:
     longest_title: int = 20  # words
     dialogue_lines: int = 4  # quotations that open a paragraph, from which a text may be a story
     dialogue_share: float = 0.3  # and their least share of its quotations
+    novel_lines: int = 50  # quotations of a story, beyond which `check` takes only the cited ones
 
     places: int = 4  # that are compared with a quotation
     crowded_places: int = 48  # the same, where all of the first quote it themselves

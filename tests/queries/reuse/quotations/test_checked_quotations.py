@@ -239,6 +239,13 @@ def test_titles_scare_quotes_and_dialogue_are_incidental(library):
     assert library.quotations("It was a “very clever plan” (Orlov, 2020, p. 4).")[0].needs_a_look
 
 
+def test_a_check_passes_over_the_speech_of_a_novel(library):
+    novel = "".join(f"“Will you come down to gate {n} tonight?” asked Jo.\n\n" for n in range(60))
+    novel += f"The log says, “{SAID}” (Orlov, 2020, p. 4)."
+    assert [one.status for one in library.check(novel).quotations] == ["exact"]
+    assert len(library.quotations(novel)) == 61
+
+
 def test_a_reading_goes_before_classmates_who_quote_it(library):
     bent = SAID.replace("silent", "empty")
     texts = [f"My view is that “{bent}”.", f"As it says, “{bent}”."]
