@@ -5,14 +5,14 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeVar
 
 from ..core.cells import as_json
 from ..core.errors import InputError, UsageError
 from ..core.outline import sections_of
-from ..core.records import Record, encoder, from_row
+from ..core.records import Record, from_row
 from ..indexer.document import Document
 from ..indexer.files import matches
 from ..queries.corpus.pairs.results import one_template
@@ -21,14 +21,19 @@ from ..queries.engine.filters import Filter, conditions_of, filtered
 from ..queries.engine.macros import call
 from ..queries.engine.searcher import Searcher
 from ..queries.engine.udf import directly
+from ..queries.reuse.evidence.holders import is_small_part
 from ..queries.reuse.passages.results import Finding
-from ..queries.reuse.retrieval.functions import sources
-from ..queries.reuse.retrieval.results import Candidate
+from ..queries.reuse.places.parallels import find_parallels
+from ..queries.reuse.places.results import Candidate, Parallel
+from ..queries.reuse.places.sources import find_sources
+from ..queries.reuse.quotations.results import Quotation
 from ..queries.reuse.units.query import Measure
-from ..warehouse.schema import ALL_DOCUMENTS, doc_id
+from ..warehouse.schema import doc_id
 from .doubts import with_same_file
 from .options import Detection, Ranking, checked
 from .peers import as_stored, itself
+
+Row = TypeVar("Row")
 
 _log = logging.getLogger("echoline")
 
@@ -88,20 +93,24 @@ class Scope:
             self.description += f", filtered by {as_json(filter)}"
 
     def sources(self, queries: list[Document], k: int, ranking: Ranking) -> list[list[Candidate]]:
+        given: dict[str, Any] = dict(checked(ranking, Ranking))
+        how = given.pop("method", "phrases"), given.pop("excerpts", True)
+        ranked = (self._ranked(find_sources, query, k, Measure(**given), *how) for query in queries)
+        return [list(map(self._candidate_with_fields, some)) for some in ranked]
+
+    def parallels(self, queries: list[Document], k: int, unit: str) -> list[list[Parallel]]:
+        return [self._ranked(find_parallels, query, k, unit) for query in queries]
+
+    def _ranked(
+        self, find: Callable[..., list[Row]], query: Document, k: int, *how: Any
+    ) -> list[Row]:
+        """The way through a macro would take as long as the search."""
         if not isinstance(k, Integral) or k < 1:
             raise UsageError(f"k must be a whole number of at least 1, not {k}.")
-        given: dict[str, Any] = dict(checked(ranking, Ranking))
-        how = given.pop("method", "phrases"), Measure(**given)
-        return [self._ranked(query, int(k), *how) for query in queries]
-
-    def _ranked(self, query: Document, k: int, method: str, measure: Measure) -> list[Candidate]:
-        """The way through a macro would take as long as the search."""
-        searcher = self.selected.narrowed(excluding=self._for(query)[1].excluding)
+        searcher = self.selected.narrowed(excluding=self._excluded(query)[1])
         if not searcher.words:
             _log.warning("%s: nothing was searched in %s.", query.name, self.description)
-        text = encoder(str)(query.text)  # as SQL would take it
-        rows = directly(sources, searcher, text, k, method, measure, ALL_DOCUMENTS)
-        return [Candidate(query=query.name, **self._with_fields(one)) for one in rows]
+        return directly(find, query.name, query.text, searcher, int(k), *how)
 
     def check(self, queries: list[Document], options: Detection, style: bool) -> list[Finding]:
         authored, asked = zip(*map(self._for, queries), strict=True)
@@ -114,23 +123,47 @@ class Scope:
             findings.append(with_same_file(finding) if self._is_trusted else finding)
         return findings
 
+    def quotations(self, queries: list[Document]) -> list[list[Quotation]]:
+        rows = call("_quotations_of", self.selected, queries=[self._for(q)[1] for q in queries])
+        return [[from_row(Quotation, one) for one in row["found"]] for row in rows]
+
     def with_templates(self, options: Detection) -> Detection:
         """What most peers hold as a small part of their text was given to them."""
         fewest = {name: value for name, value in checked(options).items() if name == "min_words"}
         found = call("templates", self._whole.among_peers, **fewest)
-        texts = (row["text"] for row in found)
+        texts = (row["text"] for row in found if not self._is_from_a_reading(row["text"]))
         return options | {"template": one_template(options.get("template"), texts)}
 
+    def _candidate_with_fields(self, one: Candidate) -> Candidate:
+        return replace(one, fields=fields) if (fields := self._fields(one.source)) else one
+
     def _with_fields(self, row: Record) -> Record:
+        return row | {"fields": self._fields(row["source"])}
+
+    def _fields(self, source: str) -> Mapping[str, Any] | None:
         """A stranger is shown none. What stands for several sources is no document."""
         if self._is_trusted:
             with suppress(UsageError):
-                source = self._whole.document(doc_id(row["source"]))
-                return row | {"fields": source.fields.as_dict() or None}
-        return row
+                return self._whole.document(doc_id(source)).fields.as_dict() or None
+        return None
+
+    def _is_from_a_reading(self, text: str) -> bool:
+        """Whether it is a small part of a stored work. A whole class may paste one paragraph."""
+        stored = self._whole.sides[0]
+        return any(
+            not source.is_submission and is_small_part(row["words"], len(source), True)
+            for row in call("passages", stored, text=text, meaning=False)
+            for source in [stored.document(row["doc_id"])]
+            if 2 * len(row["query_text"]) > len(text)
+        )
 
     def _for(self, query: Document) -> tuple[Document, _Asked]:
         """The query with its author, and as SQL takes it."""
+        query, excluding = self._excluded(query)
+        return query, _Asked(GivenText.of(query, is_trusted=self._is_trusted), excluding)
+
+    def _excluded(self, query: Document) -> tuple[Document, list[int]]:
+        """The query with its author, and the documents that are no source of it."""
         excluding = itself(self._whole, query, self._is_trusted)
         if doc_id(query.name) in self._whole.peers:  # which is as it was stored already
             excluding.append(doc_id(query.name))
@@ -140,7 +173,7 @@ class Scope:
             if not query.author:
                 raise InputError(query.name, "has no author, so no work can be left out as its own")
             excluding += self._whole.ids_by(query.byline)
-        return query, _Asked(GivenText.of(query, is_trusted=self._is_trusted), excluding)
+        return query, excluding
 
 
 def _style_check(query: Document, passages: list[Record]) -> Record:

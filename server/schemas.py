@@ -68,6 +68,7 @@ class Ranking(Body):
     method: Literal[
         "phrases", "wordlen", "wordlen-jaccard", "jaccard", "match-length", "meaning"
     ] = "phrases"
+    excerpts: bool = True
 
 
 class Filtered(Body):
@@ -84,6 +85,12 @@ class SourcesQuery(Ranking, Filtered):
 
 class SourcesBatch(Ranking, FilteredBatch):
     texts: Texts
+
+
+class ParallelsQuery(Body):
+    text: Text
+    k: Annotated[int, Field(ge=1, le=1000)] = 10
+    unit: Literal["auto", "sentence", "line"] = "auto"
 
 
 class Detection(Body):
@@ -110,6 +117,11 @@ class Imprint(Body):
 class CheckQuery(Detection, Imprint, Filtered):
     text: Text
     name: Name = "query"
+    author: Name | None = None
+
+
+class QuotationsQuery(Body):
+    text: Text
     author: Name | None = None
 
 

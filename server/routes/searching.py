@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from fastapi import APIRouter, HTTPException, Request
@@ -18,7 +19,7 @@ from ..schemas import answer
 from ..service import Reviewer, Searcher, Served, Service
 from ..tokens import User
 from ..work import tasks
-from ..work.searches import SearchRequest, unnamed
+from ..work.searches import SearchRequest, cut_candidates
 
 router = APIRouter(prefix="/api", tags=["search"])
 
@@ -45,8 +46,21 @@ async def sources_batch(batch: schemas.SourcesBatch, service: Served, user: Sear
     found = service.warehouse.sources_many(
         batch.texts, jobs=1, trust_author=user.may("review"), **batch.model_dump(exclude={"texts"})
     )
-    shown = found if user.may("review") else (unnamed(service.warehouse, some) for some in found)
-    return await service.heavy.run(lambda: answer(list(shown)))
+    if not user.may("review"):
+        found = map(partial(cut_candidates, service.warehouse), batch.texts, found)
+    return await service.heavy.run(lambda: answer(list(found)))
+
+
+@router.post("/parallels", response_model=schemas.model_of(list[api.Parallel]))
+async def parallels(query: schemas.ParallelsQuery, service: Served, user: Searcher) -> Response:
+    """For each sentence or line of a text, the places that come closest."""
+    if len(query.text) * query.k > (most := service.limits.parallels_chars):
+        raise HTTPException(
+            422, f"With k = {query.k}, a text may have {most // query.k:,} characters. Send less."
+        )
+    options = query.model_dump(exclude={"text"})
+    search = SearchRequest("parallels", query.text, options, not user.may("review"))
+    return await _answered(service, search, is_light=False)
 
 
 @router.post(
@@ -59,7 +73,7 @@ async def check(
     query, file = await schemas.body_or_file(request, schemas.CheckQuery, name)
     document = api.Document(query.name, query.text, author=query.author)
     if file:
-        document = await service.heavy.run(lambda: _one(file))
+        document = await service.heavy.run(lambda: only_document(file))
         document = replace(document, author=query.author or document.author)
     document = query.told_of(document)
     options = query.model_dump(include={*schemas.Detection.model_fields, "filter"})
@@ -92,7 +106,7 @@ async def attribute(
     query, file = await schemas.body_or_file(request, schemas.AttributeQuery, name)
 
     def run() -> Response:
-        document = _one(file) if file else api.Document(query.name, query.text)
+        document = only_document(file) if file else api.Document(query.name, query.text)
         return answer(api.attribute(document, service.warehouse, claimed=query.claimed))
 
     return await service.heavy.run(run)
@@ -123,7 +137,7 @@ async def _answered(service: Service, search: SearchRequest, is_light: bool) -> 
     return Response(found, media_type="application/json")
 
 
-def _one(file: tuple[str, bytes]) -> api.Document:
+def only_document(file: tuple[str, bytes]) -> api.Document:
     documents, unread = tasks.read([file], as_queries=True)
     if len(documents) + len(unread) > 1:
         raise HTTPException(422, "The file holds several documents. Send it to /api/checks.")

@@ -1,5 +1,7 @@
 """The evidence of a match, from the counts of the searched documents, and what chance gives."""
 
+import math
+
 import numpy as np
 
 from ....core.kernel import Floats, Ints
@@ -10,7 +12,9 @@ from .settings import SETTINGS
 
 def weigh(batch: Batch, seeds: Seeds, counts: Ints, words: int) -> tuple[Gains, Floats]:
     """What each word of the batch earns, and with how many nats each seed votes."""
-    rarities = np.log((words + SETTINGS.prior_words) / np.maximum(counts, 1))
+    # A small warehouse cannot tell how rare its rare words are, but it knows its common ones.
+    rates = np.maximum(counts, 1) / (words + SETTINGS.prior_words)
+    rarities = -np.log(np.maximum(rates, (counts - SETTINGS.unseen) / words))
     rarity = rarities[seeds.stem_of]
     is_stop_word = ~batch.is_content.all(0)
     rarity[is_stop_word] = rarity[is_stop_word].clip(max=SETTINGS.stop_word)
@@ -39,7 +43,14 @@ def _surprises(seeds: Seeds, counts: Ints) -> Floats:
 def expected(scores: Floats, query_words: Ints | int, words: int) -> Floats:
     """How many places as good chance would give: an E-value, after Karlin and Altschul.
 
-    A place may start and end at any word of the query, so its length counts twice.
+    A place may start and end at any word of the query, so its length counts twice. A long query
+    also gathers common words at a steady rate.
     """
     space = SETTINGS.chance * query_words * query_words * (words + SETTINGS.prior_words)
-    return np.asarray(space * np.exp(-SETTINGS.decay * scores))
+    beyond = np.maximum(0, scores - SETTINGS.drift * query_words)
+    return np.asarray(space * np.exp(-SETTINGS.decay * beyond))
+
+
+def expected_of_hits(score: float, query_words: int) -> float:
+    """The same for a run of phrases, whose weights allow for the warehouse's size already."""
+    return SETTINGS.hit_chance * query_words**2 * math.exp(-SETTINGS.hit_decay * score)

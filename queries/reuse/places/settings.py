@@ -10,7 +10,7 @@ class PlaceSettings:
         2,
         3,
         5,
-    )  # words of the exact runs that are looked up. Pairs come first
+    )  # words of the exact runs that are looked up, pairs first
     postings: int = 6000  # that the seeds of one stretch may have in all, the rarest first
     pair_vote: float = 0.25  # the share of its rarity with which a run or a phrase votes
     cell: int = 12  # words. A window is two cells
@@ -24,14 +24,27 @@ class PlaceSettings:
     same_form: float = 0.7  # more, for the very word and not just its stem
     adjacent: float = 2.0  # more, right after another match
     foreseen: float = 1.0  # what a word can earn in all, however surely it follows the one before
-    unseen: int = 20  # uses of that one before, which are assumed beyond those that were counted
+    unseen: int = 20  # occurrences by which a count may mislead
     query_gap: float = 0.35  # the cost of passing over a word of the query
     source_gap: float = 0.2  # and one of the source
     displaced: float = 0.7  # the cost of a match that is out of order
 
     # Chance gives `chance` × query words² × searched words × exp(-decay × score) such places.
-    chance: float = 0.003
+    drift: float = 0.12  # what is first taken from the score for each word of the query
+    chance: float = 0.002
     decay: float = 0.6
+
+    # Lengths, in words
+    longest_line: int = 32  # that `parallels` looks for in one piece
+    longest: int = 40  # query whose sources are ranked by places. Longer ones go by chains
+    longest_retried: int = 100  # likewise, if no chain is beyond chance
+
+    # Sources
+    faint: float = 3.0  # the score under which a place must cover most of the query to be listed
+    hit_gap: float = 0.2  # the cost of a word between two hits, in a chain's best place
+    # Chance gives `hit_chance` × query words² × exp(-hit_decay × score) such places.
+    hit_chance: float = 0.002
+    hit_decay: float = 0.35
 
 
 SETTINGS = PlaceSettings()

@@ -13,13 +13,16 @@ from ....warehouse.schema import SUFFIXES, TOKENS
 from ....warehouse.segment import Segment
 from ...engine.searcher import LAST, SegmentReader
 from ..retrieval.probes import hits_in, of_phrases, slots_of
-from .seeds import Found
+from .seeds import Batch, Found, Seeds
 from .settings import SETTINGS
 
 _PER_NAT = 16  # votes are whole numbers, so that their sums do not depend on any order
 _ANY_ROW = -1
 _CELL = SETTINGS.cell  # a constant in the kernels, which divide by it
 _LOW = 2**32 - 1
+# Arrays of zeros that no search is using. To make one takes longer than a short query's votes.
+_TALLIES: list[Ints] = []
+_TOTAL, _VOTER = range(2)
 
 # A row of windows has these. Its word is the one in its middle.
 STRETCH, VOTES, SLOT, WORD = range(4)
@@ -33,18 +36,19 @@ class Ballots(NamedTuple):
     votes: Ints
 
     @classmethod
-    def of(cls, stretches: Ints, seeds: Ints, size: int, counts: Ints, nats: Floats) -> "Ballots":
-        """Of the seeds that each of so many stretches uses, the rarest that it can afford."""
-        is_of_use = (counts[seeds] > 0) & (counts[seeds] <= SETTINGS.postings)
-        stretches, seeds = stretches[is_of_use], seeds[is_of_use]
-        keys = (stretches * (SETTINGS.postings + 1) + counts[seeds]) * len(counts) + seeds
+    def of(cls, batch: Batch, every: Seeds, counts: Ints, nats: Floats) -> "Ballots":
+        """Of the seeds of each stretch, the rarest that it can afford."""
+        (words, seeds), budget, size = every.uses(), every.postings, len(batch.cuts) - 1
+        is_of_use = (counts[seeds] > 0) & (counts[seeds] <= budget)
+        stretches, seeds = batch.cuts.searchsorted(words[is_of_use], "right") - 1, seeds[is_of_use]
+        keys = (stretches * (budget + 1) + counts[seeds]) * len(counts) + seeds
         keys.sort()
         keys = keys[np.diff(keys, prepend=-1) > 0]
         classes, seeds = np.divmod(keys, len(counts))
-        stretches, spent = classes // (SETTINGS.postings + 1), np.append(0, counts[seeds].cumsum())
+        stretches, spent = classes // (budget + 1), np.append(0, counts[seeds].cumsum())
         # Seeds that are equally rare stand or fall together, since their order is arbitrary.
         cost = spent[classes.searchsorted(classes)] - spent[stretches.searchsorted(stretches)]
-        kept = cost + counts[seeds] <= SETTINGS.postings
+        kept = cost + counts[seeds] <= budget
         votes = 1 + (_PER_NAT * nats[seeds[kept]]).astype(np.int64)
         return cls(stretches[kept].searchsorted(np.arange(size + 1)), seeds[kept], votes)
 
@@ -55,7 +59,15 @@ def windows_in(
     """The best few for each stretch. Ties go to the earlier in the segment."""
     firsts = _first_cells(reader.segment)
     cells = _cells_of_seeds(reader, found, ballots, firsts)
-    return best_windows(*ballots, *cells, firsts, most, per_document)
+    try:
+        tally = _TALLIES.pop()
+    except IndexError:
+        tally = np.empty((0, 2), np.int32)
+    if len(tally) < firsts[-1]:
+        tally = np.zeros((firsts[-1], 2), np.int32)
+    windows = best_windows(*ballots, *cells, firsts, most, per_document, tally)
+    _TALLIES.append(tally)
+    return windows
 
 
 @cached(WeakKeyDictionary(), key=lambda segment: segment)
@@ -134,9 +146,12 @@ def best_windows(
     first_cells: Ints,
     most: int,
     per_document: bool,
+    tally: Ints,
 ) -> Ints:
-    """A seed votes once for a window. Only a window that beats its neighbours can win."""
-    totals, voters = np.zeros(first_cells[-1], np.int32), np.zeros(first_cells[-1], np.int32)
+    """A seed votes once for a window. Only a window that beats its neighbours can win.
+
+    `tally` has a row of zeros for each window, and is left so.
+    """
     rows, count = np.empty(((len(ballot_cuts) - 1) * most, 4), np.int64), 0
     best, touched = np.empty(most, np.int64), np.empty(2 * len(cells) + 1, np.uint32)
     for stretch in range(len(ballot_cuts) - 1):
@@ -146,18 +161,18 @@ def best_windows(
             for cell in cells[cuts[seeds[ballot]] : cuts[seeds[ballot] + 1]]:
                 for window in (np.uint64(cell), np.uint64(cell) + np.uint64(1)):
                     touched[size] = window
-                    size += totals[window] == 0
-                    totals[window] += vote * (voters[window] != ballot + 1)
-                    voters[window] = ballot + 1
+                    size += tally[window, _TOTAL] == 0
+                    tally[window, _TOTAL] += vote * (tally[window, _VOTER] != ballot + 1)
+                    tally[window, _VOTER] = ballot + 1
         floor = 0
         for window in touched[:size]:
-            total = np.int64(totals[window])
+            total = np.int64(tally[window, _TOTAL])
             key = total << 32 | _LOW - window
-            if key > floor and totals[window - 1] < total >= totals[window + 1]:
+            if key > floor and tally[window - 1, _TOTAL] < total >= tally[window + 1, _TOTAL]:
                 kept = _admit(best, kept, key, first_cells, per_document)
                 floor = best[-1] if kept == most else 0
         for window in touched[:size]:
-            totals[window] = 0
+            tally[window, _TOTAL] = tally[window, _VOTER] = 0
         for key in best[:kept]:
             cell = _LOW - (key & _LOW)
             slot = slot_at(first_cells, cell)
