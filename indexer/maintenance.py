@@ -85,9 +85,11 @@ def erase(writer: Writer, listing: Listing, erasure: Erasure) -> None:
     gone = {one.name for one in traces_in(listing) if erasure.is_of(one.byline)}
     _drop(listing, gone, _unread(listing))
     # A tombstone has no author, but its archive may bear their name or list a file of theirs.
+    shared = {origin.file for one in listing.stored.values() for origin in one.provenance}
     for key, one in listing.every_tombstone().items():
-        origins = (o._replace(documents=None, failures=()) for o in one.provenance)
-        listing.tombstones[key] = one._replace(provenance=() if one.texts else tuple(origins))
+        kept = (o for o in one.provenance if o.file in shared or not one.texts)
+        origins = (o._replace(documents=None, failures=()) for o in kept)
+        listing.tombstones[key] = one._replace(provenance=tuple(origins))
     writer.amend(listing.removals, listing.updates, listing.tombstones, erasure)
 
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 from sys import intern
 from typing import Any, NamedTuple
 
@@ -147,8 +148,10 @@ class Listing:
 
     def sources(self) -> Counter[Source]:
         """Complete only for the files that this run has read, or looked up in `Containers`."""
-        removed = self.every_tombstone().values()
-        return Counter(map(_source, self._stored.values())) + Counter(map(_source, removed))
+        removed = self.every_tombstone()
+        for name in self._verbs if removed else ():  # the commit of a new text lifts its tombstone
+            removed.pop(doc_id(name), None)
+        return Counter(map(_source, chain(self._stored.values(), removed.values())))
 
     @property
     def removals(self) -> list[str]:
@@ -200,12 +203,21 @@ class Listing:
         self.updates.pop(name, None)
 
     def remove(self, name: str, target: str) -> None:
-        """Drop it, and keep out each text that its files have given."""
+        """Drop it, and keep out each text that its files have given.
+
+        Any file may send a record again, with a new text. Its old files must then be known as old.
+        """
         stored = self._stored[name]
         texts = {stored.digest, *(one.digest for one in stored.provenance if one.digest)}
         self.drop(name)
         held = tuple(sorted(texts - {DELETED}))
-        self.set_tombstone(name, Tombstone(held, doc_id(target), version=stored.version))
+        origins = (
+            one._replace(digest=one.digest or stored.digest, documents=None, failures=())
+            for one in stored.provenance
+            if not name.startswith(one.file)
+        )
+        tombstone = Tombstone(held, doc_id(target), version=stored.version)
+        self.set_tombstone(name, tombstone._replace(provenance=interned(*origins)))
 
     def sum_up(self, report: IndexReport) -> None:
         counts, removals = Counter(self._verbs.values()), self.removals

@@ -62,6 +62,31 @@ def test_no_earlier_text_of_a_removed_record_comes_back(store):
     assert texts(store) == {"n#1": B}
 
 
+@pytest.mark.parametrize("is_anyone_erased", [False, True])
+@pytest.mark.parametrize("first_run", ["in", "in/new.jsonl"])
+def test_a_removed_text_does_not_replace_its_correction(store, first_run, is_anyone_erased):
+    others = {"id": 2, "text": "Other."}, {"id": 3, "text": "Hers.", "author": "Ann Lee"}
+    send("old.jsonl", {"id": 1, "text": A}, *others)
+    store.index("in", prefix="n")
+    store.remove("n#1")
+    if is_anyone_erased:
+        store.erase("Ann Lee")
+    send("new.jsonl", {"id": 1, "text": B})
+    store.index(first_run, prefix="n")
+    assert store.index("in", prefix="n").held_back == 0 and texts(store)["n#1"] == B
+    store.remove("n#1")
+    assert store.index("in", prefix="n").held_back == 1 and "n#1" not in texts(store)
+
+
+def test_an_erasure_forgets_the_file_of_a_record_that_was_removed_before(store):
+    send("quokka.jsonl", *({"id": n, "text": prose(n), "author": "Ann Lee"} for n in range(2)))
+    send("1.jsonl", {"id": 2, "text": A})
+    store.index("in", prefix="n")
+    store.remove("n#0")
+    store.erase("Ann Lee")
+    assert "quokka" not in held_in(store.root)
+
+
 @pytest.mark.parametrize("named", ["lib/a.txt", None])
 def test_a_removed_file_comes_back_when_it_is_named(stocked, named):
     store = stocked({"a.txt": A, "b.txt": B})
