@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby, zip_longest
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..core.errors import UsageError
@@ -33,12 +32,15 @@ def each_filtered(
     is_distant: bool,
 ) -> Iterator[Result]:
     """Neighbours with one filter are asked together."""
+    from ..queries.engine.filters import conditions_of
 
     def by_filter(batch: list[_Filtered]) -> list[Result]:
+        # Filters themselves compare badly: True equals 1, and arrays have no one answer.
+        groups = (list(some) for _, some in groupby(batch, lambda one: conditions_of(one.filter)))
         return [
             found
-            for own, some in groupby(batch, attrgetter("filter"))
-            for found in work(scope.within(own), [one.query for one in some])
+            for some in groups
+            for found in work(scope.within(some[0].filter), [one.query for one in some])
         ]
 
     return in_batches(by_filter, _paired(queries, filters), jobs, is_distant)

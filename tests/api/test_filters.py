@@ -2,6 +2,7 @@
 
 from datetime import date
 
+import numpy as np
 import pytest
 
 import echoline
@@ -88,6 +89,12 @@ def test_each_query_has_its_own(news):
     assert '"tags": "x"' in second.searched.what
     with pytest.raises(UsageError, match="one filter for each"):
         list(news.sources_many([TEXT] * 2, filters=[None]))
+
+
+def test_neighbours_share_a_filter_only_if_it_selects_the_same(news):
+    years = [{"year": np.array([2019, other])} for other in (2020, 900)]
+    found = news.sources_many([TEXT] * 4, filters=[{"hot": 1}, {"hot": True}, *years], jobs=1)
+    assert list(map(names, found)) == ["", "b", "ab", "ad"]
 
 
 def test_a_stranger_learns_nothing_of_a_submissions_labels(news):
