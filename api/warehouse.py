@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, Unpack
 import pyarrow.compute as pc
 
 from ..core.byline import Byline
-from ..core.errors import ErasureError, InputError, WarehouseError
+from ..core.errors import ErasureError, InputError, UsageError, WarehouseError
 from ..core.executors import Workers
 from ..core.imprint import Imprint
 from ..core.scratch import Scratch
@@ -174,10 +174,10 @@ class Warehouse:
             version_column=version_column,
             deleted_column=deleted_column,
         )
-        documents, mirror = (
-            given_documents(rows, reading),
-            Mirror(prefix, accept_loss) if prune else None,
-        )
+        if prune and not prefix:
+            raise UsageError("`prune` needs a `prefix`, to tell the table's documents from others.")
+        documents = given_documents(rows, reading)
+        mirror = Mirror(prefix, accept_loss) if prefix and prune else None
         plan = partial(RowPlan, documents, labels or Labels(), keep_labels, mirror)
         return self._run(plan, ExtraOptions(meaning, model, noisy), dry_run, jobs, None, restore)
 

@@ -19,7 +19,7 @@ from .pruning import is_large_loss
 class Mirror(NamedTuple):
     """The rows are a whole table, and the documents that it has lost go."""
 
-    prefix: str | None
+    prefix: str
     accept_loss: bool
 
 
@@ -57,12 +57,10 @@ class RowPlan(Plan):
         if self._mirror and unseen:
             self._prune(unseen, held, self._mirror)
 
-    def _mirrored(self, prefix: str | None) -> set[str]:
-        """The documents that came from memory, under this prefix or under none."""
-        names = (name for name, one in self.listing.stored.items() if not one.path)
-        if prefix:
-            return {name for name in names if name.startswith(f"{prefix.rstrip('/')}#")}
-        return {name for name in names if "#" not in name}
+    def _mirrored(self, prefix: str) -> set[str]:
+        """The documents that came from memory, under this prefix."""
+        start, stored = f"{prefix.rstrip('/')}#", self.listing.stored
+        return {name for name, one in stored.items() if not one.path and name.startswith(start)}
 
     def _prune(self, gone: set[str], held: int, mirror: Mirror) -> None:
         if self.report.failures:
@@ -72,7 +70,7 @@ class RowPlan(Plan):
                 f"has lost {len(gone):,} of {counted(held, 'document')}, as if an export were cut "
                 "short, so nothing was pruned. If they are gone for good, add accept_loss=True."
             )
-            self.report.failures.append(Failure(mirror.prefix or "the table", cause))
+            self.report.failures.append(Failure(mirror.prefix, cause))
         else:
             for name in gone:
                 self.listing.drop(name)

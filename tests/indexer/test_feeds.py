@@ -148,6 +148,13 @@ def test_add_mirrors_a_table_but_not_one_that_was_cut_short(store):
     assert texts(store).keys() == {"other", "t#1", "t#2"}
 
 
+def test_a_table_with_no_prefix_cannot_prune_what_others_added(store):
+    store.add([Document("essay.txt", A), Document("1", B)])
+    with pytest.raises(echoline.UsageError, match="needs a `prefix`"):
+        store.add([{"id": 1, "text": B}], prune=True)
+    assert texts(store) == {"essay.txt": A, "1": B}
+
+
 @pytest.mark.parametrize("prune", [False, True])
 def test_a_night_lists_no_documents_but_those_that_it_brings(store, monkeypatch, prune):
     send("1.jsonl", *({"id": n, "text": f"Story {n}.", "v": 1} for n in range(200)))
