@@ -60,6 +60,7 @@ from .options import (
     as_document,
     as_documents,
     extra_options,
+    in_batches,
     parted,
     several,
 )
