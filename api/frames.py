@@ -1,7 +1,7 @@
 """Data frames in, and data frames out."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar, get_type_hints
 
 import pyarrow as pa
@@ -44,7 +44,8 @@ def to_table(results: Any, kind: type | None = None) -> pa.Table:
             # A field may have another type in each record, which only JSON can hold.
             if name not in ("fields", "sources"):
                 raise
-            columns[name] = pa.array(map(_json if name == "fields" else _with_json_fields, values))
+            as_text: Callable[[Any], Any] = _json if name == "fields" else _with_json_fields
+            columns[name] = pa.array(map(as_text, values))
     return pa.table(columns)
 
 

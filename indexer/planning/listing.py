@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import chain
 from sys import intern
 from typing import Any, NamedTuple
 
@@ -151,7 +150,9 @@ class Listing:
         removed = self.every_tombstone()
         for name in self._verbs if removed else ():  # the commit of a new text lifts its tombstone
             removed.pop(doc_id(name), None)
-        return Counter(map(_source, chain(self._stored.values(), removed.values())))
+        return Counter(map(_source, self._stored.values())) + Counter(
+            map(_source, removed.values())
+        )
 
     @property
     def removals(self) -> list[str]:
