@@ -44,8 +44,8 @@ def to_table(results: Any, kind: type | None = None) -> pa.Table:
             # A field may have another type in each record, which only JSON can hold.
             if name not in ("fields", "sources"):
                 raise
-            encode: Callable[[Any], object] = _json if name == "fields" else _with_json_fields
-            columns[name] = pa.array(map(encode, values))
+            as_text: Callable[[Any], Any] = _json if name == "fields" else _with_json_fields
+            columns[name] = pa.array(map(as_text, values))
     return pa.table(columns)
 
 
