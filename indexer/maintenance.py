@@ -33,7 +33,7 @@ from ..warehouse.writer import Writer
 from .document import Document
 from .erasing import traces_in
 from .files import File, absolute, find_files, is_file, storable
-from .planning.listing import Failure, IndexReport, Listing, pairs
+from .planning.listing import Failure, IndexReport, Listing, hash_of, pairs
 from .reading import ReadOptions, as_wholes, read_files
 from .version import analysis_version, require_analysis
 
@@ -115,8 +115,24 @@ def label(writer: Writer, name: str, author: str | None, metadata: Mapping[str, 
         raise UsageError(f"No document is named {name}.")
     labels = pairs(with_lower_keys({key: value for key, value in metadata.items() if value}))
     shown = Byline.of(author or None, stored.hand_in).author
-    listing.update(name, stored._replace(author=shown, metadata=labels))
+    # A field must not go on saying what its label no longer does, such as an author's name.
+    outdated = {key for key, _ in {*stored.metadata} - {*labels}}
+    outdated |= {"author", "authors"} if shown != stored.author else set()
+    old = _fields_of(writer, name).as_dict() if outdated and stored.fields is not None else {}
+    new = stored._replace(author=shown, metadata=labels)
+    if len(kept := {k: v for k, v in old.items() if k.lower() not in outdated}) < len(old):
+        encoded = Fields.of(kept).stored
+        listing.keep(name, new._replace(fields=hash_of(encoded)), fields=encoded)
+    else:
+        listing.update(name, new)
     writer.amend((), listing.updates)
+
+
+def _fields_of(writer: Writer, name: str) -> Fields:
+    for segment in writer.segments:
+        if (row := segment.column(DOCUMENTS, "name").index(name).as_py()) >= 0:
+            return Fields(segment.column(DOCUMENTS, "fields")[row].as_py())
+    return Fields()
 
 
 def _starting(names: list[str], start: str) -> list[str]:
