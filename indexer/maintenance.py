@@ -115,12 +115,11 @@ def label(writer: Writer, name: str, author: str | None, metadata: Mapping[str, 
         raise UsageError(f"No document is named {name}.")
     labels = pairs(with_lower_keys({key: value for key, value in metadata.items() if value}))
     shown = Byline.of(author or None, stored.hand_in).author
-    # A field must not go on saying what its label no longer does, such as an author's name.
-    outdated = {key for key, _ in {*stored.metadata} - {*labels}}
-    outdated |= {"author", "authors"} if shown != stored.author else set()
-    old = _fields_of(writer, name).as_dict() if outdated and stored.fields is not None else {}
+    # The row's own author goes too, or an erasure of that person would pass it by.
+    old = _fields_of(writer, name).as_dict() if shown != stored.author and stored.fields else {}
+    kept = {key: old[key] for key in old if key.lower() not in ("author", "authors")}
     new = stored._replace(author=shown, metadata=labels)
-    if len(kept := {k: v for k, v in old.items() if k.lower() not in outdated}) < len(old):
+    if len(kept) < len(old):
         encoded = Fields.of(kept).stored
         listing.keep(name, new._replace(fields=hash_of(encoded)), fields=encoded)
     else:

@@ -93,7 +93,7 @@ def test_the_shell(library, tmp_path, monkeypatch, capsys):
     )
     assert "oops" in shown.err and "Interrupted" in shown.err
     assert "\n42\n" in shown.out and "False for a stop word" in shown.out
-    (history,) = tmp_path.rglob("history")
+    (history,) = (one for one in tmp_path.rglob("history") if one.is_file())
     assert "+7 AS n;" in history.read_text()
     assert sys.platform == "win32" or history.stat().st_mode & 0o077 == 0
 

@@ -82,7 +82,7 @@ def test_contradictory_labels_are_refused():
         Labels(author_pattern="(")
 
 
-def test_a_field_goes_with_the_label_that_is_changed(store):
+def test_a_new_author_drops_the_rows_own(store):
     store.add([{"id": "a", "text": "Herons fish.", "Author": "Zoe Quux", "priority": 9}])
     store.label("a", author="Bo Lind", metadata={"priority": "9"})
     assert store.sql("SELECT fields::JSON FROM documents").fetchall() == [('{"priority":9}',)]

@@ -116,7 +116,8 @@ def test_each_sentence_gets_its_places_in_any_form_and_order(library):
 def test_sql_python_and_the_command_agree(library, name):
     expected = [plain(one) for one in getattr(library, name)(QUERY, 3)]
     rows = library.sql(f"SELECT 'query' AS query, * FROM {name}($1, 3)", [QUERY])
-    assert [dict(zip(rows.columns, row, strict=True)) for row in rows.fetchall()] == expected
+    in_sql = [{k: v for k, v in one.items() if k != "fields"} for one in expected]
+    assert [dict(zip(rows.columns, row, strict=True)) for row in rows.fetchall()] == in_sql
     written = records(name, "-", "-k", 3, stdin=QUERY)
     assert [one | {"query": "query"} for one in written] == expected != []
     assert len(sheet(name, "-", "-k", 3, stdin=QUERY)) == len(expected)
