@@ -24,9 +24,10 @@ def install(commit: str, folder: Path) -> Path:
 
 def whole(data: Path, pythons: dict[str, Path], folder: Path) -> Iterator[list[object]]:
     books, some = data / "pan09-dev", sorted((data / "pan09-dev/src").iterdir())[:BOOKS]
+    news = sorted(data.glob("c50-dev/*/*known"))
     for name, python in pythons.items():
         echoline("index", "-w", folder / f"{name} some", *some, python=python)
-        echoline("index", "-w", folder / f"{name} news", data / "c50-dev", python=python)
+        echoline("index", "-w", folder / f"{name} news", *news, python=python)
     for work, (warehouse, *command) in {
         "`index` of `pan09-dev`": ["", "index", books / "src"],
         "`check` of its 200 queries": ["", "check", books / "susp"],
