@@ -11,9 +11,9 @@ _MIN_WORDS = 25  # the PAN corpora label nothing shorter
 
 def sources(folder: str) -> Answerer:
     warehouse = echoline.open(folder)
-    return lambda texts: (
-        [found.source for found in warehouse.sources(text, excerpts=False)] for text in texts
-    )
+    # release.py runs this with releases that have no excerpts, too.
+    bare = {"excerpts": False} if hasattr(warehouse, "parallels") else {}
+    return lambda texts: ([one.source for one in warehouse.sources(text, **bare)] for text in texts)
 
 
 def passages(folder: str) -> Answerer:
