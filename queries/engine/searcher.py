@@ -213,6 +213,11 @@ class Searcher:
         stored = [one for one in self.readers if one not in of_peers]
         return self.with_readers(stored), self.with_readers(of_peers)
 
+    @property
+    def readings_and_submissions(self) -> tuple["Searcher", "Searcher"]:
+        """The stored documents that no student handed in; and the others, with the peers."""
+        return self.kept(_by_origin)
+
     def column(self, name: str) -> pa.ChunkedArray:
         """One column of the documents table, in order of number."""
         kind = DOCUMENTS.schema.field(name).type
@@ -276,6 +281,19 @@ class Searcher:
 
 
 NOTHING = Searcher([])  # for the methods that are given their texts
+
+
+def _by_origin(scope: Searcher) -> tuple[Searcher, Searcher]:
+    stored, peers = scope.sides
+    if not any(one.submissions.any() for one in stored.readers):
+        return stored, peers
+    readings = [one.kept(_part, False) for one in stored.readers]
+    handed_in = [one.kept(_part, True) for one in stored.readers]
+    return scope.with_readers(readings), scope.with_readers([*handed_in, *peers.readers])
+
+
+def _part(reader: SegmentReader, are_submissions: bool) -> SegmentReader:
+    return SegmentReader(reader.segment, reader.searched & (reader.submissions == are_submissions))
 
 
 def _each(

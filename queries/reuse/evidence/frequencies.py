@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ....core.kernel import Flags, Hashes, Ints
 from ....indexer.building.phrases import POSITION_MASK, write_phrases
 from ...engine.documents import Source, StoredDocument
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.searcher import Searcher
 from ..retrieval.crowds import document_counts
 from ..retrieval.probes import documents_in
 from ..retrieval.runs import Runs
@@ -40,8 +40,7 @@ class Background:
     """The documents that show what anyone might write. Students may have it from each other."""
 
     def __init__(self, scope: Searcher) -> None:
-        self.scope, stored = scope, scope.sides[0]
-        self._searcher = stored.with_readers(one.kept(_no_submissions) for one in stored.readers)
+        self.scope, self._searcher = scope, scope.readings_and_submissions[0]
         self.documents = self._searcher.documents
 
     @cached_property
@@ -74,9 +73,3 @@ class Background:
 
 def _parted(values: Ints, lists: Sequence[Hashes]) -> list[Ints]:
     return np.split(values, np.cumsum([len(one) for one in lists[:-1]], dtype=np.int64))
-
-
-def _no_submissions(reader: SegmentReader) -> SegmentReader:
-    if not reader.submissions.any():
-        return reader
-    return SegmentReader(reader.segment, reader.searched & ~reader.submissions)

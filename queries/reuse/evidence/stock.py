@@ -9,7 +9,7 @@ import numpy as np
 from ....core.intervals import covered, flags_of, ranges, union
 from ....core.kernel import Flags, Ints
 from ...engine.documents import Source
-from ..retrieval.crowds import Crowd, document_counts, words_of
+from ..retrieval.crowds import Crowd, document_counts
 from ..retrieval.runs import Ranges, Runs
 from ..retrieval.seeds import Seed
 from .frequencies import Background
@@ -51,19 +51,17 @@ def widely_held(query: Source, runs: Runs, background: Background) -> WidelyHeld
     works = covered(size, of_works, of_works + n)
     is_stock = flags_of(size, union(ranges(covered(size, of_stock, of_stock + n)), n // 2)) & ~works
     crowds, shown = list[Crowd](), defaultdict[int, list[Seed]](list)
+    stock = np.zeros(size, np.bool_)
     for first, stop in ranges(is_stock):
-        some = of_stock[slice(*of_stock.searchsorted((first, stop - n + 1)))]
-        if len(some):
-            crowds.append(Crowd(first, stop, int(held_by[some].max()), is_reprint=False))
-        if len(some) and stop - first >= SETTINGS.shortest_stock:
+        if not len(some := of_stock[slice(*of_stock.searchsorted((first, stop - n + 1)))]):
+            continue
+        crowds.append(Crowd(first, stop, int(held_by[some].max()), is_reprint=False))
+        if stop - first >= SETTINGS.shortest_stock:
+            stock[first:stop] = True
             for place in {*some[:: SETTINGS.stride].tolist(), int(some[-1])}:
                 document, word = next(holders.of(_rows_at(runs, place)))
-                shown[document.doc_id].append(
-                    Seed(place, place + n, word, word + n, is_slight=True)
-                )
-    stock = words_of(
-        size, (one for one in crowds if one.stop - one.first >= SETTINGS.shortest_stock)
-    )
+                seed = Seed(place, place + n, word, word + n, is_slight=True)
+                shown[document.doc_id].append(seed)
     return WidelyHeld(stock, is_stock & ~stock, works, dict(shown), crowds)
 
 

@@ -34,11 +34,11 @@ def aligned(
         searched_words=searched_words,
         noisy=noisy,
     )
+    is_boilerplate = False
     if crowds and leading and not any(seed.crowd for seed in leading):
         crowded = boilerplate(len(text), crowds)
-        if crowded.any() and not align(skipped=text.skipped | crowded):
-            align = partial(align, seeds=[])
-    found = align(skipped=text.skipped)
+        is_boilerplate = bool(crowded.any()) and not align(skipped=text.skipped | crowded)
+    found = [] if is_boilerplate else align(skipped=text.skipped)
     found = [_verified(text.query, source, a) if a.kind == "translated" else a for a in found]
     if options.has_mosaics and detector(options.method).is_weighed:
         slight = seeds and [seed for seed in seeds if seed.is_slight]

@@ -10,7 +10,7 @@ from ....core.kernel import Ints
 from ...citations.layout import paragraphs
 from ...citations.quotations import quoted_spans
 from ...engine.documents import Source, StoredDocument, Stretch, own_reason
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.searcher import Searcher
 from ..places.search import find_places
 from .alignment import NONE, equal_words
 from .marked import Marked
@@ -39,7 +39,7 @@ class Original(NamedTuple):
 
 def originals(query: Source, quotations: list[Marked], scope: Searcher) -> list[Original | None]:
     """Submissions are searched only for what no reading has, since classmates quote alike."""
-    readings, submissions = scope.kept(_sides)
+    readings, submissions = scope.readings_and_submissions
     candidates = _candidates(query, quotations, readings, SETTINGS.places)
     crowded = [at for at, some in enumerate(candidates) if _are_all_quoting(some)]
     more = _candidates(query, [quotations[at] for at in crowded], readings, SETTINGS.crowded_places)
@@ -57,19 +57,6 @@ def originals(query: Source, quotations: list[Marked], scope: Searcher) -> list[
 
 def _are_all_quoting(candidates: list[Original]) -> bool:
     return len(candidates) == SETTINGS.places and all(one.is_quoted() for one in candidates)
-
-
-def _sides(scope: Searcher) -> tuple[Searcher, Searcher]:
-    stored, peers = scope.sides
-    if not any(one.submissions.any() for one in stored.readers):
-        return stored, peers
-    readings = [one.kept(_part, False) for one in stored.readers]
-    handed_in = [one.kept(_part, True) for one in stored.readers]
-    return scope.with_readers(readings), scope.with_readers([*handed_in, *peers.readers])
-
-
-def _part(reader: SegmentReader, are_submissions: bool) -> SegmentReader:
-    return SegmentReader(reader.segment, reader.searched & (reader.submissions == are_submissions))
 
 
 def _telling(query: Source, candidates: list[Original], scope: Searcher) -> list[Original]:
