@@ -2,7 +2,7 @@
 
 import re
 
-from ...core.unicode import normalise
+from .folding import folded
 from .layout import SETTINGS
 
 _HEADINGS = """
@@ -28,7 +28,6 @@ _HEADINGS = """
 """
 _NUMBERING = re.compile(r"\A(?:\d+ |[ivx]+ |[a-z] |section |chapter )+")
 _LETTERS_OR_DIGITS = re.compile(r"[^\W_]+")
-_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 def _is_heading(line: str) -> bool:
@@ -38,7 +37,7 @@ def _is_heading(line: str) -> bool:
 
 def _plain(line: str) -> str:
     # Greek drops its accents in upper case.
-    unaccented = _ACCENTS.sub("", normalise("NFD", line.casefold()))
+    unaccented = folded(line)
     return _NUMBERING.sub("", " ".join(_LETTERS_OR_DIGITS.findall(unaccented)))
 
 

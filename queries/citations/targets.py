@@ -6,9 +6,9 @@ from itertools import count
 from typing import NamedTuple
 
 from ...core.intervals import Span
-from ...core.unicode import normalise
 from .citations import NUMBERS, RAISED, Citation, Form, cited_names, cited_numbers, names_in
 from .entries import MARKER
+from .folding import folded
 from .headings import headings
 from .references import ReferenceLists
 
@@ -22,7 +22,6 @@ _LABEL = re.compile(
 _GIVES_SOURCE = re.compile(r"(?i)\d{4}|https?:|www\.|ibid|op\. cit|[,.:] ?\d+\.?\s*$")
 _SQUARE = re.compile(rf"\[{NUMBERS}\]")
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _OPENING = re.compile(r"[^\W\d]{2}[^.(\d]{0,40}")
 _NOTE = 300  # characters that are read of one
 
@@ -154,7 +153,3 @@ class Targets:
 def _unbroken(numbers: dict[int, int]) -> int:
     """How far they count from 1."""
     return next(number for number in count(1) if number not in numbers) - 1
-
-
-def folded(text: str) -> str:
-    return _ACCENTS.sub("", normalise("NFD", text.casefold()))

@@ -7,9 +7,9 @@ import numpy as np
 from ....core.intervals import flags_of
 from ....core.unicode import normalise
 from ...citations.citations import Citation, citations
+from ...citations.folding import folded
 from ...citations.layout import SETTINGS
 from ...citations.sections import CitedWords
-from ...citations.targets import folded
 from ...engine.documents import Source
 from ..alignment.bitext import in_shared_runs
 from .choice import Match

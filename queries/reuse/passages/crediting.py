@@ -4,7 +4,7 @@ import re
 
 from ....core.records import Record
 from ...citations.citations import cited_names
-from ...citations.targets import folded
+from ...citations.folding import folded
 from ...engine.documents import Source
 from .choice import Match
 from .copied import copied_citations
