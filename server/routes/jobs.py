@@ -1,15 +1,12 @@
 """Long work, and the checks that are kept."""
 
-import io
-import zipfile
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, HTTPException, UploadFile
 from fastapi.responses import Response
 
-from ... import api, reports
+from ... import api
 from ...api.state import checks
-from ...core.scratch import Scratch
 from .. import schemas
 from ..schemas import answer
 from ..service import Administrator, Reviewer, Searcher, Served, Service
@@ -87,44 +84,6 @@ def start_check(
 async def findings(id: str, service: Served, user: Searcher) -> Response:
     """The findings of a check that is done, as they were before any review."""
     return await service.heavy.run(lambda: answer(findings_for(service, user, id)))
-
-
-@router.put("/checks/{id}/review", response_model=dict[str, Any])
-def review(id: str, given: schemas.Review, service: Served, user: Reviewer) -> Any:
-    """Replace one finding's review. `revision` is that of the review that was read, or 0."""
-    try:
-        return checks.review(
-            service.database, id, given.query, given.model_dump(exclude={"query"}), user.name
-        )
-    except KeyError:
-        raise HTTPException(
-            404, "There is no such finding. Its check may have been deleted."
-        ) from None
-    except checks.StaleReview:
-        raise HTTPException(
-            409, "Someone else has changed this review. Load the page again."
-        ) from None
-
-
-@router.get(
-    "/checks/{id}/reports.zip",
-    response_class=Response,
-    responses={200: {"content": {"application/zip": {}}}},
-)
-async def hand_back(id: str, service: Served, user: Reviewer) -> Response:
-    """A report for each student, as reviewed, with nothing of any classmate."""
-
-    def zipped() -> Response:
-        found, content = findings_for(service, user, id), io.BytesIO()
-        reviews = reports.Reviews(checks.reviews(service.database, id))
-        with Scratch() as folder, zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-            # The overview names everyone, and must not be passed on with them.
-            for path in reports.hand_back(found, folder, (), reviews)[1:]:
-                archive.write(path, path.name)
-        headers = {"Content-Disposition": 'attachment; filename="reports.zip"'}
-        return Response(content.getvalue(), headers=headers, media_type="application/zip")
-
-    return await service.heavy.run(zipped)
 
 
 @router.post("/checks/{id}/keep", response_model=schemas.Job, status_code=202)

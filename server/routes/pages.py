@@ -7,12 +7,9 @@ from importlib.resources import files
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import HTMLResponse
 
-from ... import reports
-from ...api.state import checks
 from ...reports.page import render
 from ..service import Administrator, Reviewer, Searcher, Served, Service
 from ..tokens import User
-from .jobs import findings_for
 
 router = APIRouter(include_in_schema=False, default_response_class=HTMLResponse)
 
@@ -38,19 +35,6 @@ def explore(service: Served, user: Reviewer) -> str:
 @router.get("/access")
 def access(service: Served, user: Administrator) -> str:
     return _page("access", "Access", service, user)
-
-
-@router.get("/checks/{id}")
-async def report(id: str, service: Served, user: Searcher) -> str:
-    def page() -> str:
-        found, reviews = findings_for(service, user, id), reports.Reviews()
-        if user.may("review"):
-            reviews = reports.Reviews(
-                checks.reviews(service.database, id), f"../api/checks/{id}/review"
-            )
-        return reports.report(found, checks.failures(service.database, id), reviews).html
-
-    return await service.heavy.run(page)
 
 
 @router.get("/pages/{id}")
