@@ -3,6 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
+from .compression import codec_of
 from .options import Unreadable
 
 HEAD_BYTES = 1024
@@ -34,7 +35,6 @@ _SIGNATURES = {
     b"%PDF-1.": "pdf",
     b"%PDF-2.": "pdf",
     b"{\\rtf": "rtf",
-    b"\x1f\x8b\x08": "gzip",
     b"PK\x03\x04": "zip",
     b"PAR1\x15": "parquet",
     b"\x89PNG\r\n": "picture",
@@ -48,7 +48,7 @@ _EXTENSIONS = {
         "csv": "csv tsv",
         "docx": "docx docm dotx",
         "epub": "epub",
-        "gzip": "gz",
+        "compressed": "bz2 gz tbz2 tgz txz tzst xz zst",
         "html": "html htm xhtml",
         "jsonl": "jsonl ndjson json",
         "latex": "tex latex ltx",
@@ -67,8 +67,8 @@ _EXTENSIONS = {
 }
 # Refused unread, since they may be large, or would pass for an archive or for text.
 _NOT_READ = frozenset(
-    """7z avi bz2 djvu dmg eps exe flac iso jar key m4a mkv mov mp3 mp4 numbers odg odp ods ogg
-    pages ppt ps rar svg tar tgz wav webm xls xlsm xlsx xps xz zst""".split()
+    """7z avi djvu dmg eps exe flac iso jar key m4a mkv mov mp3 mp4 numbers odg odp ods ogg
+    pages ppt ps rar svg tar wav webm xls xlsm xlsx xps""".split()
 )
 _SHORTCUTS = frozenset("desktop gdoc gsheet gslides lnk url webloc website".split())
 _OPENINGS = {
@@ -88,6 +88,8 @@ def kind_of(name: str, head: bytes, otherwise: str = "text") -> str:
     extension = PurePosixPath(name).suffix[1:].lower()
     named = _EXTENSIONS.get(extension)
     signed = next((kind for mark, kind in _SIGNATURES.items() if head.startswith(mark)), None)
+    if codec_of(head):
+        signed = "compressed"
     if extension in _NOT_READ:
         raise Unreadable(f"is of a type that echoline does not read (.{extension})")
     if extension in _SHORTCUTS or head.startswith(b"[InternetShortcut]"):

@@ -52,9 +52,9 @@ class ReadLimits:
     text_bytes: int = 200 * MB  # one document's text
     query_bytes: int = 2 * QUERY_CHARS  # a query's, which is refused before it is decoded
     file_bytes: int = 500 * MB  # a file for a parser, pictures and all, or one unpacked part of it
-    archive_bytes: int = 20_000 * MB  # all that one file unpacks to
-    archive_ratio: int = 100  # the same as a multiple of its size, once past `text_bytes`
-    archive_members: int = 200_000
+    archive_bytes: int = 20_000 * MB  # a collection that comes through a pipe
+    archive_ratio: int = 100  # all that a file unpacks to, by its size, once past `text_bytes`
+    archive_members: int = 2_000_000  # of a ZIP file, whose directory is held in memory
     archive_depth: int = 3  # archives within each other
     parser_bytes: int = 4_000 * MB  # the memory of a parser's process
     parser_seconds: float = 60  # for one file, and
@@ -73,8 +73,7 @@ class Allowance:
     """What a file of some size may unpack to."""
 
     def __init__(self, size: int) -> None:
-        in_proportion = max(LIMITS.text_bytes, LIMITS.archive_ratio * size)
-        self.whole = self._left = min(LIMITS.archive_bytes, in_proportion)
+        self.whole = self._left = max(LIMITS.text_bytes, LIMITS.archive_ratio * size)
 
     def spend(self, size: int) -> None:
         if size > self._left:

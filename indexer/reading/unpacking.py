@@ -1,6 +1,5 @@
 """Open a file down to its documents, through archives and collections. Nothing is written out."""
 
-import gzip
 import io
 import sys
 import zlib
@@ -16,7 +15,7 @@ from ...core.errors import InputError
 from ...core.scratch import Scratch
 from ..document import Document
 from ..files import NO_MEMBER, STDIN, File, Member, in_bucket, is_hidden, is_url, matches
-from . import exports, kinds, projects, rows, zips
+from . import compression, exports, kinds, projects, rows, zips
 from .latex_source import Fetch, inlined
 from .options import LIMITS, MB, Allowance, ReadOptions, Unreadable, damaged, too_large
 from .plain import decode
@@ -33,7 +32,7 @@ class Unparsed(NamedTuple):
 
 Found = Document | Unparsed | InputError
 
-_DAMAGE = BadZipFile, gzip.BadGzipFile, zlib.error, EOFError
+_DAMAGE = BadZipFile, zlib.error, EOFError
 
 
 @dataclass(frozen=True)
@@ -118,12 +117,13 @@ def whole(stream: IO[bytes], size: int, limit: int) -> bytes:
     if size > limit:
         raise too_large(limit)
     stream.seek(0)
-    content = stream.read(size + 1)
-    if len(content) > size:  # it has grown since it was listed
-        content += stream.read(limit - size)
-    if len(content) > limit:
-        raise too_large(limit)
-    return content
+    chunks, left = [stream.read(size + 1)], limit
+    # Its size may be unknown, or it may have grown since it was listed.
+    while chunks[-1]:
+        if (left := left - len(chunks[-1])) < 0:
+            raise too_large(limit)
+        chunks.append(stream.read(MB))
+    return b"".join(chunks[:-1])
 
 
 def _is_shown(member: str) -> bool:
@@ -163,8 +163,8 @@ class _Unpacking:
             document = replace(document, reader=kinds.reader_of(kind, bool(self._reading.ocr)))
         if kind == "picture" and not self._reading.ocr:
             raise Unreadable("is a picture. Give --ocr to read it.")
-        if kind == "gzip":
-            yield from self._gunzipped(place, stream)
+        if kind == "compressed":
+            yield from self._decompressed(place, stream)
         elif kind in kinds.COLLECTIONS:
             yield from rows.documents(kind, stream, document, self._reading, place.prefix)
         elif kind == "latex":
@@ -222,18 +222,15 @@ class _Unpacking:
             yield from _as_member(role, inner.name, read(inner, member))
             previous = name
 
-    def _gunzipped(self, place: _Place, stream: IO[bytes]) -> Iterator[Found]:
-        stream.seek(0)
-        with gzip.open(stream) as unpacked:
-            # Its trailer gives the size only up to 4 GB, and may lie.
-            while chunk := unpacked.read(MB):
-                self._spend(place, len(chunk))
-            name = (
-                place.file_name[:-3] if place.file_name[-3:].lower() == ".gz" else place.file_name
-            )
-            inner = replace(place, file_name=name, size=unpacked.tell(), depth=place.depth + 1)
-            unpacked.seek(0)
-            yield from self._contents(inner, unpacked)  # type: ignore[arg-type]
+    def _decompressed(self, place: _Place, stream: IO[bytes]) -> Iterator[Found]:
+        self._spend(place, 0)
+        name = compression.inner_name(place.file_name)
+        with compression.decompressed(stream, self._allowance) as unpacked:
+            # Only reading it to its end would tell its size.
+            inner = replace(place, file_name=name, size=0, depth=place.depth + 1)
+            if unpacked is stream and place.size:
+                raise damaged("an archive", "it is not compressed")
+            yield from self._contents(inner, unpacked)
 
     def _spend(self, place: _Place, size: int) -> None:
         if place.depth >= LIMITS.archive_depth:
