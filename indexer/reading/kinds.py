@@ -16,6 +16,7 @@ PARSED = {
     "latex": "LaTeX",
     "mail": "a mail or MHTML",
     "markdown": "Markdown",
+    "notebook": "a Jupyter notebook",
     "odt": "an OpenDocument text",
     "pdf": "a PDF",
     "picture": "a picture",
@@ -26,8 +27,9 @@ PARSED = {
 COLLECTIONS = ("csv", "jsonl", "parquet")
 # Raise a reader's number when it reads some files better. The next run then reads them again.
 VERSIONS = {
-    **{"csv": 2, "docx": 3, "epub": 3, "html": 3, "jsonl": 2, "latex": 3, "mail": 3, "markdown": 3},
-    **{"odt": 3, "parquet": 2, "pdf": 3, "picture": 2, "pptx": 2, "rtf": 2, "tei": 2, "text": 1},
+    **{"csv": 2, "docx": 3, "epub": 3, "html": 4, "jsonl": 2, "latex": 3, "mail": 3, "markdown": 3},
+    **{"odt": 3, "parquet": 2, "pdf": 3, "picture": 2, "pptx": 2, "rtf": 2, "tei": 3, "text": 1},
+    "notebook": 1,
 }
 _EXPORTS = 1  # likewise for how the exports of learning platforms are recognised
 
@@ -49,17 +51,18 @@ _EXTENSIONS = {
         "docx": "docx docm dotx",
         "epub": "epub",
         "compressed": "bz2 gz tbz2 tgz txz tzst xz zst",
-        "html": "html htm xhtml",
+        "html": "html htm xhtml hocr",
         "jsonl": "jsonl ndjson json",
         "latex": "tex latex ltx",
         "mail": "eml mht mhtml",
         "markdown": "md markdown",
+        "notebook": "ipynb",
         "odt": "odt ott",
         "parquet": "parquet",
         "pdf": "pdf",
         "picture": "bmp gif heic jpeg jpg png tif tiff webp",
         "pptx": "pptx pptm ppsx",
-        "tei": "xml tei nxml jats",
+        "tei": "xml tei nxml jats alto",
         "text": "txt text",
         "zip": "zip",
     }.items()
@@ -78,8 +81,9 @@ _OPENINGS = {
     ),
     "tei": re.compile(
         rb"(?:\xef\xbb\xbf)?\s*(?:<[?!][^>]*>\s*)*"
-        rb"<(?:TEI\b|pmc-articleset\b|article\b[^>]*>\s*<(?:front|processing-meta)\b)"
+        rb"<(?:TEI\b|(?:\w+:)?(?:alto|PcGts)\b|pmc-articleset\b|article\b[^>]*>\s*<(?:front|processing-meta)\b)"
     ),
+    "notebook": re.compile(rb'\s*\{\s*"cells":\s*\[\s*\{\s*"(?:attachments|cell_type)"'),
     "latex": re.compile(rb"(?:[%\\].*\n|\s)*?\\documentclass\b"),
 }
 

@@ -3,7 +3,7 @@
 import base64
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 
 from lxml import etree
@@ -12,7 +12,7 @@ from ....core.imprint import Imprint, doi_url
 from ....core.links import web_link
 from ..ocr import Recognise
 from ..plain import Text, decode
-from . import css
+from . import css, hocr
 from .markup import Element, Role, attribute, name, roles, text_of, write
 from .pictures import Picture, decoded
 from .prose import Prose
@@ -68,7 +68,13 @@ def read_page(root: Element, ocr: Recognise | None) -> Text:
     prose.claimed_title = text_of(root.find("{*}head/{*}title"))
     url = doi_url(told.get("citation_doi")) or web_link(url)
     prose.imprint = Imprint(plausible(title), url, date)
-    text = write_tree(prose, root).text()
+    pages = root.xpath("//*[contains(@class, 'ocr_page')]")
+    if pages := list(filter(hocr.is_page, pages)):
+        hocr.set_as_scanned(root)
+    write_tree(prose, root, page_starts=set(pages[1:]))
+    if pages:
+        prose.end_page()
+    text = prose.text()
     # A page need not repeat its title, but a word processor's may have its template's.
     claimed = None if _OFFICE.search(told.get("generator", "")) else plausible(prose.claimed_title)
     found = text.imprint.title
@@ -94,7 +100,9 @@ def _parsed(source: str) -> Element | None:
     return root
 
 
-def write_tree(prose: Prose, root: Element, fetch: Fetch = lambda _: None) -> Prose:
+def write_tree(
+    prose: Prose, root: Element, fetch: Fetch = lambda _: None, page_starts: Container[Element] = ()
+) -> Prose:
     sheets = [
         (one.text or "").encode() if name(one) == "style" else fetch(one.get("href", ""))
         for one in root.iter("{*}style", "{*}link")
@@ -107,6 +115,8 @@ def write_tree(prose: Prose, root: Element, fetch: Fetch = lambda _: None) -> Pr
     def style(element: Element, look: Look) -> tuple[Role, Look]:
         tag, given = name(element), styled.get(element, {})
         role = ROLES.get(tag, Role.INLINE)
+        if element in page_starts:
+            prose.end_page()
         given = _presented(tag, element) | given
         if tag in _SVG_TEXT:
             given = _drawn(tag, element, given)

@@ -27,6 +27,10 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
         imprint = NO_IMPRINT.labelled(fields)
         prose.imprint = imprint._replace(title=plausible(imprint.title))
         source = source[front.end() :]
+    return write_source(prose, source).text()
+
+
+def write_source(prose: Prose, source: str) -> Prose:
     source = _FOOTNOTE.sub(
         lambda n: raised(n[1]) if (n[1] or "").isdigit() else n[0] if n[1] else "", source
     )
@@ -38,4 +42,4 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
         if f"</{tag}" not in page.lower():
             page = re.sub(rf"(?i)<(?={tag}\b)", "&lt;", page)
     closed, end, rest = page.rpartition("-->")
-    return html.write_source(prose, closed + end + rest.replace("<!--", "&lt;!--")).text()
+    return html.write_source(prose, closed + end + rest.replace("<!--", "&lt;!--"))

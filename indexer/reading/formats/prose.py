@@ -131,7 +131,7 @@ class Prose:
         self.end_paragraph()
         # The notes belong to no section.
         self._pages.append([*self._flows[0].blocks, Heading("", 1), *self._asides])
-        self._flows, self._asides = [_Flow()], []
+        self._flows, self._asides = [_Flow(margins=self.margins)], []
 
     def text(self) -> Text:
         is_paged = bool(self._pages)

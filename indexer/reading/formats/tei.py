@@ -1,4 +1,4 @@
-"""TEI: the text as edited, without the header. JATS has a reader of its own.
+"""TEI: the text as edited, without the header. JATS, ALTO and PAGE have their own readers.
 
 Any other XML gives the text of all its elements.
 """
@@ -6,7 +6,7 @@ Any other XML gives the text of all its elements.
 from ....core.imprint import Imprint, doi_url
 from ..ocr import Recognise
 from ..plain import Text
-from . import html, jats
+from . import html, jats, transcripts
 from .markup import Element, Role, heading_role, name, parse_xml, plain_style, roles, text_of, write
 from .prose import Prose
 from .titles import plausible
@@ -30,6 +30,10 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
     root = parse_xml(content)
     if name(root) == "html":
         return html.read_page(root, ocr)
+    if name(root) == "alto":
+        return transcripts.read_alto(root)
+    if name(root) == "PcGts":
+        return transcripts.read_page(root)
     if (article := jats.article_in(root)) is not None:
         return jats.read_article(article)
     if name(root) not in ("TEI", "TEI.2", "teiCorpus"):

@@ -7,7 +7,7 @@ from ....core.outline import LONGEST_HEADING, title_key
 _OPENING = 3000  # characters of a text, among which its title stands
 _JUNK = re.compile(
     r"""microsoft\ (?:office\ )?(?:word|powerpoint)\ -\ .*
-    | .*\.(?:docx?|odt|rtf|pdf|tex|dvi|txt|html?|md|indd|qxd|pptx?)
+    | .*\.(?:docx?|odt|rtf|pdf|tex|dvi|txt|html?|md|indd|qxd|pptx?|tiff?|png|jpe?g|jp2)
     | (?:untitled|unknown|no\ title|title|new|index|document|page|presentation|online\ ?text
         |untitled\ document|new\ document|new\ page|document\ title|your\ title\ here)[\s\d]*
     | (?-i:[a-z\d-]+) | [\w-]*_[\w-]*  # a file's name without its extension
