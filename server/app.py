@@ -14,7 +14,7 @@ from . import schemas
 from .guard import Guard
 from .metrics import Metrics
 from .refusals import refusal_of
-from .routes import administration, documents, jobs, pages, quotations, reviews, searching
+from .routes import administration, documents, jobs, pages, quotations, reviews, screens, searching
 from .service import Service
 
 _FAILURES: dict[int | str, dict[str, Any]] = {
@@ -40,7 +40,7 @@ def application(service: Service, urls: list[str]) -> FastAPI:
         redirect_slashes=False,
     )
     app.state.service, app.state.metrics = service, Metrics(service)
-    for module in (searching, quotations, documents, jobs, reviews, administration, pages):
+    for module in (searching, quotations, documents, jobs, reviews, administration, pages, screens):
         app.include_router(module.router)
     invalid = HTTPException, RequestValidationError, ValidationError
     for kind in (*invalid, api.EcholineError, sqlite3.OperationalError, OSError):

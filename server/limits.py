@@ -7,6 +7,7 @@ from dataclasses import dataclass
 class Limits:
     json_bytes: int = 20_000_000
     upload_bytes: int = 200_000_000
+    files: int = 1000  # of an upload. A ZIP may hold more
     batch: int = 1000  # texts
     rate: int = 200  # requests a second, for each token that is not an administrator's
     parallels_chars: int = 2_000_000  # of a text, times the places that are asked for each line

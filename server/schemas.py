@@ -208,13 +208,19 @@ class Erasure(BaseModel):
     pinned_files: int = 0
 
 
+JobKind = Literal["check", "index", "keep", "meaning", "compact", "clusters", "attribute"]
+JobState = Literal["waiting", "running", "done", "failed", "cancelled"]
+
+
 class Job(BaseModel):
     id: str
-    kind: Literal["check", "index", "keep", "meaning", "compact", "clusters", "attribute"]
+    kind: JobKind
     name: str
     owner: str
     created: str
-    state: Literal["waiting", "running", "done", "failed", "cancelled"]
+    state: JobState
+    ahead: int  # jobs before it in the queue
+    stage: str | None  # what `done` and `total` measure
     done: int
     total: int
     error: str | None

@@ -1,78 +1,62 @@
 // Start a check, and list those that are kept.
 
+const KEPT_PAGE = 20;
+const checking = find("#check");
 const kept = find("#kept");
-const rows = new Map(); // a row is drawn anew only when its job changes, so that it keeps the focus
-let timer;
+let keptTurn = 0;
 
-function checkRow(job) {
-  const act = (work) => () => attempt(kept, work);
+function keptRow(job) {
+  const { documents, failed } = job.result;
+  const act = (label, work) => Object.assign(button(label, () => attempt(kept, work)), { ariaLabel: `${label}: ${job.name}` });
   const actions = [];
-  if (job.state === "done" && DATA.reviews) actions.push(link("Students’ reports (ZIP)", `api/checks/${job.id}/reports.zip`));
-  if (job.state === "done" && DATA.administers) {
-    actions.push(button("Add to the library", act(async (say) => {
-      if (!confirm(`Later checks will be held against the texts of “${job.name}”. Add them?`)) return;
-      return indexed(await followed(await call("POST", `checks/${job.id}/keep`), say));
-    })));
-  }
-  if (isOpen(job)) actions.push(progressOf(job));
-  if (DATA.administers || job.owner === DATA.user) {
-    actions.push(button(isOpen(job) ? "Cancel" : "Delete", act(async () => {
-      if (!isOpen(job) && !confirm(`Delete “${job.name}”, with its texts, dismissals and remarks?`)) return;
-      await (isOpen(job) ? call("POST", `jobs/${job.id}/cancel`) : call("DELETE", `jobs/${job.id}`));
-      await listChecks();
-    })));
-  }
-  const states = {
-    waiting: () => "Waiting for another job",
-    running: () => "Checking",
-    cancelled: () => "Cancelled",
-    failed: () => `Failed: ${job.error}`,
-    done: ({ documents, failed }) => counted(documents, "document") + (failed ? `, and ${failed} that could not be read` : ""),
-  };
-  const name = element("bdi", "", job.name);
-  return item(job.state === "done" ? link(name, `checks/${job.id}`) : name, `${states[job.state](job.result)} · ${job.owner}, ${day(job.created)}`, ...actions);
+  if (DATA.reviews) actions.push(link("Students’ reports (ZIP)", `api/checks/${job.id}/reports.zip`));
+  if (DATA.administers) actions.push(act("Add to the library", () => addToLibrary(job)));
+  if (DATA.administers || job.owner === DATA.user) actions.push(act("Delete", () => deleteCheck(job)));
+  const note = [counted(documents, "document") + (failed ? `, and ${failed} that could not be read` : ""), job.owner, day(job.created)];
+  return item(link(element("bdi", "", job.name), `checks/${job.id}`), note.join(" · "), ...actions);
 }
 
-async function listChecks() {
-  const jobs = (await call("GET", "jobs")).filter((job) => job.kind === "check");
-  const list = find("ul", kept);
-  const shown = jobs.map((job) => {
-    const key = `${job.id} ${job.state}`;
-    if (!rows.has(key)) rows.set(key, checkRow(job));
-    find("progress", rows.get(key))?.replaceWith(progressOf(job));
-    return rows.get(key);
-  });
-  if (!shown.length) fill(list, [element("li", "muted", "There are none yet. Check a text above, and it is kept here until you delete it.")]);
-  else if (shown.length !== list.children.length || shown.some((row, at) => row !== list.children[at])) fill(list, shown);
-  clearTimeout(timer);
-  if (jobs.some(isOpen)) timer = setTimeout(() => attempt(kept, listChecks), 500);
+async function addToLibrary(job) {
+  if (await ask(`Later checks will be held against the texts of “${job.name}”.`, "Add them")) await startJob(`checks/${job.id}/keep`);
 }
 
-onSubmit(find("#check"), "Sending…", async (given, say) => {
-  const files = given.getAll("files").filter((file) => file.name);
-  given.delete("files");
-  for (const file of files) given.append("files", file);
+async function deleteCheck(job) {
+  if (!(await ask(`Delete “${job.name}”, with its reports, dismissals and remarks?`, "Delete the check"))) return;
+  await call("DELETE", `jobs/${job.id}`);
+  await Promise.all([listKept(), jobsChanged()]);
+  return `Deleted “${job.name}”.`;
+}
+
+const listKept = pager(find(".pager", kept), KEPT_PAGE, async (offset) => {
+  const search = find("[type=search]", kept).value;
+  const turn = (keptTurn += 1);
+  const answer = await request("GET", `jobs?${new URLSearchParams({ kind: "check", state: "done", search, offset, limit: KEPT_PAGE })}`);
+  const rows = (await answer.json()).map(keptRow);
+  if (turn !== keptTurn) return;
+  const none = search ? "No check has that in its name." : "There are none yet. Check a text above, and it is kept here until you delete it.";
+  fill(find("#kept-list"), rows.length ? rows : [element("li", "muted", none)]);
+  return Number(answer.headers.get("X-Total-Count"));
+});
+
+onSubmit(checking, "Sending…", async (given, say) => {
+  // As a file, since a form's field holds only a megabyte.
   if (given.get("text").trim()) given.append("files", new Blob(["\ufeff", given.get("text")]), "Pasted text.txt");
   given.delete("text");
+  if (!given.has("files")) throw new Error("There is nothing to check. Choose some files, or paste a text.");
   given.set("peers", given.has("peers"));
   given.set("name", given.get("name").trim() || `Check of ${day(Date.now())}`); // a file's name may be a student's
-  const job = await call("POST", "checks", given);
-  await listChecks();
-  const { erased } = await followed(job, say);
-  find("#check").reset();
-  await listChecks();
-  return ["Done. ", link("Open the report", `checks/${job.id}`), erasedNote(erased)];
+  await startJob("checks", given, say);
+  checking.reset();
 });
 
 onSubmit(find("#attribute"), "Sending…", async (given, say) => {
-  const job = await call("POST", "attributions", given);
-  const { failures, erased } = await followed(job, say);
-  return [link("Open the answers", `pages/${job.id}`), erasedNote(erased), ...failures.map(({ name, cause }) => ` Not read: ${name} ${cause}`)];
+  if (!given.has("files")) throw new Error("Choose some files first.");
+  await startJob("attributions", given, say);
+  find("#attribute").reset();
 });
 
-onSubmit(find("#meaning"), "Starting…", async (_, say) => {
-  await followed(await call("POST", "meaning"), say);
-  return "It is on. Checks now find translated and rewritten passages too.";
-});
+onSubmit(find("#meaning"), "Starting…", async () => void (await startJob("meaning")));
 
-attempt(kept, listChecks);
+find("[type=search]", kept).oninput = () => attempt(kept, () => listKept(0));
+addEventListener("jobended", () => attempt(kept, () => listKept()));
+attempt(kept, () => listKept());

@@ -12,7 +12,7 @@ function drawRows(card, { columns, rows }) {
   find(".wide-table", card).hidden = !rows.length;
 }
 
-async function ask(card, query, params, noun, none) {
+async function showRows(card, query, params, noun, none) {
   find(".wide-table", card).hidden = true;
   const answer = await call("POST", "sql", { query, params });
   const { length } = answer.rows;
@@ -23,18 +23,16 @@ async function ask(card, query, params, noun, none) {
 
 onSubmit(find("#concordance"), "Searching…", (given) => {
   const query = "SELECT parse_filename(name) AS source, before, match, after FROM concordance($pattern)";
-  return ask(find("#concordance"), query, { pattern: given.get("pattern") }, "line", "No source has that. Try fewer words, or a * for one of them.");
+  return showRows(find("#concordance"), query, { pattern: given.get("pattern") }, "line", "No source has that. Try fewer words, or a * for one of them.");
 });
 
-onSubmit(find("#clusters"), "Starting…", async (given, say) => {
-  const job = await call("POST", "clusters", { date: given.get("date").trim() || null });
-  const { clusters } = await followed(job, say);
-  return clusters ? link(`Open the ${counted(clusters, "cluster")}`, `pages/${job.id}`) : "No two documents share a passage.";
+onSubmit(find("#clusters"), "Starting…", async (given) => {
+  await startJob("clusters", { date: given.get("date").trim() || null });
 });
 
 const form = find("#sql");
 const { query } = form.elements;
-onSubmit(form, "Running…", () => ask(form, query.value, {}, "row", "There are no rows."));
+onSubmit(form, "Running…", () => showRows(form, query.value, {}, "row", "There are no rows."));
 query.onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit();
 find("select", form).append(...DATA.recipes.map(([question, sql]) => new Option(question, sql)));
 find("select", form).onchange = ({ target }) => target.value && (query.value = target.value);
@@ -51,4 +49,4 @@ find("#download").onclick = () => attempt(form, async (say) => {
 
 const schema = find("#schema");
 const HELP = "SELECT if(kind = 'column', name, usage) AS name, if(kind = 'column', usage, kind) AS kind, description FROM help ORDER BY help.name";
-schema.ontoggle = () => schema.open && attempt(schema, async (say) => (say("Loading…"), void (await ask(schema, HELP, {}, "row"))));
+schema.ontoggle = () => schema.open && attempt(schema, async (say) => (say("Loading…"), void (await showRows(schema, HELP, {}, "row"))));

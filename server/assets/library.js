@@ -72,5 +72,5 @@ find("#earlier").onclick = () => turnTo(offset - PAGE);
 find("#later").onclick = () => turnTo(offset + PAGE);
 find("#close").onclick = () => dialog.close();
 find("#problems button")?.addEventListener("click", () => attempt(find("#problems"), () => call("DELETE", "problems").then(listProblems)));
-addEventListener("added", load);
+addEventListener("jobended", load);
 load();

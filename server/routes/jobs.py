@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Form, HTTPException, UploadFile
+from fastapi import APIRouter, Form, HTTPException, Query, UploadFile
 from fastapi.responses import Response
 
 from ... import api
@@ -18,9 +18,33 @@ router = APIRouter(prefix="/api", tags=["jobs"])
 
 
 @router.get("/jobs", response_model=list[schemas.Job])
-def jobs(service: Served, user: Searcher) -> Any:
-    """Kept checks and recent jobs, the latest first. Who may only search sees their own."""
-    return service.jobs.listed("? OR owner = ?", user.may("review"), user.name)
+def jobs(
+    service: Served,
+    user: Searcher,
+    response: Response,
+    kind: schemas.JobKind | None = None,
+    state: schemas.JobState | None = None,
+    mine: bool = False,
+    search: Annotated[schemas.Line, Query(max_length=200)] = "",
+    offset: schemas.Count = 0,
+    limit: Annotated[int | None, Query(ge=1, le=1000)] = None,
+) -> Any:
+    """Kept checks and recent jobs, the latest first. Who may only search sees their own.
+
+    The header `X-Total-Count` says how many there are, whatever the offset and the limit.
+    """
+    where, params = "(? OR owner = ?)", list[object]([user.may("review"), user.name])
+    asked = {
+        "kind = ?": kind,
+        "state = ?": state,
+        "owner = ?": user.name if mine else None,
+        "instr(casefold(name), ?)": search.strip().casefold(),
+    }
+    for condition, value in asked.items():
+        if value:
+            where, params = f"{where} AND {condition}", [*params, value]
+    response.headers["X-Total-Count"] = str(service.jobs.count(where, *params))
+    return service.jobs.listed(where, *params, offset=offset, limit=limit)
 
 
 @router.get("/jobs/{id}", response_model=schemas.Job)

@@ -6,7 +6,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterable
 from threading import Event, Thread
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...api.state import checks
 from ...api.state.database import OPEN, Database, now
@@ -25,6 +25,12 @@ _SHOWN = "id, kind, name, owner, created, state, error, result"
 _RETRY_SECONDS = 1
 
 
+class _Progress(NamedTuple):
+    done: int = 0
+    total: int = 0  # 0 while it is not known
+    stage: str | None = None
+
+
 class Jobs:
     def __init__(
         self, database: Database, root: Root, limits: Limits, settle: Callable[[], None]
@@ -32,9 +38,7 @@ class Jobs:
         """`settle` is called before a job counts as done."""
         self._database, self._root, self._limits, self._settle = database, root, limits, settle
         self._worker, self._wake, self._is_closed = Worker(), Event(), False
-        self._progress: dict[
-            str, tuple[int, int]
-        ] = {}  # of the running job, unless it is cancelled
+        self._progress: dict[str, _Progress] = {}  # of the running job, unless it is cancelled
         self._failure: tuple[str, str, str] | None = None  # that is not in the database yet
         self._thread = Thread(target=self._run_all, daemon=True)
 
@@ -84,15 +88,27 @@ class Jobs:
         self._wake.set()
         return made
 
-    def listed(self, where: str = "true", *params: object) -> list[dict[str, Any]]:
+    def listed(
+        self, where: str = "true", *params: object, offset: int = 0, limit: int | None = None
+    ) -> list[dict[str, Any]]:
         """The latest first."""
         rows = self._database.rows(
-            f"SELECT {_SHOWN} FROM jobs WHERE {where} ORDER BY rowid DESC", *params
+            f"SELECT {_SHOWN} FROM jobs WHERE {where} ORDER BY rowid DESC LIMIT ? OFFSET ?",
+            *(*params, limit or -1, offset),
         )
+        queue = []
+        if any(row["state"] == "waiting" for row in rows):
+            opened = self._database.rows(f"SELECT id FROM jobs WHERE {OPEN} ORDER BY rowid")
+            queue = [row["id"] for row in opened]
         for row in rows:
-            row["done"], row["total"] = self._progress.get(row["id"], (0, 0))
+            row |= self._progress.get(row["id"], _Progress())._asdict()
+            row["ahead"] = queue.index(row["id"]) if row["id"] in queue else 0
             row["result"] = json.loads(row["result"] or "null")
         return rows
+
+    def count(self, where: str, *params: object) -> int:
+        (row,) = self._database.rows(f"SELECT count(*) AS jobs FROM jobs WHERE {where}", *params)
+        return int(row["jobs"])
 
     def cancel(self, job: str) -> None:
         self._end(job, "cancelled")
@@ -123,7 +139,7 @@ class Jobs:
                 self._worker.close()
             return
         job = rows[0]["id"]
-        self._progress = {job: (0, 0)}
+        self._progress = {job: _Progress()}
         try:
             self._run(job, rows[0]["kind"], json.loads(rows[0]["options"]))
         except (EcholineError, sqlite3.Error, OSError) as error:
@@ -152,9 +168,9 @@ class Jobs:
                 )
             }
 
-        def progress(*counts: int) -> None:
+        def progress(*told: Any) -> None:
             if job in self._progress:
-                self._progress[job] = counts[0], counts[1]
+                self._progress[job] = _Progress(*told)
 
         outcome: tasks.Outcome = self._worker.call(
             tasks.run,

@@ -68,11 +68,11 @@ def test_from_an_empty_folder_to_students_reports_across_a_restart(server, sign_
         "token" not in page.url and "480 MB" in page.inner_text("#meaning") and is_usable(page, axe)
     )
     write(".", {"<b>reading.txt": READING, "broken.pdf": "%PDF-1.4"})
-    page.set_input_files("#add input[type=file]", ["<b>reading.txt", "broken.pdf"])
+    page.set_input_files("#add input[multiple]", ["<b>reading.txt", "broken.pdf"])
     page.get_by_label("Published sources").check()
     press(page, "Add to the library")
-    expect(page.locator("#add .outcome")).to_contain_text("1 document added.")
-    page.set_input_files("#check input[type=file]", moodle("class.zip", ESSAYS))
+    expect(page.locator("#add .jobs")).to_contain_text("1 document added.")
+    page.set_input_files("#check input[multiple]", moodle("class.zip", ESSAYS))
     page.get_by_label("Name of this check").fill("<i>History</i>")
     press(page, "Check")
     press(page, "Open the report", "link")
@@ -100,11 +100,13 @@ def test_from_an_empty_folder_to_students_reports_across_a_restart(server, sign_
     own = visit("back/Ann Lee - a.txt.html").inner_text("body")
     assert "The set reading by administrator" in own and "Dismissed: 1 passage" in own
 
-    press(page, "Add to the library")
-    expect(page.locator("#kept .outcome")).to_contain_text("3 documents added")
+    press(page, "Add to the library: <i>History</i>")
+    press(page, "Add them")
+    expect(page.locator("#kept .jobs")).to_contain_text("3 documents added")
     expect(page.locator("#kept a").first).to_have_text("<i>History</i>")
     assert is_usable(page, axe)
-    press(page, "Delete")
+    press(page, "Delete: <i>History</i>")
+    press(page, "Delete the check")
     expect(page.locator("#kept")).to_contain_text("There are none yet")
 
     press(page, "Library", "link")
@@ -157,7 +159,7 @@ def test_each_role_sees_only_its_own(server, sign_in, axe):
     pages["review"].get_by_label("Or paste a text").fill(STOLEN)
     press(pages["review"], "Check")
     report = pages["review"].get_by_role("link", name="Open the report").evaluate("a => a.href")
-    assert pages["search"].locator("nav a").all_inner_texts() == ["Check"]
+    assert pages["search"].locator(".bar nav a").all_inner_texts() == ["Check"]
     for role, path, status in (
         ("search", report, 404),
         ("search", f"{server.address}/library", 403),
@@ -174,10 +176,10 @@ def test_each_role_sees_only_its_own(server, sign_in, axe):
 def test_erasing_shows_the_choice_and_what_would_go(server, sign_in, axe):
     files = {f"leeann_{number}_9{number}_a.txt": prose(number) for number in (7101, 7102)}
     page = sign_in(server.link)
-    page.set_input_files("#add input[type=file]", zipped("a.zip", files))
+    page.set_input_files("#add input[multiple]", zipped("a.zip", files))
     page.get_by_label("Students’ work").check()
     press(page, "Add to the library")
-    expect(page.locator("#add .outcome")).to_contain_text("2 documents added.")
+    expect(page.locator("#add .jobs")).to_contain_text("2 documents added.")
     press(page, "Access", "link")
     page.get_by_label("Their name, as the author").fill("leeann")
     press(page, "Show what would go")
