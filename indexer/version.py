@@ -3,16 +3,18 @@
 import platform
 import unicodedata
 
+import opencc
 import Stemmer
 
 from ..core.errors import ClusterError
 
 # Raise this with any change to word splitting, normalisation or the stop lists.
-RULES = 1
+RULES = 2
 
 
 def analysis_version() -> str:
-    return f"rules {RULES}, Snowball {Stemmer.version()}, Unicode {unicodedata.unidata_version}"
+    libraries = f"Snowball {Stemmer.version()}, OpenCC {opencc.__version__}"
+    return f"rules {RULES}, {libraries}, Unicode {unicodedata.unidata_version}"
 
 
 def require_analysis(coordinators: str) -> None:
@@ -20,5 +22,5 @@ def require_analysis(coordinators: str) -> None:
     if analysis_version() != coordinators:
         raise ClusterError(
             f"The worker on {platform.node()} has {analysis_version()}, where {coordinators} is "
-            "needed. Give every machine the same echoline, PyStemmer and Python."
+            "needed. Give every machine the same echoline, PyStemmer, OpenCC and Python."
         )

@@ -101,6 +101,20 @@ class Utf8(NamedTuple):
 
 
 @kernel
+def is_digit(point: int) -> bool:
+    """One of ours, or an Arabic, Persian, Indic or full-width one."""
+    if 0x0966 <= point < 0x0DF0:
+        return 0x66 <= point & 0x7F <= 0x6F
+    return point & 0xF < 10 and point >> 4 in (0x3, 0x66, 0x6F, 0xFF1)
+
+
+@kernel
+def is_number_mark(point: int) -> bool:
+    """Whether it may part a number's decimals or thousands: . , and their other forms."""
+    return point in (0x2E, 0x2C, 0x066B, 0x066C, 0xFF0E)
+
+
+@kernel
 def code_point(utf8: Bytes, at: int) -> tuple[int, int]:
     """The code point at a byte of valid UTF-8, and its size in bytes."""
     point = int(np.int64(utf8[at]))

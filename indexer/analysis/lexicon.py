@@ -10,7 +10,7 @@ import numpy as np
 from ...core.hashing import hash_words
 from ...core.kernel import Flags, Hashes, Ints
 from .languages import stop_terms
-from .normalisation import beyond_ascii, fold, lower, undisguise, unligated
+from .normalisation import fold, foldable, lower, undisguise, unligated
 from .stemmers import stem_words
 
 _LONGEST_CODED = 9
@@ -20,7 +20,7 @@ class Lexicon:
     """Distinct spellings, each with the forms by which it is matched."""
 
     def __init__(self, spellings: list[str]) -> None:
-        self._odd = beyond_ascii(spellings)
+        self._odd = foldable(spellings)
         self.words = _changed(spellings, self._odd, lower)
         self._plain = _changed(spellings, self._odd, undisguise)
         self.terms = _changed(self._plain, self._odd, fold)
@@ -33,7 +33,7 @@ class Lexicon:
 
     def stems(self, language: str) -> list[str]:
         stems = stem_words(self._plain, language)
-        return _changed(stems, beyond_ascii(stems), fold)
+        return _changed(stems, foldable(stems), fold)
 
     def is_content(self, language: str) -> Flags:
         return ~np.frombuffer(bytes(map(stop_terms(language).__contains__, self.terms)), np.bool_)

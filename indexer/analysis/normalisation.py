@@ -5,6 +5,7 @@ from itertools import compress, count
 from operator import not_
 
 from ...core.unicode import normalise
+from .han import FIRST_HAN, simplified
 
 LATIN, CYRILLIC, GREEK = ALPHABETS = (1, 2, 4)  # bits, so that a word can belong to several
 
@@ -63,7 +64,7 @@ def respelled(spelling: str, alphabet: int) -> str:
 _ACCENTS = (
     *range(0x0300, 0x0370),  # Latin, Greek and Cyrillic diacritics
     *range(0x0591, 0x05C8),  # Hebrew points
-    *range(0x064B, 0x0653),  # Arabic vowel signs
+    *range(0x064B, 0x0656),  # Arabic vowel signs, and the hamza on a letter
     0x0640,  # the Arabic stretching stroke
 )
 # Serbian is written in both alphabets, letter for letter.
@@ -77,10 +78,19 @@ _BARE = str.maketrans(
     dict.fromkeys(map(chr, _ACCENTS))
     | {"đ": "dj", "ł": "l", "ø": "o", "ı": "i", "æ": "ae", "œ": "oe", "і": "i", "ѕ": "s"}
 )
-_FOLDS = _BARE | {
-    ord(cyrillic): normalise("NFD", latin).translate(_BARE)
-    for cyrillic, latin in zip(_CYRILLIC, _LATIN, strict=True)
+# Arabic, Persian and Urdu keyboards have different forms of these letters, and of the digits.
+_ARABIC_FORMS = {"ي": "یىے", "ك": "کڪ", "ه": "ةەہھۃ", "ا": "ٱ", ".": "٫", ",": "٬"} | {
+    str(digit): chr(0x0660 + digit) + chr(0x06F0 + digit) for digit in range(10)
 }
+_FOLDS = (
+    _BARE
+    | {
+        ord(cyrillic): normalise("NFD", latin).translate(_BARE)
+        for cyrillic, latin in zip(_CYRILLIC, _LATIN, strict=True)
+    }
+    | {ord(form): letter for letter, forms in _ARABIC_FORMS.items() for form in forms}
+)
+_THOUSANDS = re.compile(r"(?<!^0)[.,](?=\d{3}(?!\d))")
 
 
 def beyond_ascii(words: list[str]) -> list[int]:
@@ -88,6 +98,14 @@ def beyond_ascii(words: list[str]) -> list[int]:
     if "".join(words).isascii():
         return []
     return list(compress(count(), map(not_, map(str.isascii, words))))
+
+
+def foldable(words: list[str]) -> list[int]:
+    """The same, with the numbers that have a point or a comma."""
+    joined = "".join(words)
+    if "." not in joined and "," not in joined:
+        return beyond_ascii(words)
+    return sorted({*beyond_ascii(words), *compress(count(), map(not_, map(str.isalnum, words)))})
 
 
 def lower(spelling: str) -> str:
@@ -106,11 +124,14 @@ def undisguise(spelling: str) -> str:
 
 
 def fold(word: str) -> str:
-    """The term of an undisguised word: no case, no accents."""
-    if word.isascii():
-        return word
-    bare = normalise("NFD", word).translate(_FOLDS).casefold()
-    return normalise("NFC", bare) or word
+    """The term of an undisguised word: no case, no accents, and one form of each letter."""
+    if not word.isascii():
+        bare = normalise("NFD", word).translate(_FOLDS).casefold()
+        word = normalise("NFC", bare) or word
+        if word >= FIRST_HAN:
+            word = simplified(word[0]) + word[1:]
+    # Countries differ in which mark parts the thousands, and which the decimals.
+    return _THOUSANDS.sub("", word).replace(",", ".") if "." in word or "," in word else word
 
 
 def unligated(word: str) -> str:

@@ -5,7 +5,7 @@ import numpy as np
 from ...core.hashing import FREE, HALF, MIXER
 from ...core.kernel import AHEAD, Bytes, Hashes, Ints, kernel, prefetch
 from ...core.searching import gather
-from .characters import LETTER, MARK, PADDING, code_point
+from .characters import LETTER, MARK, PADDING, code_point, is_number_mark
 
 _MASKS = np.array([256**size - 1 for size in range(9)], np.uint64)
 _FULL = -1
@@ -95,7 +95,7 @@ def _tidied(utf8: Bytes, spans: Ints, classes: Bytes) -> tuple[Bytes, Ints]:
         tidy_spans[word, 0], at = written, int(np.int64(spans[word, 0]))
         while at < spans[word, 1]:
             point, size = code_point(utf8, at)
-            if LETTER <= classes[point] <= MARK:
+            if LETTER <= classes[point] <= MARK or is_number_mark(point):
                 for byte in range(size):
                     tidy[written + byte] = utf8[at + byte] | 32 * (size == 1)
                 written += size

@@ -58,7 +58,8 @@ class Analysed(ABC):
     def opens(self, language: str, first: int, stop: int) -> Flags:
         """Which of some words open a sentence. A piece of the text is split once, when asked for.
 
-        A blank line ends a sentence. A single line end does not, since it may be a hard wrap.
+        A blank line ends a sentence. A single line end does not, since it may be a hard wrap,
+        unless the text has no punctuation.
         """
         if language not in self._sentences:
             self._sentences.setdefault(language, (np.zeros(len(self), np.bool_), set()))
@@ -126,7 +127,17 @@ _HIDDEN_ASCII = {point: " " for point in range(128) if _HIDDEN.match(chr(point))
 _BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r")
 
 # Its time can grow with the square of a paragraph's length, so it is given pieces.
-_PIECE, _CONTEXT = 256, 4  # words
+_PIECE, _CONTEXT = 256, 20  # words
+
+# Where words have no spaces, a space between two long stretches ends a sentence or a clause.
+_SPACED_CLAUSE = re.compile(
+    "|".join(
+        f" (?<=[{letters}]{{{least}}} ) *(?=[{letters}]{{{least}}})"
+        for letters, least in (("\u0e01-\u0eff", 20), ("\u3041-\u30ff\u3400-\u9fff", 8))
+    )
+)
+_PUNCTUATION, _LINE_END = re.compile("[.,;，、]"), re.compile("[\r\n]")
+_UNPUNCTUATED = 40  # words with no mark, from which each line is a sentence
 
 
 def sentence_starts(text: Analysed, language: str, first: int = 0, stop: int | None = None) -> Ints:
@@ -136,11 +147,14 @@ def sentence_starts(text: Analysed, language: str, first: int = 0, stop: int | N
 
 def _split(text: Analysed, language: str, first: int, stop: int) -> Ints:
     starts, ends = text.offsets(slice(first, stop))
-    piece = text.text[starts[0] : ends[-1]]
+    piece, offsets = text.text[starts[0] : ends[-1]], [0]
     if piece.isascii():  # ten times as fast
         piece = piece.translate(_HIDDEN_ASCII).replace("\r\n", " \n")
     else:
+        offsets += (found.end() for found in _SPACED_CLAUSE.finditer(piece.replace("\u3000", " ")))
         piece = _HIDDEN.sub(" ", piece)
     piece = _BLANK_LINE.sub(lambda blank: "\n" * len(blank[0]), piece)
-    offsets = [found["start_index"] for found in sentencex.get_sentence_boundaries(language, piece)]
-    return np.asarray(first + (starts - starts[0]).searchsorted([0, *offsets]))
+    offsets += (one["start_index"] for one in sentencex.get_sentence_boundaries(language, piece))
+    if not any(offsets) and len(starts) >= _UNPUNCTUATED and not _PUNCTUATION.search(piece):
+        offsets += (found.end() for found in _LINE_END.finditer(piece))
+    return np.asarray(first + (starts - starts[0]).searchsorted(offsets))

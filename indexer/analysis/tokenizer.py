@@ -16,6 +16,8 @@ from .characters import (
     Utf8,
     character_classes,
     code_point,
+    is_digit,
+    is_number_mark,
 )
 from .homoglyphs import respell
 from .spellings import number_words
@@ -54,6 +56,7 @@ class Words:
 def split_words(texts: Utf8) -> Words:
     """A word is a run of letters, marks and digits, or one letter of an unspaced script.
 
+    A point or a comma between two digits is part of their number.
     Invisible characters in a word, and a hyphen that breaks it over two lines, are stepped over.
     Where such characters join more than any word holds, they stand for spaces.
     """
@@ -145,7 +148,8 @@ def _scan(
     bounds, words = np.zeros(len(starts) + 1, np.int64), 0
     plain = np.full(256, _SPECIAL, np.uint8)
     for byte in range(0x80):
-        plain[byte] = _SPECIAL if byte == _HYPHEN else classes[byte]
+        # Digits are rarer than points and commas, so it is they that leave the quick loop.
+        plain[byte] = _SPECIAL if byte == _HYPHEN or is_digit(byte) else classes[byte]
     for text in range(len(starts)):
         at, stop = int(starts[text]), int(stops[text])
         inside = 0  # the class of the letter that opened the current word, if any
@@ -168,6 +172,11 @@ def _scan(
                 if kind == UNSPACED or (kind == LETTER and inside != LETTER):
                     edges[2 * words], words, inside = at, words + 1, kind
                 edges[2 * words - 1] = at + size
+                if is_digit(point) and at + size < stop:
+                    mark, mark_size = code_point(utf8, at + size)
+                    after = at + size + mark_size
+                    if is_number_mark(mark) and after < stop:
+                        size += mark_size * is_digit(code_point(utf8, after)[0])
             else:
                 blank = 0
                 if inside == LETTER and point in (_HYPHEN, _SOFT_HYPHEN, _UNICODE_HYPHEN):

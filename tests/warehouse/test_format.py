@@ -18,7 +18,6 @@ from echoline.indexer import maintenance
 from echoline.indexer.analysis import lexicon
 from echoline.indexer.building import segment
 from echoline.indexer.migration import upgrade
-from echoline.indexer.version import RULES
 from echoline.warehouse import format_1
 from echoline.warehouse.schema import doc_id
 from echoline.warehouse.snapshot import Snapshot
@@ -33,16 +32,15 @@ USED = {f"library/{name}.txt" for name in ("herons", "lighthouses", "tides")}
 
 
 def opened(fixture, monkeypatch):
-    """Another Python has another Unicode, for which segments would be rebuilt, and not read.
+    """Today's rules would have the segments rebuilt, and not read.
 
-    These texts' words are the same in all, so the stored indexes are taken as they are.
+    These texts' words are the same by all rules, so the stored indexes are taken as they are.
     """
     root = shutil.copytree(Path(__file__).parent / fixture, Path("w").absolute())
     with Snapshot(root) as snapshot:
         stored = snapshot.manifest.loose[0].analysis
-    if stored.startswith(f"rules {RULES},"):
-        for module in (maintenance, segment):
-            monkeypatch.setattr(module, "analysis_version", lambda: stored)
+    for module in (maintenance, segment):
+        monkeypatch.setattr(module, "analysis_version", lambda: stored)
     return echoline.open(root)
 
 
@@ -201,6 +199,19 @@ def test_format_2_opens_whole_and_takes_writes(monkeypatch, caplog):
         report = store.index("library", prefix="lib", ignore=["tuesday.*"], dry_run=True)
         assert report.actions == [("add", "lib/de.txt")]
         assert store.compact().segments == 1 and answers(store) == expected
+
+
+def test_format_2_is_analysed_by_todays_rules_and_for_good_by_compact(caplog):
+    expected = json.loads(make_format_2.ANSWERS.read_text("utf-8"))["warehouse"]
+    root = shutil.copytree(Path(__file__).parent / "format-2", Path("w").absolute())
+    before = fingerprint(root)
+    with echoline.open(root) as store:
+        assert answers(store) == expected and store.verify() == []
+        assert "made with rules 1" in caplog.text and fingerprint(root) == before
+        store.compact()
+    caplog.clear()
+    with echoline.open(root) as store:
+        assert answers(store) == expected and not caplog.text
 
 
 def holds(now, then):

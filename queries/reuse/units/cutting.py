@@ -16,7 +16,7 @@ from ...citations.layout import paragraphs
 from ...engine.documents import StoredDocument
 
 _WORTH_KEEPING = 1_000_000  # words, from which their units go to the cache
-_RULES = 1  # raise it with any change to where units start
+_RULES = 2  # raise it with any change to where units start
 UNITS = ("sentence", "paragraph", "chapter")
 
 _DIVISIONS = (

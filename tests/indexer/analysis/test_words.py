@@ -21,13 +21,14 @@ from echoline.indexer.analysis import (
 _LETTER = "[aZé7жΩ𝐀]"
 _WORD = re.compile(
     rf"""{_LETTER}(?:
+        (?<=7)[.,]7 |
         (?:[\u200b\xad]|[-\xad][ \t]*(?:\r\n|\n|\r)[ \t]*(?=[aéжΩ𝐀]))*(?:{_LETTER}|\u0301)
     )* | 中(?:[\u200b\xad]*\u0301)*""",
     re.VERBOSE,
 )
 
 
-@given(st.lists(st.text("aZé7жΩ𝐀中\u0301\u200b\xad- \t\r\n'😀", max_size=30), max_size=4))
+@given(st.lists(st.text("aZé7жΩ𝐀中\u0301\u200b\xad- \t\r\n'😀77.,", max_size=30), max_size=4))
 def test_words_are_those_of_a_regular_expression(texts):
     words = split_words(Utf8.of(texts))
     for number, text in enumerate(texts):
@@ -102,13 +103,26 @@ def test_any_text_has_words_in_order_and_a_term_for_each(text):
         ("ἐν ἀρχῇ ἦν ὁ λόγος", "ΕΝ ΑΡΧΗ ΗΝ Ο ΛΟΓΟΣ"),
         ("kееpеr оf соpy", "keeper of copy"),
         ("мaяк cтoит", "маяк стоит"),
+        ("2.5 of 1,000 or 12,345.67", "2,5 of 1000 or 12.345,67"),
+        ("２．５ ٢٫٥ ۲٫۵", "2.5 2.5 2.5"),
+        ("連續乾旱之後，他看著裡面的麵", "连续干旱之后，他看着里面的面"),
+        ("ماهیگیران کوچک، خانۀ احمد", "ماهيگيران كوچك، خانة أحمد"),
     ],
 )
 def test_spellings_that_match(one, other):
     assert Analysis(one).terms.tolist() == Analysis(other).terms.tolist()
 
 
-@pytest.mark.parametrize(("one", "other"), [("か", "が"), ("कम", "काम"), ("form", "from")])
+def test_a_number_is_one_word_as_it_is_written():
+    text = Analysis("Up 2.5% to $1,000.50 in 1999. 3, 4 or 5.x, २.५ and 2,5.")
+    words = "up 2.5 to 1,000.50 in 1999 3 4 or 5 x २.५ and 2,5".split()
+    assert [text.lexicon.words[one] for one in text.ids] == words
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("か", "が"), ("कम", "काम"), ("form", "from"), ("2.5", "25"), ("0.125", "0125")],
+)
 def test_spellings_that_differ(one, other):
     assert Analysis(one).terms.tolist() != Analysis(other).terms.tolist()
 

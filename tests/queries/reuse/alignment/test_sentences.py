@@ -15,6 +15,10 @@ from support import prose
         ('She said "Go now. Take the boat." We went.', "en", [0, 4, 7]),
         ("Café 😀 \ud800 closed. We left.", "und", [0, 2]),
         ("天亮了。我们走吧。", "zh", [0, 3]),
+        ("渔民在天亮以前出海　商会把仓库迁往北边 沙洲", "zh", [0, 9]),
+        ("คนแจวเรือจดบันทึกทุกครั้ง ไม่มีใครอ่านบันทึกเหล่านั้น อีกเลย", "th", [0, 19]),
+        ("the boats came home and nobody said why they were late\n" * 4, "en", [0, 11, 22, 33]),
+        ("the boats came home, and nobody said why they were late\n" * 4, "en", [0]),
     ],
 )
 def test_sentence_starts(text, language, starts):
