@@ -14,7 +14,7 @@ import pytest
 import Stemmer
 
 import echoline
-from echoline.indexer import maintenance
+from echoline.indexer import maintenance, run, version
 from echoline.indexer.analysis import lexicon
 from echoline.indexer.building import segment
 from echoline.indexer.migration import upgrade
@@ -39,7 +39,7 @@ def opened(fixture, monkeypatch):
     root = shutil.copytree(Path(__file__).parent / fixture, Path("w").absolute())
     with Snapshot(root) as snapshot:
         stored = snapshot.manifest.loose[0].analysis
-    for module in (maintenance, segment):
+    for module in (maintenance, run, segment, version):
         monkeypatch.setattr(module, "analysis_version", lambda: stored)
     return echoline.open(root)
 
@@ -153,7 +153,7 @@ def test_format_1_opens_whole(old):
 
 
 def test_stored_words_are_those_that_todays_rules_give(old):
-    """If this fails, raise `RULES` in indexer/version.py, to have old segments analysed anew."""
+    """`opened` relies on it. If this fails, also raise `RULES` in indexer/version.py."""
     query = "SELECT * FROM tokens WHERE doc_id = (SELECT min(doc_id) FROM documents) ORDER BY pos"
     before = old.sql(query).fetchall()
     old.compact()
