@@ -68,7 +68,7 @@ def kind_of(name: str) -> str | None:
     """That of a collection, packed with gzip or not. None for any other file."""
     with suppress(Unreadable):
         kind = kinds.kind_of(name.lower().removesuffix(".gz"), b"")
-        if kind in kinds.COLLECTIONS and not name.lower().endswith(".parquet.gz"):
+        if kind in ("csv", "jsonl", "parquet") and not name.lower().endswith(".parquet.gz"):
             return kind
     return None
 

@@ -1,5 +1,6 @@
 """The plan for files: which to read, and what becomes of their rows and members."""
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -7,6 +8,8 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 from uuid import uuid4
+
+import numpy as np
 
 from ...core.byline import Byline
 from ...core.errors import InputError
@@ -223,7 +226,7 @@ class FilePlan(Plan):
                 self._whole.add(file.name)
 
     def _read(self, files: list[File]) -> Iterator[Document]:
-        parts, last, is_final, done = 0, "", True, self.read_bytes
+        parts, last, is_final, done = array("q"), "", True, self.read_bytes
         for file in files:
             self._failures.pop(file.name, None)
         for file, read in self._read_files(files, self._reading):
@@ -239,16 +242,17 @@ class FilePlan(Plan):
                 if before:
                     self._books.note_move(before, self.listing.source(read.name))
                 if read.name != file.name and file.path:
-                    parts, last = parts + 1, read.name
+                    parts.append(hash(last := read.name))
                     now, origins = self._origins[file.name], self.listing.provenance(read.name)
                     is_final &= any(one[:3] == now[:3] for one in origins)
             else:
                 if not parts:
                     self._partless.add(file.name)
                 if parts and is_final:
-                    self._mark_complete(file, last, parts)
+                    # A dump may hold a page twice.
+                    self._mark_complete(file, last, len(np.unique(parts)))
                 self.read_bytes = done = min(done + file.size, self.total_bytes)
-                parts, is_final = 0, True
+                parts, is_final = array("q"), True
 
     def _is_of_erased(self, unread: InputError) -> bool:
         byline = Byline.of(None, unread.hand_in)

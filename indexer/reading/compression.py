@@ -47,7 +47,7 @@ CODECS = (
     Codec(
         *(".xz", ".txz", re.compile(rb"\xfd7zXZ\x00")),
         reader=lzma.LZMAFile,
-        writer=lambda stream: lzma.LZMAFile(stream, "wb"),
+        writer=lambda stream: lzma.LZMAFile(stream, "wb"),  # noqa: SIM115
     ),
     Codec(
         # pzstd starts with a skippable frame.

@@ -1,6 +1,6 @@
 """The documents in some files, in order, with parsers at work on several at once."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -11,16 +11,28 @@ from ...core.names import SEPARATOR
 from ..document import Document
 from ..files import File, StrPath, absolute, find_files, storable
 from . import exports, isolation, projects
+from .dumps.pages import NeedsExtra
 from .ocr import Tesseract
 from .options import LIMITS, ReadOptions, Unreadable
 from .plain import decode
-from .unpacking import Found, Unparsed, opened, unpack, whole
+from .unpacking import Batch, Found, Unparsed, opened, unpack, whole
+from .versions import sortable
 
 Read = Document | InputError
+
+_MOST_FAULTS = 20  # of the pages of one file, that are named
 
 
 class Unfinished(InputError):
     """A failure that may not happen again."""
+
+
+class _BadPage(InputError):
+    """A dump may have millions with one cause."""
+
+
+class _UnfinishedPage(_BadPage, Unfinished):
+    pass
 
 
 def read_text(path: StrPath) -> Document:
@@ -58,20 +70,52 @@ def read_files(
                 yield from ((file, found) for found in unpacked)
             yield file, None
 
-    def read(task: tuple[File, Found | None]) -> tuple[File, Read | None] | None:
+    def read(task: tuple[File, Found | None]) -> tuple[File, Iterable[Read | None]]:
         file, found = task
-        if not isinstance(found, Unparsed):
-            return file, found
-        parsed = exports.read_as(found.member, _parsed(found, engine))
-        return (file, parsed) if parsed else None
+        if isinstance(found, Unparsed):
+            parsed: Iterable[Read] = [_parsed(found, engine)]
+        elif isinstance(found, Batch):
+            parsed = _pages(found)
+        else:
+            return file, [found]
+        return file, [kept for one in parsed if (kept := exports.read_as(found.member, one))]
 
     def is_quick(task: tuple[File, Found | None]) -> bool:
-        return not isinstance(task[1], Unparsed)
+        return not isinstance(task[1], Unparsed | Batch)
 
+    faults = set[str]()
     with closing(contents()) as tasks:
         done = map_in_order(read, tasks, jobs, threads(jobs), is_quick, wait=False)
         with closing(done):
-            yield from filter(None, done)
+            for file, some in done:
+                for one in some:
+                    if one is None:
+                        faults.clear()
+                    elif isinstance(one, _BadPage):
+                        is_enough = len(faults) >= _MOST_FAULTS and not isinstance(one, Unfinished)
+                        if is_enough or str(one) in faults:
+                            continue
+                        faults.add(str(one))
+                    yield file, one
+
+
+def _pages(batch: Batch) -> Iterator[Read]:
+    """A page is named by its site and its key there, so that a later dump replaces it."""
+    dump = batch.document
+    for page in isolation.parse_pages(batch.kind, batch.records):
+        if isinstance(page, Unreadable):
+            may_pass = isinstance(page, isolation.Unanswered | NeedsExtra)
+            yield (_UnfinishedPage if may_pass else _BadPage)(dump.name, str(page))
+            continue
+        start = dump.name if batch.start is None or not page.site else batch.start + page.site
+        yield Document(
+            *(f"{start}#{page.key}", page.read.text, dump.path and f"{dump.path}#{page.key}"),
+            language=dump.language,
+            reader=dump.reader,
+            sections=page.read.sections,
+            version=sortable(page.changed_at),
+            **page.read.imprint._asdict(),
+        )
 
 
 def _parsed(found: Unparsed, engine: Tesseract | None) -> Read:

@@ -24,12 +24,21 @@ PARSED = {
     "rtf": "RTF",
     "tei": "well-formed XML",
 }
-COLLECTIONS = ("csv", "jsonl", "parquet")
+COLLECTIONS = ("arrow", "csv", "jsonl", "parquet")
+DUMPS = ("cirrus", "enterprise", "mediawiki", "warc", "zim")  # each is a module of `dumps`
 # Raise a reader's number when it reads some files better. The next run then reads them again.
 VERSIONS = {
     **{"csv": 2, "docx": 3, "epub": 3, "html": 4, "jsonl": 2, "latex": 3, "mail": 3, "markdown": 3},
     **{"odt": 3, "parquet": 2, "pdf": 3, "picture": 2, "pptx": 2, "rtf": 2, "tei": 3, "text": 1},
-    "notebook": 1,
+    **{
+        "arrow": 1,
+        "cirrus": 1,
+        "enterprise": 1,
+        "mediawiki": 1,
+        "notebook": 1,
+        "warc": 1,
+        "zim": 1,
+    },
 }
 _EXPORTS = 1  # likewise for how the exports of learning platforms are recognised
 
@@ -39,14 +48,25 @@ _SIGNATURES = {
     b"{\\rtf": "rtf",
     b"PK\x03\x04": "zip",
     b"PAR1\x15": "parquet",
+    b"ARROW1\0\0": "arrow",
+    b"ZIM\x04": "zim",
     b"\x89PNG\r\n": "picture",
     b"\xff\xd8\xff": "picture",
 }
+# These outrank an extension, as signatures do.
+_MARKS = {
+    "tar": re.compile(rb"(?s).{257}ustar(?:\x0000|  \0)"),
+    "warc": re.compile(rb"WARC/[01]\.\d+\r?\n[\w-]+:"),
+    "mediawiki": re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<mediawiki[\s>]"),
+}
+_CIRRUS_KEYS = b'"namespace":', b'"title":', b'"wiki":'
+_DUMP_INDEX = re.compile(rb"(?:\d+:\d+:.+\n){3}")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _OUR_REPORT = b'<meta name="generator" content="echoline">'
 _EXTENSIONS = {
     extension: kind
     for kind, extensions in {
+        "arrow": "arrow arrows feather",
         "csv": "csv tsv",
         "docx": "docx docm dotx",
         "epub": "epub",
@@ -62,8 +82,11 @@ _EXTENSIONS = {
         "pdf": "pdf",
         "picture": "bmp gif heic jpeg jpg png tif tiff webp",
         "pptx": "pptx pptm ppsx",
+        "tar": "tar",
         "tei": "xml tei nxml jats alto",
         "text": "txt text",
+        "warc": "warc wet",
+        "zim": "zim",
         "zip": "zip",
     }.items()
     for extension in extensions.split()
@@ -71,7 +94,7 @@ _EXTENSIONS = {
 # Refused unread, since they may be large, or would pass for an archive or for text.
 _NOT_READ = frozenset(
     """7z avi djvu dmg eps exe flac iso jar key m4a mkv mov mp3 mp4 numbers odg odp ods ogg
-    pages ppt ps rar svg tar wav webm xls xlsm xlsx xps""".split()
+    pages ppt ps rar svg wav webm xls xlsm xlsx xps""".split()
 )
 _SHORTCUTS = frozenset("desktop gdoc gsheet gslides lnk url webloc website".split())
 _OPENINGS = {
@@ -92,8 +115,11 @@ def kind_of(name: str, head: bytes, otherwise: str = "text") -> str:
     extension = PurePosixPath(name).suffix[1:].lower()
     named = _EXTENSIONS.get(extension)
     signed = next((kind for mark, kind in _SIGNATURES.items() if head.startswith(mark)), None)
+    signed = next((kind for kind, mark in _MARKS.items() if mark.match(head)), signed)
     if codec_of(head):
         signed = "compressed"
+    if "multistream-index" in name and _DUMP_INDEX.match(head):
+        raise Unreadable("is the index of a dump, and holds no text. The dump alone is needed.")
     if extension in _NOT_READ:
         raise Unreadable(f"is of a type that echoline does not read (.{extension})")
     if extension in _SHORTCUTS or head.startswith(b"[InternetShortcut]"):
@@ -111,6 +137,15 @@ def kind_of(name: str, head: bytes, otherwise: str = "text") -> str:
         return named
     opened = (kind for kind, opening in _OPENINGS.items() if opening.match(head))
     return signed or named or next(opened, otherwise)
+
+
+def dump_in_json(first_lines: bytes) -> str | None:
+    """Wikimedia's dumps are known by the keys of their first page."""
+    if first_lines.startswith(b'{"index":') and all(key in first_lines for key in _CIRRUS_KEYS):
+        return "cirrus"
+    if b'"article_body":' in first_lines and b'"is_part_of":' in first_lines:
+        return "enterprise"
+    return None
 
 
 def kind_of_zip(members: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""A Parquet file's rows, within the limit on unpacking. Its encodings can repeat a large value."""
+"""Parquet's and Arrow's rows, within the limit on unpacking. Encodings can repeat a large value."""
 
 import io
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 from .options import LIMITS, MB, Allowance
 
 _MOST_ROWS = 256
+_SPELLED = pa.string(), pa.large_string(), pa.binary(), pa.large_binary()
 _zones = cache(available_timezones)
 
 
@@ -31,6 +32,22 @@ def batches(stream: IO[bytes]) -> Iterator[pa.RecordBatch]:
         for batch in table.iter_batches(rows, [number], use_threads=False):
             allowance.spend(batch.get_total_buffer_size())
             yield batch if batch.schema == schema else batch.cast(schema, safe=False)
+
+
+def arrow_batches(stream: IO[bytes]) -> Iterator[pa.RecordBatch]:
+    """Of a file, which Feather is, or of a stream, which Hugging Face's datasets keeps."""
+    allowance = Allowance(stream.seek(0, io.SEEK_END))
+    stream.seek(0)
+    is_file = stream.read(6) == b"ARROW1"
+    stream.seek(0)
+    reader = pa.ipc.open_file(stream) if is_file else pa.ipc.open_stream(stream)
+    schema = pa.schema(map(_for_python, reader.schema))
+    for batch in map(reader.get_batch, range(reader.num_record_batches)) if is_file else reader:
+        batch.validate(full=True)  # its offsets are followed as they are
+        allowance.spend(batch.nbytes + len(batch) + sum(map(_spelled_bytes, batch.columns)))
+        for first in range(0, len(batch), _MOST_ROWS):
+            rows = batch.slice(first, _MOST_ROWS)
+            yield rows if rows.schema == schema else rows.cast(schema, safe=False)
 
 
 def _for_python(field: pa.Field) -> pa.Field:
@@ -66,6 +83,8 @@ def _listed_bytes(stream: IO[bytes], table: pq.ParquetFile, number: int) -> int:
 
 def _spelled_bytes(array: pa.Array) -> int:
     if pa.types.is_dictionary(array.type):
+        if array.type.value_type not in _SPELLED:
+            return 0
         return pc.sum(pc.binary_length(array.dictionary).take(array.indices)).as_py() or 0
     if pa.types.is_struct(array.type):
         return sum(map(_spelled_bytes, array.flatten()))

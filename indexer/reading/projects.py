@@ -13,14 +13,14 @@ from ..files import File, in_bucket, is_url, resolved
 from .latex_source import Fetch, inlined, is_main
 from .options import LIMITS, Unreadable
 
-_EXTENSIONS = (".tex", ".latex", ".ltx")
+EXTENSIONS = (".tex", ".latex", ".ltx")
 
 
 def whole(files: list[File]) -> list[File]:
     """Without the parts. A main file's stamp changes with each of them."""
     kept, taken = [], set[str]()
     for file in files:
-        if not file.relative.lower().endswith(_EXTENSIONS):
+        if not file.relative.lower().endswith(EXTENSIONS):
             kept.append(file)
             continue
         fetch, folder = around(file), file.location.removesuffix(Path(file.location).name)
@@ -37,7 +37,7 @@ def parts(names: Iterable[str], fetch: Fetch) -> set[str]:
     return {
         posixpath.join(posixpath.dirname(name), path)
         for name in names
-        if name.lower().endswith(_EXTENSIONS)
+        if name.lower().endswith(EXTENSIONS)
         for path in _inputs(posixpath.basename(name), beside(name, fetch))
     }
 

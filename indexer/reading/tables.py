@@ -1,4 +1,4 @@
-"""The rows of CSV, JSONL and Parquet files, streamed."""
+"""The rows of CSV, JSONL, Parquet and Arrow files, streamed."""
 
 import csv
 import io
@@ -21,8 +21,8 @@ _HEADER_WITHIN = 30  # lines, since a title may stand above it
 
 
 def rows(kind: str, stream: IO[bytes], text_columns: tuple[str, ...]) -> PlacedRows:
-    if kind == "parquet":
-        yield from _parquet(stream)
+    if kind in ("parquet", "arrow"):
+        yield from _columnar(kind, stream)
         return
     with decoding(stream) as text:
         yield from _json(_lines(text)) if kind == "jsonl" else _csv(_lines(text), text_columns)
@@ -31,6 +31,13 @@ def rows(kind: str, stream: IO[bytes], text_columns: tuple[str, ...]) -> PlacedR
 def lacks(column: str, columns: Iterable[str], option: str) -> str:
     present = ", ".join(name[:30] for name in islice(columns, 12)) or "none"
     return f"has no column `{column}` (it has: {present}). Name one with {option}."
+
+
+def byte_lines(stream: IO[bytes]) -> Iterator[bytes]:
+    while line := stream.readline(LIMITS.text_bytes + 1):
+        if len(line) > LIMITS.text_bytes:
+            raise Unreadable(f"has a line that {too_large(LIMITS.text_bytes)}")
+        yield line
 
 
 def _lines(text: IO[str]) -> Iterator[str]:
@@ -136,13 +143,14 @@ def _cells(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in next(reader, [])]
 
 
-def _parquet(stream: IO[bytes]) -> PlacedRows:
+def _columnar(kind: str, stream: IO[bytes]) -> PlacedRows:
     import pyarrow as pa
 
-    from .parquet import batches
+    from .parquet import arrow_batches, batches
 
-    rows = (row for batch in batches(stream) for row in batch.to_pylist(maps_as_pydicts="lossy"))
+    read = batches(stream) if kind == "parquet" else arrow_batches(stream)
+    rows = (row for batch in read for row in batch.to_pylist(maps_as_pydicts="lossy"))
     try:
         yield from ((f"row {number}", row) for number, row in enumerate(rows, 1))
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
-        raise damaged("Parquet", error) from error
+        raise damaged(kind.title(), error) from error

@@ -1,7 +1,9 @@
-"""Open a file down to its documents, through archives and collections. Nothing is written out."""
+"""Open a file down to its documents, through archives and collections. None is unpacked to disk."""
 
 import io
+import shutil
 import sys
+import tarfile
 import zlib
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
@@ -15,7 +17,8 @@ from ...core.errors import InputError
 from ...core.scratch import Scratch
 from ..document import Document
 from ..files import NO_MEMBER, STDIN, File, Member, in_bucket, is_hidden, is_url, matches
-from . import compression, exports, kinds, projects, rows, zips
+from . import compression, exports, kinds, projects, rows, structure, tars, zips
+from .dumps import pages
 from .latex_source import Fetch, inlined
 from .options import LIMITS, MB, Allowance, ReadOptions, Unreadable, damaged, too_large
 from .plain import decode
@@ -30,9 +33,19 @@ class Unparsed(NamedTuple):
     member: Member = NO_MEMBER
 
 
-Found = Document | Unparsed | InputError
+class Batch(NamedTuple):
+    """Some records of a dump, whose pages a parser has yet to get out."""
 
-_DAMAGE = BadZipFile, zlib.error, EOFError
+    document: Document  # the dump, as if it were one
+    kind: str
+    records: list[pages.Record]
+    start: str | None  # of the pages' names, before their site. None: they are named by the file
+    member: Member = NO_MEMBER
+
+
+Found = Document | Unparsed | Batch | InputError
+
+_DAMAGE = BadZipFile, tarfile.TarError, zlib.error, EOFError
 
 
 @dataclass(frozen=True)
@@ -45,6 +58,7 @@ class _Place:
     prefix: str | None = None
     beside: Fetch = lambda _: None  # the files in its folder
     is_handed_in: bool = False  # what lies within is then its student's, whatever its names
+    is_in_stream: bool = False  # to go back in it, a whole archive must be unpacked again
 
 
 def unpack(file: File, reading: ReadOptions) -> Generator[Found, None, None]:
@@ -59,9 +73,9 @@ def _as_member(member: Member, name: str, contents: Iterable[Found]) -> Iterator
         yield InputError(name, "handed in a link, which was not read", member.hand_in)
     elif member.role != "aside":
         for found in contents:
-            inner = found.document.name if isinstance(found, Unparsed) else found.name
+            inner = found.document.name if isinstance(found, Unparsed | Batch) else found.name
             part = exports.within(member, inner.removeprefix(name))
-            if isinstance(found, Unparsed):
+            if isinstance(found, Unparsed | Batch):
                 yield found._replace(member=part)
             elif read := exports.read_as(part, found):
                 yield read
@@ -126,6 +140,14 @@ def whole(stream: IO[bytes], size: int, limit: int) -> bytes:
     return b"".join(chunks[:-1])
 
 
+@contextmanager
+def _copied(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    with SpooledTemporaryFile(LIMITS.text_bytes) as copy:
+        stream.seek(0)
+        shutil.copyfileobj(stream, copy)
+        yield copy
+
+
 def _is_shown(member: str) -> bool:
     return not any(map(is_hidden, member.split("/")))
 
@@ -149,7 +171,10 @@ class _Unpacking:
         kind = kinds.kind_of(place.file_name, head)
         if kind == "text" and place.file_name == STDIN and self._reading.text_column:
             kind = "jsonl" if head.lstrip().startswith(b"{") else "csv"
-        if place.depth and kind in ("zip", "parquet"):
+        if kind in ("jsonl", "text") and head[:1] == b"{" and not self._reading.text_column:
+            lines = head + b"".join(stream.readline(tars.BUFFER_BYTES // 3) for _ in range(2))
+            kind = kinds.dump_in_json(lines) or kind
+        if place.depth and kind in ("zip", "parquet", "zim"):
             # These are read out of order, and a packed stream can go back only by starting over.
             stream = io.BytesIO(whole(stream, place.size, LIMITS.file_bytes))
         if kind == "zip":
@@ -165,8 +190,16 @@ class _Unpacking:
             raise Unreadable("is a picture. Give --ocr to read it.")
         if kind == "compressed":
             yield from self._decompressed(place, stream)
+        elif kind == "tar":
+            yield from self._entries(place, stream)
+        elif kind in kinds.DUMPS:
+            prefix = self._reading.prefix
+            start = None if place.is_handed_in else f"{prefix.rstrip('/')}/" if prefix else ""
+            stream.seek(0)
+            yield from (Batch(document, kind, one, start) for one in pages.batches(kind, stream))
         elif kind in kinds.COLLECTIONS:
-            yield from rows.documents(kind, stream, document, self._reading, place.prefix)
+            with _copied(stream) if place.is_in_stream else nullcontext(stream) as table:
+                yield from rows.documents(kind, table, document, self._reading, place.prefix)
         elif kind == "latex":
             source = inlined(whole(stream, place.size, LIMITS.text_bytes), place.beside)
             yield Unparsed(document, kind, source.encode("utf-8-sig"))
@@ -174,7 +207,8 @@ class _Unpacking:
             yield Unparsed(document, kind, whole(stream, place.size, LIMITS.file_bytes))
         else:
             limit = LIMITS.query_bytes if self._reading.as_queries else LIMITS.text_bytes
-            yield replace(document, text=decode(whole(stream, place.size, limit)))
+            text = decode(whole(stream, place.size, limit))
+            yield replace(document, text=text, warnings=structure.warnings(text))
 
     def _members(self, place: _Place, archive: ZipFile) -> Iterator[Found]:
         listed = [one for one in archive.infolist() if not one.orig_filename.endswith(("/", "\\"))]
@@ -221,6 +255,37 @@ class _Unpacking:
             inner = replace(inner, beside=projects.beside(name, fetch), is_handed_in=is_handed_in)
             yield from _as_member(role, inner.name, read(inner, member))
             previous = name
+
+    def _entries(self, place: _Place, stream: IO[bytes]) -> Iterator[Found]:
+        """LaTeX files wait for the end, since only then is it known which are parts of others."""
+        self._spend(place, 0)
+        seen, latex, room = set[str](), dict[str, bytes](), LIMITS.text_bytes
+
+        def inner(name: str, size: int) -> _Place:
+            return _Place(
+                *(f"{place.name}/{name}", place.path and f"{place.path}/{name}", name, size),
+                depth=place.depth + 1,
+                beside=projects.beside(name, latex.get),
+                is_handed_in=place.is_handed_in,
+                is_in_stream=bool(place.depth),
+            )
+
+        for name, size, content in tars.entries(stream, self._allowance):
+            if not _is_shown(name) or matches(name, self._reading.ignore):
+                continue
+            within = inner(name, size)
+            if not content:
+                yield InputError(within.name, "is a link within an archive, and was not followed")
+            elif name in seen:
+                cause = "is in the archive twice, and only the first was read"
+                yield InputError(within.name, cause)
+            elif name.lower().endswith(projects.EXTENSIONS) and size <= room:
+                latex[name], room = content.read(), room - size
+            else:
+                yield from self.contents(within, content)
+            seen.add(name)
+        for name in sorted(latex.keys() - projects.parts(latex, latex.get)):
+            yield from self.contents(inner(name, len(latex[name])), io.BytesIO(latex[name]))
 
     def _decompressed(self, place: _Place, stream: IO[bytes]) -> Iterator[Found]:
         self._spend(place, 0)

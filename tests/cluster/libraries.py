@@ -40,6 +40,14 @@ def test_every_format_is_read(store):
     assert (report.added, report.failures) == (len(essays), [])
 
 
+def test_a_crawl_is_read():
+    reply = f"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<p>{A}</p>".encode()
+    head = "WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: https://a.example/\r\n"
+    head += f"Content-Length: {len(reply)}\r\n\r\n"
+    Path("a.warc").write_bytes(head.encode() + reply + b"\r\n\r\n")
+    assert echoline.read_one("a.warc").text.split() == A.split()
+
+
 def test_the_server(library):
     with Server(library, "--jobs", 1) as server:
         api = server.client

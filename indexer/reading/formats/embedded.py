@@ -34,6 +34,6 @@ def _read(prose: Prose, name: str, content: bytes) -> Text:
     if kind in kinds.PARSED:
         found: Text = import_module(f".{kind}", __package__).read(content, prose.ocr)
         return found
-    if kind in ("zip", "compressed", "parquet"):
+    if kind in ("zip", "tar", "compressed", "parquet", "arrow", *kinds.DUMPS):
         raise Unreadable("holds other files. Save it apart.")
     return Text(decode(content))

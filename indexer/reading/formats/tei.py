@@ -1,11 +1,12 @@
 """TEI: the text as edited, without the header. JATS, ALTO and PAGE have their own readers.
 
-Any other XML gives the text of all its elements.
+Any other XML gives the text of all its elements, and a warning.
 """
 
 from ....core.imprint import Imprint, doi_url
 from ..ocr import Recognise
 from ..plain import Text
+from ..structure import UNKNOWN_XML
 from . import html, jats, transcripts
 from .markup import Element, Role, heading_role, name, parse_xml, plain_style, roles, text_of, write
 from .prose import Prose
@@ -37,7 +38,8 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
     if (article := jats.article_in(root)) is not None:
         return jats.read_article(article)
     if name(root) not in ("TEI", "TEI.2", "teiCorpus"):
-        return write(Prose(), root, plain_style(_by_shape)).text()
+        found = write(Prose(), root, plain_style(_by_shape)).text()
+        return found._replace(warnings=(*found.warnings, UNKNOWN_XML))
     for joint in root.iterfind(".//*[@break='no']"):
         _close_up(joint)
     for choice in root.iter("{*}choice"):
