@@ -1,6 +1,7 @@
 """The interactive SQL shell."""
 
 import re
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -20,9 +21,18 @@ from .statements import run_script
 _GREETING = "End a statement with a semicolon. Tab completes, .help describes, Ctrl-D leaves."
 _DOT_COMMANDS = {
     ".help": "List the views and macros, or with a name describe one",
+    ".tables": "List the views and your own tables, with their columns",
+    ".mode": "Show rows as a table, as csv or as jsonl",
+    ".timer": "With on, say how long each entry takes; off stops that",
     ".refresh": "Move on to the warehouse's latest commit",
     ".quit": "Leave",
 }
+_MODES = ("table", "csv", "jsonl")
+_TABLES = """
+SELECT table_name AS name, string_agg(column_name, ' ' ORDER BY column_index) AS columns
+FROM duckdb_columns() WHERE NOT internal AND NOT starts_with(table_name, '_')
+GROUP BY database_name, schema_name, table_name ORDER BY ALL
+"""
 _NAMES = """
 SELECT split_part(name, '.', -1), coalesce(description, '') FROM help
 UNION ALL SELECT upper(keyword_name), '' FROM duckdb_keywords() WHERE keyword_category = 'reserved'
@@ -44,6 +54,7 @@ def shell(store: "api.Warehouse", params: Mapping[str, str], form: str) -> None:
         complete_while_typing=False,
     )
     say(_GREETING)
+    is_timed = False
     while True:
         try:
             match (entered := prompt.prompt()).rstrip("; \n").split():
@@ -51,12 +62,25 @@ def shell(store: "api.Warehouse", params: Mapping[str, str], form: str) -> None:
                     return
                 case [".help", *name]:
                     _help(store, "".join(name))
+                case [".tables"]:
+                    run_script(store, _TABLES, {}, form)
+                case [".mode", mode] if mode.lower() in _MODES:
+                    form = mode.lower()
+                case [".mode", *_]:
+                    say(f"The mode is {form}. Give .mode and one of {', '.join(_MODES)}.")
+                case [".timer", switch] if switch.lower() in ("on", "off"):
+                    is_timed = switch.lower() == "on"
+                case [".timer", *_]:
+                    say("Give .timer on, or .timer off.")
                 case [".refresh"]:
                     store.refresh()
                 case [word, *_] if word.startswith("."):
                     say(f"The commands are {', '.join(_DOT_COMMANDS)}.")
-                case _:
+                case [_, *_]:
+                    began = time.perf_counter()
                     run_script(store, entered, params, form)
+                    if is_timed:
+                        say(f"That took {time.perf_counter() - began:.3f} seconds.")
         except EOFError:
             return
         except KeyboardInterrupt:

@@ -1,22 +1,25 @@
--- Exact search. Words are compared by their terms, so case and punctuation do not count.
+-- Exact search. Punctuation does not count. A macro with no `unit` compares terms, without case or accents.
 
 -- Every place where the words of a phrase stand in a row, whatever their case and punctuation.
-CREATE MACRO occurrences(phrase, context_words := 8, among := all_documents()) AS TABLE
-SELECT unnest(_occurrences(_searcher(), phrase, context_words, among), recursive := true);
+CREATE MACRO occurrences(phrase, context_words := 8, among := all_documents(), unit := 'word') AS TABLE
+SELECT unnest(_occurrences(_searcher(), phrase, context_words, unit, among), recursive := true);
 
 -- The word n-grams that two documents both have, with their counts, in the order of the first.
 CREATE MACRO shared_ngrams(name_a, name_b, n := 5) AS TABLE
 FROM (SELECT unnest(_shared_ngrams(_searcher(), name_a, name_b, n), recursive := true))
 ORDER BY pos_a;
 
--- The word n-grams that several documents hold, the most widespread first. The last two take patterns.
-CREATE MACRO ngrams(n, min_documents := 2, among := all_documents(), starting := NULL, holding := NULL) AS TABLE
+-- The word n-grams that several documents hold, the most widespread first. `starting` and `holding` take patterns.
+CREATE MACRO ngrams(
+    n, min_documents := 2, among := all_documents(), starting := NULL, holding := NULL,
+    unit := 'word', within := 'document'
+) AS TABLE
 FROM (
     SELECT unnest(_ngrams(_searcher(), _block), max_depth := 2)
     -- A function gets 2,048 rows at once. With the rest NULL, one block is in memory at a time.
     FROM (
         SELECT unnest(list_resize([_block], 2048)) AS _block
-        FROM (SELECT unnest(_ngram_blocks(_searcher(), n, min_documents, among, starting, holding)) AS _block)
+        FROM (SELECT unnest(_ngram_blocks(_searcher(), n, min_documents, unit, within, among, starting, holding)) AS _block)
     )
 )
 ORDER BY documents DESC, occurrences DESC, ngram;

@@ -74,6 +74,11 @@ def word_offsets(text: str, is_whole: bool = True) -> tuple[Ints, Ints]:
     return _offsets(utf8.content, utf8.starts, *spans)
 
 
+def word_spans(texts: Utf8) -> Ints:
+    """Each word's first byte, and the one after its last."""
+    return _spans(texts, character_classes(texts.content))[0]
+
+
 def is_respaced(texts: Utf8) -> bool:
     """Whether invisible characters stand for spaces in any of them."""
     return bool(_respaced(texts, _scanned(texts, character_classes(texts.content))[2]))

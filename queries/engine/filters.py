@@ -135,7 +135,7 @@ class _Index:
         slots = segment.array(DOCUMENTS, "slot").tolist()
         entries = sorted(
             (token, slot)
-            for slot, value in zip(slots, _values(segment, key), strict=True)
+            for slot, value in zip(slots, stored_values(segment, key), strict=True)
             for one in leaves(value)
             if (token := _token(one, key in _TIMES))
         )
@@ -163,7 +163,7 @@ class _Index:
         return slice(first, end)
 
 
-def _values(segment: Segment, key: str) -> Iterator[Any]:
+def stored_values(segment: Segment, key: str) -> Iterator[Any]:
     """A column of `documents`, or else a field, or else a label, which is all that some have."""
     if key in _COLUMNS and key in DOCUMENTS.schema.names:
         values = segment.column(DOCUMENTS, key).to_pylist()

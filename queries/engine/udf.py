@@ -77,6 +77,10 @@ class Batches:
     row: Any
 
 
+class Vectors(Batches):
+    """A row for each of many calls, made at once: the function gets a list for each argument."""
+
+
 def rows(**fields: Any) -> Any:
     """A list of records that have no class in Python. The function gives a dict for each."""
     return list[make_dataclass("Row", fields.items())]  # type: ignore[misc]
@@ -84,6 +88,10 @@ def rows(**fields: Any) -> Any:
 
 def batches(**fields: Any) -> Batches:
     return Batches(item_type(rows(**fields)))
+
+
+def vectors(**fields: Any) -> Vectors:
+    return Vectors(item_type(rows(**fields)))
 
 
 @dataclass(frozen=True)
@@ -108,6 +116,8 @@ class Function:
         is_batched = isinstance(self.returns, Batches)
         returns = list[self.returns.row] if is_batched else self.returns  # type: ignore[name-defined]
         encode = list if is_batched else encoder(returns)
+        if isinstance(self.returns, Vectors):
+            *kinds, returns = (item_type(kind) or kind for kind in (*kinds, returns))
 
         def one(*arguments: Any) -> Any:
             try:
@@ -129,8 +139,11 @@ class Function:
                 raise copy(_STRAY_POSITION) from error
 
         def many(*vectors: pa.ChunkedArray) -> pa.Array:
-            results = map(one, *(vector.to_pylist() for vector in vectors))
-            return _lists(list(results), pa.schema(arrow_type(self.returns.row)))
+            given = [vector.to_pylist() for vector in vectors]
+            schema = pa.schema(arrow_type(self.returns.row))
+            if isinstance(self.returns, Vectors):
+                return _lists([one(given[0][0], *given[1:])], schema).flatten()
+            return _lists(list(map(one, *given)), schema)
 
         offered = many if is_batched else one
         # DuckDB counts the parameters, and would take a star to accept any types.

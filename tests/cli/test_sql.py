@@ -93,6 +93,13 @@ def test_the_shell(library, tmp_path, monkeypatch, capsys):
     )
     assert "oops" in shown.err and "Interrupted" in shown.err
     assert "\n42\n" in shown.out and "False for a stop word" in shown.out
+    shown = typed(
+        ".timer on\rCREATE TABLE mine (a INT, b INT);\r.timer off\r.mode csv\r.tables\r"
+        ".mode box\rSELECT 1 AS n, 2 AS m;\r.timer\r"
+    )
+    assert {"mine,a b", "texts,doc_id text", "1,2"} <= set(shown.out.splitlines())
+    assert shown.err.count("seconds") == 1 and "pg_" not in shown.out
+    assert "The mode is csv" in shown.err and ".timer on" in shown.err
     (history,) = (one for one in tmp_path.rglob("history") if one.is_file())
     assert "+7 AS n;" in history.read_text()
     assert sys.platform == "win32" or history.stat().st_mode & 0o077 == 0

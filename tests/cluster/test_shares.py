@@ -12,6 +12,8 @@ TEXTS = [f"{prose(n, 1500)} {prose(n + 1, 60)}" for n in range(24)]
 QUERIES = [f"{prose(n, 100)} {prose(99, 50)} {prose(n + 7, 100)}" for n in range(12)]
 EXACT = [
     f"FROM concordance('{prose(4, 10)[:-1]}') ORDER BY ALL",
+    "FROM frequencies(2, by := 'name', unit := 'cased', within := 'sentence') LIMIT 50",
+    f"FROM collocates('{prose(4, 10).split()[1]}', within := 'sentence')",
     f"FROM shared_runs('{QUERIES[0]}') ORDER BY ALL",
     f"FROM unit_scores('{QUERIES[1]}') ORDER BY ALL",
 ]

@@ -22,6 +22,8 @@ CALLS = {
     "occurrences({}, {})": [("wooden oars", 1), ("the freezing", 0), ("", 1), (None, 1)],
     "shared_ngrams({}, {}, {})": [("d0", "d2", 14), ("d1", "d1", 12), ("d0", None, 2)],
     "ngrams({}, {})": [(14, 2), (24, 1), (2**62, 1), (None, 2), (2, None)],
+    "frequencies({}, {})": [(1, "author"), (2, "name"), (None, "name")],
+    "concordance({}, context_words := {})": [("the *{1,2} of", 2), ("oars", 0), (None, 1)],
     "repeats({}, {})": [(5, 2), (14, 2), (5, 3), (2**62, 2), (None, 2)],
     "match_lengths({})": [(text,) for text in TEXTS],
     "unit_scores({}, {}, {})": [(text, "sentence", "exp") for text in TEXTS] + [(A, None, "log")],

@@ -15,7 +15,7 @@ from echoline.warehouse.schema import doc_id
 from support import WORDS, grams, prose, small_corpora, small_texts, sql_rows
 
 patterns = st.lists(
-    st.sampled_from([*WORDS, "*", "ox|yak", "w*", "*k", "gnu"]), min_size=1, max_size=3
+    st.sampled_from([*WORDS, "*", "(ox|yak)", "w*", "*k", "gnu"]), min_size=1, max_size=3
 )
 choices = st.sets(st.integers(0, 9), min_size=1)
 
@@ -35,7 +35,7 @@ def chosen(scratch_store):
 
 def fits(words, pattern):
     return all(
-        any(fnmatch(word, one) for one in slot.split("|"))
+        any(fnmatch(word, one) for one in slot.strip("()").split("|"))
         for word, slot in zip(words, pattern, strict=True)
     )
 
@@ -45,7 +45,8 @@ def fits(words, pattern):
 def test_patterns_equal_a_scan(chosen, one, two, among, pattern):
     store, texts, ids = chosen(one, two, among)
     n, given = len(pattern), [" ".join(pattern), ids]
-    assert store.sql("SELECT * EXCLUDE doc_id FROM concordance($1, $2, 2)", given).fetchall() == [
+    lines = "SELECT name, pos, before, match, after FROM concordance($1, $2, 2, 'word', false)"
+    assert store.sql(lines, given).fetchall() == [
         (name, at, *map(" ".join, (words[max(0, at - 2) : at], gram, words[at + n : at + n + 2])))
         for name, words in texts.items()
         for at, gram in enumerate(grams(words, n))
@@ -89,8 +90,10 @@ def test_collocates_and_occurrences_equal_a_count(chosen, one, two, among, span)
 @pytest.mark.parametrize(
     ("pattern", "unit", "match"),
     [
-        ("WELL-KNOWN * cafe|bar", "word", "well-known old Café"),
+        ("WELL-KNOWN * cafe|bar", "term", "well-known old Café"),
         ("run dog", "stem", "running dogs"),
+        ("Runs dogs", "stem", "running dogs"),
+        ("old|well-known old", "word", "well-known old"),
         ("4 5 * 4", "wordlen", "well-known old Café"),
         ("4534", "wordlen", "well-known old Café"),
         ("65302233", "t9", "old Café"),
@@ -100,11 +103,11 @@ def test_collocates_and_occurrences_equal_a_count(chosen, one, two, among, span)
 def test_other_units_and_the_text_as_written(stocked, pattern, unit, match):
     text = "A well-known old Café, for the running dogs"
     store = stocked({"a": text}, language="en")
-    query = "SELECT before, match, after FROM concordance($1, unit := $2, as_written := true)"
+    query = "SELECT before, match, after FROM concordance($1, unit := $2)"
     assert store.sql(query, [pattern, unit]).fetchall() == [text.partition(match)]
 
 
-@pytest.mark.parametrize("call", ["'a|well-known'", "'abc', unit := 't9'", "'a', unit := 'x'"])
+@pytest.mark.parametrize("call", ["'a', within := 'x'", "'abc', unit := 't9'", "'a', unit := 'x'"])
 def test_a_bad_pattern_is_named(call):
     with pytest.raises(echoline.UsageError):
         sql_rows(f"FROM concordance({call})")

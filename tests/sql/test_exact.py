@@ -106,9 +106,9 @@ def test_match_lengths_equal_a_search(filled, warehouse, before, after):
 def test_an_ngram_is_matched_by_term_and_spelled_as_it_first_stands(scratch_store, cut):
     stored = ["Стари Мост, стари мост", "STARI most!", "stari-most"]
     store = scratch_store(stored[:cut], stored[cut:])
-    assert store.sql("SELECT ngram, documents, occurrences FROM ngrams(2)").fetchall() == [
-        ("стари мост", 3, 4)
-    ]
+    assert store.sql(
+        "SELECT ngram, documents, occurrences FROM ngrams(2, unit := 'term')"
+    ).fetchall() == [("стари мост", 3, 4)]
     assert store.sql("FROM shared_ngrams('d1', 'd0', 2)").fetchall() == [("stari most", 1, 2, 0, 0)]
     assert store.sql("SELECT passage FROM repeats(2)").fetchall() == [("Стари Мост",)]
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 import echoline
+from echoline.warehouse.schema import doc_id
 from support import A, B, prose
 
 TEXT = f"{A} {prose(1, 600)}"
@@ -12,6 +13,9 @@ REQUIRED = {
     "n": 2,
     "texts": [TEXT],
     "phrase": "wooden oars",
+    "pattern": "wooden oars",
+    "word": "oars",
+    "among": [doc_id("a")],
     "name_a": "a",
     "name_b": "b",
     "passages": [{"query_start": 0, "query_end": 9}],

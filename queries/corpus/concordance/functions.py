@@ -1,154 +1,218 @@
-"""Concordances and collocates as SQL functions. sql/concordance.sql names their arguments."""
+"""Concordances and counts as SQL functions. sql/concordance.sql names their arguments."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from ....core.errors import within
-from ....core.kernel import Flags, Hashes, Ints, checked_kernel
+from ....core import errors
+from ....core.errors import UsageError
 from ....core.limits import refuse_large_result
-from ....core.packed import Packed
-from ....core.searching import look_up
-from ....warehouse.schema import TOKENS, VOCABULARY
 from ...engine.document_map import DocumentMap
-from ...engine.searcher import Ids, Searcher, SegmentReader
-from ...engine.suffix_index import SuffixIndex
-from ...engine.udf import Columns, batches, sql_function
-from ..exact.grams import as_lists
+from ...engine.searcher import Ids, Searcher
+from ...engine.udf import Columns, batches, pure_function, sql_function, vectors
+from ..exact.forms import UNITS
 from ..exact.patterns import Pattern
+from ..exact.sentences import is_sentence
+from .groups import Groups
+from .lines import Lines
+from .neighbours import neighbours_of
+from .tally import Ngrams, numbered, parts_of, spelled, tally
 
-_LINE = batches(name=str, doc_id=int, pos=int, before=str, match=str, after=str)
-_NEIGHBOUR = batches(word=str, together=int, occurrences=int, near=int, words=int)
+_PARTS = {"before": str, "match": str, "after": str}
+_RATE = {"occurrences": int, "per_million": float, "documents": int}
+_HIT = batches(name=str, doc_id=int, pos=int, words=int)
+_NEIGHBOUR = batches(
+    word=str, together=int, on_left=int, occurrences=int, hits=int, near=int, words=int
+)
+_SHARE = batches(grp=str, **_RATE, all_words=int, all_documents=int)
+_FREQUENCY = batches(ngram=str, grp=str, **_RATE)
+_CONTRAST = batches(ngram=str, here=int, there=int, words_here=int, words_there=int)
+
+_HIT_CHARS = 50  # about what a hit takes, beside its document's name
 _WORD_CHARS = 10  # about what a word takes while it is spelled
-_WIDEST = 1000  # words on each side
+_WIDEST = 1000  # words on each side of a collocate's pattern
+_LONGEST = 100  # words of an n-gram, each of which costs a step at every place
 
 
-@sql_function("_concordance", returns=_LINE)
-def concordance(
-    searcher: Searcher,
-    pattern: str,
-    context_words: int,
-    unit: str,
-    as_written: bool,
-    among: Ids = (),
+class Part(NamedTuple):
+    number: int
+    parts: int
+
+
+@sql_function("_hits", returns=_HIT)
+def hits(
+    searcher: Searcher, pattern: str, context_words: int, unit: str, within: str, among: Ids = ()
 ) -> Iterator[Columns]:
-    within("context_words", context_words, 0)
-    searcher, wanted = searcher.narrowed(among), Pattern.of(pattern, unit)
-    documents, reach = DocumentMap(searcher), min(context_words, 2**31)
-    places = np.sort(documents.places(searcher.each(wanted.positions)))
-    ordinals, pos = places >> 32, places & 0xFFFFFFFF
-    sizes = documents.sizes[ordinals]
-    cuts = np.array(
-        [(pos - reach).clip(0), pos, pos + len(wanted), (pos + len(wanted) + reach).clip(0, sizes)]
-    )
-    refuse_large_result(_WORD_CHARS * int((cuts[3] - cuts[0]).sum()), "Ask for a rarer pattern.")
-    parts = (_as_written if as_written else _from_index)(documents, places, cuts)
+    errors.within("context_words", context_words, 0)
+    wanted, searcher = Pattern.of(pattern, unit, within), searcher.narrowed(among)
+    if not (found := wanted.hits(searcher)):
+        return
+    documents = searcher.kept(DocumentMap)
+    places = documents.places(one.positions for one in found)
+    order = places.argsort(kind="stable")
+    ordinals = places[order] >> 32
+    names = int(pc.binary_length(documents.names).to_numpy()[ordinals].sum())
+    refuse_large_result(names + _HIT_CHARS * len(places), "Ask for a rarer pattern.")
     yield {
         "name": documents.names.take(ordinals),
         "doc_id": documents.doc_ids[ordinals],
-        "pos": pos,
-        **dict(zip(("before", "match", "after"), parts, strict=True)),
+        "pos": places[order] & 0xFFFFFFFF,
+        "words": np.concatenate([one.sizes for one in found])[order],
     }
 
 
-def _from_index(documents: DocumentMap, places: Ints, cuts: Ints) -> list[pa.Array]:
-    """The words between each two rows of `cuts`, for which no text is unpacked."""
-    located = list(documents.locate(places))
-    own = ((cuts[:, rows] - cuts[1, rows] + positions,) for _, rows, positions in located)
-    found = documents.searcher.each(_spelled, own=own)
-    order = np.concatenate([np.empty(0, np.int64), *(rows for _, rows, _ in located)]).argsort()
-    none = pa.array([], pa.string())
-    return [pa.concat_arrays([none, *(some[n] for some in found)]).take(order) for n in range(3)]
+@pure_function("_written_lines", returns=vectors(**_PARTS, start_char=int, end_char=int))
+def written_lines(
+    searcher: Searcher, doc_ids: list[int], pos: list[int], words: list[int], reach: list[int]
+) -> Iterator[Columns]:
+    yield Lines(searcher, *np.array([doc_ids, pos, words, reach])).as_written()
 
 
-def _spelled(reader: SegmentReader, cuts: Ints) -> list[pa.Array]:
-    parts = []
-    for firsts, stops in pairwise(cuts):
-        sizes = stops - firsts
-        spelled = np.repeat(firsts - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
-        words = reader.segment.column(VOCABULARY, "word").take(
-            reader.segment.packed(TOKENS)[spelled]
-        )
-        parts.append(pc.binary_join(as_lists(sizes, words), " "))
-    return parts
-
-
-def _as_written(documents: DocumentMap, places: Ints, cuts: Ints) -> list[pa.Array]:
-    ordinals = places >> 32
-    lines, starts, _ = documents.quote(np.tile(ordinals, 2), cuts[:2].ravel(), cuts[:1:-1].ravel())
-    texts, shifts = lines.to_pylist(), np.diff(starts.to_numpy().reshape(2, -1), axis=0)[0].tolist()
-    whole, matches = texts[: len(places)], texts[len(places) :]
-    before = [line[:shift] for line, shift in zip(whole, shifts, strict=True)]
-    after = [line[len(a) + len(b) :] for line, a, b in zip(whole, before, matches, strict=True)]
-    return [pa.array(part, pa.string()) for part in (before, matches, after)]
+@pure_function("_indexed_lines", returns=vectors(**_PARTS))
+def indexed_lines(
+    searcher: Searcher, doc_ids: list[int], pos: list[int], words: list[int], reach: list[int]
+) -> Iterator[Columns]:
+    yield Lines(searcher, *np.array([doc_ids, pos, words, reach])).from_index()
 
 
 @sql_function("_neighbours", returns=_NEIGHBOUR)
-def neighbours(searcher: Searcher, word: str, span: int, among: Ids = ()) -> Iterator[Columns]:
-    """The counts of a contingency table for each term that stands near a pattern."""
-    within("span", span, 1, _WIDEST)
-    searcher = searcher.narrowed(among)
-    if not (parts := searcher.each(_neighbours_in, Pattern.of(word), span)):
-        return
-    # A term is shown in its most frequent spelling.
-    spellings = (
-        pa.concat_tables(parts)
-        .group_by(["term", "word"], use_threads=False)
-        .aggregate([("count", "sum")])
-        .sort_by([("term", "ascending"), ("count_sum", "descending"), ("word", "ascending")])
-    )
-    terms, firsts = np.unique(spellings["term"].to_numpy(), return_index=True)
-    together = np.add.reduceat(spellings["count_sum"].to_numpy(), firsts)
-    yield {
-        "word": spellings["word"].take(firsts).combine_chunks(),
-        "together": together,
-        "occurrences": sum(searcher.each(_occurrences, terms)),
-        "near": np.full(len(terms), together.sum()),
-        "words": np.full(len(terms), searcher.words),
-    }
+def neighbours(
+    searcher: Searcher, word: str, span: int, unit: str, within: str, among: Ids = ()
+) -> Iterator[Columns]:
+    errors.within("span", span, 1, _WIDEST)
+    wanted, searcher = Pattern.of(word, unit, within), searcher.narrowed(among)
+    if searcher.readers:
+        yield neighbours_of(searcher, wanted, span)
 
 
-def _neighbours_in(reader: SegmentReader, wanted: Pattern, span: int) -> pa.Table:
-    segment, positions = reader.segment, wanted.positions(reader)
-    terms = segment.mapped(VOCABULARY, "term_hash")
-    counts = _near(segment.packed(TOKENS), positions, len(wanted), span, len(terms))
-    rows = counts.nonzero()[0]
-    words = segment.column(VOCABULARY, "word").take(rows)
-    return pa.table({"term": terms[rows], "word": words, "count": counts[rows]})
+@sql_function("_distribution", returns=_SHARE)
+def distribution(
+    searcher: Searcher, pattern: str, unit: str, within: str, by: str = "", among: Ids = ()
+) -> Iterator[Columns]:
+    wanted, chosen = Pattern.of(pattern, unit, within), searcher.narrowed(among)
+    groups = Groups.by(searcher, chosen, by)
+    counts = [
+        np.diff(found.positions.searchsorted(reader.segment.starts))
+        for reader, found in zip(chosen.readers, wanted.hits(chosen), strict=True)
+    ]
+    if counts:
+        occurrences, words = groups.total(counts), groups.words
+        yield {
+            "grp": groups.labels,
+            "occurrences": occurrences,
+            "per_million": 1e6 * occurrences / words.clip(1),
+            "documents": groups.total([some.clip(max=1) for some in counts]),
+            "all_words": words,
+            "all_documents": groups.total(list(map(np.ones_like, counts))),
+        }
 
 
-def _occurrences(reader: SegmentReader, terms: Hashes) -> Ints:
-    segment = reader.segment
-    if reader.is_whole:
-        firsts, ends = SuffixIndex.of_terms(segment, terms).ranges(np.arange(len(terms)), 1)
-        return ends - firsts
-    known = segment.mapped(VOCABULARY, "term_hash")
-    counts = _counts(segment.packed(TOKENS), segment.starts, reader.searched, len(known))
-    rows, places = look_up(terms, known)
-    return np.bincount(places, counts[rows], len(terms)).astype(np.int64)
+@sql_function("_frequency_parts")
+def frequency_parts(
+    searcher: Searcher,
+    n: int,
+    min_count: int,
+    unit: str,
+    within: str,
+    by: str = "",
+    among: Ids = (),
+) -> list[Part]:
+    _ngrams(n, min_count, unit, within)
+    groups = Groups.by(searcher, searcher.narrowed(among), by)
+    return _parts(groups, n)
 
 
-@checked_kernel
-def _near(tokens: Packed, positions: Ints, length: int, span: int, rows: int) -> Ints:
-    """By row of the vocabulary. The separator, row 0, ends a window."""
-    counts = np.zeros(rows, np.int64)
-    for position in positions:
-        for at, step in ((position - 1, -1), (position + length, 1)):
-            for _ in range(span):
-                if at < 0 or not tokens[at]:
-                    break
-                counts[tokens[at]] += 1
-                at += step
-    return counts
+@sql_function("_frequencies", returns=_FREQUENCY)
+def frequencies(
+    searcher: Searcher,
+    part: Part,
+    n: int,
+    min_count: int,
+    unit: str,
+    within: str,
+    by: str = "",
+    among: Ids = (),
+) -> Iterator[Columns]:
+    ngrams = _ngrams(n, min_count, unit, within)
+    groups = Groups.by(searcher, searcher.narrowed(among), by)
+    found, words = tally(groups, ngrams, *part), groups.words
+    if min_count > 1:
+        found = found.take(np.flatnonzero(found.occurrences >= min_count))
+    refuse_large_result(len(found.places) * n * _WORD_CHARS, "Raise min_count, or lower n.")
+    for rows, spellings in spelled(groups.searcher, found.places, ngrams):
+        yield {
+            "ngram": spellings,
+            "grp": groups.labels.take(found.groups[rows]),
+            "occurrences": found.occurrences[rows],
+            "per_million": 1e6 * found.occurrences[rows] / words[found.groups[rows]],
+            "documents": found.documents[rows],
+        }
 
 
-@checked_kernel
-def _counts(tokens: Packed, starts: Ints, searched: Flags, rows: int) -> Ints:
-    counts = np.zeros(rows, np.int64)
-    for slot in range(len(searched)):
-        for at in range(starts[slot], starts[slot + 1] if searched[slot] else 0):
-            counts[tokens[at]] += 1
-    return counts
+@sql_function("_contrast_parts")
+def contrast_parts(
+    searcher: Searcher,
+    n: int,
+    min_count: int,
+    unit: str,
+    within: str,
+    among: Ids = (),
+    against: Ids = (),
+) -> list[Part]:
+    _ngrams(n, min_count, unit, within)
+    groups = _sides(searcher, among, against)
+    here, there = groups.words
+    if here and not there:
+        raise UsageError("There is nothing to compare with: `against` has no other documents.")
+    return _parts(groups, n) if here else []
+
+
+@sql_function("_contrasts", returns=_CONTRAST)
+def contrasts(
+    searcher: Searcher,
+    part: Part,
+    n: int,
+    min_count: int,
+    unit: str,
+    within: str,
+    among: Ids = (),
+    against: Ids = (),
+) -> Iterator[Columns]:
+    """The counts of a contingency table for each n-gram."""
+    ngrams, groups = _ngrams(n, min_count, unit, within), _sides(searcher, among, against)
+    found, words = tally(groups, ngrams, *part), groups.words
+    ids, firsts = numbered(found.hashes, np.zeros_like(found.groups))
+    counts = np.zeros((2, len(firsts)), np.int64)
+    counts[found.groups, ids] = found.occurrences
+    kept = counts.sum(0) >= min_count
+    here, there = counts[:, kept]
+    refuse_large_result(len(here) * n * _WORD_CHARS, "Raise min_count, or lower n.")
+    for rows, spellings in spelled(groups.searcher, found.places[firsts[kept]], ngrams):
+        yield {
+            "ngram": spellings,
+            "here": here[rows],
+            "there": there[rows],
+            "words_here": np.full(len(spellings), words[0]),
+            "words_there": np.full(len(spellings), words[1]),
+        }
+
+
+def _ngrams(n: int, min_count: int, unit: str, within: str) -> Ngrams:
+    errors.within("n", n, 1, _LONGEST)
+    errors.within("min_count", min_count, 1)
+    errors.one_of("unit", unit, UNITS)
+    return Ngrams(n, unit, is_sentence(within))
+
+
+def _parts(groups: Groups, n: int) -> list[Part]:
+    parts = parts_of(groups, n) if groups.searcher.readers else 0
+    return [Part(number, parts) for number in range(parts)]
+
+
+def _sides(searcher: Searcher, among: Ids, against: Ids) -> Groups:
+    """A document that is in both is counted with the first."""
+    here = searcher.narrowed(among)
+    there = searcher.narrowed(against, excluding=here.doc_ids[here.numbers].tolist())
+    return Groups.of(searcher.of_either(among, against), [here, there])

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ....core.errors import within
+from ....core.errors import one_of, within
+from ....core.hashing import hash_words
 from ....core.kernel import Hashes, Ints
 from ....core.limits import refuse_large_result
 from ....core.ngrams import ngram_hashes, ngram_ids
@@ -21,10 +22,12 @@ from ...engine.suffix_index import SuffixIndex
 from ...engine.udf import Columns, batches, rows, sql_function
 from ...reuse.retrieval.runs import Runs
 from .edits import Edit, edits
-from .grams import Bound, as_lists, blocks, grams_around, grams_between, holders, spell
+from .forms import SPELLED, as_lists, forms_in, forms_of
+from .grams import Bound, Wanted, blocks, grams_around, grams_between, holders, spell_ngrams
 from .longest import longest_matches
 from .patterns import Pattern
 from .repeats import Occurrence, maximal_repeats
+from .sentences import is_sentence
 
 _OFFSETS = {"start_char": int, "end_char": int}
 _COUNTS = {"documents": int, "occurrences": int}
@@ -48,8 +51,7 @@ _SCANNED_WORDS = 4
 
 
 class NgramBlock(NamedTuple):
-    n: int
-    min_documents: int
+    wanted: Wanted
     among: Ids
     low: Bound
     high: Bound | None
@@ -59,12 +61,14 @@ class NgramBlock(NamedTuple):
 
 @sql_function("_occurrences", returns=_OCCURRENCE)
 def occurrences(
-    searcher: Searcher, phrase: str, context_words: int, among: Ids = ()
+    searcher: Searcher, phrase: str, context_words: int, unit: str, among: Ids = ()
 ) -> Iterator[Columns]:
     searcher = searcher.narrowed(among)
     within("context_words", context_words, 0)
-    terms, reach = Analysis(phrase).terms, min(context_words, 2**31)
-    held = searcher.each(_places_in, terms, reach) if len(terms) else []
+    one_of("unit", unit, SPELLED)
+    words, reach = Analysis(phrase), min(context_words, 2**31)
+    terms, forms = words.terms, hash_words(forms_of(words, unit))
+    held = searcher.each(_places_in, terms, forms, unit, reach) if len(terms) else []
     refuse_large_result(sum(chars for chars, _ in held), "Ask for fewer context_words.")
     own = [(places,) if places else None for _, places in held]
     found = searcher.each(_contexts_in, searcher, len(terms), reach, own=own)
@@ -73,10 +77,10 @@ def occurrences(
 
 
 def _places_in(
-    reader: SegmentReader, terms: Hashes, reach: int
+    reader: SegmentReader, terms: Hashes, forms: Hashes, unit: str, reach: int
 ) -> tuple[int, list[tuple[int, Ints]]]:
     """About how many characters the contexts have, with no text read; and `_holders`."""
-    places, entry, words = list(_holders(reader, terms)), reader.segment.entry, 0
+    places, entry, words = list(_holders(reader, terms, forms, unit)), reader.segment.entry, 0
     for slot, firsts in places:
         size = reader.segment.starts[slot + 1] - reader.segment.starts[slot] - 1
         stops = np.minimum(firsts + len(terms) + reach, size)
@@ -105,7 +109,9 @@ def _contexts_in(
     return found
 
 
-def _holders(reader: SegmentReader, terms: Hashes) -> Iterator[tuple[int, Ints]]:
+def _holders(
+    reader: SegmentReader, terms: Hashes, forms: Hashes, unit: str
+) -> Iterator[tuple[int, Ints]]:
     """The slot of each document that has a phrase, and the phrase's places."""
     segment, index = reader.segment, SuffixIndex.of_terms(reader.segment, terms)
     (first,), (end,) = index.ranges(np.zeros(1, np.int64), len(terms))
@@ -117,6 +123,10 @@ def _holders(reader: SegmentReader, terms: Hashes) -> Iterator[tuple[int, Ints]]
             if is_common
             else np.sort(index.order[first:end]).astype(np.int64)
         )
+        if unit != "term":
+            tokens, stored = forms_in(segment, unit)
+            for step, form in enumerate(forms):
+                positions = positions[stored.hashes[tokens[positions + step]] == form]
         cuts = np.searchsorted(positions, segment.starts)
         for slot in np.flatnonzero((cuts[:-1] < cuts[1:]) & reader.searched).tolist():
             yield slot, positions[cuts[slot] : cuts[slot + 1]] - segment.starts[slot]
@@ -167,7 +177,9 @@ def shared_ngrams(searcher: Searcher, name_a: str, name_b: str, n: int) -> Itera
     )
     _, in_a, in_b = np.intersect1d(ids_a, ids_b, assume_unique=True, return_indices=True)
     yield {
-        "ngram": searcher.shards.call(spell, a.segment, a.segment.starts[a.slot] + pos_a[in_a], n),
+        "ngram": searcher.shards.call(
+            spell_ngrams, a.segment, a.segment.starts[a.slot] + pos_a[in_a], n
+        ),
         "count_a": count_a[in_a],
         "count_b": count_b[in_b],
         "pos_a": pos_a[in_a],
@@ -180,35 +192,39 @@ def ngram_blocks(
     searcher: Searcher,
     n: int,
     min_documents: int,
+    unit: str,
+    scope: str,
     among: Ids = (),
     starting: str = "",
     holding: str = "",
 ) -> list[NgramBlock]:
     within("n", n, 1)
     within("min_documents", min_documents, 1)
+    one_of("unit", unit, SPELLED)
+    wanted = Wanted(n, min_documents, unit, is_sentence(scope))
     if starting or holding:
-        if not all(len(Pattern.of(one)) for one in (starting, holding) if one):
-            return []
-        return [NgramBlock(n, min_documents, among, [], None, starting, holding)]
+        return [NgramBlock(wanted, among, [], None, starting, holding)]
     bounds = blocks(DocumentMap(searcher.narrowed(among)), n)
-    return [NgramBlock(n, min_documents, among, low, high, "", "") for low, high in bounds]
+    return [NgramBlock(wanted, among, low, high, "", "") for low, high in bounds]
 
 
 @sql_function("_ngrams", returns=_NGRAM)
 def ngrams(searcher: Searcher, block: NgramBlock) -> Iterator[Columns]:
-    document_map = DocumentMap(searcher.narrowed(block.among))
+    document_map, wanted = DocumentMap(searcher.narrowed(block.among)), block.wanted
     if block.starting or block.holding:
-        patterns = Pattern.of(block.starting), Pattern.of(block.holding)
-        grams = grams_around(document_map, block.n, block.min_documents, *patterns)
+        given = block.starting, block.holding
+        patterns = (Pattern.of(one, wanted.unit) if one else None for one in given)
+        grams = grams_around(document_map, wanted, *patterns)
     else:
-        grams = grams_between(document_map, block.n, block.min_documents, block.low, block.high)
+        grams = grams_between(document_map, wanted, block.low, block.high)
     documents, ordinals = holders(grams.ids, grams.places >> 32)
     doc_ids = as_lists(documents, pa.array(document_map.doc_ids[ordinals]))
     occurrences, firsts = np.bincount(grams.ids), np.full(len(documents), 2**62)
     np.minimum.at(firsts, grams.ids, grams.places)
+    shown = "word" if wanted.unit == "term" else wanted.unit
     for segment, here, positions in document_map.locate(firsts):
         yield {
-            "ngram": searcher.shards.call(spell, segment, positions, block.n),
+            "ngram": searcher.shards.call(spell_ngrams, segment, positions, wanted.n, shown),
             "documents": documents[here],
             "occurrences": occurrences[here],
             "doc_ids": doc_ids.take(here),

@@ -5,15 +5,17 @@ occurrences of its n-grams. Memory therefore follows the size of a block.
 """
 
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import chain, pairwise, takewhile
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from ....core.kernel import Hashes, Ints, checked_kernel
+from ....core.kernel import Flags, Hashes, Ints, checked_kernel
 from ....core.limits import refuse_large_result
 from ....core.ngrams import extend_hash
 from ....core.packed import Packed
@@ -22,7 +24,9 @@ from ....warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
 from ....warehouse.segment import Segment
 from ...engine.document_map import DocumentMap
 from ...engine.searcher import SegmentReader
+from .forms import forms_in, spell
 from .patterns import Pattern
+from .sentences import in_one_sentence
 
 Bound = list[str]  # the first terms of a suffix
 
@@ -37,6 +41,14 @@ class BlockSettings:
 
 SETTINGS = BlockSettings()
 _WORD_CHARS = 10  # about what a word of an n-gram takes while it is spelled
+
+
+class Wanted(NamedTuple):
+    n: int
+    min_documents: int
+    unit: str = "term"
+    in_sentence: bool = False
+    twice: bool = False  # only those that recur
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,56 +69,59 @@ def blocks(document_map: DocumentMap, n: int) -> list[tuple[Bound, Bound | None]
 
 
 def grams_between(
-    document_map: DocumentMap,
-    n: int,
-    min_documents: int,
-    low: Bound,
-    high: Bound | None,
-    twice: bool = False,
+    document_map: DocumentMap, wanted: Wanted, low: Bound, high: Bound | None
 ) -> Grams:
     """The occurrences of the n-grams of a block that enough documents hold, or that recur."""
     own = zip(document_map.ordinals)
-    found = document_map.searcher.each(_between, n, low, high, own=own)
-    return _shared(
-        document_map, np.concatenate([np.empty(0, np.int64), *found]), n, min_documents, twice
-    )
+    found = document_map.searcher.each(_between, wanted.n, low, high, own=own)
+    return _shared(document_map, np.concatenate([np.empty(0, np.int64), *found]), wanted)
 
 
 def grams_around(
-    document_map: DocumentMap, n: int, min_documents: int, starting: Pattern, holding: Pattern
+    document_map: DocumentMap, wanted: Wanted, starting: Pattern | None, holding: Pattern | None
 ) -> Grams:
-    """Likewise for those that start with one pattern and hold another. Either may be empty."""
-    found = []
-    for pattern, shifts in ((starting, 1), (holding, n - len(holding) + 1)):
-        if len(pattern):
-            places = document_map.places(document_map.searcher.each(pattern.positions))
+    """Likewise for those that start with one pattern and hold another."""
+    found, n = [], wanted.n
+    for pattern, shifts in ((starting, 1), (holding, n)):
+        if pattern:
+            hits = pattern.hits(document_map.searcher)
+            places = document_map.places(one.positions for one in hits)
+            sizes = np.concatenate([np.empty(0, np.int64), *(one.sizes for one in hits)])
             refuse_large_result(len(places) * shifts * n, "Ask for rarer words.")
-            shifts = shifts if len(pattern) <= n else 0
-            firsts = (places[:, None] - np.arange(shifts))[
-                (places[:, None] & 0xFFFFFFFF) >= np.arange(shifts)
-            ]
-            found.append(np.unique(firsts))
+            room = np.minimum(places & 0xFFFFFFFF, n - sizes)[:, None]
+            steps = np.arange(shifts if len(places) else 0)
+            found.append(np.unique((places[:, None] - steps)[room >= steps]))
     places = reduce(np.intersect1d, found)
     is_whole = (places & 0xFFFFFFFF) + n <= document_map.sizes[places >> 32]
-    return _shared(document_map, places[is_whole], n, min_documents, False)
+    return _shared(document_map, places[is_whole], wanted)
 
 
-def _shared(
-    document_map: DocumentMap, places: Ints, n: int, min_documents: int, twice: bool
-) -> Grams:
-    for width in sorted({min(n, SETTINGS.opening), n}):
-        hashes = np.empty(len(places), np.uint64)
-        located = list(document_map.locate(places))
-        own = ((positions,) for _, _, positions in located)
-        for (_, rows, _), some in zip(
-            located, document_map.searcher.each(_hashes_in, width, own=own), strict=True
-        ):
-            hashes[rows] = some
+def _shared(document_map: DocumentMap, places: Ints, wanted: Wanted) -> Grams:
+    if wanted.in_sentence:
+        places = places[_by_place(document_map, places, np.bool_, _is_inside, wanted.n)]
+    for width in sorted({min(wanted.n, SETTINGS.opening), wanted.n}):
+        hashes = _by_place(document_map, places, np.uint64, _hashes_in, width, wanted.unit)
         ids = pa.array(hashes).dictionary_encode().indices.to_numpy().astype(np.int64)
-        is_shared = holders(ids, places >> 32)[0] >= min_documents
-        is_shared &= np.bincount(ids) > twice
+        is_shared = holders(ids, places >> 32)[0] >= wanted.min_documents
+        is_shared &= np.bincount(ids) > wanted.twice
         ids, places = (is_shared.cumsum() - 1)[ids[is_shared[ids]]], places[is_shared[ids]]
     return Grams(ids, places)
+
+
+def _by_place(
+    document_map: DocumentMap, places: Ints, kind: type, work: Callable[..., Any], *shared: object
+) -> NDArray[Any]:
+    """A value for each place, which the reader that has it works out from its position."""
+    values: NDArray[Any] = np.empty(len(places), kind)
+    located = list(document_map.locate(places))
+    found = document_map.searcher.each(work, *shared, own=((one,) for _, _, one in located))
+    for (_, rows, _), some in zip(located, found, strict=True):
+        values[rows] = some
+    return values
+
+
+def _is_inside(reader: SegmentReader, positions: Ints, n: int) -> Flags:
+    return in_one_sentence(reader.segment, positions, np.full(len(positions), n))
 
 
 def holders(ids: Ints, ordinals: Ints) -> tuple[Ints, Ints]:
@@ -116,18 +131,9 @@ def holders(ids: Ints, ordinals: Ints) -> tuple[Ints, Ints]:
     return np.bincount(pairs >> 32), pairs & 0xFFFFFFFF
 
 
-def as_lists(sizes: Ints, values: pa.Array) -> pa.Array:
-    return pa.ListArray.from_arrays(np.append(0, sizes.cumsum()).astype(np.int32), values)
-
-
-def spell(segment: Segment, positions: Ints, n: int) -> pa.Array:
-    """The n-grams at some positions, as their words in lower case."""
-    if not len(positions):
-        return pa.array([], pa.string())
+def spell_ngrams(segment: Segment, positions: Ints, n: int, unit: str = "word") -> pa.Array:
     refuse_large_result(len(positions) * n * _WORD_CHARS, "Ask for a smaller n, or use `repeats`.")
-    entries = segment.packed(TOKENS)[(positions[:, None] + np.arange(n)).ravel()]
-    words = segment.column(VOCABULARY, "word").take(entries)
-    return pc.binary_join(as_lists(np.full(len(positions), n), words), " ")
+    return spell(segment, positions, np.full(len(positions), n), unit)
 
 
 def _samples(reader: SegmentReader, n: int, stride: int) -> list[Bound]:
@@ -142,9 +148,9 @@ def _between(reader: SegmentReader, ordinals: Ints, n: int, low: Bound, high: Bo
     return _places(inside, reader.segment.starts, ordinals, n)
 
 
-def _hashes_in(reader: SegmentReader, positions: Ints, n: int) -> Hashes:
-    segment = reader.segment
-    return _hashes(segment.packed(TOKENS), segment.mapped(VOCABULARY, "term_hash"), positions, n)
+def _hashes_in(reader: SegmentReader, positions: Ints, n: int, unit: str) -> Hashes:
+    tokens, forms = forms_in(reader.segment, unit)
+    return _hashes(tokens, forms.hashes, positions, n)
 
 
 def _opening(segment: Segment, n: int, position: int) -> Bound:

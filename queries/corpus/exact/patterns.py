@@ -1,116 +1,200 @@
-"""A pattern is a list of slots, each of which allows some rows of a segment's vocabulary."""
+"""Find a pattern. Its rarest words are looked up, and an automaton tries the places before them.
+
+A hit is the shortest match from a word on, so each word starts one at most.
+"""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ....core.errors import UsageError, one_of
+from ....core.errors import one_of
 from ....core.hashing import hash_words
 from ....core.kernel import Flags, Ints, checked_kernel
 from ....core.packed import Packed
-from ....indexer.analysis import Analysis, codes
-from ....warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
+from ....indexer.analysis import codes, stems_in
+from ....warehouse.schema import SUFFIXES, VOCABULARY
 from ....warehouse.segment import Segment
-from ...engine.searcher import SegmentReader
+from ...engine.searcher import Searcher, SegmentReader
 from ...engine.suffix_index import SuffixIndex
+from .forms import UNITS, form_of, forms_in
+from .sentences import in_one_sentence, is_sentence
+from .syntax import Choice, Items, Slot, has_bare_bar, parse, sizes, unclear_bar
 
-UNITS = ("word", "stem", "wordlen", "t9")
-_LONGEST = 200  # slots, each of which costs a flag for every word of the vocabulary
+_CODES = ("wordlen", "t9")
 _FEW = 20_000  # rows of the vocabulary, above which a slot is not worth looking up
+_LOOK_UP = 8  # words that can be scanned in the time that one place is looked up
+_END = 0  # the state in which the pattern has matched
+_WILDCARD = re.compile(r"([*?])")
 _KEYS: WeakKeyDictionary[Segment, pa.Array] = WeakKeyDictionary()
+
+
+class Hits(NamedTuple):
+    positions: Ints  # in order
+    sizes: Ints  # in words
+
+
+class _Lead(NamedTuple):
+    """A slot, and the fewest and most words that come before it in a match."""
+
+    slot: Slot
+    fewest: int
+    most: int
 
 
 @dataclass(frozen=True)
 class Pattern:
-    slots: tuple[tuple[str, ...], ...]  # the alternatives of each, in which * is any letters
+    text: str
+    items: Items
     unit: str
-
-    def __len__(self) -> int:
-        return len(self.slots)
+    in_sentence: bool
 
     @classmethod
-    def of(cls, text: str, unit: str = "word") -> "Pattern":
-        one_of("unit", unit, UNITS)
-        text = re.sub(r"\s*\|\s*", "|", text)
-        slots = tuple(_of_words(text) if unit in UNITS[:2] else _of_digits(text, unit))
-        if len(slots) > _LONGEST:
-            raise UsageError(f"A pattern may have {_LONGEST} words. `occurrences` takes more.")
-        return cls(slots, unit)
+    def of(cls, text: str, unit: str = "word", within: str = "document") -> "Pattern":
+        one_of("unit", unit, (*UNITS, *_CODES))
+        return cls(text, parse(text, unit), unit, is_sentence(within))
 
-    def positions(self, reader: SegmentReader) -> Ints:
-        """Where it starts in the documents that are searched, in order."""
-        segment = reader.segment
-        if not self.slots:
-            return np.empty(0, np.int64)
-        allowed = np.array([self._rows(segment, slot) for slot in self.slots])
-        allowed[:, 0] = False  # the separator
-        tokens, order = segment.packed(TOKENS), segment.packed(SUFFIXES)
-        # The rarest slot leads, unless it is quicker to read the documents that are searched.
+    @property
+    def forms(self) -> str:
+        """The unit whose rows its slots allow."""
+        return "word" if self.unit in _CODES else self.unit
+
+    def hits(self, searcher: Searcher) -> list[Hits]:
+        """By reader."""
+        found = searcher.each(self._hits_in)
+        is_in_doubt = self.unit not in _CODES and has_bare_bar(self.text) and not _count(found)
+        if is_in_doubt and _count(Pattern.of(f"({self.text})", self.unit).hits(searcher)):
+            raise unclear_bar(self.text)
+        return found
+
+    def _hits_in(self, reader: SegmentReader) -> Hits:
+        segment, automaton = reader.segment, _Automaton(self.items)
+        rows = {slot: self._rows(segment, slot) for slot in automaton.rows}
+        tokens, forms = forms_in(segment, self.forms)
         ranges = {
-            at: _ranges(segment, rows)
-            for at, rows in enumerate(allowed)
-            if np.count_nonzero(rows) <= _FEW
+            slot: _ranges(segment, forms.terms[flags])
+            for slot, flags in rows.items()
+            if np.count_nonzero(flags) <= _FEW
         }
-        sizes = {at: int((ends - firsts).sum()) for at, (firsts, ends) in ranges.items()}
-        lead = min(sizes, key=sizes.__getitem__, default=None)
-        if lead is None or 8 * sizes[lead] > reader.words:
+        counts = {slot: int((ends - firsts).sum()) for slot, (firsts, ends) in ranges.items()}
+        cost, leads = _leads(self.items, counts)
+        firsts: Ints
+        stops: Ints
+        if _LOOK_UP * cost > reader.words:
             slots = np.flatnonzero(reader.searched)
-            return _scanned(tokens, allowed, segment.starts[slots], segment.starts[slots + 1])
-        found = np.sort(_led(tokens, allowed, order, *ranges[lead], lead))
-        return found[reader.searched[segment.starts.searchsorted(found, "right") - 1]]
+            firsts, stops = segment.starts[slots], segment.starts[slots + 1]
+        else:
+            firsts, stops = _before(segment, leads, ranges)
+        allowed = np.array(list(rows.values()))
+        positions, words = _matches(tokens, allowed, *automaton.arrays(), firsts, stops)
+        kept = reader.searched[segment.starts.searchsorted(positions, "right") - 1]
+        if self.in_sentence:
+            kept[kept] = in_one_sentence(segment, positions[kept], words[kept])
+        return Hits(positions[kept], words[kept])
 
-    def _rows(self, segment: Segment, slot: tuple[str, ...]) -> Flags:
-        hashes = segment.mapped(VOCABULARY, "stem_hash" if self.unit == "stem" else "term_hash")
-        rows = np.zeros(len(hashes), np.bool_)
-        for one in slot:
-            if one == "*":
+    def _rows(self, segment: Segment, slot: Slot) -> Flags:
+        _, forms = forms_in(segment, self.forms)
+        rows = np.zeros(len(forms.hashes), np.bool_)
+        for word in slot.words:
+            if word == "*":
                 rows[:] = True
             elif self.unit == "wordlen":
-                rows |= segment.array(VOCABULARY, "length") == int(one)
-            elif self.unit == "t9" or "*" in one:
-                spelled = "term" if self.unit == "word" else "stem"
-                words = _keys(segment) if self.unit == "t9" else segment.column(VOCABULARY, spelled)
-                rows |= np.array(pc.match_like(words, one.replace("*", "%")))
+                rows |= segment.array(VOCABULARY, "length") == int(word)
+            elif self.unit == "t9":
+                rows |= np.array(pc.match_like(_keys(segment), word.replace("*", "%")))
+            elif _WILDCARD.search(word):
+                rows |= np.array(pc.match_substring_regex(forms.spellings, self._regex(word)))
+            elif self.unit == "stem":
+                rows |= _with_stem_of(segment, word)
             else:
-                rows |= np.equal(hashes, hash_words([one])[0])
+                rows |= forms.hashes == hash_words([form_of(word, self.unit)])[0]
+        rows[0] = False  # the separator
         return rows
 
+    def _regex(self, word: str) -> str:
+        """A letter has its marks with it."""
+        wild = {"*": ".*", "?": r"\PM\pM*", "": ""}
+        parts = (
+            wild[one] if one in wild else form_of(one, self.unit).replace(".", r"\.")
+            for one in _WILDCARD.split(word)
+        )
+        return f"^{''.join(parts)}$"
 
-def _of_words(text: str) -> Iterator[tuple[str, ...]]:
-    """What the tokenizer parts, such as well-known, fills several slots."""
-    for element in text.split():
-        choices = [_terms(one) for one in element.split("|")]
-        if len(choices) == 1:
-            yield from ((term,) for term in choices[0])
-        elif any(len(terms) != 1 for terms in choices):
-            raise UsageError(f"Each side of | must be one word, unlike in {element}.")
+
+class _Automaton:
+    """Glushkov's: a state for each slot of the pattern, with the states that may follow it."""
+
+    def __init__(self, items: Items) -> None:
+        self.rows: dict[Slot, int] = {}  # the distinct slots
+        self._row_of, self._following = [0], [set[int]()]
+        self._following[_END] = self._entered(items, {_END})  # its unused list holds the start
+
+    def arrays(self) -> tuple[Ints, Ints, Ints]:
+        cuts = np.cumsum([0, *map(len, self._following)])
+        following = [state for some in self._following for state in sorted(some)]
+        return np.array(self._row_of), cuts, np.array(following)
+
+    def _entered(self, items: Items, after: set[int]) -> set[int]:
+        for item in reversed(items):
+            if isinstance(item, Choice):
+                after = set[int]().union(*(self._entered(one, after) for one in item.branches))
+            else:
+                self._row_of.append(self.rows.setdefault(item, len(self.rows)))
+                self._following.append(after)
+                after = {len(self._following) - 1}
+        return after
+
+
+def _count(found: list[Hits]) -> int:
+    return sum(len(one.positions) for one in found)
+
+
+def _leads(items: Items, counts: dict[Slot, int]) -> tuple[float, list[_Lead]]:
+    """The rarest slots of which every match has one, and how many places they leave to try."""
+    best, fewest, most = (np.inf, list[_Lead]()), 0, 0
+    for item in items:
+        if isinstance(item, Slot):
+            options = [(counts.get(item, np.inf), [_Lead(item, 0, 0)])]
         else:
-            yield tuple(terms[0] for terms in choices)
+            options = [_leads(one, counts) for one in item.branches]
+        cost = sum(places for places, _ in options) * (most - fewest + 1)
+        if cost < best[0]:
+            leads = (one for _, some in options for one in some)
+            best = cost, [_Lead(one.slot, one.fewest + fewest, one.most + most) for one in leads]
+        shortest, longest = sizes((item,))
+        fewest, most = fewest + shortest, most + longest
+    return best
 
 
-def _terms(element: str) -> list[str]:
-    """With each star joined to the words that it touches."""
-    spelled = []
-    for piece in element.split("*"):
-        words = Analysis(piece)
-        terms = " ".join(words.lexicon.terms[at] for at in words.ids.tolist())
-        before = " " if not len(words) or words.starts[0] else ""
-        after = " " if len(words) and words.ends[-1] < len(piece) else ""
-        spelled.append(before + terms + after if piece else "")
-    return "*".join(spelled).split()
+def _before(
+    segment: Segment, leads: list[_Lead], ranges: dict[Slot, tuple[Ints, Ints]]
+) -> tuple[Ints, Ints]:
+    """The stretches in which a match may start, in order of their first tokens."""
+    found = []
+    for slot, fewest, most in leads:
+        firsts, ends = ranges[slot]
+        counts = ends - firsts
+        ranks = np.repeat(ends - counts.cumsum(), counts) + np.arange(counts.sum())
+        positions = segment.packed(SUFFIXES)[ranks].astype(np.int64)
+        found.append((positions - most).clip(0) << 32 | (positions - fewest + 1).clip(0))
+    stretches = np.sort(np.concatenate(found))
+    return stretches >> 32, stretches & 0xFFFFFFFF
 
 
-def _of_digits(text: str, unit: str) -> Iterator[tuple[str, ...]]:
-    if re.search(r"[^0-9*|\s]", text):
-        raise UsageError(f"A pattern of {unit} has digits, * and | only, unlike {text}.")
-    # In the T9 code, 0 and 1 stand for what lies between words.
-    slot = r"[\d*](?:\|\d)*" if unit == "wordlen" else r"[2-9*]+(?:\|[2-9*]+)*"
-    return (tuple(one.split("|")) for one in re.findall(slot, text))
+def _with_stem_of(segment: Segment, word: str) -> Flags:
+    """Each row is held against the word's stem in that row's language."""
+    stems = forms_in(segment, "stem")[1].hashes
+    rows, languages = np.zeros(len(stems), np.bool_), tuple(segment.entry.languages)
+    wanted = stems_in([form_of(word, "word")], languages).hashes[:, 0]
+    for language, stem in zip(languages, wanted, strict=True):
+        found = np.flatnonzero(stems == stem)
+        spoken = segment.column(VOCABULARY, "language").take(found)
+        rows[found] |= np.array(pc.equal(spoken, language))
+    return rows
 
 
 def _keys(segment: Segment) -> pa.Array:
@@ -121,34 +205,43 @@ def _keys(segment: Segment) -> pa.Array:
     return _KEYS[segment]
 
 
-def _ranges(segment: Segment, rows: Flags) -> tuple[Ints, Ints]:
-    terms = np.unique(segment.mapped(VOCABULARY, "term_hash")[rows.nonzero()[0]])
-    return SuffixIndex.of_terms(segment, terms).ranges(np.arange(len(terms)), 1)
+def _ranges(segment: Segment, terms: Ints) -> tuple[Ints, Ints]:
+    distinct = np.unique(terms).astype(np.uint64)
+    return SuffixIndex.of_terms(segment, distinct).ranges(np.arange(len(distinct)), 1)
 
 
 @checked_kernel
-def _led(
-    tokens: Packed, allowed: Flags, order: Packed, firsts: Ints, ends: Ints, lead: int
-) -> Ints:
-    found, count = np.empty((ends - firsts).sum() + 1, np.int64), 0
-    for term in range(len(firsts)):
-        for rank in range(firsts[term], ends[term]):
-            start, step = np.int64(order[rank]) - lead, 0
-            while start >= 0 and step < len(allowed) and allowed[step, tokens[start + step]]:
-                step += 1
-            found[count] = start
-            count += step == len(allowed)
-    return found[:count]
-
-
-@checked_kernel
-def _scanned(tokens: Packed, allowed: Flags, starts: Ints, stops: Ints) -> Ints:
-    found, count = np.empty((stops - starts).sum() + 1, np.int64), 0
-    for text in range(len(starts)):
-        for start in range(starts[text], stops[text]):
-            step = 0
-            while step < len(allowed) and allowed[step, tokens[start + step]]:
-                step += 1
-            found[count] = start
-            count += step == len(allowed)
-    return found[:count].copy()
+def _matches(
+    tokens: Packed,
+    allowed: Flags,
+    row_of: Ints,
+    cuts: Ints,
+    following: Ints,
+    firsts: Ints,
+    stops: Ints,
+) -> tuple[Ints, Ints]:
+    """The shortest match from each token of some stretches. No slot allows the separator."""
+    room = (stops - firsts).sum()
+    positions, words = np.empty(room, np.int64), np.empty(room, np.int64)
+    # A row for the states that the last word led to, and one for those that this word leads to.
+    states, seen = np.empty((2, len(row_of)), np.int64), np.zeros(len(row_of), np.int64)
+    count = tried = turn = 0
+    for stretch in range(len(firsts)):
+        for start in range(max(tried, firsts[stretch]), stops[stretch]):
+            states[0, 0], live, step = _END, 1, 0
+            while live:
+                token, now, reached = tokens[start + step], step & 1, 0
+                step, turn, is_done = step + 1, turn + 1, False
+                for one in range(live):
+                    for edge in range(cuts[states[now, one]], cuts[states[now, one] + 1]):
+                        state = following[edge]
+                        if seen[state] != turn and allowed[row_of[state], token]:
+                            seen[state], states[1 - now, reached] = turn, state
+                            reached += 1
+                            is_done |= following[cuts[state]] == _END
+                live = reached
+                if is_done:
+                    positions[count], words[count] = start, step
+                    count, live = count + 1, 0
+        tried = max(tried, stops[stretch])
+    return positions[:count].copy(), words[:count].copy()

@@ -1,0 +1,127 @@
+"""What counts as one word: a segment's tokens, in the forms that a `unit` tells apart."""
+
+import re
+from dataclasses import dataclass
+from itertools import chain, repeat
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ....core.errors import DamageError
+from ....core.hashing import hash_words
+from ....core.kernel import Hashes, Ints
+from ....core.packed import Packed, binary_column, width_for
+from ....core.unicode import normalise
+from ....indexer.analysis import Analysis, Lexicon, Utf8
+from ....indexer.analysis.characters import INVISIBLE_PATTERN
+from ....indexer.analysis.normalisation import lower
+from ....indexer.analysis.tokenizer import word_spans
+from ....warehouse.schema import TEXTS, TOKENS, VOCABULARY
+from ....warehouse.segment import Segment
+
+# Each of these tells apart all that the next does. The suffix arrays are in the order of the last.
+SPELLED = ("cased", "word", "term")
+UNITS = (*SPELLED, "stem")
+
+_LIGATURES = {point: normalise("NFKC", chr(point)) for point in range(0xFB00, 0xFB07)}
+_STEPPED_OVER = re.compile(rf"[-‐\s{INVISIBLE_PATTERN}]")
+_A_TO_Z = str.maketrans({chr(point): chr(point).lower() for point in range(ord("A"), ord("Z") + 1)})
+_MADE = WeakKeyDictionary[Segment, dict[str, "Forms"]]()
+
+
+@dataclass(frozen=True, eq=False)
+class Forms:
+    """The columns have a row for each kind of token. Row 0 is the separator."""
+
+    spellings: pa.Array
+    hashes: Hashes  # of the spellings, and so the same in every segment
+    terms: Hashes
+    own_tokens: Packed | None = None  # if its rows are not those of the vocabulary
+
+
+def forms_in(segment: Segment, unit: str) -> tuple[Packed, Forms]:
+    """The tokens, and what they are rows of."""
+    made = _MADE.setdefault(segment, {})
+    if unit not in made:
+        made[unit] = _cased(segment) if unit == "cased" else _stored(segment, unit)
+    return made[unit].own_tokens or segment.packed(TOKENS), made[unit]
+
+
+def form_of(written: str, unit: str) -> str:
+    """One word's. A stem depends on the language, so for that unit it is the term."""
+    word = _STEPPED_OVER.sub("", written)
+    if unit == "cased":
+        return normalise("NFC", word).translate(_LIGATURES)
+    if unit == "word":
+        return lower(word.translate(_A_TO_Z)).translate(_LIGATURES)
+    return Lexicon([word.translate(_A_TO_Z)]).terms[0]
+
+
+def forms_of(text: Analysis, unit: str) -> list[str]:
+    """Those of a text's words, as they would be if it were stored."""
+    distinct = text.lexicon.terms if unit == "term" else text.lexicon.words
+    forms = [distinct[at].translate(_LIGATURES) for at in text.ids.tolist()]
+    if unit == "cased":
+        return list(map(_with_case, _as_written(text.text).to_pylist(), forms))
+    return forms
+
+
+def spell(segment: Segment, firsts: Ints, sizes: Ints, unit: str = "word") -> pa.Array:
+    """Some stretches of tokens, with a space between their words."""
+    tokens, forms = forms_in(segment, unit)
+    positions = np.repeat(firsts - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
+    return pc.binary_join(as_lists(sizes, forms.spellings.take(tokens[positions])), " ")
+
+
+def as_lists(sizes: Ints, values: pa.Array) -> pa.Array:
+    return pa.ListArray.from_arrays(np.append(0, sizes.cumsum()).astype(np.int32), values)
+
+
+def _stored(segment: Segment, unit: str) -> Forms:
+    # Copies, since a mapped file must be let go of when its segment is.
+    terms = np.array(segment.mapped(VOCABULARY, "term_hash"))
+    spellings = segment.column(VOCABULARY, unit)
+    if unit != "word":
+        return Forms(spellings, np.array(segment.mapped(VOCABULARY, f"{unit}_hash")), terms)
+    # Most words are their own terms, whose hashes are stored.
+    differs = pc.not_equal(spellings, segment.column(VOCABULARY, "term"))
+    words = [word.translate(_LIGATURES) for word in spellings.filter(differs).to_pylist()]
+    hashes = terms.copy()
+    hashes[np.array(differs)] = hash_words(words)
+    return Forms(pc.replace_with_mask(spellings, differs, pa.array(words, "string")), hashes, terms)
+
+
+def _cased(segment: Segment) -> Forms:
+    """The index has no case, so the texts are read. A row is a word and one way to write it."""
+    rows, words = forms_in(segment, "word")
+    written = [pa.array([""], pa.large_string())]
+    for slot, size in enumerate(np.diff(segment.starts).tolist()):
+        written.append(_as_written(segment.value(TEXTS, "text", slot)))
+        if len(written[-1]) != size:
+            raise DamageError(segment.path(TEXTS), "a text differs from its index")
+    ways = pa.concat_arrays(written).dictionary_encode()
+    kinds = pa.array(ways.indices.to_numpy().astype(np.int64) << 32 | np.append(0, rows[:]))
+    coded = kinds.dictionary_encode()
+    way, row = np.divmod(coded.dictionary.to_numpy(), 2**32)
+    pairs = ways.dictionary.take(way).to_pylist(), words.spellings.take(row).to_pylist()
+    spellings = list(map(_with_case, *pairs))
+    tokens = Packed.of(coded.indices.to_numpy()[1:].copy(), width_for(len(spellings)))
+    return Forms(pa.array(spellings, "string"), hash_words(spellings), words.terms[row], tokens)
+
+
+def _as_written(text: str) -> pa.Array:
+    """Its words, and an empty one for the separator."""
+    utf8 = Utf8.of([text])
+    edges = np.concatenate([word_spans(utf8).ravel(), utf8.stops, utf8.stops]).astype(np.int64)
+    words_and_gaps = binary_column(pa.large_string(), utf8.content, edges)
+    return words_and_gaps.take(np.arange(0, len(words_and_gaps), 2))
+
+
+def _with_case(written: str, word: str) -> str:
+    if written == word or form_of(written, "word") == word:
+        return written if written.isalnum() and written.isascii() else form_of(written, "cased")
+    # Its look-alike letters were read in the alphabet of its neighbours.
+    capitals = chain(map(str.isupper, form_of(written, "cased")), repeat(False))
+    return "".join(one.upper() if next(capitals) else one for one in word)
