@@ -170,7 +170,7 @@ def test_a_page_that_was_crawled_twice_is_one_document(store, monkeypatch):
         ("Ferries", SENTENCE)
     ]
     monkeypatch.setattr(isolation, "parse_pages", None)
-    assert store.index("a.warc.wet", author="Ann").relabelled == 1
+    assert store.index("a.warc.wet", labels=echoline.Labels("Ann")).relabelled == 1
 
 
 def zim(entries):
