@@ -1,6 +1,7 @@
 """The least that each format needs around some markup of a test's own."""
 
 import io
+import re
 import textwrap
 from zipfile import ZipFile
 
@@ -147,3 +148,33 @@ def docx_with_picture(body, image):
     size = f'cx="5400000" cy="{5_400_000 * image.height // image.width}"'
     inline = f'<wp:inline><wp:extent {size}/><a:blip r:embed="image"/></wp:inline>'
     return docx(body + paragraph(f"<w:r>{inline}</w:r>"), image=saved(image))
+
+
+def scanned(shows, says):
+    """A page's picture, with a word of invisible text where OCR would put each."""
+    font, layer = ImageFont.load_default(30), []
+    image = Image.new("L", (1500, 1500), "white")
+    for row, line in enumerate(textwrap.wrap(shows, 80)):
+        ImageDraw.Draw(image).text((70, 100 + 45 * row), line, font=font, anchor="ls")
+    for row, line in enumerate(textwrap.wrap(says, 80)):
+        for word in re.finditer(r"\S+", line):
+            left = 0.4 * (70 + font.getlength(line[: word.start()]))
+            layer.append((left, 560 - 18 * row, word[0], 11, "3 Tr"))
+    return pdf([drawn(image, 0, 0, 600), *layer])
+
+
+def outlined(text, top):
+    """The operators that fill each letter as a shape, made of its rows of pixels."""
+    font, shapes = ImageFont.load_default(30), []
+    for row, line in enumerate(textwrap.wrap(text, 80)):
+        for at, letter in enumerate(line):
+            image = Image.new("1", (32, 40))
+            ImageDraw.Draw(image).text((0, 0), letter, 1, font)
+            pixels = image.convert("L").tobytes()
+            runs = "".join(
+                f"{run.start() % 32} {-(run.start() // 32)} {len(run[0])} 1 re "
+                for run in re.finditer(b"\xff+", pixels)
+            )
+            left = 20 + 0.4 * font.getlength(line[:at])
+            shapes += [f"q .4 0 0 .4 {left} {top - 18 * row} cm {runs}f Q"] if runs else []
+    return shapes

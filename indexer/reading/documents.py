@@ -62,7 +62,7 @@ def read_files(
 ) -> Generator[tuple[File, Read | None], None, None]:
     """What each file holds, and then None for its end."""
     progress = reading.ocr if callable(reading.ocr) else None
-    engine = Tesseract(reading.language, threads(jobs), progress) if reading.ocr else None
+    engine = Tesseract(reading.language_tag, threads(jobs), progress) if reading.ocr else None
 
     def contents() -> Generator[tuple[File, Found | None], None, None]:
         for file in files:

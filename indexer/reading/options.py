@@ -1,7 +1,7 @@
 """What a user may say about reading, and the limits that hold whatever they say."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...core.errors import EcholineError, UsageError
 from ...core.limits import QUERY_CHARS
@@ -23,11 +23,14 @@ class ReadOptions:
     as_queries: bool = False  # which have a lower limit on their length
     version_column: str | None = None  # of two rows with one id, the greater value wins
     deleted_column: str | None = None  # a row in which it is true removes its record
+    # The language as it was given. OCR needs the script of `zh-Hant`.
+    language_tag: str | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.language is not None:
             from ..analysis.languages import language_code  # this imports numba
 
+            object.__setattr__(self, "language_tag", self.language_tag or self.language.strip())
             object.__setattr__(self, "language", language_code(self.language))
         try:
             b"a".decode(self.zip_encoding or "ascii")

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import echoline
+from echoline.indexer.reading import ocr_packs
 from serving import Server
 from support import EXAMPLES, ROOT, A, records, run, write
 
@@ -46,6 +47,10 @@ def test_a_crawl_is_read():
     head += f"Content-Length: {len(reply)}\r\n\r\n"
     Path("a.warc").write_bytes(head.encode() + reply + b"\r\n\r\n")
     assert echoline.read_one("a.warc").text.split() == A.split()
+
+
+def test_a_language_names_its_pack_for_ocr():
+    assert ocr_packs.named("zh-TW") == ["chi_tra"]
 
 
 def test_the_server(library):

@@ -6,11 +6,23 @@ import time
 from string import ascii_lowercase
 
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 import echoline
-from echoline.indexer.reading import ocr
-from saving import docx_with_picture, drawn, mapped, paragraph, pdf, printed, saved, zipped
-from support import A, B, records, run, write
+from echoline.indexer.reading import ocr, ocr_packs
+from saving import (
+    docx_with_picture,
+    drawn,
+    mapped,
+    outlined,
+    paragraph,
+    pdf,
+    printed,
+    saved,
+    scanned,
+    zipped,
+)
+from support import A, B, prose, records, run, write
 
 TEXT = f"{A} {B}"
 PAGE = printed(TEXT, askew=1)
@@ -24,6 +36,7 @@ def _engine():
 
 FILES = {
     "a.png": (saved(PAGE), 1),
+    "16 bits.png": (saved(PAGE.convert("I").point(lambda v: 200 * v + 9000).convert("I;16")), 1),
     "a.tif": (saved(printed("Title"), "TIFF", save_all=True, append_images=[PAGE.copy()]), 2),
     "a.pdf": (pdf([(40, 500, "Title")], [(40, 500, "Above"), drawn(PAGE), (40, 50, "Below")]), 2),
     "a.docx": (docx_with_picture(paragraph("Title"), PAGE), None),
@@ -45,6 +58,63 @@ def test_a_font_that_gives_nonsense_is_read_by_its_shapes():
     with pytest.raises(echoline.InputError, match="Give --ocr"):
         echoline.read_one("a.pdf")
     assert echoline.compare(echoline.read_one("a.pdf", ocr=True), TEXT).similarity == 1
+
+
+def read(name, content, **options):
+    return echoline.read_one(write(".", {name: content}) / name, ocr=True, **options)
+
+
+def test_lines_that_are_drawn_as_curves_are_read():
+    typed = [(20, 580 - 12 * n, prose(n, 10)) for n in range(8)]
+    document = read("a.pdf", pdf([*typed, *outlined(TEXT, 400)]))
+    assert echoline.compare(TEXT, document).similarity > 0.9
+    assert document.text.count(prose(0, 10)) == 1
+
+
+def test_a_scan_outranks_invisible_text_that_says_otherwise():
+    document = read("a.pdf", scanned(TEXT, prose(1, 30)))
+    assert echoline.compare(document, TEXT).similarity == 1
+    assert "hidden-text" in [one.kind for one in document.warnings]
+
+
+def font_for(packs, file):
+    if not set(packs) <= set(ocr._installed()):
+        pytest.skip(f"Tesseract lacks one of {packs}.")
+    try:
+        return ImageFont.truetype(file, 36)
+    except OSError:
+        pytest.skip(f"The font {file} is not installed.")
+
+
+def test_japanese_in_columns():
+    font = font_for(["jpn", "jpn_vert"], "ipag.ttf")
+    columns = [
+        "河口を渡る船は六十年のあいだ",
+        "小さな家族が動かしていました",
+        "毎日の天気と客の数を書きとめ",
+    ]
+    image = Image.new("L", (400, 700), "white")
+    for across, column in enumerate(columns):
+        for down, sign in enumerate(column):
+            ImageDraw.Draw(image).text((260 - 60 * across, 70 + 38 * down), sign, font=font)
+    assert read("a.png", saved(image), language="ja").text.split() == columns
+
+
+def test_the_script_chooses_the_language():
+    font = font_for(["rus"], "DejaVuSans.ttf")
+    text = "Паромщик покрасил одиннадцать деревянных лодок,\nпока его дочь чинила старые сети."
+    image = Image.new("L", (1200, 240), "white")
+    ImageDraw.Draw(image).text((50, 50), text, font=font, spacing=14)
+    assert read("a.png", saved(image)).text.split() == text.split()
+
+
+def test_packs_go_by_language_and_script_and_not_by_the_alphabet():
+    installed = "eng afr amh ara aze aze_cyrl bel chi_sim chi_tra chi_tra_vert kaz rus".split()
+    assert ocr_packs.required("kk", installed) == ["kaz"]
+    assert ocr_packs.required("zh-Hant", installed) == ["chi_tra", "chi_tra_vert"]
+    assert ocr_packs.of_script("Cyrillic", installed) == ["rus", "aze_cyrl", "bel", "kaz"]
+    with pytest.raises(echoline.UsageError, match="tesseract-ocr-chi-tra`"):
+        ocr_packs.required("zh-TW", ["eng", "chi_sim"])
 
 
 def test_progress_counts_the_pictures():

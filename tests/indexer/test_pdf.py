@@ -185,3 +185,15 @@ def test_unpainted_text_whose_letters_are_drawn_as_shapes():
     unpainted = [(60, y, prose(y, 10), 10, "3 Tr") for y in (550, 200)]
     text = with_forms(strokes, "/ca 0.9")(*unpainted, *rows(prose(1, 40))).text
     assert prose(550, 10) in text and prose(200, 10) not in text
+
+
+def test_a_vowel_sign_that_is_drawn_apart_stays_in_its_word():
+    """A cluster names its letters, and draws its sign before its consonant."""
+
+    def cluster(x, letters):
+        glyphs = f"BT /G 10 Tf {x + 5} 500 Td (e) Tj ET BT /G 10 Tf {x} 500 Td (k) Tj ET"
+        return f"/Span<</ActualText<feff{letters.encode('utf-16-be').hex()}>>>BDC {glyphs} EMC"
+
+    places = [(60, "कि"), (70, "सी"), (90, "ने"), (110, "दे"), (120, "खा")]
+    content = pdf([cluster(*one) for one in places], more=mapped({"k": "क", "e": "े"}))
+    assert read(content).text.split() == ["किसी", "ने", "देखा"]

@@ -11,12 +11,24 @@ from PIL import Image
 
 import echoline
 from echoline.indexer.reading import kinds
-from saving import docx, docx_with_picture, drawn, paragraph, pdf, printed, run, zipped
+from saving import (
+    docx,
+    docx_with_picture,
+    drawn,
+    outlined,
+    paragraph,
+    pdf,
+    printed,
+    run,
+    scanned,
+    zipped,
+)
 from support import EXAMPLES, A, B, prose, records, write
 from support import run as command
 
 ESSAY = (EXAMPLES / "essay.txt").read_text("utf-8")
 WHITE = '<w:color w:val="FFFFFF"/>'
+DOTS = [(x, y) for y in range(100, 300, 20) for x in range(20, 500, 6)]
 PHOTO = Image.effect_mandelbrot((700, 500), (-2, -1, 1, 1), 40)
 
 
@@ -87,9 +99,20 @@ def test_pictures_that_may_hold_text(words, picture, expected):
 
 
 def test_the_unseen_text_over_a_scan_is_its_text():
-    layer = [(48, 128, A, 11, "3 Tr")]
-    found = finding("a.pdf", pdf([drawn(printed(A)), *layer]))
+    found = finding("a.pdf", scanned(f"{A} {B}", f"{A} {B}"), f"{A} {B}")
     assert (found.similarity, told(found)) == (1, [])
+
+
+def test_unseen_text_that_is_not_the_scans_is_doubted():
+    warnings = finding("a.pdf", scanned(ESSAY[:600], prose(1, 70))).warnings
+    assert any("may not be what the scan shows" in one.message for one in warnings)
+
+
+def test_lines_that_are_drawn_as_curves_are_missed_aloud():
+    typed = [(20, 580 - 12 * n, prose(n, 10)) for n in range(8)]
+    assert told(finding("a.pdf", pdf([*typed, *outlined(ESSAY[:500], 400)]))) == ["pictures"]
+    dots = [f"{x} {y} m " + f"{x + 4} {y} l {x} {y + 4} l " * 6 + "f" for x, y in DOTS]
+    assert told(finding("a.pdf", pdf([*typed, *dots]))) == []
 
 
 GARBLED = {

@@ -4,11 +4,11 @@ import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ....core.errors import ResultWarning
 from ....core.wording import counted
-from ..ocr import Recognise, Scan, Word
+from ..ocr import Recognise, Scan, Word, joined
 
 if TYPE_CHECKING:  # most documents have no picture to look at
     from PIL.Image import Image
@@ -36,6 +36,7 @@ SETTINGS = PictureSettings()
 class Picture(NamedTuple):
     area: float  # on the page, in square points
     load: Callable[[], "Image | None"]  # None: it cannot be decoded
+    is_print: bool = False  # known to be, with no look at it
 
     @property
     def room(self) -> float:
@@ -56,7 +57,11 @@ def grey(image: "Image") -> "Image":
     from PIL import Image, ImageOps
 
     image = ImageOps.exif_transpose(image)
-    if image.has_transparency_data:
+    if image.mode.startswith(("I", "F")):  # of over 8 bits, which Pillow would clip to white
+        image = image.convert("F")
+        lightest = cast(float, image.getextrema()[1]) or 1
+        image = image.point(lambda value: value * (255 / lightest))
+    elif image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return image.convert("L")
 
@@ -75,7 +80,7 @@ def scan(image: "Image") -> Scan:
 def as_text(words: Iterable[Word]) -> str:
     def lines(paragraph: Iterable[Word]) -> Iterator[str]:
         for _, line in groupby(paragraph, lambda word: word.line):
-            yield " ".join(word.text for word in line)
+            yield joined(line)
 
     return "\n\n".join("\n".join(lines(one)) for _, one in groupby(words, lambda w: w.line[:2]))
 
@@ -97,14 +102,16 @@ def warnings(unread: Sequence[Picture], text: str, had_ocr: bool) -> list[Result
     if room < needed:
         return []
     if room < SETTINGS.any_share * typed:
-        large = [one for one in large if (image := one.load()) and _looks_printed(image)]
+        large = [
+            one for one in large if one.is_print or ((image := one.load()) and looks_printed(image))
+        ]
         if sum(picture.room for picture in large) < needed:
             return []
     advice = "OCR made out none. Try --language." if had_ocr else "Give --ocr to read it."
     return [ResultWarning("pictures", f"{counted(len(large), 'picture')} may hold text. {advice}")]
 
 
-def _looks_printed(image: "Image") -> bool:
+def looks_printed(image: "Image") -> bool:
     """Lines of print are bands of many strokes. Narrow strips show them on a page set askew."""
     import numpy as np
 

@@ -19,7 +19,7 @@ from ...plain import Text
 from .. import pictures
 from ..pictures import Picture
 from ..visibility import HiddenText
-from . import objects
+from . import curves, layer, objects
 from .layout import SETTINGS, Line, merged, recognised_lines, set_pages
 from .lines import lines_of
 from .outline import with_outline
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _OCR_SCALE, _MOST_PIXELS = 300 / 72, 6000  # per point, and along a page
+_LEADING = 2  # the room that a line takes, for each of its letters' own
 _OUTLINES = 200  # paths, from which a page with next to no text may have its letters as curves
 
 
@@ -39,6 +40,9 @@ class _PageToRead:
     pictures: list[Picture]  # that no text explains
     is_scan: bool
     is_garbled: bool
+    has_layer: bool  # of invisible text, over a scan
+    is_belied: bool  # that text does not fit the scan
+    is_reread: bool = False  # so that OCR's text has taken its place
 
 
 def read(content: bytes, ocr: Recognise | None) -> Text:
@@ -54,7 +58,8 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
         hidden = HiddenText()
         pages = [_page(document, number, hidden) for number in range(len(document))]
         if ocr:
-            _recognise(document, [page for page in pages if page.pictures or page.is_garbled], ocr)
+            unsure = [page for page in pages if page.pictures or page.is_garbled or page.has_layer]
+            _recognise(document, unsure, ocr)
         advice = "OCR made out nothing. Try --language." if ocr else "Give --ocr to read it."
         letters = sum(len(line.text) for page in pages for line in page.lines)
         scans = sum(page.is_scan for page in pages)
@@ -69,16 +74,28 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
         text = with_outline(text, document)
         unread = [picture for page in pages for picture in page.pictures]
         warnings = [*hidden.warnings(), *pictures.warnings(unread, text.text, bool(ocr))]
-    if garbled := [page.number + 1 for page in pages if page.is_garbled]:
-        where = f"{counted(len(garbled), 'page')}, from page {garbled[0]}"
+    if where := _where([page for page in pages if page.is_reread]):
+        message = f"Left out the invisible text on {where}, which is not what the scan shows."
+        warnings.append(ResultWarning("hidden-text", message))
+    if where := _where([page for page in pages if page.is_belied]):
+        message = f"The invisible text on {where}, may not be what the scan shows. {advice}"
+        warnings.append(ResultWarning("pictures", message))
+    if where := _where([page for page in pages if page.is_garbled]):
         warnings.append(ResultWarning("garbled", f"The fonts give nonsense on {where}. {advice}"))
     return text._replace(warnings=tuple(warnings))
+
+
+def _where(pages: list[_PageToRead]) -> str:
+    return f"{counted(len(pages), 'page')}, from page {pages[0].number + 1}" if pages else ""
 
 
 def _page(document: Any, number: int, hidden: HiddenText) -> _PageToRead:
     with closing(objects.opened(document, number)) as page:
         drawn, paper = objects.contents(page), page.get_bbox()
-        lines = lines_of(page, drawn.hidden, hidden)
+        rotation = page.get_rotation()
+        lines = lines_of(page, drawn, hidden)  # which turns the page upright
+        rendered = drawn.rendered if page.get_rotation() == rotation else None
+        is_belied = drawn.has_ocr_layer and not layer.fits(page, rendered)
     text = "\n".join(line.text for line in lines)
     is_sparse = len(text) < SETTINGS.sparse_page
     # A picture with much text over it is that text's scan, or its background.
@@ -96,10 +113,18 @@ def _page(document: Any, number: int, hidden: HiddenText) -> _PageToRead:
     is_scan = is_sparse and (
         share > SETTINGS.picture_share or (not text and drawn.paths > _OUTLINES)
     )
-    if is_scan or (is_sparse and drawn.paths > _OUTLINES):
-        boxes = [paper]
+    outlined = curves.lines(drawn.curves)
+    if is_scan or (is_sparse and drawn.paths > _OUTLINES and not outlined):
+        boxes, outlined = [paper], []
+    else:
+        boxes += curves.blocks(drawn.curves)
     shown = [Picture(objects.area(box), partial(_crop, document, number, box)) for box in boxes]
-    return _PageToRead(number, lines, shown, is_scan, bool(doubt(text)))
+    if outlined:
+        room = _LEADING * sum(map(objects.area, outlined))
+        shown.append(Picture(room, lambda: None, is_print=True))
+    return _PageToRead(
+        number, lines, shown, is_scan, bool(doubt(text)), drawn.has_ocr_layer, is_belied
+    )
 
 
 def _crop(document: Any, number: int, box: objects.Box) -> "Image":
@@ -115,13 +140,13 @@ def _crop(document: Any, number: int, box: objects.Box) -> "Image":
 
 
 def _recognise(document: Any, pages: list[_PageToRead], ocr: Recognise) -> None:
-    """Each page is read without its typed text, unless that is nonsense."""
+    """Each page is read without its typed text, unless that is nonsense or lies over a scan."""
     places = []
 
     def scans() -> Iterator[Scan]:
         for one in pages:
             with closing(document[one.number]) as page:
-                if not one.is_garbled:
+                if not (one.is_garbled or one.has_layer):
                     for text in objects.contents(page).texts:
                         raw.FPDFPageObj_SetIsActive(text.handle, False)
                 width, height = page.get_size()
@@ -133,5 +158,9 @@ def _recognise(document: Any, pages: list[_PageToRead], ocr: Recognise) -> None:
     for page, words, place in zip(pages, list(ocr(scans(), len(pages))), places, strict=True):
         if words:
             found = recognised_lines(words, *place)
-            page.lines = found if page.is_garbled else merged(page.lines, found)
-            page.pictures, page.is_scan, page.is_garbled = [], False, False
+            page.is_reread = page.has_layer and not layer.agrees(page.lines, found)
+            if page.is_garbled or page.is_reread:
+                page.lines = found
+            elif not page.has_layer:
+                page.lines = merged(page.lines, found)
+            page.pictures, page.is_scan, page.is_garbled, page.is_belied = [], False, False, False

@@ -7,7 +7,7 @@ from itertools import accumulate, chain, count, dropwhile, groupby, pairwise, ta
 from statistics import median_low
 
 from ....document import AFTER_PAGES
-from ...ocr import Word
+from ...ocr import Word, joined
 from ...plain import Text
 from ..prose import HEAD_WORDS, raised
 
@@ -62,7 +62,7 @@ def recognised_lines(words: list[Word], scale: float, top: float) -> list[Line]:
     for number, group in groupby(words, lambda word: word.line):
         some = list(group)
         left, down, width, height = (scale * pixels for pixels in some[0].box)
-        text = " ".join(word.text for word in some)
+        text = joined(some)
         # A line's own height tells only which letters it has, and how far it is askew.
         lines.append(
             Line(text, left, left + width, top - down - height / 2, 0, number[:2] != paragraph)

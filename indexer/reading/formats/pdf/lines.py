@@ -15,8 +15,9 @@ import pypdfium2.raw as raw
 from ...plain import well_formed
 from ..prose import raised
 from ..visibility import HiddenText
+from .clusters import CLUSTERED, Placed, as_drawn
 from .layout import SETTINGS, Line
-from .objects import Box, address
+from .objects import Box, Drawn, PageObjects, address
 
 # Characters keep their numbers, so one that is gone, or is a gap, leaves a mark of that.
 _GONE, _GAP = "\uffff", "\x1f"
@@ -49,15 +50,16 @@ _RIGHT_TO_LEFT_RUN = re.compile(rf"{_RIGHT_TO_LEFT_LETTER}(?:{_RIGHT_TO_LEFT_LET
 _SAMPLES = 7  # characters that tell a page's direction
 
 
-def lines_of(page: Any, unseen: dict[int, bool], hidden: HiddenText) -> list[Line]:
+def lines_of(page: Any, drawn: PageObjects, hidden: HiddenText) -> list[Line]:
     """In the order of drawing, and cut wherever a gap is wide enough to be a gutter."""
     characters = _Characters(page)
     # PDFium sorts what stands level on the screen, so the text must be upright there.
     if (rotation := -90 * characters.turns % 360) != page.get_rotation():
         page.set_rotation(rotation)
         characters = _Characters(page)
-    if unseen:
-        characters.hide(unseen, hidden)
+    if drawn.hidden:
+        characters.hide(drawn, hidden)
+    characters.keep_clusters(drawn.texts)
     characters.mend()
     characters.close_up()
     capitals = characters.dropped_capitals()
@@ -92,6 +94,7 @@ class _Characters:
                 chr(point) if 0 < point < 0x110000 else "\ufffd" for point in points
             )
         self.turns, self._is_mirrored = 0, False
+        self._placed: list[Placed] = []  # where the order is no longer PDFium's
         starts = (_WORD.search(self.text, count * n // _SAMPLES) for n in range(_SAMPLES))
         turns = Counter(self._turns_at(found) for found in starts if found)
         self.turns = max(turns, key=turns.__getitem__, default=0)
@@ -101,6 +104,8 @@ class _Characters:
 
     def box(self, at: int) -> Box:
         """As if the text were upright, and ran from left to right."""
+        if self._placed:
+            return self._placed[at].box
         rect = self._rect
         raw.FPDFText_GetLooseCharBox(self._handle, at, rect)
         if not (self.turns or self._is_mirrored):
@@ -112,15 +117,29 @@ class _Characters:
             left, bottom, right, top = -top, left, -bottom, right
         return (-right, bottom, -left, top) if self._is_mirrored else (left, bottom, right, top)
 
-    def hide(self, unseen: dict[int, bool], hidden: HiddenText) -> None:
+    def hide(self, drawn: PageObjects, hidden: HiddenText) -> None:
         shown, is_hiding = list(self.text), False
         for at, character in enumerate(self.text):
-            takes_room = unseen.get(address(raw.FPDFText_GetTextObject(self._handle, at)))
+            holder = address(raw.FPDFText_GetTextObject(self._handle, at))
+            takes_room = drawn.hidden.get(holder)
             is_hiding = takes_room is not None or (is_hiding and character.isspace())
-            (hidden.hide if is_hiding else hidden.show)(character)
+            if holder not in drawn.cropped:  # which charts often are, so it is no trick
+                (hidden.hide if is_hiding else hidden.show)(character)
             if takes_room is not None:
                 shown[at] = _GAP if takes_room else _GONE
         self.text = _CUT_WORD.sub("\\1\xad", "".join(shown))
+
+    def keep_clusters(self, texts: list[Drawn]) -> None:
+        is_upright = not (self.turns or self._is_mirrored)
+        if is_upright and not self.text.isascii() and CLUSTERED.search(self.text):
+            self._placed = as_drawn(self._handle, self.text, self.box, texts)
+            self.text = "".join(one.character for one in self._placed)
+
+    def _number(self, at: int) -> int:
+        return self._placed[at].number if self._placed else at
+
+    def _is_generated(self, at: int) -> bool:
+        return bool(raw.FPDFText_IsGenerated(self._handle, self._number(at)))
 
     def mend(self) -> None:
         """Put accents on their letters, and right-to-left letters in their order."""
@@ -165,7 +184,7 @@ class _Characters:
         if usual < SETTINGS.letter_gap * height and 3 * sum(map(str.isalpha, shown)) > len(shown):
             for at, gap in zip(range(1, len(shown), 2), gaps, strict=True):
                 is_narrow = gap < usual + SETTINGS.word_gap * height
-                if is_narrow and raw.FPDFText_IsGenerated(self._handle, start + at):
+                if is_narrow and self._is_generated(start + at):
                     shown[at] = _GONE
         return "".join(shown)
 
@@ -189,9 +208,7 @@ class _Characters:
                 # signs of a formula may be mapped to capitals.
                 if _PROSE.match(self.text, word) and not self.text[word : word + 2].istitle():
                     start = at if found[0][0].isalpha() else found.start()
-                    is_word = self.text[at + 1 : at + 2] == " " and not raw.FPDFText_IsGenerated(
-                        self._handle, at + 1
-                    )
+                    is_word = self.text[at + 1 : at + 2] == " " and not self._is_generated(at + 1)
                     end = at + 2 if is_word else at + 1
                     capitals.append((word, self.text[start:end], box))
                     self.text = self.text[:start] + _GONE * (at + 1 - start) + self.text[at + 1 :]
@@ -246,9 +263,9 @@ class _Characters:
         if bottom > above:
             return True
         x, y = ctypes.c_double(), ctypes.c_double()
-        raw.FPDFText_GetCharOrigin(self._handle, at, x, y)
+        raw.FPDFText_GetCharOrigin(self._handle, self._number(at), x, y)
         baseline = self._upright(x.value, y.value, x.value, y.value)[1]
-        ink = self._upright(*self._page.get_charbox(at))[1]
+        ink = self._upright(*self._page.get_charbox(self._number(at)))[1]
         return ink - baseline > SETTINGS.raise_by * (top - bottom) > 0
 
     def _turns_at(self, word: re.Match[str]) -> int:
@@ -262,11 +279,7 @@ class _Characters:
     def _is_within_a_word(self, space: int, accent: int) -> bool:
         """PDFium takes the step back from an accent to its letter for a space."""
         before, after = space - 1 - (space > accent), space + 1 + (space < accent)
-        if (
-            before < 0
-            or after >= len(self.text)
-            or not raw.FPDFText_IsGenerated(self._handle, space)
-        ):
+        if before < 0 or after >= len(self.text) or not self._is_generated(space):
             return False
         first, second = self.box(before), self.box(after)
         return abs(second[0] - first[2]) < 0.1 * (first[3] - first[1])

@@ -19,6 +19,8 @@ _USUAL_SIDE = 500  # points; on a smaller page, smaller letters are meant to be 
 _FIGURE_SHARE = 0.5  # of a page, under which a form is a figure, whose labels may be tiny
 _MOST_MEETINGS = 200_000  # of texts with paints; past that, every text is looked at
 _MASKED_LINES = 12  # the most in a heading that is painted through a mask
+_RECTANGLE = 5  # segments
+_LEAST_SHOWN = 0.1  # of a text's box, that a clipping path must leave
 _PIXELS = 1400  # along a page, when it is looked at
 
 
@@ -29,6 +31,11 @@ class Drawn(NamedTuple):
     order: int
 
 
+class Shape(NamedTuple):
+    box: Box
+    segments: int
+
+
 class _Within(NamedTuple):
     """What the forms around an object do to it."""
 
@@ -36,6 +43,7 @@ class _Within(NamedTuple):
     is_figure: bool = False
     is_faint: bool = False
     is_masked: bool = False
+    clips: tuple[Shape, ...] = ()
 
 
 @dataclass
@@ -45,9 +53,13 @@ class PageObjects:
     paints: list[Drawn] = field(default_factory=list)  # images, and shapes that could hide a text
     masked: list[Box] = field(default_factory=list)  # paints that may have the shape of letters
     paths: int = 0
+    curves: list[Shape] = field(default_factory=list)  # those that could be letters
+    clipped: list[Drawn] = field(default_factory=list)  # texts that may be cut away
     # By the address of a text object: whether it takes room.
     hidden: dict[int, bool] = field(default_factory=dict)
+    cropped: set[int] = field(default_factory=set)  # of those, what a frame's edge cuts off
     has_ocr_layer: bool = False
+    rendered: Any = None  # PDFium's bitmap, if the page had to be looked at
 
 
 def opened(document: Any, number: int) -> Any:
@@ -71,7 +83,7 @@ def contents(page: Any) -> PageObjects:
     numbers, parts = [ctypes.c_float() for _ in range(4)], [ctypes.c_uint() for _ in range(4)]
     size, matrix = ctypes.c_float(), raw.FS_MATRIX()
     for order, (handle, kind, within) in enumerate(_objects(page.raw, area(paper), _Within())):
-        outer, is_figure, is_faint, is_masked = within
+        outer, is_figure, is_faint, is_masked, clips = within
         raw.FPDFPageObj_GetBounds(handle, *numbers)
         box: Box = numbers[0].value, numbers[1].value, numbers[2].value, numbers[3].value
         box = outer.on_rect(*box) if outer else box
@@ -100,13 +112,22 @@ def contents(page: Any) -> PageObjects:
                 ):
                     found.hidden[address(handle)] = False
                     continue
-            if not meet(box, paper):
+            clips += _clips(handle, outer)
+            is_cut_away = bool(clips) and any(_is_cut_away(box, clip.box) for clip in clips)
+            if is_cut_away or not meet(box, paper):
                 found.hidden[address(handle)] = False
+                if is_cut_away:
+                    found.cropped.add(address(handle))
             else:
                 found.texts.append(Drawn(handle, box, colour, order))
+                if clips and any(clip.segments > _RECTANGLE for clip in clips):
+                    found.clipped.append(found.texts[-1])
         else:
             if kind == raw.FPDF_PAGEOBJ_PATH:
                 found.paths += 1
+                segments = raw.FPDFPath_CountSegments(handle)
+                if segments > _RECTANGLE and _is_filled(handle):
+                    found.curves.append(Shape(box, segments))
             if min(box[2] - box[0], box[3] - box[1]) >= smallest:
                 is_plain = kind == raw.FPDF_PAGEOBJ_PATH and raw.FPDFPageObj_GetFillColor(
                     handle, *parts
@@ -130,6 +151,11 @@ def address(handle: Any) -> int:
 
 def area(box: Box) -> float:
     return (box[2] - box[0]) * (box[3] - box[1])
+
+
+def around(boxes: list[Box]) -> Box:
+    lefts, bottoms, rights, tops = zip(*boxes, strict=True)
+    return min(lefts), min(bottoms), max(rights), max(tops)
 
 
 def meet(a: Box, b: Box) -> bool:
@@ -163,8 +189,34 @@ def _objects(holder: Any, page_area: float, within: _Within) -> Iterator[tuple[A
             within.is_figure or is_drawing,
             within.is_faint or is_faint,
             within.is_masked or bool(raw.FPDFPageObj_HasTransparency(handle)),
+            within.clips + _clips(handle, outer),
         )
         yield from _objects(handle, page_area, inside)
+
+
+def _clips(handle: Any, outer: Any) -> tuple[Shape, ...]:
+    """Mostly none, since PDFium drops a lone rectangle that cuts nothing off."""
+    clip = raw.FPDFPageObj_GetClipPath(handle)
+    if (count := raw.FPDFClipPath_CountPaths(clip)) <= 0:
+        return ()
+    x, y, shapes = ctypes.c_float(), ctypes.c_float(), []
+    for path in range(count):
+        points: list[Box] = []
+        for at in range(raw.FPDFClipPath_CountPathSegments(clip, path)):
+            raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, at), x, y)
+            points.append((x.value, y.value) * 2)
+        if points:
+            box = around(points)
+            is_upright = all(one[0] in box[::2] and one[1] in box[1::2] for one in points)
+            is_rectangle = is_upright and len(set(points)) == 4
+            segments = _RECTANGLE if is_rectangle else _RECTANGLE + len(points)
+            shapes.append(Shape(outer.on_rect(*box) if outer else box, segments))
+    return tuple(shapes)
+
+
+def _is_cut_away(text: Box, clip: Box) -> bool:
+    width, height = (min(text[n + 2], clip[n + 2]) - max(text[n], clip[n]) for n in (0, 1))
+    return min(width, height) < 0 or width * height < _LEAST_SHOWN * area(text)
 
 
 def _widen(text: Any) -> None:
@@ -187,7 +239,7 @@ def _is_filled(path: Any) -> bool:
 
 
 def _suspects(found: PageObjects) -> list[Drawn]:
-    """The texts that may not show: pale, on their own colour or a picture, or painted over."""
+    """The texts that may not show: pale, on their own colour or a picture, covered or clipped."""
     colours = {text.colour for text in found.texts}
     pale = {colour for colour in colours if colour is None or are_alike(colour, WHITE)}
     if len(found.texts) * len(found.paints) > _MOST_MEETINGS:
@@ -203,7 +255,7 @@ def _suspects(found: PageObjects) -> list[Drawn]:
                     suspects[text.order] = text
                 elif text.colour and paint.colour and left <= box[0] and box[2] <= right:
                     suspects.pop(text.order, None)  # as white is on a dark fill
-    return list(suspects.values())
+    return list((suspects | {text.order: text for text in found.clipped}).values())
 
 
 def _look_at(page: Any, suspects: list[Drawn], found: PageObjects) -> None:
@@ -212,6 +264,7 @@ def _look_at(page: Any, suspects: list[Drawn], found: PageObjects) -> None:
 
     scale = _PIXELS / max(page.get_size())
     bitmap = page.render(scale, may_draw_forms=False, draw_annots=False)
+    found.rendered = bitmap
     place, shown = bitmap.get_posconv(page), bitmap.to_pil().convert("RGB")
     for text in suspects:
         raw.FPDFPageObj_SetIsActive(text.handle, False)
