@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 from .compression import codec_of
 from .options import Unreadable
+from .plain import as_utf8
 
 HEAD_BYTES = 1024
 
@@ -28,17 +29,10 @@ COLLECTIONS = ("arrow", "csv", "jsonl", "parquet")
 DUMPS = ("cirrus", "enterprise", "mediawiki", "warc", "zim")  # each is a module of `dumps`
 # Raise a reader's number when it reads some files better. The next run then reads them again.
 VERSIONS = {
-    **{"csv": 2, "docx": 3, "epub": 3, "html": 4, "jsonl": 2, "latex": 3, "mail": 3, "markdown": 3},
-    **{"odt": 3, "parquet": 2, "pdf": 3, "picture": 2, "pptx": 2, "rtf": 2, "tei": 3, "text": 1},
-    **{
-        "arrow": 1,
-        "cirrus": 1,
-        "enterprise": 1,
-        "mediawiki": 1,
-        "notebook": 1,
-        "warc": 1,
-        "zim": 1,
-    },
+    **{"csv": 2, "docx": 4, "epub": 4, "html": 5, "jsonl": 2, "latex": 4, "mail": 4, "markdown": 4},
+    **{"odt": 4, "parquet": 2, "pdf": 4, "picture": 3, "pptx": 3, "rtf": 3, "tei": 3, "text": 1},
+    **{"arrow": 1, "cirrus": 1, "enterprise": 1, "mediawiki": 1, "notebook": 1, "warc": 1},
+    "zim": 1,
 }
 _EXPORTS = 1  # likewise for how the exports of learning platforms are recognised
 
@@ -126,6 +120,8 @@ def kind_of(name: str, head: bytes, otherwise: str = "text") -> str:
         raise Unreadable(
             "is a shortcut, and holds no text. Download the document that it leads to."
         )
+    if head.startswith(_OLD_OFFICE) and extension in ("msg", "oft"):
+        raise Unreadable("is a mail in Outlook's own format. Save it as EML or HTML.")
     if head.startswith(_OLD_OFFICE):
         raise Unreadable(
             "is encrypted, or in an old Office format. Save it as DOCX, without a password."
@@ -135,7 +131,8 @@ def kind_of(name: str, head: bytes, otherwise: str = "text") -> str:
         raise Unreadable("is a report that echoline wrote. Keep it apart from the documents.")
     if signed == "zip" and named in ("docx", "epub", "odt", "pptx"):
         return named
-    opened = (kind for kind, opening in _OPENINGS.items() if opening.match(head))
+    narrow = as_utf8(head)
+    opened = (kind for kind, opening in _OPENINGS.items() if opening.match(narrow))
     return signed or named or next(opened, otherwise)
 
 

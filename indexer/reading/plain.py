@@ -29,6 +29,15 @@ def decode(content: bytes) -> str:
     return content.decode(_encoding(content), "replace")
 
 
+def as_utf8(content: bytes) -> bytes:
+    """UTF-16 and UTF-32 that open with a mark, or with markup. All else stays as it is."""
+    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
+        opening = content[:16].decode(encoding, "replace")
+        if opening[:1] == "\ufeff" or (opening.isascii() and opening[:4].isprintable()):
+            return content.decode(encoding, "replace").removeprefix("\ufeff").encode()
+    return content
+
+
 @contextmanager
 def decoding(stream: IO[bytes]) -> Iterator[IO[str]]:
     """A stream as text. Its first lines that are not plain ASCII show the encoding."""

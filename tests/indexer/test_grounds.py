@@ -5,7 +5,7 @@ from email.message import EmailMessage
 import pytest
 from PIL import Image
 
-from echoline import read_one
+from echoline import InputError, read_one
 from saving import docx, links, odt, paragraph, run, saved, xml, zipped
 from support import write
 
@@ -141,3 +141,25 @@ def test_an_attached_picture_of_no_declared_type_is_a_picture():
     logo = saved(Image.new("L", (40, 40)))
     mail.add_attachment(logo, maintype="application", subtype="octet-stream", filename="a.png")
     assert not read("eml", bytes(mail)).warnings
+
+
+def test_the_strict_form_of_word_names_its_units():
+    place = '<wp:positionH relativeFrom="page"><wp:posOffset>914400</wp:posOffset></wp:positionH>'
+    box = f"<v:shape><v:textbox><w:txbxContent>{paragraph('box')}</w:txbxContent></v:textbox>"
+    anchor = f"<w:r><wp:anchor>{place}{box}</v:shape></wp:anchor></w:r>"
+    runs = run("text", '<w:sz w:val="6pt"/>') + run("tiny", '<w:sz w:val="2pt"/>')
+    section = '<w:sectPr><w:pgSz w:w="612pt" w:h="11in"/></w:sectPr>'
+    assert words("docx", docx(paragraph(anchor + runs) + section)) == "text box"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("form", ["eml", "dat"])
+def test_a_mail_that_an_editor_saved_in_wide_characters(form, encoding):
+    heads = "From: a@example.org\nTo: b@example.org\nSubject: Oars\nMIME-Version: 1.0\n"
+    mail = f"{heads}Content-Type: text/plain; charset=iso-8859-1\n\nSchöne Grüße"
+    assert words(form, mail.encode(encoding)) == "Schöne Grüße"
+
+
+def test_a_mail_of_outlook_is_named_as_one():
+    with pytest.raises(InputError, match=r"Outlook.*Save it as EML"):
+        read("msg", bytes.fromhex("d0cf11e0a1b11ae1") + bytes(504))

@@ -11,14 +11,14 @@ import tinycss2
 from tinycss2.color4 import parse_color
 
 from .markup import Element
-from .visibility import SETTINGS, Colour, Look, points
+from .visibility import SETTINGS, WHITE, Colour, Look, are_alike, points
 
 Declarations = dict[str, str]
 
 _TELLING = re.compile(
     "display|visibility|opacity|color|-webkit-text-fill-color|font(-size)?|text-shadow|position"
     "|background(-color|-image)?|left|right|top|margin-left|text-indent|overflow|clip(-path)?"
-    "|(max-)?(width|height)|transform|scale|(-webkit-)?background-clip|fill|stroke"
+    "|(max-)?(width|height)|transform|scale|(-webkit-)?background-clip|fill|stroke|z-index"
 )
 _OTHER_MEDIA = re.compile("print|speech|max-(device-)?width|dark|portrait")
 _FAR = 700  # points to the side, past which text is off the page
@@ -61,7 +61,7 @@ def by_element(root: Element, sheets: Iterable[str]) -> dict[Element, Declaratio
 
 
 def applied(given: Declarations, look: Look) -> Look:
-    size, colour, ground, is_removed, is_blank = look
+    size, colour, ground, is_removed, is_blank, may_be_bare, is_covered = look
     if "font-size" in given:
         size = found if (found := points(given["font-size"], size)) is not None else 12
     ink = given.get("-webkit-text-fill-color") or given.get("color", "inherit")
@@ -75,6 +75,7 @@ def applied(given: Declarations, look: Look) -> Look:
     if "text" in (given.get("background-clip"), given.get("-webkit-background-clip")):
         colour, ground, is_blank = None, look.ground, look.is_blank  # it paints the letters
     if given.get("panel") in ("before", "after") or given.get("stroke", "none") != "none":
+        may_be_bare |= are_alike(ground, WHITE)
         ground = None
     is_placed = given.get("position") in ("absolute", "fixed", "relative")
     if given.get("text-shadow", "none") != "none" or (
@@ -98,7 +99,16 @@ def applied(given: Declarations, look: Look) -> Look:
             given.get("overflow") == "hidden" and any(side in ("0", "0px", "1px") for side in sides)
         )
     )
-    return Look(size, colour, ground, is_removed, is_blank)
+    return Look(size, colour, ground, is_removed, is_blank, may_be_bare, is_covered)
+
+
+def covered_area(given: Declarations) -> float:
+    """By an empty element that is white, and is laid over others. In square points."""
+    if given.get("position") != "absolute" or given.get("z-index", "").startswith("-"):
+        return 0
+    fill, opacity = _colour(given.get("background-color") or given.get("background", "none"))
+    width, height = (points(given.get(side), em=0) or 0 for side in ("width", "height"))
+    return width * height if are_alike(fill, WHITE) and opacity > 0.9 else 0
 
 
 def _paints(given: Declarations) -> bool:

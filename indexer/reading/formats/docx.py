@@ -8,12 +8,12 @@ from lxml import etree
 from ..ocr import Recognise
 from ..plain import Text
 from ..zips import package
-from .docx_styles import TWIPS_PER_POINT, Styles, shaded
+from .docx_styles import Styles, shaded
 from .embedded import embed
 from .markup import Element, Role, attribute, name, roles, write
-from .office import EMU_PER_POINT, Part, number, solid_colour
+from .office import EMU_PER_POINT, TWIPS_PER_POINT, Part, emus, number, solid_colour, twips
 from .prose import SYMBOL_FONT, Prose
-from .visibility import WHITE, Colour, Look, hex_colour
+from .visibility import WHITE, Colour, Look, are_alike, hex_colour
 
 _ROLES = roles(
     # A text box is stored twice, the second time as the fallback for older programs. Field codes,
@@ -50,7 +50,7 @@ class _Reader:
         self.prose, self._main, self._parts = prose, main, list[Part]()
         styles = main.related("styles", "word/styles.xml")
         self._styles = Styles(styles[0].tree() if styles else None)
-        sizes = [max(number(one, "w"), number(one, "h")) for one in document.iter("{*}pgSz")]
+        sizes = [max(twips(one, "w"), twips(one, "h")) for one in document.iter("{*}pgSz")]
         self._page = max(sizes, default=0) or _LARGEST_PAGE
         self._paper = hex_colour(attribute(document.find("{*}background"), "color")) or WHITE
         self._notes = cache(self._notes_of)
@@ -72,7 +72,7 @@ class _Reader:
         if tag == "r":
             paragraph = self._paragraph_styles.get(next(element.iterancestors("{*}p"), None), "")
             if self._has_backdrop and look.ground == self._paper:
-                look = look._replace(ground=None)
+                look = look.over_a_drawing()
             own = element[0] if len(element) and name(element[0]) == "rPr" else None
             return self._styles.run(own, paragraph, look)
         if tag == "p":
@@ -99,7 +99,11 @@ class _Reader:
             is_off = max(offsets, default=0) / EMU_PER_POINT > self._page / TWIPS_PER_POINT
             is_off = is_off or self._is_left_of_the_page(element)
             look = look._replace(is_removed=look.is_removed or is_off)
-            self._has_backdrop |= element.get("behindDoc") in ("1", "true")
+            if element.get("behindDoc") in ("1", "true"):
+                self._has_backdrop = True
+            elif not is_off and _is_blank_cover(element, self._paper):
+                size = element.find("{*}extent")
+                self.prose.hidden.cover(emus(size, "cx") * emus(size, "cy") / EMU_PER_POINT**2)
         elif tag == "txbxContent":
             return Role.ASIDE, look._replace(ground=_box_ground(element, look.ground), colour=None)
         elif tag in ("footnoteReference", "endnoteReference"):
@@ -128,7 +132,7 @@ class _Reader:
         offset = anchor.find("{*}positionH/{*}posOffset")
         if offset is None:
             return False
-        right = float(offset.text or 0) + number(anchor.find("{*}extent"), "cx")
+        right = float(offset.text or 0) + emus(anchor.find("{*}extent"), "cx")
         if right >= 0:
             return False
         # The furthest from the page's edge that the offset may count from.
@@ -138,7 +142,7 @@ class _Reader:
         if origin == "page":
             reach = 0
         elif origin == "margin" or (origin == "column" and is_plain):
-            reach = max((number(one, "left") for one in root.iter("{*}pgMar")), default=reach)
+            reach = max((twips(one, "left") for one in root.iter("{*}pgMar")), default=reach)
         if any(True for _ in anchor.iterancestors("{*}tc")):
             reach = self._page
         return right / EMU_PER_POINT < -reach / TWIPS_PER_POINT
@@ -157,6 +161,14 @@ def _join_dropped_capitals(document: Element) -> None:
         if attribute(frame, "dropCap") in ("drop", "margin") and following is not None:
             at = len(following.findall("{*}pPr"))
             following[at:at] = capital.findall("{*}r")
+
+
+def _is_blank_cover(anchor: Element, paper: Colour) -> bool:
+    """The text does not flow around it, and it looks like the bare page."""
+    shape = anchor.find("*/*/{*}wsp")
+    if shape is None or anchor.find("{*}wrapNone") is None or shape.find(".//{*}t") is not None:
+        return False
+    return are_alike(solid_colour(shape.find("{*}spPr/{*}solidFill")), paper)
 
 
 def _box_ground(box: Element, around: Colour | None) -> Colour | None:

@@ -9,13 +9,12 @@ from lxml import etree
 
 from .docx_tables import formats
 from .markup import Element, Role, attribute, heading_role, name
-from .office import number, solid_colour, theme_colour
+from .office import TWIPS_PER_POINT, length, number, solid_colour, theme_colour, twips
 from .prose import BLOCK_INDENT_POINTS, QUOTE_STYLE
 from .visibility import BLACK, WHITE, Colour, Look, hex_colour
 
 Properties = Mapping[str, Element]
 
-TWIPS_PER_POINT = 20
 _HEADING_STYLE = re.compile(r"(?i)heading ?([1-9])")
 _OFF = ("0", "false", "off")
 _HIGHLIGHTS = {"white": WHITE, "black": BLACK}
@@ -37,17 +36,17 @@ class Styles:
         style = attribute(direct.get("pStyle"), "val")
         found = {**self._inherited(style, "pPr"), **direct}
         indent = found.get("ind")
-        left = number(indent, "left") or number(indent, "start")
+        left = twips(indent, "left") or twips(indent, "start")
         if "shd" in found:
             look = look._replace(ground=shaded(found["shd"], look.ground))
-        if max(abs(left), abs(number(found.get("framePr"), "x"))) > width:
+        if max(abs(left), abs(twips(found.get("framePr"), "x"))) > width:
             look = look._replace(is_removed=True)
         names = [attribute(one.find("{*}name"), "val") for one in self._lineage(style)]
         if heading := _heading(names[0] if names else style, found.get("outlineLvl")):
             return heading, look, style
         if any(map(QUOTE_STYLE.fullmatch, names)):
             return Role.BLOCK_QUOTE, look, style
-        is_listed = number(indent, "hanging") or "numPr" in found
+        is_listed = twips(indent, "hanging") or "numPr" in found
         # A style that sets in all of a document's text, or its lists, marks no quotation.
         is_styled = "ind" not in direct and (not style or "list" in style.lower())
         is_set_in = left >= BLOCK_INDENT_POINTS * TWIPS_PER_POINT and not (is_listed or is_styled)
@@ -94,7 +93,8 @@ class Styles:
         # Of two styles that both hide, the second shows again.
         hiding = [direct] if "vanish" in direct else [*styled, self._defaults]
         is_hidden = sum(_is_on(level.get("vanish")) for level in hiding) % 2 == 1
-        size = (number(found.get("sz")) / 2 or 10) * min(1, (number(found.get("w")) or 100) / 50)
+        size = length(found.get("sz"), "val", 2) / 2 or 10
+        size *= min(1, (number(found.get("w")) or 100) / 50)
         ground = shaded(found.get("shd"), look.ground)
         if attribute(found.get("highlight"), "val") not in ("", "none"):
             ground = _HIGHLIGHTS.get(attribute(found["highlight"], "val"))
@@ -105,7 +105,7 @@ class Styles:
             colour = solid_colour(fill.find("{*}solidFill"))
         is_blank = fill is not None and fill.find("{*}noFill") is not None
         is_raised = attribute(found.get("vertAlign"), "val") == "superscript"
-        look = Look(size, colour, ground, look.is_removed or is_hidden, is_blank)
+        look = Look(size, colour, ground, look.is_removed or is_hidden, is_blank, look.may_be_bare)
         return Role.RAISED if is_raised else Role.INLINE, look
 
     def _ancestors(self, key: str) -> list[Element]:

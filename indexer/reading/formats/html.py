@@ -122,6 +122,9 @@ def write_tree(
             given = _drawn(tag, element, given)
         if given:
             look = css.applied(given, look)
+            is_empty = not (len(element) or (element.text or "").strip() or tag == "img")
+            if is_empty and not (look.is_removed or look.is_blank):
+                prose.hidden.cover(css.covered_area(given))
         if tag in ("html", "body"):  # which scripts hide until the page has loaded
             look = look._replace(is_removed=False, is_blank=False)
         elif tag in ("img", "image") and not look.is_removed:

@@ -15,7 +15,7 @@ from ....core.outline import Heading, sections_under
 from ..latex_source import TOKEN
 from ..ocr import Recognise
 from ..plain import Text, decode
-from .latex_colours import without_white
+from .latex_hidden import without_unseen
 from .latex_macros import expanded, group
 from .prose import TITLE, raised
 from .titles import plausible
@@ -78,12 +78,14 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
             if "\\maketitle" in body[0]
         ]
         source = "\n\n".join([*shown, *body])
-    white, hidden = list[str](), HiddenText()
+    unseen, doubted, hidden = list[str](), list[str](), HiddenText()
     source = re.split(r"\\end\s*\{document\}", source)[0]
-    text = _converted(without_white(source, whole, white.append))
-    if white:
-        hidden.hide(_MARKS.sub("", _converted(" ".join(white))))
-    warnings = hidden.warnings() + [
+    text = _converted(without_unseen(source, whole, unseen.append, doubted.append))
+    for pieces, tell in ((unseen, hidden.hide), (doubted, hidden.doubt)):
+        if pieces:
+            tell(_MARKS.sub("", _converted(" ".join(pieces))))
+    warnings = hidden.warnings() + hidden.doubts(text)
+    warnings += [
         ResultWarning("unread", f"{file}, which it inputs, is not in its folder or archive.")
         for file in dict.fromkeys(missing[:3])
     ]

@@ -8,18 +8,18 @@ from typing import cast
 from ....core.imprint import Imprint
 from ....core.links import web_link
 from ..ocr import Recognise
-from ..plain import Text, decode
+from ..plain import Text, as_utf8, decode
 from . import html
 from .embedded import embed
 from .prose import Prose
 from .titles import plausible
 
+_PACKINGS = ("base64", "quoted-printable")
+
 
 def read(content: bytes, ocr: Recognise | None) -> Text:
     prose = Prose(ocr)
-    message = email.message_from_bytes(
-        content.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default
-    )
+    message = _parsed(content)
     files = {
         key.rpartition("/")[2]: _content(part)
         for part in message.walk()
@@ -31,6 +31,19 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
     _write(prose, message, lambda address: files.get(address.rpartition("/")[2]))
     prose.imprint = _imprint(message)
     return prose.text()
+
+
+def _parsed(content: bytes) -> EmailMessage:
+    narrow = as_utf8(content)
+    message = email.message_from_bytes(
+        narrow.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default
+    )
+    if narrow != content:  # an editor saved it anew, and left the charsets that it declares
+        for part in message.walk():
+            is_packed = part.get("Content-Transfer-Encoding", "").lower() in _PACKINGS
+            if part.get_content_maintype() == "text" and not is_packed:
+                part.set_param("charset", "utf-8")
+    return message
 
 
 def _imprint(message: EmailMessage) -> Imprint:

@@ -15,7 +15,7 @@ from ..zips import package, part
 from .markup import Element, Role, attribute, heading_role, name, parse_xml, roles, write
 from .pictures import Picture, decoded
 from .prose import BLOCK_INDENT_POINTS, QUOTE_STYLE, Prose
-from .visibility import SETTINGS, WHITE, Colour, Look, hex_colour, points
+from .visibility import SETTINGS, WHITE, Colour, Look, are_alike, hex_colour, points
 
 Properties = dict[str, str]
 
@@ -115,13 +115,16 @@ class _Reader:
                 self._has_backdrop = False
             self._has_backdrop |= any(map(self._is_behind, element.iter(*_SHAPE_TAGS)))
             if self._has_backdrop and look.ground == self._paper:
-                look = look._replace(ground=None)
+                look = look.over_a_drawing()
         elif family == "text" and re.match("super|[1-9]", found["text"].get("text-position", "")):
             role = Role.RAISED
         elif family == "graphic":
             self._has_backdrop |= self._is_behind(element)
             if self._is_left_of_the_page(element, found["graphic"]):
                 look = look._replace(is_removed=True)
+            elif self._is_blank_cover(element, found["graphic"]):
+                width, height = (points(attribute(element, key)) for key in ("width", "height"))
+                self._prose.hidden.cover((width or 0) * (height or 0))
         places = [found["paragraph"].get("margin-left"), *(attribute(element, key) for key in "xy")]
         if any(abs(points(place) or 0) > self._page for place in places):
             look = look._replace(is_removed=True)
@@ -131,6 +134,12 @@ class _Reader:
     def _is_behind(self, shape: Element) -> bool:
         found = self._properties("graphic", attribute(shape, "style-name"))
         return found["graphic"].get("run-through") == "background"
+
+    def _is_blank_cover(self, shape: Element, graphic: Properties) -> bool:
+        """The text does not flow around it, and it looks like the bare page."""
+        is_in_front = graphic.get("wrap") == "run-through" and not self._is_behind(shape)
+        is_empty = shape.find("{*}image") is None and not "".join(shape.itertext()).strip()
+        return is_in_front and is_empty and are_alike(_ground(graphic, None), self._paper)
 
     def _is_left_of_the_page(self, shape: Element, graphic: Properties) -> bool:
         left, width = (points(attribute(shape, key)) for key in ("x", "width"))
@@ -195,6 +204,7 @@ def _lettered(letters: Properties, look: Look) -> Look:
         _ground(letters, look.ground),
         {"none": True, "true": False}.get(letters.get("display", ""), look.is_removed),
         look.is_blank if opacity is None else opacity < SETTINGS.faintest,
+        look.may_be_bare,
     )
 
 

@@ -10,7 +10,7 @@ from .markup import Element, attribute, name, parse_xml
 from .pictures import Picture, decoded
 from .visibility import BLACK, WHITE, Colour, hex_colour, points
 
-EMU_PER_POINT = 12_700
+EMU_PER_POINT, TWIPS_PER_POINT = 12_700, 20
 _THEME = {
     **dict.fromkeys(("bg1", "lt1", "background1", "light1"), WHITE),
     **dict.fromkeys(("tx1", "dk1", "text1", "dark1"), BLACK),
@@ -71,6 +71,20 @@ def number(element: Element | None, key: str = "val") -> float:
     return float(found[0]) if found else 0
 
 
+def length(element: Element | None, key: str, per_point: float) -> float:
+    """In the attribute's own unit. The strict form of the format may name another: `792pt`."""
+    spelled = attribute(element, key).replace("pi", "pc")
+    return (points(spelled) or 0) * per_point if spelled[-1:].isalpha() else number(element, key)
+
+
+def twips(element: Element | None, key: str) -> float:
+    return length(element, key, TWIPS_PER_POINT)
+
+
+def emus(element: Element | None, key: str) -> float:
+    return length(element, key, EMU_PER_POINT)
+
+
 def theme_colour(key: str) -> Colour | None:
     """The usual one of a theme's plain ground and text. Its accents are unknown."""
     return _THEME.get(key)
@@ -88,7 +102,7 @@ def _area(image: Element) -> float:
         size = holder.find("{*}spPr/{*}xfrm/{*}ext") if name(holder) != "inline" else None
         size = holder.find("{*}extent") if size is None else size
         if size is not None:
-            return number(size, "cx") * number(size, "cy") / EMU_PER_POINT**2
+            return emus(size, "cx") * emus(size, "cy") / EMU_PER_POINT**2
         sides = dict(re.findall(r"\b(width|height):([^;]+)", holder.get("style", "")))
         if len(sides) == 2:
             return (points(sides["width"]) or 0) * (points(sides["height"]) or 0)

@@ -1,13 +1,13 @@
 """PowerPoint: each slide is a page, with its speaker's notes."""
 
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import inf
 
 from ..ocr import Recognise
 from ..plain import Text
 from ..zips import package
 from .markup import Element, Role, attribute, name, roles, write
-from .office import Part, number, solid_colour
+from .office import Part, emus, length, number, solid_colour
 from .prose import Prose
 from .visibility import WHITE, Look
 
@@ -15,6 +15,7 @@ _ROLES = roles(skipped="Fallback timing extLst tblPr bg", paragraph="p", line_br
 _RUNNING = ("sldNum", "dt", "ftr", "hdr")
 _PAINTS = ("{*}blip", "{*}gradFill", "{*}pattFill", "{*}fillRef", "{*}graphicFrame", "{*}highlight")
 _FILLS = ("spPr/{*}solidFill", "grpSpPr/{*}solidFill", "bgPr/{*}solidFill", "bgRef")
+_MOST_COVERS = 100  # shapes that are held against one text
 
 Box = tuple[float, float, float, float]  # left, top, right and bottom
 _EVERYWHERE = (-inf, -inf, inf, inf)
@@ -23,7 +24,7 @@ _EVERYWHERE = (-inf, -inf, inf, inf)
 def read(content: bytes, ocr: Recognise | None) -> Text:
     (main,) = Part(package(content)).related("officeDocument", "ppt/presentation.xml")
     show, prose = main.tree(), Prose(ocr)
-    size = [number(show.find("{*}sldSz"), side) for side in ("cx", "cy")]
+    size = [emus(show.find("{*}sldSz"), side) for side in ("cx", "cy")]
     for listed in show.iterfind("{*}sldIdLst/{*}sldId"):
         link = next(value for key, value in listed.items() if key.endswith("}id"))
         if not (slide := main.linked(link)):
@@ -47,11 +48,13 @@ def _write(prose: Prose, slide: Part, size: list[float], painted: list[Box]) -> 
                 look = look._replace(is_removed=True)
             if name(element.getparent()) == "spTree":
                 is_clear = not any(_meet(_box(element), other) for other in painted)
-                look = look._replace(ground=WHITE if is_clear else None)
+                look = look._replace(
+                    ground=WHITE if is_clear else None, is_covered=_is_covered(element)
+                )
         elif tag == "r":
             own = element.find("{*}rPr")
             colour = None if own is None else solid_colour(own.find("{*}solidFill"))
-            look = look._replace(size=number(own, "sz") / 100 or look.size, colour=colour)
+            look = look._replace(size=length(own, "sz", 100) / 100 or look.size, colour=colour)
         elif tag == "blip" and not look.is_removed:
             prose.picture(slide.picture(element))
         elif tag in ("chart", "relIds"):
@@ -64,7 +67,7 @@ def _write(prose: Prose, slide: Part, size: list[float], painted: list[Box]) -> 
 def _is_off(shape: Element, size: list[float]) -> bool:
     corner, extent = (shape.find(f"*/{{*}}xfrm/{{*}}{tag}") for tag in ("off", "ext"))
     return any(
-        side and not -number(extent, f"c{axis}") <= number(corner, axis) < side
+        side and not -emus(extent, f"c{axis}") <= emus(corner, axis) < side
         for axis, side in zip("xy", size, strict=True)
     )
 
@@ -74,8 +77,23 @@ def _box(shape: Element) -> Box:
     place = next((one for path in ("{*}xfrm", "*/{*}xfrm") for one in shape.iterfind(path)), None)
     if place is None or number(place, "rot") or (extent := place.find("{*}ext")) is None:
         return _EVERYWHERE
-    left, top = (number(place.find("{*}off"), axis) for axis in "xy")
-    return left, top, left + number(extent, "cx"), top + number(extent, "cy")
+    left, top = (emus(place.find("{*}off"), axis) for axis in "xy")
+    return left, top, left + emus(extent, "cx"), top + emus(extent, "cy")
+
+
+def _is_covered(shape: Element) -> bool:
+    """Wholly, by a later picture or filled shape."""
+    if shape.find(".//{*}t") is None:
+        return False
+    left, top, right, bottom = _box(shape)
+    for later in islice(shape.itersiblings("{*}sp", "{*}pic"), _MOST_COVERS):
+        is_filled = name(later) == "pic" or later.find("{*}spPr/{*}solidFill") is not None
+        if is_filled and later.find("{*}spPr/{*}solidFill/*/{*}alpha") is None:
+            box = _box(later)
+            is_around = box[0] <= left and box[1] <= top and right <= box[2] and bottom <= box[3]
+            if is_around and box != _EVERYWHERE:
+                return True
+    return False
 
 
 def _meet(a: Box, b: Box) -> bool:

@@ -17,7 +17,7 @@ from ..plain import Text
 from . import pictures
 from .pictures import Picture
 from .titles import confirmed, plausible
-from .visibility import HiddenText, Look, is_seen
+from .visibility import HiddenText, Look, is_doubted, is_seen
 
 # Word processors store the names of built-in styles in English.
 QUOTE_STYLE = re.compile(r"(?i)(?:intense |block ?)?quot(?:e|ations?)|block text")
@@ -58,7 +58,7 @@ class Prose:
         """`polish` has the last word on each paragraph."""
         self._polish = polish
         self.ocr, self.warnings = ocr, list[ResultWarning]()
-        self._flows, self._hidden = [_Flow()], HiddenText()
+        self._flows, self.hidden = [_Flow()], HiddenText()
         self._asides: list[Block] = []
         self._heads: set[tuple[Block, ...]] = set()
         self._pages: list[list[Block]] = []
@@ -73,9 +73,11 @@ class Prose:
 
     def write(self, text: str, look: Look) -> None:
         if is_seen(look):
-            self._hidden.show(text)
+            self.hidden.show(text)
+            if is_doubted(look):
+                self.hidden.doubt(text.replace(LINE, " "))
         else:
-            self._hidden.hide(text.replace(LINE, " "))
+            self.hidden.hide(text.replace(LINE, " "))
             text = look.room(text)
         self._flows[-1].pieces.append(text)
 
@@ -90,7 +92,7 @@ class Prose:
     def end_paragraph(self) -> None:
         flow = self._flows[-1]
         if flow.pieces:
-            self._hidden.show(" ")
+            self.hidden.end_paragraph()
             text = _AROUND_LINES.sub("\n", _BLANKS.sub(" ", "".join(flow.pieces))).strip()
             if text := self._polish(text):
                 if flow.level is not None and len(self._flows) == 1:
@@ -156,7 +158,8 @@ class Prose:
             )
             raise Unreadable(f"holds pictures and no text{' ' if self.ocr else '. '}{advice}")
         unread = [picture for picture, words in zip(shown, read, strict=True) if not words]
-        warnings = [*self._hidden.warnings(), *pictures.warnings(unread, text, bool(self.ocr))]
+        warnings = self.hidden.warnings() + self.hidden.doubts(text)
+        warnings += pictures.warnings(unread, text, bool(self.ocr))
         return Text(
             text,
             tuple(min(at, len(text)) for at in starts) if is_paged else (),

@@ -50,8 +50,18 @@ _STARRED = {"shpinst", "shppict", "do", "moMath", "moMathPara", "background", "c
 _OF_LETTERS = {"f", "fs", "cf", "cb", "chcbpat", "highlight", "v", "deleted", "super", "charscalex"}
 _OF_PARAGRAPHS = {"s", "li", "fi", "ls", "cbpat", "intbl", "itap", "posx"}
 _OF_OTHERS = {"uc", "cs", "fcharset", "red", "green", "blue", "picwgoal", "pichgoal"}
-_OF_OTHERS |= {"picscalex", "picscaley", "picw", "pich", "shpleft", "shptop", "shpright"}
+_OF_OTHERS |= {
+    "picscalex",
+    "picscaley",
+    "picw",
+    "pich",
+    "shpleft",
+    "shptop",
+    "shpright",
+    "shpbottom",
+}
 _KEPT = _OF_LETTERS | _OF_PARAGRAPHS | _OF_OTHERS
+_SIDES = ("left", "top", "right", "bottom")
 _TWIPS_PER_POINT = 20
 
 
@@ -84,6 +94,12 @@ def read(content: bytes, ocr: Recognise | None) -> Text:
     raise ValueError("it is cut short")
 
 
+def _area(values: dict[str, int]) -> float:
+    """Of a shape, in square points."""
+    left, top, right, bottom = (values.get(f"shp{side}", 0) for side in _SIDES)
+    return abs((right - left) * (bottom - top)) / _TWIPS_PER_POINT**2
+
+
 class _Reader:
     def __init__(self, prose: Prose) -> None:
         self.prose, self.groups = prose, [_Group()]
@@ -99,6 +115,7 @@ class _Reader:
         self._paper: Colour | None = WHITE
         self._has_backdrop = False  # whether a shape lies behind the text of this page
         self._is_overlaid = False  # whether the last shape and the text share their room
+        self._blank_area = 0.0  # of the last shape, if it holds no text and is in front
         self._has_text = False  # whether the open paragraph does
         self._pending, self._to_skip, self._is_starred = bytearray(), 0, False
 
@@ -161,6 +178,7 @@ class _Reader:
         elif group.opened == "pict":
             self._end_picture(group)
         elif group.opened == "sn":
+            self._blank_area = 0 if "behind" in group.values else _area(group.values)
             self._property = b"".join(group.content).strip()
         elif group.opened == "sv":
             self._shape[self._property] = b"".join(group.content).strip()
@@ -169,6 +187,8 @@ class _Reader:
             is_painted = self._shape_fill() != self._paper or b"pib" in self._shape
             self._has_backdrop |= self._is_overlaid and is_painted
             self._has_backdrop |= self._shape.get(b"fBehindDocument") == b"1"
+            if self._is_overlaid and not is_painted and self._shape.get(b"fBehindDocument") != b"1":
+                self.prose.hidden.cover(self._blank_area)
         elif group.opened == "background":
             self._paper, self._has_backdrop = self._shape_fill(), False
         self.groups.pop()
@@ -199,6 +219,8 @@ class _Reader:
             )
         elif (word, value) in (("shpwr", 3), ("shpfblwtxt", 1)):
             self._is_overlaid = True
+            if word == "shpfblwtxt":
+                self.groups[-1].values["behind"] = 1
         elif word == "pagebb" and value:
             self._has_backdrop = False
         elif word == "background":
@@ -265,7 +287,7 @@ class _Reader:
     def _write(self, text: str) -> None:
         group = self.groups[-1]
         if group.destination == "text" and not group.values.get("deleted"):
-            self._has_text = True
+            self._has_text, self._blank_area = True, 0
             is_mark = group.values.get("super") and text.strip().isdigit()
             self.prose.write(raised(text) if is_mark else text, self._look())
 
@@ -285,9 +307,8 @@ class _Reader:
         is_off = any(abs(values.get(key, 0)) > page for key in ("li", "posx", "shpleft", "shptop"))
         is_off |= values.get("shpright", 0) < -values.get("reach", page)
         size = values.get("fs", 24) / 2 * min(1, values.get("charscalex", 100) / 50)
-        return Look(
-            size, self._colour(values.get("cf", -1)), ground, is_off or bool(values.get("v"))
-        )
+        colour, is_removed = self._colour(values.get("cf", -1)), is_off or bool(values.get("v"))
+        return Look(size, colour, ground, is_removed, may_be_bare=self._has_backdrop)
 
     def _colour(self, number: int) -> Colour | None:
         return self._colours[number] if 0 <= number < len(self._colours) else None

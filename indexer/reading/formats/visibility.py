@@ -22,6 +22,10 @@ class VisibilitySettings:
     # A template may hold an odd hidden word. A warning needs one of:
     words: int = 6
     splits: int = 2  # places where hidden letters stand between two that are seen
+    # What only a page's layout could tell stays in. A warning needs enough to move a figure:
+    doubted_words: int = 40
+    doubted_share: float = 0.1  # of the text
+    points_per_word: float = 500  # square points that a shape takes to cover one
 
 
 SETTINGS = VisibilitySettings()
@@ -37,6 +41,12 @@ class Look(NamedTuple):
     ground: Colour | None = WHITE  # None: unknown, as over a picture
     is_removed: bool = False  # not drawn, or off the page, and taking no room
     is_blank: bool = False  # not drawn, but taking its room
+    may_be_bare: bool = False  # the unknown ground may be the white paper
+    is_covered: bool = False  # by a shape, which may let it show through
+
+    def over_a_drawing(self) -> "Look":
+        """One that may as well lie elsewhere on the page."""
+        return self._replace(ground=None, may_be_bare=True)
 
     def room(self, text: str) -> str:
         """What stands in the place of this text where it is unseen."""
@@ -47,6 +57,12 @@ class Look(NamedTuple):
 def is_seen(look: Look) -> bool:
     is_drawn = not (look.is_removed or look.is_blank) and look.size >= SETTINGS.smallest
     return is_drawn and not are_alike(look.colour, look.ground)
+
+
+@lru_cache(maxsize=256)
+def is_doubted(look: Look) -> bool:
+    is_bare = look.may_be_bare and look.ground is None
+    return look.is_covered or (is_bare and are_alike(look.colour, WHITE))
 
 
 def are_alike(one: Colour | None, other: Colour | None) -> bool:
@@ -67,11 +83,25 @@ def points(length: str | None, em: float = 12) -> float | None:
     return float(found[1]) * unit if found and unit is not None else None
 
 
+def _words(text: str) -> int:
+    return len(re.findall(r"\w{1,20}", text))
+
+
 class HiddenText:
     def __init__(self) -> None:
         self._stretches: list[list[str]] = []
         self._is_open = self._follows_a_letter = False
         self._splits = 0
+        self._doubted: list[str] = []
+        self._covered = 0.0  # square points
+
+    def doubt(self, text: str) -> None:
+        """It stays in the text, though it may not show."""
+        self._doubted.append(text)
+
+    def cover(self, area: float) -> None:
+        """A blank shape of the paper's colour lies in front of the text."""
+        self._covered += area
 
     def hide(self, text: str) -> None:
         if not self._is_open:
@@ -84,10 +114,28 @@ class HiddenText:
             self._splits += "".join(self._stretches[-1]).isalnum()
         self._is_open, self._follows_a_letter = False, text[-1].isalpha()
 
+    def end_paragraph(self) -> None:
+        self.show(" ")
+        if self._doubted:
+            self._doubted.append(" ")
+
+    def doubts(self, text: str) -> list[ResultWarning]:
+        if not (self._doubted or self._covered):
+            return []
+        least = max(SETTINGS.doubted_words, SETTINGS.doubted_share * _words(text))
+        doubted, messages = " ".join("".join(self._doubted).split()), []
+        if (words := _words(doubted)) >= least:
+            example = textwrap.wrap(doubted[:200], 80)[0]
+            size = counted(words, "word")
+            messages.append(f"Counted {size} that may be hidden, as white or covered: {example}")
+        if self._covered / SETTINGS.points_per_word >= least:
+            messages.append("A blank shape lies in front of the text. What it covers was counted.")
+        return [ResultWarning("hidden-text", message) for message in messages]
+
     def warnings(self) -> list[ResultWarning]:
         stretches = [" ".join("".join(pieces).split()) for pieces in self._stretches]
         stretches = list(filter(None, stretches))
-        words = sum(len(re.findall(r"\w{1,20}", stretch)) for stretch in stretches)
+        words = sum(map(_words, stretches))
         is_odd_word = words < SETTINGS.words and self._splits < SETTINGS.splits
         if not stretches or (is_odd_word and not any(map(_QUOTATION_MARK.search, stretches))):
             return []
