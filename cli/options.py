@@ -1,5 +1,6 @@
 """The options that several commands take, and the reading of files that some of them steer."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -80,8 +81,19 @@ subset = together(
     ),
 )
 
+
+def _json_of(_: click.Context, __: click.Parameter, given: str | None) -> object:
+    try:
+        return None if given is None else json.loads(given)
+    except (ValueError, RecursionError) as error:
+        raise click.BadParameter('it must be JSON, such as {"desk": "sport"}.') from error
+
+
 selection = together(
     subset,
+    click.option(
+        "--filter", metavar="JSON", callback=_json_of, help='As --where, but data: {"year": 2020}.'
+    ),
     click.option("--exclude-own", is_flag=True, help="Leave out the works of the query's author."),
 )
 model = click.option(

@@ -64,6 +64,23 @@ def spelled(cell: str) -> int | float | Decimal | bool | str:
     return float(cell) if Decimal(repr(float(cell))) == Decimal(cell) else Decimal(cell)
 
 
+def with_labels(
+    fields: Mapping[str, Any], old: Mapping[str, str], new: Mapping[str, str]
+) -> Fields:
+    """After a change of the metadata. A label that stays leaves its field the type that it has."""
+    if not (changed := {key for key in (*old, *new) if old.get(key) != new.get(key)}):
+        return Fields.of(fields)
+    values = Fields.of(fields).as_dict()
+    names = {name.strip().lower(): name for name in values}
+    for key in changed:
+        name = key if key in values else names.get(key, key)
+        if key in new:
+            values[name] = spelled(new[key])
+        else:
+            values.pop(name, None)
+    return Fields.of(values)
+
+
 class CellTypes:
     """A table of texts has no types. A column has one if all its cells spell that one."""
 

@@ -48,6 +48,7 @@ class Document:
     first_indexed_at: datetime | None = None  # of its name. The commit looks it up
     is_deleted: bool = False  # a tombstone: it removes the record of its name, and has no text
     fields: Mapping[str, Any] = NO_FIELDS  # a row's other columns, as they came
+    is_record: bool = False  # a row that is named by its id, so a later one of that id corrects it
 
     @property
     def imprint(self) -> Imprint:

@@ -33,7 +33,7 @@ from ..warehouse.writer import Writer
 from .document import Document
 from .erasing import traces_in
 from .files import File, absolute, find_files, is_file, storable
-from .planning.listing import Failure, IndexReport, Listing, hash_of, pairs
+from .planning.listing import Failure, IndexReport, Listing, pairs
 from .reading import ReadOptions, as_wholes, read_files
 from .version import analysis_version, require_analysis
 
@@ -84,11 +84,9 @@ def erase(writer: Writer, listing: Listing, erasure: Erasure) -> None:
     """Drop a person's documents and note the erasure, in one commit."""
     gone = {one.name for one in traces_in(listing) if erasure.is_of(one.byline)}
     _drop(listing, gone, _unread(listing))
-    # A tombstone has no author, but its archive may bear their name or list a file of theirs.
-    shared = {origin.file for one in listing.stored.values() for origin in one.provenance}
+    # A tombstone has no author, but its archive may list a file of theirs that could not be read.
     for key, one in listing.every_tombstone().items():
-        kept = (o for o in one.provenance if o.file in shared or not one.texts)
-        origins = (o._replace(documents=None, failures=()) for o in kept)
+        origins = (o._replace(documents=None, failures=()) for o in one.provenance)
         listing.tombstones[key] = one._replace(provenance=tuple(origins))
     writer.amend(listing.removals, listing.updates, listing.tombstones, erasure)
 
@@ -116,22 +114,9 @@ def label(writer: Writer, name: str, author: str | None, metadata: Mapping[str, 
     labels = pairs(with_lower_keys({key: value for key, value in metadata.items() if value}))
     shown = Byline.of(author or None, stored.hand_in).author
     # The row's own author goes too, or an erasure of that person would pass it by.
-    old = _fields_of(writer, name).as_dict() if shown != stored.author and stored.fields else {}
-    kept = {key: old[key] for key in old if key.lower() not in ("author", "authors")}
-    new = stored._replace(author=shown, metadata=labels)
-    if len(kept) < len(old):
-        encoded = Fields.of(kept).stored
-        listing.keep(name, new._replace(fields=hash_of(encoded)), fields=encoded)
-    else:
-        listing.update(name, new)
+    dropped = ("author", "authors") if shown != stored.author else ()
+    listing.relabel(name, stored._replace(author=shown, metadata=labels), dropped)
     writer.amend((), listing.updates)
-
-
-def _fields_of(writer: Writer, name: str) -> Fields:
-    for segment in writer.segments:
-        if (row := segment.column(DOCUMENTS, "name").index(name).as_py()) >= 0:
-            return Fields(segment.column(DOCUMENTS, "fields")[row].as_py())
-    return Fields()
 
 
 def _starting(names: list[str], start: str) -> list[str]:
@@ -164,7 +149,9 @@ def repair(writer: Writer, accept_loss: bool, jobs: int | None) -> list[Damage]:
         taken.update(segments[sound].column(DOCUMENTS, "name").to_pylist())
 
     def is_removed(document: Document) -> bool:
-        return bool(writer.contents.tombstones.get(doc_id(document.name)))
+        if not (tombstone := writer.contents.tombstones.get(doc_id(document.name))):
+            return False
+        return not tombstone.is_replaced or digest(document.text) in tombstone.texts
 
     # Newest first: without its list, a segment also gives back versions that later ones replaced.
     for damage in reversed(found):

@@ -55,6 +55,6 @@ COMMENT ON COLUMN windows.signs IS 'The signs of the sum of its words'' vectors,
 
 COMMENT ON COLUMN changes."commit" IS 'Its number, which only grows';
 COMMENT ON COLUMN changes.committed_at IS 'In UTC';
-COMMENT ON COLUMN changes.name IS 'The document''s name';
+COMMENT ON COLUMN changes.name IS 'The document''s name. NULL if its author was erased';
 COMMENT ON COLUMN changes.doc_id IS 'Joins documents, unless it has been removed';
 COMMENT ON COLUMN changes.change IS 'added, changed, relabelled or removed';

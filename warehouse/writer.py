@@ -160,7 +160,7 @@ class Writer:
                 self._tombstones,
             )
             back = tombstones.rows.filter(np.isin(tombstones.ids, ids))
-            lifted = tombstones.changed(dict.fromkeys(back["doc_id"].to_pylist()))
+            lifted = tombstones.after(new.filter(np.isin(ids, back["doc_id"])))
             is_known = np.isin(ids, old.gone["doc_id"])
             subjects = new.select(changes.SUBJECT)
             history = self._logged(
@@ -218,8 +218,10 @@ class Writer:
                 erased = self.manifest.erased.with_erasure(erasure)
                 live = np.setdiff1d(self.contents.doc_ids, old.gone["doc_id"])
                 before = self._logged(history, *rows)
-                history = changes.without(self.root, before, erasure, live)
-                for unused in {*before.files} - {*history.files, *self.manifest.history.files}:
+                purged, removals = changes.without(self.root, before, erasure, live)
+                history = self._logged(purged, removals)
+                written = {*before.files, *purged.files}
+                for unused in written - {*history.files, *self.manifest.history.files}:
                     storage(self.root).erase(history_key(unused.name))
             else:
                 history = self._logged(history, *rows, changes.of("removed", old.gone))

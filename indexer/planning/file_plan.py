@@ -78,6 +78,7 @@ class FilePlan(Plan):
         )
         files = as_wholes([file for file in found if isinstance(file, File)])
         files = [file for file in files if not labels.come_from(file)]
+        listing.files = files
         given = {storable(absolute(path)) for path in paths}
         listing.restore(given | {file.name for file in files if storable(file.location) in given})
         self._books = Bookkeeper(listing.ledger, reading.language)
@@ -214,12 +215,13 @@ class FilePlan(Plan):
     def _keep_unread(self, file: File) -> None:
         complete = self._containers.complete(self._origins[file.name])
         for name in self._given_by(file) if complete else [file.name]:
-            if not (stored := self.listing.get(name)):
+            tombstone = None if complete else self.listing.tombstone(name)
+            if not (stored := self.listing.get(name)) or (tombstone and tombstone.stamp):
                 self.report.held_back += 1
                 continue
             if file.member.hand_in and not complete:  # its export may have grown around it
                 stored = stored._replace(author=stored.byline.label, hand_in=file.member.hand_in)
-            self.listing.keep(name, self._labelled(name, file.location_of(stored.path), stored))
+            self.listing.relabel(name, self._labelled(name, file.location_of(stored.path), stored))
         if complete:
             self._failures[file.name] = list(complete.failures)
             if not complete.failures:
@@ -277,8 +279,9 @@ class FilePlan(Plan):
         document = replace(document, name=name, stamp=stamp, provenance=provenance)
         if document.is_deleted:
             self._delete(document)
-        elif file.name == STDIN or not self._is_held_back(document, text):
-            yield from self._decide(document, text, file.location_of(document.path), inherited)
+        else:
+            take = self._decide if file.name == STDIN else self._fed
+            yield from take(document, text, file.location_of(document.path), inherited)
 
     def _is_superseded(
         self, document: Document, text: str, now: Origin, history: Provenance

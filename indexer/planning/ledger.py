@@ -6,6 +6,7 @@ It is a cache of what the provenance says, so that a night costs what it brings.
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
+from ...warehouse.history.tombstones import hidden
 from ...warehouse.manifest import Ledger
 from ...warehouse.provenance import Origin
 from ...warehouse.schema import digest
@@ -23,7 +24,7 @@ class Bookkeeper:
 
     def counts(self, file: Origin) -> tuple[int, int] | None:
         """If it is as it was: the documents that have their text from it, and those held back."""
-        entry = self._old.get(_hash(file.file))
+        entry = self._old.get(_key(file.file))
         return entry[1:] if entry and entry[0] == self._state(file) else None
 
     def was_pruned(self, scope: object, files: Iterable[Origin]) -> bool:
@@ -32,10 +33,10 @@ class Bookkeeper:
 
     def note_move(self, before: Source, after: Source) -> None:
         if before and before != after:
-            self._left[_hash(before[0]), before[1]] += 1
+            self._left[_key(before[0]), before[1]] += 1
 
     def left(self, file: str, is_held: bool) -> int:
-        return self._left[_hash(file), is_held]
+        return self._left[_key(file), is_held]
 
     def next(
         self,
@@ -45,7 +46,7 @@ class Bookkeeper:
         pruned: tuple[object, list[Origin]] | None,
     ) -> Ledger:
         """Of the `examined` files, those that are `whole` have all their documents in."""
-        stale = {_hash(file) for file in examined}
+        stale = {_key(file) for file in examined}
         ledger = {
             key: (state, given - self._left[key, False], held - self._left[key, True])
             for key, (state, given, held) in self._old.items()
@@ -53,13 +54,18 @@ class Bookkeeper:
         }
         for one in whole:
             counts = sources.get((one.file, False), 0), sources.get((one.file, True), 0)
-            ledger[_hash(one.file)] = self._state(one), *counts
-        if pruned and pruned[1] and all(_hash(one.file) in ledger for one in pruned[1]):
+            ledger[_key(one.file)] = self._state(one), *counts
+        if pruned and pruned[1] and all(_key(one.file) in ledger for one in pruned[1]):
             ledger[_hash("prune", pruned[0])] = self._state(*pruned[1]), -1, -1  # it has no counts
         return ledger if len(ledger) <= _MOST_FILES else {}
 
     def _state(self, *files: Origin) -> str:
         return _hash(self._language, sorted(one[:3] for one in files))
+
+
+def _key(file: str) -> str:
+    """The same for a name and for what a tombstone has of it."""
+    return hidden(file)[-16:]
 
 
 def _hash(*values: object) -> str:

@@ -1,21 +1,24 @@
 """The outcome of a run."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import chain
 from sys import intern
 from typing import Any, NamedTuple
 
 from ...core.byline import NOBODY, Byline, HandIn
+from ...core.fields import Fields, with_labels
 from ...core.imprint import Imprint
 from ...core.outline import Section
 from ...warehouse.contents import Contents
 from ...warehouse.erasure import Erased
-from ...warehouse.history.tombstones import DELETED, Tombstone
+from ...warehouse.history.tombstones import DELETED, HIDDEN, Tombstone, hidden
 from ...warehouse.manifest import Ledger
 from ...warehouse.provenance import Origin, Provenance, interned
 from ...warehouse.schema import doc_id
+from ..files import File
 from .ledger import Source
 from .lookup import Lookup
 
@@ -88,6 +91,7 @@ class Listing:
         self.tombstones: dict[int, Tombstone | None] = {}  # by `doc_id`. None lifts one
         self.ledger: Ledger = contents.manifest.ledger
         self.lookup = Lookup(contents)
+        self.files: Sequence[File] = ()  # those of the run, which tombstones know only by hashes
         self._contents, self._unread = contents, contents.manifest.totals.documents
         self._stored: dict[str, Stored] = {}
         self._verbs: dict[str, str] = {}
@@ -115,15 +119,20 @@ class Listing:
             return None
         if (key := doc_id(name)) in self.tombstones:
             return self.tombstones[key]
-        return self._contents.tombstones.get(key)
+        return (found := self._contents.tombstones.get(key)) and self._shown(found)
 
     def every_tombstone(self) -> dict[int, Tombstone]:
         every = self._contents.tombstones.every() | self.tombstones
-        return {key: one for key, one in every.items() if one}
+        return {key: self._shown(one) for key, one in every.items() if one}
 
     def set_tombstone(self, name: str, new: Tombstone) -> None:
         if new != self.tombstone(name):
             self.tombstones[doc_id(name)] = new
+
+    def lift(self, name: str) -> None:
+        """Its feed has sent a new text."""
+        if self.tombstone(name):
+            self.tombstones[doc_id(name)] = None
 
     def restore(self, names: Iterable[str]) -> None:
         """Forget that some documents were removed, or all that went by one of these names."""
@@ -133,26 +142,28 @@ class Listing:
 
     def provenance(self, name: str) -> Provenance:
         """That of a document, live or removed."""
-        known = self.get(name) or self.tombstone(name)
-        return known.provenance if known else ()
+        known = self._filed(name)
+        return self._revealed(known.provenance) if known else ()
 
     def set_provenance(self, name: str, origins: Iterable[Origin]) -> None:
-        if stored := self.get(name):
-            self.update(name, stored._replace(provenance=interned(*origins)))
-        elif tombstone := self.tombstone(name):
-            self.set_tombstone(name, tombstone._replace(provenance=interned(*origins)))
+        if isinstance(known := self._filed(name), Stored):
+            self.update(name, known._replace(provenance=interned(*origins)))
+        elif known:
+            self.set_tombstone(name, known._replace(provenance=interned(*origins)))
 
     def source(self, name: str) -> Source:
-        return _source(self.get(name) or self.tombstone(name))
+        return _source(self._filed(name))
 
     def sources(self) -> Counter[Source]:
         """Complete only for the files that this run has read, or looked up in `Containers`."""
-        removed = self.every_tombstone()
-        for name in self._verbs if removed else ():  # the commit of a new text lifts its tombstone
-            removed.pop(doc_id(name), None)
-        return Counter(map(_source, self._stored.values())) + Counter(
-            map(_source, removed.values())
-        )
+        live, removed = self._stored.values(), self.every_tombstone().values()
+        return Counter(chain(map(_source, live), map(_source, removed)))
+
+    def fields(self, name: str) -> Fields:
+        """Those of a document that `get` has found."""
+        if "fields" in self.updates.get(name, ()):
+            return Fields(self.updates[name]["fields"])
+        return Fields(self.lookup.fields(name) if self._stored[name].fields else None)
 
     @property
     def removals(self) -> list[str]:
@@ -162,8 +173,8 @@ class Listing:
         """A document has a text to index."""
         was_stored = name in self._stored or (name in self._dropped and name not in self._unborn)
         self._note(name, "change" if was_stored else "add")
-        if self.tombstones and self.tombstones.get(doc_id(name)):
-            self.tombstones[doc_id(name)] = None
+        if self.tombstones and (tombstone := self.tombstones.get(doc_id(name))):
+            self.tombstones[doc_id(name)] = tombstone.after(new.digest)
         self._stored[name] = new
         self.updates.pop(name, None)
 
@@ -180,6 +191,16 @@ class Listing:
             self._revise(name, fields=fields)
         if sections:
             self._revise(name, sections=sections)
+
+    def relabel(self, name: str, new: Stored, dropped: Collection[str] = ()) -> None:
+        """Its fields follow its metadata, and lose the `dropped` ones."""
+        old, fields = self._stored[name], None
+        if dropped or new.metadata != old.metadata:
+            labelled = with_labels(self.fields(name), dict(old.metadata), dict(new.metadata))
+            kept = {k: v for k, v in labelled.as_dict().items() if k.lower() not in dropped}
+            fields = Fields.of(kept).stored
+            new = new._replace(fields=hash_of(fields))
+        self.keep(name, new, fields=fields)
 
     def update(self, name: str, new: Stored) -> None:
         if new != self._stored[name]:
@@ -208,13 +229,14 @@ class Listing:
 
         Any file may send a record again, with a new text. Its old files must then be known as old.
         """
-        stored = self._stored[name]
-        texts = {stored.digest, *(one.digest for one in stored.provenance if one.digest)}
+        stored, provenance = self._stored[name], self.provenance(name)
+        texts = {stored.digest, *(one.digest for one in provenance if one.digest)}
+        texts.update((self.tombstone(name) or Tombstone()).texts)
         self.drop(name)
         held = tuple(sorted(texts - {DELETED}))
         origins = (
             one._replace(digest=one.digest or stored.digest, documents=None, failures=())
-            for one in stored.provenance
+            for one in provenance
             if not name.startswith(one.file)
         )
         tombstone = Tombstone(held, doc_id(target), version=stored.version)
@@ -231,6 +253,29 @@ class Listing:
         report.unchanged, report.relabelled = counts["keep"] + counts["relabel"], counts["relabel"]
         report.actions = [("remove", name) for name in removals]
         report.actions += [(verb, name) for name, verb in self._verbs.items() if verb != "keep"]
+
+    def _filed(self, name: str) -> Stored | Tombstone | None:
+        """What knows a name's files. A text from memory leaves that to the one that was removed."""
+        stored = self.get(name)
+        return stored if stored and stored.provenance else self.tombstone(name) or stored
+
+    def _shown(self, tombstone: Tombstone) -> Tombstone:
+        return tombstone._replace(provenance=self._revealed(tombstone.provenance))
+
+    def _revealed(self, origins: Provenance) -> Provenance:
+        if not any(HIDDEN in (one.file[:1], (one.path or "")[:1]) for one in origins):
+            return origins
+        name = self._by_hash.get
+        return interned(
+            *(
+                o._replace(file=name(o.file, o.file), path=o.path and name(o.path, o.path))
+                for o in origins
+            )
+        )
+
+    @cached_property
+    def _by_hash(self) -> dict[str, str]:
+        return {hidden(one): one for file in self.files for one in (file.name, file.path) if one}
 
     def _note(self, name: str, verb: str) -> None:
         self._verbs[name] = min(self._verbs.get(name, verb), verb, key=_VERBS.index)

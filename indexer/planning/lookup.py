@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pyarrow.compute as pc
@@ -49,6 +49,15 @@ class Lookup:
             else:
                 self._lists[segment.entry.id] = known = known or _List(segment)
                 yield from known.row(wanted)
+
+    def fields(self, name: str) -> bytes | None:
+        """Those of a document that has some."""
+        wanted = doc_id(name)
+        for segment in self._contents.holding(np.array([wanted])):
+            ids = segment.array(DOCUMENTS, "doc_id")
+            if (row := int(ids.searchsorted(wanted))) < len(ids) and ids[row] == wanted:
+                return cast(bytes | None, segment.column(DOCUMENTS, "fields")[row].as_py())
+        return None
 
     def may_know(self, file: str) -> bool:
         """Whether a file may have held any document, live or removed."""

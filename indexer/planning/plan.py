@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from ...core.byline import Byline
-from ...core.fields import Fields
+from ...core.fields import Fields, with_labels
 from ...core.imprint import NO_IMPRINT, Imprint
 from ...core.limits import DOCUMENT_WORDS
 from ...core.wording import counted
@@ -89,9 +89,9 @@ class Plan:
         origin = shared(document.path, name), document.stamp, document.provenance
         new = Stored(*origin, text, document.language, label, hand_in, metadata, NO_IMPRINT)
         version = document.version or (stored.version if stored else None)
-        fields = Fields.of(document.fields).stored
-        hashed = earlier.fields if earlier and not (fields or document.path) else hash_of(fields)
-        new = self._labelled(name, location, new._replace(version=version, fields=hashed))
+        new = self._labelled(name, location, new)
+        fields = self._fields(document, location, new, bool(earlier))
+        new = new._replace(version=version, fields=hash_of(fields.stored))
         if document.title or document.url or document.date:
             metadata_now = dict(new.metadata)
             own = Imprint(document.title, document.url, document.date).labelled(metadata_now)
@@ -107,7 +107,7 @@ class Plan:
         )
         if stored and stored.digest == text and document.language in (None, stored.language):
             self.listing.keep(
-                name, new._replace(language=stored.language), document.sections, fields
+                name, new._replace(language=stored.language), document.sections, fields.stored
             )
         elif has_too_many_words(document):
             cause = f"is over the limit of {DOCUMENT_WORDS:,} words. Split it into parts."
@@ -116,9 +116,32 @@ class Plan:
             self.listing.put(name, new)
             labels: dict[str, Any] = {"author": new.author, "hand_in": new.hand_in}
             labels["metadata"] = dict(new.metadata)
-            labels["version"] = version
+            labels["version"], labels["fields"] = version, fields
             is_same = all(getattr(document, key) == value for key, value in labels.items())
             yield document if is_same else replace(document, **labels)
+
+    def _fields(self, document: Document, location: str, new: Stored, inherits: bool) -> Fields:
+        """With its labels. A row has only this run's: the others may be columns it has lost."""
+        name, own = document.name, document.metadata
+        if document.fields:
+            given = self._labels.of(name, location)[1] if self._has_labels else None
+            return (
+                with_labels(document.fields, own, own | given)
+                if given
+                else Fields.of(document.fields)
+            )
+        if inherits and not document.path and (stored := self.listing.get(name)) and stored.fields:
+            return with_labels(self.listing.fields(name), dict(stored.metadata), dict(new.metadata))
+        return with_labels(document.fields, {}, dict(new.metadata))
+
+    def _fed(
+        self, document: Document, text: str, location: str, earlier: Stored | None
+    ) -> Iterator[Document]:
+        """As `_decide`, for what a feed sends unasked."""
+        if not self._is_held_back(document, text):
+            yield from self._decide(document, text, location, earlier)
+            if (stored := self.listing.get(document.name)) and stored.digest == text:
+                self.listing.lift(document.name)
 
     def _is_outdated(self, document: Document, loses_ties: bool = False) -> bool:
         """Whether a greater version has come. Of equal ones, a deletion wins."""
@@ -153,8 +176,8 @@ class Plan:
         tombstone = self.listing.tombstone(name) or Tombstone()
         version = document.version or (stored or tombstone).version
         provenance = with_digest(document.provenance, DELETED)
-        new = tombstone._replace(is_deleted=True, version=version, provenance=provenance)
-        self.listing.set_tombstone(name, new)
+        new = tombstone._replace(version=version, provenance=provenance)
+        self.listing.set_tombstone(name, new._replace(is_deleted=True, is_replaced=False))
 
     def _is_erased(self, byline: Byline, text: str | None, name: str, is_file: bool) -> bool:
         erased = self.listing.erased

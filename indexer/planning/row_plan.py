@@ -51,9 +51,10 @@ class RowPlan(Plan):
                 self.report.outdated += 1
             elif row.is_deleted:
                 self._delete(row)
-            elif not (self._mirror and self._is_held_back(row, text)):  # else it is asked for
+            else:
                 earlier = self.listing.get(row.name) if self._keep_labels else None
-                yield from self._decide(row, text, row.path or row.name, earlier)
+                take = self._fed if self._mirror else self._decide  # else it is asked for
+                yield from take(row, text, row.path or row.name, earlier)
         if self._mirror and unseen:
             self._prune(unseen, held, self._mirror)
 

@@ -17,7 +17,7 @@ from ..document import Document
 from . import columns, tables
 from .options import LIMITS, ReadOptions, Unreadable, too_large
 from .plain import well_formed
-from .versions import sortable
+from .versions import version_of
 
 # Or whatever offers an Arrow stream: a table, a data frame, a DuckDB relation.
 Rows = Iterable[Document | Mapping[str, Any]] | Any
@@ -171,6 +171,7 @@ def _document(
         *(name, text, path, [], reading.language, author, metadata),
         version=record.version,
         is_deleted=record.is_deleted,
+        is_record=bool(record.key),
         fields=Fields.of(rest if record.fields is None else record.fields),
     )
 
@@ -237,7 +238,7 @@ def _version(row: Mapping[str, Any], column: str) -> str:
     if not (path := columns.find(row, column)):
         raise Unreadable(tables.lacks(column, row, "--version-column"))
     value = columns.value_at(row, path)
-    if not (version := sortable(value.tolist() if hasattr(value, "tolist") else value)):
+    if not (version := version_of(value.tolist() if hasattr(value, "tolist") else value)):
         shown = _cell(value)[:30] or "nothing"
         raise Unreadable(f"has {shown} in `{column}`, where a version is needed")
     return well_formed(version)

@@ -9,8 +9,29 @@ from email.utils import parsedate_to_datetime
 from ...core.dates import date_of
 
 _NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,4})?", re.ASCII)
+_EARLY, _RELEASE = "!", "#"  # they sort before a point, and that before any digit
 _COMPLEMENT = str.maketrans("0123456789", "9876543210")
+# As in v1.10.2-rc1+build. Nine digits before a point are seconds since 1970.
+_DOTTED = re.compile(
+    r"(?:(?:v|r|rev|version)[ ._-]?)?(\d{1,8}(?:\.\d{1,30})*)(?:-([a-z][\w.-]*))?(?:\+[\w.-]+)?",
+    re.ASCII | re.IGNORECASE,
+)
 _BIAS = 5 * 10**8  # beyond the exponent of any number that a cell can hold
+
+
+def version_of(value: object) -> str | None:
+    """As `sortable`, but a text of numbers and points goes part by part: 1.10 is after 1.9."""
+    token = sortable(value)
+    dotted = _DOTTED.fullmatch(value.strip()) if isinstance(value, str) else None
+    if not token or token[0] == "t" or (token[0] == "s" and not dotted):
+        return token
+    if not dotted:
+        return token + _RELEASE
+    parts = [Decimal(part) for part in dotted[1].split(".")]
+    while parts[1:] and not parts[-1]:
+        parts.pop()
+    early = dotted[2] and re.sub(r"\d+", lambda run: _number(Decimal(run[0])) + " ", dotted[2])
+    return "n" + ".".join(map(_number, parts)) + (_EARLY + early if early else _RELEASE)
 
 
 def sortable(value: object) -> str | None:

@@ -11,7 +11,7 @@ from ... import sql
 from ...core.errors import UsageError
 from ...indexer.analysis.codes import t9_alphabet
 from ...warehouse.schema import VIEWED
-from .scans import reading
+from .scans import reading, reading_of_changes
 from .udf import CONTEXTS, FUNCTIONS
 
 # A public view or macro, under the comment that describes it.
@@ -77,6 +77,7 @@ def plain_views(connection: duckdb.DuckDBPyConnection) -> str:
         scan = reading(searcher, view, f"unnest({upgraded}, max_depth := 2)")
         statements.append(f"CREATE VIEW _stored_{view} AS {scan};")
         statements.append(value(f"sql FROM duckdb_views() WHERE view_name = '{view}'"))
+    statements.append(f"CREATE VIEW changes AS {reading_of_changes(searcher)};")
     return "\n".join(one.replace("CREATE", "CREATE OR REPLACE", 1) for one in statements)
 
 

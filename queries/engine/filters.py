@@ -174,6 +174,11 @@ def stored_values(segment: Segment, key: str) -> Iterator[Any]:
     name = key.removeprefix("fields.")
     paths = [name.split("."), [name]] if "." in name else [[name]]
     labels = pc.map_lookup(segment.column(DOCUMENTS, "metadata"), name.strip().lower(), "first")
+    if name == "id":  # a record's is the end of its name, unless another column gave that
+        ids = pc.replace_substring_regex(
+            segment.column(DOCUMENTS, "name"), "^[^#]*#", "", max_replacements=1
+        )
+        labels = pc.coalesce(labels, ids.cast(labels.type))
     fields = segment.column(DOCUMENTS, "fields").to_pylist()
     for stored, label in zip(fields, labels.to_pylist(), strict=True):
         found = (variant.decode(stored, path) for path in paths if stored)

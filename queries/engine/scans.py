@@ -7,6 +7,8 @@ import duckdb
 
 from ...warehouse.schema import CODES, DOCUMENTS, VIEWED, Table
 from ...warehouse.segment import Segment
+from ...warehouse.storage import storage
+from ...warehouse.storage.base import history_key
 from .searcher import Searcher
 
 # What an older segment's list of documents is joined with, and by what.
@@ -30,12 +32,26 @@ def reading(searcher: Searcher, name: str, upgraded: str) -> str:
     return " UNION ALL BY NAME ".join(parts)
 
 
+def reading_of_changes(searcher: Searcher) -> str:
+    paths = [storage(root).address(history_key(part.file.name)) for root, part in searcher.log]
+    if not paths:
+        return (
+            "FROM (VALUES (0::BIGINT, NULL::TIMESTAMP, '', 0::BIGINT, '')) "
+            'AS log("commit", committed_at, name, doc_id, change) LIMIT 0'
+        )
+    return f"SELECT * EXCLUDE people FROM {_parquet(paths)}"
+
+
 def is_lacking(segment: Segment, table: Table) -> bool:
     """Whether its file is without some of today's columns."""
     return not segment.has_t9 if table == CODES else table == DOCUMENTS and bool(segment.upgraded)
 
 
 def _files(segments: Sequence[Segment], table: Table) -> str:
+    return _parquet([one.path(table) for one in segments])
+
+
+def _parquet(paths: Sequence[str]) -> str:
     # DuckDB takes every path for a glob.
-    paths = duckdb.ConstantExpression([glob.escape(one.path(table)) for one in segments])
-    return f"read_parquet({paths}, hive_partitioning = false)"
+    escaped = duckdb.ConstantExpression(list(map(glob.escape, paths)))
+    return f"read_parquet({escaped}, hive_partitioning = false)"

@@ -103,7 +103,7 @@ def test_types_survive_merges_and_labels(store):
     pq.write_table(pa.Table.from_pylist([{"id": 1, "text": "one", **TYPED}]), "a.parquet")
     store.index("a.parquet", prefix="n")
     store.add([{"id": 2, "text": "two"}])
-    store.label("n#1", author="Ann", metadata={})
+    store.label("n#1", author="Ann", metadata=api.stored_document(store, "n#1").metadata)
     store.compact()
     assert repr(api.stored_document(store, "n#1").fields) == repr(dict(sorted(TYPED.items())))
     assert store.sql("SELECT fields FROM documents ORDER BY name").fetchall() == [(None,), (TYPED,)]

@@ -40,6 +40,7 @@ def names(found):
         ({"author": []}, ""),
         ({"score": {"gt": 0.75}}, "b"),
         ({"zip": "007"}, "a"),
+        ({"id": ["a", "c"]}, "ac"),
         ({"hot": True}, "b"),
         ({"desk": None}, "cd"),
         ({"desk": {"ne": "arts"}}, "acd"),

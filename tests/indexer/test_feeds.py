@@ -5,6 +5,7 @@ import time
 from datetime import timedelta
 from pathlib import Path
 
+import duckdb
 import pytest
 
 import echoline
@@ -85,6 +86,69 @@ def test_an_erasure_forgets_the_file_of_a_record_that_was_removed_before(store):
     store.remove("n#0")
     store.erase("Ann Lee")
     assert "quokka" not in held_in(store.root)
+
+
+def test_no_tombstone_names_a_file_of_an_erased_person(store):
+    hers = [{"id": n, "text": prose(n), "author": "Ann Lee"} for n in range(3)]
+    send("quokka-1.jsonl", *hers)
+    send("quokka-2.jsonl", {"id": 1, "deleted": True})
+    send("1.jsonl", {"id": 5, "text": A})
+    store.index("in", **FEED)
+    store.remove("n#0")
+    store.erase("Ann Lee")
+    assert "quokka" not in held_in(store.root)
+    store.index("in", **FEED)
+    assert "quokka" not in held_in(store.root) and texts(store) == {"n#5": A}
+
+
+@pytest.mark.parametrize("name", ["n#1", "n/rows.jsonl#1", "n/a.txt"])
+def test_a_removed_text_stays_out_after_add_gave_its_name_another(store, name):
+    write("in", {"a.txt": A})
+    send("rows.jsonl", {"text": A}, {"text": "Second."})
+    send("records.jsonl", {"id": 1, "text": A}, {"id": 2, "text": "Other."})
+    store.index("in", prefix="n")
+    store.remove(name)
+    store.add([Document(name, B)])
+    for prune in (False, False, True, True):
+        report = store.index("in", prefix="n", prune=prune)
+        assert (report.held_back, report.actions, texts(store)[name]) == (1, [], B)
+    store.remove(name)
+    assert store.index("in", prefix="n").held_back == 1 and name not in texts(store)
+    store.add([Document(name, B + " Again.")])
+    store.index("in", prefix="n", restore=[name])
+    assert texts(store)[name] == A
+
+
+def test_a_removed_text_stays_out_through_add_and_a_later_file(store):
+    send("old.jsonl", {"id": 1, "text": A})
+    store.index("in", prefix="n")
+    store.remove("n#1")
+    store.add([Document("n#1", B)])
+    send("new.jsonl", {"id": 1, "text": "Third."})
+    store.index("in/new.jsonl", prefix="n")
+    send("old.jsonl", {"id": 1, "text": A})
+    assert not store.index("in", prefix="n").actions and texts(store) == {"n#1": "Third."}
+
+
+def test_labels_are_fields_and_a_filter_finds_an_id(store):
+    write("in", {"a.txt": A})
+    write(".", {"sheet.csv": "file,grade\na.txt,10\n", "query.txt": A})
+    send(
+        "1.jsonl", {"id": 1, "text": A, "Desk": "sport", "tags": [1]}, {"id": 10, "text": A, "n": 1}
+    )
+    query = "SELECT fields FROM documents WHERE name <> 'n#10' ORDER BY name"
+    run("index", "in", "--as", "n", "--meta", "year=2020")
+    run("index", "in", "--as", "n", "--metadata", "sheet.csv")
+    store.refresh()
+    row = {"Desk": "sport", "tags": [1], "year": 2020}
+    assert store.sql(query).fetchall() == [(row,), ({"grade": 10, "year": 2020},)]
+    store.label("n#1", author=None, metadata={"desk": "arts", "tags": "[1]", "hot": "true"})
+    assert store.sql(query).fetchall()[0] == ({"Desk": "arts", "tags": [1], "hot": True},)
+    for given in ('{"id": 1}', '{"id": {"lt": 9}}', '{"hot": true}'):
+        assert [one["source"] for one in records("sources", "query.txt", "--filter", given)] == [
+            "n#1"
+        ]
+    assert "must be JSON" in run("sources", "query.txt", "--filter", "id=1", status=2).stderr
 
 
 @pytest.mark.parametrize("named", ["lib/a.txt", None])
@@ -200,8 +264,16 @@ def test_an_erased_person_leaves_no_history(store):
     own = [Document(f"quokka-{n}", prose(n), author="Ann Lee") for n in range(2)]
     store.add([*own, Document("b", B, author="Bo Ray")])
     store.remove("quokka-0")
+    ids = store.sql("SELECT DISTINCT doc_id FROM changes WHERE name <> 'b' ORDER BY 1").fetchall()
+    seen = store.status().commit
     store.erase("Ann Lee")
-    assert log(store) == [("b", "added")]
+    assert log(store) == [("b", "added"), (None, "removed"), (None, "removed")]
+    told = "SELECT doc_id FROM changes WHERE commit > $1 ORDER BY 1"
+    assert store.sql(told, [seen]).fetchall() == ids
+    exported = duckdb.connect().execute(store.export_views())
+    assert exported.sql("FROM changes").fetchall() == store.sql("FROM changes").fetchall()
+    store.erase("Bo Ray")
+    assert log(store) == [(None, "removed")] * 3
     assert "quokka" not in held_in(store.root) and "ann lee" not in held_in(store.root)
 
 

@@ -82,19 +82,28 @@ def compacted(root: Root, history: History, now: datetime) -> History:
     return _with_tail(root, history, 0, rows, horizon) if len(rows) < len(every) else history
 
 
-def without(root: Root, history: History, erasure: Erasure, live: np.ndarray) -> History:
-    """With no row of any document that was ever this person's, unless it lives on as another's."""
+def without(
+    root: Root, history: History, erasure: Erasure, live: np.ndarray
+) -> tuple[History, pa.Table]:
+    """With no row of any document that was ever this person's, unless it lives on as another's.
+
+    And the rows to log instead: a removal with no name for each, so that readers drop their copies.
+    """
     rows = read(root, history.changes)
     people = rows["people"].combine_chunks()
     keys = pa.array(erasure.ids | erasure.names, pa.string())
     is_theirs = np.zeros(len(rows), np.bool_)
     is_theirs[pc.list_parent_indices(people).filter(pc.is_in(people.flatten(), keys))] = True
     ids = rows["doc_id"].to_numpy()
-    is_gone = ~np.isin(ids, live)
+    is_gone = ~np.isin(ids, live) & np.array(rows["name"].is_valid(), np.bool_)
     names = rows["name"].filter(is_gone).to_pylist()
     is_theirs[is_gone] |= np.array([digest(name) in erasure.documents for name in names], np.bool_)
     dropped = is_gone & np.isin(ids, ids[is_theirs])
-    return _with_tail(root, history, 0, rows.filter(~dropped), 0) if dropped.any() else history
+    gone = np.unique(ids[dropped])
+    blank = pa.nulls(len(gone))
+    columns = [blank, blank, blank, gone, pa.repeat("removed", len(gone)), blank]
+    purged = _with_tail(root, history, 0, rows.filter(~dropped), 0) if len(gone) else history
+    return purged, pa.table(columns, schema=CHANGES.schema)
 
 
 def missing(root: Root, history: History, lists: Iterable[pa.Table]) -> pa.Table:

@@ -1,12 +1,13 @@
 """The documents that were removed, and must not come back from the files that still hold them.
 
-A tombstone has neither the name nor the text, only their hashes.
+A tombstone has no name, no text and no name of a file, only their hashes. It has no author either,
+so an erasure could not tell whose it is.
 """
 
 import json
 from collections.abc import Mapping
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,11 +16,12 @@ import pyarrow.compute as pc
 
 from ..manifest import FileEntry
 from ..provenance import Provenance, from_json
-from ..schema import Table
+from ..schema import Table, digest
 from ..storage import Root
 from . import files
 
 DELETED = "deleted"  # in a provenance, it stands for the digest of a row that deletes its record
+HIDDEN = "\0"  # before the hash of a name or a path, neither of which can have it
 
 TOMBSTONES = Table(
     "tombstones",
@@ -33,6 +35,7 @@ TOMBSTONES = Table(
             "stamp": pa.string(),
             "provenance": pa.string(),
             "first_indexed_at": pa.timestamp("us"),
+            "is_replaced": pa.bool_(),
         }
     ),
 )
@@ -46,6 +49,18 @@ class Tombstone(NamedTuple):
     stamp: str | None = None  # of its own file, once that was found to hold one of the `texts`
     provenance: Provenance = ()  # each with its digest
     first_indexed_at: datetime | None = None
+    is_replaced: bool = False  # the name has another text now, which the files know nothing of
+
+    def after(self, text: str) -> "Tombstone | None":
+        """What is left once the name has this text."""
+        if not self.texts or text in self.texts:
+            return None
+        return self._replace(is_deleted=False, is_replaced=True)
+
+
+@lru_cache(maxsize=1024)
+def hidden(name: str) -> str:
+    return name if name.startswith(HIDDEN) else HIDDEN + digest(ascii(name))
 
 
 class Tombstones:
@@ -80,7 +95,13 @@ class Tombstones:
 
     def may_list(self, file: str) -> bool:
         """Whether a file may be in the provenance of any."""
-        return bool(pc.any(pc.match_substring(self.rows["provenance"], json.dumps(file))).as_py())
+        listed = pc.match_substring(self.rows["provenance"], json.dumps(hidden(file)))
+        return bool(pc.any(listed).as_py())
+
+    def after(self, documents: pa.Table) -> FileEntry | None:
+        """The file of a commit that gives texts to some of their names."""
+        given = zip(*documents.select(["doc_id", "digest"]).to_pydict().values(), strict=True)
+        return self.changed({key: old.after(text) for key, text in given if (old := self.get(key))})
 
     def changed(self, changes: Mapping[int, Tombstone | None]) -> FileEntry | None:
         """The file of the next commit. None lifts a tombstone."""
@@ -88,12 +109,21 @@ class Tombstones:
             return self.file
         kept = self.rows.filter(~np.isin(self.ids, list(changes)))
         new = [
-            {**one._asdict(), "doc_id": doc_id, "provenance": json.dumps(one.provenance)}
+            {**one._asdict(), "doc_id": doc_id, "provenance": _stored(one.provenance)}
             for doc_id, one in changes.items()
             if one
         ]
         rows = pa.concat_tables([kept, pa.Table.from_pylist(new, TOMBSTONES.schema)])
         return files.write(self._root, TOMBSTONES, rows.sort_by("doc_id")) if len(rows) else None
+
+
+def _stored(provenance: Provenance) -> str:
+    return json.dumps(
+        [
+            one._replace(file=hidden(one.file), path=one.path and hidden(one.path))
+            for one in provenance
+        ]
+    )
 
 
 def _tombstone(row: dict[str, Any]) -> Tombstone:
