@@ -115,6 +115,17 @@ def bits_at(_: object, address: Any, bit: Any) -> tuple[Any, Any]:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
+def number_at(_: object, address: Any, index: Any, kind: Any) -> tuple[Any, Any]:
+    """An element of the array at an address, whose numpy type is given. Nothing is checked."""
+
+    def generate(context: Any, builder: Any, _: object, given: Any) -> Any:
+        first = builder.inttoptr(given[0], context.get_data_type(kind.dtype).as_pointer())
+        return builder.load(builder.gep(first, [given[1]]), align=1)
+
+    return kind.dtype(types.int64, types.int64, kind), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
 def prefetch_bit(_: object, address: Any, bit: Any) -> tuple[Any, Any]:
     def generate(context: Any, builder: Any, _: object, given: Any) -> Any:
         byte = builder.add(given[0], builder.lshr(given[1], _WORD(3)))

@@ -21,9 +21,11 @@ from ...warehouse.segment import Segment
 from ...warehouse.storage import Root
 from .documents import StoredDocument, recent
 from .shards import LOCAL, Shards
+from .share import Share
 
 Made = TypeVar("Made")
-Own = Iterable[tuple[Any, ...] | None]  # by reader, its own arguments. None passes it over
+# By reader, its own arguments. One with None, or whose place is no key, is passed over.
+Own = Iterable[tuple[Any, ...] | None] | dict[int, tuple[Any, ...]]
 Ids = Sequence[int | None]  # `doc_id`s
 Log = Sequence[tuple[Root, LogPart]]  # the parts of the change log
 LAST = 2**63 - 1  # the rank of a document that none is held against
@@ -136,11 +138,9 @@ class Searcher:
             found |= share
         return [found[at] for at in sorted(found)]
 
-    def by_share(
-        self, work: Callable[..., Made], *shared: Any, own: Own | None = None
-    ) -> list[Made]:
-        """`work(rows, *shared)` on each machine, with a row `(reader, *own)` for each reader."""
-        return self.shards.run(partial(_share, self, work, shared), self._asked(own))
+    def together(self, work: Callable[..., Made], *shared: Any) -> list[Made]:
+        """`work(share, *shared)` on each machine, for all the readers that lie there."""
+        return self.shards.run(partial(_together, self, work, shared), self._places)
 
     def kept(self, make: Callable[..., Made], *arguments: Hashable) -> Made:
         """What is made of it and of some more arguments, made once."""
@@ -148,13 +148,31 @@ class Searcher:
             self._made[key] = make(self, *arguments)
         return cast(Made, self._made[key])
 
+    def forget(self) -> None:
+        """Let go of the files, and of all that was made of them."""
+        self._made.clear()
+        for reader in self.readers:
+            reader.made.clear()
+            reader.segment.unmap()
+
+    @cached_property
+    def _places(self) -> list[tuple[Segment, int]]:
+        return [(reader.segment, at) for at, reader in enumerate(self.readers)]
+
     def _asked(self, own: Own | None) -> list[tuple[Segment, tuple[int, tuple[Any, ...]]]]:
+        if isinstance(own, dict):
+            return [(self.readers[at].segment, (at, some)) for at, some in own.items()]
         given = zip(enumerate(self.readers), repeat(()) if own is None else own, strict=False)
         return [(reader.segment, (at, some)) for (at, reader), some in given if some is not None]
 
     @cached_property
     def words(self) -> int:
         return sum(reader.words for reader in self.readers)
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether it may see all that its segments hold."""
+        return all(reader.is_whole for reader in self.readers)
 
     @cached_property
     def languages(self) -> tuple[str, ...]:
@@ -302,10 +320,14 @@ def _each(
     return {at: work(searcher.readers[at], *own, *shared) for at, own in asked}
 
 
-def _share(
-    searcher: Searcher, work: Callable[..., Made], shared: tuple[Any, ...], asked: list[Any]
+def _together(
+    searcher: Searcher, work: Callable[..., Made], shared: tuple[Any, ...], places: list[int]
 ) -> Made:
-    return work([(searcher.readers[at], *own) for at, own in asked], *shared)
+    return work(searcher.kept(_share, tuple(places)), *shared)
+
+
+def _share(searcher: Searcher, places: tuple[int, ...]) -> Share:
+    return Share({at: searcher.readers[at] for at in sorted(places)})
 
 
 def _known(ids: Ids) -> Ints:

@@ -108,9 +108,7 @@ class SearcherManager:
             log = [(self._root, part) for part in snapshot.manifest.history.changes]
             searcher = Searcher.of(segments, extras, shards, log)
             # Windows erases no file that is mapped, and a traceback may keep the searcher alive.
-            for reader in searcher.readers:
-                stack.callback(reader.segment.unmap)
-                stack.callback(reader.made.clear)
+            stack.callback(searcher.forget)
             return _Pinned(searcher, stack.pop_all(), snapshot.manifest)
 
 

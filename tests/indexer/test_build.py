@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 from echoline.core.hashing import hash_pair, hash_words
 from echoline.indexer.building.phrases import POSITION_MASK, PhraseRange
-from echoline.queries.reuse.retrieval.probes import Phrases, hits_in, postings_in
+from echoline.queries.reuse.retrieval.probes import Phrases, find_hits, find_postings
 from echoline.warehouse.schema import BUCKETS
 from echoline.warehouse.snapshot import Snapshot
 from support import A, prose, small_corpora
@@ -35,8 +35,9 @@ def test_the_view_of_phrases_spells_out_the_stored_dictionary(scratch_store, tex
         stored, total = Counter(), 0
         for reader, language in product(searcher.readers, searcher.languages):
             phrases = Phrases(keys & ~POSITION_MASK, np.array([0, len(keys)]))
-            postings, quotas = postings_in(reader, (language,), phrases), np.full(len(keys), 999)
-            for phrase, slot, _ in hits_in(reader, postings, 0, quotas, quotas, 1).tolist():
+            alone, quotas = searcher.with_readers([reader]), np.full(len(keys), 999)
+            postings = find_postings(alone, (language,), phrases)
+            for phrase, slot, _ in find_hits(alone, postings, quotas, quotas, 1).tolist():
                 stored[spelled[phrase], int(reader.segment.doc_ids[slot])] += 1
             stop = PhraseRange(*reader.segment.entry.buckets[language]).stop
             total += int(reader.segment.mapped(BUCKETS, "bucket")[stop]) >> 32

@@ -14,6 +14,7 @@ from ....core.hashing import FREE, find_slot, hash_table
 from ....core.intervals import share_of
 from ....core.kernel import Flags, Hashes, Ints, kernel
 from ...engine.searcher import Searcher, SegmentReader
+from ...engine.share import Share
 from ...engine.work import Work
 from ...reuse.alignment.bitext import in_shared_runs
 from ...reuse.retrieval.repeats import Repeats, cell_and_mark, run_hashes, run_hashes_in
@@ -32,10 +33,10 @@ class Wanted(NamedTuple):
 
 def possible_copies(searcher: Searcher, threshold: float) -> Flags:
     """By number, whether enough of its words stand in runs that occur twice."""
-    shares = searcher.by_share(_repeated_words, Repeats.of(searcher, RUN), own=zip(searcher.bases))
+    shares = searcher.together(_repeated_words, Repeats.of(searcher, RUN))
     words = np.zeros(searcher.bases[-1], np.int64)
-    for first, counts in (one for share in shares for one in share):
-        words[first : first + len(counts)] = counts
+    for at, counts in (one for share in shares for one in share):
+        words[searcher.bases[at] : searcher.bases[at + 1]] = counts
     return words >= threshold * searcher.sizes - 1e-9
 
 
@@ -73,12 +74,10 @@ class Holders:
                     yield holder, share
 
 
-def _repeated_words(
-    share: list[tuple[SegmentReader, int]], repeats: Repeats
-) -> list[tuple[int, Ints]]:
+def _repeated_words(share: Share, repeats: Repeats) -> list[tuple[int, Ints]]:
     return [
-        (first, _covered(repeats.starts(run_hashes_in(reader, RUN)), reader.segment.starts))
-        for reader, first in share
+        (at, _covered(repeats.starts(run_hashes_in(reader, RUN)), reader.segment.starts))
+        for at, reader in share.readers.items()
     ]
 
 

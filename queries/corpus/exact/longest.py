@@ -11,6 +11,7 @@ from ....core.searching import slot_at
 from ....warehouse.schema import SUFFIXES, TOKENS
 from ...engine.document_map import DocumentMap
 from ...engine.searcher import SegmentReader
+from ...engine.share import Share
 from ...engine.suffix_index import SuffixIndex
 
 _WORTH_KEEPING = 16  # words of a match; shorter ones are compared again
@@ -21,17 +22,18 @@ _STEPS, _STEPS_PER_WORD = 200_000_000, 500
 def longest_matches(document_map: DocumentMap, terms: Hashes) -> tuple[Ints, Ints]:
     """The lengths, and for each the ordinal of the first document that has it, or -1."""
     best, holder = np.zeros(len(terms), np.int64), np.full(len(terms), -1)
-    own = zip(document_map.ordinals)
-    for lengths, ordinals in document_map.searcher.by_share(_longest_in, terms, own=own):
+    shares = document_map.searcher.together(_longest_in, document_map.ordinals, terms)
+    for lengths, ordinals in shares:
         wins = (lengths > best) | ((lengths == best) & (ordinals < holder))
         best[wins], holder[wins] = lengths[wins], ordinals[wins]
     return best, holder
 
 
-def _longest_in(share: list[tuple[SegmentReader, Ints]], terms: Hashes) -> tuple[Ints, Ints]:
+def _longest_in(share: Share, by_reader: list[Ints], terms: Hashes) -> tuple[Ints, Ints]:
     best, holder = np.zeros(len(terms), np.int64), np.full(len(terms), -1)
     _, places, which = np.unique(terms, return_index=True, return_inverse=True)
-    for reader, ordinals in share:
+    for place, reader in share.readers.items():
+        ordinals = by_reader[place]
         order, tokens = reader.kept(_searched_order), reader.segment.packed(TOKENS)
         index = replace(SuffixIndex.of_terms(reader.segment, terms), order=order)
         firsts, ends = (ranks[which] for ranks in index.ranges(places, 1))

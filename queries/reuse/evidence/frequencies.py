@@ -12,7 +12,7 @@ from ....indexer.building.phrases import POSITION_MASK, write_phrases
 from ...engine.documents import Source, StoredDocument
 from ...engine.searcher import Searcher
 from ..retrieval.crowds import document_counts
-from ..retrieval.probes import documents_in
+from ..retrieval.probes import count_documents
 from ..retrieval.runs import Runs
 from .settings import SETTINGS
 
@@ -59,10 +59,7 @@ class Background:
     def of_phrases(self, language: str, keys: Sequence[Hashes]) -> list[Ints]:
         """For each of some lists of phrases, how many documents have each."""
         every, most = np.concatenate(keys), SETTINGS.most_documents
-        counts = np.zeros(len(every), np.int64)
-        for some in self._searcher.each(documents_in, language, every, most):
-            counts += some
-        return _parted(np.minimum(counts, most), keys)
+        return _parted(count_documents(self._searcher, language, every, most), keys)
 
     def of_runs(self, terms: Sequence[Hashes]) -> list[Ints]:
         """For each word of some stretches, the most documents that have a whole run around it."""

@@ -10,12 +10,30 @@ import numpy as np
 from ....core.intervals import Span, covered, flags_of, ranges, union
 from ....core.kernel import Flags
 from ...engine.documents import Source
-from ...engine.searcher import LAST
+from ...engine.searcher import LAST, Searcher
 from ..retrieval.crowds import SETTINGS as CROWD
+from ..retrieval.phrases import query_phrases
+from ..retrieval.probes import followed
 from ..retrieval.runs import Runs
 from ..retrieval.seeds import Seed
 from .settings import SETTINGS
 from .weighing import Found
+
+
+def short_runs(query: Source, searcher: Searcher, n: int) -> Runs:
+    """Those with enough words that are not stop words. Such a run has two phrases in a row, and
+    few segments have those, whereas a Bloom filter passes one in seven of the shortest runs.
+    """
+    if n > len(query) or not searcher.documents:
+        return Runs(searcher, query.terms, n, {})
+    is_content = np.all([query.stems(one).is_content for one in searcher.languages], axis=0)
+    content = np.append(0, is_content.cumsum())
+    may_start = np.append(content[n:] - content[:-n] >= SETTINGS.piece_words, np.zeros(n, np.bool_))
+    phrases, words = query_phrases(query, searcher.languages)
+    readers, firsts = followed(searcher, searcher.languages, phrases, words).T
+    places = np.maximum(0, words[firsts, None] - np.arange(n - 2))
+    keys = np.unique((readers[:, None] << 32 | places)[may_start[places]])
+    return Runs.among(searcher, query.terms, n, np.column_stack([keys >> 32, keys & 2**32 - 1]))
 
 
 def piece_seeds(query: Source, runs: Runs) -> dict[int, list[Seed]]:
@@ -24,9 +42,6 @@ def piece_seeds(query: Source, runs: Runs) -> dict[int, list[Seed]]:
     starts = np.flatnonzero((counts > 0) & (counts <= CROWD.documents))
     if not len(starts):
         return {}
-    is_content = np.all([query.stems(one).is_content for one in runs.searcher.languages], axis=0)
-    content = np.append(0, is_content.cumsum())
-    starts = starts[content[starts + n] - content[starts] >= SETTINGS.piece_words]
     is_held = covered(len(query), starts, starts + n)
     close = (
         (first, stop)

@@ -67,7 +67,7 @@ class EvidenceSettings:
     # A mosaic is at least `pieces` runs or short passages, each within `gap` words of the last.
     pieces: int = 3
     gap: int = 20
-    piece_words: int = 3  # in a run, that are not stop words
+    piece_words: int = 3  # in a run, that are not stop words. No fewer can be looked up
     overlap: int = 2  # that a run may lose to its neighbours
     piece_share: float = 0.4  # of a mosaic's words, that stand in its pieces
 

@@ -10,7 +10,7 @@ from ....core.intervals import covered, flags_of, ranges, union
 from ....core.kernel import Flags, Ints
 from ...engine.documents import Source
 from ..retrieval.crowds import Crowd, document_counts
-from ..retrieval.runs import Ranges, Runs
+from ..retrieval.runs import Runs
 from ..retrieval.seeds import Seed
 from .frequencies import Background
 from .holders import Holders
@@ -74,9 +74,5 @@ def _by_holders(starts: Ints, counts: Ints) -> Iterator[Ints]:
 
 def _rows_at(runs: Runs, place: int) -> Ints:
     """The number of each document that has a run, and its word, in the order of their `doc_id`s."""
-    found = []
-    for places, firsts, ends in runs.ranges:
-        at = slice(*places.searchsorted((place, place + 1)))
-        found.append(Ranges(places[at] - place, firsts[at], ends[at]))
-    rows = Runs(runs.searcher, runs.terms[place : place + runs.n], runs.n, found).firsts()[:, ::2]
+    rows = runs.at(place).firsts()[:, ::2]
     return rows[runs.searcher.doc_ids[rows[:, 0]].argsort()]

@@ -11,6 +11,7 @@ from ....indexer.meaning.windows import STRIDE, WINDOW, window_cuts, window_span
 from ....warehouse.schema import DOCUMENTS, WINDOWS
 from ...engine.documents import GivenDocument
 from ...engine.searcher import Searcher, SegmentReader
+from ...engine.share import Share
 from .settings import SETTINGS
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def _nearest_to(
     if isinstance(among, GivenDocument):
         shares = [_nearest_in([_of_text(model, among)], *given)]
     else:
-        shares = among.by_share(_nearest_in_share, query.language, *given)
+        shares = among.together(_nearest_in_share, query.language, *given)
     found = _best(np.concatenate([_NO_ROWS, *shares]), nearest)
     share = 1 + int(SETTINGS.hints / max(1, len(firsts)) + SETTINGS.hints_per_window) // 2
     found[:, 1] = -found[:, 4]
@@ -72,8 +73,8 @@ def _nearest_to(
     ]
 
 
-def _nearest_in_share(rows: list[tuple[SegmentReader]], language: str, *given: Any) -> Ints:
-    return _nearest_in((_of_segment(reader, language) for (reader,) in rows), *given)
+def _nearest_in_share(share: Share, language: str, *given: Any) -> Ints:
+    return _nearest_in((_of_segment(reader, language) for reader in share.readers.values()), *given)
 
 
 def _nearest_in(

@@ -8,7 +8,7 @@ from ...engine.documents import Source
 from ...engine.searcher import Searcher
 from ..alignment import Alignment
 from ..evidence.frequencies import Background
-from ..evidence.mosaics import in_mosaics, near_others, piece_seeds
+from ..evidence.mosaics import in_mosaics, near_others, piece_seeds, short_runs
 from ..evidence.settings import SETTINGS
 from ..evidence.stock import WidelyHeld, widely_held
 from ..evidence.weighing import Found, Scales
@@ -39,7 +39,7 @@ class Survey:
         yield from self._held.shown.items()
         query, options = self.text.query, self.text.options
         if self._is_weighed and options.has_mosaics:
-            runs = Runs.of(self.scope, query.terms, options.shortest).outside(self.text.skipped)
+            runs = short_runs(query, self.scope, options.shortest).outside(self.text.skipped)
             yield from piece_seeds(query, runs).items()
 
     def weighed(self, found: Sequence[Found]) -> tuple[list[Found], list[Found]]:

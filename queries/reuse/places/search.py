@@ -12,9 +12,9 @@ from ....indexer.analysis import Analysed
 from ...engine.searcher import Searcher
 from .alignment import MATCHED, QUERY_FIRST, QUERY_STOP, SOURCE_FIRST, SOURCE_STOP, Costs, align_in
 from .scoring import expected, weigh
-from .seeds import Batch, Seeds, look_up_in
+from .seeds import Batch, Seeds, look_up_in, look_up_phrases
 from .settings import SETTINGS
-from .voting import SLOT, STRETCH, VOTES, WORD, Ballots, windows_in
+from .voting import SLOT, STRETCH, VOTES, WORD, Ballots, voting_hits, windows_in
 
 _BATCH_WINDOWS = 50_000  # that are aligned at once, which bounds the memory
 
@@ -91,11 +91,14 @@ def _search(
     batch = Batch.of(query, stretches, searcher.kept(_languages))
     seeds, sizes = Seeds.of(batch, postings), np.diff(batch.cuts)
     found = searcher.each(look_up_in, batch, seeds)
-    counts = np.sum([one.counts for one in found], 0)
+    postings_found, of_phrases = look_up_phrases(searcher, batch, seeds)
+    counts = np.append(np.sum([one.counts for one in found], 0), of_phrases)
     gains, votes = weigh(batch, seeds, counts, searcher.words)
 
     ballots = Ballots.of(batch, seeds, counts, votes)
-    windows = searcher.each(windows_in, ballots, most, per_document, own=zip(found))
+    hits = voting_hits(searcher, postings_found, ballots, counts, len(found[0].counts))
+    both = zip(found, hits, strict=True)
+    windows = searcher.each(windows_in, ballots, len(counts), most, per_document, own=both)
     windows = _leading(searcher, windows, most)
 
     own = [(some,) if len(some) else None for some in windows]

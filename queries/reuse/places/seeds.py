@@ -12,9 +12,9 @@ from ....core.searching import slot_at
 from ....indexer.analysis import Analysed
 from ....indexer.building.phrases import POSITION_MASK, write_phrases
 from ....warehouse.schema import SUFFIXES
-from ...engine.searcher import SegmentReader
+from ...engine.searcher import Searcher, SegmentReader
 from ...engine.suffix_index import SuffixIndex
-from ..retrieval.probes import Phrases, add_counts, postings_in, unsearched
+from ..retrieval.probes import Phrases, find_postings, occurrences, unsearched
 from .settings import SETTINGS
 from .stems import Forms, forms_in, spread
 
@@ -84,14 +84,13 @@ def _phrases(batch: Batch) -> tuple[Phrases, Ints]:
 
 
 class Found(NamedTuple):
-    """Where one segment has the seeds."""
+    """Where one segment has the stems and the runs."""
 
     counts: Ints  # by seed. That of a run may stop once it is too many to be used
     stems: int  # how many of the seeds are stems
     forms: Forms
     firsts: Ints  # by run, the suffixes that open with it
     ends: Ints
-    postings: Ints  # of the phrases
 
 
 def look_up_in(reader: SegmentReader, batch: Batch, seeds: Seeds) -> Found:
@@ -104,16 +103,20 @@ def look_up_in(reader: SegmentReader, batch: Batch, seeds: Seeds) -> Found:
     firsts, ends = map(np.concatenate, zip(*ranges, strict=True))
     of_runs = ends - firsts
 
-    postings = postings_in(reader, batch.languages, seeds.phrases)
-    of_phrases = np.zeros(len(seeds.phrase_words), np.int64)
-    add_counts(postings, 1, of_phrases)
-
     if not reader.is_whole:
         documents = segment.starts, reader.searched
         of_runs = _searched(segment.packed(SUFFIXES), firsts, ends, *documents, seeds.postings)
-        add_counts(unsearched(reader, postings), -1, of_phrases)
-    counts = np.concatenate([of_stems, of_runs, of_phrases])
-    return Found(counts, len(of_stems), forms, firsts, ends, postings)
+    return Found(np.concatenate([of_stems, of_runs]), len(of_stems), forms, firsts, ends)
+
+
+def look_up_phrases(searcher: Searcher, batch: Batch, seeds: Seeds) -> tuple[Ints, Ints]:
+    """Their postings, and their counts in the documents that are searched."""
+    postings, size = (
+        find_postings(searcher, batch.languages, seeds.phrases),
+        len(seeds.phrase_words),
+    )
+    hidden = 0 if searcher.is_whole else unsearched(searcher, postings, size)
+    return postings, occurrences(postings, size) - hidden
 
 
 @checked_kernel

@@ -8,11 +8,11 @@ from cachetools import cached
 
 from ....core.kernel import Flags, Floats, Ints, checked_kernel, kernel
 from ....core.packed import Packed
-from ....core.searching import Slots, slot_at
+from ....core.searching import Slots, slot_at, stable_order
 from ....warehouse.schema import SUFFIXES, TOKENS
 from ....warehouse.segment import Segment
-from ...engine.searcher import LAST, SegmentReader
-from ..retrieval.probes import hits_in, of_phrases, slots_of
+from ...engine.searcher import LAST, Searcher, SegmentReader
+from ..retrieval.probes import find_hits, of_phrases, slots_of
 from .seeds import Batch, Found, Seeds
 from .settings import SETTINGS
 
@@ -53,12 +53,33 @@ class Ballots(NamedTuple):
         return cls(stretches[kept].searchsorted(np.arange(size + 1)), seeds[kept], votes)
 
 
+def voting_hits(
+    searcher: Searcher, postings: Ints, ballots: Ballots, counts: Ints, first_phrase: int
+) -> list[Ints]:
+    """By reader, rows of a seed, a slot and a word, for the phrases that vote."""
+    seeds = np.full(len(counts), -1)
+    seeds[ballots.seeds] = ballots.seeds
+    hits = find_hits(searcher, of_phrases(postings, seeds[first_phrase:]), counts, counts, LAST)
+    if len(searcher.readers) == 1:
+        return [hits]
+    hits = hits[stable_order(hits[:, 1])]
+    cuts = hits[:, 1].searchsorted(searcher.bases)
+    hits[:, 1] -= np.repeat(searcher.bases[:-1], np.diff(cuts))
+    return np.split(hits, cuts[1:-1])
+
+
 def windows_in(
-    reader: SegmentReader, found: Found, ballots: Ballots, most: int, per_document: bool
+    reader: SegmentReader,
+    found: Found,
+    hits: Ints,
+    ballots: Ballots,
+    seeds: int,
+    most: int,
+    per_document: bool,
 ) -> Ints:
     """The best few for each stretch. Ties go to the earlier in the segment."""
     firsts = _first_cells(reader.segment)
-    cells = _cells_of_seeds(reader, found, ballots, firsts)
+    cells = _cells_of_seeds(reader, found, hits, ballots, seeds, firsts)
     try:
         tally = _TALLIES.pop()
     except IndexError:
@@ -77,27 +98,22 @@ def _first_cells(segment: Segment) -> Ints:
 
 
 def _cells_of_seeds(
-    reader: SegmentReader, found: Found, ballots: Ballots, first_cells: Ints
+    reader: SegmentReader, found: Found, hits: Ints, ballots: Ballots, size: int, first_cells: Ints
 ) -> tuple[Ints, Ints]:
     """Seed i stands in the cells from cuts[i] to cuts[i + 1]."""
     segment, forms = reader.segment, found.forms
-    is_used = np.zeros(len(found.counts), np.bool_)
-    is_used[ballots.seeds] = True
-    cuts = np.append(0, (found.counts * is_used).cumsum())
+    is_used, counts = np.zeros(size, np.bool_), np.bincount(hits[:, 0], minlength=size)
+    is_used[ballots.seeds], counts[: len(found.counts)] = True, found.counts
+    cuts = np.append(0, (counts * is_used).cumsum())
     cells, filled = np.empty(cuts[-1], np.uint32), cuts[:-1].copy()
 
-    first_phrase = found.stems + len(found.firsts)
-    runs = np.arange(found.stems, first_phrase)
+    runs = np.arange(found.stems, len(found.counts))
     text = segment.packed(SUFFIXES), segment.packed(TOKENS), slots_of(segment), reader.searched
     for seeds, rows, firsts, ends in (
         (forms.stems, np.where(forms.shares_term, forms.rows, _ANY_ROW), forms.firsts, forms.ends),
         (runs, np.full(len(runs), _ANY_ROW), found.firsts, found.ends),
     ):
         _add_suffixes(*text, first_cells, is_used, seeds, rows, firsts, ends, filled, cells)
-
-    phrases = np.arange(first_phrase, len(is_used))
-    postings = of_phrases(found.postings, np.where(is_used[phrases], phrases, -1))
-    hits = hits_in(reader, postings, 0, found.counts, found.counts, LAST)
     _add_hits(hits, first_cells, filled, cells)
     return cuts, cells
 

@@ -14,7 +14,7 @@ from ....indexer.building.phrases import POSITION_MASK, write_phrases
 from ....warehouse.schema import POSITION_BITS
 from ...engine.documents import StoredDocument
 from ...engine.searcher import LAST, Searcher
-from .probes import Phrases, add_counts, hits_in, of_phrases, postings_in, unsearched
+from .probes import Phrases, find_hits, find_postings, occurrences, of_phrases, unsearched
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def phrase_chains(query: Analysis, searcher: Searcher, skipped: Flags | None = N
 
 
 class Weighed(NamedTuple):
-    postings: list[Ints]  # by reader
+    postings: Ints
     places: Ints  # in the query
     weights: Floats
     quotas: Ints  # hits in one document
@@ -57,10 +57,7 @@ class Weighed(NamedTuple):
 
     def hits(self, searcher: Searcher, limits: Ints, rank: int) -> Ints:
         """Of each phrase in so many documents of each segment, of those below a rank."""
-        both = zip(self.postings, searcher.bases, strict=False)
-        own = [(some, first) if len(some) else None for some, first in both]
-        found = searcher.each(hits_in, self.quotas, limits, rank, own=own)
-        return np.concatenate([np.empty((0, 3), np.int32), *found])
+        return find_hits(searcher, self.postings, self.quotas, limits, rank)
 
 
 def telling_phrases(
@@ -75,23 +72,17 @@ def telling_phrases(
     phrases, places = query_phrases(query, languages, skipped)
     if stride > 1:
         phrases, places = phrases.only(np.arange(0, len(places), stride)), places[::stride]
-    postings, size = searcher.each(postings_in, languages, phrases), len(places)
-    counts = np.zeros(size, np.int64)
-    for some in postings:
-        add_counts(some, 1, counts)
+    postings, size = find_postings(searcher, languages, phrases), len(places)
+    counts = occurrences(postings, size)
 
     # Most phrases occur nowhere. Of the others, a repeated one needs to be discounted only once.
     found = counts.nonzero()[0]
     phrases, places, counts = phrases.only(found), places[found], counts[found]
     firsts, earlier, repeats = repeats_of(*phrases)
-    if not all(reader.is_whole for reader in searcher.readers):
+    if not searcher.is_whole:
         distinct = np.flatnonzero(earlier == 0)
-        once, searched = _places(found[distinct], size), counts[distinct]
-        both = zip(searcher.readers, postings, strict=True)
-        asked = [None if reader.is_whole else (of_phrases(some, once),) for reader, some in both]
-        for some in searcher.each(unsearched, own=asked):
-            add_counts(some, -1, searched)
-        counts = searched[distinct.searchsorted(firsts)]
+        once = of_phrases(postings, _places(found[distinct], size))
+        counts -= unsearched(searcher, once, len(distinct))[distinct.searchsorted(firsts)]
     if own is not None:
         its = slice(*phrases.cuts[own : own + 2])
         counts[its] -= repeats[its]
@@ -100,8 +91,7 @@ def telling_phrases(
     used = ((rarity <= SETTINGS.commonest) & (earlier * counts <= SETTINGS.fan_out)).nonzero()[0]
     weights = np.log(SETTINGS.worthless / rarity[used])
     quotas = np.maximum(1, SETTINGS.pairings // repeats[used])
-    kept = _places(found[used], size)
-    telling = [of_phrases(some, kept) for some in postings]
+    telling = of_phrases(postings, _places(found[used], size))
     return Weighed(telling, places[used], weights, quotas, counts[used])
 
 

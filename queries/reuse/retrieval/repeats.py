@@ -14,6 +14,7 @@ from ....core.kernel import AHEAD, Flags, Hashes, checked_kernel, kernel, plain,
 from ....core.packed import Packed
 from ....warehouse.schema import TOKENS, VOCABULARY
 from ...engine.searcher import Searcher, SegmentReader
+from ...engine.share import Share
 
 _LONGEST = 6  # words. A longer run is known by all of these in it, which leaves no chance hit
 _WORDS_PER_CELL = 8
@@ -30,7 +31,7 @@ class Repeats:
     @classmethod
     def of(cls, searcher: Searcher, n: int) -> Self:
         size = sum(one.segment.entry.tokens for one in searcher.readers) // _WORDS_PER_CELL + 1
-        shares = searcher.by_share(_marked, min(n, _LONGEST), size)
+        shares = searcher.together(_marked, min(n, _LONGEST), size)
         return cls(n, reduce(_joined, shares) if shares else np.zeros(size, np.uint64))
 
     def starts(self, hashes: Hashes) -> Flags:
@@ -54,9 +55,9 @@ def run_hashes_in(reader: SegmentReader, n: int) -> Hashes:
     return _rolled(terms, n)
 
 
-def _marked(share: list[tuple[SegmentReader]], n: int, size: int) -> Hashes:
+def _marked(share: Share, n: int, size: int) -> Hashes:
     cells = np.zeros(size, np.uint64)
-    for (reader,) in share:
+    for reader in share.readers.values():
         _mark(cells, run_hashes_in(reader, n))
     return cells
 

@@ -1,7 +1,9 @@
 """The runs of n words that a query shares with stored documents, from the suffix arrays."""
 
+from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -11,11 +13,13 @@ from ....core.kernel import Flags, Hashes, Ints, checked_kernel, plain
 from ....core.ngrams import ngram_hashes
 from ....core.packed import Packed
 from ....core.searching import slot_at
-from ....indexer.building.bloom import may_contain
-from ....warehouse.schema import BLOOM, SUFFIXES, TOKENS, VOCABULARY
+from ....indexer.building.bloom import WORDS as BLOOM_WORDS
+from ....warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
 from ...engine.searcher import Searcher, SegmentReader
+from ...engine.share import Share
 from ...engine.suffix_index import SuffixIndex, postings_between
 from .phrases import repeats_of
+from .sifting import passing, swept
 
 Made = TypeVar("Made")
 
@@ -34,31 +38,48 @@ class Ranges(NamedTuple):
         return Ranges(self.places[kept], self.firsts[kept], self.ends[kept])
 
 
-_NONE = Ranges(*np.empty((3, 0), np.int64))
-
-
 @dataclass(frozen=True, eq=False)
 class Runs:
     searcher: Searcher
     terms: Hashes
     n: int
-    ranges: list[Ranges]  # by reader
+    ranges: dict[int, Ranges]  # by the place of each reader that has any
 
     @classmethod
     def of(cls, searcher: Searcher, terms: Hashes, n: int, possible: Flags | None = None) -> Self:
         """`possible` has the words at which a shared run may start, if that is known."""
-        if n > len(terms):
-            return cls(searcher, terms, n, [_NONE] * len(searcher.readers))
-        if possible is None:
-            return cls(searcher, terms, n, searcher.each(_ranges_in, terms, n))
-        if not len(places := np.flatnonzero(possible)):
-            return cls(searcher, terms, n, [_NONE] * len(searcher.readers))
-        return cls(searcher, terms, n, searcher.each(_ranges_at, *_compact(terms, places, n), n))
+        if n > len(terms) or (possible is not None and not possible.any()):
+            return cls(searcher, terms, n, {})
+        if possible is None and n >= BLOOM_WORDS:
+            return cls._found(searcher, terms, n, searcher.together(_sifted_in, plain(terms), n))
+        places = np.arange(len(terms) - n + 1) if possible is None else np.flatnonzero(possible)
+        asked = _compact(terms, places, n)
+        return cls._found(searcher, terms, n, searcher.together(_all_in, *asked, n))
+
+    @classmethod
+    def among(cls, searcher: Searcher, terms: Hashes, n: int, possible: Ints) -> Self:
+        """`possible` has rows of a reader and a word at which a run may start, in order."""
+        found = searcher.together(_sifted_in, plain(terms), n, possible) if len(possible) else []
+        return cls._found(searcher, terms, n, found)
+
+    @classmethod
+    def _found(
+        cls, searcher: Searcher, terms: Hashes, n: int, shares: list[dict[int, Ranges]]
+    ) -> Self:
+        return cls(searcher, terms, n, _filled(dict(ChainMap(*shares))))
 
     def only(self, starts: Flags) -> "Runs":
         """Those that start at some words."""
-        kept = [one.only(starts[one.places]) if len(one.places) else one for one in self.ranges]
-        return Runs(self.searcher, self.terms, self.n, kept)
+        kept = {at: one.only(starts[one.places]) for at, one in self.ranges.items()}
+        return Runs(self.searcher, self.terms, self.n, _filled(kept))
+
+    def at(self, place: int) -> "Runs":
+        """The one that starts at a word, as a query of its own."""
+        found = {}
+        for at, (places, firsts, ends) in self.ranges.items():
+            rows = slice(*places.searchsorted((place, place + 1)))
+            found[at] = Ranges(places[rows] - place, firsts[rows], ends[rows])
+        return Runs(self.searcher, self.terms[place : place + self.n], self.n, _filled(found))
 
     def outside(self, words: Flags) -> "Runs":
         """Those that hold none of some words."""
@@ -67,15 +88,14 @@ class Runs:
     def occurrences(self) -> Ints:
         """By word, also in documents that are not searched."""
         counts = np.zeros(len(self.terms), np.int64)
-        for places, firsts, ends in self.ranges:
+        for places, firsts, ends in self.ranges.values():
             counts[places] += ends - firsts
         return counts
 
     def each(self, work: Callable[..., Made], *shared: Any) -> list[Made]:
         """`work(reader, its first number, its ranges, *shared)` for each that has any."""
-        both = zip(self.searcher.bases, self.ranges, strict=False)
-        own = [(base, some) if len(some.places) else None for base, some in both]
-        return self.searcher.each(work, *shared, own=own) if any(own) else []
+        own = {at: (self.searcher.bases[at], some) for at, some in self.ranges.items()}
+        return self.searcher.each(work, *shared, own=own) if own else []
 
     def starts(self, rank: int) -> Ints:
         """Where runs start in the documents below a rank: its number, our word and its word."""
@@ -107,9 +127,25 @@ def _joined(rows: list[Ints]) -> Ints:
     return np.concatenate([np.empty((0, 3), np.int64), *rows])
 
 
-def _ranges_in(reader: SegmentReader, terms: Hashes, n: int) -> Ranges:
-    places = may_contain(reader.segment.mapped(BLOOM, "bits"), terms, n)
-    return _ranges_at(reader, *_compact(terms, places, n), n) if len(places) else _NONE
+def _filled(ranges: dict[int, Ranges]) -> dict[int, Ranges]:
+    return {at: ranges[at] for at in sorted(ranges) if len(ranges[at].places)}
+
+
+def _all_in(share: Share, *asked: Any) -> dict[int, Ranges]:
+    return {at: _ranges_at(reader, *asked) for at, reader in share.readers.items()}
+
+
+def _sifted_in(
+    share: Share, terms: Hashes, n: int, possible: Ints | None = None
+) -> dict[int, Ranges]:
+    """Only the suffix arrays of the segments whose Bloom filters pass a run are searched."""
+    rows = swept(share, terms, n) if possible is None else passing(share, terms, n, possible)
+    firsts = np.flatnonzero(np.diff(rows[:, 0], prepend=-1)).tolist()
+    return {
+        at: _ranges_at(share.readers[at], *_compact(terms, rows[first:stop, 1].copy(), n), n)
+        for first, stop in pairwise([*firsts, len(rows)])
+        for at in [int(rows[first, 0])]
+    }
 
 
 def _compact(terms: Hashes, places: Ints, n: int) -> tuple[Hashes, Ints, Ints]:

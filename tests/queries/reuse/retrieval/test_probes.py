@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from echoline.core.hashing import hash_words
 from echoline.core.searching import look_up
 from echoline.indexer.analysis import Analysis
-from echoline.indexer.building.bloom import bloom_filter, may_contain
+from echoline.indexer.building.bloom import bloom_filter
 from echoline.queries.engine.searcher import Searcher
 from echoline.queries.reuse.retrieval.phrases import (
     _highest_floors,
@@ -17,12 +17,14 @@ from echoline.queries.reuse.retrieval.phrases import (
     repeats_of,
 )
 from echoline.queries.reuse.retrieval.probes import (
-    add_counts,
-    hits_in,
-    postings_in,
+    find_hits,
+    find_postings,
+    followed,
+    occurrences,
     unsearched,
 )
 from echoline.queries.reuse.retrieval.runs import Runs
+from echoline.queries.reuse.retrieval.sifting import _passing, _six_grams, _swept
 from echoline.warehouse.schema import doc_id
 from echoline.warehouse.snapshot import Snapshot
 from support import grams, prose, small_corpora, small_texts
@@ -61,11 +63,10 @@ def test_the_phrase_index_counts_and_places_every_phrase(scratch_store, texts, q
     phrases, _ = query_phrases(Analysis(query), ("de", "en"))
     with Snapshot(scratch_store(texts).root) as snapshot:
         searcher = Searcher.of(snapshot.segments)
-        reader = searcher.readers[0].narrowed(np.array([doc_id("d0")]), is_kept=False)
-        counts = np.zeros(len(phrases.keys), np.int64)
-        postings = postings_in(reader, ("de", "en"), phrases)
-        add_counts(postings, 1, counts), add_counts(unsearched(reader, postings), -1, counts)
-        hits = hits_in(reader, postings, 0, np.full(len(counts), quota), counts, 1)
+        others, size = searcher.narrowed(excluding=[doc_id("d0")]), len(phrases.keys)
+        postings = find_postings(others, ("de", "en"), phrases)
+        counts = occurrences(postings, size) - unsearched(others, postings, size)
+        hits = find_hits(others, postings, np.full(size, quota), counts, 1)
         slots = [searcher.named(f"d{number}").slot for number in range(len(texts))]
     places = {
         (phrase, slot): [at for at, other in enumerate(grams(text.split(), 2)) if other == gram]
@@ -97,10 +98,32 @@ def test_no_hit_is_dropped_that_has_another_within_reach(places):
         assert one in kept or one[1] != other[1] or abs(one[2] - other[2]) > 5
 
 
-@given(st.lists(st.integers(0, 2), max_size=60), st.lists(st.integers(0, 2)), st.integers(1, 12))
+@settings(max_examples=30)
+@given(small_corpora, small_texts)
+def test_a_phrase_is_followed_where_a_document_has_its_three_words(scratch_store, texts, query):
+    phrases, words = query_phrases(Analysis(query), ("en",))
+    with Snapshot(scratch_store(texts).root) as snapshot:
+        rows = followed(Searcher.of(snapshot.segments), ("en",), phrases, words)
+    held = {gram for text in texts for gram in grams(text.split(), 3)}
+    assert rows[:, 1].tolist() == [
+        at for at, gram in enumerate(grams(query.split(), 3)) if gram in held
+    ]
+
+
+def sifted(stored, terms, query, n):
+    """The places that a sweep passes, once it is seen to agree with a look at each."""
+    bloom, hashes = bloom_filter(stored, terms), _six_grams(terms[query])
+    filters = np.array([[at, bloom.ctypes.data, len(bloom)] for at in (1, 2, 3)])
+    every = np.argwhere(np.ones((5, max(0, len(query) - n + 1)))).copy()
+    rows = _swept(filters, hashes, n - 5)
+    assert rows.tolist() == _passing(filters, hashes, n - 5, every).tolist()
+    return rows[rows[:, 0] == 3, 1].tolist()
+
+
+@given(st.lists(st.integers(0, 2), max_size=60), st.lists(st.integers(0, 2)), st.integers(6, 12))
 def test_the_bloom_filter_passes_every_ngram_that_is_there(stored, query, n):
     terms, query = hash_words(["a", "b", "c"]), [*query, *stored[3:]]
-    passed = may_contain(bloom_filter(np.array(stored, np.uint32), terms), terms[query], n).tolist()
+    passed = sifted(np.array(stored, np.uint32), terms, query, n)
     held = {at for at, gram in enumerate(grams(query, n)) if gram in grams(stored, n)}
     assert held <= set(passed) <= set(range(len(query) - n + 1))
 
@@ -111,7 +134,7 @@ def test_the_bloom_filter_passes_hardly_any_other():
         random.integers(0, 2**64, 1000, np.uint64),
         random.integers(0, 1000, (2, 100_000), np.uint32),
     )
-    assert len(may_contain(bloom_filter(stored, terms), terms[query], 10)) < 30
+    assert len(sifted(stored, terms, query, 10)) < 30
 
 
 def test_a_query_of_many_batches_finds_what_one_by_one_does(scratch_store):

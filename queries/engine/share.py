@@ -1,0 +1,49 @@
+"""The readers that one machine holds, as tables by which a kernel reads them all in one call.
+
+A call from Python for each segment would cost many times what the kernel does there.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core.kernel import Ints
+
+if TYPE_CHECKING:
+    from .searcher import SegmentReader
+
+Row = tuple[int | NDArray[Any], ...]
+Rows = Callable[..., Iterable[Row]]
+
+
+class Share:
+    def __init__(self, readers: Mapping[int, "SegmentReader"]) -> None:
+        """By their places in the searcher, in ascending order."""
+        self.readers = readers
+        self._tables: dict[Hashable, tuple[Ints, object]] = {}
+
+    def table(self, rows: Rows, *arguments: Hashable) -> Ints:
+        """`rows(reader, *arguments)` of each, after its place. An array stands as its address."""
+        if (key := (rows, *arguments)) not in self._tables:
+            made = {at: one.kept(_addressed, *key) for at, one in self.readers.items()}
+            table = [(at, *row) for at, (some, _) in made.items() for row in some]
+            # The arrays are kept beside the table, so that its addresses stay good.
+            self._tables[key] = np.array(table or np.empty((0, 1)), np.int64), made
+        return self._tables[key][0]
+
+
+def _addressed(
+    reader: "SegmentReader", rows: Rows, *arguments: Hashable
+) -> tuple[list[list[int]], list[Row]]:
+    given = list(rows(reader, *arguments))
+    return [list(map(_number, row)) for row in given], given
+
+
+def _number(value: int | NDArray[Any]) -> int:
+    if not isinstance(value, np.ndarray):
+        return value
+    if not value.flags.c_contiguous:
+        raise ValueError("a kernel cannot read this array by its address")
+    return int(value.ctypes.data)
