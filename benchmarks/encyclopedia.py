@@ -1,4 +1,4 @@
-"""Grow a few thousand articles into millions, which share as much with a stranger's text as real ones.
+"""Grow a few thousand articles into millions, which share as little with a text as real ones do.
 
 Each copy of the articles is cut into short ones, whose clauses are shuffled, so that no sentence
 comes twice. Half of its content words change places with others of like frequency, and some of the

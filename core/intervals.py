@@ -50,3 +50,8 @@ def union(spans: Iterable[Span], across: int = 0) -> list[Span]:
         else:
             joined.append((start, end))
     return joined
+
+
+def spread(firsts: Ints, sizes: Ints) -> Ints:
+    """The numbers of some ranges, end to end."""
+    return np.asarray((firsts - sizes.cumsum() + sizes).repeat(sizes) + np.arange(sizes.sum()))

@@ -126,6 +126,39 @@ def number_at(_: object, address: Any, index: Any, kind: Any) -> tuple[Any, Any]
 
 
 @intrinsic  # type: ignore[untyped-decorator]
+def array_at(_: object, address: Any, size: Any, kind: Any) -> tuple[Any, Any]:
+    """The same as an array to read, whose bounds a checked kernel checks."""
+    array = types.Array(kind.dtype, 1, "C", readonly=True)
+
+    def generate(context: Any, builder: Any, _: object, given: Any) -> Any:
+        made, element = (
+            context.make_array(array)(context, builder),
+            context.get_data_type(kind.dtype),
+        )
+        step = _WORD(context.get_abi_sizeof(element))
+        data = builder.inttoptr(given[0], element.as_pointer())
+        layout = {"shape": [given[1]], "strides": [step], "itemsize": step}
+        context.populate_array(made, data=data, meminfo=None, **layout)
+        return made._getvalue()
+
+    return array(types.int64, types.int64, kind), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _packed_of(_: object, address: Any, width: Any, size: Any) -> tuple[Any, Any]:
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        return cgutils.make_anonymous_struct(builder, given)
+
+    return Packed._numba_type_(types.int64, types.int64, types.int64), generate
+
+
+@kernel
+def packed_at(row: Ints, at: int) -> Packed:
+    """The numbers whose address, width and size stand in a row."""
+    return _packed_of(row[at], row[at + 1], row[at + 2])  # type: ignore[no-any-return]
+
+
+@intrinsic  # type: ignore[untyped-decorator]
 def prefetch_bit(_: object, address: Any, bit: Any) -> tuple[Any, Any]:
     def generate(context: Any, builder: Any, _: object, given: Any) -> Any:
         byte = builder.add(given[0], builder.lshr(given[1], _WORD(3)))

@@ -58,6 +58,40 @@ def slots_at(starts: Ints, positions: Ints) -> Ints:
     return slots
 
 
+@kernel
+def interpolated(ascending: Hashes, skipped: int, wanted: Hashes, rows: Ints) -> None:
+    """For each hash, the first row that is not less in 28 bits, after some that are `skipped`.
+
+    Hashes are evenly spread, so a few guesses come close, and read far fewer pages than halving.
+    """
+    size, left, right = len(ascending), np.uint64(skipped), np.uint64(36)
+    for at in range(len(wanted)):
+        rows[at] = np.int64(wanted[at] >> right) * size >> 28
+    for _ in range(2 if size else 0):
+        for at in range(len(wanted)):
+            short = np.int64(wanted[at] >> right) - np.int64(ascending[rows[at]] << left >> right)
+            rows[at] = max(0, min(size - 1, rows[at] + (short * size >> 28)))
+    for at in range(len(wanted)):
+        row, key = rows[at], wanted[at] >> right
+        while row and ascending[row - 1] << left >> right >= key:
+            row -= 1
+        while row < size and ascending[row] << left >> right < key:
+            row += 1
+        rows[at] = row
+
+
+@kernel
+def with_room(rows: Ints, needed: int) -> Ints:
+    """These rows, or a longer copy of them."""
+    if needed <= len(rows):
+        return rows
+    more = np.empty((4 * needed, rows.shape[1]), np.int64)
+    for row in range(len(rows)):
+        for column in range(rows.shape[1]):
+            more[row, column] = rows[row, column]
+    return more
+
+
 @checked_kernel
 def gather(column: Ints, rows: Ints, values: Ints) -> None:
     """numpy would first widen all the rows to 64 bits."""

@@ -27,9 +27,8 @@ def suffix_array(symbols: Ints) -> Ints:
         return np.arange(len(symbols), dtype=np.int32)
     if symbols.min() < 0:
         raise ValueError("symbols must not be negative")
-    shares = (_counts(symbols, np.zeros(symbols.max() + 1, np.uint64)) << HALF) // np.uint64(
-        len(symbols) + 1
-    )
+    counts = count_symbols(symbols, np.zeros(symbols.max() + 1, np.uint64))
+    shares = (counts << HALF) // np.uint64(len(symbols) + 1)
     spans = (shares.cumsum() - shares) << HALF | shares
     mask = np.uint64(2 ** len(symbols).bit_length() - 1)
     keys = _codes(symbols, spans, mask, np.empty(len(symbols), np.uint64))
@@ -48,7 +47,7 @@ def suffix_array(symbols: Ints) -> Ints:
 
 
 @kernel
-def _counts(symbols: Ints, counts: Hashes) -> Hashes:
+def count_symbols(symbols: Ints, counts: Hashes) -> Hashes:
     for at in range(len(symbols)):
         counts[np.uint32(symbols[at])] += np.uint64(1)
     return counts

@@ -13,7 +13,8 @@ from .document import Document
 _A_WORD = re.compile(r"[^\W_]")
 _PIECES, _PIECE_CHARS = 16, 128  # the sample in which a long text's words are counted
 _LEAST_STEP = 1024
-_IS_IN_WORD = bytes(chr(byte).isalnum() for byte in range(256))
+_IS_IN_WORD = bytes(byte > 127 or chr(byte).isalnum() for byte in range(256))
+_SPACED = bytes([*range(0xE0), 0xE2])  # the bytes of alphabets and punctuation in UTF-8
 
 
 @dataclass(frozen=True)
@@ -64,10 +65,17 @@ def has_too_many_words(document: Document) -> bool:
 
 def estimate_words(text: str) -> int:
     if len(text) <= _LEAST_STEP and text.isascii():
-        return (b"\0" + text.encode().translate(_IS_IN_WORD)).count(b"\0\1")
+        return _spaced_words(text.encode())
     step = max(_LEAST_STEP, len(text) // _PIECES)
     sample = "".join([text[at : at + _PIECE_CHARS] for at in range(0, len(text), step)])
-    return len(_word().findall(sample)) * len(text) // max(1, len(sample))
+    utf8 = sample.encode("utf-8", "replace")
+    is_spaced = sample.isascii() or not utf8.translate(None, _SPACED)
+    words = _spaced_words(utf8) if is_spaced else len(_word().findall(sample))
+    return words * len(text) // max(1, len(sample))
+
+
+def _spaced_words(utf8: bytes) -> int:
+    return (b"\0" + utf8.translate(_IS_IN_WORD)).count(b"\0\1")
 
 
 @cache

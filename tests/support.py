@@ -122,4 +122,4 @@ def held_in(root):
     return "\n".join(parts).lower()
 
 
-_NUMBERS = "tokens suffixes wordlen phrases buckets lcp bloom checkpoints extents".split()
+_NUMBERS = "forms tokens suffixes wordlen phrases buckets lcp bloom checkpoints extents".split()

@@ -111,6 +111,7 @@ VOCABULARY = _table(
     length=pa.uint32(),
     is_content=pa.bool_(),
 )
+FORMS = _table("forms", mapped=("by_stem", "suffixes"), by_stem=pa.uint64(), suffixes=pa.uint64())
 # These four hold packed numbers, whose widths are in the segment's entry.
 TOKENS = _table("tokens", mapped=("token",), token=pa.uint32())
 SUFFIXES = _table("suffixes", mapped=("position",), position=pa.uint32())

@@ -24,6 +24,7 @@ from ..meaning import store
 from ..meaning.windows import window_spans
 from ..version import analysis_version
 from .bloom import bloom_filter
+from .forms import form_columns
 from .phrases import phrase_dictionary
 from .repeats import count_repeats
 from .shingles import shingle_dictionary
@@ -53,6 +54,8 @@ def build_segment(
     _write_texts_and_codes(draft, listing, texts, lengths, tokenised.starts)
     del texts
     draft.write_groups(schema.VOCABULARY, [tokenised.vocabulary])
+    forms = form_columns(tokenised.vocabulary, tokenised.tokens, list(tokenised.slots))
+    draft.write(schema.FORMS, **forms)
     widths = {"tokens": width_for(len(tokenised.vocabulary)), "t9": codes.DIGIT_BITS}
     widths |= dict.fromkeys(("suffixes", "wordlen", "phrases"), tokenised.position_bits)
     draft.write(schema.TOKENS, token=packed(tokenised.tokens, widths["tokens"]))

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.kernel import Ints
+from ...core.packed import Packed
 
 if TYPE_CHECKING:
     from .searcher import SegmentReader
 
-Row = tuple[int | NDArray[Any], ...]
+Row = tuple[int | NDArray[Any] | Packed, ...]
 Rows = Callable[..., Iterable[Row]]
 
 
@@ -25,7 +26,10 @@ class Share:
         self._tables: dict[Hashable, tuple[Ints, object]] = {}
 
     def table(self, rows: Rows, *arguments: Hashable) -> Ints:
-        """`rows(reader, *arguments)` of each, after its place. An array stands as its address."""
+        """`rows(reader, *arguments)` of each, after its place.
+
+        An array stands as its address, and packed numbers as what `packed_at` takes.
+        """
         if (key := (rows, *arguments)) not in self._tables:
             made = {at: one.kept(_addressed, *key) for at, one in self.readers.items()}
             table = [(at, *row) for at, (some, _) in made.items() for row in some]
@@ -38,12 +42,14 @@ def _addressed(
     reader: "SegmentReader", rows: Rows, *arguments: Hashable
 ) -> tuple[list[list[int]], list[Row]]:
     given = list(rows(reader, *arguments))
-    return [list(map(_number, row)) for row in given], given
+    return [[number for value in row for number in _numbers(value)] for row in given], given
 
 
-def _number(value: int | NDArray[Any]) -> int:
+def _numbers(value: int | NDArray[Any] | Packed) -> tuple[int, ...]:
+    if isinstance(value, Packed):
+        return value.address, value.width, value.size
     if not isinstance(value, np.ndarray):
-        return value
+        return (value,)
     if not value.flags.c_contiguous:
         raise ValueError("a kernel cannot read this array by its address")
-    return int(value.ctypes.data)
+    return (value.ctypes.data,)

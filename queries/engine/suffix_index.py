@@ -12,7 +12,7 @@ from ...warehouse.schema import SUFFIXES, TOKENS, VOCABULARY, WORDLEN
 from ...warehouse.segment import Segment
 
 Unit = Literal["word", "wordlen"]
-_UNKNOWN = -1
+UNKNOWN = -1
 # A probe mostly waits for memory. So this many take each step together, and their waits overlap.
 _BATCH = 128
 
@@ -30,7 +30,7 @@ class SuffixIndex:
     def of_terms(cls, segment: Segment, terms: Hashes) -> "SuffixIndex":
         ranks = segment.mapped(VOCABULARY, "term_rank")
         found, rows = look_up(segment.mapped(VOCABULARY, "term_hash"), terms)
-        query = np.full(len(terms), _UNKNOWN)
+        query = np.full(len(terms), UNKNOWN)
         query[found] = ranks[rows]
         return cls(segment, segment.packed(SUFFIXES), ranks, query)
 
@@ -45,7 +45,9 @@ class SuffixIndex:
     def ranges(self, places: Ints, n: int) -> tuple[Ints, Ints]:
         """The ranks of the suffixes that start with the query's n-gram at each place."""
         tokens = self.segment.packed(TOKENS)
-        return _ranges(tokens, self.symbol_of, self.order, self.query, places, n)
+        firsts, ends = np.zeros(len(places), np.int64), np.full(len(places), len(self.order))
+        narrow(tokens, self.symbol_of, self.order, self.query, places, n, firsts, ends)
+        return firsts, ends
 
     def postings(self, places: Ints, n: int, searched: Flags) -> tuple[Ints, Ints, Ints, Ints]:
         """A row per n-gram and document: index into `places`, slot, occurrences, first word."""
@@ -54,19 +56,27 @@ class SuffixIndex:
 
 
 @checked_kernel
-def _ranges(
-    tokens: Packed, symbol_of: Ints, order: Packed, query: Ints, places: Ints, n: int
-) -> tuple[Ints, Ints]:
-    firsts, ends = np.zeros(len(places), np.int64), np.zeros(len(places), np.int64)
+def narrow(
+    tokens: Packed,
+    symbol_of: Ints,
+    order: Packed,
+    query: Ints,
+    places: Ints,
+    n: int,
+    firsts: Ints,
+    ends: Ints,
+) -> None:
+    """Of each range of suffixes, keep those that start with the n-gram at its place."""
     # Per search of a batch: its bounds, a suffix known to be greater, and the one that it looks at.
     lows, highs, greater, starts, heads, going, matched = np.empty((7, _BATCH), np.int64)
     for batch in range(0, len(places), _BATCH):
         matches = 0
         for i in range(min(_BATCH, len(places) - batch)):
             known = 0
-            while known < n and query[places[batch + i] + known] != _UNKNOWN:
+            while known < n and query[places[batch + i] + known] != UNKNOWN:
                 known += 1
-            lows[i], greater[i], matched[matches] = 0, len(order), i
+            lows[i], greater[i], matched[matches] = firsts[batch + i], ends[batch + i], i
+            ends[batch + i] = lows[i]
             matches += known == n
         # The first search also learns how far the second needs to go.
         for past in range(2):
@@ -102,7 +112,6 @@ def _ranges(
                     prefetch_bit(order.address, ((lows[i] + highs[i]) >> 1) * order.width)
                     going[left] = i
                     left += lows[i] < highs[i]
-    return firsts, ends
 
 
 @checked_kernel

@@ -9,10 +9,10 @@ from ....core.kernel import Floats, Hashes, Ints, checked_kernel, kernel
 from ....core.packed import Packed
 from ....warehouse.schema import TOKENS, VOCABULARY
 from ...engine.searcher import SegmentReader
+from .forms import forms_of, language_of, places_among
 from .seeds import Batch
 from .settings import SETTINGS
-from .stems import languages_by_row
-from .voting import SLOT, STRETCH, WORD
+from .voting import NUMBER, STRETCH, WORD
 
 _REPEATS = 64  # of one stem in a stretch that can match, which keeps the work linear
 _NONE = -1
@@ -38,14 +38,17 @@ class Costs(NamedTuple):
 
 
 def align_in(
-    reader: SegmentReader, windows: Ints, batch: Batch, gains: Gains, costs: Costs
+    reader: SegmentReader, base: int, windows: Ints, batch: Batch, gains: Gains, costs: Costs
 ) -> tuple[Floats, Ints]:
     """Each window's score and box."""
     segment = reader.segment
     vocabulary = segment.mapped(VOCABULARY, "stem_hash"), segment.mapped(VOCABULARY, "term_hash")
-    text = segment.packed(TOKENS), *vocabulary, languages_by_row(reader, batch.languages)
+    text = segment.packed(TOKENS), *vocabulary, forms_of(segment).suffixes
+    languages = reader.kept(places_among, batch.languages)
     query = batch.cuts, batch.stems, batch.terms
-    return _align(*text, segment.starts, windows, SETTINGS.cell, *query, gains, costs)
+    return _align(
+        *text, languages, segment.starts, base, windows, SETTINGS.cell, *query, gains, costs
+    )
 
 
 @checked_kernel
@@ -53,8 +56,10 @@ def _align(
     tokens: Packed,
     their_stems: Hashes,
     their_terms: Hashes,
+    forms: Hashes,
     languages: Ints,
     starts: Ints,
+    base: int,
     windows: Ints,
     cell: int,
     cuts: Ints,
@@ -78,14 +83,14 @@ def _align(
     alone, adjacent, same_form = gains
     hashed = _NONE
     for window in range(len(windows)):
-        stretch, slot = windows[window, STRETCH], windows[window, SLOT]
+        stretch, slot = windows[window, STRETCH], windows[window, NUMBER] - base
         first, size = cuts[stretch], cuts[stretch + 1] - cuts[stretch]
         start, middle = starts[slot], starts[slot] + windows[window, WORD]
         low, high = (
             max(start, middle - cell - size),
             min(starts[slot + 1] - 1, middle + cell + size),
         )
-        language = languages[tokens[start]]
+        language = languages[language_of(forms, tokens[start])]
         if hashed != stretch * len(stems) + language:
             hashed = stretch * len(stems) + language
             lasts.fill(_NONE)

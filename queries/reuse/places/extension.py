@@ -11,8 +11,8 @@ from ....indexer.analysis import Analysis
 from ....warehouse.schema import TOKENS, VOCABULARY
 from ...engine.searcher import Searcher, SegmentReader
 from ..retrieval.phrases import Chains, Weighed
+from .forms import forms_of, language_of, places_among
 from .settings import SETTINGS
-from .stems import languages_by_row
 
 
 class Extended(NamedTuple):
@@ -109,8 +109,8 @@ def _extended_in(
 ) -> list[tuple[int, Extended]]:
     segment = reader.segment
     text = segment.packed(TOKENS), segment.mapped(VOCABULARY, "stem_hash"), segment.starts
-    by_row = languages_by_row(reader, languages)
-    found, scores = _extend(*text, by_row, base, rows, weights, stems, ids, SETTINGS.hit_gap)
+    spoken = forms_of(segment).suffixes, reader.kept(places_among, languages)
+    found, scores = _extend(*text, *spoken, base, rows, weights, stems, ids, SETTINGS.hit_gap)
     both = zip(found.tolist(), scores.tolist(), strict=True)
     return [
         (number, Extended(words, first, stop, score))
@@ -123,6 +123,7 @@ def _extend(
     tokens: Packed,
     their_stems: Hashes,
     starts: Ints,
+    forms: Hashes,
     languages: Ints,
     base: int,
     rows: Ints,
@@ -139,7 +140,8 @@ def _extend(
         number, ours, theirs = rows[row, _NUMBER], rows[row, _OURS], rows[row, _THEIRS]
         if not row or number != rows[row - 1, _NUMBER]:
             at, start = at + 1, starts[number - base]
-            found[at, 0], language, covered, total = number, languages[tokens[start]], 0, 0.0
+            found[at, 0], covered, total = number, 0, 0.0
+            language = languages[language_of(forms, tokens[start])]
         # Only words that no earlier hit has reached are compared, so the work stays linear.
         low, high, is_new = ours, ours + 1, ours >= covered
         if is_new:

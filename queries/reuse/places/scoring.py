@@ -32,9 +32,9 @@ def _surprises(seeds: Seeds, counts: Ints) -> Floats:
 
     One occurrence of a pair may be the place that is sought, so only the others count.
     """
-    surprises, (_, words) = np.full(len(seeds.stem_of), np.inf), seeds.runs[0]
+    surprises, (first, words) = np.full(len(seeds.stem_of), np.inf), seeds.pairs()
     # A greater count may have been cut short.
-    pairs = np.minimum(counts[seeds.stems.shape[1] :][: len(words)], SETTINGS.postings) - 1
+    pairs = np.minimum(counts[first : first + len(words)], SETTINGS.postings) - 1
     words, pairs = words[pairs > 0], pairs[pairs > 0]
     surprises[words + 1] = np.log((counts[seeds.stem_of[words]] + SETTINGS.unseen) / pairs)
     return surprises

@@ -1,20 +1,21 @@
 """The best places of short stretches of a query. No result depends on the segments."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ....core.errors import within
 from ....core.kernel import Flags, Floats, Ints, kernel
+from ....core.searching import stable_order
 from ....indexer.analysis import Analysed
-from ...engine.searcher import Searcher
+from ...engine.searcher import Searcher, SegmentReader
 from .alignment import MATCHED, QUERY_FIRST, QUERY_STOP, SOURCE_FIRST, SOURCE_STOP, Costs, align_in
+from .postings import look_up
 from .scoring import expected, weigh
-from .seeds import Batch, Seeds, look_up_in, look_up_phrases
+from .seeds import Batch, Seeds, look_up_phrases
 from .settings import SETTINGS
-from .voting import SLOT, STRETCH, VOTES, WORD, Ballots, voting_hits, windows_in
+from .voting import NUMBER, STRETCH, Ballots, leading_windows
 
 _BATCH_WINDOWS = 50_000  # that are aligned at once, which bounds the memory
 
@@ -75,7 +76,13 @@ def _languages(searcher: Searcher) -> tuple[str, ...]:
     """Those of the documents that are searched, and not of all that share their segments."""
     if len(searcher.languages) == 1:
         return searcher.languages
-    return tuple(sorted(searcher.column("language").unique().to_pylist()))
+    return tuple(sorted({one for r in searcher.readers for one in r.kept(_own_languages)}))
+
+
+def _own_languages(reader: SegmentReader) -> Sequence[str]:
+    if reader.documents == reader.segment.entry.documents:
+        return reader.segment.entry.languages
+    return list(reader.column("language").unique().to_pylist())
 
 
 def _search(
@@ -90,22 +97,23 @@ def _search(
 ) -> Places:
     batch = Batch.of(query, stretches, searcher.kept(_languages))
     seeds, sizes = Seeds.of(batch, postings), np.diff(batch.cuts)
-    found = searcher.each(look_up_in, batch, seeds)
-    postings_found, of_phrases = look_up_phrases(searcher, batch, seeds)
-    counts = np.append(np.sum([one.counts for one in found], 0), of_phrases)
+    found = look_up(searcher, batch, seeds)
+    of_phrases, phrase_counts = look_up_phrases(searcher, batch, seeds)
+    counts = np.append(found.counts, phrase_counts)
     gains, votes = weigh(batch, seeds, counts, searcher.words)
 
     ballots = Ballots.of(batch, seeds, counts, votes)
-    hits = voting_hits(searcher, postings_found, ballots, counts, len(found[0].counts))
-    both = zip(found, hits, strict=True)
-    windows = searcher.each(windows_in, ballots, len(counts), most, per_document, own=both)
-    windows = _leading(searcher, windows, most)
-
-    own = [(some,) if len(some) else None for some in windows]
-    if not (aligned := searcher.each(align_in, batch, gains, costs, own=own)):
+    windows = leading_windows(searcher, found, of_phrases, ballots, counts, most, per_document)
+    if not len(windows):
         return _NOWHERE
+    readers = np.searchsorted(searcher.bases, windows[:, NUMBER], "right") - 1
+    order = stable_order(readers)
+    windows, (places, firsts) = windows[order], np.unique(readers[order], return_index=True)
+    both = zip(places.tolist(), np.split(windows, firsts[1:]), strict=True)
+    own = {at: (searcher.bases[at], some) for at, some in both}
+    aligned = searcher.each(align_in, batch, gains, costs, own=own)
     scores, boxes = map(np.concatenate, zip(*aligned, strict=True))
-    which, numbers = np.concatenate(windows)[:, STRETCH], _numbers(searcher, windows)
+    which, numbers = windows[:, STRETCH].copy(), windows[:, NUMBER].copy()
     # Rounded, sums that differ only in their order are ties.
     scores = scores.round(6)
     order = np.lexsort((boxes[:, SOURCE_FIRST], searcher.doc_ids[numbers], -scores, which))
@@ -122,23 +130,6 @@ def _search(
         boxes[:, MATCHED] / sizes[which],
         expected(scores, sizes[which], searcher.words),
     )
-
-
-def _numbers(searcher: Searcher, windows: list[Ints]) -> Ints:
-    both = zip(searcher.bases, windows, strict=False)
-    return np.concatenate([base + some[:, SLOT] for base, some in both])
-
-
-def _leading(searcher: Searcher, windows: list[Ints], most: int) -> list[Ints]:
-    """Of each segment's best windows, those that are among the best of all."""
-    if len(windows) == 1:
-        return windows
-    rows, doc_ids = np.concatenate(windows), searcher.doc_ids[_numbers(searcher, windows)]
-    order = np.lexsort((rows[:, WORD], doc_ids, -rows[:, VOTES], rows[:, STRETCH]))
-    stretches, leads = rows[order, STRETCH], np.empty(len(rows), np.bool_)
-    leads[order] = np.arange(len(rows)) - stretches.searchsorted(stretches) < most
-    cuts = np.cumsum([0, *map(len, windows)])
-    return [rows[first:stop][leads[first:stop]] for first, stop in pairwise(cuts)]
 
 
 @kernel

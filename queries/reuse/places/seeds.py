@@ -6,17 +6,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ....core.hashing import MIXER
-from ....core.kernel import Flags, Hashes, Ints, checked_kernel
-from ....core.packed import Packed
-from ....core.searching import slot_at
+from ....core.intervals import spread
+from ....core.kernel import Flags, Hashes, Ints
 from ....indexer.analysis import Analysed
 from ....indexer.building.phrases import POSITION_MASK, write_phrases
-from ....warehouse.schema import SUFFIXES
-from ...engine.searcher import Searcher, SegmentReader
-from ...engine.suffix_index import SuffixIndex
+from ...engine.searcher import Searcher
 from ..retrieval.probes import Phrases, find_postings, occurrences, unsearched
 from .settings import SETTINGS
-from .stems import Forms, forms_in, spread
 
 
 class Batch(NamedTuple):
@@ -44,7 +40,7 @@ class Seeds:
 
     stems: Hashes  # a row for each language
     stem_of: Ints  # by word of the batch
-    runs: list[tuple[int, Ints]]  # a length, and the words at which runs of it start
+    runs: list[tuple[int, Ints]]  # by rising length, that and the words at which its runs start
     phrases: Phrases
     phrase_words: Ints
     postings: int  # that those of one stretch may have in all
@@ -55,7 +51,16 @@ class Seeds:
         for stems in batch.stems:
             keys = keys * MIXER + stems
         _, firsts, stem_of = np.unique(keys, return_index=True, return_inverse=True)
-        return cls(batch.stems[:, firsts], stem_of, _runs(batch.cuts), *_phrases(batch), postings)
+        return cls(
+            batch.stems.take(firsts, 1), stem_of, _runs(batch.cuts), *_phrases(batch), postings
+        )
+
+    def pairs(self) -> tuple[int, Ints]:
+        """The first seed that is a run of two words, and the words at which those start."""
+        at = [n for n, _ in self.runs].index(2)
+        return self.stems.shape[1] + sum(len(words) for _, words in self.runs[:at]), self.runs[at][
+            1
+        ]
 
     def uses(self) -> tuple[Ints, Ints]:
         """Each word at which a seed starts, and that seed."""
@@ -70,7 +75,7 @@ def _runs(cuts: Ints) -> list[tuple[int, Ints]]:
     left = cuts[1:].repeat(sizes) - np.arange(cuts[-1])
     runs = [(n, np.flatnonzero(left >= n)) for n in SETTINGS.runs]
     others = {n for n in sizes.tolist() if 1 <= n <= SETTINGS.cell} - {*SETTINGS.runs}
-    return runs + [(n, cuts[:-1][sizes == n]) for n in sorted(others)]
+    return sorted(runs + [(n, cuts[:-1][sizes == n]) for n in others], key=lambda run: run[0])
 
 
 def _phrases(batch: Batch) -> tuple[Phrases, Ints]:
@@ -83,50 +88,9 @@ def _phrases(batch: Batch) -> tuple[Phrases, Ints]:
     return Phrases(entries & ~POSITION_MASK, cuts), (entries & POSITION_MASK).view(np.int64)
 
 
-class Found(NamedTuple):
-    """Where one segment has the stems and the runs."""
-
-    counts: Ints  # by seed. That of a run may stop once it is too many to be used
-    stems: int  # how many of the seeds are stems
-    forms: Forms
-    firsts: Ints  # by run, the suffixes that open with it
-    ends: Ints
-
-
-def look_up_in(reader: SegmentReader, batch: Batch, seeds: Seeds) -> Found:
-    segment = reader.segment
-    forms = forms_in(reader, batch.languages, seeds.stems)
-    of_stems = np.bincount(forms.stems, forms.counts, seeds.stems.shape[1]).astype(np.int64)
-
-    index = SuffixIndex.of_terms(segment, batch.terms)
-    ranges = [index.ranges(words, n) for n, words in seeds.runs]
-    firsts, ends = map(np.concatenate, zip(*ranges, strict=True))
-    of_runs = ends - firsts
-
-    if not reader.is_whole:
-        documents = segment.starts, reader.searched
-        of_runs = _searched(segment.packed(SUFFIXES), firsts, ends, *documents, seeds.postings)
-    return Found(np.concatenate([of_stems, of_runs]), len(of_stems), forms, firsts, ends)
-
-
 def look_up_phrases(searcher: Searcher, batch: Batch, seeds: Seeds) -> tuple[Ints, Ints]:
     """Their postings, and their counts in the documents that are searched."""
-    postings, size = (
-        find_postings(searcher, batch.languages, seeds.phrases),
-        len(seeds.phrase_words),
-    )
+    postings = find_postings(searcher, batch.languages, seeds.phrases)
+    size = len(seeds.phrase_words)
     hidden = 0 if searcher.is_whole else unsearched(searcher, postings, size)
     return postings, occurrences(postings, size) - hidden
-
-
-@checked_kernel
-def _searched(
-    order: Packed, firsts: Ints, ends: Ints, starts: Ints, searched: Flags, most: int
-) -> Ints:
-    counts = np.zeros(len(firsts), np.int64)
-    for run in range(len(firsts)):
-        for rank in range(firsts[run], ends[run]):
-            counts[run] += searched[slot_at(starts, order[rank])]
-            if counts[run] > most:
-                break
-    return counts

@@ -6,12 +6,9 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class PlaceSettings:
     # Seeds
-    runs: tuple[int, ...] = (
-        2,
-        3,
-        5,
-    )  # words of the exact runs that are looked up, pairs first
+    runs: tuple[int, ...] = (2, 3, 5)  # words of the exact runs that are looked up
     postings: int = 6000  # that the seeds of one stretch may have in all, the rarest first
+    most_postings: int = 2_000_000  # for a query of a few words that are all commoner than that
     pair_vote: float = 0.25  # the share of its rarity with which a run or a phrase votes
     cell: int = 12  # words. A window is two cells
     windows: int = 48  # that are aligned for a stretch, or three for each place that is asked for

@@ -84,9 +84,9 @@ def _by_places(query: Analysis, searcher: Searcher, k: int) -> dict[int, Evidenc
     find = partial(find_places, query, [(0, len(query))], searcher, most)
     while True:
         places = find(any_order=True, per_document=True, postings=postings)
-        if len(places.numbers) or postings > searcher.words or len(query) > SETTINGS.cell:
-            break
         postings *= 16  # the query may be all common words
+        if len(places.numbers) or postings > min(16 * searcher.words, SETTINGS.most_postings):
+            break
     figures = places.scores, places.coverages, places.expects
     columns = (one.tolist() for one in (*figures, places.source_firsts, places.source_stops))
     found = dict(zip(places.numbers.tolist(), map(Evidence, *columns), strict=True))

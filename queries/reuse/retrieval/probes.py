@@ -10,7 +10,7 @@ from cachetools import cached
 from ....core.hashing import HALF
 from ....core.kernel import AHEAD, Hashes, Ints, checked_kernel, kernel
 from ....core.packed import bits_at, number_at, prefetch_bit
-from ....core.searching import Slots
+from ....core.searching import Slots, with_room
 from ....indexer.building.phrases import PhraseRange, bucket_and_mark, rest_of, shift_for
 from ....warehouse.schema import BUCKETS, PHRASES
 from ....warehouse.segment import Segment
@@ -132,11 +132,7 @@ def _find(dictionaries: Ints, keys: Hashes, cuts: Ints) -> Ints:
     rows, found = np.empty((4 * len(keys) + 1, 5), np.int64), 0
     for one in dictionaries:
         first, stop = cuts[one[_LANGUAGE]], cuts[one[_LANGUAGE] + 1]
-        if found + stop - first >= len(rows):
-            few, rows = rows, np.empty((4 * len(rows), 5), np.int64)
-            for row in range(found):
-                for column in range(5):
-                    rows[row, column] = few[row, column]
+        rows = with_room(rows, found + stop - first + 1)
         if one[_SIZE] > 0:
             found = _find_in(one, keys, first, stop, rows, found)
     return rows[:found]

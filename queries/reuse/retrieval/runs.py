@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from ....core.intervals import covered
+from ....core.intervals import covered, spread
 from ....core.kernel import Flags, Hashes, Ints, checked_kernel, plain
 from ....core.ngrams import ngram_hashes
 from ....core.packed import Packed
@@ -165,7 +165,7 @@ def _firsts_in(reader: SegmentReader, base: int, ranges: Ranges) -> Ints:
     runs, slots, _, words = postings_between(reader.segment.packed(SUFFIXES), *given)
     firsts = runs.searchsorted(ids)
     counts = runs.searchsorted(ids, "right") - firsts
-    rows = np.repeat(firsts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
+    rows = spread(firsts, counts)
     return np.column_stack([base + slots[rows], np.repeat(ranges.places, counts), words[rows]])
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ....core.kernel import AHEAD, Hashes, Ints, checked_kernel, kernel
 from ....core.packed import number_at, prefetch_bit
+from ....core.searching import with_room
 from ....indexer.building.bloom import WORDS, rolled, row_and_bit
 from ....warehouse.schema import BLOOM
 from ...engine.searcher import SegmentReader
@@ -51,10 +52,7 @@ def _swept(filters: Ints, grams: Hashes, span: int) -> Ints:
     sample = np.empty(len(grams) // span + 2, np.int64)
     for one in range(len(filters)):
         bits, size, passed = filters[one, _BITS], filters[one, _SIZE], 0
-        if count + len(grams) > len(rows):
-            few, rows = rows, np.empty((4 * len(rows), 2), np.int64)
-            for row in range(count):
-                rows[row, 0], rows[row, 1] = few[row, 0], few[row, 1]
+        rows = with_room(rows, count + len(grams))
         for at in range(0, len(grams), span):
             ahead, _ = row_and_bit(grams[min(at + AHEAD * span, last)], size)
             prefetch_bit(bits, 64 * np.int64(ahead))

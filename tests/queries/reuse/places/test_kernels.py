@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from echoline.core.searching import interpolated
 from echoline.queries.reuse.places.alignment import Costs, chain
 from echoline.queries.reuse.places.settings import SETTINGS
 from echoline.queries.reuse.places.voting import best_windows
@@ -59,8 +60,8 @@ def test_two_words_that_changed_places_cost_one_displacement():
     assert aligned([3, 4], [4, 3], Costs(0.3, 0.6, 0.5)) == (4 + 7 - 0.5, [0, 2, 0, 2, 2])
 
 
-FIRST_CELLS = np.array([1, 9, 17, 25])
-cells = st.sampled_from([first + n for first in FIRST_CELLS[:-1].tolist() for n in range(6)])
+DOC_IDS = np.array([30, 10, 20])
+cells = st.sampled_from([number << 32 | 1 + n for number in range(3) for n in range(6)])
 seeds = st.lists(st.tuples(st.integers(1, 5), st.lists(cells, max_size=8)), min_size=1, max_size=6)
 
 
@@ -71,18 +72,26 @@ def test_the_windows_with_most_votes_win(seeds, most, per_document):
         totals.update(dict.fromkeys({cell + side for cell in its for side in (0, 1)}, vote))
     peaks = [w for w in sorted(totals) if totals[w - 1] < totals[w] >= totals[w + 1]]
     expected = []
-    for window in sorted(peaks, key=lambda w: -totals[w]):
-        slot, cell = divmod(window - 1, 8)
-        if not per_document or slot not in [row[1] for row in expected]:
-            expected.append([totals[window], slot, cell * SETTINGS.cell])
+    for window in sorted(peaks, key=lambda w: (-totals[w], DOC_IDS[w >> 32])):
+        number, cell = divmod(window - 1, 2**32)
+        if not per_document or number not in [row[1] for row in expected]:
+            expected.append([totals[window], number, cell * SETTINGS.cell])
 
     # Two stretches have the same seeds, so the first must leave nothing behind.
     ballots = np.tile(np.arange(len(seeds)), 2), np.tile([vote for vote, _ in seeds], 2)
     cuts = np.cumsum([0, *(len(its) for _, its in seeds)])
-    flat = np.array([cell for _, its in seeds for cell in its], np.uint32)
-    tally = np.zeros((FIRST_CELLS[-1], 2), np.int32)
+    flat = np.array([cell for _, its in seeds for cell in its], np.int64)
     found = best_windows(
-        np.arange(3) * len(seeds), *ballots, cuts, flat, FIRST_CELLS, most, per_document, tally
+        np.arange(3) * len(seeds), *ballots, cuts, flat, DOC_IDS, most, per_document
     )
-    assert not tally.any()
     assert found.tolist() == [[stretch, *row] for stretch in (0, 1) for row in expected[:most]]
+
+
+hashes = st.integers(0, 2**64 - 1)
+
+
+@given(st.lists(hashes, max_size=40), st.lists(hashes, max_size=5), st.sampled_from([0, 8]))
+def test_interpolation_finds_the_first_row_that_is_not_less(stored, others, skipped):
+    wanted, rows = np.array(stored + others, np.uint64), np.empty(len(stored + others), np.int64)
+    interpolated(np.sort(np.array(stored, np.uint64)) >> skipped, skipped, wanted, rows)
+    assert rows.tolist() == [sum(s >> 36 < w >> 36 for s in stored) for w in stored + others]
