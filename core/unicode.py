@@ -18,6 +18,8 @@ def normalise(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
         groups = groupby(apart, lambda character: unicodedata.combining(character) > 0)
         return "".join("".join(sorted(group, key=unicodedata.combining)) for _, group in groups)
 
-    if len(text) >= _LONG_RUN and not text.isascii():
+    if unicodedata.is_normalized(form, text):
+        return text
+    if len(text) >= _LONG_RUN:
         text = _MARKS.sub(ordered, text)
     return unicodedata.normalize(form, text)

@@ -54,7 +54,8 @@ def doubt(text: str) -> str | None:
     count = min(SETTINGS.blocks, 1 + len(text) // SETTINGS.block)
     starts = (len(text) * number // count for number in range(count))
     blocks = [text[start : start + SETTINGS.block] for start in starts]
-    unusual, enough = [one for one in blocks if not _is_usual(one)], SETTINGS.doubtful_share * count
+    unusual = [one for one in blocks if not (_is_usual(_middle(one)) or _is_usual(one))]
+    enough = SETTINGS.doubtful_share * count
     causes = list[tuple[str, str]]()
     while len(causes) < enough:
         if len(causes) + len(unusual) < enough:
@@ -98,6 +99,10 @@ def _doubt(block: str) -> tuple[str, str] | None:
     if len(_CONSONANT.findall(words)) > SETTINGS.consonants * len(_SYLLABLE.findall(words)):
         return "has letters that form no language", block
     return None
+
+
+def _middle(block: str) -> str:
+    return block[2 * len(block) // 5 : 3 * len(block) // 5]
 
 
 def _is_usual(block: str) -> bool:

@@ -101,6 +101,7 @@ _NEAR_TWIN_WITHIN = re.compile(f"[a-z][{NEAR_TWINS}{_STYLED}]+[a-z]")
 _NOT_PLAIN_LATIN = re.compile(f"[Ͱ-ԯἀ-ῼ{TWINS}{NEAR_TWINS}{_STYLED}]")
 _ALL_TWINS = re.compile(f"[A-Za-z{TWINS}]+")
 # With a letter past f, so that it is no hexadecimal number.
+_DIGIT_AND_LETTER = re.compile("[01][a-z]")  # which is far quicker to rule out
 _DIGIT_WITHIN = re.compile(r"\b(?=\w{0,20}[g-z])[A-Za-z][a-z]{0,20}(?:[01]{1,2}[a-z]{1,20})+\b")
 _HIDDEN_WITHIN = re.compile(
     # German typesetters part the ligatures of f with a non-joiner.
@@ -124,7 +125,7 @@ def disguises(text: str) -> list[str]:
 
 def _has_digits_for_letters(text: str) -> bool:
     """Names in code and in chemistry have digits too, but are few, and have them at their ends."""
-    words = set(_DIGIT_WITHIN.findall(text)) if "0" in text or "1" in text else ()
+    words = set(_DIGIT_WITHIN.findall(text)) if _DIGIT_AND_LETTER.search(text) else ()
     return len(words) > _SLIPS and len(words) > _SLIP_SHARE * len(text.split())
 
 

@@ -115,8 +115,9 @@ class Analysis(Analysed):
 
     def stems(self, language: str) -> Stems:
         if language not in self._stems:
-            columns = stems_in(self.spellings, (language,))
-            self._stems[language] = Stems(*(column[0].take(self.ids) for column in columns))
+            some = next((one for one in [*self._spelling_stems] if language in one), (language,))
+            rows = (column[some.index(language)] for column in self.spelling_stems(some))
+            self._stems[language] = Stems(*(row.take(self.ids) for row in rows))
         return self._stems[language]
 
 

@@ -26,10 +26,10 @@ def short_runs(query: Source, searcher: Searcher, n: int) -> Runs:
     """
     if n > len(query) or not searcher.documents:
         return Runs(searcher, query.terms, n, {})
+    phrases, words = query_phrases(query, searcher.languages)
     is_content = np.all([query.stems(one).is_content for one in searcher.languages], axis=0)
     content = np.append(0, is_content.cumsum())
     may_start = np.append(content[n:] - content[:-n] >= SETTINGS.piece_words, np.zeros(n, np.bool_))
-    phrases, words = query_phrases(query, searcher.languages)
     readers, firsts = followed(searcher, searcher.languages, phrases, words).T
     places = np.maximum(0, words[firsts, None] - np.arange(n - 2))
     keys = np.unique((readers[:, None] << 32 | places)[may_start[places]])
