@@ -49,6 +49,7 @@ class Document:
     is_deleted: bool = False  # a tombstone: it removes the record of its name, and has no text
     fields: Mapping[str, Any] = NO_FIELDS  # a row's other columns, as they came
     is_record: bool = False  # a row that is named by its id, so a later one of that id corrects it
+    fingerprint: str | None = None  # of the raw record that gave it, text and labels alike
 
     @property
     def imprint(self) -> Imprint:

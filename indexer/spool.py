@@ -49,7 +49,7 @@ class Spool:
     def read(self, files: list[File], reading: ReadOptions) -> Iterator[tuple[File, Read | None]]:
         """As `read_files`. What the workers cannot see, such as a pipe, is read here."""
         groups = list(_groups(files))
-        plain = replace(reading, ocr=bool(reading.ocr))
+        plain = replace(reading, ocr=bool(reading.ocr), fingerprints=None)
         work = partial(_pieces, self._root, plain, analysis_version())
         with closing(map_in_order(work, groups, self._scheduler, backlog=2)) as results:
             for group, pieces in zip(groups, results, strict=True):

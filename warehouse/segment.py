@@ -216,6 +216,7 @@ def with_provenance(rows: pa.Table, by_slot: dict[int, Provenance]) -> Iterator[
     for batch in rows.to_batches(4096):
         for row in batch.to_pylist():
             row["provenance"] = by_slot.get(row["slot"], ())
-            row["stamp"] = None if row["provenance"] else row.get("stamp")
+            stamp = row.get("stamp")
+            row["stamp"], row["fingerprint"] = (None, stamp) if row["provenance"] else (stamp, None)
             row["hand_in"] = hand_in_of(row.get("hand_in"))
             yield row

@@ -90,7 +90,7 @@ def _listing(
     tokenised: Tokenised,
 ) -> pa.Table:
     now = datetime.now(UTC).replace(tzinfo=None)
-    as_given = ("name", "path", "hand_in", "metadata", "pages", "stamp", "sections", "version")
+    as_given = ("name", "path", "hand_in", "metadata", "pages", "sections", "version")
     bylines = [one.byline if one.author or one.hand_in else NOBODY for one in documents]
     columns = {
         **dict(
@@ -102,6 +102,7 @@ def _listing(
         "segment": pa.repeat(segment, len(documents)),
         "slot": np.arange(len(documents)),
         "doc_id": ids,
+        "stamp": [one.stamp or one.fingerprint for one in documents],
         "author": [byline.author for byline in bylines],
         "authors": [byline.authors for byline in bylines],
         "language": languages,

@@ -30,7 +30,8 @@ from ..files import (
 from ..labels import Labels
 from ..measuring import chars_of, digest_of
 from ..reading import ReadOptions, as_wholes, kinds
-from ..reading.documents import Unfinished
+from ..reading.documents import Read, Unfinished
+from ..reading.fingerprints import Unchanged
 from .ledger import Bookkeeper
 from .listing import (
     Containers,
@@ -42,6 +43,7 @@ from .listing import (
 from .plan import Plan, Reader, with_digest
 from .pruning import gone_from, without_large_losses
 
+_BYTES_PER_FINGERPRINT = 20  # of the files to read, from which the stored ones are loaded
 _FEW_FILES = 400  # new ones that are looked up one by one
 
 
@@ -231,7 +233,7 @@ class FilePlan(Plan):
         parts, last, is_final, done = array("q"), "", True, self.read_bytes
         for file in files:
             self._failures.pop(file.name, None)
-        for file, read in self._read_files(files, self._reading):
+        for file, read in self._records(files):
             if isinstance(read, InputError) and self._is_of_erased(read):
                 is_final = False  # so that lifting the erasure shows it again
             elif isinstance(read, InputError):
@@ -240,7 +242,10 @@ class FilePlan(Plan):
             elif read:
                 self.read_bytes = min(self.read_bytes + chars_of(read), done + file.size)
                 before = self.listing.source(read.name)
-                yield from self._take(file, read)
+                if isinstance(read, Unchanged):
+                    self._take_unchanged(file, read)
+                else:
+                    yield from self._take(file, read)
                 if before:
                     self._books.note_move(before, self.listing.source(read.name))
                 if read.name != file.name and file.path:
@@ -255,6 +260,19 @@ class FilePlan(Plan):
                     self._mark_complete(file, last, len(np.unique(parts)))
                 self.read_bytes = done = min(done + file.size, self.total_bytes)
                 parts, is_final = array("q"), True
+
+    def _records(self, files: list[File]) -> Iterator[tuple[File, Read | None]]:
+        """One that has given a stored document is not parsed, unless that has changed since."""
+        reading, listing = self._reading, self.listing
+        if not (self._has_labels or self._options.replace or listing.erased):
+            # Loading them costs what the warehouse holds, and a night must cost what it brings.
+            is_worth = sum(file.size for file in files) >= _BYTES_PER_FINGERPRINT * len(listing)
+            reading = replace(reading, fingerprints=listing.fingerprints if is_worth else {})
+        for file, read in self._read_files(files, reading):
+            if isinstance(read, Unchanged) and not (file.path and listing.is_as_it_was(read)):
+                yield from ((file, one) for one in read.read())
+            else:
+                yield file, read
 
     def _is_of_erased(self, unread: InputError) -> bool:
         byline = Byline.of(None, unread.hand_in)
@@ -276,12 +294,26 @@ class FilePlan(Plan):
             stamp, provenance = None, interned(*(o for o in known if o.file != now.file), now)
             if document.version or (history and history[-1].file != now.file):
                 inherited = None
-        document = replace(document, name=name, stamp=stamp, provenance=provenance)
+        fingerprint = document.fingerprint if provenance else None
+        document = replace(
+            document, name=name, stamp=stamp, provenance=provenance, fingerprint=fingerprint
+        )
         if document.is_deleted:
             self._delete(document)
         else:
             take = self._decide if file.name == STDIN else self._fed
             yield from take(document, text, file.location_of(document.path), inherited)
+
+    def _take_unchanged(self, file: File, record: Unchanged) -> None:
+        """As `_take`, where only the file can be new."""
+        stored = self.listing.get(record.name)
+        assert stored
+        now, history = self._origins[file.name], self.listing.provenance(record.name)
+        if not self._is_superseded(record, stored.digest, now, history):
+            self._note_clash(record, stored, now)
+            earlier = (one for one in history if one.file != now.file)
+            provenance = interned(*with_digest(tuple(earlier), stored.digest), now)
+            self.listing.move(record.name, record.path, provenance)
 
     def _is_superseded(
         self, document: Document, text: str, now: Origin, history: Provenance

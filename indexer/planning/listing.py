@@ -18,7 +18,9 @@ from ...warehouse.history.tombstones import DELETED, HIDDEN, Tombstone, hidden
 from ...warehouse.manifest import Ledger
 from ...warehouse.provenance import Origin, Provenance, interned
 from ...warehouse.schema import doc_id
+from ..document import Document
 from ..files import File
+from .fingerprints import StoredFingerprints
 from .ledger import Source
 from .lookup import Lookup
 
@@ -90,7 +92,7 @@ class Listing:
         self.updates: dict[str, dict[str, Any]] = {}  # for documents that keep their text
         self.tombstones: dict[int, Tombstone | None] = {}  # by `doc_id`. None lifts one
         self.ledger: Ledger = contents.manifest.ledger
-        self.lookup = Lookup(contents)
+        self.lookup, self.fingerprints = Lookup(contents), StoredFingerprints(contents)
         self.files: Sequence[File] = ()  # those of the run, which tombstones know only by hashes
         self._contents, self._unread = contents, contents.manifest.totals.documents
         self._stored: dict[str, Stored] = {}
@@ -191,6 +193,26 @@ class Listing:
             self._revise(name, fields=fields)
         if sections:
             self._revise(name, sections=sections)
+
+    def is_as_it_was(self, record: Document) -> bool:
+        """Whether the document that a record gave is still that, at this point of the run."""
+        stored = self.get(name := record.name)
+        if not stored or self.tombstone(name) or self._verbs.get(name, "keep") != "keep":
+            return False
+        return record.version in (None, stored.version)
+
+    def move(self, name: str, path: str | None, provenance: Provenance) -> None:
+        """A file has given the very record again."""
+        old = self._stored[name]
+        self._verbs[name] = "keep"
+        if (path, provenance) != (old.path, old.provenance):
+            self._stored[name] = Stored(path, old.stamp, provenance, *old[3:])
+            self.updates.setdefault(name, {}).update(path=path, provenance=provenance)
+
+    def set_fingerprint(self, name: str, fingerprint: str | None) -> None:
+        """Only along with another update. Any later one, such as a new label, takes it away."""
+        if fingerprint and name in self.updates:
+            self.updates[name]["stamp"] = fingerprint
 
     def relabel(self, name: str, new: Stored, dropped: Collection[str] = ()) -> None:
         """Its fields follow its metadata, and lose the `dropped` ones."""

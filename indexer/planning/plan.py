@@ -105,20 +105,22 @@ class Plan:
         self.report.warnings += (
             DocumentWarning(name, one.kind, one.message) for one in warnings_of(document)
         )
+        labels: dict[str, Any] = {"author": new.author, "hand_in": new.hand_in}
+        labels["metadata"] = dict(new.metadata)
+        labels["version"], labels["fields"] = version, fields
+        if not all(getattr(document, key) == value for key, value in labels.items()):
+            document = replace(document, **labels, fingerprint=None)  # it is more than its record
         if stored and stored.digest == text and document.language in (None, stored.language):
             self.listing.keep(
                 name, new._replace(language=stored.language), document.sections, fields.stored
             )
+            self.listing.set_fingerprint(name, document.fingerprint)
         elif has_too_many_words(document):
             cause = f"is over the limit of {DOCUMENT_WORDS:,} words. Split it into parts."
             self.report.failures.append(Failure(name, cause))
         else:
             self.listing.put(name, new)
-            labels: dict[str, Any] = {"author": new.author, "hand_in": new.hand_in}
-            labels["metadata"] = dict(new.metadata)
-            labels["version"], labels["fields"] = version, fields
-            is_same = all(getattr(document, key) == value for key, value in labels.items())
-            yield document if is_same else replace(document, **labels)
+            yield document
 
     def _fields(self, document: Document, location: str, new: Stored, inherits: bool) -> Fields:
         """With its labels. A row has only this run's: the others may be columns it has lost."""

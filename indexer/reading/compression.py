@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple
 
+from . import multistream
 from .options import Allowance, damaged
 
 if sys.version_info >= (3, 14):
@@ -74,7 +75,9 @@ def inner_name(name: str) -> str:
 
 
 @contextmanager
-def decompressed(stream: IO[bytes], allowance: Allowance | None = None) -> Iterator[IO[bytes]]:
+def decompressed(
+    stream: IO[bytes], allowance: Allowance | None = None, threads: int = 1
+) -> Iterator[IO[bytes]]:
     """From its start, by its magic bytes. With none, it is the stream itself."""
     stream.seek(0)
     codec = codec_of(stream.read(10))
@@ -82,7 +85,8 @@ def decompressed(stream: IO[bytes], allowance: Allowance | None = None) -> Itera
     if not codec:
         yield stream
         return
-    with codec.reader(stream) as reader:
+    is_parallel = threads > 1 and codec.suffix == ".bz2"
+    with multistream.Reader(stream, threads) if is_parallel else codec.reader(stream) as reader:
         yield io.BufferedReader(_Metered(reader, allowance), _BUFFER_BYTES)
 
 

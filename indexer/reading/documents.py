@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ...core.errors import InputError
@@ -11,7 +12,8 @@ from ...core.names import SEPARATOR
 from ..document import Document
 from ..files import File, StrPath, absolute, find_files, storable
 from . import exports, isolation, projects
-from .dumps.pages import NeedsExtra
+from .dumps.pages import NeedsExtra, Page, Record
+from .fingerprints import Fingerprints, Unchanged, fingerprinter
 from .ocr import Tesseract
 from .options import LIMITS, ReadOptions, Unreadable
 from .plain import decode
@@ -61,6 +63,7 @@ def read_files(
     files: Iterable[File], reading: ReadOptions, jobs: int | None = None
 ) -> Generator[tuple[File, Read | None], None, None]:
     """What each file holds, and then None for its end."""
+    reading = replace(reading, threads=threads(jobs))
     progress = reading.ocr if callable(reading.ocr) else None
     engine = Tesseract(reading.language_tag, threads(jobs), progress) if reading.ocr else None
 
@@ -75,7 +78,7 @@ def read_files(
         if isinstance(found, Unparsed):
             parsed: Iterable[Read] = [_parsed(found, engine)]
         elif isinstance(found, Batch):
-            parsed = _pages(found)
+            parsed = _pages(found, reading.fingerprints)
         else:
             return file, [found]
         return file, [kept for one in parsed if (kept := exports.read_as(found.member, one))]
@@ -99,23 +102,46 @@ def read_files(
                     yield file, one
 
 
-def _pages(batch: Batch) -> Iterator[Read]:
-    """A page is named by its site and its key there, so that a later dump replaces it."""
+def _pages(batch: Batch, stored: Fingerprints | None) -> Iterator[Read]:
+    dump, start = batch.document, batch.start
+    # The others have many pages in a record, or the time of the crawl.
+    if stored is None or start is None or batch.kind in ("zim", "warc"):
+        for found in isolation.parse_pages(batch.kind, batch.records):
+            yield from (_page(batch, page) for page in found)
+        return
+    hashed = fingerprinter(start, dump.reader, dump.language)
+    prints = [hashed(ascii(one.about).encode() + one.content) for one in batch.records]
+    known = [stored.get(one) for one in prints]
+    new = [record for record, seen in zip(batch.records, known, strict=True) if not seen]
+    parsed = iter(isolation.parse_pages(batch.kind, new) if new else ())
+
+    def read(record: Record) -> list[Read]:
+        return list(_pages(batch._replace(records=[record]), None))
+
+    for record, fingerprint, seen in zip(batch.records, prints, known, strict=True):
+        if seen:
+            path = dump.path and f"{dump.path}#{seen.name[len(start) :].partition('#')[2]}"
+            yield Unchanged(seen.name, "", path, version=seen.version, read=partial(read, record))
+        else:
+            yield from (_page(batch, page, fingerprint) for page in next(parsed))
+
+
+def _page(batch: Batch, page: Page | Unreadable, fingerprint: str | None = None) -> Read:
+    """It is named by its site and its key there, so that a later dump replaces it."""
     dump = batch.document
-    for page in isolation.parse_pages(batch.kind, batch.records):
-        if isinstance(page, Unreadable):
-            may_pass = isinstance(page, isolation.Unanswered | NeedsExtra)
-            yield (_UnfinishedPage if may_pass else _BadPage)(dump.name, str(page))
-            continue
-        start = dump.name if batch.start is None or not page.site else batch.start + page.site
-        yield Document(
-            *(f"{start}#{page.key}", page.read.text, dump.path and f"{dump.path}#{page.key}"),
-            language=dump.language,
-            reader=dump.reader,
-            sections=page.read.sections,
-            version=sortable(page.changed_at),
-            **page.read.imprint._asdict(),
-        )
+    if isinstance(page, Unreadable):
+        may_pass = isinstance(page, isolation.Unanswered | NeedsExtra)
+        return (_UnfinishedPage if may_pass else _BadPage)(dump.name, str(page))
+    start = dump.name if batch.start is None or not page.site else batch.start + page.site
+    return Document(
+        *(f"{start}#{page.key}", page.read.text, dump.path and f"{dump.path}#{page.key}"),
+        language=dump.language,
+        reader=dump.reader,
+        sections=page.read.sections,
+        version=sortable(page.changed_at),
+        fingerprint=fingerprint if page.site else None,
+        **page.read.imprint._asdict(),
+    )
 
 
 def _parsed(found: Unparsed, engine: Tesseract | None) -> Read:

@@ -36,14 +36,14 @@ def parse(kind: str, content: bytes, engine: Tesseract | None) -> Text:
     return answer
 
 
-def parse_pages(kind: str, records: list[pages.Record]) -> list[pages.Page | Unreadable]:
-    """A record that stops its parser does not cost the others."""
+def parse_pages(kind: str, records: list[pages.Record]) -> list[list[pages.Page | Unreadable]]:
+    """Those of each record. One that stops its parser does not cost the others."""
     try:
         size = sum(len(record.content) for record in records)
         return list(_call(_pages, kind, records, size, None))
     except Unanswered as error:
         if len(records) == 1:
-            return [Unanswered(f"has a page that {str(error).partition('. ')[0]}")]
+            return [[Unanswered(f"has a page that {str(error).partition('. ')[0]}")]]
     half = len(records) // 2
     return parse_pages(kind, records[:half]) + parse_pages(kind, records[half:])
 
@@ -99,7 +99,7 @@ def _in_parser(
 
 
 def _pages(kind: str, records: list[pages.Record], _: Recognise | None) -> object:
-    return pages.parsed(kind, records)
+    return [pages.parsed(kind, record) for record in records]
 
 
 def _answer(kind: str, content: bytes, ocr: Recognise | None) -> Text | Unreadable:

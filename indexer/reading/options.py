@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ...core.errors import EcholineError, UsageError
 from ...core.limits import QUERY_CHARS
+from .fingerprints import Fingerprints
 
 MB = 10**6
 Progress = Callable[[int, int], None]  # the work done, of the work in all
@@ -23,6 +24,9 @@ class ReadOptions:
     as_queries: bool = False  # which have a lower limit on their length
     version_column: str | None = None  # of two rows with one id, the greater value wins
     deleted_column: str | None = None  # a row in which it is true removes its record
+    threads: int = field(default=1, compare=False, repr=False)  # for unpacking one file
+    # Those of the warehouse's records, in an index run. Only then do records get any.
+    fingerprints: Fingerprints | None = field(default=None, compare=False, repr=False)
     # The language as it was given. OCR needs the script of `zh-Hant`.
     language_tag: str | None = field(default=None, compare=False, repr=False)
 

@@ -39,7 +39,7 @@ def as_utf8(content: bytes) -> bytes:
 
 
 @contextmanager
-def decoding(stream: IO[bytes]) -> Iterator[IO[str]]:
+def decoding(stream: IO[bytes], newline: str = "") -> Iterator[IO[str]]:
     """A stream as text. Its first lines that are not plain ASCII show the encoding."""
     stream.seek(0)
     telling = stream.read(_CHUNK) + stream.readline(_CHUNK)
@@ -48,7 +48,7 @@ def decoding(stream: IO[bytes]) -> Iterator[IO[str]]:
             telling += b"".join(line for line in chunk.splitlines(True) if not line.isascii())
     encoding = _encoding(telling)
     stream.seek(0)
-    text = io.TextIOWrapper(stream, encoding, "replace", newline="")
+    text = io.TextIOWrapper(stream, encoding, "replace", newline)
     try:
         yield text
     finally:

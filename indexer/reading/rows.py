@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import IO, Any, NamedTuple
 
 from ...core.errors import InputError, UsageError
@@ -15,6 +16,7 @@ from ...core.names import SEPARATOR
 from ...core.outline import sections_of
 from ..document import Document
 from . import columns, tables
+from .fingerprints import Seen, Unchanged, fingerprinter
 from .options import LIMITS, ReadOptions, Unreadable, too_large
 from .plain import well_formed
 from .versions import version_of
@@ -49,13 +51,23 @@ def documents(
     versions: dict[str, str] = {}
     repeated: list[str] = []
     faults, bad = [], 0
-    for number, (where, row) in enumerate(tables.rows(kind, stream, wanted), 1):
+    start = prefix.rstrip("/") if prefix else file.name  # of the names of rows with ids
+    asked = wanted, reading.id_column, reading.version_column, reading.deleted_column
+    hashed = fingerprinter(start, file.reader.partition("+")[0], reading.language, asked)
+    stored = reading.fingerprints if kind == "jsonl" else None
+    recognised: dict[int, Seen] = {}
+    for number, (where, raw) in enumerate(tables.raw_rows(kind, stream, wanted), 1):
         try:
-            record = _record(row, reading.id_column, reading)
-            if types:
-                types.see(record.rest)
-            if unseen and not isinstance(row, Unreadable):
-                unseen = [n for n in unseen if not columns.find(row, n)]
+            if stored and isinstance(raw, str) and (seen := stored.get(hashed(_bytes(raw)))):
+                seen = seen if reading.version_column else Seen(seen.name, None)
+                recognised[number], unseen = seen, []
+                record = _Record(seen.name[len(start) + 1 :], "", {}, seen.version)
+            else:
+                record = _record(row := tables.parsed(raw), reading.id_column, reading)
+                if types:
+                    types.see(record.rest)
+                if unseen and not isinstance(row, Unreadable):
+                    unseen = [n for n in unseen if not columns.find(row, n)]
             known_as = record.key or f"\0{number}"
             if record.version and record.version < versions.get(known_as, ""):
                 continue
@@ -81,18 +93,33 @@ def documents(
             *(file.name, len(repeated), repeated[0]),
         )
 
-    counted = set(last.values())
-    for number, (_, row) in enumerate(tables.rows(kind, stream, wanted), 1):
-        if number not in counted:
-            continue
-        record = _record(row, reading.id_column, reading)
+    def read(number: int, raw: tables.Row | str) -> list[Document | InputError]:
+        record = _record(tables.parsed(raw), reading.id_column, reading)
         record = record._replace(fields=types.typed(record.rest)) if types else record
-        key = record.key
+        key, fingerprint = record.key, None
+        if key and stored is not None and isinstance(raw, str):
+            fingerprint = hashed(_bytes(raw))
         # Row numbers mean nothing in tomorrow's file, and must not pass for the ids of other rows.
-        start = prefix.rstrip("/") if prefix and key else file.name
+        owner = start if key else file.name
         key = key or (f"row-{number}" if str(number) in last else str(number))
         path = file.path and f"{file.path}#{key}"
-        yield _document(f"{start}#{key}", record, reading, path)
+        return [_document(f"{owner}#{key}", record, reading, path, fingerprint)]
+
+    counted = set(last.values())
+    for number, (_, raw) in enumerate(tables.raw_rows(kind, stream, wanted), 1):
+        if number not in counted:
+            continue
+        if seen := recognised.pop(number, None):
+            path = file.path and file.path + seen.name[len(start) :]
+            yield Unchanged(
+                seen.name, "", path, version=seen.version, read=partial(read, number, raw)
+            )
+        else:
+            yield from read(number, raw)
+
+
+def _bytes(line: str) -> bytes:
+    return line.encode(errors="surrogatepass")
 
 
 def given_documents(rows: Rows, reading: ReadOptions) -> Iterator[Document | InputError]:
@@ -158,7 +185,11 @@ def _checked(document: Document, start: str, reading: ReadOptions) -> Document:
 
 
 def _document(
-    name: str, record: _Record, reading: ReadOptions, path: str | None = None
+    name: str,
+    record: _Record,
+    reading: ReadOptions,
+    path: str | None = None,
+    fingerprint: str | None = None,
 ) -> Document:
     text, rest = well_formed(record.text), record.rest
     metadata = {well_formed(str(key)): cell for key in rest if (cell := _cell(rest[key]))}
@@ -169,6 +200,7 @@ def _document(
             author = SEPARATOR.join(filter(None, map(_cell, json.loads(author)))) or None
     return Document(
         *(name, text, path, [], reading.language, author, metadata),
+        fingerprint=fingerprint,
         version=record.version,
         is_deleted=record.is_deleted,
         is_record=bool(record.key),

@@ -16,16 +16,36 @@ _NO_OBJECT = "is not a JSON object. A collection has one whole object per line."
 
 Row = dict[str, Any] | Unreadable
 PlacedRows = Iterator[tuple[str, Row]]  # each with where it stands, as a user would look for it
+RawRows = Iterator[tuple[str, Row | str]]
 
 _HEADER_WITHIN = 30  # lines, since a title may stand above it
 
 
 def rows(kind: str, stream: IO[bytes], text_columns: tuple[str, ...]) -> PlacedRows:
+    return ((where, parsed(row)) for where, row in raw_rows(kind, stream, text_columns))
+
+
+def raw_rows(kind: str, stream: IO[bytes], text_columns: tuple[str, ...]) -> RawRows:
+    """A line of JSON is left as it is, since it may not need parsing."""
     if kind in ("parquet", "arrow"):
         yield from _columnar(kind, stream)
-        return
-    with decoding(stream) as text:
-        yield from _json(_lines(text)) if kind == "jsonl" else _csv(_lines(text), text_columns)
+    elif kind == "jsonl":
+        with decoding(stream, newline="\n") as text:  # which finds lines several times as fast
+            yield from _json(_parted_at_returns(_lines(text)))
+    else:
+        with decoding(stream) as text:
+            yield from _csv(_lines(text), text_columns)
+
+
+def parsed(row: Row | str) -> Row:
+    if not isinstance(row, str):
+        return row
+    try:
+        # Files that were joined end to end have a byte-order mark at each seam.
+        value = _JSON.decode(row.lstrip("\ufeff"))
+    except (ValueError, RecursionError):
+        value = None
+    return value if isinstance(value, dict) else Unreadable(_NO_OBJECT)
 
 
 def lacks(column: str, columns: Iterable[str], option: str) -> str:
@@ -47,19 +67,21 @@ def _lines(text: IO[str]) -> Iterator[str]:
         yield line
 
 
-def _json(lines: Iterator[str]) -> PlacedRows:
+def _parted_at_returns(lines: Iterator[str]) -> Iterator[str]:
+    for line in lines:
+        if line.find("\r", 0, -2) < 0:
+            yield line
+        else:
+            yield from io.StringIO(line, newline="")
+
+
+def _json(lines: Iterator[str]) -> RawRows:
     for number, line in enumerate(lines, 1):
         if number == 1 and line.lstrip().startswith("["):
             yield from _array(chain([line], lines))
             return
-        if not line.strip("\ufeff\x1a \t\r\n"):
-            continue
-        try:
-            # Files that were joined end to end have a byte-order mark at each seam.
-            row = _JSON.decode(line.lstrip("\ufeff"))
-        except (ValueError, RecursionError):
-            row = None
-        yield f"line {number}", row if isinstance(row, dict) else Unreadable(_NO_OBJECT)
+        if line.lstrip("\ufeff\x1a \t\r\n"):
+            yield f"line {number}", line
 
 
 def _array(lines: Iterator[str]) -> PlacedRows:

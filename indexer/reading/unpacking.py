@@ -198,8 +198,11 @@ class _Unpacking:
             stream.seek(0)
             yield from (Batch(document, kind, one, start) for one in pages.batches(kind, stream))
         elif kind in kinds.COLLECTIONS:
+            reading = self._reading
+            if place.is_handed_in:  # its rows get labels from outside
+                reading = replace(reading, fingerprints=None)
             with _copied(stream) if place.is_in_stream else nullcontext(stream) as table:
-                yield from rows.documents(kind, table, document, self._reading, place.prefix)
+                yield from rows.documents(kind, table, document, reading, place.prefix)
         elif kind == "latex":
             source = inlined(whole(stream, place.size, LIMITS.text_bytes), place.beside)
             yield Unparsed(document, kind, source.encode("utf-8-sig"))
@@ -290,7 +293,7 @@ class _Unpacking:
     def _decompressed(self, place: _Place, stream: IO[bytes]) -> Iterator[Found]:
         self._spend(place, 0)
         name = compression.inner_name(place.file_name)
-        with compression.decompressed(stream, self._allowance) as unpacked:
+        with compression.decompressed(stream, self._allowance, self._reading.threads) as unpacked:
             # Only reading it to its end would tell its size.
             inner = replace(place, file_name=name, size=0, depth=place.depth + 1)
             if unpacked is stream and place.size:

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 import echoline
-from echoline.indexer.reading import compression
+from echoline.indexer.reading import compression, multistream
+from echoline.indexer.reading.options import Unreadable
 
 ROWS = b'{"id": 1, "text": "One row."}\n{"id": 2, "text": "Another."}\n'
 each_codec = pytest.mark.parametrize("suffix", [codec.suffix for codec in compression.CODECS])
@@ -37,6 +38,24 @@ def test_a_damaged_one_is_refused(suffix):
     for content in (whole[:-9], whole[:12] + bytes(30) + whole[42:], ROWS):
         with pytest.raises(echoline.InputError, match="is damaged"):
             echoline.read_one(saved(f"essay.txt{suffix}", content))
+
+
+@pytest.mark.parametrize("largest", [100, 10**6])
+def test_many_streams_of_bzip2_are_the_same_on_several_threads(monkeypatch, largest):
+    monkeypatch.setattr(multistream, "_PIECE_BYTES", 90)
+    monkeypatch.setattr(multistream, "_LARGEST_UNPACKED", largest)
+    parts = [ROWS * (n % 4) + bytes([n]) for n in range(40)]
+    whole = b"".join(packed(".bz2", part) for part in parts)
+    with compression.decompressed(io.BytesIO(whole), threads=3) as stream:
+        assert stream.read() == b"".join(parts)
+        stream.seek(7)
+        assert stream.read() == b"".join(parts)[7:]
+    for content in (whole[:-9], whole[:20] + bytes(9) + whole[29:]):
+        with (
+            pytest.raises(Unreadable, match="damaged"),
+            compression.decompressed(io.BytesIO(content), threads=3) as stream,
+        ):
+            stream.read()
 
 
 def test_a_bomb_is_refused():

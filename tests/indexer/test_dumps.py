@@ -5,8 +5,10 @@ import json
 import lzma
 import struct
 import tarfile
+import time
 from itertools import accumulate
 from pathlib import Path
+from random import Random
 from xml.sax.saxutils import escape
 
 import pyarrow as pa
@@ -14,6 +16,7 @@ import pytest
 
 import echoline
 from echoline.indexer.files import find_files
+from echoline.indexer.planning.fingerprints import StoredFingerprints
 from echoline.indexer.reading import ReadOptions, isolation, read_files
 from echoline.indexer.reading.dumps import pages, wikitext
 
@@ -116,7 +119,7 @@ def test_a_page_that_stops_its_parser_costs_no_others(monkeypatch):
     def call(_, kind, records, *__):
         if any(b"Fatal" in record.content for record in records):
             raise isolation.Unanswered("could not be read: its parser crashed. Save it anew.")
-        return pages.parsed(kind, records)
+        return [pages.parsed(kind, record) for record in records]
 
     monkeypatch.setattr(isolation, "_call", call)
     one, fault, two = read("a.xml", wiki(page(1, "One."), page(2, "Fatal."), page(3, "Two.")))
@@ -250,3 +253,51 @@ def test_structured_text_of_an_unknown_kind_has_a_warning(name, content):
 
 def test_prose_that_speaks_of_markup_has_none():
     assert not echoline.read_one(saved("a.txt", "<b> opens what </b> closes. " + SENTENCE)).warnings
+
+
+def test_only_the_changed_pages_are_parsed_again(store, monkeypatch):
+    store.index(saved("1.xml", wiki(page(1, "One."), page(2, "Two."), page(3, "Three."))))
+    parse, parsed = isolation.parse_pages, []
+    monkeypatch.setattr(
+        isolation, "parse_pages", lambda kind, some: parsed.extend(some) or parse(kind, some)
+    )
+    report = store.index(saved("2.xml", wiki(page(1, "One."), page(2, "Two."), page(3, "New."))))
+    assert (report.changed, report.unchanged, len(parsed)) == (1, 2, 1)
+    paths = store.sql("SELECT path FROM documents ORDER BY name").fetchall()
+    assert [Path(path).name for (path,) in paths] == ["2.xml#1", "2.xml#2", "2.xml#3"]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_fingerprints_change_nothing_but_the_cost(seed, monkeypatch):
+    """Files come, change and go, with repeated ids, deletions, labels and removals between."""
+    random, versioned = Random(seed), {"version_column": "v"} if seed % 2 else {}
+    quick, slow = (echoline.open(name, create=True) for name in ("quick", "slow"))
+    Path("feed").mkdir()
+
+    def row(key):
+        usual = {"id": key, "text": f"Text {key}.", "desk": "a", "v": 1}
+        others = {"text": "Other."}, {"desk": "b"}, {"v": 2}, {"gone": True}, *[{}] * 9
+        return usual | random.choice(others)
+
+    def run(store, prune, label, remove):
+        options = {"prefix": "feed", "deleted_column": "gone", "language": "en", **versioned}
+        report = store.index("feed", prune=prune, accept_loss=prune, **options)
+        listed = "SELECT name, path, chars, metadata, fields::JSON FROM documents ORDER BY name"
+        rows = store.sql(listed).fetchall()
+        if rows and label:
+            store.label(rows[0][0], author=None, metadata={"desk": "c"})
+        if rows and remove:
+            store.remove(rows[-1][0])
+        return report, rows
+
+    for _ in range(7):
+        name = f"feed/{random.randrange(3)}.jsonl"
+        saved(name, lines(*map(row, random.choices(range(6), k=7))))
+        if random.random() < 0.3:
+            Path(f"feed/{random.randrange(3)}.jsonl").unlink(missing_ok=True)
+        time.sleep(0.025)  # until it has a stamp
+        steps = [random.random() < 0.3 for _ in range(3)]
+        with monkeypatch.context() as patch:
+            patch.setattr(StoredFingerprints, "__bool__", lambda _: False)
+            expected = run(slow, *steps)
+        assert run(quick, *steps) == expected

@@ -49,16 +49,15 @@ def batches(kind: str, stream: IO[bytes]) -> Iterator[list[Record]]:
         yield batch
 
 
-def parsed(kind: str, batch: list[Record]) -> list[Page | Unreadable]:
+def parsed(kind: str, record: Record) -> list[Page | Unreadable]:
     """A page with no prose is left out."""
     reader, found = import_module(f".{kind}", __package__), list[Page | Unreadable]()
-    for record in batch:
-        try:
-            found += (_storable(page) for page in reader.pages(record) if page.read.text)
-        except Unreadable as error:
-            found.append(error)
-        except Exception as error:  # on bad input a parser may raise anything
-            found.append(Unreadable(f"has a page that {damaged('a page', error)}"))
+    try:
+        found += (_storable(page) for page in reader.pages(record) if page.read.text)
+    except Unreadable as error:
+        found.append(error)
+    except Exception as error:  # on bad input a parser may raise anything
+        found.append(Unreadable(f"has a page that {damaged('a page', error)}"))
     return found
 
 
