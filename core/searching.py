@@ -1,6 +1,6 @@
 """Sorting, searching and gathering over flat arrays."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -81,7 +81,7 @@ def interpolated(ascending: Hashes, skipped: int, wanted: Hashes, rows: Ints) ->
 
 
 @kernel
-def with_room(rows: Ints, needed: int) -> Ints:
+def with_room(rows: Any, needed: int) -> Any:
     """These rows, or a longer copy of them."""
     if needed <= len(rows):
         return rows

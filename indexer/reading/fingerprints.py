@@ -19,8 +19,6 @@ class Seen(NamedTuple):
 
 
 class Fingerprints(Protocol):
-    def __bool__(self) -> bool: ...
-
     def get(self, fingerprint: str, /) -> Seen | None: ...
 
 

@@ -47,7 +47,9 @@ class Reader(io.BufferedIOBase):
         super().close()
 
     def _start(self) -> None:
-        self._chunks, self._chunk, self._at = _chunks(self._stream, self._threads), io.BytesIO(), 0
+        self._chunks = _chunks(self._stream, self._threads)
+        self._chunk: io.BytesIO = io.BytesIO()
+        self._at: int = 0
 
 
 def _chunks(stream: IO[bytes], threads: int) -> Generator[bytes, None, None]:

@@ -26,7 +26,8 @@ from ...indexer.reading.columns import leaves
 from ...indexer.reading.versions import sortable
 from ...warehouse.schema import DOCUMENTS
 from ...warehouse.segment import Segment
-from .searcher import Searcher, SegmentReader
+from .reader import SegmentReader
+from .searcher import Searcher
 
 Filter = Mapping[str, Any]
 

@@ -4,23 +4,21 @@ A call from Python for each segment would cost many times what the kernel does t
 """
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...core.kernel import Ints
 from ...core.packed import Packed
-
-if TYPE_CHECKING:
-    from .searcher import SegmentReader
+from .reader import SegmentReader
 
 Row = tuple[int | NDArray[Any] | Packed, ...]
 Rows = Callable[..., Iterable[Row]]
 
 
 class Share:
-    def __init__(self, readers: Mapping[int, "SegmentReader"]) -> None:
+    def __init__(self, readers: Mapping[int, SegmentReader]) -> None:
         """By their places in the searcher, in ascending order."""
         self.readers = readers
         self._tables: dict[Hashable, tuple[Ints, object]] = {}
@@ -39,7 +37,7 @@ class Share:
 
 
 def _addressed(
-    reader: "SegmentReader", rows: Rows, *arguments: Hashable
+    reader: SegmentReader, rows: Rows, *arguments: Hashable
 ) -> tuple[list[list[int]], list[Row]]:
     given = list(rows(reader, *arguments))
     return [[number for value in row for number in _numbers(value)] for row in given], given

@@ -10,7 +10,7 @@ import numpy as np
 from ....core.intervals import covered, share_of
 from ....core.kernel import Ints
 from ...engine.documents import StoredDocument, Stretch
-from ...engine.searcher import LAST
+from ...engine.reader import LAST
 from ...reuse.alignment import Box, align
 from ...reuse.alignment.regions import regions
 from ...reuse.retrieval.join import SelfJoin

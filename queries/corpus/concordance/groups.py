@@ -15,7 +15,8 @@ from ....core.records import plain
 from ....indexer.reading.columns import leaves
 from ....warehouse.schema import DOCUMENTS
 from ...engine.filters import stored_values
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 
 _COLUMNS = ("doc_id", "author", "path")  # which a filter does not take as they are
 

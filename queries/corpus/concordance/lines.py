@@ -8,7 +8,8 @@ import pyarrow as pa
 from ....core.kernel import Ints
 from ....core.limits import refuse_large_result
 from ...engine.document_map import DocumentMap
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from ...engine.udf import Columns
 from ..exact.forms import spell
 

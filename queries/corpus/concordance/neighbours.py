@@ -6,7 +6,8 @@ import pyarrow as pa
 from ....core.kernel import Flags, Hashes, Ints, checked_kernel
 from ....core.packed import Packed
 from ....core.searching import look_up
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from ...engine.udf import Columns
 from ..exact.forms import forms_in
 from ..exact.patterns import Hits, Pattern

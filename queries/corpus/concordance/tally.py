@@ -14,7 +14,8 @@ from ....core.hashing import FREE, HALF, MIXER
 from ....core.kernel import AHEAD, Flags, Hashes, Ints, checked_kernel, kernel, prefetch
 from ....core.ngrams import extend_hash
 from ....core.packed import Packed
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from ..exact.forms import forms_in, spell
 from ..exact.sentences import openers
 from .groups import Groups

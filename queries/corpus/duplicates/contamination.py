@@ -7,7 +7,8 @@ import numpy as np
 from ....core.intervals import share_of
 from ....core.kernel import Hashes, Ints
 from ...engine.documents import GivenDocument, GivenText
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from ...reuse.retrieval.repeats import run_hashes, run_hashes_in
 from .details import Details
 from .holders import OUT, RUN, Wanted, numbered, postings

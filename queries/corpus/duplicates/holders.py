@@ -13,7 +13,8 @@ import numpy as np
 from ....core.hashing import FREE, find_slot, hash_table
 from ....core.intervals import share_of
 from ....core.kernel import Flags, Hashes, Ints, kernel
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from ...engine.share import Share
 from ...engine.work import Work
 from ...reuse.alignment.bitext import in_shared_runs

@@ -17,7 +17,8 @@ from ....core.records import Record
 from ....indexer.analysis import Analysis
 from ...engine.document_map import DocumentMap
 from ...engine.documents import StoredDocument
-from ...engine.searcher import Ids, Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Ids, Searcher
 from ...engine.suffix_index import SuffixIndex
 from ...engine.udf import Columns, batches, rows, sql_function
 from ...reuse.retrieval.runs import Runs

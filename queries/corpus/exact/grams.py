@@ -23,7 +23,7 @@ from ....core.searching import slot_at
 from ....warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
 from ....warehouse.segment import Segment
 from ...engine.document_map import DocumentMap
-from ...engine.searcher import SegmentReader
+from ...engine.reader import SegmentReader
 from .forms import forms_in, spell
 from .patterns import Pattern
 from .sentences import in_one_sentence

@@ -10,7 +10,7 @@ from ....core.packed import Packed
 from ....core.searching import slot_at
 from ....warehouse.schema import SUFFIXES, TOKENS
 from ...engine.document_map import DocumentMap
-from ...engine.searcher import SegmentReader
+from ...engine.reader import SegmentReader
 from ...engine.share import Share
 from ...engine.suffix_index import SuffixIndex
 

@@ -19,7 +19,8 @@ from ....core.packed import Packed
 from ....indexer.analysis import codes, stems_in
 from ....warehouse.schema import SUFFIXES, VOCABULARY
 from ....warehouse.segment import Segment
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from ...engine.suffix_index import SuffixIndex
 from .forms import UNITS, form_of, forms_in
 from .sentences import in_one_sentence, is_sentence

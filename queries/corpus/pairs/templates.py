@@ -12,7 +12,8 @@ from ....core.packed import Packed
 from ....core.searching import look_up
 from ....warehouse.schema import SUFFIXES, TOKENS, VOCABULARY, doc_id
 from ...engine.documents import StoredDocument
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from ...engine.suffix_index import SuffixIndex
 from ...reuse.evidence.holders import is_small_part
 from .results import Template

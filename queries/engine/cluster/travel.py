@@ -23,7 +23,8 @@ from ....warehouse.schema import DOCUMENTS
 from ....warehouse.segment import Lists, Segment
 from ....warehouse.storage import Root, storage
 from ..documents import GivenDocument
-from ..searcher import Searcher, SegmentReader
+from ..reader import SegmentReader
+from ..searcher import Searcher
 
 Parcels = dict[bytes, bytes]  # pickled searchers, by their digests
 

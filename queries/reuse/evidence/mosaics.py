@@ -10,7 +10,8 @@ import numpy as np
 from ....core.intervals import Span, covered, flags_of, ranges, union
 from ....core.kernel import Flags
 from ...engine.documents import Source
-from ...engine.searcher import LAST, Searcher
+from ...engine.reader import LAST
+from ...engine.searcher import Searcher
 from ..retrieval.crowds import SETTINGS as CROWD
 from ..retrieval.phrases import query_phrases
 from ..retrieval.probes import followed

@@ -10,7 +10,8 @@ from ....core.kernel import Flags, Hashes, Ints, OutOfBounds, bit_count, kernel
 from ....indexer.meaning.windows import STRIDE, WINDOW, window_cuts, window_spans
 from ....warehouse.schema import DOCUMENTS, WINDOWS
 from ...engine.documents import GivenDocument
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from ...engine.share import Share
 from .settings import SETTINGS
 

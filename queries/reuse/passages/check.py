@@ -12,7 +12,8 @@ from ....core.errors import UsageError
 from ....indexer.meaning import store
 from ....warehouse.manifest import Extras
 from ...engine.documents import GivenDocument, Source, StoredDocument, own_reason
-from ...engine.searcher import NOTHING, Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import NOTHING, Searcher
 from ..alignment import Alignment
 from ..evidence.weighing import Found
 from ..meaning.detector import align_meaning, explained

@@ -10,7 +10,8 @@ from ....core.hashing import Postings, postings
 from ....core.kernel import Hashes, Ints, kernel
 from ....core.ngrams import ngram_hashes
 from ...engine.documents import Source
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from ...engine.suffix_index import SuffixIndex
 from ..alignment.bitext import RUN
 from ..retrieval.crowds import Crowd, boilerplate

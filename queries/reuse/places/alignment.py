@@ -8,7 +8,7 @@ from ....core.hashing import HALF
 from ....core.kernel import Floats, Hashes, Ints, checked_kernel, kernel
 from ....core.packed import Packed
 from ....warehouse.schema import TOKENS, VOCABULARY
-from ...engine.searcher import SegmentReader
+from ...engine.reader import SegmentReader
 from .forms import forms_of, language_of, places_among
 from .seeds import Batch
 from .settings import SETTINGS

@@ -9,7 +9,8 @@ from ....core.packed import Packed
 from ....core.searching import slot_at
 from ....indexer.analysis import Analysis
 from ....warehouse.schema import TOKENS, VOCABULARY
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from ..retrieval.phrases import Chains, Weighed
 from .forms import forms_of, language_of, places_among
 from .settings import SETTINGS

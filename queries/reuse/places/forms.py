@@ -11,7 +11,7 @@ from ....core.packed import Packed
 from ....indexer.building.forms import LANGUAGE_SHIFT, form_columns
 from ....warehouse.schema import FORMS, TOKENS, VOCABULARY
 from ....warehouse.segment import Segment
-from ...engine.searcher import SegmentReader
+from ...engine.reader import SegmentReader
 
 
 class Forms(NamedTuple):

@@ -10,7 +10,8 @@ from ....core.packed import array_at, packed_at
 from ....core.searching import interpolated, with_room
 from ....indexer.building.forms import LANGUAGE_SHIFT, LOW
 from ....warehouse.schema import POSITION_BITS, SUFFIXES, TOKENS, VOCABULARY
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from ...engine.share import Row, Share
 from ...engine.suffix_index import UNKNOWN, narrow
 from ..retrieval.probes import slots_of
@@ -46,9 +47,14 @@ def hits_of(searcher: Searcher, found: Found, is_used: Flags) -> list[Ints]:
 
 
 def _found_in(
-    share: Share, languages: tuple[str, ...], stems: Hashes, terms: Hashes, *runs: Ints
+    share: Share,
+    languages: tuple[str, ...],
+    stems: Hashes,
+    terms: Hashes,
+    lengths: Ints,
+    words: Ints,
+    most: int,
 ) -> Found:
-    lengths, words, most = runs
     counts = np.zeros(stems.shape[1] + len(lengths), np.int64)
     of_stems = _stems(share.table(_vocabularies, languages), stems, most, counts)
     of_runs = _runs(share.table(_texts), terms, lengths, words, most, counts)

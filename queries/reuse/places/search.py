@@ -9,7 +9,8 @@ from ....core.errors import within
 from ....core.kernel import Flags, Floats, Ints, kernel
 from ....core.searching import stable_order
 from ....indexer.analysis import Analysed
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from .alignment import MATCHED, QUERY_FIRST, QUERY_STOP, SOURCE_FIRST, SOURCE_STOP, Costs, align_in
 from .postings import look_up
 from .scoring import expected, weigh

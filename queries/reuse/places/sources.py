@@ -8,7 +8,8 @@ from ....core.errors import within
 from ....core.imprint import Imprint
 from ....indexer.analysis import Analysis
 from ...engine.documents import StoredDocument
-from ...engine.searcher import LAST, Searcher, SegmentReader
+from ...engine.reader import LAST, SegmentReader
+from ...engine.searcher import Searcher
 from ..retrieval.methods import best_documents, leaders
 from ..retrieval.phrases import by_document, chained, telling_phrases
 from ..units.query import Measure

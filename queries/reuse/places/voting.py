@@ -6,7 +6,8 @@ import numpy as np
 
 from ....core.hashing import HALF, MIXER
 from ....core.kernel import Floats, Ints, checked_kernel, kernel
-from ...engine.searcher import LAST, Searcher
+from ...engine.reader import LAST
+from ...engine.searcher import Searcher
 from ..retrieval.probes import find_hits, of_phrases
 from .postings import Found, hits_of
 from .seeds import Batch, Seeds
@@ -125,10 +126,10 @@ def best_windows(
                 floor = -best[-1, 0] if kept == most else 0
         for at in touched[:size]:
             tally[at, _WINDOW] = tally[at, _TOTAL] = 0
-        for at in range(kept):
-            rows[count, STRETCH], rows[count, VOTES] = stretch, -best[at, 0]
-            rows[count, NUMBER] = best[at, 2] >> 32
-            rows[count, WORD] = ((best[at, 2] & _LOW) - 1) * _CELL
+        for place in range(kept):
+            rows[count, STRETCH], rows[count, VOTES] = stretch, -best[place, 0]
+            rows[count, NUMBER] = best[place, 2] >> 32
+            rows[count, WORD] = ((best[place, 2] & _LOW) - 1) * _CELL
             count += 1
     return rows[:count]
 

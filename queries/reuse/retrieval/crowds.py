@@ -11,7 +11,7 @@ from ....core.kernel import Flags, Ints, checked_kernel
 from ....core.packed import Packed
 from ....core.searching import Slots
 from ....warehouse.schema import SUFFIXES
-from ...engine.searcher import SegmentReader
+from ...engine.reader import SegmentReader
 from .probes import slots_of
 from .runs import Ranges, Runs
 

@@ -14,7 +14,8 @@ import pyarrow.compute as pc
 
 from ....core.kernel import Flags, Ints
 from ...engine.documents import Source
-from ...engine.searcher import LAST, Ids, Searcher, SegmentReader
+from ...engine.reader import LAST, SegmentReader
+from ...engine.searcher import Ids, Searcher
 from .crowds import LedCrowd
 from .repeats import Repeats
 from .runs import Runs, clear_of

@@ -14,7 +14,8 @@ from ....indexer.meaning import store
 from ....warehouse.schema import EXTENTS, LONGEST_NGRAM
 from ....warehouse.segment import Segment
 from ...engine.documents import GivenDocument, GivenText
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from ...engine.suffix_index import SuffixIndex, Unit
 from ..meaning.detector import chains_in
 from ..meaning.regions import best_regions

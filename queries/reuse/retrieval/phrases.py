@@ -13,7 +13,8 @@ from ....indexer.analysis import Analysis
 from ....indexer.building.phrases import POSITION_MASK, write_phrases
 from ....warehouse.schema import POSITION_BITS
 from ...engine.documents import StoredDocument
-from ...engine.searcher import LAST, Searcher
+from ...engine.reader import LAST
+from ...engine.searcher import Searcher
 from .probes import Phrases, find_hits, find_postings, occurrences, of_phrases, unsearched
 
 

@@ -14,7 +14,8 @@ from ....core.searching import Slots, with_room
 from ....indexer.building.phrases import PhraseRange, bucket_and_mark, rest_of, shift_for
 from ....warehouse.schema import BUCKETS, PHRASES
 from ....warehouse.segment import Segment
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from ...engine.share import Row, Share
 
 

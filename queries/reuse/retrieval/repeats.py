@@ -13,7 +13,8 @@ from ....core.hashing import HALF, MIXER
 from ....core.kernel import AHEAD, Flags, Hashes, checked_kernel, kernel, plain, prefetch
 from ....core.packed import Packed
 from ....warehouse.schema import TOKENS, VOCABULARY
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from ...engine.share import Share
 
 _LONGEST = 6  # words. A longer run is known by all of these in it, which leaves no chance hit

@@ -15,7 +15,8 @@ from ....core.packed import Packed
 from ....core.searching import slot_at
 from ....indexer.building.bloom import WORDS as BLOOM_WORDS
 from ....warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from ...engine.share import Share
 from ...engine.suffix_index import SuffixIndex, postings_between
 from .phrases import repeats_of

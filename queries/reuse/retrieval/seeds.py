@@ -13,7 +13,8 @@ import numpy as np
 
 from ....core.kernel import Flags, Ints
 from ...engine.documents import Source, StoredDocument
-from ...engine.searcher import LAST, Searcher
+from ...engine.reader import LAST
+from ...engine.searcher import Searcher
 from .crowds import SETTINGS as CROWD
 from .crowds import Crowd, LedCrowd, crowds_in, words_of
 from .phrases import Chains, chained, telling_phrases

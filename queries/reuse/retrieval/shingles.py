@@ -6,7 +6,8 @@ from ....core.kernel import Flags, Hashes, Ints, checked_kernel
 from ....indexer.analysis import Analysis
 from ....indexer.building.phrases import POSITION_MASK
 from ....warehouse.schema import SHINGLES
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from .phrases import Chains, link
 
 _COMMONEST = 30  # occurrences past which a shingle is not looked at

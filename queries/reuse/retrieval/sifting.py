@@ -9,7 +9,7 @@ from ....core.packed import number_at, prefetch_bit
 from ....core.searching import with_room
 from ....indexer.building.bloom import WORDS, rolled, row_and_bit
 from ....warehouse.schema import BLOOM
-from ...engine.searcher import SegmentReader
+from ...engine.reader import SegmentReader
 from ...engine.share import Row, Share
 
 _READER, _BITS, _SIZE = range(3)

@@ -14,7 +14,7 @@ from ....core.searching import look_up
 from ....core.suffix_array import SEPARATOR
 from ....warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
 from ....warehouse.segment import Segment
-from ...engine.searcher import SegmentReader
+from ...engine.reader import SegmentReader
 from ...engine.suffix_index import SuffixIndex
 from .cutting import StoredUnits
 from .query import QueryUnits, WordLists

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from echoline.core.searching import Slots
 from echoline.indexer.analysis import Analysis
-from echoline.queries.engine.searcher import LAST
+from echoline.queries.engine.reader import LAST
 from echoline.queries.reuse.retrieval import crowds
 from echoline.queries.reuse.retrieval.repeats import Repeats
 from echoline.queries.reuse.retrieval.runs import Runs, clear_of
