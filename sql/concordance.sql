@@ -9,7 +9,8 @@ SELECT
     if(as_written, _written.before, _indexed.before) AS before,
     if(as_written, _written.match, _indexed.match) AS match,
     if(as_written, _written.after, _indexed.after) AS after,
-    _written.start_char AS start_char, _written.end_char AS end_char, _bare.match AS ngram
+    if(as_written, _written.start_char, NULL) AS start_char, if(as_written, _written.end_char, NULL) AS end_char,
+    _bare.match AS ngram
 FROM (
     -- Only the lines that a query reads are made, after its filters and its LIMIT.
     SELECT

@@ -40,6 +40,8 @@ _COULD_BE = {
     GREEK: f"(?![a-np-z]+$)[{_GREEK}abehikmoptvxyzаеорхАВЕКМНОРТХ{_ACCENTS}]+",
 }
 _PATTERNS = [(alphabet, re.compile(pattern)) for alphabet, pattern in _COULD_BE.items()]
+# Any word that could be in two of them is like this, in lower case.
+DOUBTFUL = f"[abcehijkmoptvxyz{TWINS.lower()}{NEAR_TWINS}{_ACCENTS}]+"
 # Roman numerals and the variables of formulas stand in texts of every alphabet.
 _SYMBOL = re.compile("[ivx]+|[bhkmtz]")
 

@@ -43,6 +43,7 @@ class Words:
     ids: Ints  # per word, its place in `spellings`
     spans: Ints  # per word, its first byte and the one after its last
     bounds: Ints  # text i has words bounds[i] to bounds[i + 1]
+    written_ids: Ints  # as `ids`, before any word took the alphabet of its neighbours
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -62,8 +63,9 @@ def split_words(texts: Utf8) -> Words:
     """
     classes = character_classes(texts.content)
     spans, bounds = _spans(texts, classes)
-    spellings, ids = respell(*number_words(texts.content, spans, classes), bounds)
-    return Words(texts, spellings, ids, spans, bounds)
+    spellings, written_ids = number_words(texts.content, spans, classes)
+    spellings, ids = respell(spellings, written_ids, bounds)
+    return Words(texts, spellings, ids, spans, bounds, written_ids)
 
 
 def word_offsets(text: str, is_whole: bool = True) -> tuple[Ints, Ints]:

@@ -15,7 +15,7 @@ from ...core.packed import width_for
 from ...core.searching import gather
 from ...core.suffix_array import SEPARATOR
 from ...warehouse.schema import CHECKPOINT_STEP, VOCABULARY
-from ..analysis import Lexicon, Utf8, split_words
+from ..analysis import Lexicon, Utf8, Words, split_words
 
 Number = TypeVar("Number", np.uint8, np.int32)
 
@@ -52,8 +52,9 @@ def tokenise(texts: Utf8, languages: Sequence[str]) -> Tokenised:
         words = split_words(texts.only(slots))
         sizes[slots] += np.diff(words.bounds)
         firsts = words.spans[:, 0].copy()  # half of the spans' memory
-        groups.append((slots, words.ids, firsts, words.bounds, sum(map(len, parts))))
-        parts.append(_entries(words.spellings, language))
+        entries, ids = _with_written(_entries(words.spellings, language), words)
+        groups.append((slots, ids, firsts, words.bounds, sum(map(len, parts))))
+        parts.append(entries)
 
     vocabulary = pa.concat_tables(parts)
     ranks = pc.rank(vocabulary["term"], tiebreaker="dense").to_numpy() - 1
@@ -89,6 +90,20 @@ def _entries(spellings: list[str], language: str) -> pa.Table:
         "is_content": lexicon.is_content(language),
     }
     return pa.table(columns, schema=_UNRANKED)
+
+
+def _with_written(entries: pa.Table, words: Words) -> tuple[pa.Table, Ints]:
+    """A word that is matched in its neighbours' alphabet gets a row that shows it as written."""
+    if words.ids is words.written_ids:
+        return entries, words.ids
+    ids, changed = words.ids.copy(), np.flatnonzero(words.ids != words.written_ids)
+    pairs = ids[changed].astype(np.int64) << 32 | words.written_ids[changed]
+    pairs, added = np.unique(pairs, return_inverse=True)
+    ids[changed] = len(entries) + added
+    column = entries.schema.get_field_index("word")
+    written = entries["word"].take(pairs & 0xFFFFFFFF)
+    rows = entries.take(pairs >> 32).set_column(column, entries.schema.field(column), written)
+    return pa.concat_tables([entries, rows]), ids
 
 
 @kernel

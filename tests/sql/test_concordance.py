@@ -93,7 +93,7 @@ def test_collocates_and_occurrences_equal_a_count(chosen, one, two, among, span)
         ("WELL-KNOWN * cafe|bar", "term", "well-known old Café"),
         ("run dog", "stem", "running dogs"),
         ("Runs dogs", "stem", "running dogs"),
-        ("old|well-known old", "word", "well-known old"),
+        ("new|well-known old", "word", "well-known old"),
         ("4 5 * 4", "wordlen", "well-known old Café"),
         ("4534", "wordlen", "well-known old Café"),
         ("65302233", "t9", "old Café"),

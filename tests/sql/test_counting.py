@@ -13,6 +13,7 @@ from scipy.stats import chi2_contingency
 import echoline
 from echoline.queries.corpus.concordance import tally
 from echoline.queries.corpus.concordance.lines import Lines
+from echoline.queries.corpus.exact import grams as exact_grams
 from echoline.warehouse.schema import doc_id
 from support import WORDS, grams, prose, small_corpora
 
@@ -114,6 +115,23 @@ def test_a_sentence_can_be_the_limit(library, within, count, last, first):
         f"collocates('{last}', 1, within := $1) WHERE word = '{first}'",
     ):
         assert len(rows(library, f"FROM {source}", within)) == count, source
+
+
+@pytest.mark.parametrize("unit", ["word", "cased"])
+def test_look_alike_words_are_counted_as_written(scratch_store, unit):
+    # Between Latin words the Russian сор is matched as cop, and between Russian ones the reverse.
+    texts = ["world сор world cop", "для сор для cop для", "сор world", "world сор для"]
+    store = scratch_store(texts[:2], texts[2:])
+    for n in (1, 2):
+        right = Counter(" ".join(gram) for text in texts for gram in grams(text.split(), n))
+        with patch.object(exact_grams, "SETTINGS", exact_grams.BlockSettings(2, 2, 8, 1)):
+            for call in ("frequencies($1, unit := $2)", "ngrams($1, 1, unit := $2)"):
+                found = rows(store, f"SELECT ngram, occurrences FROM {call}", n, unit)
+                assert sorted(found) == sorted(right.items())
+        for phrase, count in right.items():
+            for macro in ("occurrences", "concordance"):
+                assert len(rows(store, f"FROM {macro}($1, unit := $2)", phrase, unit)) == count
+    assert len(rows(store, "FROM occurrences('world cop world', unit := 'term')")) == 1
 
 
 def test_groups_are_columns_or_fields(library):

@@ -14,7 +14,7 @@ from ....core.hashing import hash_words
 from ....core.kernel import Hashes, Ints
 from ....core.packed import Packed, binary_column, width_for
 from ....core.unicode import normalise
-from ....indexer.analysis import Analysis, Lexicon, Utf8
+from ....indexer.analysis import Lexicon, Utf8
 from ....indexer.analysis.characters import INVISIBLE_PATTERN
 from ....indexer.analysis.normalisation import lower
 from ....indexer.analysis.tokenizer import word_spans
@@ -59,13 +59,9 @@ def form_of(written: str, unit: str) -> str:
     return Lexicon([word.translate(_A_TO_Z)]).terms[0]
 
 
-def forms_of(text: Analysis, unit: str) -> list[str]:
-    """Those of a text's words, as they would be if it were stored."""
-    distinct = text.lexicon.terms if unit == "term" else text.lexicon.words
-    forms = [distinct[at].translate(_LIGATURES) for at in text.ids.tolist()]
-    if unit == "cased":
-        return list(map(_with_case, _as_written(text.text).to_pylist(), forms))
-    return forms
+def forms_of(text: str, unit: str) -> list[str]:
+    """Those of a text's words, each taken by itself."""
+    return [form_of(word, unit) for word in _as_written(text).to_pylist()[:-1]]
 
 
 def spell(segment: Segment, firsts: Ints, sizes: Ints, unit: str = "word") -> pa.Array:
@@ -122,6 +118,6 @@ def _as_written(text: str) -> pa.Array:
 def _with_case(written: str, word: str) -> str:
     if written == word or form_of(written, "word") == word:
         return written if written.isalnum() and written.isascii() else form_of(written, "cased")
-    # Its look-alike letters were read in the alphabet of its neighbours.
+    # An older segment has its look-alike letters in the alphabet of its neighbours.
     capitals = chain(map(str.isupper, form_of(written, "cased")), repeat(False))
     return "".join(one.upper() if next(capitals) else one for one in word)

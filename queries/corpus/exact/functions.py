@@ -29,6 +29,7 @@ from .longest import longest_matches
 from .patterns import Pattern
 from .repeats import Occurrence, maximal_repeats
 from .sentences import is_sentence
+from .strays import near_strays
 
 _OFFSETS = {"start_char": int, "end_char": int}
 _COUNTS = {"documents": int, "occurrences": int}
@@ -67,8 +68,8 @@ def occurrences(
     searcher = searcher.narrowed(among)
     within("context_words", context_words, 0)
     one_of("unit", unit, SPELLED)
-    words, reach = Analysis(phrase), min(context_words, 2**31)
-    terms, forms = words.terms, hash_words(forms_of(words, unit))
+    reach, forms = min(context_words, 2**31), hash_words(forms_of(phrase, unit))
+    terms = Analysis(phrase).terms if unit == "term" else hash_words(forms_of(phrase, "term"))
     held = searcher.each(_places_in, terms, forms, unit, reach) if len(terms) else []
     refuse_large_result(sum(chars for chars, _ in held), "Ask for fewer context_words.")
     own = [(places,) if places else None for _, places in held]
@@ -116,7 +117,8 @@ def _holders(
     """The slot of each document that has a phrase, and the phrase's places."""
     segment, index = reader.segment, SuffixIndex.of_terms(reader.segment, terms)
     (first,), (end,) = index.ranges(np.zeros(1, np.int64), len(terms))
-    if first < end:
+    around = near_strays(segment, len(terms)) if unit != "term" else np.empty(0, np.int64)
+    if first < end or len(around):
         # A common word in a few documents is sooner found by reading them.
         is_common = end - first > reader.words // 8 and len(terms) <= _SCANNED_WORDS
         positions = (
@@ -125,6 +127,7 @@ def _holders(
             else np.sort(index.order[first:end]).astype(np.int64)
         )
         if unit != "term":
+            positions = np.union1d(positions, around) if len(around) else positions
             tokens, stored = forms_in(segment, unit)
             for step, form in enumerate(forms):
                 positions = positions[stored.hashes[tokens[positions + step]] == form]
@@ -139,7 +142,7 @@ def _scanned(reader: SegmentReader, terms: Hashes) -> Ints:
         document = StoredDocument(reader.segment, slot)
         is_it = ngram_hashes(document.terms, len(terms)) == ngram_hashes(terms, len(terms))
         found.append(document.first + is_it.nonzero()[0])
-    return np.concatenate(found)
+    return np.concatenate([np.empty(0, np.int64), *found])
 
 
 @sql_function("_shared_runs", returns=_RUN)

@@ -27,6 +27,7 @@ from ...engine.reader import SegmentReader
 from .forms import forms_in, spell
 from .patterns import Pattern
 from .sentences import in_one_sentence
+from .strays import strays_in_order
 
 Bound = list[str]  # the first terms of a suffix
 
@@ -73,7 +74,7 @@ def grams_between(
 ) -> Grams:
     """The occurrences of the n-grams of a block that enough documents hold, or that recur."""
     own = zip(document_map.ordinals)
-    found = document_map.searcher.each(_between, wanted.n, low, high, own=own)
+    found = document_map.searcher.each(_between, wanted, low, high, own=own)
     return _shared(document_map, np.concatenate([np.empty(0, np.int64), *found]), wanted)
 
 
@@ -141,11 +142,23 @@ def _samples(reader: SegmentReader, n: int, stride: int) -> list[Bound]:
     return [_opening(reader.segment, n, position) for position in positions]
 
 
-def _between(reader: SegmentReader, ordinals: Ints, n: int, low: Bound, high: Bound | None) -> Ints:
-    order, key = reader.segment.packed(SUFFIXES), partial(_opening, reader.segment, n)
+def _between(
+    reader: SegmentReader, ordinals: Ints, wanted: Wanted, low: Bound, high: Bound | None
+) -> Ints:
+    segment, n = reader.segment, wanted.n
+    order = segment.packed(SUFFIXES)
+    inside = order[_block(order, low, high, partial(_opening, segment, n))]
+    if wanted.unit != "term":
+        openings, strays = strays_in_order(segment, min(n, SETTINGS.opening))
+        if len(strays):
+            own = strays[_block(openings, low, high, None)].astype(inside.dtype)
+            inside = np.concatenate([inside[~np.isin(inside, strays)], own])
+    return _places(inside, segment.starts, ordinals, n)
+
+
+def _block(order: Any, low: Bound, high: Bound | None, key: Callable[[int], Bound] | None) -> slice:
     end = len(order) if high is None else bisect_left(order, high, key=key)
-    inside = order[bisect_left(order, low, key=key) : end]
-    return _places(inside, reader.segment.starts, ordinals, n)
+    return slice(bisect_left(order, low, key=key), end)
 
 
 def _hashes_in(reader: SegmentReader, positions: Ints, n: int, unit: str) -> Hashes:
