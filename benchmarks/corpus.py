@@ -190,12 +190,6 @@ def questions(data: Path, scratch: Path) -> Iterator[list[object]]:
         grams = f"unnest([hash(g) FOR g IN list_zip({shifted}, true)]) AS gram"
         for name, ours, theirs in (
             (
-                "`concordance('the * of god')`",
-                "FROM concordance('the * of god')",
-                f"""SELECT doc_id, unnest(regexp_extract_all(text,
-                    '(?i)\\bthe{_GAP}{_WORD}{_GAP}of{_GAP}god\\b')) FROM texts""",
-            ),
-            (
                 "`collocates('god')`",
                 "FROM collocates('god')",
                 f"""WITH cut AS (

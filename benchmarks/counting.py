@@ -69,7 +69,9 @@ def slow_words(text: str) -> list[str]:
 def texts_of(path: Path) -> dict[str, str]:
     if path.is_file():
         rows = map(json.loads, path.read_text("utf-8").splitlines())
-        return {f"{number % 4}/{number}": row["text"] for number, row in enumerate(rows)}
+        return {
+            f"{'abcd'[number % 4] * 3}/{number}": row["text"] for number, row in enumerate(rows)
+        }
     files = sorted(path.rglob("*.txt"))
     return {f"{file.parent.name}/{n}": file.read_text("utf-8") for n, file in enumerate(files)}
 
@@ -125,12 +127,12 @@ def slow_counts(cased: dict[str, list[str]]) -> Iterator[tuple[str, dict]]:
 def exactness(data: Path, corpus: str, folder: Path) -> Iterator[list[object]]:
     texts = texts_of(data / CORPORA[corpus])
     with echoline.open(folder / corpus, create=True) as store:
-        store.add(echoline.Document(n, text, n.partition("/")[0]) for n, text in texts.items())
+        store.add({"id": n, "text": t, "author": n.partition("/")[0]} for n, t in texts.items())
         for query, right in slow_counts({name: slow_words(text) for name, text in texts.items()}):
             rows = store.sql(query).fetchall()
             found = defaultdict(lambda: None, {r[:-1] if r[2:] else r[0]: r[-1] for r in rows})
             wrong = [key for key in {*found, *right} if not is_same(found[key], right.get(key))]
-            examples = ", ".join(map(str, sorted(wrong)[:4]))
+            examples = ", ".join(map(str, sorted(wrong, key=str)[:6]))
             call = query.partition(" FROM ")[2][:45].replace("|", r"\|")
             yield [corpus, f"`{call}`", len(right), len(wrong), examples]
 
@@ -174,9 +176,7 @@ def gap(data: Path, folder: Path) -> Iterator[list[object]]:
                 f"SELECT doc_id, unnest(regexp_extract_all(text, '{GAP_REGEX}')) FROM texts"
             ),
             f"`{GAP}`: its places and words": f"SELECT name, pos, ngram {lines}",
-            "Its lines, from the index": (
-                f"SELECT name, before, match, after FROM concordance('{GAP}', as_written := false)"
-            ),
+            "Its lines, from the index": f"FROM concordance('{GAP}', as_written := false)",
             "Its first 50 lines, as written": f"{lines} LIMIT 50",
             "All its lines, as written": lines,
         }
