@@ -1,16 +1,14 @@
 """Some files as documents, one for each row whatever its id, and written again without some."""
 
-import gzip
 import logging
 import os
 import shutil
 import sys
-import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any, Self, Unpack, cast
+from typing import Any, Self, Unpack
 from uuid import uuid4
 
 from ...core.errors import InputError, UsageError
@@ -20,6 +18,7 @@ from ...indexer.document import Document
 from ...indexer.files import STDIN, File, StrPath, find_files, is_url
 from ...indexer.labels import Labels
 from ...indexer.planning.listing import Failure, IndexReport
+from ...indexer.reading.compression import compressed, decompressed
 from ...indexer.reading.options import LIMITS, ReadOptions, Unreadable, damaged
 from ...indexer.reading.unpacking import opened
 from ...queries.corpus.duplicates.results import Duplicate
@@ -143,23 +142,24 @@ class Dataset:
             raise UsageError(ONE_COLUMN)
         if self._broken:
             raise InputError(self._broken[0].name, "was not read whole, so nothing is written")
-        output, by_id = Path(output), {one.doc_id: one for one in found}
+        output, keepers = Path(output), {one.doc_id: one.duplicate_of for one in found}
         with warehouse.searchers.acquire() as searcher, ExitStack() as drafts:
-            stored = set(searcher.doc_ids.tolist())
-            kept = [one.doc_id for one in by_id.values() if one.keep]
+            unselected = {one for one in searcher.doc_ids.tolist() if one not in keepers}
+            kept = [one for one, keeper in keepers.items() if keeper is None]
             cutter = Cutter(searcher.narrowed(kept), cut_repeats, date) if cut_repeats else None
 
             def verdict(doc_id: int) -> Verdict:
-                if not (one := by_id.get(doc_id)):  # it was not read, or was not selected
-                    return Verdict(doc_id not in stored)
-                if one.duplicate_of is not None:
-                    return Verdict(bool(mark), None, shown(one.duplicate_of))
+                if doc_id not in keepers:  # it was not read, or was not selected
+                    return Verdict(doc_id not in unselected)
+                if (keeper := keepers[doc_id]) is not None:
+                    return Verdict(bool(mark), None, shown(keeper))
                 text = cutter.cut(doc_id) if cutter else None
                 return Verdict(text != "", text)
 
             editing = Editing(verdict, self._reader.text_columns, mark)
             if not _is_folder(output):
-                if not self._shards or (not stored and any(s.doc_ids for s in self._shards)):
+                is_empty = not len(searcher.doc_ids)
+                if not self._shards or (is_empty and any(s.doc_ids for s in self._shards)):
                     raise UsageError("No row could be read, so nothing is written.")
                 _write(self._shards, editing, output, drafts)
             else:
@@ -208,7 +208,7 @@ class Dataset:
                 author, metadata = self._labels.of(name, file.location_of(path), False)
                 author, metadata = author or document.author, document.metadata | metadata
                 yield replace(document, name=name, path=path, author=author, metadata=metadata)
-        except (Unreadable, OSError, EOFError, zlib.error) as error:
+        except (Unreadable, OSError) as error:
             cause = error if isinstance(error, Unreadable) else damaged("a collection", error)
             self._broken.append(InputError(file.name, str(cause)))
             failures.append(Failure(file.name, str(cause)))
@@ -246,10 +246,11 @@ class Dataset:
         copy = self._stack.enter_context(Scratch()) / "input"
         with copy.open("w+b") as stream:
             shutil.copyfileobj(sys.stdin.buffer, stream)
-            stream.seek(0)
-            is_packed = stream.read(2) == b"\x1f\x8b"
-        with gzip.open(copy) if is_packed else copy.open("rb") as stream:
-            head = stream.read(1024).lstrip()
+            try:
+                with decompressed(stream) as plain:
+                    head = plain.read(1024).lstrip()
+            except Unreadable as error:
+                raise InputError(file.name, str(error)) from error
         kind = "parquet" if head.startswith(b"PAR1") else "jsonl" if head[:1] == b"{" else "csv"
         return replace(file, location=str(copy), relative=f"input.{kind}", size=copy.stat().st_size)
 
@@ -267,11 +268,8 @@ def _write(shards: list[Shard], editing: Editing, output: Path, drafts: ExitStac
         is_as_given = all(one.kind == first.kind and one.form() == form for one in shards[1:])
     with (
         drafts.enter_context(_drafted(output)).open("wb") as file,
-        gzip.GzipFile("", "wb", 6, file, 0)
-        if output.suffix.lower() == ".gz"
-        else nullcontext(file) as opened_file,
+        compressed(file, output.name) as stream,
     ):
-        stream = cast(IO[bytes], opened_file)
         if not is_as_given:
             convert(shards, editing, suffix, stream)
         elif first.kind == "parquet":

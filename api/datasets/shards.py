@@ -1,13 +1,12 @@
 """One file of a dataset: its rows, and copies of it that lack some of them."""
 
 import csv
-import gzip
 import io
 import json
 import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice, pairwise
 from pathlib import PurePosixPath
@@ -16,6 +15,7 @@ from typing import IO, Any, NamedTuple, cast
 from ...core.errors import UsageError
 from ...indexer.files import File
 from ...indexer.reading import kinds, tables
+from ...indexer.reading.compression import codec_named, decompressed, inner_name
 from ...indexer.reading.options import LIMITS, Unreadable
 from ...indexer.reading.plain import decoding
 from ...indexer.reading.unpacking import opened
@@ -65,16 +65,16 @@ class Editing(NamedTuple):
 
 
 def kind_of(name: str) -> str | None:
-    """That of a collection, packed with gzip or not. None for any other file."""
+    """That of a collection, compressed or not. None for any other file."""
     with suppress(Unreadable):
-        kind = kinds.kind_of(name.lower().removesuffix(".gz"), b"")
-        if kind in ("csv", "jsonl", "parquet") and not name.lower().endswith(".parquet.gz"):
+        kind = kinds.kind_of(inner_name(name.lower()), b"")
+        if kind in ("csv", "jsonl", "parquet") and not (kind == "parquet" and codec_named(name)):
             return kind
     return None
 
 
 def suffix_of(name: str) -> str:
-    return PurePosixPath(name.lower().removesuffix(".gz")).suffix
+    return PurePosixPath(inner_name(name.lower())).suffix
 
 
 @dataclass
@@ -89,11 +89,8 @@ class Shard:
 
     @contextmanager
     def stream(self) -> Iterator[IO[bytes]]:
-        with opened(self.file, LIMITS.archive_bytes) as (stream, _):
-            is_packed = stream.read(2) == b"\x1f\x8b"
-            stream.seek(0)
-            with gzip.open(stream) if is_packed else nullcontext(stream) as unpacked:
-                yield cast(IO[bytes], unpacked)
+        with opened(self.file, LIMITS.archive_bytes) as (stream, _), decompressed(stream) as plain:
+            yield plain
 
     def rows(self) -> Iterator[tuple[str, tables.Row]]:
         with self.stream() as stream:

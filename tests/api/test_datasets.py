@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import echoline
+from echoline.indexer.reading.compression import CODECS
 from support import prose, records, run, write
 
 A, B, C = (prose(n, 30) for n in (1, 2, 3))
@@ -126,6 +127,21 @@ def test_cut_repeats_in_each_format():
     expected = [table.to_pylist()[0], {"zip": "02", "text": C}]
     assert pq.read_table("out.parquet").to_pylist() == expected
     assert list(csv.DictReader(Path("out.csv").read_text("utf-8").splitlines())) == expected
+
+
+@pytest.mark.parametrize("codec", CODECS, ids=lambda codec: codec.suffix)
+def test_compressed_rows_pass_through_and_the_first_copy_stays(codec):
+    lines = [
+        f'{{"text": "{A if n in (2, 10) else prose(n + 20)}", "n": {n}}}\n' for n in range(1, 11)
+    ]
+    given, output = Path(f"in.jsonl{codec.suffix}"), Path(f"out.jsonl{codec.suffix}")
+    with given.open("wb") as file, codec.writer(file) as stream:
+        stream.write("".join(lines).encode())
+    run("dedup", given, "-o", output)
+    with output.open("rb") as file:
+        assert codec.reader(file).read().decode() == "".join(lines[:9])
+    given.write_bytes(given.read_bytes()[:-20])
+    assert "nothing is written" in run("dedup", given, "-o", "cut.jsonl", status=1).stderr
 
 
 def test_a_folder_of_shards():

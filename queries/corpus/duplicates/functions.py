@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ....core.dates import in_time
 from ....core.errors import UsageError, within
@@ -30,7 +31,10 @@ _BATCH_WORDS = 8_000_000  # of possible copies, for each pass over the segments
 
 def order_of_keeping(documents: DocumentMap, date: str | None) -> Ints:
     """Ordinals: the earliest first if there are dates, then the longest, then by name."""
-    order = np.argsort(-documents.sizes, kind="stable")
+    # Numbers in names are padded to one width, so that row 2 is before row 10.
+    padded = pc.replace_substring_regex(documents.names, "[0-9]+", "0" * 19 + r"\0")
+    by_name = pc.sort_indices(pc.replace_substring_regex(padded, "0*([0-9]{20})", r"\1")).to_numpy()
+    order: Ints = by_name[np.argsort(-documents.sizes[by_name], kind="stable")].astype(np.int64)
     if not date:
         return order
     times = in_time(documents.labels(date))
