@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from fastapi import Request
 from fastapi.responses import Response
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, create_model
 from pydantic_core import from_json
 from starlette.datastructures import UploadFile
 
@@ -30,10 +30,8 @@ Count = Annotated[int, Field(ge=0, le=2**31)]
 _Value = Text | bool | int | float | None
 _Values = _Value | Annotated[list[_Value], Field(max_length=10_000)]
 # In a form or an address, it comes as JSON text.
-Filter = Annotated[
-    dict[Name, _Values | dict[Name, _Values]],
-    BeforeValidator(lambda given: from_json(given) if isinstance(given, str) else given),
-]
+_OR_ITS_TEXT = BeforeValidator(lambda given: from_json(given) if isinstance(given, str) else given)
+Filter = Annotated[dict[Name, _Values | dict[Name, _Values]], _OR_ITS_TEXT]
 
 
 @cache
@@ -143,6 +141,7 @@ class Labels(Body):
 
 class NewDocument(Labels, Imprint):
     text: Text
+    fields: Annotated[dict[Name, JsonValue], _OR_ITS_TEXT] = {}
 
 
 class SqlQuery(Body):

@@ -184,6 +184,11 @@ def _checked(document: Document, start: str, reading: ReadOptions) -> Document:
     )
 
 
+def metadata_of(row: Mapping[str, Any]) -> dict[str, str]:
+    """Its cells that are filled, as texts."""
+    return with_lower_keys({well_formed(str(k)): cell for k in row if (cell := _cell(row[k]))})
+
+
 def _document(
     name: str,
     record: _Record,
@@ -192,8 +197,7 @@ def _document(
     fingerprint: str | None = None,
 ) -> Document:
     text, rest = well_formed(record.text), record.rest
-    metadata = {well_formed(str(key)): cell for key in rest if (cell := _cell(rest[key]))}
-    metadata = with_lower_keys(metadata)
+    metadata = metadata_of(rest)
     author = metadata.get("author") or metadata.get("authors")
     if author and author.startswith("["):  # a list of names
         with suppress(ValueError):

@@ -8,6 +8,9 @@ from fastapi import APIRouter, Form, HTTPException, Path, Query, Request, Upload
 from fastapi.responses import Response
 
 from ... import api
+from ...core.fields import with_labels
+from ...core.metadata import with_lower_keys
+from ...indexer.reading.rows import metadata_of
 from .. import schemas
 from ..schemas import answer
 from ..service import Administrator, Reviewer, Served, Service
@@ -58,6 +61,7 @@ def document(name: DocumentName, service: Served, _: Reviewer) -> Response:
             "text": found.text,
             "author": found.author,
             "metadata": found.metadata,
+            "fields": found.fields,
             **found.imprint._asdict(),
         }
     )
@@ -71,7 +75,7 @@ def document(name: DocumentName, service: Served, _: Reviewer) -> Response:
 async def put(name: DocumentName, request: Request, service: Served, _: Administrator) -> Response:
     """Add or replace a document. It is found, and on the disk, when this returns.
 
-    An `author` or `metadata` that is not sent stays as it was.
+    An `author`, `metadata` or field that is not sent stays as it was.
     """
     if name != name.strip():
         raise HTTPException(422, "A name may not start or end with a space.")
@@ -84,7 +88,7 @@ async def put(name: DocumentName, request: Request, service: Served, _: Administ
     documents = list(map(given.told_of, documents))
 
     def write() -> Response:
-        labelled = [_labelled(service, one, given.model_fields_set) for one in documents]
+        labelled = [_labelled(service, one, given) for one in documents]
         if any(tasks.is_erased(service.warehouse, one) for one in labelled + unread):
             raise HTTPException(409, "This is by a person who was erased. That can be lifted.")
         outcome = tasks.outcome_of(service.library.put(labelled), labelled, unread)
@@ -146,15 +150,21 @@ def contents(files: list[UploadFile]) -> list[tuple[str, bytes]]:
     return [(one.filename or "file", one.file.read()) for one in files]
 
 
-def _labelled(service: Service, document: api.Document, sent: set[str]) -> api.Document:
-    if not api.has_document(service.warehouse, document.name):
-        return document
-    old = api.stored_document(service.warehouse, document.name)
+def _labelled(service: Service, document: api.Document, given: schemas.NewDocument) -> api.Document:
+    sent, old = given.model_fields_set, api.Document(document.name, "")
+    if api.has_document(service.warehouse, document.name):
+        old = api.stored_document(service.warehouse, document.name)
     author = document.author if "author" in sent else document.author or old.author
-    metadata = document.metadata if "metadata" in sent else old.metadata | document.metadata
-    return replace(
-        document, author=author, metadata=metadata, hand_in=document.hand_in or old.hand_in
-    )
+    own = with_lower_keys(document.metadata)
+    metadata = own if "metadata" in sent else old.metadata | own
+    typed = {**document.fields, **given.fields}
+    # As in a row, each field is a label too, and keeps its type.
+    named = {name.strip().lower() for name in typed}
+    metadata = {key: metadata[key] for key in metadata if key not in named} | metadata_of(typed)
+    rest = with_labels(old.fields, old.metadata, metadata).as_dict()
+    fields = {name: rest[name] for name in rest if name.strip().lower() not in named} | typed
+    hand_in = document.hand_in or old.hand_in
+    return replace(document, author=author, metadata=metadata, fields=fields, hand_in=hand_in)
 
 
 def _read(name: str, file: tuple[str, bytes]) -> tuple[list[api.Document], list[api.InputError]]:

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -18,6 +18,7 @@ from ...core.processes import Caller
 from ...core.records import plain
 from ...indexer.erasing import Trace
 from ...indexer.planning.listing import DocumentWarning, Failure
+from ...indexer.planning.pruning import is_large_loss
 from ...indexer.reading.documents import Read
 from ...indexer.reading.options import Progress
 from ...indexer.spool import logged_warnings
@@ -111,12 +112,23 @@ def index(
         add = partial(warehouse.add, labels=labels, keep_labels=True)
         plan = [] if overwrite else add(documents, dry_run=True).actions
         taken = {name for verb, name in plan if verb == "change"}
+        taken -= _corrections(documents, taken)
         cause = "would replace another text of this name. Rename it, or choose to replace."
         unread += (api.InputError(d.name, cause, d.hand_in) for d in documents if d.name in taken)
         documents = [one for one in documents if one.name not in taken]
         report = add(documents)
         report.warnings += filter(None, map(_of_rows, logged))
         return outcome_of(report, documents, unread)
+
+
+def _corrections(documents: list[api.Document], changed: set[str]) -> set[str]:
+    """Rows with an id. But if most of a table's have other texts, it only has another's name."""
+    tables = defaultdict[str, set[str]](set)
+    for one in documents:
+        if one.is_record:
+            tables[one.name.partition("#")[0]].add(one.name)
+    alike = (rows for rows in tables.values() if not is_large_loss(len(rows & changed), len(rows)))
+    return {name for rows in alike for name in rows}
 
 
 def _of_rows(message: str) -> DocumentWarning | None:

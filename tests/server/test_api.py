@@ -490,6 +490,24 @@ def test_a_corrected_table_updates_its_rows_and_a_repeated_id_is_named(server, a
     assert warning["name"] == "table.csv" and "one of '2'" in warning["message"]
     assert sent("1,Elk.,Cy,", "2,Wolf.,Bo,art")["relabelled"] == 1
     assert api.get("/api/documents/table.csv%231").json()["metadata"] == {"author": "Cy"}
+    assert sent("1,Elks.,Cy,", "2,Wolf.,Bo,art")["changed"] == 1
+    assert sent(*(f"{n},Ant {n}.,," for n in range(1, 7)))["added"] == 4
+    assert sent(*(f"{n},Bee {n}.,," for n in range(1, 7)))["failed"] == 6  # another table
     commit = api.get("/api/status").json()["commit"]
     assert f"echoline_commit {commit}.0" in api.get("/metrics").text
-    assert api.delete("/api/documents/table.csv").json()["removed"] == 2
+    assert api.delete("/api/documents/table.csv").json()["removed"] == 6
+
+
+def test_a_document_is_put_and_got_with_its_fields(api):
+    fields = {"wordCount": 3, "code": "12", "geo": {"city": "Graz"}}
+    address, text = "/api/documents/typed", prose(77)
+    api.put(address, json={"text": text, "fields": fields, "metadata": {"year": "1902"}})
+    assert (got := api.get(address).json())["fields"] == fields | {"year": 1902}
+    assert api.put(address, json=got).json()["unchanged"] == 1
+    api.put(address, json={"text": f"{text} More.", "fields": {"wordCount": 4}})
+    api.patch(address, json={"author": "Di"})
+    assert api.get(address).json()["fields"] == fields | {"year": 1902, "wordCount": 4}
+    found = api.post("/api/sources", json={"text": text, "filter": {"geo.city": "Graz"}})
+    assert '"typed"' in found.text
+    assert api.put(address, json={"text": text, "fields": {"n": 10**50}}).status_code == 200
+    api.delete(address)
