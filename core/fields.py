@@ -84,7 +84,10 @@ def with_labels(
 class CellTypes:
     """A table of texts has no types. A column has one if all its cells spell that one."""
 
-    def __init__(self, rows: Iterable[Mapping[str, str | None]] = ()) -> None:
+    def __init__(
+        self, rows: Iterable[Mapping[str, str | None]] = (), version_column: str | None = None
+    ) -> None:
+        self._version_column = version_column and version_column.strip().lower()
         self._kinds: dict[str, type] = {}
         for row in rows:
             self.see(row)
@@ -93,6 +96,8 @@ class CellTypes:
         for name, cell in row.items():
             if self._kinds.get(name) is not str and cell and (cell := cell.strip()):
                 kind = float if _NUMBER.fullmatch(cell) else bool if cell.lower() in _FLAGS else str
+                if "." in cell and name.strip().lower() == self._version_column:
+                    kind = str  # 1.10 is not 1.1
                 self._kinds[name] = kind if self._kinds.get(name, kind) is kind else str
 
     def typed(self, row: Mapping[str, str | None]) -> dict[str, Any]:

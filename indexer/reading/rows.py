@@ -46,7 +46,7 @@ def documents(
 ) -> Iterator[Document | InputError]:
     """Of the rows that share an id the last of the greatest version counts. A pass finds it."""
     wanted, unseen = reading.text_columns or _TEXT_COLUMNS, list(reading.text_columns)
-    types = CellTypes() if kind == "csv" else None
+    types = CellTypes(version_column=reading.version_column) if kind == "csv" else None
     last: dict[str, int] = {}
     versions: dict[str, str] = {}
     repeated: list[str] = []
@@ -219,6 +219,8 @@ def _record(row: tables.Row, id_column: str | None, reading: ReadOptions) -> _Re
     is_deleted = bool(reading.deleted_column and _is_deleted(row, reading.deleted_column))
     paths, rest = _text_paths(row, reading), row
     if not paths and not is_deleted:
+        if not reading.deleted_column and row.get("deleted") is True:
+            raise Unreadable("has no text. If it is a deletion, give --deleted-column deleted.")
         raise Unreadable(tables.lacks((*reading.text_columns, "text")[0], row, "--text-column"))
     id_path = columns.find(row, id_column or "id")
     if not id_path and (id_column or is_deleted):

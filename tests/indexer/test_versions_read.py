@@ -62,6 +62,16 @@ def test_the_greatest_version_in_a_file_counts(tmp_path):
     assert found == [("new", version_of(10), False), ("", version_of(2), True)]
 
 
+def test_a_dotted_version_stays_as_it_is_written(tmp_path):
+    (found,) = read(tmp_path / "a.csv", "id,v,gone,text\n1,1.10,,new\n1,1.9,,old\n")
+    assert (found.text, found.fields["v"]) == ("new", "1.10")
+
+
+def test_a_deletion_without_its_option_is_told_of_it():
+    (bad,) = given_documents([{"id": 1, "deleted": True}], ReadOptions())
+    assert "--deleted-column deleted" in bad.cause
+
+
 def test_a_tombstone_needs_an_id_and_no_text(tmp_path):
     content = '{"id": 1, "v": 1, "gone": true}\n{"v": 1, "gone": 1}\n{"id": 3, "text": "a"}\n'
     no_id, no_version, tombstone = read(tmp_path / "a.jsonl", content)
