@@ -14,7 +14,7 @@ from ..indexer.document import Document
 from ..indexer.extras import ExtraOptions
 from ..indexer.files import StrPath
 from ..indexer.reading import ReadOptions
-from ..indexer.reading.rows import each_row, given_documents
+from ..indexer.reading.rows import each_row, given_documents, is_lazy
 
 Query = str | Document
 Result = TypeVar("Result")
@@ -94,6 +94,8 @@ def as_documents(queries: Iterable[Query]) -> Iterator[Document]:
 
 def is_table(given: object) -> bool:
     """A data frame, or a table or stream of Arrow. One column of texts is none."""
+    if is_lazy(given):
+        return True
     has_columns = hasattr(given, "columns") or isinstance(given, pa.RecordBatchReader)
     return has_columns and hasattr(given, "__arrow_c_stream__")
 

@@ -145,11 +145,22 @@ def given_documents(rows: Rows, reading: ReadOptions) -> Iterator[Document | Inp
             yield InputError(f"row {number}", str(error).partition(" Name one with")[0])
 
 
+def is_lazy(rows: object) -> bool:
+    """A lazy frame of Polars or a dataset of Arrow, which has no rows until it is run."""
+    kind = type(rows)
+    return hasattr(kind, "scanner") or (hasattr(kind, "collect") and hasattr(kind, "sink_parquet"))
+
+
+def _run(lazy: Any) -> Any:
+    return lazy.scanner().to_reader() if hasattr(lazy, "scanner") else lazy.collect()
+
+
 def each_row(rows: Rows) -> Iterator[object]:
     import pyarrow as pa
 
     if isinstance(rows, str | Document | Mapping):
         raise TypeError("Expected several rows, not one. Put it in a list.")
+    rows = _run(rows) if is_lazy(rows) else rows
     if not hasattr(rows, "__arrow_c_stream__"):
         yield from rows
         return

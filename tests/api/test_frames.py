@@ -1,6 +1,7 @@
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.dataset as ds
 import pytest
 
 import echoline
@@ -26,9 +27,11 @@ def test_frames_in_and_tables_out(stocked, frame):
     assert [one[0].source for one in store.sources_many(queries["text"])] == ["lib/b", "lib/a"]
 
 
-def test_a_stream_of_arrow(stocked):
-    queries = pa.table({"text": [B]}).to_reader()
-    assert next(stocked({"a": A, "b": B}).sources_many(queries))[0].source == "lib/b"
+@pytest.mark.parametrize("lazy", [pa.Table.to_reader, ds.dataset, pl.LazyFrame])
+def test_rows_that_have_yet_to_be_read(stocked, lazy):
+    store, rows = stocked({"a": A}), pa.table({"id": ["b"], "text": [B]})
+    assert store.add(lazy(rows)).added == 1
+    assert next(store.sources_many(lazy(rows)))[0].source == "b"
 
 
 def test_columns_have_their_types_without_values(stocked):
