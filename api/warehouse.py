@@ -393,6 +393,7 @@ class Warehouse:
         template: str | None = None,
         keep_references: bool = False,
         where: str | None = None,
+        filter: Mapping[str, Any] | None = None,
         exclude: Sequence[str] = (),
         meaning: bool | None = None,
         model: StrPath | None = None,
@@ -406,7 +407,7 @@ class Warehouse:
 
         options = Detection(min_words=min_words, template=template, keep_references=keep_references)
         options |= {"meaning": meaning, "model": model, "noisy": noisy}
-        with self._scope({"where": where, "exclude": exclude}) as scope:
+        with self._scope({"where": where, "filter": filter, "exclude": exclude}) as scope:
             return pairs(scope, options, min_share, Work(jobs, self.scheduler, progress))
 
     def clusters(
@@ -415,12 +416,13 @@ class Warehouse:
         min_words: int = 10,
         date: str | None = None,
         where: str | None = None,
+        filter: Mapping[str, Any] | None = None,
         exclude: Sequence[str] = (),
         jobs: int | None = None,
         progress: Progress | None = None,
     ) -> list[ClusterPlace]:
         """Every place of every shared passage, cluster by cluster. `date` is a metadata key."""
-        with self._scope({"where": where, "exclude": exclude}) as scope:
+        with self._scope({"where": where, "filter": filter, "exclude": exclude}) as scope:
             work = Work(jobs, self.scheduler, progress)
             rows = call("passage_clusters", scope.selected, work, min_words=min_words, date=date)
         return [ClusterPlace(**row) for row in rows]
@@ -434,6 +436,7 @@ class Warehouse:
         against: Iterable[Query] | None = None,
         min_words: int = 13,
         where: str | None = None,
+        filter: Mapping[str, Any] | None = None,
         exclude: Sequence[str] = (),
         jobs: int | None = None,
         progress: Progress | None = None,
@@ -444,7 +447,7 @@ class Warehouse:
         """
         from .contamination import contaminated
 
-        with self._scope({"where": where, "exclude": exclude}) as scope:
+        with self._scope({"where": where, "filter": filter, "exclude": exclude}) as scope:
             work = Work(jobs, self.scheduler, progress)
             if against is not None:
                 return contaminated(scope.selected, work, list(as_documents(against)), min_words)

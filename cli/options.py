@@ -74,12 +74,6 @@ wait = click.option(
     metavar="SECONDS",
     help="Wait this long for another writer to finish.",
 )
-subset = together(
-    click.option("--where", metavar="SQL", help="Search only the `documents` that meet this."),
-    click.option(
-        "--exclude", multiple=True, metavar="GLOB", help="Leave out the sources of such a name."
-    ),
-)
 
 
 def _json_of(_: click.Context, __: click.Parameter, given: str | None) -> object:
@@ -89,11 +83,17 @@ def _json_of(_: click.Context, __: click.Parameter, given: str | None) -> object
         raise click.BadParameter('it must be JSON, such as {"desk": "sport"}.') from error
 
 
-selection = together(
-    subset,
+subset = together(
+    click.option("--where", metavar="SQL", help="Search only the `documents` that meet this."),
     click.option(
         "--filter", metavar="JSON", callback=_json_of, help='As --where, but data: {"year": 2020}.'
     ),
+    click.option(
+        "--exclude", multiple=True, metavar="GLOB", help="Leave out the sources of such a name."
+    ),
+)
+selection = together(
+    subset,
     click.option("--exclude-own", is_flag=True, help="Leave out the works of the query's author."),
 )
 model = click.option(

@@ -1,5 +1,6 @@
 """The plan for files: which to read, and what becomes of their rows and members."""
 
+import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -71,6 +72,7 @@ class FilePlan(Plan):
         self._whole: set[str] = set()  # those of which every row or member is accounted for
         self._failures: dict[str, list[Unread]] = defaultdict(list)  # by file
         self._clashes: dict[tuple[str, str], list[str]] = defaultdict(list)  # by pair of files
+        self._late: dict[tuple[str, str], list[str]] = defaultdict(list)  # likewise
         self._has_pruned = False
         self._files: list[File] = []
         self._refused: list[File] = []
@@ -118,6 +120,11 @@ class FilePlan(Plan):
             f"{later!r}: only the last row of each id counts, which leaves out {len(names):,} of "
             f"{earlier!r}, such as {names[0]!r}."
             for (earlier, later), names in self._clashes.items()
+        )
+        self.report.notes += (
+            f"{late!r} came after {other!r}, and replaces {len(names):,} of its records, such as "
+            f"{names[0]!r}. If it is the older file, give --version-column."
+            for (other, late), names in self._late.items()
         )
         self._close_the_books()
 
@@ -289,7 +296,7 @@ class FilePlan(Plan):
             now, history = self._origins[file.name], self.listing.provenance(name)
             if self._is_superseded(document, text, now, history):
                 return
-            self._note_clash(document, stored, now)
+            self._note_clash(document, text, stored, now)
             known = with_digest(history, stored.digest if stored else None) if history else ()
             stamp, provenance = None, interned(*(o for o in known if o.file != now.file), now)
             if document.version or (history and history[-1].file != now.file):
@@ -339,13 +346,17 @@ class FilePlan(Plan):
         self.listing.set_provenance(document.name, origins)
         return True
 
-    def _note_clash(self, document: Document, stored: Stored | None, now: Origin) -> None:
-        """Two files that are read in one run have a row with one id, and nothing ranks them."""
+    def _note_clash(
+        self, document: Document, text: str, stored: Stored | None, now: Origin
+    ) -> None:
+        """Two files have a row with one id, and only the order in which they came ranks them."""
         if stored and stored.provenance and not document.is_deleted:
             earlier = stored.provenance[-1].file
             is_rival = earlier != now.file and earlier in self._origins
             if is_rival and earlier not in self._untouched and document.version == stored.version:
                 self._clashes[earlier, now.file].append(document.name)
+            elif not document.version and text != stored.digest and _is_before(now.file, earlier):
+                self._late[earlier, now.file].append(document.name)
 
     def _mark_complete(self, file: File, name: str, documents: int) -> None:
         """Updates are committed last, so a file counts as read only once all of it is in."""
@@ -393,6 +404,12 @@ class FilePlan(Plan):
                 is_ignored = inside[:1] == "/" and matches(inside, self._reading.ignore)
                 return not is_ignored and not is_spared(name, origin.file, failed)
         return False
+
+
+def _is_before(file: str, other: str) -> bool:
+    """By name, with 9 before 10."""
+    padded = (re.sub("[0-9]+", lambda number: number[0].zfill(20), one) for one in (file, other))
+    return next(padded) < next(padded)
 
 
 def _asked(reading: ReadOptions, file: File, ocr: bool) -> str:

@@ -184,6 +184,21 @@ def test_a_late_file_does_not_undo_a_correction(store):
     assert store.index("in", **VERSIONED).outdated == 2 and texts(store) == {"n#1": B}
 
 
+def test_a_late_file_with_no_versions_is_named(store):
+    notes = []
+    for night, text in ((9, A), (10, B), (8, "A draft.")):
+        send(f"{night}.jsonl", {"id": 1, "text": text})
+        notes.append(store.index("in", prefix="n").notes)
+    assert notes[:2] == [[], []] and "'n/8.jsonl' came after 'n/10.jsonl'" in notes[2][0]
+
+
+def test_a_filter_chooses_what_is_held_against_itself():
+    send("1.jsonl", *({"id": at, "text": A, "rank": 5 * at} for at in (1, 2, 3)))
+    chosen = "in", "--filter", '{"rank": {"gt": 9}}'
+    assert [one["keep"] for one in records("dedup", *chosen)] == [True, False]
+    assert (len(records("pairs", *chosen)), len(records("clusters", *chosen))) == (1, 2)
+
+
 def test_two_shards_with_one_id_are_named(store):
     send("0.jsonl", {"id": 1, "text": A})
     send("1.jsonl", {"id": 1, "text": B})
