@@ -19,6 +19,9 @@ Piece = tuple[int, bytes | None]  # where it starts. None: from there on it is r
 class Reader(io.BufferedIOBase):
     """It goes back by starting over."""
 
+    _chunk: io.BytesIO
+    _at: int
+
     def __init__(self, stream: IO[bytes], threads: int) -> None:
         self._stream, self._threads = stream, threads
         self._start()
@@ -47,9 +50,7 @@ class Reader(io.BufferedIOBase):
         super().close()
 
     def _start(self) -> None:
-        self._chunks = _chunks(self._stream, self._threads)
-        self._chunk: io.BytesIO = io.BytesIO()
-        self._at: int = 0
+        self._chunks, self._chunk, self._at = _chunks(self._stream, self._threads), io.BytesIO(), 0
 
 
 def _chunks(stream: IO[bytes], threads: int) -> Generator[bytes, None, None]:
