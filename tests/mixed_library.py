@@ -67,7 +67,17 @@ def answers(warehouse):
         name: warehouse.sql(question, {"query": QUERY} if "$" in question else None).fetchall()
         for name, question in QUESTIONS.items()
     }
-    return json.loads(json.dumps(asked))
+    return comparable(json.loads(json.dumps(asked)))
+
+
+def comparable(answers):
+    """Without the scores of the Chinese text, whose letters those releases weighed as words."""
+    for row in answers["passages"]:
+        row[2] = None if row[0].endswith("zh.txt") else row[2]
+    answers["phrases"].sort()
+    for row in answers["phrases"]:
+        row[1] = None if row[0].endswith("zh.txt") else row[1]
+    return answers
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ _UNSPACED_RANGES = (
     (0x31F0, 0x9FFF),  # Han
     (0xF900, 0xFAFF),  # Han, compatibility forms
     (0xFF66, 0xFF9F),  # half-width katakana
+    (0x20000, 0x3FFFF),  # Han, further planes
 )
 UNSPACED_PATTERN = "".join(f"{chr(first)}-{chr(last)}" for first, last in _UNSPACED_RANGES)
 _INVISIBLE_RANGES = (

@@ -11,12 +11,14 @@ import sentencex
 from ...core.hashing import hash_words
 from ...core.kernel import Flags, Floats, Hashes, Ints
 from .characters import Utf8, code_points
+from .lengths import Ruler, word_lengths
 from .letters import Letters
 from .lexicon import Lexicon, Stems, stems_in
 from .tokenizer import split_words
 
-# A Han character or a Hangul syllable says as much as a few letters.
-_FIRST_SYLLABIC, _LAST_SYLLABIC, _SYLLABLE_LETTERS = 0x3400, 0xD7FF, 2.5
+# A Hangul syllable says as much as a few letters.
+_FIRST_SYLLABIC, _LAST_SYLLABIC, _SYLLABLE_LETTERS = 0xAC00, 0xD7FF, 2.5
+_USUAL_LETTERS = 4.5
 
 
 class Analysed(ABC):
@@ -36,6 +38,9 @@ class Analysed(ABC):
     @cached_property
     @abstractmethod
     def letters(self) -> Letters: ...
+    @cached_property
+    @abstractmethod
+    def ruler(self) -> Ruler: ...
 
     @cached_property
     def starts(self) -> Ints:
@@ -47,12 +52,13 @@ class Analysed(ABC):
 
     @cached_property
     def sizes(self) -> Floats:
-        """Each word's, in letters."""
+        """Each word's, in letters. A part of a word is taken to be part of a usual one."""
         sizes = (self.ends - self.starts).astype(np.float32)
         if len(sizes) and not self.text.isascii():
             first = self.starts[0]
             initials = code_points(self.text[first : self.ends[-1]])[self.starts - first]
             sizes[(initials >= _FIRST_SYLLABIC) & (initials <= _LAST_SYLLABIC)] *= _SYLLABLE_LETTERS
+            sizes[self.ruler.each(slice(None)) < 1] = _USUAL_LETTERS
         return sizes
 
     def opens(self, language: str, first: int, stop: int) -> Flags:
@@ -106,6 +112,11 @@ class Analysis(Analysed):
     @cached_property
     def letters(self) -> Letters:
         return Letters.of(pa.array(self.lexicon.terms, pa.string()), self.ids)
+
+    @cached_property
+    def ruler(self) -> Ruler:
+        words = [] if self.text.isascii() else self.spellings
+        return Ruler(self.ids, word_lengths(pa.array(words, pa.string())) if words else None)
 
     def spelling_stems(self, languages: tuple[str, ...]) -> Stems:
         """A row for each language, and a column for each spelling."""

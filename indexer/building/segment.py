@@ -19,6 +19,7 @@ from ...warehouse.draft import Draft
 from ...warehouse.manifest import NO_EXTRAS, Extras, SegmentEntry
 from ...warehouse.storage import Root
 from ..analysis import Utf8, codes, detect_languages
+from ..analysis.lengths import Ruler, word_lengths
 from ..document import Document
 from ..meaning import store
 from ..meaning.windows import window_spans
@@ -150,11 +151,11 @@ def _write_phrases(draft: Draft, tokenised: Tokenised) -> dict[str, list[int]]:
 
 def _write_windows(draft: Draft, tokenised: Tokenised, recorded: str) -> None:
     model = store.load(recorded)
-    pieces = model.pieces(
-        *(tokenised.vocabulary[name].to_pylist() for name in ("word", "language"))
-    )
-    spans = window_spans(tokenised.starts[:-1], np.diff(tokenised.starts) - 1)
-    draft.write(schema.WINDOWS, signs=model.windows(pieces, tokenised.tokens, *spans).ravel())
+    words, languages = (tokenised.vocabulary[name].to_pylist() for name in ("word", "language"))
+    text = model.read(words, languages, tokenised.tokens, tokenised.starts)
+    ruler = Ruler(tokenised.tokens, word_lengths(pa.array(words, pa.string())))
+    spans = window_spans(tokenised.starts[:-1], np.diff(tokenised.starts) - 1, ruler)
+    draft.write(schema.WINDOWS, signs=model.windows(text, *spans).ravel())
 
 
 def _write_suffixes(draft: Draft, tokenised: Tokenised) -> pa.ListArray:

@@ -8,12 +8,15 @@ from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from cachetools import LRUCache
 from tokenizers import Tokenizer, Truncation
 
 from ...core.kernel import Floats, Hashes, Ints, kernel, prefetch
+from ..analysis.lengths import word_lengths
 from ..analysis.normalisation import SERBIAN_LATIN
 from .table import SCALE
+from .unspaced import broken
 from .windows import STRIDE
 
 if TYPE_CHECKING:
@@ -29,6 +32,14 @@ class Pieces(NamedTuple):
 
     ids: Ints
     cuts: Ints
+
+
+class Worded(NamedTuple):
+    """Some texts as the model reads them: for each stored word, its number among `pieces`."""
+
+    pieces: Pieces
+    tokens: Ints
+    inside: int = -1  # the number of a letter that only goes on with a piece
 
 
 class WordVectors(NamedTuple):
@@ -48,7 +59,28 @@ class Model:
         """The 64-bit numbers in a window's signature."""
         return int(self._table.shape[1]) // 64
 
-    def pieces(self, words: Sequence[str], languages: Sequence[str]) -> Pieces:
+    def read(
+        self, words: Sequence[str], languages: Sequence[str], tokens: Ints, cuts: Ints
+    ) -> Worded:
+        """`tokens` number the `words` of some texts, which start at `cuts`.
+
+        Where a script has no spaces, the first letter of a piece stands for all of it.
+        """
+        pieces, lengths = self._pieces(words, languages), word_lengths(pa.array(words, pa.string()))
+        if lengths is None or not (is_letter := (lengths < 1)[tokens]).any():
+            return Worded(pieces, tokens)
+        places, ids = broken(self._tokenizer, words, tokens, is_letter, cuts)
+        distinct, numbers = np.unique(ids.astype(np.int32), return_inverse=True)
+        more = _telling(self._table, distinct, np.append(0, np.arange(len(distinct) + 1)))
+        tokens = np.where(is_letter, len(words), tokens).astype(tokens.dtype)
+        tokens[places] = len(words) + 1 + numbers
+        every = (
+            np.append(pieces.ids, more.ids),
+            np.append(pieces.cuts, len(pieces.ids) + more.cuts[1:]),
+        )
+        return Worded(Pieces(*every), tokens, len(words))
+
+    def _pieces(self, words: Sequence[str], languages: Sequence[str]) -> Pieces:
         spelled = list(map(_as_trained, words, languages))
         found = self._tokenizer.encode_batch(spelled, add_special_tokens=False, padding=None)
         each = [one.ids for one in found]
@@ -59,14 +91,12 @@ class Model:
     def words(self, pieces: Pieces) -> WordVectors:
         return WordVectors(*_words(self._table, *pieces))
 
-    def windows(
-        self, pieces: Pieces, tokens: Ints, firsts: Ints, stops: Ints, strong: bool = False
-    ) -> Hashes:
-        """A row for each: the signs of the sum of its words, which `tokens` number among `pieces`.
+    def windows(self, text: Worded, firsts: Ints, stops: Ints, strong: bool = False) -> Hashes:
+        """A row for each: the signs of the sum of its words.
 
         With `strong`, the bits say instead which of the sum's coordinates are over their mean size.
         """
-        return _signs(self._table, *pieces, tokens, firsts, stops, strong).view(np.uint64)
+        return _signs(self._table, *text.pieces, text.tokens, firsts, stops, strong).view(np.uint64)
 
     def sentences(self, texts: Sequence[str], language: str) -> Floats:
         """A row of unit length for each."""
@@ -143,7 +173,7 @@ def _signs(
                     row = table[ids[piece]]
                     for at in range(size):
                         total[at] += row[at]
-        summed, bits = middle if middle < stops[window] else -1, signs[window]
+        summed, bits = middle if stops[window] == middle + STRIDE else -1, signs[window]
         for at in range(size):
             whole[at] = halves[0, at] + halves[1, at]
         if strong:

@@ -22,6 +22,11 @@ if TYPE_CHECKING:
 
 DEFAULT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISIONS = {DEFAULT: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"}
+# Those that the default was trained on, by its card. Bosnian is read as Croatian is.
+_LANGUAGES = (
+    "ar bg bs ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn "
+    "mr ms my nb nl no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh"
+).split()
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _LIBRARIES = ("ctranslate2", "huggingface_hub", "safetensors", "tokenizers")
 # Raise this with any change to how the table or the windows are made.
@@ -121,6 +126,12 @@ def _loaded(folder: Path, stamp: integrity.Stamp) -> "Model":
     from .model import Model
 
     return Model(folder)
+
+
+def lacks(recorded: str, language: str) -> bool:
+    """Whether a model is known not to have been trained on a language."""
+    is_default = recorded.rpartition("#")[0] in (DEFAULT, DEFAULT.rpartition("/")[2])
+    return is_default and language not in _LANGUAGES
 
 
 def models_folder() -> Path:

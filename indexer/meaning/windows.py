@@ -3,8 +3,9 @@
 import numpy as np
 
 from ...core.kernel import Ints
+from ..analysis.lengths import Ruler
 
-WINDOW, STRIDE = 48, 24  # words
+WINDOW, STRIDE = 48, 24  # words of English, and stored words
 
 
 def window_cuts(words: Ints) -> Ints:
@@ -12,9 +13,9 @@ def window_cuts(words: Ints) -> Ints:
     return np.append(0, np.where(words > 0, np.maximum(1, (words - 1) // STRIDE), 0).cumsum())
 
 
-def window_spans(starts: Ints, words: Ints) -> tuple[Ints, Ints]:
+def window_spans(starts: Ints, words: Ints, ruler: Ruler) -> tuple[Ints, Ints]:
     """Where each window starts and stops, for texts that start at these positions."""
     cuts = window_cuts(words)
     texts = np.repeat(np.arange(len(words)), np.diff(cuts))
     firsts = starts[texts] + STRIDE * (np.arange(len(texts)) - cuts[texts])
-    return firsts, np.minimum(firsts + WINDOW, (starts + words)[texts])
+    return firsts, np.minimum(ruler.moved(firsts, WINDOW), (starts + words)[texts])

@@ -7,7 +7,6 @@ from ...core.intervals import Span, union
 from ...indexer.analysis import Analysed
 from .citations import Citation
 from .layout import SETTINGS
-from .lengths import length_of
 from .references import ReferenceLists
 from .sections import CitedWords, Sections
 from .targets import Targets
@@ -18,15 +17,11 @@ class Credit:
 
     def __init__(self, query: Analysed, references: ReferenceLists | None = None) -> None:
         self.targets = Targets(query.text, references)
-        self._text, self._sections = query.text, Sections(query, self.targets)
+        self._ruler, self._sections = query.ruler, Sections(query, self.targets)
 
     def length(self, start: int, end: int) -> float:
         """In words of English, of which a Chinese character is less than one."""
-        if self._text.isascii():
-            return end - start
-        sections = self._sections.around(start, end)
-        letters = "".join(chain.from_iterable(one.unspaced(start, end) for one in sections))
-        return end - start - len(letters) + length_of(letters)
+        return self._ruler.length(start, end)
 
     def quoted(self, start: int, end: int) -> bool:
         """Whether a passage stands in quotation marks or a block quote, but for a few words."""

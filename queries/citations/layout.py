@@ -20,8 +20,6 @@ class CreditSettings:
 
     citation_reach: int = 500  # characters on either side of a citation, within its sentence
     longest_uncited: int = 50  # words of a quotation that its marks alone excuse
-    character_words: float = 0.6  # the words that a Chinese character is worth
-    letter_words: float = 0.25  # and a letter of another script without spaces, such as Thai
 
     section_words: int = 1024  # about so many are read at once; it changes no answer
     fewest_sections: int = 4  # a shorter text is read whole

@@ -18,7 +18,6 @@ from ...core.kernel import Ints
 from ...indexer.analysis import Analysed
 from .citations import LONGEST_CITATION, Citation, citations
 from .layout import SETTINGS, paragraphs
-from .lengths import UNSPACED
 from .quotations import ListItems, marked_quotations, quoted_spans
 from .scopes import cited_spans
 from .targets import Targets
@@ -60,13 +59,6 @@ class Section:
         self.quoted = _WordRanges(_in_words(quotations, starts, first.word))
         marks = _in_words([one[:2] for one, _ in cited], starts, first.word)
         self.marks = _WordRanges(union(marks))
-        self._first, self._initials = first.word, ""
-        if not text.isascii() and UNSPACED.search(text, *chars):
-            self._initials = "".join(text[at] for at in starts.tolist())
-
-    def unspaced(self, start: int, end: int) -> list[str]:
-        """Those of some words that are letters of a script without spaces."""
-        return UNSPACED.findall(self._initials, max(start - self._first, 0), end - self._first)
 
     def scopes(self, start: int, end: int) -> list[CitedWords]:
         near = self._scopes[bisect_right(self._reach, start) : bisect_left(self._scopes, (end,))]

@@ -11,7 +11,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 
-from .lengths import UNSPACED, length_of
+from ...indexer.analysis.lengths import UNSPACED_LETTER, length_of
 
 _LETTER = r"[^\W\d_]"
 _ACCENT = "[\u0300-\u036f\u064b-\u065f\u0900-\u0963]"
@@ -78,4 +78,4 @@ def _letter(roles: Mapping[str, str], longest_name: int, word: str) -> str:
         return "w"
     if len(word) <= longest_name:
         return "N"
-    return "w" * round(length_of(word)) if UNSPACED.match(word) else "w"
+    return "w" * round(length_of(word)) if UNSPACED_LETTER.match(word) else "w"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from threading import Lock
 from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -17,12 +18,13 @@ from ...core.errors import DamageError
 from ...core.fields import Fields
 from ...core.imprint import Imprint
 from ...core.intervals import Span
-from ...core.kernel import Flags, Hashes, Ints
+from ...core.kernel import Flags, Floats, Hashes, Ints
 from ...core.outline import Section, sections_of
 from ...core.packed import Packed
 from ...core.searching import gather
 from ...indexer.analysis import Analysed, Analysis, Stems, detect_language, stems_in, word_offsets
 from ...indexer.analysis.characters import code_points
+from ...indexer.analysis.lengths import Ruler, word_lengths
 from ...indexer.analysis.letters import Letters
 from ...indexer.document import AFTER_PAGES, Document, end_of_pages
 from ...indexer.headings import plain_sections
@@ -34,6 +36,7 @@ from .shards import LOCAL, Shards
 Make = TypeVar("Make", bound=Callable[..., Sized])
 
 _OVERHEAD = 500  # words that a document weighs in a cache, beyond its own
+_LENGTHS: "WeakKeyDictionary[Segment | FetchedVocabulary, Floats | None]" = WeakKeyDictionary()
 
 
 class _Document(Analysed):
@@ -173,6 +176,12 @@ class StoredDocument(_Document):
     @cached_property
     def letters(self) -> Letters:
         return Letters.of(self.vocabulary.column(VOCABULARY, "term"), self.tokens)
+
+    @cached_property
+    def ruler(self) -> Ruler:
+        if (vocabulary := self.vocabulary) not in _LENGTHS:
+            _LENGTHS[vocabulary] = word_lengths(vocabulary.column(VOCABULARY, "word"))
+        return Ruler(self.tokens, _LENGTHS[vocabulary])
 
     def stems(self, language: str) -> Stems:
         if language not in self._stems:

@@ -15,7 +15,7 @@ from echoline.warehouse.manifest import Manifest
 from echoline.warehouse.merge_policy import MergePolicy
 from echoline.warehouse.storage import storage
 from echoline.warehouse.writer import writing
-from mixed_library import ANSWERS, answers
+from mixed_library import ANSWERS, answers, comparable
 from serving import Server
 from support import A, B, prose, records, run, write
 
@@ -152,7 +152,7 @@ def test_a_refusal_that_nobody_won_is_tried_again(url, monkeypatch):
 
 
 def test_format_1_opens_and_is_migrated(url, s3):
-    fixture, expected = ANSWERS.with_suffix(""), json.loads(ANSWERS.read_text("utf-8"))
+    fixture, expected = ANSWERS.with_suffix(""), comparable(json.loads(ANSWERS.read_text("utf-8")))
     for file in (*fixture.glob("*.json"), *fixture.rglob("*.parquet")):
         s3.put_file(file, f"{url}/{file.relative_to(fixture).as_posix()}")
     before = s3.find(url)

@@ -23,7 +23,7 @@ from echoline.warehouse.schema import doc_id
 from echoline.warehouse.snapshot import Snapshot
 from echoline.warehouse.storage.folder import Folder
 from echoline.warehouse.writer import writing
-from mixed_library import ANSWERS, SECOND, answers, write_files
+from mixed_library import ANSWERS, SECOND, answers, comparable, write_files
 from serving import Server
 from support import EXAMPLES, A, fingerprint, held_in, write
 
@@ -66,7 +66,7 @@ def provenance(root):
 def test_format_1_answers_as_its_release_did_with_nothing_written_or_rebuilt(mixed, caplog):
     (mixed.root / "echoline.lock").unlink()
     before = fingerprint(mixed.root)
-    assert answers(mixed) == json.loads(ANSWERS.read_text("utf-8"))
+    assert answers(mixed) == comparable(json.loads(ANSWERS.read_text("utf-8")))
     assert mixed.verify() == [] and mixed.status().format == 1
     assert mixed.index(EXAMPLES / "library", dry_run=True).added == 4
     assert fingerprint(mixed.root) == before and not caplog.text
@@ -189,7 +189,7 @@ def test_migration_puts_metadata_keys_in_lower_case():
 
 
 def test_format_2_opens_whole_and_takes_writes(monkeypatch, caplog):
-    expected = json.loads(make_format_2.ANSWERS.read_text("utf-8"))["warehouse"]
+    expected = comparable(json.loads(make_format_2.ANSWERS.read_text("utf-8"))["warehouse"])
     with opened("format-2", monkeypatch) as store:
         before = fingerprint(store.root)
         assert answers(store) == expected and store.verify() == [] and store.status().noisy
@@ -202,7 +202,7 @@ def test_format_2_opens_whole_and_takes_writes(monkeypatch, caplog):
 
 
 def test_format_2_is_analysed_by_todays_rules_and_for_good_by_compact(caplog):
-    expected = json.loads(make_format_2.ANSWERS.read_text("utf-8"))["warehouse"]
+    expected = comparable(json.loads(make_format_2.ANSWERS.read_text("utf-8"))["warehouse"])
     root = shutil.copytree(Path(__file__).parent / "format-2", Path("w").absolute())
     before = fingerprint(root)
     with echoline.open(root) as store:

@@ -193,7 +193,9 @@ class PairLinker:
 def _described(check: Check, source: Source, matches: list[Match]) -> Iterator[Side]:
     query = check.query
     for match in matches:
-        for one in reported(pieces(query, source, match), match, check.options.min_words):
+        pace = match.words / query.ruler.length(match.first_word, match.in_query.stop)
+        fewest = round(check.options.min_words * pace)
+        for one in reported(pieces(query, source, match), match, fewest):
             words, credit = (one.first_word, one.in_query.stop), credit_of(query, source, one)
             yield Side(
                 *query.span(*words),

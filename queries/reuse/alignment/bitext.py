@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ....core.hashing import FREE, find_slot, hash_table
+from ....core.intervals import share_of
 from ....core.kernel import Flags, Floats, Hashes, kernel, plain
 from ....core.ngrams import ngram_hashes
 from ....indexer.analysis import Analysed
-from .settings import DetectorSettings
+from .settings import SETTINGS, DetectorSettings
 
 Kind = Literal["verbatim", "edited", "summary", "rewritten", "translated"]
 # Exact runs of words; those too slight to stand alone; runs of letters with slips; chains of stems;
@@ -83,11 +84,15 @@ class Bitext:
     settings: DetectorSettings
     is_noisy: bool = False
 
+    def is_long_enough(self, start: int, end: int) -> bool:
+        """Whether a stretch of the query says as much as `min_words` of English."""
+        return self.query.ruler.length(start, end) >= self.min_words
+
 
 def rarities(bitext: Bitext, words: slice) -> Floats:
     """Per word of a stretch of the query, in nats. In every language, long words are the rarer."""
     query, settings = bitext.query, bitext.settings
-    return _rarities(
+    whole = _rarities(
         query.sizes[words],
         query.stems(bitext.language).is_content[words],
         settings.base_rarity,
@@ -95,6 +100,7 @@ def rarities(bitext: Bitext, words: slice) -> Floats:
         settings.top_rarity,
         settings.stop_rarity,
     )
+    return whole if query.ruler.is_plain else whole * query.ruler.each(words)
 
 
 @kernel
@@ -109,18 +115,26 @@ def _rarities(
 
 def distinct_rarity(bitext: Bitext, words: slice) -> tuple[float, float]:
     """Of a stretch's distinct words: how far they are from plain, and their score as a run."""
-    settings, terms = bitext.settings, plain(bitext.query.terms[words])
-    return _distinct_rarity(terms, rarities(bitext, words), settings.plain_rarity, settings.follow)
+    terms, lengths = plain(bitext.query.terms[words]), np.array(bitext.query.ruler.each(words))
+    if not bitext.query.ruler.is_plain and len(terms) >= RUN:
+        # A letter recurs in any text. It is a repeat only with those before it.
+        runs = np.concatenate((terms[: RUN - 1], ngram_hashes(terms, RUN)))
+        terms = plain(np.where(lengths < 1, runs, terms))
+    each = rarities(bitext, words)
+    return _distinct_rarity(terms, each, lengths, SETTINGS.plain_rarity, SETTINGS.follow)
 
 
 @kernel
-def _distinct_rarity(terms: Hashes, each: Floats, usual: float, cost: float) -> tuple[float, float]:
+def _distinct_rarity(
+    terms: Hashes, each: Floats, lengths: Floats, usual: float, cost: float
+) -> tuple[float, float]:
     table, rarity, score = hash_table(len(terms)), 0.0, 0.0
     for word in range(len(terms)):
         slot = find_slot(table, terms, terms[word])
         if table[slot] == FREE:
             table[slot] = word
-            rarity, score = rarity + max(each[word] - usual, 0), score + each[word] - cost
+            rarity += max(each[word] - usual * lengths[word], 0)
+            score += each[word] - cost * lengths[word]
     return rarity, score
 
 
@@ -130,6 +144,12 @@ RUN = 3  # words in a row that show a wording to be shared
 def in_shared_runs(here: Hashes, there: Hashes, n: int = RUN) -> Flags:
     """Which of some terms stand in a run that the others have too."""
     return _in_runs(ngram_hashes(here, n), ngram_hashes(there, n), len(here), n)
+
+
+def worded_share(query: Analysed, source: Analysed, box: Box) -> float:
+    """How much of the query's side stands in runs that show its wording to be the source's."""
+    terms = query.terms[box.in_query], source.terms[box.in_source]
+    return share_of(in_shared_runs(*terms, round(RUN * query.ruler.pace)))
 
 
 @kernel

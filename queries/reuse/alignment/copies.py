@@ -11,6 +11,7 @@ from ....core.ngrams import ngram_hashes
 from ....indexer.analysis import Analysed
 from ....indexer.analysis.text import sentence_starts
 from .bitext import Alignment, Bitext, Box, distinct_rarity, rarities
+from .settings import SETTINGS
 
 _LONGEST_SEED = 16  # words
 _MOST_TRIED = 32  # places of one seed; bounds the work on text that repeats itself
@@ -28,7 +29,7 @@ def exact_runs(bitext: Bitext, region: Box) -> list[Box]:
         plain(ours), plain(theirs), bitext.skipped[region.in_query], seeds, bitext.min_words
     )
     corner = (region.query_start, region.query_start, region.source_start, region.source_start)
-    return [Box(*run) for run in (runs + corner).tolist()] if len(runs) else []
+    return [Box(*run) for run in (runs + corner).tolist() if bitext.is_long_enough(*run[:2])]
 
 
 @kernel
@@ -78,7 +79,7 @@ def copy_of(bitext: Bitext, run: Box) -> Alignment | None:
     if not is_sure and rarity < settings.sentence_rarity:
         return None
     sentences = _whole_sentences(bitext, bitext.query, run.query_start, run.query_end)
-    if sentences and sentences[1] - sentences[0] >= bitext.min_words:
+    if sentences and bitext.is_long_enough(*sentences):
         return verbatim(bitext, *sentences, shift)
     if is_sure or _whole_sentences(bitext, bitext.source, run.source_start, run.source_end):
         return verbatim(bitext, run.query_start, run.query_end, shift)
@@ -94,7 +95,8 @@ def piece_of(bitext: Bitext, run: Box) -> Alignment | None:
 
 def verbatim(bitext: Bitext, start: int, end: int, shift: int) -> Alignment:
     """The match of a stretch of the query with the one `shift` words further on in the source."""
-    score = float((rarities(bitext, slice(start, end)) - bitext.settings.follow).sum())
+    cost = SETTINGS.follow * bitext.query.ruler.length(start, end)
+    score = float(rarities(bitext, slice(start, end)).sum()) - cost
     return Alignment(start, end, start + shift, end + shift, "verbatim", score, "copy")
 
 

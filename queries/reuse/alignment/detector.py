@@ -11,7 +11,7 @@ import numpy as np
 from ....core.intervals import share_of
 from ....core.kernel import Flags, Ints
 from ....indexer.analysis import Analysed
-from .bitext import Alignment, Bitext, Box, in_shared_runs
+from .bitext import Alignment, Bitext, Box, worded_share
 from .chains import chain
 from .copies import copy_of, exact_runs, piece_of
 from .near_copies import near_copies
@@ -44,22 +44,26 @@ def align(
     skipped = np.zeros(len(query), np.bool_) if skipped is None else np.asarray(skipped, np.bool_)
     if skipped.shape != (len(query),):
         raise ValueError(f"skipped needs one flag for each of the query's {len(query)} words.")
-    if len(query) < min_words or not len(source):
+    if query.ruler.length() < min_words or not len(source):
         return []
 
     needed = threshold(len(query) * len(source))
     detected = min(min_words, SETTINGS.detected_words)
-    bitext = Bitext(query, source, language, skipped, detected, needed, SETTINGS, noisy)
+    settings = query.ruler.scaled(SETTINGS)
+    bitext = Bitext(query, source, language, skipped, detected, needed, settings, noisy)
     whole, propose = Box(0, len(query), 0, len(source)), partial(_proposals, bitext)
-    is_whole = seeds is None or (len(seeds) > 0 and whole.size <= SETTINGS.whole_words)
-    proposals = propose(whole) if is_whole else grown(seeds or (), whole, propose)
+    is_whole = seeds is None or (len(seeds) > 0 and whole.size <= settings.whole_words)
+    proposals = propose(whole) if is_whole else grown(seeds or (), whole, propose, settings)
     if not any(_is_convincing(one, len(query) * (searched_words or 0)) for one in proposals):
         return []
     if not is_whole and _is_foreign(bitext, whole):  # a translation keeps few phrases to seed it
         proposals = propose(whole)
-    chosen = [one for one in scheduled(bitext, proposals) if one.words >= min_words]
-    copies = scheduled(bitext, [one for one in proposals if one.is_copy])
-    copies = [one for one in copies if one.words >= min_words]
+
+    def long_enough(matches: list[Alignment]) -> list[Alignment]:
+        return [one for one in matches if query.ruler.length(*one.box[:2]) >= min_words]
+
+    chosen = long_enough(scheduled(bitext, proposals))
+    copies = long_enough(scheduled(bitext, [one for one in proposals if one.is_copy]))
     return [_named(bitext, _with_copies(one, copies)) for one in chosen]
 
 
@@ -72,11 +76,12 @@ def pieces(
     skipped: Flags,
 ) -> list[Alignment]:
     """The exact runs around some seeds that are rare enough to be pieces of a mosaic."""
-    bitext = Bitext(query, source, language, skipped, shortest, 0, SETTINGS)
+    bitext = Bitext(query, source, language, skipped, shortest, 0, query.ruler.scaled(SETTINGS))
+    margin = query.ruler.fewest(SETTINGS.run_words)
     whole = Box(0, len(query), 0, len(source))
     runs = (
         run
-        for region in ([whole] if seeds is None else regions(seeds, whole, SETTINGS.run_words))
+        for region in ([whole] if seeds is None else regions(seeds, whole, margin))
         for run in exact_runs(bitext, region)
     )
     return [piece for run in runs if (piece := piece_of(bitext, run))]
@@ -96,11 +101,14 @@ def _proposals(bitext: Bitext, region: Box) -> list[Alignment]:
     copies = [copy for run in exact_runs(bitext, region) if (copy := copy_of(bitext, run))]
     copy_ids = _numbered(bitext, copies)
     found = [*copies, *rewrites(bitext, chain(bitext, region), copy_ids)]
-    long = [one for one in found if one.words >= SETTINGS.settled_words and not bitext.is_noisy]
+    settled = bitext.settings.settled_words
+    long = [one for one in found if one.words >= settled and not bitext.is_noisy]
     found += near_copies(bitext, region, _numbered(bitext, long) > 0)
     if _is_foreign(bitext, region):
         min_words = max(bitext.min_words, SETTINGS.translated_words)
-        sparse = replace(bitext, settings=TRANSLATED, min_words=min_words)
+        sparse = replace(
+            bitext, settings=bitext.query.ruler.scaled(TRANSLATED), min_words=min_words
+        )
         found += rewrites(sparse, chain(sparse, region), copy_ids)
     return found
 
@@ -130,10 +138,9 @@ def _named(bitext: Bitext, match: Alignment) -> Alignment:
     if match.kind != "edited" or match.found_by == "near copy" or bitext.is_noisy:
         return match
     box = match.box
-    kept = in_shared_runs(bitext.query.terms[box.in_query], bitext.source.terms[box.in_source])
-    if share_of(kept) >= SETTINGS.edited_share:
+    if worded_share(bitext.query, bitext.source, box) >= SETTINGS.edited_share:
         return match
-    is_translated = match.words >= SETTINGS.translated_words and _is_foreign(bitext, box)
+    is_translated = match.words >= bitext.settings.translated_words and _is_foreign(bitext, box)
     return replace(match, kind="translated" if is_translated else "rewritten")
 
 

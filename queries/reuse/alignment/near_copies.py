@@ -32,7 +32,7 @@ def near_copies(bitext: Bitext, region: Box, settled: Flags) -> Iterator[Alignme
         ours.codes, theirs.codes, *rows, _MATCH * settings.near_letters
     ).tolist():
         box = Box(*_words(ours.cuts, *ends[:2]), *_words(theirs.cuts, *ends[2:]))
-        if box.query_end - box.query_start < bitext.min_words or box.source_start >= box.source_end:
+        if not bitext.is_long_enough(*box[:2]) or box.source_start >= box.source_end:
             continue
         if np.array_equal(bitext.query.terms[box.in_query], bitext.source.terms[box.in_source]):
             continue  # an exact run has been judged as one

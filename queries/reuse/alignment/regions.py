@@ -7,25 +7,28 @@ from operator import itemgetter
 
 from ....core.intervals import union
 from .bitext import Alignment, Box
-from .settings import SETTINGS
+from .settings import SETTINGS, DetectorSettings
 
 
 def grown(
-    seeds: Sequence[Box], whole: Box, search: Callable[[Box], list[Alignment]]
+    seeds: Sequence[Box],
+    whole: Box,
+    search: Callable[[Box], list[Alignment]],
+    settings: DetectorSettings = SETTINGS,
 ) -> list[Alignment]:
     """What is found around the seeds. A region that cuts a match off is widened."""
     searched: dict[Box, list[Alignment]] = {}
-    boxes = [_padded(seed, SETTINGS.seed_margin, whole) for seed in seeds]
+    boxes = [_padded(seed, settings.seed_margin, whole) for seed in seeds]
     while True:
         boxes = _joined(boxes, whole)
         fresh = {box: search(box) for box in boxes if box not in searched}
         searched |= fresh
         wider = [
             # By its own length at least, so that a long match takes few rounds.
-            _padded(match.box, max(SETTINGS.seed_margin, match.words), whole)
+            _padded(match.box, max(settings.seed_margin, match.words), whole)
             for region, matches in fresh.items()
             for match in matches
-            if _hull([region, _padded(match.box, SETTINGS.longest_gap, whole)]) != region
+            if _hull([region, _padded(match.box, settings.longest_gap, whole)]) != region
         ]
         if not wider:
             return [match for box in boxes for match in searched[box]]

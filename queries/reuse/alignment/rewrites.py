@@ -37,7 +37,7 @@ def _passages(bitext: Bitext, hits: Hits, copy_ids: Ints) -> Iterator[tuple[Span
         return
     for start, end in _bridged(bitext, query_stretches(bitext, hits), hits):
         inside = hits.between(start, end)
-        is_enough = end - start >= bitext.min_words and inside.score >= bitext.threshold
+        is_enough = bitext.is_long_enough(start, end) and inside.score >= bitext.threshold
         if is_enough and not _is_copied(bitext, inside, copy_ids):
             yield (start, end), inside
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from ....indexer.analysis.lengths import PerWord, Words
+
 
 @dataclass(frozen=True)
 class DetectorSettings:
@@ -14,17 +16,17 @@ class DetectorSettings:
     phrase_doubt: int = 10  # uses added to a word's when judging what tends to follow it
 
     # What a chain pays to go from one hit to the next.
-    miss: float = 0.45  # nats per query word between them
-    follow: float = 1.5  # nats, if they are neighbours in both texts
+    miss: PerWord = 0.45  # nats per query word between them
+    follow: PerWord = 1.5  # nats, if they are neighbours in both texts
     step: float = 2.65  # nats, if they are equally far apart in both; more the more that differs
     drift: float = 2.0  # words of difference at which a step is half as likely
-    reach: int = 24  # words, the largest difference in a step
+    reach: Words = 24  # words, the largest difference in a step
     leap: float = 2.0  # nats to go anywhere, on top of the logarithm of the source's length
-    leap_words: int = 8000  # words added to that length, or leaps in a short source come cheap
+    leap_words: Words = 8000  # words added to that length, or leaps in a short source come cheap
     entry: float = 25.0  # nats to start a chain
     most_places: int = 16  # a word with more places in the source is only tried at a few
-    seed_margin: int = 400  # words compared around a seed, on each side, to show the topic
-    whole_words: int = 4000  # of two texts together, up to which all of them is compared
+    seed_margin: Words = 400  # words compared around a seed, on each side, to show the topic
+    whole_words: Words = 4000  # of two texts together, up to which all of them is compared
 
     # Where a passage starts and ends. Shares of words: hits alone, hits that follow another.
     own_shares: tuple[float, float] = (0.04, 0.02)
@@ -34,9 +36,9 @@ class DetectorSettings:
     telling: float = 5.0  # nats of surprise, below which a hit alone counts as none
     switch: float = 6.0  # nats to change between those four where a sentence starts
     mid_sentence: float = 8.0  # nats more, anywhere else
-    longest_gap: int = 100  # words without a hit that a passage may hold
+    longest_gap: Words = 100  # words without a hit that a passage may hold
     bridge: float = 4.0  # words of gap that are closed, per leap back in the source nearby
-    turn_words: int = 2000  # words of the query, on either side, that count as nearby
+    turn_words: Words = 2000  # words of the query, on either side, that count as nearby
     place_gap: float = 24.0  # mean spacings of hits; a wider gap in the source parts two passages
     place_share: float = 0.15  # of the passage's length, which that gap must also exceed
 
@@ -51,14 +53,14 @@ class DetectorSettings:
 
     # What makes a summary.
     summary_ratio: float = 1.5  # least length in the source, in lengths of the summary
-    summary_density: float = 0.7  # nats per word; texts that only share a topic give less
+    summary_density: PerWord = 0.7  # nats per word; texts that only share a topic give less
     summary_copied: float = 0.5  # largest share of its hits that lie in longer copies than:
-    summary_clause: int = 24  # words, since a summary may keep a clause as it stood
+    summary_clause: Words = 24  # words, since a summary may keep a clause as it stood
     spot_share: float = 0.8  # largest share of its hits in one spot
     summary_gap: float = 7.0  # widest gap in the source, in lengths of the summary
-    spot_gap: int = 18  # words; a wider gap in the source parts two spots
+    spot_gap: Words = 18  # words; a wider gap in the source parts two spots
     least_spots: int = 3  # in the source
-    spot_hits: int = 55  # most hits in the spot of an average hit
+    spot_hits: Words = 55  # most hits in the spot of an average hit
     summary_margin: float = 2.0  # mean spacings of spots, added at each end in the source
 
     # What tells a copy from a stock phrase: the rarity of its distinct words.
@@ -66,15 +68,15 @@ class DetectorSettings:
     sentence_rarity: float = 9.0  # nats that a whole sentence needs
     fragment_rarity: float = 25.0  # nats that any other run needs
     piece_rarity: float = 12.0  # nats that a piece of a mosaic needs
-    sure_words: int = 100  # a run this long is a copy, however few its distinct words
+    sure_words: Words = 100  # a run this long is a copy, however few its distinct words
     run_words: int = 10  # words; asking for shorter passages lowers both in proportion
-    overhang: int = 2  # words by which chance may carry a run past whole sentences
+    overhang: Words = 2  # words by which chance may carry a run past whole sentences
 
     # What makes a near copy. Its rarity is that of its words, times how faithful it is.
     near_letters: int = 20  # its least score, in letters that agree
     faithful: float = 0.7  # that score for each of its letters
     noisy_rarity: float = 35.0  # nats, and letters, that a less faithful one needs with --noisy
-    settled_words: int = 40  # in a match this long, none is looked for
+    settled_words: Words = 40  # in a match this long, none is looked for
 
     # The choice among them, by the words of the query that they explain.
     match_price: float = 1.5  # words, so that one passage is not told as several
@@ -82,7 +84,7 @@ class DetectorSettings:
 
     # A query is in another language when it has less than this share of the source's stop words.
     foreign_share: float = 0.4
-    translated_words: int = 50  # the shortest passage that is taken for a translation
+    translated_words: Words = 50  # the shortest passage that is taken for a translation
 
 
 SETTINGS = DetectorSettings()

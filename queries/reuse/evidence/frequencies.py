@@ -61,9 +61,9 @@ class Background:
         every, most = np.concatenate(keys), SETTINGS.most_documents
         return _parted(count_documents(self._searcher, language, every, most), keys)
 
-    def of_runs(self, terms: Sequence[Hashes]) -> list[Ints]:
+    def of_runs(self, terms: Sequence[Hashes], n: int) -> list[Ints]:
         """For each word of some stretches, the most documents that have a whole run around it."""
-        runs = Runs.of(self._searcher, np.concatenate(terms), SETTINGS.run)
+        runs = Runs.of(self._searcher, np.concatenate(terms), n)
         by_start = np.pad(document_counts(runs, SETTINGS.few + 1), (runs.n - 1, 0))
         return _parted(sliding_window_view(by_start, runs.n).max(axis=1), terms)
 

@@ -30,20 +30,16 @@ def is_small_part(words: float, whole: float, is_of_nearly_all: bool) -> bool:
     return words <= SETTINGS.small_part * whole and (is_of_nearly_all or not is_long)
 
 
-def _is_slight(words: float, whole: float, is_of_nearly_all: bool) -> bool:
-    is_brief = words <= min(SETTINGS.brief_words, SETTINGS.filling * whole)
-    return is_brief or is_small_part(words, whole, is_of_nearly_all)
-
-
 class Holders:
     """Its methods take the rows of one run: a document's number and word, in order of `doc_id`."""
 
     def __init__(self, query: Source, background: Background, n: int) -> None:
         self._query, self._background, self._n = query, background, n
         self._scope, self._shared = background.scope, cache(_shared_words)
+        self._lengths, self._pace = query.ruler.scaled(SETTINGS), query.ruler.pace
 
     def could_be_stock(self, words: int) -> bool:
-        return _is_slight(words, len(self._query), is_of_nearly_all=True)
+        return self._is_slight(words, len(self._query), is_of_nearly_all=True)
 
     def hold_stock(self, rows: Ints, words: int) -> bool:
         """The run stands in so many `words` of the query that many documents hold."""
@@ -58,16 +54,18 @@ class Holders:
         shared = median(self._between(*both) for both in pairwise(sample))
         size, (least, enough) = median(len(one.document) for one in sample), SETTINGS.many
         is_tiny = len(in_library) > 0 and shared <= min(
-            SETTINGS.tiny_words, SETTINGS.tiny_part * size
+            self._lengths.tiny_words, SETTINGS.tiny_part * size
         )
         if len(rows) >= max(least, among // 2 + 1) or len(in_library) >= enough:
             is_of_nearly_all = len(rows) >= SETTINGS.nearly_all * among
-            is_frame = _is_slight(shared, size, is_of_nearly_all) and self._at_an_end(rows, shared)
-            is_stock = (is_tiny or is_frame) and _is_slight(
+            is_frame = self._is_slight(shared, size, is_of_nearly_all) and self._at_an_end(
+                rows, shared
+            )
+            is_stock = (is_tiny or is_frame) and self._is_slight(
                 words, len(self._query), is_of_nearly_all
             )
         else:
-            most = min(SETTINGS.words_each * len(rows), SETTINGS.tiny_part * len(self._query))
+            most = min(self._lengths.words_each * len(rows), SETTINGS.tiny_part * len(self._query))
             is_stock = is_tiny and words <= most
         return bool(is_stock) and not any(d.credit.quoted(at, at + self._n) for d, at in sample)
 
@@ -76,17 +74,21 @@ class Holders:
             if (doc_id := int(self._scope.doc_ids[number])) != self._query.doc_id:
                 yield Holder(self._scope.document(doc_id), word)
 
+    def _is_slight(self, words: float, whole: float, is_of_nearly_all: bool) -> bool:
+        is_brief = words <= min(self._lengths.brief_words, SETTINGS.filling * whole)
+        return is_brief or is_small_part(words / self._pace, whole / self._pace, is_of_nearly_all)
+
     def _fills_one(self, rows: Ints, sample: list[Holder]) -> bool:
         """Whether the shortest of them is little else, and so is the work itself."""
         shortest = next(self.of(rows[self._scope.sizes[rows[:, 0]].argsort(kind="stable")]))
         other = next(one for one in sample if one.document.doc_id != shortest.document.doc_id)
         shared = self._between(shortest, other)
-        is_brief = shared <= SETTINGS.brief_words
+        is_brief = shared <= self._lengths.brief_words
         return shared >= len(shortest.document) * (SETTINGS.filling if is_brief else SETTINGS.most)
 
     def _at_an_end(self, rows: Ints, shared: float) -> bool:
         """A cover sheet opens its documents, and a notice ends them. A paste stands anywhere."""
-        before, reach = rows[:, 1], shared + SETTINGS.end_words
+        before, reach = rows[:, 1], shared + self._lengths.end_words
         after = self._scope.sizes[rows[:, 0]] - before
         return bool(max(np.mean(before <= reach), np.mean(after <= reach)) >= SETTINGS.at_end)
 
@@ -111,4 +113,6 @@ def _shared_words(one: StoredDocument, here: int, other: StoredDocument, there: 
         document.terms[max(0, step - 1) * SETTINGS.around : (step + 2) * SETTINGS.around]
         for document, step in ((one, here), (other, there))
     )
-    return int(np.count_nonzero(in_shared_runs(ours, theirs, SETTINGS.likeness_run)))
+    return int(
+        np.count_nonzero(in_shared_runs(ours, theirs, one.ruler.scaled(SETTINGS).likeness_run))
+    )

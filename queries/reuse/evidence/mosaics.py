@@ -46,7 +46,7 @@ def piece_seeds(query: Source, runs: Runs) -> dict[int, list[Seed]]:
     is_held = covered(len(query), starts, starts + n)
     close = (
         (first, stop)
-        for first, stop in union(ranges(is_held), across=SETTINGS.gap)
+        for first, stop in union(ranges(is_held), across=query.ruler.scaled(SETTINGS).gap)
         if is_held[first:stop].sum() >= SETTINGS.pieces * (n - 1)
     )
     is_tried = np.zeros(len(query), np.bool_)
@@ -57,43 +57,50 @@ def piece_seeds(query: Source, runs: Runs) -> dict[int, list[Seed]]:
     return seeds
 
 
-def near_others(size: int, pieces: Sequence[Found], passages: Sequence[Span]) -> list[Found]:
+def near_others(query: Source, pieces: Sequence[Found], passages: Sequence[Span]) -> list[Found]:
     """The pieces that may be part of a mosaic."""
-    is_taken = flags_of(size, passages)
+    is_taken = flags_of(len(query), passages)
     pieces = [one for one in pieces if not is_taken[one.match.box.in_query].all()]
-    groups = _together({one.match.box[:2] for one in pieces}, passages)
+    groups = _together(query, {one.match.box[:2] for one in pieces}, passages)
     kept = {span for group in groups for span in group}
     return [one for one in pieces if one.match.box[:2] in kept]
 
 
-def in_mosaics(size: int, pieces: Sequence[Found], passages: Sequence[Span]) -> list[Found]:
+def in_mosaics(query: Source, pieces: Sequence[Found], passages: Sequence[Span]) -> list[Found]:
     """Of the pieces outside the passages, those that have enough others around them."""
-    by_span = dict(_apart(pieces, flags_of(size, passages)))
+    by_span = dict(
+        _apart(pieces, flags_of(len(query), passages), query.ruler.scaled(SETTINGS).overlap)
+    )
     return [
         one
-        for group in _together(by_span, passages)
+        for group in _together(query, by_span, passages)
         if sum(b - a for a, b in group) >= SETTINGS.piece_share * (group[-1][1] - group[0][0])
         for span in group
         for one in by_span.get(span, ())
     ]
 
 
-def _together(pieces: Iterable[Span], passages: Iterable[Span]) -> Iterator[list[Span]]:
+def _together(
+    query: Source, pieces: Iterable[Span], passages: Iterable[Span]
+) -> Iterator[list[Span]]:
     """The groups that are large enough. A short passage is one of its group."""
-    spans = sorted([*pieces, *((a, b) for a, b in union(passages) if b - a < SETTINGS.sure_run)])
-    firsts = [first for first, _ in union(spans, across=SETTINGS.gap)]
+    lengths = query.ruler.scaled(SETTINGS)
+    spans = sorted([*pieces, *((a, b) for a, b in union(passages) if b - a < lengths.sure_run)])
+    firsts = [first for first, _ in union(spans, across=lengths.gap)]
     for _, group in groupby(spans, lambda span: bisect(firsts, span[0])):
         if len(some := list(group)) >= SETTINGS.pieces:
             yield some
 
 
-def _apart(pieces: Sequence[Found], is_taken: Flags) -> Iterator[tuple[Span, list[Found]]]:
+def _apart(
+    pieces: Sequence[Found], is_taken: Flags, overlap: int
+) -> Iterator[tuple[Span, list[Found]]]:
     """The best first. Two may share a word or two by chance, which the better one keeps."""
     by_span = defaultdict[Span, list[Found]](list)
     for one in sorted(pieces, key=lambda one: (-one.match.score, one.match.query_start)):
         by_span[one.match.query_start, one.match.query_end].append(one)
     for (first, stop), some in by_span.items():
         free = ranges(~is_taken[first:stop], first)
-        if len(free) == 1 and free[0][1] - free[0][0] >= stop - first - SETTINGS.overlap:
+        if len(free) == 1 and free[0][1] - free[0][0] >= stop - first - overlap:
             is_taken[first:stop] = True
             yield free[0], [one._replace(match=one.match.cut_to(*free[0])) for one in some]

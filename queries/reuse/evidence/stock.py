@@ -56,9 +56,9 @@ def widely_held(query: Source, runs: Runs, background: Background) -> WidelyHeld
         if not len(some := of_stock[slice(*of_stock.searchsorted((first, stop - n + 1)))]):
             continue
         crowds.append(Crowd(first, stop, int(held_by[some].max()), is_reprint=False))
-        if stop - first >= SETTINGS.shortest_stock:
+        if query.ruler.length(first, stop) >= SETTINGS.shortest_stock:
             stock[first:stop] = True
-            for place in {*some[:: SETTINGS.stride].tolist(), int(some[-1])}:
+            for place in {*some[:: query.ruler.scaled(SETTINGS).stride].tolist(), int(some[-1])}:
                 document, word = next(holders.of(_rows_at(runs, place)))
                 seed = Seed(place, place + n, word, word + n, is_slight=True)
                 shown[document.doc_id].append(seed)

@@ -44,6 +44,7 @@ class Scales:
 
     def __init__(self, query: Source, background: Background, held: WidelyHeld) -> None:
         self._query, self._background, self._held = query, background, held
+        self._lengths = query.ruler.scaled(SETTINGS)
 
     def weighed(self, found: Sequence[Found]) -> tuple[list[Found], list[Found]]:
         """Those that count, with the scores that they keep; and the copies of stock phrases."""
@@ -68,7 +69,7 @@ class Scales:
         """The share of its score that each keeps: by its two texts alone, and in the warehouse."""
         credits, by_language = [(1.0, 1.0)] * len(found), defaultdict[str, list[int]](list)
         for at, one in enumerate(found):
-            if not _is_sure(one.match):
+            if not _is_sure(self._query, one.match):
                 by_language[one.source.language].append(at)
         for language, some in by_language.items():
             shared = [_shared(self._query, found[at]) for at in some]
@@ -90,10 +91,15 @@ class Scales:
         if not background.documents:
             yield from (np.ones(len(one.keys)) for one in shared)
             return
-        margin = SETTINGS.reprint_margin
-        keys = [keys for f, s in zip(found, shared, strict=True) for keys in (s.keys, _sample(f))]
+        margin, context = self._lengths.reprint_margin, self._lengths.context
+        keys = [
+            keys
+            for f, s in zip(found, shared, strict=True)
+            for keys in (s.keys, _sample(f, context))
+        ]
         counts = background.of_phrases(language, keys)
-        runs = background.of_runs([one.source.terms[_around(one, margin)] for one in found])
+        terms = [one.source.terms[_around(one, margin)] for one in found]
+        runs = background.of_runs(terms, self._lengths.run)
         is_query_in = background.holds(self._query)
         for at, (one, phrases) in enumerate(zip(found, shared, strict=True)):
             uncounted = int(not background.holds(one.source))
@@ -115,8 +121,10 @@ class Scales:
             return 0, 0
         terms = query.terms[box.in_query], source.terms[box.in_source]
         words = box.query_start + shared.firsts
-        is_sure = in_shared_runs(*terms, SETTINGS.sure_run)[shared.firsts] | self._held.works[words]
-        is_rare = in_shared_runs(*terms, SETTINGS.rare_run)[shared.firsts]
+        is_sure = (
+            in_shared_runs(*terms, self._lengths.sure_run)[shared.firsts] | self._held.works[words]
+        )
+        is_rare = in_shared_runs(*terms, self._lengths.rare_run)[shared.firsts]
         worths = np.where(self._held.phrases[words], 0, np.maximum(worths, is_rare))
         is_named = is_name[shared.firsts] | is_name[shared.lasts]
         if match.is_copy and is_sentence(query, source.language, box):
@@ -138,9 +146,11 @@ def _standard(match: Alignment) -> Standard:
     return SETTINGS.meaning if match.found_by == "meaning" else SETTINGS.chain
 
 
-def _is_sure(match: Alignment) -> bool:
+def _is_sure(query: Source, match: Alignment) -> bool:
     """A translation keeps nothing but names."""
-    is_long_run = match.kind == "verbatim" and match.words >= SETTINGS.sure_run
+    is_long_run = (
+        match.kind == "verbatim" and query.ruler.length(*match.box[:2]) >= SETTINGS.sure_run
+    )
     return is_long_run or match.kind == "translated" or match.score >= SETTINGS.sure_score
 
 
@@ -156,9 +166,9 @@ def _around(one: Found, margin: int) -> slice:
     return slice(max(0, one.match.source_start - margin), one.match.source_end + margin)
 
 
-def _sample(one: Found) -> Hashes:
+def _sample(one: Found, context: int) -> Hashes:
     """Of the phrases around a match in its source."""
-    keys = Phrases.read(one.source, one.source.language, _around(one, SETTINGS.context)).keys
+    keys = Phrases.read(one.source, one.source.language, _around(one, context)).keys
     return keys[:: max(1, len(keys) // SETTINGS.sample)]
 
 

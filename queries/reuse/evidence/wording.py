@@ -30,13 +30,14 @@ def has_wording(query: Source, source: Source, box: Box, is_name: Flags) -> bool
 def only_names_a_title(query: Source, source: Source, box: Box) -> bool:
     """Whether a match is the title of either text, with little else than its authors and date."""
     terms, titles = query.terms[box.in_query], (query.imprint.title, source.imprint.title)
-    for title in filter(None, titles) if len(terms) <= SETTINGS.longest_naming else ():
+    lengths = query.ruler.scaled(SETTINGS)
+    for title in filter(None, titles) if len(terms) <= lengths.longest_naming else ():
         words = Analysis(title).terms
         is_title = in_shared_runs(terms, words)
         if is_title.sum() >= max(RUN, len(words) / 2):
             is_other = ~is_title & ~names(query, source.language, box.in_query)
             is_other &= query.stems(source.language).is_content[box.in_query]
-            if is_other.sum() <= SETTINGS.beside_title:
+            if is_other.sum() <= lengths.beside_title:
                 return True
     return False
 

@@ -14,7 +14,7 @@ from ....core.kernel import Flags
 from ....indexer.analysis import detect_languages
 from ...engine.documents import GivenDocument, Source
 from ..alignment import Alignment, Box
-from ..alignment.bitext import in_shared_runs
+from ..alignment.bitext import worded_share
 from .joining import joined
 from .sentences import Chain, Sentences, chains, likeliest, rivals
 from .settings import SETTINGS
@@ -25,9 +25,10 @@ if TYPE_CHECKING:
 _FREE_PAIRS = 1e6  # of words, up to which the threshold does not grow
 
 
-def explained(size: int, matches: Sequence[Alignment]) -> Flags:
+def explained(query: Source, matches: Sequence[Alignment]) -> Flags:
     """The words that need no search by meaning: copies, and the inside of long matches."""
-    margins = [SETTINGS.inside * (one.kind != "verbatim") for one in matches]
+    size, inside = len(query), query.ruler.scaled(SETTINGS).inside
+    margins = [inside * (one.kind != "verbatim") for one in matches]
     spans = [
         (one.query_start + m, one.query_end - m) for one, m in zip(matches, margins, strict=True)
     ]
@@ -45,13 +46,13 @@ def align_meaning(
     credits: Callable[[list[tuple[Source, Alignment]]], list[float]],
 ) -> Iterator[tuple[Source, Alignment]]:
     """`credits` gives the share of its evidence that each of some matches keeps."""
-    of_words = defaultdict[Source, list[Alignment]](list)
+    words, of_words = query.ruler.length(), defaultdict[Source, list[Alignment]](list)
     for source, match in matches:
         of_words[source].append(match)
     # The best matches of words may go on in other words, where the windows have shown nothing.
-    best = sorted(matches, key=lambda one: -one[1].score)[: SETTINGS.edged + len(query) // 500]
+    best = sorted(matches, key=lambda one: -one[1].score)[: SETTINGS.edged + int(words) // 500]
     edges = [(s, box) for s, one in best for box in _edges(query, s, one) if one.kind != "verbatim"]
-    growth = SETTINGS.growth * log(max(1, len(query) * searched_words / _FREE_PAIRS))
+    growth = SETTINGS.growth * log(max(1, words * searched_words / _FREE_PAIRS))
 
     def threshold(source: Source) -> float:
         return SETTINGS.threshold[source.language != query.language] + growth
@@ -64,7 +65,9 @@ def align_meaning(
         if chain.evidence * credit >= threshold(source):
             of_sentences[source].append(chain)
     for source in sorted({*of_sentences, *of_words}, key=lambda source: source.name):
-        for one in joined(of_words[source], of_sentences[source], skipped):
+        source_gap = source.ruler.scaled(SETTINGS).source_gap
+        lengths = replace(query.ruler.scaled(SETTINGS), source_gap=source_gap)
+        for one in joined(of_words[source], of_sentences[source], skipped, lengths):
             yield source, one if one.kind == "verbatim" else _named(query, source, one)
 
 
@@ -74,8 +77,10 @@ def _as_match(query: Source, source: Source, chain: Chain) -> Alignment:
 
 
 def _named(query: Source, source: Source, match: Alignment) -> Alignment:
-    kept = in_shared_runs(query.terms[match.box.in_query], source.terms[match.box.in_source])
-    if match.kind == "rewritten" and share_of(kept) >= SETTINGS.worded_share:
+    if (
+        match.kind == "rewritten"
+        and worded_share(query, source, match.box) >= SETTINGS.worded_share
+    ):
         return replace(match, kind="edited")
     return by_language(query, source, match)
 
@@ -105,7 +110,7 @@ def chains_in(
 
 def languages(query: Source, source: Source, match: Alignment) -> list[str]:
     """Those of a passage's two sides, which may not be those of their documents."""
-    is_short = match.query_end - match.query_start < SETTINGS.telling_words
+    is_short = query.ruler.length(*match.box[:2]) < SETTINGS.telling_words
     if query.language == source.language:
         fewer, more = sorted(
             1 - share_of(text.stems(text.language).is_content[words])
@@ -135,7 +140,7 @@ def _checked(query: Source, source: Source, box: Box) -> Box:
 
 def _edges(query: Source, source: Source, match: Alignment) -> list[Box]:
     def around(text: Source, at: int) -> Span:
-        return max(0, at - SETTINGS.margin), min(len(text), at + SETTINGS.margin)
+        return text.ruler.around(at, SETTINGS.margin, SETTINGS.margin)
 
     box = _checked(query, source, match.box)
     return [Box(*around(query, box[end]), *around(source, box[2 + end])) for end in (0, 1)]

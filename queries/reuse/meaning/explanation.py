@@ -32,9 +32,10 @@ def sentence_pairs(
     ]
     found = word_pairs(model, [((query, tuple(a)), (source, tuple(b))) for a, b, _ in rows])
     words: list[list[WordPair]] = [[] for _ in rows]
-    for row, i, j in np.column_stack(found[:3])[found.gains >= _LEAST_GAIN].tolist():
+    places = np.column_stack([*found[:3], found.sizes])[found.gains >= _LEAST_GAIN]
+    for row, i, j, size, source_size in places.tolist():
         i, j = i + rows[row][0][0], j + rows[row][1][0]
-        words[row].append(WordPair(*query.span(i, i + 1), *source.span(j, j + 1)))
+        words[row].append(WordPair(*query.span(i, i + size), *source.span(j, j + source_size)))
     return [
         SentencePair(*query.span(*a), *source.span(*b), round(float(cosine), 2), some)
         for (a, b, cosine), some in zip(rows, words, strict=True)

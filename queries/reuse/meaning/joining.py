@@ -10,11 +10,14 @@ from ....core.kernel import Flags
 from ..alignment import Alignment
 from ..alignment.bitext import Kind
 from .sentences import Chain
-from .settings import SETTINGS
+from .settings import SETTINGS, MeaningSettings
 
 
 def joined(
-    matches: Sequence[Alignment], chains: Iterable[Chain], skipped: Flags
+    matches: Sequence[Alignment],
+    chains: Iterable[Chain],
+    skipped: Flags,
+    lengths: MeaningSettings = SETTINGS,
 ) -> list[Alignment]:
     """What sentences add is `rewritten`. Where they add nothing, the matches stay as they are."""
     ends = np.array([(one.query_start, one.query_end) for one in matches], np.int64).reshape(-1, 2)
@@ -24,12 +27,12 @@ def joined(
         is_held = is_matched[chain.box.in_query].any()
         for part in _earned(chain, matches, is_matched) if is_held else [chain]:
             added = np.count_nonzero(~is_matched[part.box.in_query])
-            kind: Kind = "rewritten" if added >= SETTINGS.fewest_added else "edited"
+            kind: Kind = "rewritten" if added >= lengths.fewest_added else "edited"
             found.append(Alignment(*part.box, kind, part.score))
     meant = set(found)
     return [
         one
-        for group in _groups([*matches, *found], skipped)
+        for group in _groups([*matches, *found], skipped, lengths)
         for one in (_whole(group, meant, is_matched) if meant.intersection(group) else group)
     ]
 
@@ -49,15 +52,17 @@ def _earned(chain: Chain, matches: Sequence[Alignment], is_matched: Flags) -> It
         yield Chain._make((*pairs, share * chain.score, chain.evidence))
 
 
-def _groups(alignments: list[Alignment], skipped: Flags) -> Iterator[list[Alignment]]:
+def _groups(
+    alignments: list[Alignment], skipped: Flags, lengths: MeaningSettings
+) -> Iterator[list[Alignment]]:
     """Those that overlap in the query, or are near each other in both texts."""
     group, end = list[Alignment](), 0
     for one in sorted(alignments, key=lambda one: one.query_start):
         apart = (
             max(one.source_start - o.source_end, o.source_start - one.source_end) for o in group
         )
-        is_near = one.query_start <= end + SETTINGS.gap and not skipped[end : one.query_start].any()
-        if group and one.query_start >= end and not (is_near and min(apart) <= SETTINGS.source_gap):
+        is_near = one.query_start <= end + lengths.gap and not skipped[end : one.query_start].any()
+        if group and one.query_start >= end and not (is_near and min(apart) <= lengths.source_gap):
             yield group
             group = []
         group.append(one)

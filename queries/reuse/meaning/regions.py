@@ -58,8 +58,8 @@ def best_regions(
         scores += (
             in_step(word_pairs(model, pairs)) * np.where(is_foreign, SETTINGS.foreign, 1)
         ).tolist()
-    essays, regions = max(1, len(query) / SETTINGS.essay_words), []
-    left = SETTINGS.budget * essays + SETTINGS.budget_per_word * len(query)
+    essays, regions = max(1, query.ruler.length() / SETTINGS.essay_words), []
+    left = SETTINGS.budget * essays + SETTINGS.budget_per_word * query.ruler.length()
     is_read: dict[Source, set[int]] = defaultdict(set)
     for score, one in sorted(zip(scores, windows, strict=True), key=lambda scored: -scored[0]):
         if score < SETTINGS.floor or (left <= 0 and score < SETTINGS.sure):
@@ -68,14 +68,13 @@ def best_regions(
         here = _around(query, one.first_word, SETTINGS.margin)
         there = _around(text, one.source_first_word, SETTINGS.margin)
         for side, (first, stop) in ((query, here), (text, there)):
-            left += len(is_read[side])
+            left += len(is_read[side]) / side.ruler.pace
             is_read[side].update(range(first, stop))
-            left -= len(is_read[side])
+            left -= len(is_read[side]) / side.ruler.pace
         spans = here[0], here[1] - here[0], there[0], there[1] - there[0]
         regions.append(Region(one.doc_id, text.name, *spans, round(score, 2)))
     return regions
 
 
 def _around(text: Source, first: int, margin: int) -> Span:
-    stop = max(0, min(len(text), first + WINDOW + margin))
-    return min(stop, max(0, first - margin)), stop
+    return text.ruler.around(first, margin, WINDOW + margin)

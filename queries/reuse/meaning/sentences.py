@@ -1,5 +1,6 @@
 """Step 3: pair some regions' sentences by the encoder, and decode chains of pairs by Viterbi."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,7 +23,7 @@ from .words import word_pairs
 if TYPE_CHECKING:
     from ....indexer.meaning.model import Model
 
-_CHARACTER_WORDS = ("zh", "ja", "th")  # in which a word is one character
+_MARK = re.compile("[.,;:!?،؛।、。，；]")
 _ROWS_AT_ONCE = 512
 _LOOK_BACK = 6  # sentences
 _AROUND = 12  # sentences on each side of a chain that show its subject
@@ -39,15 +40,14 @@ class Sentences:
         cls, model: "Model", text: Source, stretches: Iterable[Span], whole: bool = True
     ) -> "Sentences":
         """With `whole`, a sentence that a stretch holds in part is taken to its ends."""
-        longest = SETTINGS.longest * (2 if text.language in _CHARACTER_WORDS else 1)
+        longest = text.ruler.scaled(SETTINGS).longest
         margin, spans = longest * whole, list[Span]()
         for first, stop in union(stretches, 2 * margin):
             low, high = max(0, first - margin), min(len(text), stop + margin)
             starts = sorted({low, *sentence_starts(text, text.language, low, high).tolist(), high})
             for start, end in pairwise(starts):
-                cuts = (
-                    np.linspace(start, end, 2 + (end - start - 1) // longest).astype(int).tolist()
-                )
+                size = _longest(text, start, end)
+                cuts = np.linspace(start, end, 2 + (end - start - 1) // size).astype(int).tolist()
                 spans += (span for span in pairwise(cuts) if span[1] > first and span[0] < stop)
         # Its closing marks are part of a sentence.
         texts = [text.text[text.span(a, b)[0] : _end(text, b)] for a, b in spans]
@@ -61,8 +61,7 @@ class Sentences:
     @cached_property
     def words(self) -> Floats:
         """As many as English would take."""
-        words = np.diff(self.spans)[:, 0].astype(float)
-        return np.asarray(words * (0.6 if self.text.language in _CHARACTER_WORDS else 1))
+        return np.diff(self.text.ruler.before(self.spans))[:, 0]
 
 
 class Pairs(NamedTuple):
@@ -140,7 +139,8 @@ def chains(
     )
     barriers = np.append(0, skipped.cumsum())[ours.spans]
     earned[(pairs.cosines == 0) | (np.diff(barriers) > 0)] = -np.inf
-    costs = SETTINGS.reach, SETTINGS.step, SETTINGS.leap, SETTINGS.miss, SETTINGS.entry
+    lengths, reach = ours.text.ruler.scaled(SETTINGS), theirs.text.ruler.scaled(SETTINGS).reach
+    costs = reach, SETTINGS.step, SETTINGS.leap, lengths.miss, SETTINGS.entry
     rows, columns, gains, opens = decode(
         earned, pairs.theirs, ours.spans, barriers[:, 0], theirs.spans[:, 0], *costs
     )
@@ -165,7 +165,7 @@ def chains(
             0,
         )
         # Shared terms of a subject cannot make up for sentences that are only loosely alike.
-        close = min(SETTINGS.close_score, SETTINGS.close_density * int(np.ptp(ours.spans[some])))
+        close = min(SETTINGS.close_score, lengths.close_density * int(np.ptp(ours.spans[some])))
         if not kind and found.score >= close:
             best += SETTINGS.per_nat * min(
                 SETTINGS.most_nats, _of_words(ours.text, theirs.text, found.box)
@@ -175,11 +175,20 @@ def chains(
 
 def _of_words(query: Source, source: Source, box: Box) -> float:
     """What the detector of words makes of a chain, though that is too little for it to report."""
-    settings = replace(DETECTOR, entry=SETTINGS.word_entry)
+    settings = replace(query.ruler.scaled(DETECTOR), entry=SETTINGS.word_entry)
     bitext = Bitext(query, source, source.language, np.zeros(len(query), np.bool_), 0, 0, settings)
-    (region,) = regions([box], Box(0, len(query), 0, len(source)))
+    (region,) = regions([box], Box(0, len(query), 0, len(source)), settings.seed_margin)
     hits = chain(bitext, region).between(box.query_start, box.query_end)
     return hits[(box.source_start <= hits.places) & (hits.places < box.source_end)].score
+
+
+def _longest(text: Source, start: int, end: int) -> int:
+    """What has no punctuation may be several sentences, as in a transcript."""
+    lengths = text.ruler.scaled(SETTINGS)
+    if end - start <= 1.5 * lengths.unmarked:
+        return lengths.longest
+    is_marked = _MARK.search(text.text, text.span(start, end)[0], _end(text, end))
+    return lengths.longest if is_marked else lengths.unmarked
 
 
 def _end(text: Source, stop: int) -> int:

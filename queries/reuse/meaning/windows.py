@@ -16,7 +16,7 @@ from ...engine.share import Share
 from .settings import SETTINGS
 
 if TYPE_CHECKING:
-    from ....indexer.meaning.model import Model
+    from ....indexer.meaning.model import Model, Worded
 
 _BLOCK = 64  # windows of the query that meet each stored one together
 _FAR = 2**20
@@ -43,21 +43,28 @@ def nearest_windows(
     model: "Model", query: GivenDocument, wanted: Flags, among: Searcher | GivenDocument
 ) -> list[Window]:
     """A long text is searched an essay's length at a time, and so as closely as an essay."""
-    firsts = np.arange(0, max(1, len(query) - STRIDE) if len(query) else 0, STRIDE // 2)
-    stops, before = np.minimum(firsts + WINDOW, len(query)), np.append(0, wanted.cumsum())
+    step = round(STRIDE // 2 * query.ruler.pace)
+    firsts = np.arange(0, max(1, len(query) - 2 * step) if len(query) else 0, step)
+    stops, before = query.ruler.moved(firsts, WINDOW), np.append(0, wanted.cumsum())
     firsts = firsts[4 * (before[stops] - before[firsts]) > stops - firsts]
     parts = np.array_split(firsts, max(1, ceil(len(firsts) * (STRIDE // 2) / SETTINGS.essay_words)))
-    return [window for some in parts for window in _nearest_to(model, query, some, among)]
+    read = _read(model, query)
+    return [one for some in parts for one in _nearest_to(model, query, read, some, step, among)]
 
 
 def _nearest_to(
-    model: "Model", query: GivenDocument, firsts: Ints, among: Searcher | GivenDocument
+    model: "Model",
+    query: GivenDocument,
+    read: "Worded",
+    firsts: Ints,
+    step: int,
+    among: Searcher | GivenDocument,
 ) -> list[Window]:
     """Words of one language are nearer than any translation, so each kind has its own best."""
-    stops, nearest = np.minimum(firsts + WINDOW, len(query)), SETTINGS.nearest
-    signs, strong = (_signs(model, query, firsts, stops, one) for one in (False, True))
+    stops, nearest = query.ruler.moved(firsts, WINDOW), SETTINGS.nearest
+    signs, strong = (model.windows(read, firsts, stops, one) for one in (False, True))
     # The windows before and after each that do not overlap it, or -1.
-    wanted_firsts = firsts[:, None] + (-WINDOW, WINDOW)
+    wanted_firsts = firsts[:, None] + np.array([-1, 1]) * step * (WINDOW // (STRIDE // 2))
     beside = np.searchsorted(firsts, wanted_firsts)
     beside[np.append(firsts, -1)[beside] != wanted_firsts] = -1
     given = signs, strong, beside, nearest
@@ -108,16 +115,14 @@ def _best(rows: Ints, count: int) -> Ints:
     return rows[np.arange(len(rows)) - np.searchsorted(rows[:, 0], rows[:, 0]) < count]
 
 
-def _signs(
-    model: "Model", text: GivenDocument, firsts: Ints, stops: Ints, strong: bool = False
-) -> Hashes:
-    pieces = model.pieces(words := text.lexicon.words, [text.language] * len(words))
-    return model.windows(pieces, text.ids, firsts, stops, strong)
+def _read(model: "Model", text: GivenDocument) -> "Worded":
+    words = text.lexicon.words
+    return model.read(words, [text.language] * len(words), text.ids, np.array([0]))
 
 
 def _of_text(model: "Model", text: GivenDocument) -> _Stored:
     words = np.array([len(text)])
-    signs = _signs(model, text, *window_spans(np.array([0]), words))
+    signs = model.windows(_read(model, text), *window_spans(np.array([0]), words, text.ruler))
     return _Stored(signs.ravel(), window_cuts(words), np.array([0]), np.array([-1]))
 
 

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from ....core.intervals import Span
 from ....core.kernel import Floats, Ints, kernel
+from ....indexer.analysis.lengths import Ruler, word_lengths
 from ....indexer.meaning.table import SCALE
 from ....warehouse.schema import VOCABULARY
 from ....warehouse.segment import Segment
@@ -29,6 +31,8 @@ class WordPairs(NamedTuple):
     there: Ints
     gains: Floats  # from 0 to 1
     weights: Floats  # by pair of stretches: what each of the two could earn at most
+    sizes: Ints  # the stored words that each of the two is: several, if a script has no spaces
+    shifts: Floats  # by how many words of English the second stands later in its stretch
 
 
 def word_pairs(model: "Model", pairs: Sequence[tuple[Stretch, Stretch]]) -> WordPairs:
@@ -52,14 +56,28 @@ def word_pairs(model: "Model", pairs: Sequence[tuple[Stretch, Stretch]]) -> Word
         else:
             words += holder.column(VOCABULARY, "word").take(own).to_pylist()
             languages += holder.column(VOCABULARY, "language").take(own).to_pylist()
-    vectors, cuts = model.words(model.pieces(words, languages)), np.cumsum(list(map(len, keys)))
-    both = np.array(sides, np.int64).reshape(-1, 2)
-    return WordPairs(*_mutual_best(*vectors, tokens, cuts, both, SETTINGS.unlike, SETTINGS.alike))
+    cuts, both = np.cumsum(list(map(len, keys))), np.array(sides, np.int64).reshape(-1, 2)
+    read = model.read(words, languages, tokens, cuts)
+    which, here, there, gains, weights = _mutual_best(
+        *model.words(read.pieces), read.tokens, cuts, both, SETTINGS.unlike, SETTINGS.alike
+    )
+    places = cuts[both[which]] + np.column_stack([here, there])
+    opens = (
+        np.union1d(np.flatnonzero(read.tokens != read.inside), cuts) if read.inside >= 0 else None
+    )
+    sizes = (
+        np.ones_like(places)
+        if opens is None
+        else opens[opens.searchsorted(places, "right")] - places
+    )
+    ruler = Ruler(tokens, word_lengths(pa.array(words, pa.string())))
+    before = ruler.before(places) - ruler.before(cuts[both[which]])
+    return WordPairs(which, here, there, gains, weights, sizes, before[:, 1] - before[:, 0])
 
 
 def in_step(found: WordPairs) -> Floats:
     """What each pair of stretches earns, where words far from its main diagonal earn half."""
-    count, shifts = len(found.weights), found.there - found.here
+    count, shifts = len(found.weights), found.shifts
     total = np.bincount(found.which, found.gains, count)
     middle = np.bincount(found.which, found.gains * shifts, count) / np.maximum(total, 1e-9)
     is_near = abs(shifts - middle[found.which]) <= SETTINGS.band

@@ -132,7 +132,7 @@ class Check:
         return self.by_sentences(self.regions(self.windows(matches, scope)), matches, scope)
 
     def windows(self, matches: list[Match], scope: Searcher) -> list[Window]:
-        known = explained(len(self.text), [match.alignment for match in matches])
+        known = explained(self.query, [match.alignment for match in matches])
         stored = scope if self.given is None else self.given
         return nearest_windows(
             self._model, self._analysed, ~self.survey(scope).text.skipped & ~known, stored
@@ -163,7 +163,8 @@ class Check:
         subjects = [one for one in judged if one.is_common and one.kind == "rewritten"]
         worded = [one for one in matches if one.kind != "rewritten" and _is_in(one, subjects)]
         kept = [one for one in judged if one not in subjects] + worded
-        return [one for one in kept if one.words >= self.options.shortest] + stock
+        length, shortest = self.query.ruler.length, self.options.shortest
+        return [o for o in kept if length(o.first_word, o.in_query.stop) >= shortest] + stock
 
     def _judged(self, found: Iterable[Match], crowds: Iterable[Crowd] = ()) -> list[Match]:
         matches = list(found)

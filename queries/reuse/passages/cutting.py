@@ -40,7 +40,8 @@ def pieces(query: Source, source: Source, match: Match) -> list[Match]:
     if not quotations and not scopes:
         return []
     copied = copied_citations(query, source, match)
-    is_shared = in_shared_runs(query.terms[match.in_query], source.terms[match.in_source])
+    terms, pace = (query.terms[match.in_query], source.terms[match.in_source]), query.ruler.pace
+    is_shared = in_shared_runs(*terms, round(RUN * pace))
 
     def shared_words(start: int, end: int) -> int:
         return int(is_shared[start - first : end - first].sum())
@@ -71,7 +72,7 @@ def pieces(query: Source, source: Source, match: Match) -> list[Match]:
             (a, b)
             for a, b in pairwise([start, *cuts, end])
             if not {a, b} & quoted_ends
-            or shared_words(a, b) > _COPIED
+            or shared_words(a, b) > _COPIED * pace
             or (credit.length(a, b) > _LEAD_IN and not credit.cited(a, b, copied))
         ]
         spans += _joined(credit, kept)

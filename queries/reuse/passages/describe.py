@@ -145,8 +145,9 @@ class Describer:
 
     def _reported(self, match: Match) -> list[Match]:
         options = self._text.options
-        fewest = options.shortest if match.words < options.min_words else options.min_words
-        return reported(self._pieces(match), match, fewest)
+        length = self._query.ruler.length(match.first_word, match.in_query.stop)
+        fewest = options.shortest if length < options.min_words else options.min_words
+        return reported(self._pieces(match), match, round(fewest * match.words / length))
 
     def _pieces(self, match: Match) -> list[Match]:
         key = match.doc_id, match.first_word, match.words, match.source_first_word

@@ -19,7 +19,7 @@ from .results import PROBABLY_OWN, Finding, Passage
 from .search import Options, Search, SearchedText
 from .statements import with_statements
 from .versions import Versions, versions_among
-from .warnings import warnings_of
+from .warnings import beyond_meaning, warnings_of
 
 
 def opened(context: Context, search: Search) -> Check:
@@ -142,7 +142,11 @@ def described(
     doubts = [PROBABLY_OWN] if any(one.probably_own for one in found["sources"]) else []
     return found | {
         "searched": {"documents": documents, "words": words, "meaning": bool(check.extras.model)},
-        "warnings": [*warnings_of(check.text, words, scope), *doubts],
+        "warnings": [
+            *warnings_of(check.text, words, scope),
+            *beyond_meaning(check, scope),
+            *doubts,
+        ],
         "quotations": [],
         "quoted_sources": [],
     }

@@ -27,7 +27,9 @@ class Survey:
         self._is_weighed = detector(text.options.method).is_weighed
         self._held = WidelyHeld.nothing(len(text))
         if self._is_weighed and scope.documents >= SETTINGS.few:
-            runs = runs or partial(Runs.of, scope, text.query.terms, SETTINGS.run)
+            runs = runs or partial(
+                Runs.of, scope, text.query.terms, text.query.ruler.fewest(SETTINGS.run)
+            )
             self._held = widely_held(text.query, runs().outside(text.skipped), background)
         self.crowds = self._held.crowds
         self.text = copy(text)  # in which stock wording is no evidence
@@ -39,7 +41,8 @@ class Survey:
         yield from self._held.shown.items()
         query, options = self.text.query, self.text.options
         if self._is_weighed and options.has_mosaics:
-            runs = short_runs(query, self.scope, options.shortest).outside(self.text.skipped)
+            n = query.ruler.fewest(options.shortest)
+            runs = short_runs(query, self.scope, n).outside(self.text.skipped)
             yield from piece_seeds(query, runs).items()
 
     def weighed(self, found: Sequence[Found]) -> tuple[list[Found], list[Found]]:
@@ -50,8 +53,8 @@ class Survey:
         counting, stock = self._scales.weighed([o for o in found if o.match.found_by != "piece"])
         spans = [(one.match.query_start, one.match.query_end) for one in counting]
         # To weigh a piece costs more than to see whether it stands alone.
-        if pieces := near_others(len(self.text), pieces, spans):
-            counting += in_mosaics(len(self.text), self._scales.weighed(pieces)[0], spans)
+        if pieces := near_others(self.text.query, pieces, spans):
+            counting += in_mosaics(self.text.query, self._scales.weighed(pieces)[0], spans)
         return counting, stock
 
     def credits(self, matches: Sequence[tuple[Source, Alignment]]) -> list[float]:

@@ -4,11 +4,16 @@ from collections.abc import Iterator
 
 from ....core.errors import ResultWarning
 from ....indexer import plausibility
+from ....indexer.analysis.languages import UNDETERMINED
+from ....indexer.meaning import store
 from ...engine.documents import own_reason
 from ...engine.searcher import Searcher
+from .check import Check
 from .search import SearchedText
 
 _NAMED_SECTIONS = 12
+_TELLING = 20  # words, under which a text's language is too unsure to warn of
+_LARGE_PART = 0.1  # of the searched documents
 _MOST_OWN = 3  # peers by one author and by no other, beyond which the label is in doubt
 
 
@@ -44,3 +49,24 @@ def warnings_of(
             f"All the queries have the author {text.query.author}, "
             "so what they share counts against none of them.",
         )
+
+
+def beyond_meaning(check: Check, scope: Searcher) -> Iterator[ResultWarning]:
+    """Of the languages on either side that the model was not trained on."""
+    if not (model := check.extras.model):
+        return
+    texts = [one for one in (check.query, check.given) if one and one.ruler.length() >= _TELLING]
+    languages = {one.language for one in texts}
+    if check.given is None:
+        languages |= scope.kept(_main_languages)
+    if lacking := sorted(one for one in languages - {UNDETERMINED} if store.lacks(model, one)):
+        yield ResultWarning(
+            "meaning-language",
+            f"The model of meaning was not trained on the language {' or '.join(lacking)}, "
+            "so translations and rewording in it may be missed. Its words were searched as usual.",
+        )
+
+
+def _main_languages(scope: Searcher) -> set[str]:
+    counts = scope.column("language").value_counts().to_pylist() if scope.documents else []
+    return {one["values"] for one in counts if one["counts"] >= _LARGE_PART * scope.documents}

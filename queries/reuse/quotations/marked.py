@@ -121,7 +121,7 @@ def _single(query: Source) -> Iterator[Marked]:
 
 def _is_resumed(query: Source, one: Marked, sequel: Marked) -> bool:
     stop, first = one.span[1], sequel.span[0]
-    if not 0 < first - stop <= SETTINGS.interruption:
+    if not 0 < first - stop <= SETTINGS.interruption * query.ruler.pace:
         return False
     if sequel.opens_paragraph:
         return False

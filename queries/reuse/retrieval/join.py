@@ -50,7 +50,9 @@ class SelfJoin(Seeder):
         if not (repeats := self._repeats):
             return super().runs(query, min_words, skipped)
         possible = repeats.starts_in(query.terms) & clear_of(skipped, repeats.n)
-        return Runs.of(self.searcher, query.terms, repeats.n, possible)
+        if (n := query.ruler.fewest(repeats.n)) > repeats.n:
+            possible &= clear_of(skipped, n) & (np.arange(len(query)) + n <= len(query))
+        return Runs.of(self.searcher, query.terms, n, possible)
 
     def rank(self, query: Source) -> int:
         return int(self._every_rank[self.searcher.number(query.doc_id)])

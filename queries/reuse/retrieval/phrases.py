@@ -91,6 +91,8 @@ def telling_phrases(
     rarity = rarity_of(counts, repeats, phrases.cuts, SETTINGS.neighbours)
     used = ((rarity <= SETTINGS.commonest) & (earlier * counts <= SETTINGS.fan_out)).nonzero()[0]
     weights = np.log(SETTINGS.worthless / rarity[used])
+    if not query.ruler.is_plain:  # a shared word of several letters is several phrases
+        weights *= query.ruler.each(places[used]) ** 2
     quotas = np.maximum(1, SETTINGS.pairings // repeats[used])
     telling = of_phrases(postings, _places(found[used], size))
     return Weighed(telling, places[used], weights, quotas, counts[used])

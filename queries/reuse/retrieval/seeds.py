@@ -95,7 +95,7 @@ class Seeder:
         return Seeds(dict(found), crowds)
 
     def runs(self, query: Source, min_words: int, skipped: Flags) -> Runs:
-        n = min(min_words, SETTINGS.longest_run)
+        n = query.ruler.fewest(min(min_words, SETTINGS.longest_run))
         return Runs.of(self.searcher, query.terms, n).outside(skipped)
 
     def chains(

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from echoline.indexer.analysis.lengths import Ruler
 from echoline.indexer.meaning import model
 from echoline.indexer.meaning.table import SCALE
 from echoline.indexer.meaning.windows import window_spans
@@ -24,7 +25,8 @@ def pieces(pick, count):
 def test_a_window_has_the_signs_of_its_words_sum(pick, sizes):
     (table, ids, cuts), sizes = pieces(pick, 7), np.array(sizes)
     starts, tokens = np.append(0, (sizes + 1).cumsum())[:-1], pick.integers(0, 7, sum(sizes + 1))
-    firsts, stops = window_spans(starts, sizes)
+    lengths = pick.choice([1, pick.choice([1, 0.25])], 7)
+    firsts, stops = window_spans(starts, sizes, Ruler(tokens, lengths))
     assert set(stops) >= set((starts + sizes)[sizes > 0])
     vectors = np.array([table[ids[cuts[n] : cuts[n + 1]]].sum(axis=0) for n in range(7)])
     signs = model._signs(table, ids, cuts, tokens, firsts, stops, False)
