@@ -55,7 +55,7 @@ def form_of(written: str, unit: str) -> str:
     if unit == "cased":
         return normalise("NFC", word).translate(_LIGATURES)
     if unit == "word":
-        return lower(word.translate(_A_TO_Z)).translate(_LIGATURES)
+        return _plain(lower(word.translate(_A_TO_Z)))
     return Lexicon([word.translate(_A_TO_Z)]).terms[0]
 
 
@@ -75,6 +75,11 @@ def as_lists(sizes: Ints, values: pa.Array) -> pa.Array:
     return pa.ListArray.from_arrays(np.append(0, sizes.cumsum()).astype(np.int32), values)
 
 
+def _plain(word: str) -> str:
+    """Unicode's lower case of the Turkish İ is an i with a second dot, which nobody types."""
+    return word.translate(_LIGATURES).replace("i\u0307", "i")
+
+
 def _stored(segment: Segment, unit: str) -> Forms:
     # Copies, since a mapped file must be let go of when its segment is.
     terms = np.array(segment.mapped(VOCABULARY, "term_hash"))
@@ -83,7 +88,7 @@ def _stored(segment: Segment, unit: str) -> Forms:
         return Forms(spellings, np.array(segment.mapped(VOCABULARY, f"{unit}_hash")), terms)
     # Most words are their own terms, whose hashes are stored.
     differs = pc.not_equal(spellings, segment.column(VOCABULARY, "term"))
-    words = [word.translate(_LIGATURES) for word in spellings.filter(differs).to_pylist()]
+    words = list(map(_plain, spellings.filter(differs).to_pylist()))
     hashes = terms.copy()
     hashes[np.array(differs)] = hash_words(words)
     return Forms(pc.replace_with_mask(spellings, differs, pa.array(words, "string")), hashes, terms)

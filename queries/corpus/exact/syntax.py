@@ -16,6 +16,8 @@ _TOKEN = re.compile(r"\{[^{}]*\}|[()|]|\s+|[^\s(){}|]+|.")
 _TIMES = re.compile(r"\{\s*([0-9]{1,9})?\s*(,)?\s*([0-9]{1,9})?\s*\}")
 # What other query languages give a meaning to. To pass over it would answer another question.
 _FOREIGN = re.compile(r"\.\.|…|(?<!\d)\.[*?]|[\[\]{}\\_#@%]")
+_OPERATOR = re.compile(r"(?<![^\s(|])(?:AND|OR|NOT|NEAR(?:/\d+)?)(?![^\s)|])")
+_LOOSE_HYPHEN = re.compile(r"^[-!]\w|\w-$")  # as for an ending, a sign or a word to leave out
 _WILDCARDS = str.maketrans("*?", "00")  # a digit joins the letters around it, and parts Chinese
 
 
@@ -39,6 +41,8 @@ def parse(text: str, unit: str) -> Items:
     if unit in ("wordlen", "t9"):
         items = tuple(map(Slot, _of_digits(text, unit)))
     else:
+        if unit != "cased":
+            _refuse_operators(text)
         items = _Parser(text).whole()
         if has_bare_bar(text) and _repeats_a_neighbour(text):
             raise unclear_bar(text)
@@ -46,6 +50,16 @@ def parse(text: str, unit: str) -> Items:
         raise UsageError("A pattern needs at least one word, or a * for one.")
     _check_size(_slots(items))
     return items
+
+
+def _refuse_operators(text: str) -> None:
+    """Among other capitals, as in TO BE OR NOT TO BE, they are words."""
+    rest = _OPERATOR.sub("", text)
+    if (found := _OPERATOR.search(text)) and rest.strip() and not rest.isupper():
+        raise UsageError(
+            f"A pattern has no {found[0]}. Write (either|or), or *{{0,4}} for words in between. "
+            f"For the word itself, write {found[0].lower()}."
+        )
 
 
 def has_bare_bar(text: str) -> bool:
@@ -159,6 +173,8 @@ class _Parser:
         foreign = found[0] if (found := _FOREIGN.search(token)) else next(symbols, None)
         if foreign in ("..", "…"):
             self._refuse("dots. A gap of one to four words is *{1,4}")
+        if _LOOSE_HYPHEN.search(token):
+            self._refuse(f"{token}. Signs are not searched, and a word's part is *ing or un*")
         starts, ends = word_offsets(token.translate(_WILDCARDS))
         if foreign or not len(starts):
             self._refuse(
