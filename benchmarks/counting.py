@@ -38,6 +38,7 @@ SELECT ngram, author, count(*) AS occurrences, count(DISTINCT doc_id) AS documen
 """
 GAP = "not only *{1,4} but"
 GAP_REGEX = r"(?i)\bnot\W+only(?:\W+\w+){1,4}?\W+but\b"
+LINE_REGEX = rf"(?:\w+\W+){{0,8}}{GAP_REGEX}(?:\W+\w+){{0,8}}"
 
 
 def kind_of(character: str) -> str:
@@ -82,7 +83,9 @@ def grams(words: list[str], n: int) -> Iterator[str]:
 
 def slow_counts(cased: dict[str, list[str]]) -> Iterator[tuple[str, dict]]:
     """Queries whose last column is a count, each with its right answer."""
-    texts = {name: [word.lower() for word in words] for name, words in cased.items()}
+    texts = {
+        name: [word.replace("İ", "i").lower() for word in words] for name, words in cased.items()
+    }
     every = Counter(word for words in texts.values() for word in words)
     yield "SELECT ngram, occurrences FROM frequencies()", every
     yield (
@@ -179,6 +182,19 @@ def gap(data: Path, folder: Path) -> Iterator[list[object]]:
             "Its lines, from the index": f"FROM concordance('{GAP}', as_written := false)",
             "Its first 50 lines, as written": f"{lines} LIMIT 50",
             "All its lines, as written": lines,
+            "The regular expression, with 8 words on each side": (
+                f"SELECT doc_id, unnest(regexp_extract_all(text, '{LINE_REGEX}')) FROM texts"
+            ),
+        }
+        yield from timed(store, queries)
+        page = "LIMIT 50 OFFSET 100000"
+        queries = {
+            "A page of `of the`, with `ORDER BY after`": (
+                f"FROM concordance('of the') ORDER BY after {page}"
+            ),
+            "With `sort := '1R 2R'`": f"FROM concordance('of the', sort := '1R 2R') {page}",
+            "In order of place": f"FROM concordance('of the') {page}",
+            "Its `distribution` by name": "FROM distribution('of the', by := 'name')",
         }
         yield from timed(store, queries)
 

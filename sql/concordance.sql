@@ -2,7 +2,8 @@
 
 -- Every place of a pattern, with the words around it: `bank*`, `wom?n`, `not only *{1,4} but`, `(of the|in a)`.
 CREATE MACRO concordance(
-    pattern, among := all_documents(), context_words := 8, unit := 'word', as_written := true, within := 'document'
+    pattern, among := all_documents(), context_words := 8, unit := 'word', as_written := true, within := 'document',
+    sort := NULL
 ) AS TABLE
 SELECT
     _h.name AS name, _h.doc_id AS doc_id, _h.pos AS pos,
@@ -18,7 +19,7 @@ FROM (
         _written_lines(_searcher(), _h.doc_id, _h.pos, _h.words, context_words) AS _written,
         _indexed_lines(_searcher(), _h.doc_id, _h.pos, _h.words, context_words) AS _indexed,
         _indexed_lines(_searcher(), _h.doc_id, _h.pos, _h.words, 0) AS _bare
-    FROM (SELECT unnest(_hits(_searcher(), pattern, context_words, unit, within, among)) AS _h)
+    FROM (SELECT unnest(_hits(_searcher(), pattern, context_words, unit, within, sort, among)) AS _h)
 )
 WHERE as_written IS NOT NULL;
 

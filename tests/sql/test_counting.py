@@ -93,6 +93,10 @@ def test_lines_are_as_written_with_their_offsets(library, pattern, matches):
         ("a *{3,1} b", "allows no word"),
         ("[word='a']", "cannot be searched"),
         ("a.*", "cannot be searched"),
+        ("whale OR shark", "has no OR"),
+        ("whale NEAR/3 ship", "has no NEAR/3"),
+        ("-ing", "a word's part"),
+        ("un-", "a word's part"),
         ("a , b", "cannot be searched"),
         ("", "at least one word"),
         ("a{0,1}", "at least one word"),
@@ -134,6 +138,13 @@ def test_look_alike_words_are_counted_as_written(scratch_store, unit):
     assert len(rows(store, "FROM occurrences('world cop world', unit := 'term')")) == 1
 
 
+def test_a_dotted_capital_is_the_same_word(scratch_store):
+    store = scratch_store(["İki gün, iki gece. TO BE OR NOT"])
+    assert rows(store, "SELECT ngram, occurrences FROM frequencies() LIMIT 1") == [("iki", 2)]
+    assert rows(store, "SELECT match FROM concordance('İKİ')") == [("İki",), ("iki",)]
+    assert len(rows(store, "FROM concordance('BE OR NOT')")) == 1
+
+
 def test_groups_are_columns_or_fields(library):
     query = "SELECT grp, occurrences, documents, all_words FROM distribution('schön', by := $1)"
     assert rows(library, query, "year")[:2] == [("980", 2, 1, 10), ("1859", 1, 1, 10)]
@@ -149,6 +160,23 @@ def test_only_the_lines_of_a_page_are_made(library):
         assert rows(library, "SELECT count(*) FROM concordance('*')") == [(len(every),)]
         assert rows(library, "FROM concordance('*') LIMIT 3 OFFSET 20") == every[20:23]
     assert sum(len(call.args[0]._ordinals) for call in made.call_args_list) == 3
+
+
+@pytest.mark.parametrize("sort", ["1R 2R", "1l, match", "match 3L"])
+def test_lines_are_sorted_by_the_words_around_them(scratch_store, sort):
+    store = scratch_store(["b a c a b b", "Ä a"], ["a a c b ä a z", "none"])
+    keys = {
+        "1R 2R": "after",
+        "1l, match": "string_split(before, ' ')[-1], ngram",
+        "match 3L": "ngram, string_split(before, ' ')[-3] NULLS FIRST",
+    }
+    lines = "SELECT name, pos FROM concordance('a|b *{0,1} a|c', as_written := false, "
+    reach = f"context_words := {2 if sort == '1R 2R' else 3}"
+    right = rows(store, f"{lines} {reach}) ORDER BY {keys[sort]}, name, pos")
+    assert rows(store, f"{lines} sort := $1)", sort) == right != []
+    assert rows(store, "FROM concordance('absent', sort := $1)", sort) == []
+    with pytest.raises(echoline.UsageError, match="1R for the first"):
+        rows(store, "FROM concordance('a', sort := $1)", f"{sort} R")
 
 
 words = st.sampled_from([*WORDS, "*", "?x"])

@@ -18,6 +18,7 @@ from ..exact.sentences import is_sentence
 from .groups import Groups
 from .lines import Lines
 from .neighbours import neighbours_of
+from .ordering import MATCH, in_order, steps_of
 from .tally import Ngrams, numbered, parts_of, spelled, tally
 
 _PARTS = {"before": str, "match": str, "after": str}
@@ -43,23 +44,32 @@ class Part(NamedTuple):
 
 @sql_function("_hits", returns=_HIT)
 def hits(
-    searcher: Searcher, pattern: str, context_words: int, unit: str, within: str, among: Ids = ()
+    searcher: Searcher,
+    pattern: str,
+    context_words: int,
+    unit: str,
+    within: str,
+    sort: str = "",
+    among: Ids = (),
 ) -> Iterator[Columns]:
     errors.within("context_words", context_words, 0)
+    steps = steps_of(sort)
     wanted, searcher = Pattern.of(pattern, unit, within), searcher.narrowed(among)
     if not (found := wanted.hits(searcher)):
         return
     documents = searcher.kept(DocumentMap)
     places = documents.places(one.positions for one in found)
-    order = places.argsort(kind="stable")
+    sizes = np.concatenate([one.sizes for one in found])
+    chars = int(pc.binary_length(documents.names).to_numpy()[places >> 32].sum())
+    chars += _WORD_CHARS * int(sizes.sum()) if MATCH in steps else 0
+    refuse_large_result(chars + _HIT_CHARS * len(places), "Ask for a rarer pattern.")
+    order = in_order(searcher, found, places, steps)
     ordinals = places[order] >> 32
-    names = int(pc.binary_length(documents.names).to_numpy()[ordinals].sum())
-    refuse_large_result(names + _HIT_CHARS * len(places), "Ask for a rarer pattern.")
     yield {
         "name": documents.names.take(ordinals),
         "doc_id": documents.doc_ids[ordinals],
         "pos": places[order] & 0xFFFFFFFF,
-        "words": np.concatenate([one.sizes for one in found])[order],
+        "words": sizes[order],
     }
 
 
