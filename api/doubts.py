@@ -1,6 +1,6 @@
 """Warnings that a query may be counted against an earlier copy of itself."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
@@ -33,10 +33,11 @@ def with_doubts(findings: Iterable[Finding], are_peers: bool) -> Iterator[Findin
         yield from judged(some)
 
 
-def with_same_file(finding: Finding) -> Finding:
+def with_same_file(finding: Finding, may_name: Callable[[str], bool]) -> Finding:
     """With no author, nothing tells a file that is checked again from another student's copy."""
     if any(
-        one.source.endswith(f"/{finding.query}") and one.holds > 0.99 for one in _twins(finding)
+        one.source.endswith(f"/{finding.query}") and one.holds > 0.99 and may_name(one.source)
+        for one in _twins(finding)
     ):
         return replace(finding, warnings=[*finding.warnings, _SAME_FILE])
     return finding

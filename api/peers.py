@@ -23,6 +23,7 @@ _TAKEN_FOR_ITSELF = ResultWarning(
 
 def itself(searcher: Searcher, query: Document, is_trusted: bool = True) -> list[int]:
     """The stored documents that are the query's own file, also from another download."""
+    searcher = searcher.unveiled
     found = searcher.ids_where("path", [query.path]) if query.path else []
     if query.hand_in and query.hand_in.is_known_again and is_trusted:
         for one in map(searcher.document, searcher.ids_where("digest", [digest(query.text)])):
@@ -63,7 +64,8 @@ class Peers(NamedTuple):
                 namesake = searcher.document(doc_id(query.name))
                 is_same = namesake.field("digest") == digest(query.text)
                 is_unsure = is_same and not (query.author and namesake.author)
-                if is_trusted and (is_unsure or query.byline.own_reason(namesake.byline)):
+                may_tell = is_trusted and not namesake.is_veiled
+                if may_tell and (is_unsure or query.byline.own_reason(namesake.byline)):
                     stored.add(namesake.doc_id)
                     unsure |= {query.name} if is_unsure else set()
             is_free = query.name not in taken or doc_id(query.name) in stored

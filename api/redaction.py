@@ -1,6 +1,6 @@
 """A finding without some of its sources, or without what they say beyond the query."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container, Mapping
 from dataclasses import replace
 from functools import cache
 from itertools import chain, pairwise
@@ -25,6 +25,7 @@ _UNREAD: dict[str, Any] = {
     "sentences": [],
 }
 _FLAGS = "common", "own_submission"
+_SHARES = "sources", "excluded_versions", "stock_sources", "quoted_sources"
 _GAP = "…"
 
 Excerpts = TypeVar("Excerpts", bound=Excerpt)
@@ -94,23 +95,82 @@ def in_excerpts(finding: Finding) -> Finding:
 
     Any word beyond those could be sent back for the next, until the whole source was read.
     """
+    shown = _cut(finding, lambda _: True)
+    return without(shown, {one.source for one in finding.named_sources if one.submission}, ANOTHER)
+
+
+def relabelled(finding: Finding, labels: Mapping[str, str]) -> Finding:
+    """Some sources stand each under a label, with only the words that the query has too."""
+
+    def place(part: Part) -> Part:
+        return replace(part, source=labels[part.source]) if part.source in labels else part
+
+    def share(one: Share) -> Share:
+        if one.source not in labels:
+            return one
+        flags = {name: getattr(one, name) for name in (*_FLAGS, "submission", "own_reason")}
+        return Share(labels[one.source], one.share, one.holds, **flags)
+
+    shown = _cut(finding, labels.__contains__)
+    shares: dict[str, Any] = {name: list(map(share, getattr(shown, name))) for name in _SHARES}
+    is_doubted = any(one.probably_own for one in shares["sources"])
+    return replace(
+        shown,
+        passages=[
+            replace(
+                place(one),
+                also_in=list(map(place, one.also_in)),
+                doc_id=None if one.source in labels else one.doc_id,
+            )
+            for one in shown.passages
+        ],
+        matches=[
+            replace(one, whole=place(one.whole), pieces=list(map(place, one.pieces)))
+            for one in shown.matches
+        ],
+        warnings=[one for one in shown.warnings if is_doubted or one != PROBABLY_OWN],
+        quotations=quotations_relabelled(finding.quotations, labels),
+        **shares,
+    )
+
+
+def renumbered(numbers: Container[int], old: Finding, new: Finding) -> list[int]:
+    """A review numbers sources in order of name, and one of these findings has them relabelled."""
+    before, after = ([match.whole.source for match in one.matches] for one in (old, new))
+    names = dict(zip(before, after, strict=True))
+    chosen = {names[name] for at, name in enumerate(sorted(names)) if at in numbers}
+    return [at for at, name in enumerate(sorted(set(after))) if name in chosen]
+
+
+def quotations_relabelled(found: list[Quotation], labels: Mapping[str, str]) -> list[Quotation]:
+    return [
+        replace(_cut_quotation(one), source=labels[one.source], doc_id=None)
+        if one.source and one.source in labels
+        else one
+        for one in found
+    ]
+
+
+def _cut(finding: Finding, is_cut: Callable[[str], bool]) -> Finding:
     shared = cache(shared_words)
 
     def cut(part: Excerpts) -> Excerpts:
-        if part.kind == "verbatim":
+        if part.kind == "verbatim" or not is_cut(part.source):
             return part
         text = shared(finding.text[part.query_start : part.query_end], part.source_text)
         return replace(part, source_text=text, sentences=[])
 
-    matches = (
-        DescribedMatch(cut(m.whole), [*map(cut, m.pieces)], m.source_chars, "")
-        for m in finding.matches
+    def match(one: DescribedMatch) -> DescribedMatch:
+        if not is_cut(one.whole.source):
+            return one
+        return DescribedMatch(cut(one.whole), list(map(cut, one.pieces)), one.source_chars, "")
+
+    return replace(
+        finding,
+        passages=list(map(cut, finding.passages)),
+        matches=list(map(match, finding.matches)),
+        quotations=[_cut_quotation(q) if is_cut(q.source or "") else q for q in finding.quotations],
     )
-    passages, quotations = map(cut, finding.passages), map(_cut_quotation, finding.quotations)
-    shown = replace(
-        finding, passages=list(passages), matches=list(matches), quotations=list(quotations)
-    )
-    return without(shown, {one.source for one in finding.named_sources if one.submission}, ANOTHER)
 
 
 def quotations_in_excerpts(found: list[Quotation], readings: Container[str]) -> list[Quotation]:

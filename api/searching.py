@@ -120,7 +120,7 @@ class Scope:
             row["sources"] = list(map(self._with_fields, row["sources"]))
             row |= _style_check(query, row["passages"]) if style else {}
             finding = from_row(Finding, finding_row(row, query, self.description, options))
-            findings.append(with_same_file(finding) if self._is_trusted else finding)
+            findings.append(with_same_file(finding, self._may_name))
         return findings
 
     def quotations(self, queries: list[Document]) -> list[list[Quotation]]:
@@ -144,8 +144,11 @@ class Scope:
         """A stranger is shown none. What stands for several sources is no document."""
         if self._is_trusted:
             with suppress(UsageError):
-                return self._whole.document(doc_id(source)).fields.as_dict() or None
+                return self._whole.unveiled.document(doc_id(source)).fields.as_dict() or None
         return None
+
+    def _may_name(self, source: str) -> bool:
+        return self._is_trusted and not self._whole.document(doc_id(source)).is_veiled
 
     def _is_from_a_reading(self, text: str) -> bool:
         """Whether it is a small part of a stored work. A whole class may paste one paragraph."""
@@ -172,7 +175,7 @@ class Scope:
         if self._exclude_own:
             if not query.author:
                 raise InputError(query.name, "has no author, so no work can be left out as its own")
-            excluding += self._whole.ids_by(query.byline)
+            excluding += self._whole.unveiled.ids_by(query.byline)
         return query, excluding
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from copy import copy
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -33,7 +34,7 @@ from ..queries.corpus.clusters.results import ClusterPlace
 from ..queries.corpus.duplicates.results import Duplicate
 from ..queries.corpus.pairs.results import Pairing
 from ..queries.engine.macros import call
-from ..queries.engine.snapshots import SearcherManager
+from ..queries.engine.snapshots import SearcherManager, SearcherView
 from ..queries.engine.work import Work
 from ..queries.reuse.passages.results import Finding
 from ..queries.reuse.places.results import Candidate, Parallel
@@ -519,6 +520,12 @@ class Warehouse:
     def select(self, searcher: "Searcher", where: str) -> "Searcher":
         """For the package's own modules: the documents that meet a SQL condition."""
         return self._console().select(searcher, where)
+
+    def through(self, view: Callable[["Searcher"], "Searcher"]) -> Self:
+        """Likewise: its queries see each snapshot as `view` makes it. It needs no closing."""
+        other = copy(self)
+        other.searchers, other._opened = SearcherView(self.searchers, view), None
+        return other
 
     def _console(self) -> "Console":
         from ..queries.engine.console import Console

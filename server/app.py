@@ -46,7 +46,6 @@ def application(service: Service, urls: list[str]) -> FastAPI:
     for kind in (*invalid, api.EcholineError, sqlite3.OperationalError, OSError):
         app.add_exception_handler(kind, refusal_of)
     app.add_middleware(Guard, service, app.state.metrics, urls)
-    described = app.openapi()
-    described["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-    described["security"] = [{"token": []}]
+    for path, operations in app.openapi()["paths"].items():
+        assert all("security" in one for one in operations.values()), f"{path} has no role"
     return app

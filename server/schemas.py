@@ -216,6 +216,7 @@ class Job(BaseModel):
     kind: JobKind
     name: str
     owner: str
+    course: str | None
     created: str
     state: JobState
     ahead: int  # jobs before it in the queue

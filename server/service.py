@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import Annotated, Any
 
 import psutil
-from fastapi import Depends, HTTPException, Request
+from fastapi import Depends, HTTPException, Request, Security
+from fastapi.security import HTTPBearer
 
 from .. import api
 from ..api.erasure import reach_server
@@ -15,6 +16,9 @@ from ..core.processes import Stopped, Worker
 from ..warehouse.erasure import Erased
 from ..warehouse.manifest import Manifest
 from ..warehouse.snapshot import Snapshot
+from .access.audit import Audit
+from .access.courses import Courses
+from .access.sight import STRANGER, Sight
 from .lanes import Lane
 from .library import Library
 from .limits import Limits
@@ -30,7 +34,8 @@ class Service:
         warehouse.wait = limits.write_wait
         self.database = Database(state_file(warehouse.root))
         self.tokens, self.library = Tokens(self.database), Library(warehouse, self._changed)
-        self.jobs = Jobs(self.database, warehouse.root, limits, self.library.follow)
+        self.courses, self.audit = Courses(self.database), Audit(self.database, warehouse)
+        self.jobs = Jobs(self.database, warehouse.root, limits, self.library.follow, self._sight_of)
         self.searches = Searches(warehouse, cores, limits.light_queue)
         self.heavy = Lane(max(1, cores - 1), limits.heavy_queue)
         self.writes = Lane(64, limits.light_queue)
@@ -55,7 +60,18 @@ class Service:
         self.searches.close()
         self._sql.close()
 
-    def sql(self, query: str, params: dict[str, Any]) -> str:
+    def sight(self, user: User) -> Sight:
+        return self.courses.sight(user)
+
+    def library_of(self, user: User) -> api.Warehouse:
+        """The warehouse without the submissions of other people's courses."""
+        return self.sight(user).library(self.warehouse)
+
+    def _sight_of(self, owner: str) -> Sight:
+        user = self.tokens.named(owner)
+        return self.sight(user) if user else STRANGER
+
+    def sql(self, user: User, query: str, params: dict[str, Any]) -> str:
         limits = self.limits
 
         def objection(seconds: float, process: int) -> str | None:
@@ -68,7 +84,13 @@ class Service:
         self._follow_in_sql()  # the start of a new worker is not the query's time
         return str(
             self._sql.call(
-                tasks.sql, self.warehouse.root, limits, query, params, objection=objection
+                tasks.sql,
+                self.warehouse.root,
+                limits,
+                self.sight(user),
+                query,
+                params,
+                objection=objection,
             )
         )
 
@@ -117,16 +139,22 @@ async def _service(request: Request) -> Service:
     return service
 
 
+class _Admitted(HTTPBearer):
+    """The guard has read the token. This puts each route's role into the OpenAPI description."""
+
+    async def __call__(self, request: Request) -> Any:  # type: ignore[override]
+        return request.scope["user"]
+
+
 def _needs(role: Role) -> Any:
-    async def user(request: Request) -> User:
-        found: User = request.scope["user"]
+    async def user(found: Annotated[User, Depends(_Admitted(scheme_name="token"))]) -> User:
         if not found.may(role):
             raise HTTPException(
                 403, f"This needs the role {role}, and your token has {found.role}."
             )
         return found
 
-    return Depends(user)
+    return Security(user, scopes=[role])
 
 
 Served = Annotated[Service, Depends(_service)]

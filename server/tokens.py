@@ -30,6 +30,9 @@ class Tokens:
     def user(self, token: str) -> User | None:
         return self._users.get(_digest(token))
 
+    def named(self, name: str) -> User | None:
+        return next((one for one in list(self._users.values()) if one.name == name), None)
+
     def admit(self, token: str | None = None) -> str:
         """An administrator's token that lasts as long as this process."""
         token = token or secrets.token_urlsafe(32)
@@ -53,7 +56,11 @@ class Tokens:
             if name == ADMINISTRATOR:
                 raise sqlite3.IntegrityError
             self._database.rows(
-                "INSERT INTO tokens VALUES (?, ?, ?, ?)", name, _digest(token), role, now()
+                "INSERT INTO tokens (name, digest, role, created) VALUES (?, ?, ?, ?)",
+                name,
+                _digest(token),
+                role,
+                now(),
             )
         except sqlite3.IntegrityError:
             raise UsageError(
@@ -69,6 +76,9 @@ class Tokens:
             # Whoever gets the name next must not get its checks.
             gone = [f"{name} (revoked {now()})", name] if rows else [name, name]
             connection.execute("UPDATE jobs SET owner = ? WHERE owner = ?", gone)
+            connection.execute("UPDATE courses SET owner = ? WHERE owner = ?", gone)
+            if rows:
+                connection.execute("DELETE FROM members WHERE person = ?", [name])
         for (digest,) in rows:
             del self._users[digest]
         return bool(rows)

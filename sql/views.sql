@@ -1,10 +1,10 @@
 -- The views over a warehouse. `_stored_*` are its Parquet files, removed documents included.
 
+CREATE VIEW _removed AS SELECT unnest(_removed_ids(_searcher()), recursive := true);
 CREATE VIEW _stored_documents AS FROM query(_scan(_searcher(), 'documents'));
 CREATE VIEW _stored_texts AS FROM query(_scan(_searcher(), 'texts'));
 CREATE VIEW _stored_codes AS FROM query(_scan(_searcher(), 'codes'));
 CREATE VIEW _segments AS SELECT unnest(_segment_ids(_searcher())) AS segment;
-CREATE VIEW _removed AS SELECT unnest(_removed_ids(_searcher()), recursive := true);
 
 -- A row per document, with its name, labels and size.
 CREATE VIEW documents AS

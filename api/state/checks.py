@@ -25,6 +25,15 @@ def findings(database: Database, job: str) -> list[Finding]:
     return [decoded(json.loads(row["finding"])) for row in rows]
 
 
+def finding(database: Database, job: str, query: str) -> Finding:
+    """A KeyError says that there is none."""
+    for row in database.rows(
+        "SELECT finding FROM findings WHERE job = ? AND query = ?", job, query
+    ):
+        return decoded(json.loads(row["finding"]))
+    raise KeyError(query)
+
+
 def failures(database: Database, job: str) -> list[InputError]:
     rows = database.rows("SELECT name, message, byline FROM problems WHERE job = ?", job)
     return [

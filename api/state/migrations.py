@@ -8,6 +8,8 @@ from typing import Any
 from ...indexer.migration import byline_of, hand_ins_of
 from .rows import decoded, encoded, to_json
 
+GENERAL = "general"  # the course of every submission that has no other
+
 
 def _first(connection: sqlite3.Connection) -> None:
     _run(
@@ -76,10 +78,41 @@ def _tell_people(connection: sqlite3.Connection, job: str | None) -> None:
         connection.execute("UPDATE problems SET byline = ? WHERE rowid = ?", (byline, at))
 
 
+def _add_courses(connection: sqlite3.Connection) -> None:
+    """Every reviewer saw all that was kept, so it goes to one course, which they all teach."""
+    _run(
+        connection,
+        f"""
+        CREATE TABLE courses (
+            id TEXT PRIMARY KEY, name TEXT, keep_days INTEGER, owner TEXT, created TEXT
+        );
+        CREATE TABLE members (
+            course TEXT REFERENCES courses ON DELETE CASCADE, person TEXT,
+            PRIMARY KEY (course, person)
+        );
+        CREATE TABLE folders (
+            name TEXT PRIMARY KEY, course TEXT REFERENCES courses ON DELETE CASCADE
+        );
+        CREATE TABLE sessions (digest TEXT PRIMARY KEY, person TEXT, proof TEXT, expires REAL);
+        CREATE TABLE audit (
+            at TEXT, person TEXT, action TEXT, what TEXT, job TEXT, title TEXT, document INTEGER,
+            course TEXT
+        );
+        ALTER TABLE tokens ADD email TEXT;
+        ALTER TABLE tokens ADD account TEXT;
+        ALTER TABLE jobs ADD course TEXT REFERENCES courses;
+        CREATE INDEX jobs_by_course ON jobs (course);
+        INSERT INTO courses (id, name) VALUES ('{GENERAL}', 'General');
+        INSERT INTO members SELECT '{GENERAL}', name FROM tokens WHERE role != 'admin';
+        UPDATE jobs SET course = '{GENERAL}'
+        """,
+    )
+
+
 def _run(connection: sqlite3.Connection, script: str) -> None:
     """`executescript` would commit the transaction."""
     for statement in script.split(";"):
         connection.execute(statement)
 
 
-MIGRATIONS = [_first, _store_people]
+MIGRATIONS = [_first, _store_people, _add_courses]

@@ -46,6 +46,7 @@ class _Document(Analysed):
     imprint: Imprint
     marked_sections: tuple[Section, ...]
     is_trusted = True  # its byline may be held against stored submissions
+    is_veiled = False  # who asks may not learn whose it is
 
     def span(self, first: int, stop: int) -> Span:
         """Where some words start and end, in code points."""
@@ -381,4 +382,4 @@ def may_be_own(query: Source, source: Source, is_peer: bool = False) -> bool:
 
 def _may_tell(query: Source, source: Source, is_peer: bool) -> bool:
     """A stranger could find out whose a submission is by trying names."""
-    return query.is_trusted or is_peer or not source.is_submission
+    return is_peer or not source.is_submission or (query.is_trusted and not source.is_veiled)

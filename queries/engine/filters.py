@@ -76,6 +76,8 @@ def filtered(searcher: Searcher, conditions: Conditions, is_trusted: bool = True
             meets &= _index(reader.segment, condition.key).meeting(condition)
         if not is_trusted:
             meets |= reader.submissions
+        if searcher.veil:
+            meets |= searcher.veil(reader.segment)
         return reader if meets.all() else SegmentReader(reader.segment, reader.searched & meets)
 
     return searcher.with_readers(map(narrowed, searcher.readers)) if conditions else searcher

@@ -21,6 +21,17 @@ def reading(searcher: Searcher, name: str, upgraded: str) -> str:
     table, segments = VIEWED[name], [reader.segment for reader in searcher.readers]
     if not segments:
         return f"FROM _no_{name}"
+    if not searcher.veil or searcher.is_whole:
+        return _reading(segments, table, upgraded)
+    # DuckDB would try a query's own conditions on the hidden rows, and an error quotes its value.
+    # It moves no condition through a limit.
+    mixed = _reading([r.segment for r in searcher.readers if not r.is_whole], table, upgraded)
+    fenced = f"FROM (FROM ({mixed}) ANTI JOIN _removed USING (segment, doc_id) LIMIT {2**61})"
+    whole = [reader.segment for reader in searcher.readers if reader.is_whole]
+    return f"{fenced} UNION ALL BY NAME {_reading(whole, table, upgraded)}" if whole else fenced
+
+
+def _reading(segments: Sequence[Segment], table: Table, upgraded: str) -> str:
     old = [one for one in segments if is_lacking(one, table)]
     new = [one for one in segments if not is_lacking(one, table)]
     parts = [f"FROM {_files(new, table)}"] if new else []

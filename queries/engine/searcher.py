@@ -27,6 +27,7 @@ Made = TypeVar("Made")
 # By reader, its own arguments. One with None, or whose place is no key, is passed over.
 Own = Iterable[tuple[Any, ...] | None] | dict[int, tuple[Any, ...]]
 Ids = Sequence[int | None]  # `doc_id`s
+Veil = Callable[[Segment], Flags]  # by slot, the documents of which a reader may know nothing
 Log = Sequence[tuple[Root, LogPart]]  # the parts of the change log
 
 
@@ -41,8 +42,9 @@ class Searcher:
         shards: Shards = LOCAL,
         stored: Callable[[Segment, int], StoredDocument] | None = None,
         log: Log = (),
+        veil: Veil | None = None,
     ) -> None:
-        self.log = log
+        self.log, self.veil = log, veil
         self.readers = tuple(reader for reader in readers if reader.documents)
         self.extras, self.shards, self._made = extras, shards, dict[Hashable, object]()
         self.peers = peers  # the `doc_id`s of queries that stand among the sources
@@ -151,12 +153,29 @@ class Searcher:
         return self if is_all else self.narrowed([*some, *others])
 
     def with_readers(self, readers: Iterable[SegmentReader]) -> "Searcher":
-        return Searcher(readers, self.extras, self.peers, self.shards, self.stored, self.log)
+        shared = self.extras, self.peers, self.shards, self.stored, self.log, self.veil
+        return Searcher(readers, *shared)
+
+    def veiled(self, veil: Veil) -> "Searcher":
+        """Some documents are still found, but no filter or author tells whose they are."""
+        made = recent(200_000, 16)(partial(_veiled_document, self.shards))
+
+        def stored(segment: Segment, slot: int) -> StoredDocument:
+            is_peer = self.peers and int(segment.doc_ids[0]) in self.peers
+            return (made if not is_peer and veil(segment)[slot] else self.stored)(segment, slot)
+
+        return Searcher(self.readers, self.extras, self.peers, self.shards, stored, self.log, veil)
+
+    @property
+    def unveiled(self) -> "Searcher":
+        """Without those."""
+        return self.kept(_unveiled) if self.veil else self
 
     def with_peers(self, peers: "Searcher") -> "Searcher":
         """Some more documents, whose names none of these may have."""
         ids = frozenset(peers.column("doc_id").to_pylist())
-        return Searcher([*self.readers, *peers.readers], peers.extras, ids, self.shards)
+        both = Searcher([*self.readers, *peers.readers], peers.extras, ids, self.shards)
+        return both.veiled(self.veil) if self.veil else both
 
     @property
     def among_peers(self) -> "Searcher":
@@ -239,6 +258,21 @@ class Searcher:
 
 
 NOTHING = Searcher([])  # for the methods that are given their texts
+
+
+def _veiled_document(shards: Shards, segment: Segment, slot: int) -> StoredDocument:
+    (document := StoredDocument(segment, slot, shards)).is_veiled = True
+    return document
+
+
+def _unveiled(searcher: Searcher) -> Searcher:
+    def rest(reader: SegmentReader) -> SegmentReader:
+        if not searcher.veil or int(reader.segment.doc_ids[0]) in searcher.peers:
+            return reader
+        veiled = searcher.veil(reader.segment)
+        return SegmentReader(reader.segment, reader.searched & ~veiled) if veiled.any() else reader
+
+    return searcher.with_readers(map(rest, searcher.readers))
 
 
 def _by_origin(scope: Searcher) -> tuple[Searcher, Searcher]:

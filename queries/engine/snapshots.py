@@ -1,7 +1,7 @@
 """Hand each query the current snapshot, and keep that pinned until the last such query ends."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -110,6 +110,26 @@ class SearcherManager:
             # Windows erases no file that is mapped, and a traceback may keep the searcher alive.
             stack.callback(searcher.forget)
             return _Pinned(searcher, stack.pop_all(), snapshot.manifest)
+
+
+class SearcherView(SearcherManager):
+    """Another manager's snapshots, each as a function makes it."""
+
+    def __init__(self, whole: SearcherManager, view: Callable[["Searcher"], "Searcher"]) -> None:
+        super().__init__(whole._root)
+        self._whole, self._view = whole, view
+
+    @contextmanager
+    def acquire(self) -> Iterator["Searcher"]:
+        with self._whole.acquire() as searcher:
+            yield self._view(searcher)
+
+    @property
+    def manifest(self) -> Manifest:
+        return self._whole.manifest
+
+    def advance(self) -> bool:
+        return self._whole.advance()
 
 
 def _searchable(segment: Segment, extras: Extras, resources: ExitStack) -> Segment:

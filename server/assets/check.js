@@ -10,7 +10,7 @@ function keptRow(job) {
   const act = (label, work) => Object.assign(button(label, () => attempt(kept, work)), { ariaLabel: `${label}: ${job.name}` });
   const actions = [];
   if (DATA.reviews) actions.push(link("Students’ reports (ZIP)", `api/checks/${job.id}/reports.zip`));
-  if (DATA.administers) actions.push(act("Add to the library", () => addToLibrary(job)));
+  if (DATA.reviews) actions.push(act("Add to the library", () => addToLibrary(job)));
   if (DATA.administers || job.owner === DATA.user) actions.push(act("Delete", () => deleteCheck(job)));
   const note = [counted(documents, "document") + (failed ? `, and ${failed} that could not be read` : ""), job.owner, day(job.created)];
   return item(link(element("bdi", "", job.name), `checks/${job.id}`), note.join(" · "), ...actions);

@@ -9,7 +9,7 @@ from fastapi.responses import PlainTextResponse, Response
 from ... import api
 from .. import schemas
 from ..guard import HEALTH
-from ..service import Administrator, Served
+from ..service import Administrator, Searcher, Served
 
 router = APIRouter(tags=["administration"])
 
@@ -21,7 +21,7 @@ async def health() -> dict[str, str]:
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
-def metrics(request: Request) -> bytes:
+def metrics(request: Request, _: Searcher) -> bytes:
     """For Prometheus."""
     return bytes(request.app.state.metrics.text())
 
@@ -43,6 +43,7 @@ def revoke_token(name: str, service: Served, _: Administrator) -> None:
     """It stops working at once."""
     if not service.tokens.revoke(name):
         raise HTTPException(404, "No token has this name.")
+    service.courses.reload()
 
 
 @router.post("/api/erase", response_model=schemas.Erasure)

@@ -10,10 +10,12 @@ from fastapi.responses import Response
 from ... import api
 from ...core.fields import with_labels
 from ...core.metadata import with_lower_keys
+from ...core.wording import counted
 from ...indexer.reading.rows import metadata_of
 from .. import schemas
 from ..schemas import answer
 from ..service import Administrator, Reviewer, Served, Service
+from ..tokens import User
 from ..work import tasks
 from ..work.jobs import note_problems
 
@@ -24,13 +26,15 @@ DocumentName = Annotated[str, Path(min_length=1, max_length=2000, pattern=r"^[^\
 @router.get("/documents", response_model=schemas.Listing)
 def listing(
     service: Served,
-    _: Reviewer,
+    user: Reviewer,
     search: Annotated[str, Query(max_length=200)] = "",
     offset: schemas.Count = 0,
     limit: Annotated[int, Query(ge=1, le=1000)] = 50,
 ) -> Response:
     """Those whose name or author holds some text, by name."""
-    total, documents = api.list_documents(service.warehouse, search, offset=offset, limit=limit)
+    total, documents = api.list_documents(
+        service.library_of(user), search, offset=offset, limit=limit
+    )
     return answer({"total": total, "documents": documents})
 
 
@@ -47,15 +51,16 @@ def add_files(
 
     `submissions` says that they are students' work, as a platform's export is known to be.
     """
-    options = {"ocr": ocr, "overwrite": replace, "submissions": submissions}
+    options: dict[str, Any] = {"ocr": ocr, "overwrite": replace, "submissions": submissions}
     return service.jobs.submit("index", "Adding sources", user.name, contents(files), **options)
 
 
 @router.get("/documents/{name:path}", response_model=schemas.NewDocument)
-def document(name: DocumentName, service: Served, _: Reviewer) -> Response:
+def document(name: DocumentName, service: Served, user: Reviewer) -> Response:
     """One document's text and labels."""
-    _require(service, name)
-    found = api.stored_document(service.warehouse, name)
+    _require(library := service.library_of(user), name)
+    found = api.stored_document(library, name)
+    service.audit.note(user.name, "opened", "a document", document=name)
     return answer(
         {
             "text": found.text,
@@ -111,7 +116,7 @@ async def label(
     """Replace a document's author, or its metadata, or both."""
 
     def write(warehouse: api.Warehouse) -> None:
-        _require(service, name)
+        _require(warehouse, name)
         old = api.stored_document(warehouse, name)
         new = replace(old, **labels.model_dump(exclude_unset=True))
         warehouse.label(name, author=new.author, metadata=new.metadata)
@@ -120,12 +125,19 @@ async def label(
 
 
 @router.delete("/documents/{name:path}", response_model=schemas.Removed)
-async def remove(name: DocumentName, service: Served, _: Administrator) -> Response:
-    """Drop a document, or all those of a folder, archive or collection."""
+async def remove(name: DocumentName, service: Served, user: Reviewer) -> Response:
+    """Drop a document, or all those of a folder, archive or collection.
+
+    A teacher may drop only the submissions in their courses' folders.
+    """
 
     def write(warehouse: api.Warehouse) -> Response:
-        _require(service, name, or_folder=True)
-        report = warehouse.remove(name)
+        if user.may("admin"):
+            _require(warehouse, name, or_folder=True)
+        names = [name] if user.may("admin") else _own_submissions(service, user, name)
+        report = warehouse.remove(*names)
+        what = f"{counted(report.removed, 'document')} from the library"
+        service.audit.note(user.name, "erased", what, course=service.courses.owning(name))
         service.database.rows("DELETE FROM problems WHERE job IS NULL AND name = ?", name)
         return answer({"removed": report.removed, "failures": report.failures})
 
@@ -133,11 +145,13 @@ async def remove(name: DocumentName, service: Served, _: Administrator) -> Respo
 
 
 @router.get("/problems", response_model=list[schemas.Problem])
-def problems(service: Served, _: Reviewer) -> Any:
+def problems(service: Served, user: Reviewer) -> Any:
     """The files that were sent to the library and could not be read, or only in part."""
-    return service.database.rows(
+    rows = service.database.rows(
         "SELECT name, kind, message FROM problems WHERE job IS NULL ORDER BY name"
     )
+    sight = service.sight(user)  # any of them may be a student's
+    return [row for row in rows if sight.has(sight.course_of(row["name"]))]
 
 
 @router.delete("/problems", status_code=204)
@@ -183,6 +197,15 @@ def _read(name: str, file: tuple[str, bytes]) -> tuple[list[api.Document], list[
     )
 
 
-def _require(service: Service, name: str, or_folder: bool = False) -> None:
-    if not api.has_document(service.warehouse, name, or_folder=or_folder):
+def _own_submissions(service: Service, user: User, name: str) -> list[str]:
+    if not service.sight(user).has(course := service.courses.owning(name)) or not course:
+        raise HTTPException(403, "Only an administrator may remove what is not of your courses.")
+    stored = service.courses.submissions(service.warehouse, course)["name"].to_pylist()
+    if not (names := [n for n in stored if n == name or n.startswith((f"{name}/", f"{name}#"))]):
+        raise HTTPException(404, "No document has this name.")
+    return names
+
+
+def _require(warehouse: api.Warehouse, name: str, or_folder: bool = False) -> None:
+    if not api.has_document(warehouse, name, or_folder=or_folder):
         raise HTTPException(404, "No document has this name.")

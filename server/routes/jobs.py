@@ -12,7 +12,6 @@ from ..schemas import answer
 from ..service import Administrator, Reviewer, Searcher, Served, Service
 from ..tokens import User
 from .documents import contents
-from .searching import shown_to
 
 router = APIRouter(prefix="/api", tags=["jobs"])
 
@@ -25,18 +24,20 @@ def jobs(
     kind: schemas.JobKind | None = None,
     state: schemas.JobState | None = None,
     mine: bool = False,
+    course: schemas.Line = "",
     search: Annotated[schemas.Line, Query(max_length=200)] = "",
     offset: schemas.Count = 0,
     limit: Annotated[int | None, Query(ge=1, le=1000)] = None,
 ) -> Any:
-    """Kept checks and recent jobs, the latest first. Who may only search sees their own.
+    """Kept checks and recent jobs, the latest first. One's own, and those of one's courses.
 
     The header `X-Total-Count` says how many there are, whatever the offset and the limit.
     """
-    where, params = "(? OR owner = ?)", list[object]([user.may("review"), user.name])
+    where, params = seen_by(service, user)
     asked = {
         "kind = ?": kind,
         "state = ?": state,
+        "course = ?": course,
         "owner = ?": user.name if mine else None,
         "instr(casefold(name), ?)": search.strip().casefold(),
     }
@@ -63,7 +64,9 @@ def cancel(id: str, service: Served, user: Searcher) -> Any:
 @router.delete("/jobs/{id}", status_code=204)
 def delete(id: str, service: Served, user: Searcher) -> None:
     """Stop it, and erase all that it has kept: texts, findings and reviews."""
-    service.jobs.delete(_own(service, user, id))
+    if _own(service, user, id) and visible(service, user, id)["kind"] == "check":
+        service.audit.note(user.name, "erased", "a check", job=id)
+    service.jobs.delete(id)
 
 
 @router.post("/checks", response_model=schemas.Job, status_code=202)
@@ -79,6 +82,7 @@ def start_check(
     style: Annotated[bool, Form()] = False,
     skip_sections: Annotated[list[schemas.Text] | None, Form(max_length=100)] = None,
     exclude_versions: Annotated[bool, Form()] = False,
+    course: Annotated[schemas.Line, Form()] = "",
 ) -> Any:
     """Start a check of some files or a platform's ZIP, which is kept until it is deleted."""
     given = contents(files or [])
@@ -91,6 +95,7 @@ def start_check(
         name,
         user.name,
         given,
+        course=service.courses.for_check(user, course),
         peers=peers,
         ocr=ocr,
         style=style,
@@ -111,11 +116,14 @@ async def findings(id: str, service: Served, user: Searcher) -> Response:
 
 
 @router.post("/checks/{id}/keep", response_model=schemas.Job, status_code=202)
-def keep(id: str, service: Served, user: Administrator) -> Any:
-    """Start a job that adds a check's texts to the warehouse, as submissions."""
-    name = _done_check(service, user, id)["name"]
+def keep(id: str, service: Served, user: Reviewer) -> Any:
+    """Start a job that adds a check's texts to the warehouse, as its course's submissions."""
+    check = done_check(service, user, id)
+    prefix = checks.kept_prefix(id, check["name"])
+    service.courses.give(check["course"], prefix)
+    service.audit.note(user.name, "added", "a check's texts to the library", job=id)
     return service.jobs.submit(
-        "keep", f"Adding {name}", user.name, check=id, prefix=checks.kept_prefix(id, name)
+        "keep", f"Adding {check['name']}", user.name, check=id, prefix=prefix
     )
 
 
@@ -143,20 +151,30 @@ def meaning(service: Served, user: Administrator) -> Any:
     return service.jobs.submit("meaning", "Turning meaning on", user.name)
 
 
+def seen_by(service: Service, user: User) -> tuple[str, list[object]]:
+    """A condition on the table `jobs`, and its parameters."""
+    if (courses := service.sight(user).courses) is None:
+        return "true", []
+    if not user.may("review"):
+        return "owner = ?", [user.name]
+    marks = ", ".join("?" * len(courses))
+    return f"(course IN ({marks}) OR course IS NULL AND owner = ?)", [*courses, user.name]
+
+
 def visible(service: Service, user: User, job: str) -> dict[str, Any]:
-    for found in service.jobs.listed(
-        "id = ? AND (? OR owner = ?)", job, user.may("review"), user.name
-    ):
+    where, params = seen_by(service, user)
+    for found in service.jobs.listed(f"id = ? AND {where}", job, *params):
         return found
     raise HTTPException(404, "There is no such job or check. It may have been deleted.")
 
 
 def findings_for(service: Service, user: User, job: str) -> list[api.Finding]:
-    _done_check(service, user, job)
-    return list(map(shown_to(user), checks.findings(service.database, job)))
+    done_check(service, user, job)
+    service.audit.note(user.name, "opened", "a check", job=job)
+    return list(map(service.sight(user).finding, checks.findings(service.database, job)))
 
 
-def _done_check(service: Service, user: User, job: str) -> dict[str, Any]:
+def done_check(service: Service, user: User, job: str) -> dict[str, Any]:
     if (found := visible(service, user, job))["kind"] != "check":
         raise HTTPException(404, "This job is no check.")
     if found["state"] != "done":

@@ -6,7 +6,6 @@ from fastapi import APIRouter, Request
 from fastapi.responses import Response
 
 from ... import api
-from ...api.redaction import quotations_in_excerpts
 from .. import schemas
 from ..service import Searcher, Served
 from .searching import only_document
@@ -28,12 +27,8 @@ async def quotations(
     def run() -> Response:
         document = only_document(file) if file else api.Document(name, query.text)
         document = replace(document, author=query.author or document.author)
-        found = service.warehouse.quotations(document, trust_author=user.may("review"))
-        if not user.may("review"):
-            with service.warehouse.searchers.acquire() as searcher:
-                sources = searcher.narrowed([one.doc_id for one in found])
-                readings = {one.name for one in sources if not one.is_submission}
-            found = quotations_in_excerpts(found, readings)
-        return schemas.answer(found)
+        sight, whole = service.sight(user), service.warehouse
+        found = sight.searched(whole).quotations(document, trust_author=user.may("review"))
+        return schemas.answer(sight.quotations(whole, found))
 
     return await service.heavy.run(run)

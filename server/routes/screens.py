@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse
 from .. import shell
 from ..service import Administrator, Reviewer, Searcher, Served
 
-router = APIRouter(include_in_schema=False, default_response_class=HTMLResponse)
+router = APIRouter(tags=["pages"], default_response_class=HTMLResponse)
 
 _RECIPE = re.compile(r"(?m)^### (.*)\n(?:(?!###|```).*\n)*```sql.*\n((?s:.*?))```")
 

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Literal
@@ -12,20 +11,18 @@ from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import Response
 
 from ... import api
-from ...api.redaction import in_excerpts
 from ...core.cells import as_cell
 from .. import schemas
 from ..schemas import answer
 from ..service import Reviewer, Searcher, Served, Service
-from ..tokens import User
 from ..work import tasks
-from ..work.searches import SearchRequest, cut_candidates
+from ..work.searches import SearchRequest
 
 router = APIRouter(prefix="/api", tags=["search"])
 
 
 @router.get("/status", response_model=schemas.model_of(api.Status))
-def status(service: Served) -> Response:
+def status(service: Served, _: Searcher) -> Response:
     """What is in the warehouse."""
     return answer(service.warehouse.status())
 
@@ -36,19 +33,19 @@ async def sources(query: schemas.SourcesQuery, service: Served, user: Searcher) 
     is_light = len(query.text) <= service.limits.light_chars and query.method == "phrases"
     options = query.model_dump(exclude={"text"})
     options["trust_author"] = user.may("review")
-    search = SearchRequest("sources", query.text, options, not user.may("review"))
+    search = SearchRequest("sources", query.text, options, service.sight(user))
     return await _answered(service, search, is_light)
 
 
 @router.post("/sources/batch", response_model=list[schemas.CANDIDATES])
 async def sources_batch(batch: schemas.SourcesBatch, service: Served, user: Searcher) -> Response:
     """The same for each of many texts, from one snapshot."""
-    found = service.warehouse.sources_many(
+    sight = service.sight(user)
+    found = sight.searched(service.warehouse).sources_many(
         batch.texts, jobs=1, trust_author=user.may("review"), **batch.model_dump(exclude={"texts"})
     )
-    if not user.may("review"):
-        found = map(partial(cut_candidates, service.warehouse), batch.texts, found)
-    return await service.heavy.run(lambda: answer(list(found)))
+    shown = map(partial(sight.candidates, service.warehouse), batch.texts, found)
+    return await service.heavy.run(lambda: answer(list(shown)))
 
 
 @router.post("/parallels", response_model=schemas.model_of(list[api.Parallel]))
@@ -59,7 +56,7 @@ async def parallels(query: schemas.ParallelsQuery, service: Served, user: Search
             422, f"With k = {query.k}, a text may have {most // query.k:,} characters. Send less."
         )
     options = query.model_dump(exclude={"text"})
-    search = SearchRequest("parallels", query.text, options, not user.may("review"))
+    search = SearchRequest("parallels", query.text, options, service.sight(user))
     return await _answered(service, search, is_light=False)
 
 
@@ -81,7 +78,7 @@ async def check(
     has_meaning = service.warehouse.searchers.manifest.extras.model and query.meaning is not False
     size = len(document.text) + len(query.template or "")
     is_light = size <= service.limits.light_chars and not has_meaning
-    search = SearchRequest("check", document, options, not user.may("review"))
+    search = SearchRequest("check", document, options, service.sight(user))
     return await _answered(service, search, is_light)
 
 
@@ -90,8 +87,9 @@ async def check_batch(batch: schemas.CheckBatch, service: Served, user: Searcher
     """A finding for each text, in order. For long work, start a job at /api/checks."""
     options = batch.model_dump(exclude={"texts"})
     options["trust_author"] = user.may("review")
-    found = service.warehouse.check_many(batch.texts, jobs=1, **options)
-    return await service.heavy.run(lambda: answer(list(map(shown_to(user), found))))
+    sight = service.sight(user)
+    found = sight.searched(service.warehouse).check_many(batch.texts, jobs=1, **options)
+    return await service.heavy.run(lambda: answer(list(map(sight.finding, found))))
 
 
 @router.post(
@@ -100,33 +98,34 @@ async def check_batch(batch: schemas.CheckBatch, service: Served, user: Searcher
     openapi_extra=schemas.json_or_file(schemas.AttributeQuery),
 )
 async def attribute(
-    request: Request, service: Served, _: Reviewer, name: schemas.Name = "query"
+    request: Request, service: Served, user: Reviewer, name: schemas.Name = "query"
 ) -> Response:
     """Which of the library's authors wrote one text or file, and whether `claimed` did."""
     query, file = await schemas.body_or_file(request, schemas.AttributeQuery, name)
 
     def run() -> Response:
         document = only_document(file) if file else api.Document(query.name, query.text)
-        return answer(api.attribute(document, service.warehouse, claimed=query.claimed))
+        library = service.library_of(user)
+        return answer(api.attribute(document, library, claimed=query.claimed))
 
     return await service.heavy.run(run)
 
 
 @router.post("/sql", response_model=schemas.Rows, responses={200: {"content": {"text/csv": {}}}})
 async def sql(
-    query: schemas.SqlQuery, service: Served, _: Reviewer, format: Literal["json", "csv"] = "json"
+    query: schemas.SqlQuery,
+    service: Served,
+    user: Reviewer,
+    format: Literal["json", "csv"] = "json",
 ) -> Response:
     """Run one query that only reads."""
 
     def run() -> Response:
-        found = service.sql(query.query, query.params)
+        found = service.sql(user, query.query, query.params)
+        service.audit.note(user.name, "exported" if format == "csv" else "queried", "the library")
         return _sheet(found) if format == "csv" else Response(found, media_type="application/json")
 
     return await service.queries.run(run)
-
-
-def shown_to(user: User) -> Callable[[api.Finding], api.Finding]:
-    return (lambda finding: finding) if user.may("review") else in_excerpts
 
 
 async def _answered(service: Service, search: SearchRequest, is_light: bool) -> Response:

@@ -15,13 +15,14 @@ from ...core.errors import EcholineError
 from ...core.processes import Worker
 from ...warehouse.snapshot import Snapshot
 from ...warehouse.storage import Root
+from ..access.sight import Sight
 from ..lanes import too_busy
 from ..limits import Limits
 from ..refusals import cause_of
 from . import tasks
 
 _ATTEMPTS, _KEPT = 2, 50  # the second is for ended jobs that are no checks
-_SHOWN = "id, kind, name, owner, created, state, error, result"
+_SHOWN = "id, kind, name, owner, course, created, state, error, result"
 _RETRY_SECONDS = 1
 
 
@@ -33,9 +34,15 @@ class _Progress(NamedTuple):
 
 class Jobs:
     def __init__(
-        self, database: Database, root: Root, limits: Limits, settle: Callable[[], None]
+        self,
+        database: Database,
+        root: Root,
+        limits: Limits,
+        settle: Callable[[], None],
+        sight_of: Callable[[str], Sight],
     ) -> None:
-        """`settle` is called before a job counts as done."""
+        """`settle` is called before a job counts as done. A job sees what its owner does."""
+        self._sight_of = sight_of
         self._database, self._root, self._limits, self._settle = database, root, limits, settle
         self._worker, self._wake, self._is_closed = Worker(), Event(), False
         self._progress: dict[str, _Progress] = {}  # of the running job, unless it is cancelled
@@ -65,6 +72,7 @@ class Jobs:
         name: str,
         owner: str,
         files: Iterable[tuple[str, bytes]] = (),
+        course: str | None = None,
         **options: object,
     ) -> dict[str, Any]:
         job = secrets.token_hex(8)
@@ -73,9 +81,9 @@ class Jobs:
             if waiting >= self._limits.jobs:
                 raise too_busy(f"{waiting} jobs are waiting, which is the limit.")
             connection.execute(
-                "INSERT INTO jobs (id, kind, name, owner, created, options) "
-                "VALUES (?, ?, ?, ?, ?, ?)",
-                (job, kind, name, owner, now(), json.dumps(options)),
+                "INSERT INTO jobs (id, kind, name, owner, course, created, options) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (job, kind, name, owner, course, now(), json.dumps(options)),
             )
             connection.executemany(
                 "INSERT INTO uploads VALUES (?, ?, ?)", ((job, *f) for f in files)
@@ -130,9 +138,8 @@ class Jobs:
         if self._failure:
             self._end(*self._failure)
             self._failure = None
-        waiting = (
-            "SELECT id, kind, options FROM jobs WHERE state = 'waiting' ORDER BY rowid LIMIT 1"
-        )
+        waiting = """SELECT id, kind, owner, options FROM jobs WHERE state = 'waiting'
+            ORDER BY rowid LIMIT 1"""
         if not (rows := self._database.rows(waiting)):
             # An idle worker's libraries and model are not worth their memory.
             if not self._wake.wait(300):
@@ -141,7 +148,10 @@ class Jobs:
         job = rows[0]["id"]
         self._progress = {job: _Progress()}
         try:
-            self._run(job, rows[0]["kind"], json.loads(rows[0]["options"]))
+            options = json.loads(rows[0]["options"])
+            if rows[0]["kind"] in tasks.SIGHTED:
+                options["sight"] = self._sight_of(rows[0]["owner"])
+            self._run(job, rows[0]["kind"], options)
         except (EcholineError, sqlite3.Error, OSError) as error:
             if self._is_closed:
                 self._database.rows("UPDATE jobs SET attempts = attempts - 1 WHERE id = ?", job)

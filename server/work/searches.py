@@ -4,15 +4,14 @@ import asyncio
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NamedTuple
 
 from ... import api
-from ...api.redaction import ANOTHER, in_excerpts, shared_words
 from ...core.cells import as_json
 from ...core.processes import Caller, Stopped, Worker
 from ...warehouse.storage import Root
+from ..access.sight import Sight
 from ..lanes import too_busy
 from ..library import DESCRIPTION, load_kernels, warm
 
@@ -24,48 +23,15 @@ class SearchRequest(NamedTuple):
     method: str  # of a warehouse
     query: str | api.Document
     options: dict[str, Any]
-    is_cut: bool = False  # for who may only search
+    sight: Sight
 
     def answer(self, warehouse: api.Warehouse) -> str:
-        found = getattr(warehouse, self.method)(self.query, **self.options)
-        if self.is_cut and self.method == "sources":
-            found = cut_candidates(warehouse, str(self.query), found)
-        elif self.is_cut:
-            found = (
-                in_excerpts(found) if self.method == "check" else cut_parallels(warehouse, found)
-            )
-        return as_json(found)
-
-
-def cut_candidates(
-    warehouse: api.Warehouse, text: str, ranked: list[api.Candidate]
-) -> list[api.Candidate]:
-    """With nothing of a submission, and of other sources only the words that the query has."""
-    named = _published(warehouse, [one.doc_id for one in ranked])
-    return [
-        replace(one, excerpt=one.excerpt and shared_words(text, one.excerpt))
-        if one.doc_id in named
-        else api.Candidate(one.query, one.rank, ANOTHER, one.score, 0, one.coverage, one.expect)
-        for one in ranked
-    ]
-
-
-def cut_parallels(warehouse: api.Warehouse, found: list[api.Parallel]) -> list[api.Parallel]:
-    """Likewise."""
-    named = _published(warehouse, [one.doc_id for one in found])
-    bare = (replace(one, before="", after="") for one in found)
-    return [
-        replace(one, source_text=shared_words(one.query_text, one.source_text))
-        if one.doc_id in named
-        else replace(one, source=ANOTHER, doc_id=0, source_start=0, source_end=0, source_text="")
-        for one in bare
-    ]
-
-
-def _published(warehouse: api.Warehouse, doc_ids: list[int]) -> set[int]:
-    """Those that are no submission. What was removed meanwhile may have been one."""
-    with warehouse.searchers.acquire() as searcher:
-        return {one.doc_id for one in searcher.narrowed(doc_ids) if not one.is_submission}
+        sight = self.sight
+        found = getattr(sight.searched(warehouse), self.method)(self.query, **self.options)
+        if self.method == "sources":
+            return as_json(sight.candidates(warehouse, str(self.query), found))
+        is_check = self.method == "check"
+        return as_json(sight.finding(found) if is_check else sight.parallels(warehouse, found))
 
 
 Answer = str | Exception

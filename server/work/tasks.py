@@ -24,12 +24,14 @@ from ...indexer.reading.options import Progress
 from ...indexer.spool import logged_warnings
 from ...queries.engine.sandbox import Sandbox
 from ...warehouse.storage import Root
+from ..access.sight import Sight
 from ..library import DESCRIPTION
 from ..limits import Limits
 from ..refusals import cause_of
 
 Files = list[Upload]
 
+SIGHTED = "check", "clusters", "attribute"  # these get their owner's `sight`
 _ERASED = "is by a person who was erased, so nothing of it is kept"
 _REPEATED = re.compile(r""".*?[/\\]files[/\\]+(.*)['"]: (only the last row .*)""")
 _SWEEPS = 40
@@ -65,7 +67,7 @@ class Outcome:
 
 
 def check(
-    progress: Progress, root: Root, files: Files, ocr: bool = False, **options: Any
+    progress: Progress, root: Root, files: Files, sight: Sight, ocr: bool = False, **options: Any
 ) -> Outcome:
     with api.open(root) as warehouse:
         queries, unread, erased = read_to_keep(warehouse, files, ocr=ocr, as_queries=True)
@@ -76,7 +78,7 @@ def check(
         warehouse.description = DESCRIPTION
         options["peers"] &= len(queries) > 1
         findings = list(
-            warehouse.check_many(
+            sight.searched(warehouse).check_many(
                 queries, jobs=1, progress=lambda done: progress(done, len(queries)), **options
             )
         )
@@ -158,8 +160,8 @@ def compact(progress: Progress, root: Root, files: Files) -> Outcome:
         return Outcome(plain(done))
 
 
-def clusters(progress: Progress, root: Root, files: Files, **options: Any) -> Outcome:
-    with api.open(root) as warehouse:
+def clusters(progress: Progress, root: Root, files: Files, sight: Sight, **options: Any) -> Outcome:
+    with api.open(root) as whole, sight.library(whole) as warehouse:
         places = warehouse.clusters(jobs=1, progress=progress, **options)
         bylines = warehouse.bylines({one.name for one in places})
     counts = {"clusters": places[-1].cluster if places else 0, "places": len(places)}
@@ -167,8 +169,14 @@ def clusters(progress: Progress, root: Root, files: Files, **options: Any) -> Ou
     return Outcome(counts, page=reports.clusters_report(places).html, traces=traces)
 
 
-def attribute(progress: Progress, root: Root, files: Files, claimed: str | None) -> Outcome:
-    with api.open(root) as warehouse, reports.Authors(warehouse) as authors:
+def attribute(
+    progress: Progress, root: Root, files: Files, sight: Sight, claimed: str | None
+) -> Outcome:
+    with (
+        api.open(root) as whole,
+        sight.library(whole) as warehouse,
+        reports.Authors(warehouse) as authors,
+    ):
         queries, unread, erased = read_to_keep(warehouse, files, as_queries=True)
         if not queries and erased:
             raise api.InputError("Nothing could be judged", f"a file {_ERASED}")
@@ -237,12 +245,14 @@ def outcome_of(
     return Outcome(counts, problems=problems, names=list(bylines), traces=traces)
 
 
-def sql(_: Caller, root: Root, limits: Limits, query: str, params: dict[str, Any]) -> str:
+def sql(
+    _: Caller, root: Root, limits: Limits, sight: Sight, query: str, params: dict[str, Any]
+) -> str:
     """The answer, as JSON."""
     warehouse, sandbox = _sandboxed(root, limits)
     warehouse.follow()
     with warehouse.searchers.acquire() as searcher:
-        columns, rows = sandbox.rows(searcher, query, params, limits.sql_rows + 1)
+        columns, rows = sandbox.rows(sight.readable(searcher), query, params, limits.sql_rows + 1)
     is_cut = len(rows) > limits.sql_rows
     answer = as_json({"columns": columns, "rows": rows[: limits.sql_rows], "truncated": is_cut})
     if len(answer) > limits.sql_bytes:

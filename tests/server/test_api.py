@@ -164,12 +164,10 @@ def test_each_role_is_refused_what_it_may_not_do(server, api):
         ("PUT", "/api/checks/x/review"): "review",
         ("GET", "/api/checks/x/reports.zip"): "review",
         ("GET", "/explore"): "review",
+        ("POST", "/api/checks/x/keep"): "review",
         **dict.fromkeys(((m, "/api/documents/x") for m in ("PUT", "PATCH", "DELETE")), "admin"),
         **dict.fromkeys(
-            (
-                ("POST", f"/api/{p}")
-                for p in ("documents", "tokens", "erase", "meaning", "checks/x/keep")
-            ),
+            (("POST", f"/api/{p}") for p in ("documents", "tokens", "erase", "meaning")),
             "admin",
         ),
     }
@@ -181,8 +179,8 @@ def test_each_role_is_refused_what_it_may_not_do(server, api):
     own = server.ended(clients["search"].post("/api/checks", data={"text": A}))["id"]
     assert [one["id"] for one in clients["search"].get("/api/jobs").json()] == [own]
     for path in (f"/api/checks/{theirs}", f"/checks/{theirs}", f"/api/jobs/{theirs}"):
-        assert [one.get(path).status_code for one in clients.values()] == [404, 200]
-    assert clients["review"].delete(f"/api/jobs/{theirs}").status_code == 403
+        assert [one.get(path).status_code for one in clients.values()] == [404, 404]
+    assert clients["review"].delete(f"/api/jobs/{theirs}").status_code == 404
     assert api.delete("/api/tokens/a search").status_code == 204
     assert clients["search"].get("/api/status").status_code == 401
     assert server.using(server.token("a search", "search")).get("/api/jobs").json() == []
@@ -290,7 +288,8 @@ def test_a_job_is_cancelled_and_the_next_one_runs(server, api):
 
 
 def test_a_review_keeps_who_made_it_and_overwrites_nobodys(server, api):
-    job = server.ended(api.post("/api/checks", data={"text": A}))["id"]
+    tutor = server.using(server.token("Tutor", "review"))
+    job = server.ended(tutor.post("/api/checks", data={"text": A}))["id"]
     one, two = ({"first": n, "words": 5, "reason": "Set text"} for n in (0, 5))
     review = {
         "query": "Pasted text.txt",
@@ -301,7 +300,7 @@ def test_a_review_keeps_who_made_it_and_overwrites_nobodys(server, api):
         "dismissed": [one],
         "remarks": "Fine",
     }
-    path, tutor = f"/api/checks/{job}/review", server.using(server.token("Tutor", "review"))
+    path = f"/api/checks/{job}/review"
     assert tutor.put(path, json=review).status_code == 200
     assert api.put(path, json=review).status_code == 409
     kept = api.put(path, json=review | {"revision": 1, "dismissed": [one, two]}).json()

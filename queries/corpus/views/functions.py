@@ -70,6 +70,8 @@ def removed_ids(searcher: Searcher) -> Iterator[Columns]:
 def logged_changes(searcher: Searcher) -> Iterator[Columns]:
     for root, part in searcher.log:
         rows = changes.read(root, [part])
+        if searcher.veil:  # of a document that is gone, nothing tells who may know its name
+            rows = rows.filter(np.isin(rows["doc_id"], searcher.doc_ids[searcher.numbers]))
         columns = {name: rows[name].combine_chunks() for name in rows.column_names}
         yield {
             "number": columns["commit"],

@@ -24,7 +24,7 @@ from ....warehouse.segment import Lists, Segment
 from ....warehouse.storage import Root, storage
 from ..documents import GivenDocument
 from ..reader import SegmentReader
-from ..searcher import Searcher
+from ..searcher import Searcher, Veil
 
 Parcels = dict[bytes, bytes]  # pickled searchers, by their digests
 
@@ -127,9 +127,9 @@ def _segment(root: Root, entry: SegmentEntry, upgraded: Lists | None) -> Segment
     return segment
 
 
-def _searcher(analysis: str, *given: Any) -> Searcher:
+def _searcher(analysis: str, veil: Veil | None, *given: Any) -> Searcher:
     require_analysis(analysis)
-    return Searcher(*given)
+    return Searcher(*given).veiled(veil) if veil else Searcher(*given)
 
 
 # None takes along what was read from the disk or worked out.
@@ -138,5 +138,8 @@ copyreg.pickle(Segment, lambda one: (_segment, (one.root, one.entry, one.upgrade
 copyreg.pickle(SegmentReader, lambda one: (SegmentReader, (one.segment, one.searched, one.ranks)))
 copyreg.pickle(
     Searcher,
-    lambda one: (_searcher, (analysis_version(), one.readers, one.extras, one.peers, one.shards)),
+    lambda one: (
+        _searcher,
+        (analysis_version(), one.veil, one.readers, one.extras, one.peers, one.shards),
+    ),
 )
