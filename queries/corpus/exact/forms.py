@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import chain, repeat
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -106,8 +105,10 @@ def _cased(segment: Segment) -> Forms:
     kinds = pa.array(ways.indices.to_numpy().astype(np.int64) << 32 | np.append(0, rows[:]))
     coded = kinds.dictionary_encode()
     way, row = np.divmod(coded.dictionary.to_numpy(), 2**32)
-    pairs = ways.dictionary.take(way).to_pylist(), words.spellings.take(row).to_pylist()
-    spellings = list(map(_with_case, *pairs))
+    spellings = [
+        one if one.isalnum() and one.isascii() else form_of(one, "cased")
+        for one in ways.dictionary.take(way).to_pylist()
+    ]
     tokens = Packed.of(coded.indices.to_numpy()[1:].copy(), width_for(len(spellings)))
     return Forms(pa.array(spellings, "string"), hash_words(spellings), words.terms[row], tokens)
 
@@ -118,11 +119,3 @@ def _as_written(text: str) -> pa.Array:
     edges = np.concatenate([word_spans(utf8).ravel(), utf8.stops, utf8.stops]).astype(np.int64)
     words_and_gaps = binary_column(pa.large_string(), utf8.content, edges)
     return words_and_gaps.take(np.arange(0, len(words_and_gaps), 2))
-
-
-def _with_case(written: str, word: str) -> str:
-    if written == word or form_of(written, "word") == word:
-        return written if written.isalnum() and written.isascii() else form_of(written, "cased")
-    # An older segment has its look-alike letters in the alphabet of its neighbours.
-    capitals = chain(map(str.isupper, form_of(written, "cased")), repeat(False))
-    return "".join(one.upper() if next(capitals) else one for one in word)

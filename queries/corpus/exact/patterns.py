@@ -222,7 +222,7 @@ def _matches(
     stops: Ints,
 ) -> tuple[Ints, Ints]:
     """The shortest match from each token of some stretches. No slot allows the separator."""
-    room = (stops - firsts).sum()
+    room = sum(stops - firsts)  # NumPy's would load much of the compiler at each start
     positions, words = np.empty(room, np.int64), np.empty(room, np.int64)
     # A row for the states that the last word led to, and one for those that this word leads to.
     states, seen = np.empty((2, len(row_of)), np.int64), np.zeros(len(row_of), np.int64)

@@ -34,7 +34,8 @@ def near_strays(segment: Segment, n: int) -> Ints:
     """Where each run of n tokens starts that has one, in order."""
     positions = _strays(segment).positions
     reached = np.minimum(np.diff(positions, prepend=-1), n)
-    starts = np.repeat(positions + 1 - reached.cumsum(), reached) + np.arange(reached.sum())
+    starts: Ints = np.repeat(positions + 1 - reached.cumsum(), reached)
+    starts += np.arange(len(starts))
     return starts[starts + n <= segment.entry.tokens]
 
 
