@@ -36,6 +36,14 @@ SELECT ngram, author, count(*) AS occurrences, count(DISTINCT doc_id) AS documen
     FROM tokens WINDOW w AS (PARTITION BY doc_id ORDER BY pos)
 ) JOIN documents USING (doc_id) WHERE ngram IS NOT NULL GROUP BY ALL
 """
+# The quickest that was found. It relies on the order of `tokens`, and counts no documents.
+STREAMED_TRIGRAMS = """
+SELECT a || ' ' || b || ' ' || c AS ngram, author, count(*) AS occurrences FROM (
+    SELECT doc_id, word AS a, lead(word) OVER () AS b, lead(word, 2) OVER () AS c,
+        lead(doc_id, 2) OVER () AS last
+    FROM tokens
+) JOIN documents USING (doc_id) WHERE last = doc_id GROUP BY ALL
+"""
 GAP = "not only *{1,4} but"
 GAP_REGEX = r"(?i)\bnot\W+only(?:\W+\w+){1,4}?\W+but\b"
 LINE_REGEX = rf"(?:\w+\W+){{0,8}}{GAP_REGEX}(?:\W+\w+){{0,8}}"
@@ -162,9 +170,9 @@ def trigrams(data: Path, folder: Path) -> Iterator[list[object]]:
     with echoline.open(folder / "c50", create=True) as store:
         store.index(data / "c50-dev/all/known", labels=echoline.Labels(author_from_folder=True))
         queries = {
-            "Trigrams by author, with a window over `tokens`": WINDOWED_TRIGRAMS,
-            "With lists of `tokens`": PLAIN_TRIGRAMS,
-            "The window, sorted": f"{WINDOWED_TRIGRAMS} ORDER BY 3 DESC, 1, 2",
+            "Trigrams by author over `tokens`, unsorted and with no documents": STREAMED_TRIGRAMS,
+            "With documents, by a window": WINDOWED_TRIGRAMS,
+            "With documents, by lists": PLAIN_TRIGRAMS,
             "`frequencies`, which is sorted": "FROM frequencies(3, by := 'author')",
         }
         yield from timed(store, queries)

@@ -19,7 +19,7 @@ from .groups import Groups
 from .lines import Lines
 from .neighbours import neighbours_of
 from .ordering import MATCH, in_order, steps_of
-from .tally import Ngrams, numbered, parts_of, spelled, tally
+from .tally import Ngrams, numbered, parts_of, presorted, spelled, tally
 
 _PARTS = {"before": str, "match": str, "after": str}
 _RATE = {"occurrences": int, "per_million": float, "documents": int}
@@ -151,6 +151,7 @@ def frequencies(
     if min_count > 1:
         found = found.take(np.flatnonzero(found.occurrences >= min_count))
     refuse_large_result(len(found.places) * n * _WORD_CHARS, "Raise min_count, or lower n.")
+    found = presorted(groups.searcher, found, ngrams)
     for rows, spellings in spelled(groups.searcher, found.places, ngrams):
         yield {
             "ngram": spellings,

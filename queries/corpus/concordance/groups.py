@@ -36,7 +36,8 @@ class Groups:
         names = {label for _, labels in found for label in labels}
         if names == {None} and not _is_known(whole, key):
             raise UsageError(f"No document has a column, a field or a label called {key}.")
-        numbers = {label: number for number, label in enumerate(names)}
+        ordered = sorted(names, key=lambda label: (label is None, label))
+        numbers = {label: number for number, label in enumerate(ordered)}
         members = [(slots, np.array([numbers[one] for one in labels])) for slots, labels in found]
         return cls(chosen, pa.array(list(numbers), "string"), members)
 

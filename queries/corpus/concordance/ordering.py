@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 
 from ....core.errors import UsageError
 from ....core.kernel import Ints
-from ...engine.searcher import Searcher, SegmentReader
+from ...engine.reader import SegmentReader
+from ...engine.searcher import Searcher
 from ..exact.forms import spell
 from ..exact.patterns import Hits
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ....core.hashing import FREE, HALF, MIXER
 from ....core.kernel import AHEAD, Flags, Hashes, Ints, checked_kernel, kernel, prefetch
@@ -21,6 +22,7 @@ from ..exact.sentences import openers
 from .groups import Groups
 
 PART_WORDS = 2**23  # about 600 MB of memory
+_SORTED_WORDS = 6  # of an n-gram. Few are alike for longer
 
 
 class Ngrams(NamedTuple):
@@ -61,10 +63,42 @@ def tally(groups: Groups, ngrams: Ngrams, part: int, parts: int) -> Tally:
 
 def spelled(searcher: Searcher, places: Ints, ngrams: Ngrams) -> Iterator[tuple[slice, pa.Array]]:
     """The n-grams of each reader, whose places stand together."""
-    cuts = (places >> 32).searchsorted(np.arange(len(searcher.readers) + 1)).tolist()
-    rows = list(map(slice, cuts, cuts[1:]))
+    rows = _by_reader(searcher, places)
     own = ((places[some] & 0xFFFFFFFF,) for some in rows)
     return zip(rows, searcher.each(_spelled, ngrams, own=own), strict=True)
+
+
+def presorted(searcher: Searcher, found: Tally, ngrams: Ngrams) -> Tally:
+    """Each reader's rows, in about the order that SQL gives them.
+
+    Sorting them as numbers here takes a fraction of the time that it saves there.
+    """
+    rows = _by_reader(searcher, found.places)
+    own = ((found.places[r] & 0xFFFFFFFF, found.occurrences[r], found.groups[r]) for r in rows)
+    orders = searcher.each(_order_in, ngrams, own=own)
+    return found.take(np.concatenate([o + r.start for o, r in zip(orders, rows, strict=True)]))
+
+
+def _by_reader(searcher: Searcher, places: Ints) -> list[slice]:
+    cuts = (places >> 32).searchsorted(np.arange(len(searcher.readers) + 1)).tolist()
+    return list(map(slice, cuts, cuts[1:]))
+
+
+def _order_in(
+    reader: SegmentReader, positions: Ints, occurrences: Ints, groups: Ints, ngrams: Ngrams
+) -> Ints:
+    tokens, forms = forms_in(reader.segment, ngrams.unit)
+    if len(positions) < len(forms.spellings):  # ranking the words would cost more
+        return np.arange(len(positions))
+    ranks = pc.rank(forms.spellings, tiebreaker="dense").to_numpy().astype(np.int32)
+    words = (ranks[tokens[positions + step]] for step in range(min(ngrams.n, _SORTED_WORDS)))
+    keys: Ints = occurrences.max() - occurrences
+    for digits in (*words, groups):
+        base = int(digits.max()) + 1
+        if (int(keys.max()) + 1) * base >= 2**63:
+            keys = np.unique(keys, return_inverse=True)[1]
+        keys = keys * base + digits
+    return keys.argsort()
 
 
 def _spelled(reader: SegmentReader, positions: Ints, ngrams: Ngrams) -> pa.Array:
@@ -99,7 +133,7 @@ def _hashed(
     parts: int,
 ) -> tuple[Hashes, Ints, Ints]:
     """Each n-gram of one part in some stretches: its hash, its position and its stretch."""
-    room, count = (stops - firsts).sum() + 1, 0
+    room, count = sum(stops - firsts) + 1, 0
     hashes = np.empty(room, np.uint64)
     positions, members = np.empty(room, np.int32), np.empty(room, np.int32)
     for member, first in enumerate(firsts):
