@@ -17,6 +17,7 @@ _UNSPACED_RANGES = (
     (0x0E00, 0x0EFF),  # Thai, Lao
     (0x1000, 0x109F),  # Myanmar
     (0x1780, 0x17FF),  # Khmer
+    (0x2F00, 0x2FD5),  # Kangxi radicals
     (0x3005, 0x30FF),  # iteration marks, hiragana, katakana
     (0x31F0, 0x9FFF),  # Han
     (0xF900, 0xFAFF),  # Han, compatibility forms
@@ -34,6 +35,7 @@ INVISIBLE_PATTERN = (
     "\xad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff\ufff9-\ufffb"
     + "".join(f"{chr(first)}-{chr(last)}" for first, last in _INVISIBLE_RANGES)
 )
+RADICALS = slice(0x2F00, 0x2FD6)  # symbols by name, which PDFs have for letters of their shape
 _HAN_PLANES = slice(0x20000, 0x40000)
 _ALPHABETS, _FIRST_BYTE_BEYOND = 0x3000, 0xE3
 
@@ -59,7 +61,7 @@ def _classes(looked_up: int) -> Bytes:
         [INVISIBLE, MARK, LETTER],
         OTHER,
     )
-    classes[_HAN_PLANES] = UNSPACED
+    classes[_HAN_PLANES] = classes[RADICALS] = UNSPACED
     for first, last in _UNSPACED_RANGES:
         script = classes[first : last + 1]
         script[script == LETTER] = UNSPACED

@@ -13,12 +13,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.intervals import Span
-from ...core.kernel import Floats, Ints
-from .characters import UNSPACED_PATTERN, code_points
+from ...core.kernel import Floats, Ints, kernel
+from .characters import RADICALS, UNSPACED_PATTERN, code_points
 
 # By the lengths of translations. Their sums are exact, so none depends on where it starts.
 _HAN, _KANA, _LETTER = 5 / 8, 3 / 8, 9 / 32
 UNSPACED_LETTER = re.compile(f"[{UNSPACED_PATTERN}]")
+ALL_WHOLE = np.empty(0, np.float32)  # for a kernel, in place of lengths that are all 1
 
 # The settings that `Ruler.scaled` changes.
 Words = Annotated[int, "words"]
@@ -45,6 +46,7 @@ def length_of(letters: str) -> float:
 def _letter_lengths(letters: str) -> Floats:
     points = code_points(letters)
     is_han = (points >= 0x3400) & ((points < 0xFF00) | (points > 0xFFFF))
+    is_han |= (points >= RADICALS.start) & (points < RADICALS.stop)
     return np.select([is_han, points >= 0x3000], [_HAN, _KANA], _LETTER)
 
 
@@ -62,8 +64,11 @@ class Ruler:
         return self._each is None
 
     def each(self, places: slice | Ints) -> Floats:
-        whole = np.broadcast_to(np.float32(1), self._size)
-        return (whole if self._each is None else self._each)[places]
+        return (self._ones if self._each is None else self._each)[places]
+
+    def parts(self, places: slice | Ints) -> Floats:
+        """As `each`, or else `ALL_WHOLE`."""
+        return ALL_WHOLE if self._each is None else self._each[places]
 
     def length(self, first: int = 0, stop: int | None = None) -> float:
         stop = self._size if stop is None else stop
@@ -94,8 +99,7 @@ class Ruler:
         """The fewest stored words in a row that are so long."""
         if self._each is None:
             return words
-        stops = self._before.searchsorted(self._before + words)
-        return int((stops - np.arange(len(stops)))[stops <= self._size].min(initial=self._size + 1))
+        return _fewest(self._before, float(words))
 
     @cached_property
     def pace(self) -> float:
@@ -107,8 +111,21 @@ class Ruler:
         return settings if self.pace == 1 else _scaled(settings, self.pace)
 
     @cached_property
+    def _ones(self) -> Floats:
+        return np.broadcast_to(np.float32(1), self._size)
+
+    @cached_property
     def _before(self) -> Floats:
         return np.append(0, self.each(slice(None)).cumsum(dtype=float))
+
+
+@kernel
+def _fewest(before: Floats, length: float) -> int:
+    fewest, first = len(before), 0
+    for stop in range(len(before)):
+        while first <= stop and before[stop] - before[first] >= length:
+            fewest, first = min(fewest, stop - first), first + 1
+    return fewest
 
 
 @cache

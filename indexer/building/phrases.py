@@ -1,16 +1,21 @@
-"""Phrases: pairs of content stems that follow each other once the stop words are gone."""
+"""Phrases: pairs of content stems that follow each other once the stop words are gone.
+
+In a script without spaces, a phrase has as many letters as make about two words.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from ...core.hashing import HALF, hash_pair
-from ...core.kernel import Flags, Hashes, Ints, kernel
+from ...core.kernel import Flags, Floats, Hashes, Ints, kernel
 from ...core.packed import packed, readable
 from ...warehouse.schema import POSITION_BITS
+from ..analysis.lengths import ALL_WHOLE, word_lengths
 from .vocabulary import Tokenised
 
 POSITION_MASK = np.uint64(2**POSITION_BITS - 1)
+PHRASE_LENGTH = 1.75  # words of English, at least
 _LOW_BITS = np.uint64(32 - POSITION_BITS)  # of a key, that have no say in its bucket
 _PER_BUCKET = 8  # entries, on average
 
@@ -40,10 +45,12 @@ class Dictionary(NamedTuple):
 def phrase_dictionary(tokenised: Tokenised) -> Dictionary:
     stems, is_content = (np.array(tokenised.vocabulary[c]) for c in ("stem_hash", "is_content"))
     room, bits = np.empty(len(tokenised.tokens), np.uint64), tokenised.position_bits
+    lengths = word_lengths(tokenised.vocabulary["word"])
+    lengths = ALL_WHOLE if lengths is None else lengths
     entries, buckets, directory = list[Hashes](), list[Hashes](), {}
     for language, slots in tokenised.slots.items():
         starts, stops = tokenised.starts[slots], tokenised.starts[slots + 1]
-        its = write_phrases(tokenised.tokens, starts, stops, stems, is_content, room)
+        its = write_phrases(tokenised.tokens, starts, stops, stems, is_content, lengths, room)
         its.sort()
         first, count = sum(map(len, buckets)), len(its) // _PER_BUCKET + 1
         width = readable(bits + 64 - POSITION_BITS - shift_for(count))
@@ -62,11 +69,18 @@ def shift_for(spread: int) -> int:
 
 @kernel
 def write_phrases(
-    tokens: Ints, starts: Ints, stops: Ints, stems: Hashes, is_content: Flags, entries: Hashes
+    tokens: Ints,
+    starts: Ints,
+    stops: Ints,
+    stems: Hashes,
+    is_content: Flags,
+    lengths: Floats,
+    entries: Hashes,
 ) -> Hashes:
     """The phrases in some stretches of tokens, each as its key above its position.
 
-    Tokens are rows of `stems` and `is_content`. `entries` needs room for one per token.
+    Tokens are rows of `stems`, `is_content` and `lengths`, which may be `ALL_WHOLE`.
+    `entries` needs room for one per token.
     """
     count = 0
     for text in range(len(starts)):
@@ -74,11 +88,31 @@ def write_phrases(
         for at in range(starts[text], stops[text]):
             entries[stop] = at
             stop += is_content[tokens[at]]
+        if len(lengths):
+            count = _keyed_by_length(tokens, stems, lengths, entries, count, stop)
+            continue
         for at in range(count, stop - 1):
             key = hash_pair(stems[tokens[entries[at]]], stems[tokens[entries[at + 1]]])
             entries[at] |= key & ~POSITION_MASK
         count = max(count, stop - 1)
     return entries[:count]
+
+
+@kernel
+def _keyed_by_length(
+    tokens: Ints, stems: Hashes, lengths: Floats, entries: Hashes, first: int, stop: int
+) -> int:
+    """Gives the first of the entries from which too little is left for a phrase."""
+    for at in range(first, stop):
+        key, length, last = stems[tokens[entries[at]]], lengths[tokens[entries[at]]], at
+        while length < PHRASE_LENGTH:
+            last += 1
+            if last == stop:
+                return at
+            key = hash_pair(key, stems[tokens[entries[last]]])
+            length += lengths[tokens[entries[last]]]
+        entries[at] |= key & ~POSITION_MASK
+    return stop
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ....core.kernel import Flags, Hashes, Ints
-from ....indexer.building.phrases import POSITION_MASK, write_phrases
+from ....indexer.building.phrases import PHRASE_LENGTH, POSITION_MASK, write_phrases
 from ...engine.documents import Source, StoredDocument
 from ...engine.searcher import Searcher
 from ..retrieval.crowds import document_counts
@@ -30,10 +30,15 @@ class Phrases(NamedTuple):
         stems, is_content = read.hashes[words].copy(), read.is_content[words].copy()
         size, room = len(stems), np.empty(len(stems), np.uint64)
         tokens, (starts, stops) = np.arange(size, dtype=np.uint32), np.array([[0], [size]])
-        entries = write_phrases(tokens, starts, stops, stems, is_content, room)
+        lengths = text.ruler.parts(words)
+        entries = write_phrases(tokens, starts, stops, stems, is_content, lengths, room)
         keys, once = np.unique(entries & ~POSITION_MASK, return_index=True)
         content = np.flatnonzero(is_content)
-        return cls(keys, content[once], content[once + 1])
+        if not len(lengths):
+            return cls(keys, content[once], content[once + 1])
+        before = np.append(0, lengths[content].cumsum(dtype=float))
+        lasts = before.searchsorted(before[once] + PHRASE_LENGTH) - 1
+        return cls(keys, content[once], content[lasts])
 
 
 class Background:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....core.hashing import MIXER
 from ....core.intervals import spread
-from ....core.kernel import Flags, Hashes, Ints
+from ....core.kernel import Flags, Floats, Hashes, Ints
 from ....indexer.analysis import Analysed
 from ....indexer.building.phrases import POSITION_MASK, write_phrases
 from ...engine.searcher import Searcher
@@ -23,6 +23,7 @@ class Batch(NamedTuple):
     languages: tuple[str, ...]
     stems: Hashes  # a row for each language
     is_content: Flags  # likewise
+    lengths: Floats
 
     @classmethod
     def of(cls, query: Analysed, stretches: Ints, languages: tuple[str, ...]) -> "Batch":
@@ -31,7 +32,8 @@ class Batch(NamedTuple):
         readings = [query.stems(language) for language in languages]
         stems = np.array([reading.hashes[words] for reading in readings])
         is_content = np.array([reading.is_content[words] for reading in readings])
-        return cls(np.append(0, sizes.cumsum()), query.terms[words], languages, stems, is_content)
+        cuts, lengths = np.append(0, sizes.cumsum()), query.ruler.parts(words)
+        return cls(cuts, query.terms[words], languages, stems, is_content, lengths)
 
 
 @dataclass(frozen=True)
@@ -80,8 +82,9 @@ def _runs(cuts: Ints) -> list[tuple[int, Ints]]:
 
 def _phrases(batch: Batch) -> tuple[Phrases, Ints]:
     words = np.arange(len(batch.terms), dtype=np.uint32)
+    spans = batch.cuts[:-1], batch.cuts[1:]
     found = [
-        write_phrases(words, batch.cuts[:-1], batch.cuts[1:], *reading, np.empty_like(batch.terms))
+        write_phrases(words, *spans, *reading, batch.lengths, np.empty_like(batch.terms))
         for reading in zip(batch.stems, batch.is_content, strict=True)
     ]
     entries, cuts = np.concatenate(found), np.cumsum([0, *map(len, found)])

@@ -10,6 +10,7 @@ from ....core.hashing import FREE, find_slot, hash_table
 from ....core.kernel import Flags, Floats, Hashes, Ints, kernel
 from ....core.searching import stable_order
 from ....indexer.analysis import Analysis
+from ....indexer.analysis.lengths import ALL_WHOLE
 from ....indexer.building.phrases import POSITION_MASK, write_phrases
 from ....warehouse.schema import POSITION_BITS
 from ...engine.documents import StoredDocument
@@ -91,8 +92,8 @@ def telling_phrases(
     rarity = rarity_of(counts, repeats, phrases.cuts, SETTINGS.neighbours)
     used = ((rarity <= SETTINGS.commonest) & (earlier * counts <= SETTINGS.fan_out)).nonzero()[0]
     weights = np.log(SETTINGS.worthless / rarity[used])
-    if not query.ruler.is_plain:  # a shared word of several letters is several phrases
-        weights *= query.ruler.each(places[used]) ** 2
+    if not query.ruler.is_plain:  # a shared word of several letters starts several phrases
+        weights *= query.ruler.each(places[used])
     quotas = np.maximum(1, SETTINGS.pairings // repeats[used])
     telling = of_phrases(postings, _places(found[used], size))
     return Weighed(telling, places[used], weights, quotas, counts[used])
@@ -132,9 +133,13 @@ def query_phrases(
         (stems, is_content), ids = query.spelling_stems(languages), query.ids
     tokens = (ids if skipped is None else ids[~skipped]).view(np.uint32)
     starts, stops = np.array([[0], [len(tokens)]])
+    lengths = ALL_WHOLE
+    if not query.ruler.is_plain:
+        lengths = np.ones(stems.shape[1], np.float32)
+        lengths[ids] = query.ruler.each(slice(None))
     entries, cuts = np.empty(len(languages) * len(tokens), np.uint64), [0]
     for reading in zip(stems, is_content, strict=True):
-        written = write_phrases(tokens, starts, stops, *reading, entries[cuts[-1] :])
+        written = write_phrases(tokens, starts, stops, *reading, lengths, entries[cuts[-1] :])
         cuts.append(cuts[-1] + len(written))
     entries = entries[: cuts[-1]]
     places = (entries & POSITION_MASK).view(np.int64)

@@ -1,7 +1,10 @@
 """Other scripts are served as English is. The texts are model-made."""
 
 import json
+import random
+import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -11,6 +14,8 @@ from hypothesis import strategies as st
 import echoline
 from echoline.indexer.analysis import Analysis
 from echoline.indexer.analysis.lengths import PerWord, Words
+from echoline.queries.engine.documents import GivenDocument, GivenText
+from echoline.queries.reuse.evidence.frequencies import Phrases
 from support import EXAMPLES
 
 MADE = json.loads((EXAMPLES.parent / "benchmarks/translations.json").read_text("utf-8"))
@@ -76,6 +81,29 @@ def test_an_edited_copy_is_found_in_a_warehouse(stocked, language):
     assert not library.sql("FROM pairs()").fetchall()
 
 
+def test_an_edited_copy_is_found_where_every_pair_of_its_letters_is_common(scratch_store):
+    source = MADE["th"][6]
+    letters = re.findall(".[\u0e31\u0e34-\u0e3a\u0e47-\u0e4e]*", source.replace(" ", ""))
+    pairs = [one + other for one, other in pairwise(letters)]
+    others = ["".join(random.Random(seed).sample(pairs, len(pairs))) for seed in range(200)]
+    edited = "".join(letter for at, letter in enumerate(letters) if at % 20 > 2)
+    (found,) = scratch_store([*others, source]).check(edited).passages
+    assert found.source_text in source and len(found.query_text) > 0.8 * len(edited)
+
+
+@given(st.lists(st.sampled_from([*LENGTHS, "的"]), max_size=20))
+def test_a_phrase_is_as_many_letters_as_make_about_two_words(words):
+    content, expected = [at for at, word in enumerate(words) if word != "的"], {}
+    for first in range(len(content)):
+        for last in range(first, len(content)):
+            phrase = tuple(words[at] for at in content[first : last + 1])
+            if sum(map(LENGTHS.get, phrase)) >= 1.75:
+                expected.setdefault(phrase, (content[first], content[last]))
+                break
+    found = Phrases.read(GivenDocument(GivenText(" ".join(words), "a")), "zh", slice(None))
+    assert sorted(zip(found.firsts, found.lasts, strict=True)) == sorted(expected.values())
+
+
 def test_english_in_a_thai_text_is_measured_as_english():
     sentence = MADE["en"][1].partition(".")[0]
     (found,) = compared(f" {sentence}. ".join(MADE["th"][:2]), MADE["en"][1]).passages
@@ -83,10 +111,19 @@ def test_english_in_a_thai_text_is_measured_as_english():
 
 
 @pytest.mark.parametrize(
-    "both", [(SIMPLIFIED, TRADITIONAL), (PERSIAN.translate(str.maketrans("یک", "يك")), PERSIAN)]
+    "both",
+    [
+        (SIMPLIFIED, TRADITIONAL),
+        (
+            SIMPLIFIED.replace("民", "\u2f08").replace("工", "\u2f2f"),
+            TRADITIONAL.replace("民", "人"),
+        ),
+        (PERSIAN.translate(str.maketrans("یک", "يك")), PERSIAN),
+    ],
 )
 def test_other_forms_of_letters_are_the_same_text(both):
-    assert compared(*both).similarity == 1
+    finding = compared(*both)
+    assert finding.similarity == 1 and finding.passages[0].kind == "verbatim"
 
 
 @pytest.mark.parametrize("line", ["To be, or not to be", "I am that I am"])
