@@ -4,7 +4,7 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 CHECKOUT ?= .
 FLOORS := cli server reports api queries sql indexer warehouse core
 
-.PHONY: demo serve test axe lint types clean
+.PHONY: demo serve test axe oidc lint types clean
 
 demo: $(VENV)/.installed
 	$(BIN)/echoline index -w build/demo examples/library --as library
@@ -22,6 +22,10 @@ test: $(VENV)/.installed-dev
 # axe-core checks the accessibility of reports. Without it, that test is skipped.
 axe:
 	npm install --silent --no-save --ignore-scripts --prefix build/axe axe-core@4
+
+# A real OpenID provider, for the tests of signing in. Without it, they are skipped.
+oidc:
+	npm install --silent --no-save --ignore-scripts --prefix build/oidc oidc-provider@9
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -4,8 +4,9 @@ One commit drops their documents and notes the erasure as unfinished. Whichever 
 rewrites the segments and clears the server's database, so a kill can delay that but not undo it.
 """
 
+import secrets
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -21,11 +22,11 @@ from ..indexer.erasing import Trace, block_of, erasure_of, traces_in
 from ..indexer.planning.listing import Listing
 from ..warehouse.contents import Contents
 from ..warehouse.erasure import Erased, Erasure
-from ..warehouse.schema import doc_id
+from ..warehouse.schema import digest, doc_id
 from ..warehouse.snapshot import Snapshot
 from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
-from .state.database import Database, state_file
+from .state.database import Database, now, state_file
 from .state.erasing import Kept, Removals
 
 _PATIENCE_SECONDS, _LOOK_SECONDS = 2, 0.1  # for readers to let go of the old files
@@ -115,6 +116,17 @@ class Request:
 
     def _add(self, removals: Removals) -> None:
         vars(self.report).update(vars(removals))
+
+
+def purge(writer: Writer, names: Sequence[str], jobs: Workers) -> None:
+    """As an erasure of nobody, which is lifted once it has reached the log and the server."""
+    listing = Listing(writer.contents, writer.manifest.erased)
+    maintenance.remove(listing, names)
+    nobody, documents = frozenset[str](), frozenset(map(digest, names))
+    erasure = Erasure(secrets.token_hex(8), now(), nobody, nobody, documents, rewritten=None)
+    writer.amend(listing.removals, listing.updates, listing.tombstones, erasure)
+    finish(writer, jobs)
+    writer.set_erased(partial(Erased.without, ids=[erasure.id]))
 
 
 def finish(writer: Writer, jobs: Workers) -> None:

@@ -230,6 +230,16 @@ class Warehouse:
             report.pinned_files = erasure.swept(current)
         return report
 
+    def purge(self, names: Sequence[str]) -> int:
+        """For the package's own modules: erase documents as `erase` does, but keep nobody out.
+
+        It gives the number of old files that a reader still holds.
+        """
+        with self._writing() as current:
+            erasure.purge(current, names, self._workers())
+            self.refresh()
+            return erasure.swept(current)
+
     def erasures(self, author: str | None = None) -> list[ErasureRecord]:
         """Those of everyone, or of one name."""
         with Snapshot(self.root) as snapshot:

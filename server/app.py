@@ -14,7 +14,18 @@ from . import schemas
 from .guard import Guard
 from .metrics import Metrics
 from .refusals import refusal_of
-from .routes import administration, documents, jobs, pages, quotations, reviews, screens, searching
+from .routes import (
+    administration,
+    courses,
+    documents,
+    jobs,
+    pages,
+    quotations,
+    reviews,
+    screens,
+    searching,
+    sessions,
+)
 from .service import Service
 
 _FAILURES: dict[int | str, dict[str, Any]] = {
@@ -42,6 +53,8 @@ def application(service: Service, urls: list[str]) -> FastAPI:
     app.state.service, app.state.metrics = service, Metrics(service)
     for module in (searching, quotations, documents, jobs, reviews, administration, pages, screens):
         app.include_router(module.router)
+    app.include_router(sessions.router)
+    app.include_router(courses.router)
     invalid = HTTPException, RequestValidationError, ValidationError
     for kind in (*invalid, api.EcholineError, sqlite3.OperationalError, OSError):
         app.add_exception_handler(kind, refusal_of)

@@ -8,16 +8,20 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 from fastapi import HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from .access.provider import CALLBACK
 from .lanes import too_busy
 from .metrics import Metrics
-from .refusals import refused
+from .refusals import SIGNED_OUT, refused
 from .service import Service
-from .tokens import User
+from .tokens import User, digest_of
 
-HEALTH = "/health"
+HEALTH, SESSION, SCHOOL = "/health", "/api/session", "/sign-in"
+_PUBLIC = {("POST", SESSION), ("GET", SCHOOL), ("GET", CALLBACK)}
+_CHALLENGE = {"WWW-Authenticate": "Bearer"}
 _HEADERS = [
     (b"cache-control", b"no-store"),
     (b"x-content-type-options", b"nosniff"),
@@ -36,7 +40,8 @@ class Guard:
         self._app, self._service, self._metrics = app, service, metrics
         self._hosts = {"localhost", *(urlsplit(url).hostname for url in urls)}
         self._origins = {f"{one.scheme}://{one.netloc.lower()}" for one in map(urlsplit, urls)}
-        self._is_secure = any(url.startswith("https:") for url in urls)
+        secure = [one for one in map(urlsplit, urls) if one.scheme == "https"]
+        self._secure_hosts = {name for one in secure for name in (one.netloc.lower(), one.hostname)}
         self._spent: dict[str, float] = {}  # by user, the time up to which the rate is used
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -51,7 +56,7 @@ class Guard:
             await send(message)
 
         try:
-            app = self._admitted(request) or self._app
+            app = await self._admitted(request) or self._app
             await app(scope, self._limited(request, receive), sent)
         except HTTPException as refusal:
             answer = refused(request, refusal.status_code, refusal.detail, refusal.headers)
@@ -69,31 +74,38 @@ class Guard:
         method, user = request.method if request.method in _METHODS else "-", scope.get("user")
         self._metrics.count(method, route, status, seconds)
         _log.info(
-            "%s %s %d %.1f ms %r", method, route, status, 1000 * seconds, user.name if user else "-"
+            "%s %s %d %.1f ms %r",
+            method,
+            route,
+            status,
+            1000 * seconds,
+            user.logged if user else "-",
         )
 
-    def _admitted(self, request: Request) -> Response | None:
+    async def _admitted(self, request: Request) -> Response | None:
         """An answer, if the request is a link that signs in."""
-        if request.scope["path"] == HEALTH:
+        if (path := request.scope["path"]) == HEALTH:
             return None
-        headers, tokens = request.headers, self._service.tokens
+        headers, service = request.headers, self._service
         self._check_site(request)
-        # Cookies know nothing of ports, and two servers on one machine must not share one.
-        cookie = f"echoline-{request.scope['server'][1]}"
-        if request.scope["path"] == "/" and (link := request.query_params.get("token")):
-            self._user(token := tokens.redeemed(link))
-            answer = RedirectResponse("./", 303)
-            is_secure = self._is_secure and not _is_local(headers["host"])
-            answer.set_cookie(cookie, token, httponly=True, samesite="lax", secure=is_secure)
-            return answer
+        request.scope["secure_hosts"] = self._secure_hosts
+        if (request.method, path) in _PUBLIC:
+            return None
+        if path == "/" and (link := request.query_params.get("token")):
+            key, answer = digest_of(service.tokens.redeemed(link)), RedirectResponse("./", 303)
+            return await run_in_threadpool(signed_in, request, service, key, answer)
         scheme, _, token = headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
-            token = request.cookies.get(cookie, "")
-            if token and request.method not in ("GET", "HEAD") and "origin" not in headers:
+        if scheme.lower() == "bearer":
+            user = service.tokens.user(token.strip())
+        else:
+            user = service.sessions.user(request.cookies.get(cookie_of(request), ""))
+            if user and request.method not in ("GET", "HEAD") and "origin" not in headers:
                 raise HTTPException(
                     403, "A change by cookie needs an Origin. Send the token as Bearer."
                 )
-        user = request.scope["user"] = self._user(token.strip())
+        if not user:
+            raise HTTPException(401, SIGNED_OUT, _CHALLENGE)
+        request.scope["user"] = user
         if not user.may("admin"):
             self._spend(user)
         return None
@@ -113,16 +125,6 @@ class Guard:
         ):
             raise HTTPException(403, "Pages of other sites may not use this server.")
 
-    def _user(self, token: str) -> User:
-        if user := token and self._service.tokens.user(token):
-            return user
-        raise HTTPException(
-            401,
-            "This needs a token. Open the link that `echoline serve` printed when it last started, "
-            "or the one that your administrator gave you.",
-            {"WWW-Authenticate": "Bearer"},
-        )
-
     def _spend(self, user: User) -> None:
         rate, now = self._service.limits.rate, time.monotonic()
         spent = max(self._spent.get(user.name, 0), now - _BURST_SECONDS) + 1 / rate
@@ -135,6 +137,7 @@ class Guard:
         is_upload = request.headers.get("content-type", "").startswith("multipart/")
         is_upload &= request.scope["path"].startswith(("/api/check", "/api/documents"))
         most = limits.upload_bytes if is_upload else limits.json_bytes
+        most = most if "user" in request.scope else 10_000
         refusal = HTTPException(
             413, f"The request is over the limit of {most / 1e6:g} MB. Send less at once."
         )
@@ -151,6 +154,30 @@ class Guard:
         return counted
 
 
+def signed_in(request: Request, service: Service, key: str, answer: Response) -> Response:
+    """The answer, with the cookie of a new session. `key` is a token's digest."""
+    if not (user := service.tokens.by_key(key)):
+        message = "That link or token does not work. It may have been revoked or replaced."
+        raise HTTPException(401, message, _CHALLENGE)
+    sessions, cookie = service.sessions, cookie_of(request)
+    if old := request.cookies.get(cookie):
+        sessions.end(old)
+    secret, seconds = sessions.begin(key), int(sessions.seconds)
+    answer.set_cookie(cookie, secret, seconds, httponly=True, secure=is_secure(request))
+    service.audit.note(user.logged, "signed in", "")
+    return answer
+
+
+def cookie_of(request: Request) -> str:
+    """Cookies know nothing of ports, and two servers on one machine must not share one."""
+    return f"echoline-{request.scope['server'][1]}"
+
+
+def is_secure(request: Request) -> bool:
+    """Whether it came through the TLS proxy."""
+    return request.headers["host"].lower() in request.scope["secure_hosts"]
+
+
 def _name_in(host: str) -> str:
     return host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
 
@@ -159,7 +186,3 @@ def _is_address(name: str) -> bool:
     with suppress(ValueError):
         return bool(ipaddress.ip_address(name))
     return False
-
-
-def _is_local(host: str) -> bool:
-    return _name_in(host) in ("localhost", "127.0.0.1", "::1")

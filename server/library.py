@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 
 DESCRIPTION = "the library"
 _FOLDER_SECONDS, _BUCKET_SECONDS = 0.25, 5.0  # between looks. In a bucket, each is a request
-_log = logging.getLogger("echoline")
+_log = logging.getLogger("echoline.server")
 # Enough of a copy, an edit and a quotation to call every kernel of a search.
 _SAMPLE = (
     "The keeper carried oil up the tower every afternoon, trimmed the wicks at dusk, and wound the "

@@ -14,6 +14,7 @@ class Limits:
     light_chars: int = 30_000  # of a search that does not wait for the heavy ones
     light_queue: int = 256
     heavy_queue: int = 16
+    session_seconds: float = 12 * 3600
     jobs: int = 20  # that wait
     write_wait: float = 20  # seconds, for another writer's lock
     sql_seconds: float = 30

@@ -13,6 +13,11 @@ from .. import api
 from ..reports.page import render
 from .schemas import answer
 
+SIGNED_OUT = (
+    "This needs a token. Open the link that `echoline serve` printed when it last started, "
+    "or the one that your administrator gave you."
+)
+
 
 def refused(
     request: Request, status: int, message: str, headers: Mapping[str, str] | None = None
@@ -21,11 +26,12 @@ def refused(
     if request.headers.get("sec-fetch-dest") == "document":
         title, package = "This page cannot be shown", str(__package__)
         page = render(
-            "problem.html",
-            title=title,
+            "sign-in.html" if status == 401 else "problem.html",
+            title="Sign in" if status == 401 else title,
+            has_provider=bool(request.app.state.service.provider),
             kind="echoline",
             package=package,
-            message=message,
+            message="" if message == SIGNED_OUT else message,
             is_served=True,
         )
         found = HTMLResponse(page.html, status)

@@ -12,8 +12,10 @@ import uvicorn
 
 from .. import api
 from ..core.scratch import try_lock
+from .access.provider import Provider, Registration
 from .app import application
 from .limits import Limits
+from .logs import withhold_names
 from .service import Service
 
 _PORT = 8765
@@ -28,6 +30,7 @@ def serve(
     jobs: int | None,
     ready: Callable[[str, str], None],
     opens: bool,
+    registration: Registration | None = None,
 ) -> None:
     """Once it is warm, `ready` gets its address and a fresh administrator's token."""
     with closing(Service(warehouse, limits, jobs)) as service, _bound(host, port) as bound:
@@ -41,6 +44,9 @@ def serve(
                 host, f"[{host}]" if ":" in host else host
             )
             own, token = f"http://{name}:{bound.getsockname()[1]}", service.tokens.admit()
+            if registration:
+                service.provider = Provider(registration, (url or own).rstrip("/"))
+            withhold_names()
             app = application(service, [own, *filter(None, [url])])
             service.start()
             # The access log of uvicorn would hold names and tokens.
@@ -52,6 +58,8 @@ def serve(
                 ws="none",
                 lifespan="off",
                 server_header=False,
+                # Longer than a proxy keeps one, or it may send into a connection that is closing.
+                timeout_keep_alive=130,
                 timeout_graceful_shutdown=5,
             )
             logging.getLogger("uvicorn").setLevel(logging.ERROR)

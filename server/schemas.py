@@ -176,9 +176,15 @@ class Clustering(Body):
     date: Name | None = None
 
 
+class SignIn(Body):
+    token: Line
+
+
 class NewToken(Body):
     name: Name
     role: Role
+    # Of a school's account, with which they then sign in.
+    email: Annotated[str, Field(max_length=254, pattern=r"^[^@\s\x00]+@[^@\s\x00]+$")] | None = None
 
 
 class Token(NewToken):
@@ -186,7 +192,55 @@ class Token(NewToken):
 
 
 class Secret(NewToken):
+    token: str | None  # None with an `email`
+
+
+class Renewed(BaseModel):
     token: str
+
+
+Days = Annotated[int, Field(ge=1, le=36500)]
+
+
+class NewCourse(Body):
+    name: Name
+    keep_days: Days | None = None
+
+
+class CourseChange(Body):
+    name: Name | None = None
+    keep_days: Days | None = None  # null keeps them until they are deleted
+
+
+class Course(BaseModel):
+    id: str
+    name: str
+    keep_days: int | None
+    own: bool  # one's checks come here when they name no course
+    checks: int
+    teachers: list[str]
+    submitters: list[str]
+
+
+class Expired(BaseModel):
+    checks: int
+    documents: int
+
+
+class AuditEntry(BaseModel):
+    at: str
+    person: str
+    action: str
+    what: str
+    job: str | None
+    title: str | None  # of the job
+    document: str | None  # its name, while it is in the library
+    course: str | None  # its name at the time
+
+
+class Audit(BaseModel):
+    total: int
+    entries: list[AuditEntry]
 
 
 class Erased(Body):

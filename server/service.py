@@ -18,6 +18,9 @@ from ..warehouse.manifest import Manifest
 from ..warehouse.snapshot import Snapshot
 from .access.audit import Audit
 from .access.courses import Courses
+from .access.provider import Provider
+from .access.retention import Retention
+from .access.sessions import Sessions
 from .access.sight import STRANGER, Sight
 from .lanes import Lane
 from .library import Library
@@ -36,6 +39,11 @@ class Service:
         self.tokens, self.library = Tokens(self.database), Library(warehouse, self._changed)
         self.courses, self.audit = Courses(self.database), Audit(self.database, warehouse)
         self.jobs = Jobs(self.database, warehouse.root, limits, self.library.follow, self._sight_of)
+        self.sessions = Sessions(self.database, self.tokens, limits.session_seconds)
+        self.provider: Provider | None = None
+        self.retention = Retention(
+            self.database, self.library, self.courses, self.audit, self._sweep
+        )
         self.searches = Searches(warehouse, cores, limits.light_queue)
         self.heavy = Lane(max(1, cores - 1), limits.heavy_queue)
         self.writes = Lane(64, limits.light_queue)
@@ -51,10 +59,12 @@ class Service:
             list(pool.map(self.searches.follow, self.searches.workers))
             sql.result()
         self.jobs.start()
+        self.retention.start()
 
     def close(self) -> None:
         for lane in (self.heavy, self.writes, self.queries):
             lane.close()
+        self.retention.close()
         self.jobs.close()
         self.library.close()
         self.searches.close()
@@ -117,9 +127,12 @@ class Service:
         if self._sql.is_idle:
             self._follow_in_sql()
         if is_erasure:  # our own snapshots may have kept the eraser from deleting the old files
-            with suppress(HTTPException):
-                self.jobs.submit("compact", "Erasing from the disk", ADMINISTRATOR)
+            self._sweep()
         return not is_busy
+
+    def _sweep(self) -> None:
+        with suppress(HTTPException):
+            self.jobs.submit("compact", "Erasing from the disk", ADMINISTRATOR)
 
     def _follow_in_sql(self) -> None:
         with suppress(Stopped):

@@ -10,7 +10,9 @@ NAVIGATION: list[tuple[str, str, Role]] = [
     ("Check", "./", "search"),
     ("Library", "library", "review"),
     ("Explore", "explore", "review"),
+    ("Courses", "courses", "review"),
     ("Access", "access", "admin"),
+    ("Audit", "audit", "admin"),
 ]
 
 
@@ -38,6 +40,7 @@ def page(
         is_served=True,
         page=name,
         user=user,
+        courses=service.courses.of(user),
         status=service.warehouse.status(),
         navigation=[(label, address) for label, address, role in NAVIGATION if user.may(role)],
         data={**shared, **(data or {})},

@@ -13,7 +13,7 @@ from support import ROOT
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
-def _missing(why):
+def missing(why):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(why)
 
 
@@ -23,7 +23,7 @@ def browser():
     names = filter(None, [os.environ.get("CHROMIUM"), *_BROWSERS])
     program = next(filter(None, map(shutil.which, names)), None)
     if not program:
-        _missing("The browser tests of reports need Chromium, on the PATH or in $CHROMIUM.")
+        missing("The browser tests of reports need Chromium, on the PATH or in $CHROMIUM.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
@@ -32,7 +32,7 @@ def browser():
 def axe():
     script = ROOT / "build/axe/node_modules/axe-core/axe.min.js"
     if not script.exists():
-        _missing("The accessibility tests of reports need axe-core. Run `make axe`.")
+        missing("The accessibility tests of reports need axe-core. Run `make axe`.")
     return script.read_text("utf-8")
 
 
@@ -62,7 +62,7 @@ def firefox(tmp_path):
     """Playwright drives only its own builds of Firefox, so this one is driven by Marionette."""
     program = shutil.which("firefox-esr") or shutil.which("firefox")
     if not program:
-        _missing("One test of reports needs Firefox on the PATH.")
+        missing("One test of reports needs Firefox on the PATH.")
     downloads = {"browser.download.folderList": 2, "browser.download.dir": str(tmp_path / "saved")}
     (tmp_path / "saved").mkdir()
     driver = Marionette(bin=program, port=0, headless=True, prefs=downloads, gecko_log=os.devnull)

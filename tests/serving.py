@@ -13,12 +13,10 @@ TOKEN = "a-token-for-tests"
 
 
 class Server:
-    def __init__(self, root, *options, **limits):
+    def __init__(self, root, *options, port=None, **limits):
         self.root, self._options, self._limits = root, options, limits
         self.log = root.with_name("server.log") if isinstance(root, Path) else Path("server.log")
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
+        self.port = port or free_port()
         self.address = f"http://127.0.0.1:{self.port}"
         self.start()
 
@@ -75,6 +73,16 @@ class Server:
     def __exit__(self, *_):
         self.process.terminate()
         self.process.communicate()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return not probe.connect_ex(("127.0.0.1", port))
 
 
 def until(is_so, seconds=120):

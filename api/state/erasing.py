@@ -88,6 +88,8 @@ class Kept:
     def _typed(self) -> Iterator[tuple[str, str]]:
         for row in self._database.rows("SELECT name FROM tokens"):
             yield "The name of a token", row["name"]
+        for row in self._database.rows("SELECT name FROM courses"):
+            yield "The name of a course", row["name"]
         for row in self._database.rows("SELECT id, name, owner FROM jobs"):
             yield f"The title of job {row['id']}", row["name"]
             yield f"The owner of job {row['id']}", row["owner"]

@@ -95,8 +95,7 @@ def _add_courses(connection: sqlite3.Connection) -> None:
         );
         CREATE TABLE sessions (digest TEXT PRIMARY KEY, person TEXT, proof TEXT, expires REAL);
         CREATE TABLE audit (
-            at TEXT, person TEXT, action TEXT, what TEXT, job TEXT, title TEXT, document INTEGER,
-            course TEXT
+            at TEXT, person TEXT, action TEXT, what TEXT, job TEXT, document INTEGER, course TEXT
         );
         ALTER TABLE tokens ADD email TEXT;
         ALTER TABLE tokens ADD account TEXT;

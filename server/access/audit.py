@@ -11,6 +11,9 @@ from ...warehouse.schema import doc_id
 
 Action = Literal["opened", "exported", "queried", "added", "erased", "changed", "signed in"]
 _SAME_VISIT_SECONDS = 600
+# A title may name a student too, so it is shown only for as long as its job is kept.
+_ENTRIES = """WITH entries AS (SELECT rowid AS number, at, person, action, what, job, document,
+    course, (SELECT name FROM jobs WHERE id = job) AS title FROM audit)"""
 
 
 class Audit:
@@ -28,14 +31,15 @@ class Audit:
         document: str | None = None,
         course: str | None = None,
     ) -> None:
-        """`what` names no student. Note a job before it is deleted, which takes its title."""
+        """`what` names no student. Note a job before it is deleted, or its course is not known."""
         visit = person, action, what, job, document
         with self._lock:
             if visit in self._recent:
                 return
         self._database.rows(
-            """INSERT INTO audit VALUES (?1, ?2, ?3, ?4, ?5, (SELECT name FROM jobs WHERE id = ?5),
-            ?6, (SELECT name FROM courses
+            """INSERT INTO audit (at, person, action, what, job, document, course)
+            VALUES (?1, ?2, ?3, ?4, ?5, ?6,
+            (SELECT name FROM courses
                 WHERE id = coalesce(?7, (SELECT course FROM jobs WHERE id = ?5))))""",
             *(now(), person, action, what, job, document and doc_id(document), course),
         )
@@ -47,12 +51,15 @@ class Audit:
         self, action: Action | None, search: str, offset: int, limit: int
     ) -> tuple[int, list[dict[str, Any]]]:
         """How many fit, and some, the latest first. A document is named while it is there."""
-        fits = "FROM audit WHERE (?1 IS NULL OR action = ?1) AND (?2 = '' OR instr(casefold("
+        fits = "FROM entries WHERE (?1 IS NULL OR action = ?1) AND (?2 = '' OR instr(casefold("
         fits += "printf('%s %s %s %s', person, what, title, course)), ?2))"
         given = action, search.strip().casefold()
-        (counted,) = self._database.rows(f"SELECT count(*) AS total {fits}", *given)
+        (counted,) = self._database.rows(f"{_ENTRIES} SELECT count(*) AS total {fits}", *given)
         rows = self._database.rows(
-            f"SELECT * {fits} ORDER BY rowid DESC LIMIT ?3 OFFSET ?4", *given, limit, offset
+            f"{_ENTRIES} SELECT * {fits} ORDER BY number DESC LIMIT ?3 OFFSET ?4",
+            *given,
+            limit,
+            offset,
         )
         with self._warehouse.searchers.acquire() as searcher:
             names = {d.doc_id: d.name for d in searcher.narrowed([r["document"] for r in rows])}

@@ -1,25 +1,40 @@
-// Tokens, and erasing a person.
+// Who has access, and erasing a person.
 
 const card = find("#tokens");
+const ROLES = { search: "searches", review: "teaches", admin: "administers" };
+
+const handedOver = (name, token) => [
+  `Give this link to ${name} alone. It is shown only now. A program sends its token as Bearer.\n`,
+  element("code", "", new URL(`./?token=${token}`, location.href).href),
+];
+
+function personRow({ name, role, email, created }) {
+  const path = `tokens/${encodeURIComponent(name)}`;
+  const act = (label, work) => Object.assign(button(label, () => attempt(card, work)), { ariaLabel: `${label}: ${name}` });
+  const renew = act("New link", async () => {
+    if (!(await ask(`The old link of ${name} will stop working, and they will be signed out. They keep their courses.`, "Make a new link"))) return;
+    return handedOver(name, (await call("PUT", path)).token);
+  });
+  const revoke = act("Revoke", async () => {
+    if (!(await ask(`${name} will be signed out, and will leave their courses. The courses keep their checks.`, "Revoke their access"))) return;
+    await call("DELETE", path);
+    await listTokens();
+    return `${name} has no access any more.`;
+  });
+  const note = [ROLES[role], email, `since ${day(created)}`].filter(Boolean).join(" · ");
+  return item(element("bdi", "", name), note, ...(email ? [] : [renew]), revoke);
+}
 
 async function listTokens() {
-  const rows = (await call("GET", "tokens")).map(({ name, role, created }) => {
-    const revoke = () => attempt(card, async () => {
-      if (!confirm(`The link and the token of ${name} will stop working. Revoke them?`)) return;
-      await call("DELETE", `tokens/${encodeURIComponent(name)}`);
-      await listTokens();
-    });
-    return item(element("bdi", "", name), `${role} · since ${day(created)}`, button("Revoke", revoke));
-  });
-  fill(find("ul", card), rows.length ? rows : [element("li", "muted", "Only whoever started the server. Make a link above for anyone else.")]);
+  const rows = (await call("GET", "tokens")).map(personRow);
+  fill(find("ul", card), rows.length ? rows : [element("li", "muted", "Only whoever started the server. Give others access above.")]);
 }
 
 onSubmit(find("#token"), "Making it…", async (given) => {
-  const { name, token } = await call("POST", "tokens", Object.fromEntries(given));
+  const { name, email, token } = await call("POST", "tokens", { ...Object.fromEntries(given), email: given.get("email") || null });
   find("#token").reset();
   await listTokens();
-  const address = new URL(`./?token=${token}`, location.href).href;
-  return [`Give this link to ${name} alone. It is shown only now. A program sends its token as Bearer.\n`, element("code", "", address)];
+  return token ? handedOver(name, token) : `${name} can now sign in at ${new URL("./", location.href)} as ${email}.`;
 });
 
 const erasing = find("#erase");

@@ -65,7 +65,7 @@ def cancel(id: str, service: Served, user: Searcher) -> Any:
 def delete(id: str, service: Served, user: Searcher) -> None:
     """Stop it, and erase all that it has kept: texts, findings and reviews."""
     if _own(service, user, id) and visible(service, user, id)["kind"] == "check":
-        service.audit.note(user.name, "erased", "a check", job=id)
+        service.audit.note(user.logged, "erased", "a check", job=id)
     service.jobs.delete(id)
 
 
@@ -170,7 +170,7 @@ def visible(service: Service, user: User, job: str) -> dict[str, Any]:
 
 def findings_for(service: Service, user: User, job: str) -> list[api.Finding]:
     done_check(service, user, job)
-    service.audit.note(user.name, "opened", "a check", job=job)
+    service.audit.note(user.logged, "opened", "a check", job=job)
     return list(map(service.sight(user).finding, checks.findings(service.database, job)))
 
 

@@ -32,7 +32,17 @@ def explore(service: Served, user: Reviewer) -> str:
 
 @router.get("/access")
 def access(service: Served, user: Administrator) -> str:
-    return shell.page("access", "Access", service, user)
+    return shell.page("access", "Access", service, user, has_provider=bool(service.provider))
+
+
+@router.get("/courses")
+def courses(service: Served, user: Reviewer) -> str:
+    return shell.page("courses", "Courses", service, user)
+
+
+@router.get("/audit")
+def audit(service: Served, user: Administrator) -> str:
+    return shell.page("audit", "Audit", service, user)
 
 
 @cache

@@ -14,6 +14,7 @@ from ...warehouse.storage import Root
 from ..access.sight import Sight
 from ..lanes import too_busy
 from ..library import DESCRIPTION, load_kernels, warm
+from ..logs import withhold_names
 
 _BATCH = 8
 _MOST_WORKERS = 4  # beyond which the one process that speaks HTTP is the limit
@@ -112,6 +113,7 @@ def _in_worker(_: Caller, root: Root, searches: list[SearchRequest]) -> list[Ans
 
 @cache
 def _opened(root: Root) -> api.Warehouse:
+    withhold_names()
     (warehouse := api.open(root)).description = DESCRIPTION
     load_kernels()
     warm(warehouse)

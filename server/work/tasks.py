@@ -27,6 +27,7 @@ from ...warehouse.storage import Root
 from ..access.sight import Sight
 from ..library import DESCRIPTION
 from ..limits import Limits
+from ..logs import withhold_names
 from ..refusals import cause_of
 
 Files = list[Upload]
@@ -201,6 +202,7 @@ TASKS: dict[str, Callable[..., Outcome]] = {
 
 
 def run(caller: Caller, kind: str, root: Root, files: Files, options: dict[str, Any]) -> Outcome:
+    withhold_names()
     try:
         return TASKS[kind](caller.tell, root, files, **options)
     except OSError as error:
@@ -267,5 +269,6 @@ def follow(_: Caller, root: Root, limits: Limits) -> None:
 
 @cache
 def _sandboxed(root: Root, limits: Limits) -> tuple[api.Warehouse, Sandbox]:
+    withhold_names()
     warehouse = api.open(root)
     return warehouse, Sandbox(warehouse.root, limits.sql_memory // 2, max(1, threads(None) - 1))

@@ -168,7 +168,8 @@ def test_each_role_sees_only_its_own(server, sign_in, axe):
         ("review", report, 200),
     ):
         assert pages[role].goto(path).status == status
-    press(admin, "Revoke")
+    press(admin, "Revoke: A review")
+    press(admin, "Revoke their access")
     expect(admin.locator("#tokens li")).to_have_count(1)
     assert pages["review"].goto(report).status == 401
 
