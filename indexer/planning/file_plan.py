@@ -317,7 +317,7 @@ class FilePlan(Plan):
         assert stored
         now, history = self._origins[file.name], self.listing.provenance(record.name)
         if not self._is_superseded(record, stored.digest, now, history):
-            self._note_clash(record, stored, now)
+            self._note_clash(record, stored.digest, stored, now)
             earlier = (one for one in history if one.file != now.file)
             provenance = interned(*with_digest(tuple(earlier), stored.digest), now)
             self.listing.move(record.name, record.path, provenance)
