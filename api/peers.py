@@ -24,7 +24,7 @@ _TAKEN_FOR_ITSELF = ResultWarning(
 def itself(searcher: Searcher, query: Document, is_trusted: bool = True) -> list[int]:
     """The stored documents that are the query's own file, also from another download."""
     searcher = searcher.unveiled
-    found = searcher.ids_where("path", [query.path]) if query.path else []
+    found = searcher.ids_at(query.path) if query.path else []
     if query.hand_in and query.hand_in.is_known_again and is_trusted:
         for one in map(searcher.document, searcher.ids_where("digest", [digest(query.text)])):
             hand_in = one.byline.hand_in

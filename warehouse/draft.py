@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from .manifest import FileEntry, SegmentEntry
 from .parquet import write_table
 from .provenance import Provenance, to_table
-from .schema import DOCUMENTS, FORMAT, PROVENANCE, Table
+from .schema import DOCUMENTS, FORMAT, PROVENANCE, Table, are_submissions
 from .storage import Root, storage
 from .storage.base import file_key
 
@@ -61,6 +61,8 @@ def revise(
         words=pc.sum(documents["words"]).as_py(),
         chars=pc.sum(documents["chars"]).as_py(),
         files=files,
+        submissions=pc.sum(are_submissions(documents["metadata"], documents["hand_in"])).as_py(),
+        parts=len(provenance["slot"].unique()),
     )
 
 

@@ -50,6 +50,9 @@ class SegmentEntry:
     # The number of the manifest that first listed it as it is now; 0 in format 1.
     commit: int = field(default=0, compare=False)
     extras: Extras = NO_EXTRAS
+    # Of its live documents, so that a query need not read their list. Older formats do not say.
+    submissions: int | None = None
+    parts: int | None = None  # rows of collections, and members of archives
 
     @property
     def removed(self) -> int:

@@ -6,6 +6,7 @@ from hashlib import blake2b, sha256
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..core.byline import HandIn
 from ..core.outline import Section
@@ -122,6 +123,7 @@ LCP = _table("lcp", lcp=pa.uint32())
 BLOOM = _table("bloom", mapped=("bits",), bits=pa.uint64())
 CHECKPOINTS = _table("checkpoints", mapped=("char",), char=pa.uint32())
 WINDOWS = _table("windows", mapped=("signs",), signs=pa.uint64())
+WINDOW_LISTS = _table("window_lists", mapped=("list",), list=pa.uint32())
 SHINGLES = _table("shingles", mapped=("entry",), entry=pa.uint64())
 
 # Those that DuckDB reads for itself.
@@ -138,6 +140,11 @@ def hand_in_of(stored: Mapping[str, Any] | Sequence[Any] | None) -> HandIn | Non
     if not stored:
         return None
     return HandIn(**stored) if isinstance(stored, Mapping) else HandIn(*stored)
+
+
+def are_submissions(metadata: pa.Array, hand_ins: pa.Array) -> pa.Array:
+    """Whether students handed some documents in, by two of their columns."""
+    return pc.or_(pc.map_lookup(metadata, "submission", "first").is_valid(), hand_ins.is_valid())
 
 
 def digest(text: str | memoryview) -> str:

@@ -34,6 +34,9 @@ if TYPE_CHECKING:
     from ..core.packed import Packed
 
 
+_TOGETHER = ["start", "doc_id"]  # every query needs both, and to open a file is most of the cost
+
+
 class Lists(NamedTuple):
     documents: pa.Table
     provenance: dict[int, Provenance]
@@ -92,7 +95,9 @@ class Segment:
     def array(self, table: Table, name: str) -> NDArray[Any]:
         """A compressed column of numbers or flags, kept once read."""
         if (table.name, name) not in self._arrays:
-            self._arrays[table.name, name] = np.array(self.read(table, [name])[name])
+            names = _TOGETHER if table == EXTENTS and name in _TOGETHER else [name]
+            rows = self.read(table, names)
+            self._arrays |= {(table.name, one): np.array(rows[one]) for one in names}
         return self._arrays[table.name, name]
 
     def mapped(self, table: Table, name: str) -> NDArray[Any]:

@@ -66,6 +66,7 @@ def respell(spellings: list[str], ids: Ints, bounds: Ints) -> tuple[list[str], I
     return list(places), ids
 
 
+@lru_cache(maxsize=1 << 16)
 def _could_be(spelling: str) -> int:
     if _SYMBOL.fullmatch(spelling):
         return 0
@@ -135,7 +136,7 @@ def _has_look_alikes(text: str) -> bool:
     if not _NOT_PLAIN_LATIN.search(text):
         return False
     words = Counter(_WORD.findall(text))
-    could_be = {word: could_be_in(decomposed(word)) for word in words}
+    could_be = {word: _alphabets_for(word) for word in words}
     votes = Counter[int]()
     for word, alphabets in could_be.items():
         votes[alphabets] += words[word] if alphabets.bit_count() == 1 else 0
@@ -152,6 +153,11 @@ def _has_look_alikes(text: str) -> bool:
     else:
         doubtful = sum(words[word] for word in odd if not word.isascii() and _is_no_slip(word))
     return doubtful > max(_SLIPS, _SLIP_SHARE * words.total())
+
+
+@lru_cache(maxsize=1 << 16)
+def _alphabets_for(word: str) -> int:
+    return could_be_in(decomposed(word))
 
 
 def _is_plain_word(word: str) -> bool:

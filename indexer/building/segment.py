@@ -22,6 +22,7 @@ from ..analysis import Utf8, codes, detect_languages
 from ..analysis.lengths import Ruler, word_lengths
 from ..document import Document
 from ..meaning import store
+from ..meaning.lists import LIST_BITS, lists_of
 from ..meaning.windows import window_spans
 from ..version import analysis_version
 from .bloom import bloom_filter
@@ -155,7 +156,9 @@ def _write_windows(draft: Draft, tokenised: Tokenised, recorded: str) -> None:
     text = model.read(words, languages, tokenised.tokens, tokenised.starts)
     ruler = Ruler(tokenised.tokens, word_lengths(pa.array(words, pa.string())))
     spans = window_spans(tokenised.starts[:-1], np.diff(tokenised.starts) - 1, ruler)
-    draft.write(schema.WINDOWS, signs=model.windows(text, *spans).ravel())
+    signs = model.windows(text, *spans)
+    draft.write(schema.WINDOWS, signs=signs.ravel())
+    draft.write(schema.WINDOW_LISTS, list=packed(lists_of(signs, model.centres), LIST_BITS))
 
 
 def _write_suffixes(draft: Draft, tokenised: Tokenised) -> pa.ListArray:

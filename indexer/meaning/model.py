@@ -15,6 +15,7 @@ from tokenizers import Tokenizer, Truncation
 from ...core.kernel import Floats, Hashes, Ints, kernel, prefetch
 from ..analysis.lengths import word_lengths
 from ..analysis.normalisation import SERBIAN_LATIN
+from .lists import PIECES, centres_of, kept
 from .table import SCALE
 from .unspaced import broken
 from .windows import STRIDE
@@ -112,6 +113,18 @@ class Model:
             with self._lock:
                 self._sentences.update(learnt)
         return np.array([known[text] for text in texts])
+
+    @cached_property
+    def centres(self) -> Hashes:
+        """Those of the lists of windows."""
+        return kept(self._folder.with_suffix(".centres"), self._centres)
+
+    def _centres(self) -> Hashes:
+        rows = self._table[:PIECES]
+        each = np.arange(len(rows) + 1)
+        text = Worded(Pieces(each[:-1].astype(np.int32), each), each[:-1].astype(np.uint32))
+        is_telling = np.linalg.norm(rows.astype(np.float32), axis=1) > SCALE / 2
+        return centres_of(self.windows(text, each[:-1], each[1:]), is_telling)
 
     @cached_property
     def _encoder(self) -> "Encoder":

@@ -7,10 +7,9 @@ from typing import TypeVar, cast
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ...core.kernel import Flags, Ints
-from ...warehouse.schema import DOCUMENTS
+from ...warehouse.schema import DOCUMENTS, are_submissions
 from ...warehouse.segment import Segment
 
 Made = TypeVar("Made")
@@ -48,9 +47,9 @@ class SegmentReader:
     def submissions(self) -> Flags:
         """By slot, whether a student handed it in."""
         segment, flags = self.segment, np.zeros(len(self.searched), np.bool_)
-        labels = pc.map_lookup(segment.column(DOCUMENTS, "metadata"), "submission", "first")
-        is_one = pc.or_(labels.is_valid(), segment.column(DOCUMENTS, "hand_in").is_valid())
-        flags[segment.array(DOCUMENTS, "slot")] = is_one
+        if segment.entry.submissions != 0:
+            labels = (segment.column(DOCUMENTS, name) for name in ("metadata", "hand_in"))
+            flags[segment.array(DOCUMENTS, "slot")] = are_submissions(*labels)
         return flags
 
     def narrowed(self, doc_ids: Ints, is_kept: bool) -> "SegmentReader":

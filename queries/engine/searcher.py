@@ -1,5 +1,6 @@
 """What a query searches: the segments of one snapshot, and the documents that it may see."""
 
+import os
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
@@ -210,6 +211,15 @@ class Searcher:
             if chosen.true_count:
                 ids += reader.column("doc_id").filter(chosen).to_pylist()
         return ids
+
+    def ids_at(self, path: str) -> list[int]:
+        """The documents that were read from a file, or from one place in a file."""
+        readers = self.readers
+        # A whole file is in no segment that holds only rows and members.
+        if os.path.isfile(path):  # noqa: PTH113
+            entries = ((one, one.segment.entry) for one in readers)
+            readers = tuple(one for one, entry in entries if entry.parts != entry.documents)
+        return self.with_readers(readers).ids_where("path", [path])
 
     def ids_by(self, byline: Byline) -> list[int]:
         """The documents that are certainly by the same person or group."""

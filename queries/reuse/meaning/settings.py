@@ -9,6 +9,9 @@ from ....indexer.analysis.lengths import PerWord, Words
 class MeaningSettings:
     # Windows.
     nearest: int = 240  # for each of the query's, in its own language and again in all others
+    # With more stored than this, `nearest` grows as the root of their number, and only a part of
+    scanned: int = 2_000_000
+    thinnest: int = 40  # their lists is read, down to one in so many
     essay_words: int = 3000  # a longer query gets `hints` and `budget` once for each so many
     hints: int = 2000  # that go on to the next step, and on top:
     hints_per_window: float = 2

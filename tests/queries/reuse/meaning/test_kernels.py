@@ -1,17 +1,19 @@
 """Each kernel against a slow exact version. None needs the model."""
 
-from itertools import product
+from itertools import groupby, islice, product
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from echoline.core.packed import Packed
 from echoline.indexer.analysis.lengths import Ruler
-from echoline.indexer.meaning import model
+from echoline.indexer.meaning import lists, model
+from echoline.indexer.meaning.lists import LISTS
 from echoline.indexer.meaning.table import SCALE
 from echoline.indexer.meaning.windows import window_spans
-from echoline.queries.reuse.meaning import sentences, windows, words
+from echoline.queries.reuse.meaning import hamming, sentences, words
 
 seeds = st.integers(0, 2**32).map(np.random.default_rng)
 
@@ -45,20 +47,39 @@ def test_a_word_has_the_direction_of_its_pieces_sum(pick):
         assert direction == pytest.approx((SCALE * total / max(1, size)).clip(-127, 127), abs=0.51)
 
 
-@given(seeds, st.integers(0, 70), st.integers(1, 5))
+@given(seeds, st.integers(0, 9), st.integers(1, 5))
 def test_the_nearest_windows_are_those_of_a_sort(pick, count, k):
-    cuts, classes = np.append(0, pick.integers(0, 6, 5).cumsum()), pick.integers(-1, 2, 5)
-    ours, theirs = (pick.integers(0, 16, (n, 2), np.uint64) for n in (count, cuts[-1]))
-    under = pick.integers(2, 10, (count, 2))
-    distances, found = windows._nearest(ours, theirs.ravel(), cuts, classes, under, k)
-    kinds = np.repeat(classes, np.diff(cuts))
-    for row, kind in product(range(count), range(2)):
-        apart = np.bitwise_count(ours[row] ^ theirs).sum(axis=1)
-        best = sorted(
-            (apart[n], n) for n in np.flatnonzero((kinds == kind) & (apart < under[row, kind]))
-        )
-        got = zip(distances[row, kind], found[row, kind], strict=True)
-        assert [one for one in got if one[0] < windows._FAR] == best[:k]
+    ours, probed = pick.integers(0, 16, (count, 2), np.uint64), pick.random((LISTS, count)) < 0.7
+    segments, expected = [], []
+    for ids in np.sort(pick.permutation(15).reshape(3, 5)):
+        cuts, classes = np.append(0, pick.integers(0, 6, 5).cumsum()), pick.integers(-1, 2, 5)
+        theirs, own = pick.integers(0, 16, (cuts[-1], 2), np.uint64), pick.integers(0, 4, cuts[-1])
+        segments.append(hamming.Stored(theirs.ravel(), Packed.of(own, 11), cuts, classes, ids))
+        for row, (at, slot) in product(range(count), enumerate(np.repeat(range(5), np.diff(cuts)))):
+            if classes[slot] >= 0 and probed[own[at], row]:
+                apart = np.bitwise_count(ours[row] ^ theirs[at]).sum()
+                expected.append([2 * row + classes[slot], apart, ids[slot], 24 * (at - cuts[slot])])
+    found = hamming.nearest_in(
+        segments, hamming.Asked(ours, ours, np.full((count, 2), -1), probed, k)
+    )
+    groups = groupby(sorted(expected), lambda row: row[0])
+    assert found[:, :4].tolist() == [row for _, rows in groups for row in islice(rows, k)]
+
+
+@given(seeds)
+def test_a_window_is_in_the_list_of_its_nearest_centre_and_probes_that_first(pick):
+    signs, centres = (pick.integers(0, 2**63, (n, 2), np.uint64) for n in (5, LISTS))
+    nearest = np.bitwise_count(signs[:, None] ^ centres).sum(axis=2).argmin(axis=1)
+    assert (lists.lists_of(signs, centres) == nearest).all()
+    assert (lists.probed(signs, 0 * signs, centres, 1).argmax(axis=0) == nearest).all()
+
+
+def test_damaged_centres_are_made_again(tmp_path):
+    file, centres = tmp_path / "centres.npz", np.arange(4096, dtype=np.uint64)
+    lists.kept(file, lambda: centres)
+    assert (lists.kept(file, pytest.fail) == centres).all()
+    file.write_bytes(file.read_bytes().replace(centres[7:9].tobytes(), bytes(16)))
+    assert (lists.kept(file, lambda: centres) == centres).all()
 
 
 @given(seeds)
@@ -67,7 +88,7 @@ def test_a_lead_counts_strong_coordinates_thrice(pick):
     differs, is_strong = (
         np.unpackbits(one.view(np.uint8)).astype(int) for one in (signs ^ theirs, strong)
     )
-    assert windows._lead(signs, strong, theirs, 0) == ((0.5 - differs) * (1 + 2 * is_strong)).sum()
+    assert hamming._lead(signs, strong, theirs, 0) == ((0.5 - differs) * (1 + 2 * is_strong)).sum()
 
 
 @given(seeds)
