@@ -134,7 +134,7 @@ class Contents:
             for page in self.pages
             for row in np.unique(page.homes[1][_places(page.homes[0], ids)]).tolist()
         ]
-        return paged + [s for s in self.loose if len(_places(s.array(DOCUMENTS, "doc_id"), ids))]
+        return paged + [s for s in self.loose if _has_any(s.array(DOCUMENTS, "doc_id"), ids)]
 
     def documents(self) -> Iterator[dict[str, Any]]:
         """The `LISTED` columns and the provenance of each."""
@@ -181,6 +181,10 @@ class Contents:
             if entry.documents <= _MOST_IDS:
                 return {**row, "doc_ids": segment.array(DOCUMENTS, "doc_id")}
         return row
+
+
+def _has_any(ascending: Ids, ids: Ids) -> bool:
+    return bool(np.count_nonzero(ascending.take(ascending.searchsorted(ids), mode="clip") == ids))
 
 
 def _places(ascending: Ids, ids: Ids) -> Ids:

@@ -32,7 +32,7 @@ def revision(
     nothing = DOCUMENTS.schema.empty_table()
     put, drop, lost, relabelled = [], [], [nothing.select(_TOLD)], [nothing.select(_TOLD)]
     for segment in segments:
-        old = segment.read(DOCUMENTS).cast(DOCUMENTS.schema)
+        old = segment.whole(DOCUMENTS)
         is_gone = pc.is_in(old["name"], gone)
         lost.append(old.select(_TOLD).filter(is_gone))
         if len(lost[-1]) == len(old):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -50,6 +51,7 @@ class Segment:
         self.root, self.entry, self.storage = root, entry, storage(root)
         self._mapped: dict[str, dict[str, NDArray[Any]]] = {}
         self._packed: dict[str, Packed] = {}
+        self._wholes = WeakValueDictionary[str, pa.Table]()
         self._columns: dict[tuple[str, str], pa.Array] = {}
         self._arrays: dict[tuple[str, str], NDArray[Any]] = {}
         self._footers: dict[str, tuple[pq.FileMetaData, NDArray[np.int64]]] = {}
@@ -85,6 +87,12 @@ class Segment:
             return listed if columns is None else listed.select(columns)
         with self._reading(table), self._open(table) as file:
             return file.read(columns, use_threads=False)
+
+    def whole(self, table: Table) -> pa.Table:
+        """With today's columns. A file is not read again while anyone holds its rows."""
+        if (rows := self._wholes.get(table.name)) is None:
+            rows = self._wholes[table.name] = self.read(table).cast(table.schema)
+        return rows
 
     def column(self, table: Table, name: str) -> pa.Array:
         """A compressed column, kept once read."""
@@ -163,7 +171,7 @@ class Segment:
         """The same as a table, in order of slot."""
         if self.upgraded or not self.has(PROVENANCE):
             return to_table(self.provenance())
-        return self.read(PROVENANCE).cast(PROVENANCE.schema)
+        return self.whole(PROVENANCE)
 
     def documents(self, columns: list[str] | None = None) -> Iterator[dict[str, Any]]:
         """The table `documents`, with each one's `provenance`, which takes a stamp's place."""

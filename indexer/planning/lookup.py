@@ -20,7 +20,9 @@ class _List:
     """One segment's documents, which are in order of `doc_id`."""
 
     def __init__(self, segment: Segment) -> None:
-        self._rows, self._origins = segment.read(DOCUMENTS, ["slot", *LISTED]), segment.origins()
+        # The commit that replaces some of them needs every column, and finds it read.
+        self._whole, self._origins = segment.whole(DOCUMENTS), segment.origins()
+        self._rows = self._whole.select(["slot", *LISTED])
         self._ids, self._slots = segment.array(DOCUMENTS, "doc_id"), np.array(self._origins["slot"])
         self.asked = 0
 
