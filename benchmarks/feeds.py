@@ -14,10 +14,10 @@ WORDS, VOCABULARY, PER_FILE, CHANGED = 60, 50_000, 100_000, 1000
 
 
 def write_records(file: Path, ids: Iterable[int], version: int) -> None:
-    """Words are drawn by Zipf's law."""
+    """Words are drawn by Zipf's law. They can be spoken, or each record would be warned of."""
     spelling, random = np.random.default_rng(0), np.random.default_rng([version, min(ids)])
-    letters = list("abcdefghijklmnopqrstuvwxyz")
-    words = ["".join(spelling.choice(letters, n)) for n in spelling.integers(2, 9, VOCABULARY)]
+    syllables = [consonant + vowel for consonant in "bcdfghklmnprstvw" for vowel in "aeiou"]
+    words = ["".join(spelling.choice(syllables, n)) for n in spelling.integers(1, 5, VOCABULARY)]
     with file.open("w", encoding="utf-8") as out:
         for key in ids:
             ranks = (VOCABULARY ** random.random(WORDS)).astype(int) - 1

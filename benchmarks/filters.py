@@ -44,7 +44,7 @@ def main(count: int) -> None:
         print(f"index {count:,} records: {time.process_time() - start:.2f} s of CPU")
         texts = [row["text"] for row in rows[:QUERIES]]
         older = [{"date": {"lte": row["date"]}} for row in rows[:QUERIES]]
-        store.sources(texts[0])
+        deque(store.sources_many(texts, jobs=1), maxlen=0)  # or the first would pay for warming
         for name, filters in {"unfiltered": None, "each with its filter": older}.items():
             start = time.process_time()
             deque(store.sources_many(texts, filters=filters, jobs=1), maxlen=0)
