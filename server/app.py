@@ -28,13 +28,15 @@ from .routes import (
 )
 from .service import Service
 
+# With a `model`, a page's refusal would be described as HTML too.
+_ERROR = {"application/json": {"schema": schemas.Error.model_json_schema()}}
 _FAILURES: dict[int | str, dict[str, Any]] = {
     "4XX": {
-        "model": schemas.Error,
+        "content": _ERROR,
         "description": "The request is refused, and `detail` says why.",
     },
     503: {
-        "model": schemas.Error,
+        "content": _ERROR,
         "description": "The warehouse is locked or damaged, lacks its model, or its disk is full.",
     },
 }

@@ -1,5 +1,6 @@
 """The bodies of requests and answers, from which the OpenAPI description follows."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import is_dataclass, replace
 from functools import cache
@@ -327,11 +328,14 @@ _FILE = {"type": "string", "format": "binary"}
 
 def json_or_file(model: type[BaseModel]) -> dict[str, Any]:
     """The description of a body that a route reads by itself, with `body_or_file`."""
-    fields = model.model_json_schema()["properties"]
+    # It stands within the description, where a reference to its own `$defs` would lead nowhere.
+    described = json.dumps(model.model_json_schema())
+    schema = json.loads(described.replace('{"$ref": "#/$defs/JsonValue"}', "{}"))
+    fields = schema["properties"]
     beside = {name: one for name, one in fields.items() if name not in ("text", "metadata")}
     form = {"type": "object", "properties": {"file": _FILE, **beside}, "required": ["file"]}
     content = {
-        "application/json": {"schema": model.model_json_schema()},
+        "application/json": {"schema": schema},
         "multipart/form-data": {"schema": form},
         "application/octet-stream": {"schema": _FILE},
     }

@@ -90,9 +90,9 @@ def _add_courses(connection: sqlite3.Connection) -> None:
             course TEXT REFERENCES courses ON DELETE CASCADE, person TEXT,
             PRIMARY KEY (course, person)
         );
-        CREATE TABLE folders (
-            name TEXT PRIMARY KEY, course TEXT REFERENCES courses ON DELETE CASCADE
-        );
+        -- By digest, since a name may be a student's. It outlasts its course, whose students
+        -- other courses' findings may still name.
+        CREATE TABLE folders (digest TEXT PRIMARY KEY, course TEXT);
         CREATE TABLE sessions (digest TEXT PRIMARY KEY, person TEXT, proof TEXT, expires REAL);
         CREATE TABLE audit (
             at TEXT, person TEXT, action TEXT, what TEXT, job TEXT, document INTEGER, course TEXT

@@ -13,6 +13,7 @@ from fastapi import HTTPException
 from ... import api
 from ...api.state.database import Database, now
 from ...api.state.migrations import GENERAL
+from ...warehouse.schema import digest
 from ..tokens import User
 from .sight import EVERYTHING, STRANGER, Sight, given_to
 
@@ -51,7 +52,7 @@ class Courses:
             ):
                 one = courses[row["course"]]
                 (one.submitters if row["role"] == "search" else one.teachers).append(row["person"])
-            folders = {row["name"]: row["course"] for row in rows("SELECT * FROM folders")}
+            folders = {row["digest"]: row["course"] for row in rows("SELECT * FROM folders")}
             self._state = courses, folders, dict[str, Sight]()
 
     def __iter__(self) -> Iterator[Course]:
@@ -80,9 +81,6 @@ class Courses:
         """The course that was given a folder with this name in it."""
         return given_to(self._state[1], name)
 
-    def folders(self, course: str) -> list[str]:
-        return sorted(name for name, its in self._state[1].items() if its == course)
-
     def of(self, user: User) -> list[Course]:
         """Those that one's checks may go to."""
         return [c for c in self if user.may("admin") or user.name in (*c.teachers, *c.submitters)]
@@ -99,8 +97,9 @@ class Courses:
             return self.get(user, course).id
         with self._lock:
             mine = self.of(user)
-            if not user.may("review") and len(mine) == 1:
-                return mine[0].id
+            given = [one.id for one in mine if one.owner != user.name]
+            if not user.may("review") and len(given) == 1:
+                return given[0]
             own = next((one.id for one in mine if one.owner == user.name), None)
             # Such a token's name may be a student's, and other teachers are told a course's.
             name = f"{user.name}’s checks" if user.may("review") else "Checks with no course"
@@ -156,7 +155,7 @@ class Courses:
         with self._changing() as connection:
             connection.execute("UPDATE jobs SET course = ? WHERE id = ?", (course, check))
             if folder:
-                connection.execute("REPLACE INTO folders VALUES (?, ?)", (folder, course))
+                connection.execute("REPLACE INTO folders VALUES (?, ?)", (digest(folder), course))
 
     @contextmanager
     def _changing(self) -> Iterator[sqlite3.Connection]:

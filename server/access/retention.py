@@ -68,6 +68,13 @@ class Retention:
             for check in checks:
                 self._audit.note(_PERSON, "erased", "a check", job=check)
                 self._database.rows("DELETE FROM jobs WHERE id = ?", check)
+            # Other jobs, such as pages of authorship, have no course. Any of them may show it.
+            for teacher in course.teachers:
+                self._database.rows(
+                    f"DELETE FROM jobs WHERE owner = ? AND course IS NULL AND NOT {OPEN} "
+                    "AND created < ?",
+                    *(teacher, (now - timedelta(course.keep_days)).isoformat(timespec="seconds")),
+                )
             if names:
                 self._purge(course.id, names)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from threading import Lock
 from typing import Any
@@ -18,7 +19,7 @@ from ...api.state.migrations import GENERAL
 from ...core.kernel import Flags
 from ...queries.engine.reader import SegmentReader
 from ...queries.engine.searcher import Searcher
-from ...warehouse.schema import DOCUMENTS
+from ...warehouse.schema import DOCUMENTS, digest
 from ...warehouse.segment import Segment
 
 _VEILS = WeakKeyDictionary[Segment, LRUCache[str, Flags]]()
@@ -31,7 +32,7 @@ class Sight:
 
     key: str  # another for each state of the courses
     courses: frozenset[str] | None = field(compare=False)  # None: all of them
-    folders: Mapping[str, str] = field(compare=False, default_factory=dict)  # the course of each
+    folders: Mapping[str, str] = field(compare=False, default_factory=dict)  # courses, by digest
     referrals: Mapping[str, str] = field(compare=False, default_factory=dict)  # whom to ask
     reads_sources: bool = field(compare=False, default=True)
 
@@ -125,8 +126,10 @@ class Sight:
         if self.courses is None:
             return {}
         with warehouse.searchers.acquire() as searcher:
-            readable = self.readable(searcher).narrowed([one.doc_id for one in found])
-            named = set(readable.doc_ids[readable.numbers].tolist())
+            named, readable = set(), self.readable(searcher)
+            for doc_id in {one.doc_id for one in found}:
+                with suppress(api.UsageError):
+                    named.add(readable.document(doc_id).doc_id)
         hidden = (one.source for one in found if one.doc_id not in named)
         return {name: self._referral(self.course_of(name)) for name in hidden}
 
@@ -135,9 +138,9 @@ class Sight:
 
 
 def given_to(folders: Mapping[str, str], name: str) -> str | None:
-    while name and name not in folders:
+    while name and digest(name) not in folders:
         name = name[: max(0, name.rfind("/"), name.rfind("#"))]
-    return folders.get(name)
+    return folders.get(digest(name))
 
 
 EVERYTHING = Sight("everything", None)

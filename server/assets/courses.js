@@ -84,7 +84,7 @@ function makeCard(id) {
     find(".pager", card).ariaLabel = `Pages of checks: ${name}`;
     find(".summary", card).textContent = `${counted(count, "check")}. ${kept}${role}`;
     fill(find(".members", card), members.length ? members : [element("li", "muted", "None yet.")]);
-    fill(find(".join select", card), others.map((one) => new Option(one)));
+    fill(find(".join select", card), [new Option("Choose a person", ""), ...others.map((one) => new Option(one))]);
     for (const part of card.querySelectorAll(".managing")) part.hidden = !manages;
     find(".join", card).hidden ||= !others.length;
     find(".delete", card).hidden = isGeneral;

@@ -1,5 +1,6 @@
 """The library."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Annotated, Any
@@ -119,7 +120,9 @@ async def label(
         _require(warehouse, name)
         old = api.stored_document(warehouse, name)
         new = replace(old, **labels.model_dump(exclude_unset=True))
-        warehouse.label(name, author=new.author, metadata=new.metadata)
+        warehouse.label(
+            name, author=new.author, metadata=_still_private(service, old, new.metadata)
+        )
 
     await service.writes.run(lambda: service.library.change(write))
 
@@ -170,7 +173,7 @@ def _labelled(service: Service, document: api.Document, given: schemas.NewDocume
         old = api.stored_document(service.warehouse, document.name)
     author = document.author if "author" in sent else document.author or old.author
     own = with_lower_keys(document.metadata)
-    metadata = own if "metadata" in sent else old.metadata | own
+    metadata = _still_private(service, old, own) if "metadata" in sent else old.metadata | own
     typed = {**document.fields, **given.fields}
     # As in a row, each field is a label too, and keeps its type.
     named = {name.strip().lower() for name in typed}
@@ -179,6 +182,14 @@ def _labelled(service: Service, document: api.Document, given: schemas.NewDocume
     fields = {name: rest[name] for name in rest if name.strip().lower() not in named} | typed
     hand_in = document.hand_in or old.hand_in
     return replace(document, author=author, metadata=metadata, fields=fields, hand_in=hand_in)
+
+
+def _still_private(
+    service: Service, old: api.Document, metadata: Mapping[str, str]
+) -> dict[str, str]:
+    """Without its label, a course's submission would be a source that every teacher can read."""
+    is_kept = "submission" in old.metadata and service.courses.owning(old.name)
+    return {"submission": old.metadata["submission"], **metadata} if is_kept else dict(metadata)
 
 
 def _read(name: str, file: tuple[str, bytes]) -> tuple[list[api.Document], list[api.InputError]]:

@@ -121,7 +121,7 @@ def keep(id: str, service: Served, user: Reviewer) -> Any:
     check = done_check(service, user, id)
     prefix = checks.kept_prefix(id, check["name"])
     service.courses.give(check["course"], prefix)
-    service.audit.note(user.name, "added", "a check's texts to the library", job=id)
+    service.audit.note(user.name, "added", "a check’s texts to the library", job=id)
     return service.jobs.submit(
         "keep", f"Adding {check['name']}", user.name, check=id, prefix=prefix
     )

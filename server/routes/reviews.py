@@ -62,7 +62,7 @@ async def hand_back(id: str, service: Served, user: Reviewer) -> Response:
     def zipped() -> Response:
         found, content = findings_for(service, user, id), io.BytesIO()
         kept = reports.Reviews(_reviews(service, id, found))
-        service.audit.note(user.name, "exported", "the students' reports", job=id)
+        service.audit.note(user.name, "exported", "the students’ reports", job=id)
         with Scratch() as folder, zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
             # The overview names everyone, and must not be passed on with them.
             for path in reports.hand_back(found, folder, (), kept)[1:]:

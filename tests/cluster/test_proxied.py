@@ -1,5 +1,6 @@
 """The server on S3, behind each TLS proxy as the docs set it up."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -36,7 +37,8 @@ def nginx(port, upstream, folder):
     text = text.replace(NAME, "localhost").replace("/etc/ssl", str(folder))
     kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
     paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
-    alone = f"daemon off; master_process off; pid {folder}/pid; events {{}}"
+    user = "" if os.geteuid() else "user root;"  # its default group may not exist
+    alone = f"{user} daemon off; master_process off; pid {folder}/pid; events {{}}"
     Path("nginx.conf").write_text(f"{alone} http {{ {paths} {text} }}")
     return "-e", "stderr", "-c", f"{folder}/nginx.conf"
 
@@ -107,7 +109,7 @@ def test_a_teacher_signs_in_and_a_student_is_erased(configure, s3, url, browser,
         assert "bo ray" in held_in("bucket") and "bo ray" in held_in("state")
 
         server.kill()
-        assert teacher.goto(f"{public}/api/documents/Bo Ray?token=Secretword").status == 502
+        assert teacher.request.get(f"{public}/api/documents/Ray?token=Secretword").status == 502
         server.start()
         teacher.goto(public)
         teacher.get_by_role("button", name="Sign out").click()

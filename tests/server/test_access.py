@@ -247,6 +247,8 @@ def test_sql_has_no_other_course_not_even_in_an_error(school):
     ):
         assert not leaks(ask(query), "history", "general"), query
     assert leaks(ask("FROM texts"), "biology")
+    gaps = ask("SELECT max(suffix_rank) + 1 - count(*) FROM suffixes GROUP BY segment")
+    assert {gap for (gap,) in gaps.json()["rows"]} == {0}
 
 
 def test_a_source_that_is_switched_off_is_the_same_for_whoever_looks(school):
@@ -283,6 +285,9 @@ def test_sight_follows_the_members_and_the_folders(school):
     assert guest.delete(f"/api/courses/{course}").status_code == 204
     check = server.ended(guest.post("/api/checks", data={"text": prose("guest")}))["id"]
     server.ended(guest.post(f"/api/checks/{check}/keep"))
+    stored = f"/api/documents/submissions/Check {check[:6]}/Pasted text.txt"
+    school.admin.patch(stored, json={"metadata": {"year": "1"}}).raise_for_status()
+    assert [one.get(stored).status_code for one in (guest, school.biology)] == [200, 404]
     for name in ("submissions", "reading"):
         assert guest.delete(f"/api/documents/{name}").status_code == 403
     assert guest.delete(f"/api/documents/submissions/Check {check[:6]}").json()["removed"] == 1
@@ -331,7 +336,7 @@ def test_what_is_older_than_its_course_keeps_goes_from_everywhere(school, tmp_pa
         for days, is_kept in ((29, True), (31, False)):
             copy.retention.carry_out(datetime.now(UTC) + timedelta(days))
             held = held_in(root)
-            assert [word in held for word in secrets_of("history")[:3]] == [is_kept] * 3
+            assert [word in held for word in secrets_of("history")] == [is_kept] * 4
         assert all(word in held for word in secrets_of("biology") + secrets_of("general")[:3])
         assert copy.jobs.listed("id = ?", other) and len(warehouse.erasures()) == len(erasures)
         assert copy.audit.listed("erased", "(retention)", 0, 9)[0] == 2

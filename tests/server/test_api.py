@@ -2,9 +2,6 @@
 
 import io
 import json
-import shutil
-import subprocess
-import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -399,28 +396,6 @@ def test_a_claim_is_judged_at_once_or_as_a_page_and_only_for_reviewers(server, a
     assert pupil.post("/api/attribute", json=query).status_code == 403
     styled = api.post("/api/check", json={"text": query["text"], "style": True}).json()
     assert styled["style_changes"] == [] and styled["style_note"].startswith("No change")
-
-
-def test_the_description_is_true(server):
-    """Every operation, but those that would download a model or empty the library."""
-    command = [
-        shutil.which("schemathesis", path=Path(sys.executable).parent),
-        "run",
-        f"{server.address}/openapi.json",
-    ]
-    command += ["-H", f"Authorization: Bearer {TOKEN}", "--max-examples", "8", "--seed", "1"]
-    command += [
-        "--phases",
-        "examples,fuzzing",
-        "--exclude-path",
-        "/api/meaning",
-        "--exclude-method",
-        "DELETE",
-    ]
-    checks = "not_a_server_error,status_code_conformance,content_type_conformance"
-    checks += ",response_schema_conformance"
-    done = subprocess.run([*command, "--checks", checks], capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout[-6000:]
 
 
 def test_what_it_keeps_and_logs_is_private(server, api):

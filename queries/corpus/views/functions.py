@@ -21,6 +21,7 @@ from ....indexer.meaning.windows import STRIDE, window_cuts
 from ....warehouse.history import changes
 from ....warehouse.schema import SUFFIXES, TOKENS, VOCABULARY, WINDOWS
 from ....warehouse.segment import Segment
+from ...engine.reader import SegmentReader
 from ...engine.scans import UPGRADED, reading
 from ...engine.searcher import Searcher
 from ...engine.udf import Columns, batches, pure_function, sql_function
@@ -156,7 +157,14 @@ def suffixes(searcher: Searcher, doc_id: int, first: int, size: int) -> Iterator
         document.first + pos,
         None if reader.is_whole else reader.searched,
     )
+    if searcher.veil and not reader.is_whole:  # the gaps would tell how the hidden texts sort
+        ranks = reader.kept(_searched_ranks).searchsorted(ranks)
     yield {"suffix_rank": ranks, "pos": pos, "lcp": shared}
+
+
+def _searched_ranks(reader: SegmentReader) -> Ints:
+    is_searched = np.repeat(reader.searched, np.diff(reader.segment.starts))
+    return np.flatnonzero(is_searched[reader.segment.packed(SUFFIXES)[:]])
 
 
 def _suffixes_of(segment: Segment, positions: Ints, searched: Flags | None) -> tuple[Ints, Ints]:
