@@ -34,7 +34,7 @@ def sign_out(request: Request, service: Served, _: Searcher) -> Response:
 
 @router.get(SCHOOL, status_code=302, response_class=RedirectResponse, openapi_extra=_PUBLIC)
 async def school(
-    request: Request, service: Served, then: Annotated[str, Query(max_length=8000)] = "/"
+    request: Request, service: Served, then: Annotated[str, Query(max_length=4000)] = "/"
 ) -> Response:
     """Go to the school's OpenID provider, and `then` to a page of this server."""
     then = then if _OWN_PAGE.fullmatch(then) else "/"
