@@ -59,7 +59,6 @@ def measure(root: Path, texts: list[str], language: str) -> list[object]:
     megabytes = len("".join(texts).encode()) / 1e6
     with echoline.open(root, create=True) as warehouse:
         warehouse.add({"id": str(at), "text": text} for at, text in enumerate(texts))
-        warehouse.sql("FROM pairs(among := [1])").fetchall()  # loads the kernels
         started = time.process_time()
         rows = warehouse.sql("SELECT a, b FROM pairs()").fetchall()
         seconds = time.process_time() - started
@@ -80,6 +79,8 @@ def wikipedia(data: Path, scratch: Path) -> Iterator[list[object]]:
     for name in ("unrelated", "long", "all"):
         for language in SIZES:
             texts = articles(data / f"wikipedia-dev/{language}.jsonl", name, SIZES[language][1])
+            if name == "unrelated":  # loads the kernels
+                measure(scratch / f"warm-{language}", texts.copy(), language)
             yield [name, *measure(scratch / f"{name}-{language}", texts, language)]
 
 
