@@ -4,7 +4,7 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 CHECKOUT ?= .
 FLOORS := cli server reports api queries sql indexer warehouse core
 
-.PHONY: demo serve test axe oidc lint types clean
+.PHONY: demo serve test signatures axe oidc lint types clean
 
 demo: $(VENV)/.installed
 	$(BIN)/echoline index -w build/demo examples/library --as library
@@ -18,6 +18,16 @@ serve: $(VENV)/.installed-server
 
 test: $(VENV)/.installed-dev
 	$(BIN)/python -m pytest -q -rfEs -n auto --maxprocesses 4 --dist loadfile
+
+# The kernels that are compiled ahead: those that the product calls, a new user's first.
+signatures: export ECHOLINE_SIGNATURES := $(CURDIR)/build/signatures.log
+signatures: $(VENV)/.installed-dev
+	rm -rf build/demo "$$ECHOLINE_SIGNATURES" && mkdir -p build
+	$(MAKE) demo
+	$(BIN)/python -m pytest -q tests/test_docs.py
+	-$(MAKE) test
+	sed -n 's/^echoline\.[^ ]* //p' "$$ECHOLINE_SIGNATURES" | awk '!seen[$$0]++' \
+		> core/compiling/signatures.jsonl
 
 # axe-core checks the accessibility of reports. Without it, that test is skipped.
 axe:

@@ -1,6 +1,7 @@
 """The public names. docs/python.md is their manual."""
 
 from ..core.byline import HandIn
+from ..core.compiling.ahead import compile_kernels
 from ..core.errors import (
     ClusterError,
     DamageError,
@@ -87,6 +88,7 @@ __all__ = [
     "attribute",
     "compare",
     "compare_many",
+    "compile_kernels",
     "concepts",
     "drop_duplicates",
     "entropy",

@@ -205,6 +205,13 @@ def model(name: str | None) -> None:
     print(printable(api.prepare_model(name)))
 
 
+@click.command("compile")
+@options.jobs
+def compile_ahead(jobs: int | None) -> None:
+    """Compile all kernels ahead of their use, as for a container or a read-only installation."""
+    print(f"{api.compile_kernels(jobs)} kernels are ready.")
+
+
 def tell_failures(report: "api.IndexReport") -> None:
     for note in report.notes:
         say(note)

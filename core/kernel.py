@@ -1,20 +1,23 @@
 """How hot loops are compiled, and the array types that they take."""
 
 import logging
+import os
+import sys
 from collections.abc import Callable
-from contextlib import suppress
-from numbers import Number
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, event
-from numba.core.caching import FunctionCache
+from numba.core import cgutils
 from numba.core.registry import CPUDispatcher
-from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 from numpy.typing import NDArray
+
+from .compiling.cache import KernelCache
+from .compiling.signatures import signature
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -23,55 +26,6 @@ Bytes = NDArray[np.uint8]
 Hashes = NDArray[np.uint64]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-class _CompilationNotice(event.Listener):  # type: ignore[misc]
-    """Says once why a first run is slow."""
-
-    is_due = True
-
-    def on_start(self, _: object) -> None:
-        if self.is_due:
-            self.is_due = False
-            logging.getLogger("echoline").info("Compiling kernels. Later runs will start sooner.")
-
-    def on_end(self, _: object) -> None:
-        pass
-
-
-event.register("numba:compile", _CompilationNotice())
-
-
-class _QuickCache(FunctionCache):  # type: ignore[misc]
-    """numba's own cache first loads the whole compiler, and scipy, which take 0.4 seconds.
-
-    Compiled code needs only the runtime, and a compilation loads the rest by itself.
-    """
-
-    def load_overload(self, signature: object, context: object) -> object:
-        rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
-            try:
-                return self._load_overload(signature, context)
-            except (ImportError, AttributeError):  # an upgrade has moved a class that it names
-                return self.flush()
-
-    def _index_key(self, signature: object, codegen: object) -> object:
-        return super()._index_key(signature, codegen), _inlined(self._py_func)
-
-
-def _inlined(function: Any) -> tuple[object, ...]:
-    """The numbers and kernels that are compiled into one. numba watches only its own file, so an
-    upgrade that changed another would leave it stale.
-    """
-    code = function.__code__
-    found = [code.co_code, code.co_names, *(c for c in code.co_consts if isinstance(c, Number))]
-    for value in map(function.__globals__.get, code.co_names):
-        if isinstance(value, Number):
-            found.append(value)
-        elif called := getattr(value, "py_func", None):
-            found.append(_inlined(called))
-    return tuple(found)
 
 
 class OutOfBounds(IndexError):
@@ -86,6 +40,29 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
             return CPUDispatcher.__call__(self, *arguments, **named)
         except IndexError as error:
             raise OutOfBounds(f"{self.__name__} was led outside an array") from error
+
+    def _compile_for_args(self, *arguments: Any) -> Any:
+        """numba calls this when Python first gives a kernel some types."""
+        kinds = tuple(map(self.typeof_pyval, arguments))
+        if log := os.environ.get("ECHOLINE_SIGNATURES"):
+            with Path(log).open("a") as file:
+                print(sys._getframe(2).f_globals["__name__"], signature(self, kinds), file=file)
+        if not self._cache.has(kinds, self.targetctx):
+            _announce()
+            if self._cache.is_writable:
+                from .compiling import ahead  # only a first run needs it
+
+                ahead.prepare(signature(self, kinds))
+        return super()._compile_for_args(*arguments)
+
+    def get_call_template(self, kinds: Any, named: Any) -> Any:
+        """Or a kernel that another calls would be compiled once more for each constant."""
+        return super().get_call_template(tuple(map(types.unliteral, kinds)), named)
+
+
+@cache
+def _announce() -> None:
+    logging.getLogger("echoline").info("Compiling kernels. Later runs will start sooner.")
 
 
 def kernel(function: Function) -> Function:
@@ -105,10 +82,8 @@ def plain(keys: Hashes) -> Hashes:
 
 def _compiled(function: Function, boundscheck: bool) -> Function:
     options = {"nopython": True, "nogil": True, "boundscheck": boundscheck, "error_model": "numpy"}
-    compiled = _Kernel(function, targetoptions=options)
-    # With nowhere to write a cache, each process compiles for itself.
-    with suppress(RuntimeError):
-        compiled._cache = _QuickCache(function)
+    compiled = _Kernel(function, targetoptions={**options, "no_cfunc_wrapper": True})
+    compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
 

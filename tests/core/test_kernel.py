@@ -3,6 +3,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+from echoline.core.compiling import signatures
 from support import A
 
 _SCRIPT = """
@@ -65,3 +68,39 @@ def test_a_check_imports_only_what_it_needs(stocked):
     needless = {"scipy.linalg", "sklearn", "py3langid", "jinja2", "lxml"}
     assert "100% similar" in done.stdout
     assert not {*needless, "echoline.queries.style.authorship.functions"} & set(done.stderr.split())
+
+
+def test_the_listed_signatures_are_those_of_todays_kernels():
+    """If this fails, run `make signatures`."""
+    pytest.importorskip("tokenizers")
+    for line in signatures.listed():
+        kernel, kinds = signatures.parsed(line)
+        assert signatures.signature(kernel, kinds) == line
+        assert len(kinds) == kernel.py_func.__code__.co_argcount, line
+
+
+def test_a_spoilt_kernel_is_compiled_anew(tmp_path):
+    Path("script.py").write_text(_SCRIPT)
+    python("script.py")
+    for file in Path("__pycache__").glob("*.kernel"):
+        file.write_bytes(file.read_bytes()[:-4096] + bytes(4096))
+    again = python("script.py")
+    assert again.stdout.startswith("[0 2 4] [2.]") and "Compiling" in again.stderr
+
+
+def test_what_other_processes_compile_ahead_is_not_compiled_again(tmp_path):
+    start = (
+        "import logging, numpy as np; from echoline.core.compiling import ahead; "
+        "from echoline.core.packed import Packed; logging.basicConfig(level=logging.INFO); "
+        "few = [one for one in ahead.listed() if 'core.packed:' in one]; "
+        "ahead.listed = lambda: few; "
+    )
+    use = start + "print(Packed.of(np.arange(5), 3)[1:4])"
+    cold, warm = ({"NUMBA_CACHE_DIR": str(tmp_path / name)} for name in ("cold", "warm"))
+    assert (
+        python("-c", start + "print(ahead.compile_kernels() == len(few))", **warm).stdout
+        == "True\n"
+    )
+    first, prepared = python("-c", use, **cold), python("-c", use, **warm)
+    assert first.stdout == prepared.stdout == "[1 2 3]\n"
+    assert "Compiling" in first.stderr and not prepared.stderr

@@ -1,0 +1,1 @@
+"""Kernels are compiled once, side by side, and kept."""
