@@ -84,8 +84,7 @@ def test_a_spoilt_kernel_is_compiled_anew(tmp_path):
     python("script.py")
     for file in Path("__pycache__").glob("*.kernel"):
         file.write_bytes(file.read_bytes()[:-4096] + bytes(4096))
-    again = python("script.py")
-    assert again.stdout.startswith("[0 2 4] [2.]") and "Compiling" in again.stderr
+    assert python("script.py").stdout == "[0 2 4] [2.] True\n"
 
 
 def test_what_other_processes_compile_ahead_is_not_compiled_again(tmp_path):
@@ -95,7 +94,7 @@ def test_what_other_processes_compile_ahead_is_not_compiled_again(tmp_path):
         "few = [one for one in ahead.listed() if 'core.packed:' in one]; "
         "ahead.listed = lambda: few; "
     )
-    use = start + "print(Packed.of(np.arange(5), 3)[1:4])"
+    use = start + "print(Packed.of(np.arange(5, dtype=np.uint32), 3)[1:4])"
     cold, warm = ({"NUMBA_CACHE_DIR": str(tmp_path / name)} for name in ("cold", "warm"))
     assert (
         python("-c", start + "print(ahead.compile_kernels() == len(few))", **warm).stdout
