@@ -21,7 +21,8 @@ def centres_of(signs: Hashes, is_telling: Flags) -> Hashes:
 
     Each starts at a fixed piece. Another machine's rounding can then only move it a little.
     """
-    centres, points = signs[np.arange(LISTS) * len(signs) // LISTS], signs[is_telling]
+    centres: Hashes = signs[np.arange(LISTS) * len(signs) // LISTS]
+    points = signs[is_telling]
     votes = 2 * np.unpackbits(points.view(np.uint8), axis=1).astype(np.int16) - 1
     for _ in range(_ROUNDS):
         lists = lists_of(points, centres)

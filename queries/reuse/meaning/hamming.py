@@ -35,13 +35,13 @@ def nearest_in(every: Iterable[Stored], asked: Asked) -> Ints:
     """A row has the query's window and class, the distance, a `doc_id`, a place and a lead."""
     width, scanned = asked.signs.shape[1], []
     lists, askers = asked.probed.nonzero()
-    plan = askers, lists.searchsorted(np.arange(LISTS + 1))
+    firsts = lists.searchsorted(np.arange(LISTS + 1))
     counts = np.zeros((2 * len(asked.signs), 64 * width + 1), np.int64)  # by distance
     for stored in every:
         if not len(stored.signs) == len(stored.lists) * width == stored.cuts[-1] * width:
             raise OutOfBounds("the windows are not those of the segment")
         under = _limits(counts, asked.nearest)
-        rows = _scan(asked.signs, *plan, *stored[:4], under, asked.nearest, (0,) * width)
+        rows = _scan(asked.signs, askers, firsts, *stored[:4], under, asked.nearest, (0,) * width)
         np.add.at(counts.ravel(), rows[:, 0] * counts.shape[1] + rows[:, 1], 1)
         scanned.append((stored, rows))
     found, under = [NO_ROWS], _limits(counts, asked.nearest)
@@ -61,7 +61,7 @@ def best(rows: Ints, count: int) -> Ints:
 
 def _limits(counts: Ints, k: int) -> Ints:
     """What is further than the k-th so far can be no part of the best."""
-    return np.minimum((counts.cumsum(axis=1) < k).sum(axis=1) + 1, counts.shape[1])
+    return np.asarray((counts.cumsum(axis=1) < k).sum(axis=1) + 1).clip(max=counts.shape[1])
 
 
 @kernel
