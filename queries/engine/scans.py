@@ -23,8 +23,8 @@ def reading(searcher: Searcher, name: str, upgraded: str) -> str:
         return f"FROM _no_{name}"
     if not searcher.veil or searcher.is_whole:
         return _reading(segments, table, upgraded)
-    # DuckDB would try a query's own conditions on the hidden rows, and an error quotes its value.
-    # It moves no condition through a limit.
+    # An optimiser may try a query's own condition on a hidden row, and an error quotes its value.
+    # No condition can be moved through a limit.
     mixed = _reading([r.segment for r in searcher.readers if not r.is_whole], table, upgraded)
     fenced = f"FROM (FROM ({mixed}) ANTI JOIN _removed USING (segment, doc_id) LIMIT {2**61})"
     whole = [reader.segment for reader in searcher.readers if reader.is_whole]

@@ -20,6 +20,7 @@ import echoline
 from echoline.api.erasure import reach_server
 from echoline.api.state import checks
 from echoline.api.state.database import Database, state_file
+from echoline.server.access.sight import EVERYTHING
 from echoline.server.limits import Limits
 from echoline.server.work.jobs import Jobs
 from echoline.warehouse.snapshot import Snapshot
@@ -92,7 +93,7 @@ class History(RuleBasedStateMachine):
 
     def start(self):
         self.database = Database(state_file(self.root))
-        self.jobs = Jobs(self.database, self.root, Limits(), lambda: None)
+        self.jobs = Jobs(self.database, self.root, Limits(), lambda: None, lambda _: EVERYTHING)
         self.jobs._worker = History.worker = History.worker or self.jobs._worker
 
     def admitted(self, words):
