@@ -36,7 +36,13 @@ QUESTIONS = {
         metadata, path, pages FROM documents ORDER BY 1""",
     "texts": "FROM texts ORDER BY 1",
     "codes": "SELECT doc_id, md5(wordlen || t9) FROM codes ORDER BY 1",
-    "tokens": "SELECT doc_id, md5(list(t ORDER BY pos)::TEXT) FROM tokens t GROUP BY 1 ORDER BY 1",
+    # Those releases had no stop list for Chinese.
+    "tokens": """
+        SELECT doc_id, md5(list(t ORDER BY pos)::TEXT) FROM (
+            SELECT tokens.* REPLACE (is_content OR language = 'zh' AS is_content)
+            FROM tokens JOIN documents USING (doc_id)
+        ) t GROUP BY 1 ORDER BY 1
+    """,
     "occurrences": "FROM occurrences('entry 100 of the ledger')",
     "passages": "SELECT source, kind, score, source_start, source_end FROM passages($query)",
     **{
@@ -71,12 +77,10 @@ def answers(warehouse):
 
 
 def comparable(answers):
-    """Without the scores of the Chinese text, whose letters those releases weighed as words."""
+    """Without the Chinese text's scores and phrases, since those releases counted letters."""
     for row in answers["passages"]:
         row[2] = None if row[0].endswith("zh.txt") else row[2]
-    answers["phrases"].sort()
-    for row in answers["phrases"]:
-        row[1] = None if row[0].endswith("zh.txt") else row[1]
+    answers["phrases"] = sorted(row for row in answers["phrases"] if not row[0].endswith("zh.txt"))
     return answers
 
 

@@ -208,6 +208,9 @@ def test_format_2_is_analysed_by_todays_rules_and_for_good_by_compact(caplog):
     with echoline.open(root) as store:
         assert answers(store) == expected and store.verify() == []
         assert "made with rules 1" in caplog.text and fingerprint(root) == before
+        chinese = "FROM texts JOIN documents USING (doc_id) WHERE language = 'zh'"
+        ((name, text),) = store.sql(f"SELECT name, text {chinese}").fetchall()
+        assert store.sources(text + " zz" * 100)[0].source == name  # so long that phrases rank it
         store.compact()
     caplog.clear()
     with echoline.open(root) as store:
