@@ -129,7 +129,7 @@ def test_it_follows_another_writer_and_pins_no_old_files(server, api):
     until(lambda: not records("compact", "-w", server.root)[0]["pinned_files"])
 
 
-def test_nothing_but_health_answers_without_a_token(server):
+def test_nothing_but_health_and_signing_in_answers_without_a_token(server):
     paths = [*server.client.get("/openapi.json").json()["paths"], "/openapi.json", "/", "/x"]
     for client in (server.using(None), server.using("wrong")):
         assert {path for path in paths if client.get(path).status_code != 401} == {
