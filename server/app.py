@@ -21,6 +21,7 @@ from .routes import (
     jobs,
     pages,
     quotations,
+    reading,
     reviews,
     screens,
     searching,
@@ -57,6 +58,7 @@ def application(service: Service, urls: list[str]) -> FastAPI:
         app.include_router(module.router)
     app.include_router(sessions.router)
     app.include_router(courses.router)
+    app.include_router(reading.router)
     invalid = HTTPException, RequestValidationError, ValidationError
     for kind in (*invalid, api.EcholineError, sqlite3.OperationalError, OSError):
         app.add_exception_handler(kind, refusal_of)
