@@ -135,6 +135,7 @@ def test_nothing_but_health_and_signing_in_answers_without_a_token(server):
         assert {path for path in paths if client.get(path).status_code != 401} == {
             "/health",
             "/sign-in",
+            "/sign-in/callback",
         }
 
 
