@@ -1,4 +1,4 @@
-"""Measure echoline beside its peers, on the same text and cores. docs/peers.md has the settings."""
+"""Measure echoline beside its peers, on the same text and cores."""
 
 import json
 import os
