@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 def __getattr__(name: str) -> Any:
     if name == "__all__":
         return __dir__()
-    for floor in ("reports", "api"):
+    # `from .. import sql` asks here first, and must not load every floor.
+    for floor in () if name in ("api", "sql") else ("reports", "api"):
         if name in (module := import_module(f".{floor}", __name__)).__all__:
             return getattr(module, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -30,6 +30,3 @@ class ExtraOptions(NamedTuple):
             if getattr(self, name) and not has:
                 raise UsageError(f"The warehouse lacks that index. Run `echoline index --{name}`.")
         return self.for_index(now)
-
-
-AS_STORED = ExtraOptions()

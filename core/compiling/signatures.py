@@ -7,8 +7,6 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from numba import types
-
 
 @cache
 def listed() -> list[str]:
@@ -35,6 +33,8 @@ def _name(thing: Any) -> str:
 
 
 def _described(kind: Any) -> object:
+    from numba import types  # which `status` does without
+
     if isinstance(kind, types.Array):
         flags = {"readonly": not kind.mutable, "unaligned": not kind.aligned}
         return " ".join([f"{kind.dtype} {kind.ndim} {kind.layout}", *filter(flags.get, flags)])
@@ -44,6 +44,8 @@ def _described(kind: Any) -> object:
 
 
 def _type(described: Any) -> Any:
+    from numba import types
+
     if isinstance(described, list):
         return types.BaseTuple.from_types(list(map(_type, described)))
     if isinstance(described, dict):

@@ -1,8 +1,7 @@
 """Which of Tesseract's language packs read a language, or a script."""
 
 from collections.abc import Sequence
-
-from langcodes import Language
+from typing import Any, cast
 
 from ...core.errors import UsageError
 
@@ -33,7 +32,7 @@ _SCRIPT_OF |= {"grc": "Grek"}
 def named(tag: str) -> list[str]:
     """The packs of a tag such as `kk` or `zh-Hant`, installed or not."""
     try:
-        language = Language.get(tag)
+        language = _languages().get(tag)
         code = language.to_alpha3()
     except (LookupError, ValueError):
         return []
@@ -65,7 +64,9 @@ def of_script(name: str, installed: Sequence[str]) -> list[str]:
     scripts = _SCRIPTS.get(name, "").split()
     if whole := [pack for pack in installed if pack.rpartition("/")[2] == name]:
         return whole + [pack for pack in installed if pack == whole[0] + VERTICAL]
-    usual = [pack for one in scripts for pack in named(str(Language.make(script=one).maximize()))]
+    usual = [
+        pack for one in scripts for pack in named(str(_languages().make(script=one).maximize()))
+    ]
     packs = [pack for pack in installed if _script(pack.removesuffix(VERTICAL)) in scripts]
     return sorted(packs, key=lambda pack: pack not in usual)
 
@@ -79,4 +80,10 @@ def of_usual_scripts(installed: Sequence[str]) -> list[str]:
 def _script(pack: str) -> str | None:
     if pack in _SCRIPT_OF or not (len(pack) == 3 and pack.isalpha() and pack.islower()):
         return _SCRIPT_OF.get(pack)
-    return Language.get(pack).maximize().script
+    return cast(str | None, _languages().get(pack).maximize().script)
+
+
+def _languages() -> Any:
+    from langcodes import Language  # slow to import, and every command imports this module
+
+    return Language

@@ -65,7 +65,15 @@ def test_a_check_imports_only_what_it_needs(stocked):
     Path("essay.txt").write_text(A)
     listing = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
     done = python("-c", f"{listing}; from echoline.cli import main; main()", "check", "essay.txt")
-    needless = {"scipy.linalg", "sklearn", "py3langid", "jinja2", "lxml"}
+    needless = {
+        "scipy.linalg",
+        "sklearn",
+        "py3langid",
+        "jinja2",
+        "lxml",
+        "langcodes",
+        "echoline.reports",
+    }
     assert "100% similar" in done.stdout
     assert not {*needless, "echoline.queries.style.authorship.functions"} & set(done.stderr.split())
 
