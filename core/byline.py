@@ -1,5 +1,6 @@
 """Who wrote a document, and whether two documents are one person's."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
@@ -7,6 +8,7 @@ from typing import Literal, NamedTuple, Self
 from .names import are_alike, folded, is_full_name, names_in
 
 OwnReason = Literal["same hand-in", "same group", "same platform id", "same name"]
+_DOWNLOADED_AGAIN = re.compile(r" ?\(\d+\)(?=\.zip/)")
 
 
 class HandIn(NamedTuple):
@@ -108,3 +110,10 @@ class Byline:
 
 
 NOBODY = Byline()
+
+
+def lasting_name(name: str, hand_in: HandIn | None) -> str:
+    """A document's name, as it is in any download of its class."""
+    if hand_in and hand_in.is_known_again:
+        return hand_in.member
+    return _DOWNLOADED_AGAIN.sub("", name)

@@ -1,11 +1,16 @@
-"""A finding as its writer may see it: with nothing of any classmate."""
+"""What the writer of a text may see of its finding: nothing of any classmate."""
 
 from collections.abc import Container
 from dataclasses import replace
+from typing import Any
 
 from ..api.redaction import ANOTHER, without
 from ..core.names import folded
-from ..queries.reuse.passages.results import Finding
+from ..core.wording import percent, printable
+from ..queries.reuse.passages.results import Finding, left_out_notes
+from .advice import without_flags
+from .naming import link_to, names_in
+from .searched import searched_line
 
 
 def classmates(finding: Finding, group: Container[str]) -> set[str]:
@@ -18,7 +23,31 @@ def classmates(finding: Finding, group: Container[str]) -> set[str]:
     return {one.source for one in sources if one.submission or one.source in group} - own
 
 
-def anonymised(finding: Finding, group: Container[str]) -> Finding:
-    """Its matches keep their order. What was searched goes too, since options can hold names."""
+def for_student(finding: Finding, group: Container[str]) -> dict[str, Any]:
+    """Every name and message of the student's copy. Its sources are in the order of the view's."""
+    others = classmates(finding, group)
+    private = without(finding, others, ANOTHER)
+    short, shares = names_in([private]), {one.source: one for one in private.named_sources}
+
+    def source(name: str) -> dict[str, Any]:
+        if name not in shares:
+            return {"name": ANOTHER, "link": None, "isPrivate": True}
+        return {"name": short[name], "link": link_to(shares[name]), "isPrivate": False}
+
+    notes = left_out_notes(finding.left_out)
+    if finding.similarity_stock:
+        notes.append(f"Not counted: {percent(finding.similarity_stock)} of stock wording.")
+    # Options can hold names.
     searched = replace(finding.searched, what="the chosen sources and submissions")
-    return replace(without(finding, classmates(finding, group), ANOTHER), searched=searched)
+    return {
+        "name": short[finding.query],
+        "sources": list(map(source, sorted({one.whole.source for one in finding.matches}))),
+        "warnings": [printable(without_flags(one.message)) for one in private.warnings],
+        "notes": notes,
+        "misquoted": [
+            {"source": short[one.source], "ours": one.query_text, "theirs": one.source_text}
+            for one in private.quotations
+            if one.source and one.status == "altered" and one.source_text and not one.incidental
+        ],
+        "searched": searched_line(searched, {}),
+    }

@@ -11,7 +11,7 @@ from ..api import Finding, Pairing
 from .page import fragment
 
 Links = dict[tuple[str, str], float]  # with the share of each
-_GRAPHS, _NODES, _LABELLED, _LINKS = 30, 80, 12, 500  # the most that are drawn
+_GRAPHS, _NODES = 30, 12  # the most that are drawn. More nodes would leave no room for names
 _LABEL_CHARS = 20
 
 
@@ -53,14 +53,14 @@ def _clusters(
     groups: list[dict[str, int | None]], links: Links, short: Mapping[str, str]
 ) -> list[Cluster]:
     return [
-        Cluster(n, group, _graph(list(group), links, short) if n <= _GRAPHS else None)
+        Cluster(n, group, _graph(list(group), links, short) if is_drawn else None)
         for n, group in enumerate(groups, 1)
+        for is_drawn in [n <= _GRAPHS and len(group) <= _NODES]
     ]
 
 
 def _graph(names: list[str], links: Links, short: Mapping[str, str]) -> Markup:
     """The documents stand in a ring, and a thicker line is a larger share."""
-    names = names[:_NODES]
     turns = {name: pi + 2 * pi * n / len(names) for n, name in enumerate(names)}
     radius = min(80, 14 * len(names))
     at = {name: (round(60 * cos(t), 1), round(radius * sin(t), 1)) for name, t in turns.items()}
@@ -70,8 +70,6 @@ def _graph(names: list[str], links: Links, short: Mapping[str, str]) -> Markup:
     )
 
     def label(name: str) -> str:
-        if len(names) > _LABELLED:
-            return ""
         text = short[name].partition(": ")[0]
         if len(text) <= _LABEL_CHARS:
             return text
@@ -81,4 +79,4 @@ def _graph(names: list[str], links: Links, short: Mapping[str, str]) -> Markup:
 
     nodes = [(short[name], label(name), *place) for name, place in at.items()]
     reach = max(abs(y) for _, y in at.values()) + 14
-    return fragment("chart-graph.html", nodes=nodes, edges=edges[:_LINKS], reach=reach)
+    return fragment("chart-graph.html", nodes=nodes, edges=edges, reach=reach)

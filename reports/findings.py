@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import compress, count
 from typing import Any
 
 from markupsafe import Markup
@@ -14,25 +13,30 @@ from ..core.errors import UsageError
 from ..core.titles import titles
 from ..core.wording import counted
 from . import charts, clusters
-from .anonymity import anonymised, classmates
-from .naming import links_in, names_in
+from .advice import cause_without_flags
+from .anonymity import for_student
+from .mentions import Class
+from .naming import file_names, links_in, names_in, page_files
 from .page import Page, render, short_names
 from .priority import by_priority
 from .reviews import NO_REVIEWS, Reviews
 from .searched import searched_line, settings, what_was_searched, without_folders
+from .student import KIND
 
 _BINS = 10
-_KIND = "Similarity report"
 
 
 def report(
     found: Finding | Iterable[Finding] | Pairing,
     failures: Iterable[InputError] = (),
     reviews: Reviews = NO_REVIEWS,
+    *,
+    has_copies: bool = False,
 ) -> Page:
     """A page to read, judge and forward. Of more than one finding, it opens with an overview.
 
     It lists the `failures`: the files that could not be read. It opens with the `reviews`.
+    `has_copies` says that the students' copies lie beside it, as they are now.
     """
     unread = list(failures)
     if isinstance(found, Pairing):
@@ -41,10 +45,10 @@ def report(
     if not findings:
         raise UsageError("A report needs at least one finding.")
     if len(findings) > 1:
-        return _queries_page(findings, unread, reviews)
+        return _queries_page(findings, unread, reviews, has_copies)
     short = names_in(findings)
     searched, title = searched_line(findings[0].searched, short), short[findings[0].query]
-    return _page("finding.html", title, findings, findings, short, searched, unread, reviews)
+    return _page("finding.html", title, findings, short, searched, unread, reviews, has_copies)
 
 
 def told_apart(findings: Iterable[Finding]) -> list[Finding]:
@@ -61,36 +65,28 @@ def told_apart(findings: Iterable[Finding]) -> list[Finding]:
     ]
 
 
-def _queries_page(findings: list[Finding], unread: list[InputError], reviews: Reviews) -> Page:
+def _queries_page(
+    findings: list[Finding], unread: list[InputError], reviews: Reviews, has_copies: bool
+) -> Page:
     findings.sort(key=lambda finding: finding.rank)
     short = names_in(findings)
-    # The text of a query without a passage is evidence of nothing, so it stays out of the page.
-    is_shown = [bool(by_priority(one)) or one.has_unexplained_style for one in findings]
-    shown, numbers = list(compress(findings, is_shown)), count()
-    views = [next(numbers) if flag else None for flag in is_shown]
-    first_views = {one.query: number for number, one in reversed(list(enumerate(shown)))}
+    first_views = {one.query: number for number, one in reversed(list(enumerate(findings)))}
     by_pair = len({finding.searched.what for finding in findings}) > 1
     least = min((finding.searched for finding in findings), key=lambda one: one.documents)
     each_own = f"Each query was held against the source beside it. {least.omissions}"
-    warned = defaultdict(list)
-    for finding in findings:
-        for warning in finding.warnings:
-            warned[warning].append(short[finding.query])
     return _page(
         "queries.html",
         counted(len(findings), "comparison" if by_pair else "document"),
         findings,
-        shown,
         short,
         each_own if by_pair else searched_line(least, short),
         unread,
         reviews,
-        views=views,
-        with_passage=sum(bool(by_priority(one)) for one in findings),
+        has_copies,
+        by_pair,
         against=[what_was_searched(one.searched, short) for one in findings] if by_pair else None,
         histogram=_histogram([one.similarity for one in findings], "similarity", "documents"),
-        clusters=clusters.of_findings(shown, first_views, short),
-        warnings=warned,
+        clusters=clusters.of_findings(findings, first_views, short),
     )
 
 
@@ -103,12 +99,11 @@ def _pairs_page(pairing: Pairing, unread: list[InputError]) -> Page:
         "pairs.html",
         f"{counted(len(shares), 'pair')} among {counted(pairing.searched.documents, 'document')}",
         findings,
-        findings,
         short,
         searched_line(pairing.searched, {}),
         unread,
+        by_pair=True,
         pairing=pairing,
-        warnings=dict.fromkeys(pairing.warnings, ()),
         filled=short_names(name for template in pairing.templates for name in template.fills),
         views=views,
         histogram=_histogram(shares, "the larger share", "pairs"),
@@ -120,44 +115,78 @@ def _page(
     template: str,
     title: str,
     findings: Sequence[Finding],
-    shown: Sequence[Finding],
     short: Mapping[str, str],
     searched: str,
     unread: Sequence[InputError],
     reviews: Reviews = NO_REVIEWS,
+    has_copies: bool = False,
+    by_pair: bool = False,
     **values: Any,
 ) -> Page:
-    from .views import Views  # it loads numba
-
-    data, group = Views(), {finding.query for finding in findings}
-    for finding in shown:
-        data.add(finding, short)
-        if len(findings) > 1 or classmates(finding, group):
-            private = anonymised(finding, group)
-            data.add_handback(private, names_in([private]))
+    data = page_data(findings, short, unread, reviews, by_pair)
     along = [
         charts.Axis(f"place in {side}", low=0, high=1, form="{:.0%}")
         for side in ("this text", "the source")
     ]
-    whose = {one.name: Byline.of(None, one.hand_in) for one in unread}
-    files = titles(short_names(whose), whose)
     return render(
         template,
         title=title,
-        kind=_KIND,
+        kind=KIND,
         findings=findings,
-        data=data.finished() | reviews.for_page(shown),
-        is_served=bool(reviews.address),
+        data=data,
+        is_served=bool(reviews.server),
+        has_copies=has_copies,
         is_reviewed=bool(reviews.by_query),
         short=short,
         links=links_in(findings),
         by_priority=by_priority,
         searched=searched,
         settings=settings(findings),
-        failures=[(files[one.name], without_folders(one.cause)) for one in unread],
+        failures=data["unread"],
         empty_plot=charts.scatter("Dot plot", [], *along),
         **values,
     )
+
+
+def page_data(
+    findings: Sequence[Finding],
+    short: Mapping[str, str],
+    unread: Sequence[InputError],
+    reviews: Reviews,
+    by_pair: bool = False,
+) -> dict[str, Any]:
+    """What the page's scripts draw from, and what the students' copies are made of."""
+    from .views import Views  # it loads numba
+
+    views, everyone = Views(), Class(findings, unread)
+    numbers = {one.query: number for number, one in enumerate(findings)}
+    whose = {one.name: Byline.of(None, one.hand_in) for one in unread}
+    names, unread_names = file_names(findings), titles(short_names(whose), whose)
+    files = page_files(
+        [*(names[f.query] for f in findings), *(unread_names[u.name] for u in unread)]
+    )
+    for finding, key in zip(findings, reviews.keys(findings, by_pair), strict=True):
+        view = views.add(finding, short)
+        view |= {"key": key, "file": next(files), "ownWords": everyone.own_words(finding)}
+        view["forStudent"] = for_student(finding, numbers)
+        shares = {one.source: one for one in finding.sources}
+        matched = sorted({one.whole.source for one in finding.matches})
+        for name, source in zip(matched, view["sources"], strict=True):
+            if share := shares.get(name):
+                source["key"] = reviews.source_key(share)
+                source["peer"] = None if by_pair else numbers.get(share.peer or "")
+                if (server := reviews.server) and not share.peer:
+                    source["opens"] = not name.startswith(server.unnamed)
+    failures = [
+        {
+            "name": unread_names[one.name],
+            "cause": without_folders(cause_without_flags(one.cause)),
+            "file": next(files),
+        }
+        for one in unread
+    ]
+    told = {"unread": failures, "named": everyone.named, "byPair": by_pair, "copy": ""}
+    return views.finished() | reviews.for_page(findings) | told
 
 
 def _histogram(shares: list[float], of: str, counting: str) -> Markup:

@@ -1,22 +1,18 @@
-"""A folder of reports: the class's overview, and a page for each query's writer."""
+"""A folder of reports: the class's overview, and a copy for each student."""
 
 import os
-import re
-from collections.abc import Iterable
-from itertools import chain, count
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..api import Finding, InputError
 from ..indexer.files import StrPath
-from .anonymity import anonymised
-from .findings import report, told_apart
-from .naming import file_names
-from .page import destination
+from .findings import page_data, report, told_apart
+from .mentions import Class
+from .naming import OVERVIEW as OVERVIEW
+from .naming import names_in
+from .page import Page, destination
 from .reviews import NO_REVIEWS, Reviews
-
-OVERVIEW = "index.html"
-_UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]+')  # in a file's name, on some system
-_LONGEST_NAME = 200  # bytes
+from .student import students_copy, unread_copy
 
 
 def is_folder(path: StrPath) -> bool:
@@ -29,20 +25,33 @@ def hand_back(
     failures: Iterable[InputError] = (),
     reviews: Reviews = NO_REVIEWS,
 ) -> list[Path]:
-    """Write the files, and give their paths: the overview's first, then one for each finding."""
-    listed = told_apart(findings)
-    group, titles = {one.query for one in listed}, file_names(listed)
-    taken, paths = {OVERVIEW}, [Path(folder, OVERVIEW)]
-    for finding in listed:
-        stem = _UNSAFE.sub("_", titles[finding.query].replace(": ", " - ")).lstrip(". ")
-        stem = stem.encode("utf-8", "replace")[:_LONGEST_NAME].decode("utf-8", "ignore")
-        names = (f"{stem}{more}.html" for more in chain([""], (f" {n}" for n in count(2))))
-        paths.append(Path(folder, next(name for name in names if name.casefold() not in taken)))
-        taken.add(paths[-1].name.casefold())
+    """Write the files, and give their paths: the overview's, each finding's, each failure's."""
+    listed, unread = told_apart(findings), list(failures)
+    pages = {OVERVIEW: report(listed, unread, reviews, has_copies=True)}
+    pages.update(students_copies(listed, unread, reviews))
+    paths = [Path(folder, name) for name in pages]
     for path in paths:  # none is written unless all may be
         destination(path)
-    report(listed, failures, reviews).save(paths[0])
-    for finding, path in zip(listed, paths[1:], strict=True):
-        reviewed, own = reviews.for_writer(finding)
-        report(anonymised(reviewed, group), (), own).save(path)
+    for path, page in zip(paths, pages.values(), strict=True):
+        page.save(path)
     return paths
+
+
+def students_copies(
+    findings: list[Finding], unread: list[InputError], reviews: Reviews
+) -> Iterator[tuple[str, Page]]:
+    """Each with the name of its file."""
+    data = page_data(findings, names_in(findings), unread, reviews)
+    for number, (finding, view) in enumerate(zip(findings, data["views"], strict=True)):
+        yield view["file"], students_copy(data, number, reviews.of(finding))
+    for one in data["unread"]:
+        yield one["file"], unread_copy(one["name"], one["cause"])
+
+
+def naming_classmates(
+    findings: list[Finding], unread: list[InputError], reviews: Reviews
+) -> dict[str, list[str]]:
+    """For each student whose review names others, those others."""
+    everyone, short = Class(findings, unread), names_in(findings)
+    named = {short[one.query]: everyone.named_in(reviews.of(one), one) for one in findings}
+    return {student: others for student, others in named.items() if others}

@@ -1,8 +1,10 @@
 """What a page calls each document: a work by its title, authors and date, any other by its file."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, count
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -12,6 +14,9 @@ from ..core.wording import printable
 from ..queries.reuse.passages.results import Finding, Share
 from .page import short_names
 
+OVERVIEW = "index.html"
+_UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]+')  # in a file's name, on some system
+_LONGEST_NAME = 200  # bytes
 _LISTED_AUTHORS = 2  # after a title
 _LISTED_WRITERS = 5  # before a file's name, where each of a team of students must be found
 _TITLE_CHARS = 200
@@ -29,6 +34,17 @@ def file_names(findings: Sequence[Finding]) -> dict[str, str]:
         for name, by in bylines.items()
     }
     return titles(short_names(bylines), brief)
+
+
+def page_files(titles: Iterable[str]) -> Iterator[str]:
+    """For each a file's name that any system takes, and that no other has."""
+    taken = {OVERVIEW}
+    for title in titles:
+        stem = _UNSAFE.sub("_", title.replace(": ", " - ")).lstrip(". ")
+        stem = stem.encode("utf-8", "replace")[:_LONGEST_NAME].decode("utf-8", "ignore")
+        names = (f"{stem}{more}.html" for more in chain([""], (f" {n}" for n in count(2))))
+        yield (name := next(name for name in names if name.casefold() not in taken))
+        taken.add(name.casefold())
 
 
 def names_in(findings: Sequence[Finding]) -> dict[str, str]:

@@ -37,6 +37,7 @@ from ..core.errors import UsageError
 from ..core.wording import counted, percent, printable
 from ..indexer.files import StrPath
 from ..warehouse.storage import storage
+from .advice import without_flags
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -145,6 +146,7 @@ def _environment(package: str) -> "Environment":
         percent=percent,
         counted=counted,
         printable=printable,
+        without_flags=without_flags,
         thousands="{:,}".format,
         digest=_digest,
     )

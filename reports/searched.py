@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ..core.wording import counted, printable
 from ..queries.reuse.passages.results import Finding, Searched
+from .advice import without_flags
 
 _FOLDERS = re.compile(
     r"""
@@ -20,7 +21,7 @@ _FOLDERS = re.compile(
 
 
 def searched_line(searched: Searched, short: Mapping[str, str]) -> str:
-    return str(replace(searched, what=what_was_searched(searched, short)))
+    return without_flags(str(replace(searched, what=what_was_searched(searched, short))))
 
 
 def what_was_searched(searched: Searched, short: Mapping[str, str]) -> str:

@@ -9,7 +9,6 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any
-from uuid import uuid4
 
 from ..core.intervals import Span
 from ..core.wording import printable
@@ -20,6 +19,7 @@ from ..queries.reuse.passages.choice import new_words_needed
 from ..queries.reuse.passages.cutting import cut_up_to
 from ..queries.reuse.passages.results import DescribedMatch, Excerpt, Finding, Share
 from ..queries.reuse.passages.word_diff import WordDiff, characters
+from .advice import without_flags
 from .naming import link_to
 from .priority import word_weight
 from .quotations import quotations_view, where
@@ -41,20 +41,15 @@ class Views:
         self._texts: dict[str, int] = {}
         self._compared: dict[tuple[str, str, bool, Sentences], int] = {}
 
-    def add(self, finding: Finding, short: Mapping[str, str]) -> None:
+    def add(self, finding: Finding, short: Mapping[str, str]) -> Data:
         self._views.append(self._view(finding, short))
-
-    def add_handback(self, finding: Finding, short: Mapping[str, str]) -> None:
-        """What a copy for the writer has in place of the last view."""
-        self._views[-1]["handback"] = self._view(finding, short)
+        return self._views[-1]
 
     def finished(self) -> Data:
         return {
-            "id": uuid4().hex,  # under which a browser remembers its reader's review
             "views": self._views,
             "texts": list(self._texts),
             "comparisons": [_comparison(*both) for both in self._compared],
-            "reviews": {},
         }
 
     def _view(self, finding: Finding, short: Mapping[str, str]) -> Data:
@@ -95,7 +90,10 @@ class Views:
             "minWordsAlone": alone,
             "title": printable(finding.title or ""),
             "searched": searched_line(finding.searched, short),
-            "warnings": [printable(warning.message) for warning in finding.warnings],
+            "warnings": [
+                {"kind": one.kind, "message": printable(without_flags(one.message))}
+                for one in finding.warnings
+            ],
             "ownWork": finding.own_work,
             "styleNote": finding.style_note,
             "styleChanges": [[one.headline, one.excerpt] for one in finding.style_changes or ()],
@@ -142,6 +140,7 @@ def _source(source: Share, short: Mapping[str, str]) -> Data:
         "isVersion": source.is_version,
         "holds": source.holds,
         "common": source.common,
+        "isSubmission": source.submission,
     }
 
 

@@ -165,11 +165,18 @@ class Dismissal(Body):
 class Review(Body):
     query: Text
     revision: Count
-    off: Annotated[list[Count], Field(max_length=10_000)]
+    off: Annotated[list[Count], Field(max_length=10_000)] = []
+    sources: Annotated[list[Text] | None, Field(max_length=10_000)] = Field(
+        None, description="The names of the sources that are off, in place of their numbers."
+    )
     minWords: Count
     quotations: bool
     dismissed: Annotated[list[Dismissal], Field(max_length=10_000)]
     remarks: Annotated[Text, Field(max_length=100_000)]
+
+
+class Export(Body):
+    what: Literal["a student's copy", "the students' reports", "a report", "a whole check"]
 
 
 class Clustering(Body):

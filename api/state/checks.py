@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from ...core.byline import Byline
 from ...core.errors import InputError
@@ -10,14 +10,16 @@ from ...core.records import from_row
 from ...indexer.document import Document
 from ...queries.reuse.passages.results import Finding
 from .database import Database
+from .reviews import carry_over
 from .rows import decoded, encoded
 
 
-def save(connection: sqlite3.Connection, job: str, findings: Iterable[Finding]) -> None:
+def save(connection: sqlite3.Connection, job: str, findings: Sequence[Finding]) -> None:
     connection.executemany(
         "INSERT INTO findings (job, query, author, traces, finding) VALUES (?, ?, ?, ?, ?)",
         ((job, one.query, *encoded(one)) for one in findings),
     )
+    carry_over(connection, job, findings)
 
 
 def findings(database: Database, job: str) -> list[Finding]:

@@ -11,33 +11,64 @@ let followedLink = null;
 function route() {
   const number = overview ? location.hash.slice(1) - 1 : 0;
   const view = DATA.views[number];
+  const unread = overview && DATA.unread[location.hash.replace("#unread-", "") - 1];
   if (view && !opened.has(view)) opened.set(view, new FindingView(number, Boolean(overview)));
   current = opened.get(view);
-  fill(document.getElementById("view"), current ? [current.slots.root] : []);
-  heading.firstChild.textContent = view ? view.name : title;
+  const page = current?.slots ?? (unread && unreadPage(unread));
+  fill(document.getElementById("view"), page ? [page.root] : []);
+  heading.firstChild.textContent = (view ?? unread)?.name ?? title;
   if (!overview) return;
-  for (const one of document.querySelectorAll("#overview, #unread")) one.hidden = Boolean(view);
-  if (view) scrollTo(0, 0);
+  overview.hidden = Boolean(page);
+  if (page) scrollTo(0, 0);
   else followReviews();
-  (view ? current.slots.back.firstChild : followedLink)?.focus();
+  const from = followedLink && overview.querySelector(`a[href="${followedLink.getAttribute("href")}"]`);
+  (page ? page.back.firstElementChild : followedLink?.isConnected ? followedLink : from)?.focus();
 }
 
-/** A row shows its finding's figures as they stand, and says so if they are a reader's. */
+function unreadPage(file) {
+  const page = part("unread");
+  page.back.after(unreadCard(file));
+  page.handBack.onclick = () => download(unreadCopy(file), file.file, "a student's copy");
+  return page;
+}
+
+/** All that the overview says of the findings follows their reviews. */
 function followReviews() {
+  drawAttention(document.getElementById("attention"));
   for (const cell of overview.querySelectorAll("[data-view]")) {
-    const view = DATA.views[cell.dataset.view];
-    const review = REVIEWS[cell.dataset.view];
-    cell.dataset.searched ??= cell.dataset.value;
-    const share = review ? figures(view, tally(view, review))[cell.dataset.figure] : Number(cell.dataset.searched);
+    const number = Number(cell.dataset.view);
+    const share = figures(DATA.views[number], standing(number))[cell.dataset.figure];
     cell.dataset.value = share;
     cell.firstChild.textContent = percent(share);
     cell.querySelector("rect").setAttribute("width", `${100 * share}%`);
-    cell.classList.toggle("reviewed", Boolean(review) && cell.dataset.figure === "similarity");
-    for (const tag of cell.parentNode.querySelectorAll(".kind-share")) tag.hidden = Boolean(review);
+    cell.classList.toggle("reviewed", isReviewed(number) && cell.dataset.figure === "similarity");
   }
-  const shares = [...overview.querySelectorAll('[data-figure="similarity"]')].map((cell) => Number(cell.dataset.value));
-  document.getElementById("highest")?.replaceChildren(percent(shares.reduce((a, b) => Math.max(a, b), 0)));
-  document.getElementById("as-searched").hidden = !overview.querySelector(".reviewed");
+  for (const tag of overview.querySelectorAll("[data-disguise]")) tag.hidden = !standing(Number(tag.dataset.disguise)).some(isDisguised);
+  for (const row of overview.querySelectorAll("[data-row]")) followRow(row, Number(row.dataset.row));
+  const shares = DATA.views.map((view, number) => shareOf(view, standing(number)));
+  const totals = {
+    "with-passage": thousands(shares.filter(Boolean).length),
+    reviewed: `${thousands([...SHARED.keys()].filter(isReviewed).length)} of ${thousands(shares.length)}`,
+    highest: percent(shares.reduce((a, b) => Math.max(a, b), 0)),
+  };
+  for (const [id, text] of Object.entries(totals)) document.getElementById(id)?.replaceChildren(text);
+  const isAsWritten = SHARED.every(({ mine }, number) => isSameReview(mine, { ...NO_REVIEW, ...DATA.reviews[number] }));
+  document.getElementById("beside")?.toggleAttribute("hidden", isAsWritten);
+}
+
+function followRow(row, number) {
+  const view = DATA.views[number];
+  const passages = standing(number).filter((one) => !one.stock && !one.dismissal && !one.ownSubmission);
+  const kinds = Object.keys(KINDS).map((kind) => [shareOf(view, passages.filter((one) => one.kind === kind)), kind]);
+  const tags = [...kinds, [figures(view, passages).sameAuthor, "from the authors' own work"]].filter(([share]) => share);
+  fill(row.querySelector(".kind-shares"), tags.flatMap(([share, name]) => [" ", element("span", "tag", `${percent(share)} ${name}`)]));
+  const count = row.querySelector(".passages");
+  count.dataset.value = passages.length;
+  count.textContent = thousands(passages.length);
+  const groups = [...Map.groupBy(passages.filter((one) => one.counted), countedTo).values()];
+  const [main, ...others] = groups.sort((a, b) => shareOf(view, b) - shareOf(view, a));
+  const more = others.length ? [" ", element("span", "muted", `and ${others.length} more`)] : [];
+  row.querySelector(".main-source")?.replaceChildren(...(main ? sourceOf(view, main[0]) : []), ...more);
 }
 
 function filter({ target }) {
@@ -65,11 +96,11 @@ addEventListener("click", (event) => {
   const link = event.target.closest('a[href^="#"]');
   if (!link || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  if (!current) followedLink = link;
+  if (overview?.contains(link)) followedLink = link;
   location.hash = link.getAttribute("href").slice(1);
 });
 addEventListener("keydown", (event) => {
-  if (!current || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input:not([type=checkbox]), select, textarea")) return;
+  if (!current || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input:not([type=checkbox]), select, textarea, dialog *")) return;
   const step = STEPS[event.key] ?? STEPS[event.key.toLowerCase()];
   if (step) {
     event.preventDefault();
@@ -79,6 +110,12 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("beforeprint", () => current?.drawEverything());
 document.getElementById("filter")?.addEventListener("input", filter);
-document.getElementById("save")?.addEventListener("click", saveCopy);
+document.getElementById("save")?.addEventListener("click", saveEverything);
+document.getElementById("hand-back")?.addEventListener("click", saveStudentsCopies);
+addEventListener("reviewed", ({ detail: number }) => {
+  opened.get(DATA.views[number])?.follow();
+  if (overview && !overview.hidden) followReviews();
+});
 addEventListener("hashchange", route);
+openReviews();
 route();

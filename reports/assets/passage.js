@@ -43,6 +43,7 @@ function passageCard(shown, passage) {
   card.label.dataset.passages = passage.number;
   card.label.title = "Show it in the text";
   card.source.append(...sourceOf(view, passage));
+  if (!passage.stock && !passage.common) card.source.after(...openingOf(view.sources[passage.source], passage));
   card.here.textContent = passage.here;
   card.there.textContent = passage.there;
   if (!passage.stock) card.tags.append(element("span", hasCredit(passage) ? "tag" : "tag alert", creditOf(passage).name));
@@ -56,7 +57,7 @@ function passageCard(shown, passage) {
     if (card.reason.value.trim()) shown.dismiss(passage, card.reason.value.trim());
   };
   card.dismissed.hidden = !passage.dismissal;
-  card.why.textContent = passage.dismissal?.reason;
+  card.why.textContent = passage.dismissals?.map(({ reason }) => reason).join("; ");
   card.restore.onclick = () => shown.restore(passage);
   card.cut.hidden = !passage.dropped;
   card.cutSize.textContent = `✂ Cut before this passage: ${counted(passage.dropped.split(/\s+/).length, "word")} of the source`;

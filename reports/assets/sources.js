@@ -5,6 +5,7 @@ const LONG_NAME = 36; // characters, from which it needs a line to itself in a n
 const COMMON = -1; // in place of a source's number
 
 const letterOf = (number) => (number < 26 ? "" : letterOf(Math.floor(number / 26) - 1)) + String.fromCharCode(65 + (number % 26));
+const sourceStyle = (at) => ({ letter: letterOf(at), colour: `c${at % COLOURS}` });
 const countedTo = (passage) => (passage.common ? COMMON : passage.source);
 
 /** What follows a source's name. reports/naming.py lets only addresses of the web through. */
@@ -17,32 +18,45 @@ function linkTo({ link }) {
 const named = (source) => [element("bdi", "", source.name), ...linkTo(source)];
 const namedAll = (sources) => sources.flatMap((source, index) => [index ? "; " : "", ...named(source)]);
 
+/** A served page opens a source of the library in the reader, at a passage if one is given. */
+function openingOf(source, passage) {
+  if (Number.isInteger(source.peer)) return [" ", Object.assign(element("a", "opens screen-only", "Open their report"), { href: `#${source.peer + 1}` })];
+  if (!DATA.server || !source.opens) return [];
+  const place = passage && { start: passage.box[2], end: passage.box[3] };
+  const href = `${DATA.server.reader}?${new URLSearchParams({ name: source.key, ...place })}`;
+  return [" ", Object.assign(element("a", "opens screen-only", passage ? "Read it in the source" : "Read it"), { href, target: "_blank" })];
+}
+
+/** The order in which they get their letters. Those that hold only what is common, or only stock wording, are not named. */
+function sourceOrder(view) {
+  const groups = Map.groupBy(tally(view, untouched(view)), countedTo);
+  const matched = new Set(view.matches.filter(({ whole }) => !whole.stock).map(({ whole }) => countedTo(whole)));
+  const sources = [...matched].map((source) => ({ source, holds: 0, ...view.sources[source], share: shareOf(view, groups.get(source) ?? []) }));
+  return sources.sort((a, b) => b.share - a.share || b.holds - a.holds || a.source - b.source);
+}
+
 class SourceList {
   #rows = new Map(); // by source, largest share first
   #view;
   #slots;
 
-  /** Those that hold only what is common, or only stock wording, are not named. */
   constructor(view, slots) {
     [this.#view, this.#slots] = [view, slots];
-    const groups = Map.groupBy(tally(view, untouched(view)), countedTo);
-    const matched = new Set(view.matches.filter(({ whole }) => !whole.stock).map(({ whole }) => countedTo(whole)));
-    const sources = [...matched].map((source) => ({ source, holds: 0, ...view.sources[source], share: shareOf(view, groups.get(source) ?? []) }));
-    for (const one of sources.sort((a, b) => b.share - a.share || b.holds - a.holds || a.source - b.source)) {
+    for (const one of sourceOrder(view)) {
       const row = part("source");
-      row.style = { letter: letterOf(this.#rows.size), colour: `c${this.#rows.size % COLOURS}` };
+      row.style = sourceStyle(this.#rows.size);
       row.root.className = row.style.colour;
       row.root.classList.toggle("long", one.name?.length > LONG_NAME);
       row.letter.textContent = row.style.letter;
       row.name.textContent = one.name ?? COMMON_NAME;
-      row.about.append(...(one.notes ?? []).flatMap((note) => [element("span", "tag", note), " "]), ...linkTo(one));
+      row.about.append(...(one.notes ?? []).flatMap((note) => [element("span", "tag", note), " "]), ...linkTo(one), ...openingOf(one));
       row.on.disabled = one.source === COMMON;
       row.holds.textContent = one.holds ? `holds ${percent(one.holds)}` : "";
       this.#rows.set(one.source, row);
       slots.idleSources.append(row.root);
     }
-    slots.choices.hidden = !matched.size;
-    tell(slots.others, matched.has(COMMON) && COMMON_NOTE);
+    slots.choices.hidden = !this.#rows.size;
+    tell(slots.others, this.#rows.has(COMMON) && COMMON_NOTE);
   }
 
   get numbers() {

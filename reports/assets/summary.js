@@ -10,22 +10,16 @@ function drawSummary(slots, view, review, passages) {
   tell(slots.kinds, kinds.filter(([share]) => share).map(([share, name]) => `${percent(share)} ${name}`).join(" · "));
 
   const dismissed = passages.filter((passage) => passage.dismissal);
-  const off = review.off.length + (review.switchedOff ?? 0);
-  const switched = [
-    off && counted(off, "source"),
-    !review.quotations && "quoted text",
-    review.minWords > view.minWords && `passages under ${review.minWords} words`,
-  ].filter(Boolean);
-  const changes = [
-    switched.length && `Switched off: ${switched.join(", ")}.`,
-    dismissed.length && `Dismissed: ${counted(dismissed.length, "passage")}.`,
-  ].filter(Boolean);
-  slots.adjusted.hidden = !changes.length;
-  slots.reset.hidden = !switched.length;
-  slots.adjustments.textContent = `${changes.join(" ")} With everything on: ${percent(view.similarity)}.`;
-  fill(slots.dismissals, dismissed.map(dismissalLine));
+  const changes = adjustments(view, review, passages);
+  slots.adjusted.hidden = !changes;
+  slots.reset.hidden = !switchedOff(view, review).length;
+  slots.adjustments.textContent = changes;
+  fill(slots.dismissals, dismissed.flatMap((passage) => passage.dismissals.map((one) => dismissalLine(passage, one))));
   tell(slots.printedRemarks, review.remarks);
   tell(slots.remarksBy, review.remarks && review.remarksBy && `Remarks by ${review.remarksBy}`);
+  tell(slots.carried, review.isCarried && "This review comes from an earlier check of the same file.");
+  const others = namedIn(view, review);
+  tell(slots.naming, others.length && `⚠ This review names ${others.join(", ")}. The student's copy would show that.`);
   slots.review.classList.toggle("screen-only", !dismissed.length && !review.remarks);
 
   const left = passages.filter((passage) => !passage.dismissal && !passage.ownSubmission);
@@ -36,8 +30,26 @@ function drawSummary(slots, view, review, passages) {
     const members = standing.filter((passage) => creditOf(passage) === credit);
     return element("li", members.length ? "" : "none", element("b", "", thousands(members.length)), ` ${credit.name}`);
   });
-  const nothing = changes.length ? "is left" : passages.length ? "counts" : "was found";
+  const nothing = changes ? "is left" : passages.length ? "counts" : "was found";
   fill(slots.credits, standing.length ? credits : [element("li", "", `No passage ${nothing}.`)]);
+}
+
+function switchedOff(view, { off, quotations, minWords }) {
+  return [off.length && counted(off.length, "source"), !quotations && "quoted text", minWords > view.minWords && `passages under ${minWords} words`].filter(Boolean);
+}
+
+function adjustments(view, review, passages) {
+  const [switched, dismissed] = [switchedOff(view, review), passages.filter((passage) => passage.dismissal)];
+  const changes = [switched.length && `Switched off: ${switched.join(", ")}.`, dismissed.length && `Dismissed: ${counted(dismissed.length, "passage")}.`].filter(Boolean);
+  return changes.length ? `${changes.join(" ")} With everything on: ${percent(view.similarity)}.` : "";
+}
+
+function drawConflict(slots, view, { conflicts, base }) {
+  slots.conflict.hidden = !conflicts.length;
+  slots.rival.textContent = (conflicts.includes("remarks") && base.remarksBy !== DATA.server?.user && base.remarksBy) || (DATA.server ? "Someone" : "Another tab");
+  tell(slots.theirRemarks, conflicts.includes("remarks") && (base.remarks || "(The remarks were deleted.)"));
+  tell(slots.theirLength, conflicts.includes("minWords") && `Shortest passage: ${Math.max(view.minWords, base.minWords)} words`);
+  slots.keepBoth.hidden = !conflicts.includes("remarks");
 }
 
 const versionsOf = (view) => [...view.sources.keys()].filter((source) => view.sources[source].isVersion);
@@ -65,10 +77,10 @@ function drawStyle(slots, { styleNote, styleChanges }) {
 
 const byWhom = (name) => (name ? element("bdi", "muted", ` by ${name}`) : "");
 
-function dismissalLine(passage) {
+function dismissalLine(passage, { reason, by }) {
   const badge = element("button", `badge ${passage.colour}`, passage.label);
   badge.dataset.passages = passage.number;
-  return element("li", "", badge, ` Dismissed, ${counted(passage.words, "word")}: `, element("bdi", "", passage.dismissal.reason), byWhom(passage.dismissal.by));
+  return element("li", "", badge, ` Dismissed, ${counted(passage.words, "word")}: `, element("bdi", "", reason), byWhom(by));
 }
 
 function leftOutNote(view) {

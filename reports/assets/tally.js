@@ -1,4 +1,5 @@
 // Adds up the matches that the reader's switches leave. They come judged, and in their order of merit.
+// reports/tally.py does the same for pages without a script.
 
 const DISMISSED_SHARE = 0.8;
 
@@ -18,18 +19,34 @@ function tally(view, { off, minWords, quotations, dismissed }) {
     .sort((a, b) => a.stock - b.stock || a.ownSubmission - b.ownSubmission || a.excused - b.excused)
     .map((piece, rank) => {
       if (piece.stock) return { ...piece, rank, counted: 0, countedAsStock: claim(isCounted, piece) };
-      const dismissal = dismissed.find((one) => isAlike(one, piece));
+      const dismissals = dismissed.filter((one) => isAlike(one, piece));
+      const [dismissal] = dismissals;
       const counts = view.counts && !dismissal && !piece.ownSubmission;
-      return { ...piece, rank, dismissal, counted: counts ? claim(isCounted, piece) : 0 };
+      return { ...piece, rank, dismissal, dismissals, counted: counts ? claim(isCounted, piece) : 0 };
     })
     .sort((a, b) => a.start - b.start || a.source - b.source);
 }
 
-/** A dismissal holds for a stretch of the text, whichever source is named for it. */
-function isAlike(dismissal, piece) {
-  const shared = Math.min(stop(dismissal), stop(piece)) - Math.max(dismissal.first, piece.first);
-  return shared >= DISMISSED_SHARE * piece.words;
+/** Each keeps the number that its stretch of text has with every switch on, so a remark can name it. */
+function numbered(view, review) {
+  const free = new Map(tally(view, untouched(view)).filter((one) => !one.stock).map((one, index) => [index + 1, one]));
+  const passages = tally(view, review);
+  const waiting = () => passages.filter((one) => !one.stock && !one.number);
+  let last = free.size;
+  for (const isIts of [(a, b) => a.first === b.first && a.words === b.words, (a, b) => overlap(a, b) > 0]) {
+    for (const passage of waiting()) {
+      [passage.number] = [...free].find(([, old]) => isIts(old, passage)) ?? [];
+      free.delete(passage.number);
+    }
+  }
+  for (const passage of [...waiting(), ...passages.filter((one) => one.stock)]) passage.number = ++last;
+  return passages;
 }
+
+const overlap = (one, other) => Math.min(stop(one), stop(other)) - Math.max(one.first, other.first);
+
+/** A dismissal holds for a stretch of the text, whichever source is named for it. */
+const isAlike = (dismissal, piece) => overlap(dismissal, piece) >= DISMISSED_SHARE * piece.words;
 
 const shareOf = (view, passages) => sum(passages.map((passage) => passage.counted)) / (view.words || 1);
 

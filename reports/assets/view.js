@@ -10,16 +10,15 @@ class FindingView {
   #chosen = null;
   #pane = "text";
   #number;
-  #review;
   #sources;
   #filter;
 
   constructor(number, hasOverview) {
     const view = (this.view = DATA.views[number]);
     const slots = (this.slots = part("view"));
-    const review = (this.#review = REVIEWS[number] ?? untouched(view));
     this.#number = number;
     slots.back.hidden = !hasOverview;
+    for (const [link, to] of [[slots.earlier, number - 1], [slots.later, number + 1]]) Object.assign(link, { href: `#${to + 1}`, hidden: !DATA.views[to] });
     slots.words.textContent = thousands(view.words);
     slots.minWords.min = view.minWords;
     slots.passagesTab.hidden = slots.detail.hidden = !view.matches.length;
@@ -28,11 +27,9 @@ class FindingView {
     slots.quoting.hidden = !view.quotations.tally;
     slots.quotationTally.textContent = `${view.quotations.tally}.`;
     slots.tabs.lastElementChild.hidden = view.matches.every(({ whole }) => whole.comparison === null || whole.common || whole.stock);
-    slots.handBack.hidden = slots.handBackNote.hidden = !view.handback;
-    slots.remarks.value = review.remarks;
     tell(slots.documentTitle, !view.name.includes(view.title) && view.title);
     tell(slots.searched, hasOverview && view.searched);
-    tell(slots.warnings, view.warnings.map((message) => `⚠ ${message}`).join(" "));
+    tell(slots.warnings, view.warnings.map(({ message }) => `⚠ ${message}`).join(" "));
     tell(slots.leftOut, [leftOutNote(view), view.ownWork && `Not counted, as the author's own work: ${view.ownWork}.`].filter(Boolean).join(" "));
     drawStyle(slots, view);
     this.#sources = new SourceList(view, slots);
@@ -44,13 +41,19 @@ class FindingView {
     slots.sectionRows.onclick = ({ target }) => this.#goToSection(target.closest("[data-section]"));
     slots.minWords.onchange = () => this.#setSwitches();
     slots.remarks.oninput = () => {
-      review.remarks = slots.remarks.value;
-      remember(number, review);
-      drawSummary(slots, view, review, [...this.#passages, ...this.#stock]);
+      changeReview(number, { remarks: slots.remarks.value });
+      drawSummary(slots, view, this.#review, [...this.#passages, ...this.#stock]);
+      drawConflict(slots, view, SHARED[number]);
+    };
+    slots.conflict.onclick = ({ target }) => {
+      if (!target.value) return;
+      settleConflict(number, target.value);
+      this.follow();
+      slots.remarks.focus();
     };
     slots.reset.onclick = () => this.#reset();
-    slots.save.onclick = saveCopy;
-    slots.handBack.onclick = () => saveForStudent(view, review);
+    slots.save.onclick = () => saveOneReport(number);
+    slots.handBack.onclick = () => saveStudentsCopy(number);
     slots.previous.onclick = () => this.step(-1);
     slots.next.onclick = () => this.step(1);
     slots.close.onclick = () => this.choose(null);
@@ -66,9 +69,26 @@ class FindingView {
       this.#clicked(event.target);
       slots.chosen.focus({ preventScroll: true });
     };
+    this.follow();
+    if (WIDE.matches) this.choose(this.#passages[0]);
+  }
+
+  get #review() {
+    return reviewOf(this.#number);
+  }
+
+  /** Show the review as it stands, without losing a reason that is being typed. */
+  follow() {
+    const { remarks, chosen } = this.slots;
+    const [typed, was] = [chosen.querySelector("[data-slot=reason]"), this.#chosen];
+    const isTyping = typed === document.activeElement;
+    if (remarks.value !== this.#review.remarks) remarks.value = this.#review.remarks;
     this.#setSwitches();
     this.#update();
-    if (WIDE.matches) this.choose(this.#passages[0]);
+    const fresh = chosen.querySelector("[data-slot=reason]");
+    if (!typed || !fresh || was.number !== this.#chosen.number) return;
+    fresh.value = typed.value;
+    if (isTyping) fresh.focus({ preventScroll: true });
   }
 
   /** Panes are drawn when they are shown, so that a switch costs only what is in sight. */
@@ -93,7 +113,8 @@ class FindingView {
     for (const one of root.querySelectorAll(".current")) one.classList.remove("current");
     detail.classList.toggle("open", Boolean(passage));
     const total = this.#passages.length;
-    position.textContent = passage ? `Passage ${passage.number} of ${thousands(total)}` : counted(total, "passage");
+    const last = Math.max(0, ...this.#passages.map(({ number }) => number));
+    position.textContent = passage ? `Passage ${passage.number} of ${thousands(last)}` : counted(total, "passage");
     if (passage?.stock) position.textContent = "Not counted";
     const hint = element("p", "muted", this.#shown.length || this.#stock.length ? "Choose a highlight to see its source." : "No passage is left.");
     chosen.replaceChildren(passage ? passageCard(this, passage) : hint);
@@ -120,14 +141,13 @@ class FindingView {
   }
 
   dismiss({ first, words }, reason) {
-    this.#review.dismissed.push({ first, words, reason });
-    this.#update();
+    this.#change({ dismissed: [...this.#review.dismissed, { first, words, reason, by: DATA.server?.user }] });
     this.slots.chosen.focus({ preventScroll: true });
   }
 
-  restore({ dismissal }) {
-    this.#review.dismissed = this.#review.dismissed.filter((one) => one !== dismissal);
-    this.#update();
+  restore({ dismissals }) {
+    const gone = dismissals.map(dismissalKey);
+    this.#change({ dismissed: this.#review.dismissed.filter((one) => !gone.includes(dismissalKey(one))) });
     this.slots.chosen.focus({ preventScroll: true });
   }
 
@@ -161,7 +181,7 @@ class FindingView {
   /** Where passages overlap, each click takes the next of them. */
   #clicked(target, click) {
     if (!target) return;
-    const here = target.dataset.passages.split(" ").map((number) => this.#passages[number - 1] ?? this.#stock[number - 1 - this.#passages.length]);
+    const here = target.dataset.passages.split(" ").map((number) => [...this.#passages, ...this.#stock].find((one) => one.number === Number(number)));
     const passage = here[(here.indexOf(this.#chosen) + 1) % here.length];
     if (!target.matches("mark")) return this.#goTo(passage);
     const at = Number(target.dataset.start) + (click ? offsetUnder(click, target) : 0);
@@ -172,18 +192,16 @@ class FindingView {
 
   #reset() {
     const { off, minWords, quotations } = untouched(this.view);
-    Object.assign(this.#review, { off, minWords, quotations });
-    this.#setSwitches();
-    this.#update();
+    changeReview(this.#number, { off, minWords, quotations });
+    this.follow();
     this.slots.quotations.focus({ preventScroll: true });
   }
 
   #switchVersions(areOff) {
     const versions = versionsOf(this.view);
     const others = this.#review.off.filter((source) => !versions.includes(source));
-    this.#review.off = areOff ? [...others, ...versions] : others;
-    this.#setSwitches();
-    this.#update();
+    changeReview(this.#number, { off: areOff ? [...others, ...versions] : others });
+    this.follow();
   }
 
   #setSwitches() {
@@ -193,28 +211,32 @@ class FindingView {
   }
 
   #readSwitches() {
-    Object.assign(this.#review, {
+    this.#change({
       off: this.#sources.off,
       minWords: Math.max(this.view.minWords, Math.ceil(this.slots.minWords.valueAsNumber) || 0),
       quotations: this.slots.quotations.checked,
     });
+  }
+
+  #change(fields) {
+    changeReview(this.#number, fields);
     this.#update();
   }
 
   #update() {
     const { view, slots } = this;
-    remember(this.#number, this.#review);
-    const all = tally(view, this.#review);
+    const all = numbered(view, this.#review);
     const passages = (this.#passages = all.filter((passage) => !passage.stock));
     this.#stock = all.filter((passage) => passage.stock);
-    this.#stock.forEach((passage, index) => Object.assign(passage, STOCK_STYLE, { number: passages.length + index + 1 }));
-    passages.forEach((passage, index) => {
+    for (const passage of this.#stock) Object.assign(passage, STOCK_STYLE);
+    for (const passage of passages) {
       const { letter, colour } = this.#sources.styleOf(passage);
-      const label = `${index + 1}${letter}${passage.disguises.length ? " ⚠" : ""}`;
-      Object.assign(passage, { number: index + 1, letter, colour, label });
-    });
+      const label = `${passage.number}${letter}${passage.disguises.length ? " ⚠" : ""}`;
+      Object.assign(passage, { letter, colour, label });
+    }
     this.#sources.draw(passages);
     drawSummary(slots, view, this.#review, all);
+    drawConflict(slots, view, SHARED[this.#number]);
     drawVersions(slots, view, this.#review);
     drawSections(slots, view, all);
     fill(slots.strip, stripMarks(view, [...this.#stock, ...passages.filter((passage) => !passage.dismissal && !passage.ownSubmission)]));

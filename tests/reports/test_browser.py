@@ -27,11 +27,11 @@ def figures(page):
 def highlights(page):
     """The text of each passage, in order."""
     return page.evaluate("""() => {
-        const texts = [];
+        const texts = new Map();
         for (const mark of document.querySelectorAll("mark"))
             for (const n of mark.dataset.passages.split(" "))
-                texts[n - 1] = (texts[n - 1] ?? "") + mark.textContent;
-        return texts;
+                texts.set(n, (texts.get(n) ?? "") + mark.textContent);
+        return [...texts.values()];
     }""")
 
 

@@ -32,8 +32,10 @@ def test_a_report_gives_away_no_path_template_or_whole_source(store, tmp_path):
     ):
         run(*command, "--template", secret / "t.txt", "--html", "report.html")
         html = Path("report.html").read_text("utf-8")
-        hidden = [tmp_path.name, "secret", "drawer", task, unrelated]
+        hidden = [tmp_path.name, "secret", "drawer", task]
         assert [text for text in hidden if text in html] == []
+        # Each query has its page, with its text.
+        assert (unrelated in html) == (command[0] != "pairs" and command[1].name == "in")
         assert own in html and "20 words, left out" in html
         assert (B in html) == (command[0] == "pairs")  # there, each document is also a query
 

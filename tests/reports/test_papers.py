@@ -92,12 +92,12 @@ def test_a_students_copy_has_nothing_of_a_classmates_title_or_address(visit):
     assert "quokka.example" in Path("out/index.html").read_text("utf-8")
     page = visit("out/index.html")
     with page.expect_download() as download:
-        page.get_by_role("button", name="Save a copy for the student").click()
+        page.get_by_role("button", name="Save the student's copy").click()
     download.value.save_as("copy.html")
     for path in ("out/ann.txt.html", "copy.html"):
         html = Path(path).read_text("utf-8").lower()
         assert [word for word in ("quokka", "bogdan", "1999-12") if word in html] == []
-        expect(visit(path).locator(".sources bdi")).to_have_text([NAMED, "another submission"])
+        expect(visit(path).locator(".cited bdi")).to_have_text([NAMED, "another submission"])
 
 
 def paper(title, author, sections):

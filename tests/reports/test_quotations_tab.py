@@ -1,12 +1,9 @@
 """The tab of checked quotations. All texts are invented."""
 
-from pathlib import Path
-
 from playwright.sync_api import expect
 
 import echoline
 from echoline import Document
-from echoline.reports.anonymity import anonymised
 
 LOG = "Nobody would believe that the harbour lay silent for eleven days. Gulls nested <b>there</b>."
 ESSAY = """😀 We read that “the harbour lay silent for six days”, and in “The Long Way Home” that
@@ -32,5 +29,5 @@ def test_quotations_have_a_tab_though_there_is_no_passage(store, visit):
     altered.get_by_role("button", name="This text, line 1").click()
     expect(page.locator("[data-slot=text]")).to_be_visible()
 
-    echoline.report(anonymised(finding, ())).save("theirs.html")
-    assert not any(word in Path("theirs.html").read_text("utf-8") for word in ("Ann Lee", '"hers'))
+    theirs = echoline.hand_back([finding], "out")[1].read_text("utf-8")
+    assert "eleven days" in theirs and "Ann Lee" not in theirs and "Copper" not in theirs

@@ -98,7 +98,7 @@ def test_from_an_empty_folder_to_students_reports_across_a_restart(server, sign_
         for word in ("Bo Ray", "Bosword")
     )
     own = visit("back/Ann Lee - a.txt.html").inner_text("body")
-    assert "The set reading by administrator" in own and "Dismissed: 1 passage" in own
+    assert "Dismissed by administrator: The set reading" in own and "Dismissed: 1 passage" in own
 
     press(page, "Add to the library: <i>History</i>")
     press(page, "Add them")

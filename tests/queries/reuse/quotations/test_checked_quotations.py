@@ -12,7 +12,6 @@ from echoline import Document
 from echoline.api.redaction import ANOTHER, in_excerpts, without
 from echoline.api.state.rows import decoded, encoded
 from echoline.cli import main
-from echoline.reports.anonymity import anonymised
 from support import prose
 
 LOG = """The keeper climbed the tower at dusk, and he did not trust the new lamp. Its brass
@@ -272,7 +271,6 @@ def test_a_source_of_nothing_but_a_quotation_does_not_leak(library):
     assert not finding.sources and finding.bylines["ann's"].author == "Ann Lee"
     assert "ann's" in encoded(finding)[1]
     for hidden in (
-        anonymised(finding, ()),
         in_excerpts(finding),
         without(finding, {"ann's"}, ANOTHER),
     ):
