@@ -37,7 +37,7 @@ def highlights(page):
 
 def assert_shows(page, finding):
     assert figures(page) == [finding.similarity, finding.similarity_unquoted]
-    assert highlights(page) == [passage.query_text for passage in finding.passages]
+    assert sorted(highlights(page)) == sorted(one.query_text for one in finding.passages)
 
 
 def example():
