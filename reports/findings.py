@@ -33,7 +33,7 @@ def report(
     *,
     has_copies: bool = False,
 ) -> Page:
-    """A page to read, judge and forward. Of more than one finding, it opens with an overview.
+    """A page to read, judge and forward. Of more than one document, it opens with an overview.
 
     It lists the `failures`: the files that could not be read. It opens with the `reviews`.
     `has_copies` says that the students' copies lie beside it, as they are now.
@@ -44,7 +44,7 @@ def report(
     findings = [found] if isinstance(found, Finding) else told_apart(found)
     if not findings:
         raise UsageError("A report needs at least one finding.")
-    if len(findings) > 1:
+    if len(findings) > 1 or unread:
         return _queries_page(findings, unread, reviews, has_copies)
     short = names_in(findings)
     searched, title = searched_line(findings[0].searched, short), short[findings[0].query]

@@ -27,7 +27,10 @@ class Class:
             bylines |= {s.source: s.byline for s in finding.named_sources if s.submission}
         bylines |= {one.query: one.byline for one in findings}
         # "Will" may be a student, where "will" is not.
-        ordinary = {word for one in findings for word in _words(one.text) if word.islower()}
+        written = " ".join(
+            {word for text in {one.text for one in findings} for word in text.split()}
+        )
+        ordinary = {word for word in _words(written) if word.islower()}
         files = {n: str(PurePosixPath(s).with_suffix("")) for n, s in _paths(bylines).items()}
         uses = Counter(word for file in files.values() for word in {*_words(file.lower())})
         self._spellings: dict[str, set[str]] = {}

@@ -3,6 +3,7 @@
 assets/student.js writes the same from a report that is open, and a test holds the two together.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from .tally import COMMON, Data, counted_to, figures, numbered, share_of, source
 
 KIND = "Similarity report"
 _COLOURS = 8
+_WRAPPED = re.compile(r"^([^\r\n]{36,130})(\r?\n)(?= ?\S)", re.MULTILINE)
 _COMMON_SOURCE = {"name": "A common source", "link": None}
 
 
@@ -26,7 +28,8 @@ class Stretch(NamedTuple):
 def students_copy(data: Data, number: int, review: Review) -> Page:
     """`data` is a report's, and `number` that of a view in it."""
     view = data["views"][number]
-    own, text, marked = view["forStudent"], data["texts"][view["text"]], numbered(view, review)
+    own, marked = view["forStudent"], numbered(view, review)
+    text = _flowing(data["texts"][view["text"]])
     passages = [one for one in marked if not one["stock"]]
     sources = {
         source: {
@@ -80,6 +83,11 @@ def _adjustments(view: Data, review: Review, passages: Sequence[Data]) -> str:
     if sentences:
         sentences.append(f"With everything on: {percent(view['similarity'])}.")
     return " ".join(sentences)
+
+
+def _flowing(text: str) -> str:
+    """A wrapped line runs on into the next, and every offset holds."""
+    return _WRAPPED.sub(lambda line: line[1] + " " * len(line[2]), text)
 
 
 def _stretches(text: str, passages: Sequence[Data]) -> Iterator[Stretch]:

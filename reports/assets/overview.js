@@ -52,8 +52,6 @@ function followReviews() {
     highest: percent(shares.reduce((a, b) => Math.max(a, b), 0)),
   };
   for (const [id, text] of Object.entries(totals)) document.getElementById(id)?.replaceChildren(text);
-  const isAsWritten = SHARED.every(({ mine }, number) => isSameReview(mine, { ...NO_REVIEW, ...DATA.reviews[number] }));
-  document.getElementById("beside")?.toggleAttribute("hidden", isAsWritten);
 }
 
 function followRow(row, number) {

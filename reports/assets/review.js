@@ -129,6 +129,9 @@ function showSaving() {
   let words = [hasChanged ? STORE.saved : ""];
   if (isWaiting) words = [trouble ? `Not saved yet. ${trouble}${trouble === NO_ANSWER ? " Your changes are still here, and are sent when it is back." : ""}` : "Saving…"];
   else if (disputed >= 0) words = ["Not saved: a change conflicts with another. Choose which to keep in the review of ", viewLink(disputed), "."];
+  if (isWaiting && trouble === REFUSALS[401]) words.push(" ", Object.assign(element("a", "", "Sign in again"), { href: "../", target: "_blank" }), ", and come back to this tab.");
+  const isAsWritten = SHARED.every(({ mine }, number) => isSameReview(mine, { ...NO_REVIEW, ...DATA.reviews[number] }));
+  document.getElementById("beside")?.toggleAttribute("hidden", isAsWritten);
   status.className = (isWaiting ? trouble : disputed >= 0) ? "unsaved" : "muted";
   const next = element("span", "", ...words);
   if (next.textContent !== status.textContent) status.replaceChildren(next);

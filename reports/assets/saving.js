@@ -40,7 +40,7 @@ async function saveEverything() {
 
 /** Only what is named here goes into it. */
 async function saveOneReport(number) {
-  if (DATA.views.length === 1) return saveEverything();
+  if (!overview) return saveEverything();
   await beCurrent();
   const view = structuredClone(DATA.views[number]);
   const comparisons = [];

@@ -3,7 +3,7 @@
 const ANSWER_MS = 15_000;
 const NO_ANSWER = "The server cannot be reached.";
 const REFUSALS = {
-  401: "You are signed out. Sign in again in another tab.",
+  401: "You are signed out.",
   404: "This check was deleted, or is no longer yours. Save a copy to keep your changes.",
   422: "A remark or a reason is too long, or has a character that cannot be kept.",
   429: "The server is busy.",

@@ -5,9 +5,12 @@ const card = (title, ...children) => element("section", "card", element("h2", ""
 const prose = (text, more = "") => Object.assign(element("p", `prose ${more}`.trim(), text), { dir: "auto" });
 const beside = (ours, theirs) => element("div", "sides", element("p", "side", "This text"), element("p", "side", "Source"), ours, theirs);
 
+/** A wrapped line runs on into the next, and every offset holds. */
+const flowing = (text) => text.replace(/(?<=^|\n)([^\r\n]{36,130})(\r?\n)(?= ?\S)/gu, (_, line, end) => line + " ".repeat(end.length));
+
 function studentsCopy(view, review) {
   const own = view.forStudent;
-  const text = DATA.texts[view.text];
+  const text = flowing(DATA.texts[view.text]);
   const marked = numbered(view, review);
   const passages = marked.filter((passage) => !passage.stock);
   const groups = Map.groupBy(passages, countedTo);

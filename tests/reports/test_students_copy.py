@@ -25,7 +25,7 @@ def test_both_say_the_same_of_any_review(stocked, visit, seed):
         return f"{prose(name, 40)} {taken} {prose(name * 2, 40)}"
 
     store = stocked({f"{name}.txt": borrower(name) for name in "abc"})
-    text = " ".join(f'🦀 "{line}"' if n % 4 == 1 else line for n, line in enumerate(lines))
+    text = "\n".join(f'🦀 "{line}"' if n % 4 == 1 else line for n, line in enumerate(lines))
     essays = [Document("own.txt", text), *(Document(f"{n}.txt", borrower(n)) for n in "xy")]
     found = list(store.check_many(essays, peers=True))
     gone = pick.choice(found[0].passages)

@@ -108,6 +108,16 @@ def test_changes_outlast_a_cut_network_a_reload_and_a_restart(server, course, an
     assert asked == ["beforeunload"]
 
 
+def test_changes_wait_for_a_teacher_who_was_signed_out(server, course, anns_page):
+    page = anns_page("Tutor")
+    page.context.clear_cookies()
+    page.get_by_label("Remarks").fill("After hours")
+    expect(page.get_by_role("link", name="Sign in again")).to_be_in_viewport()
+    page.context.new_page().goto(f"{server.address}/?token={server.tokens['Tutor']}")
+    is_saved(page)
+    assert anns_review(course)["remarks"] == "After hours"
+
+
 def test_an_answer_that_is_lost_makes_no_conflict_with_oneself(course, anns_page):
     page = anns_page("Tutor")
     page.route("**/reviews", lambda route: route.abort())
