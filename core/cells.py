@@ -1,6 +1,9 @@
 """Values as JSON lines and CSV have them, with users' text made harmless."""
 
+import csv
+import io
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from .records import plain
@@ -25,3 +28,9 @@ def as_cell(value: Any) -> Any:
     value = UNPRINTABLE.sub(lambda c: c[0] if c[0] in "\t\n\r" else printable(c[0]), value)
     is_formula = value.startswith(_FORMULA_STARTS) or value.lstrip().startswith("=")
     return "'" + value if is_formula else value
+
+
+def as_sheet(columns: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(as_cell, row) for row in [columns, *rows])
+    return text.getvalue()

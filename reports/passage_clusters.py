@@ -31,7 +31,10 @@ class Row(NamedTuple):
     own: Shown
 
 
-def clusters_report(places: Iterable[ClusterPlace], failures: Iterable[InputError] = ()) -> Page:
+def clusters_report(
+    places: Iterable[ClusterPlace], failures: Iterable[InputError] = (), *, app: str | None = None
+) -> Page:
+    """With `app`, the address of the web app, each place is a link to its reader."""
     every, unread = list(places), list(failures)
     groups = islice(groupby(every, lambda one: one.cluster), _CLUSTERS)
     shown = [list(group) for _, group in groups]
@@ -40,6 +43,8 @@ def clusters_report(places: Iterable[ClusterPlace], failures: Iterable[InputErro
         "clusters.html",
         title=f"{counted(total, 'cluster')} of passages",
         kind="Shared passages",
+        app=app,
+        is_served=bool(app),
         total=total,
         places=len(every),
         documents=len({one.name for one in every}),

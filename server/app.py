@@ -18,6 +18,7 @@ from .routes import (
     administration,
     courses,
     documents,
+    exploring,
     jobs,
     pages,
     quotations,
@@ -59,6 +60,7 @@ def application(service: Service, urls: list[str]) -> FastAPI:
     app.include_router(sessions.router)
     app.include_router(courses.router)
     app.include_router(reading.router)
+    app.include_router(exploring.router)
     invalid = HTTPException, RequestValidationError, ValidationError
     for kind in (*invalid, api.EcholineError, sqlite3.OperationalError, OSError):
         app.add_exception_handler(kind, refusal_of)

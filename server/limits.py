@@ -20,4 +20,5 @@ class Limits:
     sql_seconds: float = 30
     sql_memory: int = 2_000_000_000
     sql_rows: int = 10_000
+    sheet_rows: int = 200_000  # of a download from Explore
     sql_bytes: int = 50_000_000

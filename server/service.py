@@ -4,7 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Annotated, Any
 
-import psutil
 from fastapi import Depends, HTTPException, Request, Security
 from fastapi.security import HTTPBearer
 
@@ -12,7 +11,6 @@ from .. import api
 from ..api.erasure import reach_server
 from ..api.state.database import Database, state_file
 from ..core.executors import threads
-from ..core.processes import Stopped, Worker
 from ..warehouse.erasure import Erased
 from ..warehouse.manifest import Manifest
 from ..warehouse.snapshot import Snapshot
@@ -26,8 +24,8 @@ from .lanes import Lane
 from .library import Library
 from .limits import Limits
 from .tokens import ADMINISTRATOR, Role, Tokens, User
-from .work import tasks
 from .work.jobs import Jobs
+from .work.queries import Queries
 from .work.searches import Searches
 
 
@@ -47,15 +45,14 @@ class Service:
         self.searches = Searches(warehouse, cores, limits.light_queue)
         self.heavy = Lane(max(1, cores - 1), limits.heavy_queue)
         self.writes = Lane(64, limits.light_queue)
-        self.queries = Lane(1, limits.heavy_queue)
-        self._sql = Worker()
+        self.queries = Queries(warehouse.root, limits)
         self._erased: Erased | None = None
 
     def start(self) -> None:
         # The kernels are compiled once, here, before any worker would compile them too.
         self.library.start()
         with ThreadPoolExecutor() as pool:
-            sql = pool.submit(self._follow_in_sql)
+            sql = pool.submit(self.queries.start)
             list(pool.map(self.searches.follow, self.searches.workers))
             sql.result()
         self.jobs.start()
@@ -68,7 +65,6 @@ class Service:
         self.jobs.close()
         self.library.close()
         self.searches.close()
-        self._sql.close()
 
     def sight(self, user: User) -> Sight:
         return self.courses.sight(user)
@@ -80,29 +76,6 @@ class Service:
     def _sight_of(self, owner: str) -> Sight:
         user = self.tokens.named(owner)
         return self.sight(user) if user else STRANGER
-
-    def sql(self, user: User, query: str, params: dict[str, Any]) -> str:
-        limits = self.limits
-
-        def objection(seconds: float, process: int) -> str | None:
-            if seconds > limits.sql_seconds:
-                return f"The query took over {limits.sql_seconds:g} seconds, which is the limit."
-            if _memory(process) > limits.sql_memory:
-                return f"The query took over {limits.sql_memory / 1e9:g} GB, which is the limit."
-            return None
-
-        self._follow_in_sql()  # the start of a new worker is not the query's time
-        return str(
-            self._sql.call(
-                tasks.sql,
-                self.warehouse.root,
-                limits,
-                self.sight(user),
-                query,
-                params,
-                objection=objection,
-            )
-        )
 
     def erase(self, author: str, dry_run: bool) -> api.ErasureReport:
         report = self.library.change(lambda warehouse: warehouse.erase(author, dry_run=dry_run))
@@ -121,11 +94,11 @@ class Service:
             else:
                 is_erasure = bool({e.id for e in manifest.erased} - {e.id for e in self._erased})
             self._erased = manifest.erased
-        is_busy = any(one.is_busy for one in (self._sql, *self.searches.workers))
+        is_busy = any(one.is_busy for one in (*self.queries.workers, *self.searches.workers))
         for worker in (one for one in self.searches.workers if one.is_idle):
             self.searches.follow(worker)
-        if self._sql.is_idle:
-            self._follow_in_sql()
+        for worker in (one for one in self.queries.workers if one.is_idle):
+            self.queries.follow(worker)
         if is_erasure:  # our own snapshots may have kept the eraser from deleting the old files
             self._sweep()
         return not is_busy
@@ -133,18 +106,6 @@ class Service:
     def _sweep(self) -> None:
         with suppress(HTTPException):
             self.jobs.submit("compact", "Erasing from the disk", ADMINISTRATOR)
-
-    def _follow_in_sql(self) -> None:
-        with suppress(Stopped):
-            self._sql.call(tasks.follow, self.warehouse.root, self.limits)
-
-
-def _memory(process: int) -> int:
-    """Mapped files are the system's to drop, and do not count."""
-    with suppress(psutil.Error):
-        used = psutil.Process(process).memory_info()
-        return int(used.rss - getattr(used, "shared", 0))
-    return 0
 
 
 async def _service(request: Request) -> Service:

@@ -108,10 +108,24 @@ def _add_courses(connection: sqlite3.Connection) -> None:
     )
 
 
+def _keep_clusters(connection: sqlite3.Connection) -> None:
+    _run(
+        connection,
+        """
+        CREATE TABLE places (
+            job TEXT REFERENCES jobs ON DELETE CASCADE, cluster INTEGER, documents INTEGER,
+            name TEXT, start INTEGER, "end" INTEGER, words INTEGER, date TEXT, first INTEGER,
+            text TEXT, searched TEXT
+        );
+        CREATE INDEX places_by_cluster ON places (job, cluster)
+        """,
+    )
+
+
 def _run(connection: sqlite3.Connection, script: str) -> None:
     """`executescript` would commit the transaction."""
     for statement in script.split(";"):
         connection.execute(statement)
 
 
-MIGRATIONS = [_first, _store_people, _add_courses]
+MIGRATIONS = [_first, _store_people, _add_courses, _keep_clusters]

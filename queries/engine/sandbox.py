@@ -85,7 +85,7 @@ class Sandbox:
         ).fetchall()
         tree = json.loads(text)
         if tree.get("error_type") == "parser":
-            raise SqlError(tree["error_message"])
+            raise SqlError(tree["error_message"] + _place(query, tree.get("position")))
         if len(tree.get("statements", ())) != 1:
             raise SqlError("Give one query that only reads: SELECT, FROM, DESCRIBE or SUMMARIZE.")
         nodes = list(_nodes(tree))
@@ -124,6 +124,13 @@ class Sandbox:
 
     def _names(self, query: str) -> set[str]:
         return {name.lower() for (name,) in self._connection.execute(query).fetchall()}
+
+
+def _place(query: str, position: str | None) -> str:
+    if position is None:
+        return ""
+    before = query.encode()[: int(position)].decode(errors="ignore").split("\n")
+    return f" (line {len(before)}, column {len(before[-1]) + 1})"
 
 
 def _allow(name: str, is_allowed: bool) -> None:

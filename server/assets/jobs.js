@@ -29,7 +29,7 @@ const RESULTS = {
   keep: indexed,
   meaning: () => ["It is on. Checks now find translated and rewritten passages too."],
   attribute: ({ failures, erased }, id) => [link("Open the answers", `pages/${id}`), erasedNote(erased), ...unreadNotes(failures)],
-  clusters: ({ clusters }, id) => [clusters ? link(`Open the ${counted(clusters, "cluster")}`, `pages/${id}`) : "No two documents share a passage."],
+  clusters: ({ clusters }, id) => [clusters ? link(`Open the ${counted(clusters, "cluster")}`, `explore#view=clusters&job=${id}`) : "No two documents share a passage."],
 };
 
 function stateOf(job) {

@@ -2,20 +2,25 @@
 
 const AROUND = 3000; // characters that are loaded on each side of a place
 const MOST_MARKED = 200_000; // that are loaded at once. The rest comes as it is read
+const NARROW = 600; // pixels
 const tools = find("#tools");
 const text = find("#text");
 const slider = find("[type=range]", tools);
 let parts = []; // neighbours, in order
 let marked = { start: 0, end: 0 };
+let reached = 0; // the place that is being read
 let journey = 0; // a later jump overtakes whatever is still loading
 
 const partAt = (at) => call("GET", `reading?${new URLSearchParams({ name: DATA.name, at })}`);
 
+/** On a phone, prose that was wrapped for a wider page is joined again. Offsets stay as they are. */
+const reflowed = (stored) => (innerWidth > NARROW ? stored : stored.replace(/(?<=^.{50,100})\r?\n(?=\S)/gm, (end) => " ".repeat(end.length)));
+
 function drawPart(part) {
-  const points = [...part.text];
+  const points = [...reflowed(part.text)];
   const [from, to] = [marked.start, marked.end].map((at) => Math.min(points.length, Math.max(0, at - part.start)));
   const piece = (...span) => points.slice(...span).join("");
-  const pieces = from < to ? [piece(0, from), element("mark", "", piece(from, to)), piece(to)] : [part.text];
+  const pieces = from < to ? [piece(0, from), element("mark", "", piece(from, to)), piece(to)] : [piece(0)];
   return (part.node = element("span", "", ...pieces));
 }
 
@@ -59,6 +64,7 @@ async function extend(isLater) {
 }
 
 function showPlace(at) {
+  reached = at;
   const page = DATA.pages.findLastIndex((start) => start <= at) + 1;
   slider.value = DATA.chars ? (100 * at) / DATA.chars : 0;
   find("#place").textContent = page ? `Page ${page} of ${DATA.pages.length}` : `${slider.value}%`;
@@ -118,6 +124,13 @@ find("#earlier").onclick = () => move(() => extend(false));
 find("#later").onclick = () => move(() => extend(true));
 new IntersectionObserver((seen) => seen.at(-1).isIntersecting && extend(true).catch(() => {}), { rootMargin: "600px" }).observe(find("#later"));
 addEventListener("scroll", afterPause(() => parts.length && document.activeElement !== slider && showPlace(placeOnScreen())));
+
+let width = innerWidth;
+addEventListener("resize", () => {
+  const part = width !== innerWidth && scrollY && parts.findLast(({ start }) => start <= reached);
+  width = innerWidth;
+  if (part) scrollBy(0, topOf(part, reached) - innerHeight / 3);
+});
 
 document.addEventListener("selectionchange", afterPause(() => {
   const range = getSelection().rangeCount && getSelection().getRangeAt(0);

@@ -1,17 +1,16 @@
 """Questions that are answered at once."""
 
-import csv
-import io
 import json
 from dataclasses import replace
 from functools import partial
 from typing import Literal
 
 from fastapi import APIRouter, HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 
 from ... import api
-from ...core.cells import as_cell
+from ...core.cells import as_sheet
 from .. import schemas
 from ..schemas import answer
 from ..service import Reviewer, Searcher, Served, Service
@@ -114,18 +113,20 @@ async def attribute(
 @router.post("/sql", response_model=schemas.Rows, responses={200: {"content": {"text/csv": {}}}})
 async def sql(
     query: schemas.SqlQuery,
+    request: Request,
     service: Served,
     user: Reviewer,
     format: Literal["json", "csv"] = "json",
 ) -> Response:
-    """Run one query that only reads."""
+    """Run one query that only reads. It is stopped if the client hangs up."""
+    sight = await run_in_threadpool(service.sight, user)
+    found = await service.queries.sql(request, sight, query.query, query.params)
 
-    def run() -> Response:
-        found = service.sql(user, query.query, query.params)
+    def answered() -> Response:
         service.audit.note(user.name, "exported" if format == "csv" else "queried", "the library")
         return _sheet(found) if format == "csv" else Response(found, media_type="application/json")
 
-    return await service.queries.run(run)
+    return await run_in_threadpool(answered)
 
 
 async def _answered(service: Service, search: SearchRequest, is_light: bool) -> Response:
@@ -146,11 +147,10 @@ def only_document(file: tuple[str, bytes]) -> api.Document:
 
 
 def _sheet(found: str) -> Response:
-    table, text = json.loads(found), io.StringIO()
+    table = json.loads(found)
     if table["truncated"]:
         raise HTTPException(
             422,
             f"There are over {len(table['rows']):,} rows. Add a LIMIT, or use `echoline sql -o`.",
         )
-    csv.writer(text).writerows(map(as_cell, row) for row in [table["columns"], *table["rows"]])
-    return Response(text.getvalue(), media_type="text/csv")
+    return Response(as_sheet(table["columns"], table["rows"]), media_type="text/csv")

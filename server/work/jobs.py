@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from threading import Event, Thread
 from typing import Any, NamedTuple
 
-from ...api.state import checks
+from ...api.state import checks, clusters
 from ...api.state.database import OPEN, Database, now
 from ...api.state.rows import to_json
 from ...core.errors import EcholineError
@@ -203,6 +203,7 @@ class Jobs:
             if connection.execute(done, (*kept, job)).rowcount:
                 connection.execute("DELETE FROM uploads WHERE job = ?", [job])
                 checks.save(connection, job, outcome.findings)
+                clusters.save(connection, job, outcome.places)
                 note_problems(connection, outcome, job if kind == "check" else None)
 
     def _erasures(self) -> set[str]:

@@ -5,15 +5,13 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 from ... import api, reports
 from ...api.state.erasing import trace_of
 from ...api.state.rows import Upload, byline_of, documents_in
 from ...core.byline import NOBODY, Byline
-from ...core.cells import as_json
-from ...core.executors import threads
 from ...core.processes import Caller
 from ...core.records import plain
 from ...indexer.erasing import Trace
@@ -22,11 +20,9 @@ from ...indexer.planning.pruning import is_large_loss
 from ...indexer.reading.documents import Read
 from ...indexer.reading.options import Progress
 from ...indexer.spool import logged_warnings
-from ...queries.engine.sandbox import Sandbox
 from ...warehouse.storage import Root
 from ..access.sight import Sight
 from ..library import DESCRIPTION
-from ..limits import Limits
 from ..logs import withhold_names
 from ..refusals import cause_of
 
@@ -64,6 +60,7 @@ class Outcome:
     problems: list[Problem] = field(default_factory=list)
     names: list[str] = field(default_factory=list)  # whose earlier problems are over
     page: str | None = None
+    places: list[api.ClusterPlace] = field(default_factory=list)
     traces: list[Trace] = field(default_factory=list)  # of all whom its result or page may name
 
 
@@ -167,7 +164,11 @@ def clusters(progress: Progress, root: Root, files: Files, sight: Sight, **optio
         bylines = warehouse.bylines({one.name for one in places})
     counts = {"clusters": places[-1].cluster if places else 0, "places": len(places)}
     traces = [Trace(name, byline, None, name) for name, byline in bylines.items()]
-    return Outcome(counts, page=reports.clusters_report(places).html, traces=traces)
+    return Outcome(counts, page=clusters_page(places), places=places, traces=traces)
+
+
+def clusters_page(places: list[api.ClusterPlace]) -> str:
+    return reports.clusters_report(places, app="../").html
 
 
 def attribute(
@@ -245,30 +246,3 @@ def outcome_of(
     counts["unchanged"] += len(report.repeated)
     traces = [Trace(one.name, one.byline, None, one.name) for one in problems]
     return Outcome(counts, problems=problems, names=list(bylines), traces=traces)
-
-
-def sql(
-    _: Caller, root: Root, limits: Limits, sight: Sight, query: str, params: dict[str, Any]
-) -> str:
-    """The answer, as JSON."""
-    warehouse, sandbox = _sandboxed(root, limits)
-    warehouse.follow()
-    with warehouse.searchers.acquire() as searcher:
-        columns, rows = sandbox.rows(sight.readable(searcher), query, params, limits.sql_rows + 1)
-    is_cut = len(rows) > limits.sql_rows
-    answer = as_json({"columns": columns, "rows": rows[: limits.sql_rows], "truncated": is_cut})
-    if len(answer) > limits.sql_bytes:
-        raise api.SqlError(f"The rows hold over {limits.sql_bytes:,} characters. Ask for less.")
-    return answer
-
-
-def follow(_: Caller, root: Root, limits: Limits) -> None:
-    """So that an idle worker pins no old files."""
-    _sandboxed(root, limits)[0].follow()
-
-
-@cache
-def _sandboxed(root: Root, limits: Limits) -> tuple[api.Warehouse, Sandbox]:
-    withhold_names()
-    warehouse = api.open(root)
-    return warehouse, Sandbox(warehouse.root, limits.sql_memory // 2, max(1, threads(None) - 1))

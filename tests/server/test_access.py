@@ -109,6 +109,7 @@ class Operation:
         return client.request(self.method, self.path.format(**values), **given)
 
     def _value(self, name, schema, known):
+        schema = schema.get("oneOf", [schema])[0]
         if reference := schema.get("$ref"):
             schema = self._description["components"]["schemas"][reference.rpartition("/")[2]]
         if name in known:
@@ -116,6 +117,8 @@ class Operation:
         if schema.get("type") == "object":
             fields = schema.get("properties", {})
             return {key: self._value(key, fields[key], known) for key in schema.get("required", ())}
+        if "const" in schema:
+            return schema["const"]
         simple = {"integer": int(schema.get("minimum", 1)), "boolean": True, "array": []}
         return schema["enum"][0] if "enum" in schema else simple.get(schema.get("type"), "x")
 
