@@ -70,3 +70,40 @@ def firefox(tmp_path):
     yield driver
     driver.quit(in_app=False)
     driver.cleanup()
+
+
+@pytest.fixture
+def sign_in(browser, server):
+    """Opens a link in a browser of its own. A script's error, or a request to elsewhere, fails."""
+    contexts, trouble = [], []
+
+    def opened(link, width=1280):
+        contexts.append(context := browser.new_context(viewport={"width": width, "height": 800}))
+        context.on(
+            "request",
+            lambda r: r.url.startswith((server.address, "blob:")) or trouble.append(r.url),
+        )
+        context.on("weberror", lambda error: trouble.append(error.error))
+        context.on(
+            "console", lambda said: "Security Policy" in said.text and trouble.append(said.text)
+        )
+        context.on("dialog", lambda dialog: dialog.accept())
+        (page := context.new_page()).goto(link)
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert trouble == []
+
+
+def press(page, name, role="button"):
+    """By keyboard."""
+    page.get_by_role(role, name=name, exact=True).first.press("Enter")
+
+
+def is_usable(page, axe):
+    page.evaluate(axe)
+    found = page.evaluate("axe.run().then((r) => r.violations.map((v) => [v.id, v.nodes[0].html]))")
+    assert found == []
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")

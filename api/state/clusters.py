@@ -42,7 +42,8 @@ def one_cluster(database: Database, job: str, number: int) -> list[ClusterPlace]
 
 
 def _place(row: dict[str, Any]) -> ClusterPlace:
-    return ClusterPlace(**row | {"first": None if row["first"] is None else bool(row["first"])})
+    first = row.pop("first")
+    return ClusterPlace(**row, first=None if first is None else bool(first))
 
 
 def _folded(text: str) -> str:

@@ -39,8 +39,10 @@ class Queries:
         self.follow(self.workers[0])
 
     def close(self) -> None:
-        for one in (*self._lanes.values(), *self.workers):
-            one.close()
+        for lane in self._lanes.values():
+            lane.close()
+        for worker in self.workers:
+            worker.close()
 
     def follow(self, worker: Worker) -> None:
         """So that an idle worker pins no old files."""

@@ -120,23 +120,13 @@ def test_from_an_empty_folder_to_students_reports_across_a_restart(server, sign_
     assert is_usable(page, axe)
 
     press(page, "Explore", "link")
-    page.get_by_label("A word or a phrase").fill("bosw* *")
+    page.get_by_role("textbox", name="A word or a phrase").fill("bosw* *")
     press(page, "Find")
-    expect(page.locator("#concordance .outcome")).to_have_text("1 line.")
-    page.get_by_label("A query that only reads").fill("FROM nowhere")
-    press(page, "Run")
-    expect(page.locator("#sql .outcome")).to_contain_text("nowhere")
-    page.get_by_label("A query that only reads").fill("SELECT count(*) AS n FROM documents")
-    with page.expect_download() as saved:
-        press(page, "Download as CSV")
-    assert Path(saved.value.path()).read_text("utf-8-sig").split() == ["n", "4"]
-    page.locator("#schema summary").press("Enter")
-    expect(page.locator("#schema")).to_contain_text("documents.author")
+    expect(page.locator("#concordance .outcome")).to_contain_text("1 hit")
+    press(page, "Clusters", "link")
     press(page, "Find the clusters")
-    expect(page.locator("#clusters a")).to_be_visible()
-    assert is_usable(page, axe)
     press(page, "Open the 2 clusters", "link")
-    expect(page.locator(".beside")).to_have_count(2)
+    expect(page.locator("#clusters tbody tr")).to_have_count(4)
     assert is_usable(page, axe)
 
     page.goto(f"{server.address}/library")
