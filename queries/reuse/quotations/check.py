@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from ....core.intervals import Span
 from ....core.kernel import Flags
 from ...engine.documents import Source
 from ...engine.searcher import Searcher
 from .alignment import NONE
 from .differences import Comparison
-from .marked import Marked, has_dialogue, is_incidental, marked_in
+from .marked import Marked, has_dialogue, is_incidental, marked_in, with_brackets
 from .results import Quotation
 from .settings import SETTINGS
 from .sources import Original, originals
@@ -62,7 +61,7 @@ def _loose_parts(marked: Marked, original: Original | None) -> list[Marked]:
 def _described(
     query: Source, marked: Marked, original: Original | None, in_dialogue: bool
 ) -> Quotation:
-    start, end = _with_brackets(query.text, *query.span(*marked.span))
+    start, end = with_brackets(query.text, *query.span(*marked.span))
     # A place that is beyond chance shows that it is a quotation, whatever it looks like.
     limit = SETTINGS.expect if original and original.is_exact else SETTINGS.sure_expect
     is_sure = original and original.expect <= limit
@@ -107,12 +106,3 @@ def _with_source(one: Quotation, query: Source, marked: Marked, original: Origin
         secondhand=original.is_secondhand,
         doc_id=source.doc_id,
     )
-
-
-def _with_brackets(text: str, start: int, end: int) -> Span:
-    """The span of some words, with the bracket that the first or the last stands in."""
-    if text[start - 1 : start] == "[":
-        start -= 1
-    if text[end : end + 1] in ("]", ")"):
-        end += 1
-    return start, end

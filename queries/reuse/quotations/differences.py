@@ -1,6 +1,7 @@
 """How a quotation differs from its source, in terms that a reader can check."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -11,7 +12,7 @@ from ....core.kernel import Ints
 from ....indexer.analysis import Analysis
 from ...engine.documents import Source
 from .alignment import NONE
-from .marked import Marked, shows_omission
+from .marked import Marked, shows_omission, with_brackets
 from .negation import denies
 from .numbers import number_at
 from .results import Difference, DifferenceKind
@@ -44,8 +45,30 @@ class Comparison:
             if c - a > 1 or d - b > 1:
                 self.differences += self._between((a + 1, c), (b + 1, d))
         self.differences += self._differences((last + 1, len(places)), after)
+        for insertion in marked.insertions():
+            self.differences += self._denial(insertion, pairs)
         if _FIGURE.search(query.text, *query.span(*marked.span)):
             self._compare_numbers(pairs)
+        self.differences.sort(key=lambda one: one.query_start)
+
+    def _denial(self, insertion: Span, pairs: list[tuple[int, int]]) -> Iterator[Difference]:
+        """Brackets do not excuse a "[not]" where the source has none. More words are a remark."""
+        query, source, language = self._query, self._source, self._source.language
+        here = with_brackets(query.text, *query.span(*insertion))
+        said = query.text[slice(*here)]
+        is_brief = insertion[1] - insertion[0] <= SETTINGS.denial
+        if not (is_brief and "[" in said and denies(said, language)):
+            return
+        at = bisect_left(pairs, insertion[0], key=lambda pair: self._words[pair[0]])
+        first = pairs[at - 1][1] + 1 if at else pairs[0][1]
+        stop = pairs[at][1] if at < len(pairs) else first
+        # At either end it may stand for words beside the quoted ones.
+        low = first if at else max(0, first - SETTINGS.denial)
+        high = stop if at < len(pairs) else min(len(source), stop + SETTINGS.denial)
+        if not denies(source.text[slice(*_chars(source, low, high))], language):
+            there = _chars(source, first, stop)
+            their = source.text[slice(*there)]
+            yield Difference("changed" if their else "added", *here, *there, said, their, False)
 
     def _compare_numbers(self, pairs: list[tuple[int, int]]) -> None:
         """Equal words may be parts of unequal numbers, which are then told whole."""
@@ -63,7 +86,6 @@ class Comparison:
             self.differences = [one for one in self.differences if not _is_in(one, here, there)]
             self.differences.append(Difference("changed", *here, *there, *texts, False))
             self.span = min(self.span[0], there[0]), max(self.span[1], there[1])
-        self.differences.sort(key=lambda one: one.query_start)
 
     def _between(self, ours: Span, theirs: Span) -> Iterator[Difference]:
         """What the source has at an ellipsis or a bracket is not held against the writer."""

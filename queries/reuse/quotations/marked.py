@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....core.intervals import Span
+from ....core.intervals import Span, ranges
 from ....core.kernel import Flags, Ints
 from ...citations.layout import paragraphs
 from ...citations.quotations import quoted_spans
@@ -61,6 +61,16 @@ class Marked(NamedTuple):
             flags[1:] = np.diff(self.words) > 1
             flags |= np.isin(self.words, [first for first, _ in self.parts[1:]])
         return flags
+
+    def insertions(self) -> list[Span]:
+        """The writer's own words within its marks."""
+        if self.is_unbroken:
+            return []
+        return [
+            (first + start, first + end)
+            for first, stop in self.parts
+            for start, end in ranges(~np.isin(np.arange(first, stop), self.words))
+        ]
 
     def apart(self) -> list["Marked"]:
         """Each part as a quotation of its own."""
@@ -126,6 +136,15 @@ def _is_resumed(query: Source, one: Marked, sequel: Marked) -> bool:
     if sequel.opens_paragraph:
         return False
     return bool(_INTERRUPTION.fullmatch(query.text, query.ends[stop - 1], query.starts[first]))
+
+
+def with_brackets(text: str, start: int, end: int) -> Span:
+    """The span of some words, with the bracket that the first or the last stands in."""
+    if text[start - 1 : start] == "[":
+        start -= 1
+    if text[end : end + 1] in ("]", ")"):
+        end += 1
+    return start, end
 
 
 def shows_omission(text: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 _NEGATIONS = {
-    "en": r"not|no|never|cannot|neither|nor|\w+n['’]t",
+    "en": r"not|no(?!\.? ?\d)|never|cannot|neither|nor|nobody|none|nothing|nowhere|\w+n['’]t",
     "de": r"nicht|nie|niemals|kein\w{0,2}",
     "es": r"no|nunca|jamás",
     "fr": r"ne|pas|jamais",

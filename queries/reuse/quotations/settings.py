@@ -38,7 +38,7 @@ class QuotationSettings:
     marked_omission: float = 0.001  # for each word, so that the nearest sequel wins
 
     slip_letters: int = 4  # the shortest word in which one wrong letter may be a slip
-    denial: int = 3  # words of a marked omission, up to which a "not" in it bears on the rest
+    denial: int = 3  # words of an omission or insertion, up to which its "not" bears on the rest
     misread: int = 50  # times as often as a lookalike that the source has the word that it misreads
     series: int = 3000  # characters within which the number of a verse has the next or the last
 

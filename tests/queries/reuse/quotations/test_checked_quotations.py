@@ -87,6 +87,17 @@ def test_typography_and_marked_changes_are_no_alteration(library, quoted, origin
         ("at dusk, and he did … trust the new lamp", "altered", ["leaves out “not”"]),
         ("at dusk, and he [did] trust the new lamp", "altered", ["leaves out “did not”"]),
         ("at dusk, and he [didn't] trust the new lamp", "exact", []),
+        ("brass fittings had [not] turned green", "altered", ["adds “[not]”"]),
+        (
+            "The keeper [never climbed] the tower at dusk",
+            "altered",
+            ["has “[never climbed]” for “climbed”"],
+        ),
+        ("[No] cormorants dried their wings", "altered", ["adds “[No]”"]),
+        ("[No one] on the mainland would believe", "exact", []),
+        ("at dusk, and he did [not]", "exact", []),
+        ("The keeper [who is not named here] climbed the tower", "exact", []),
+        ("climbed the tower [No. 5] at dusk", "exact", []),
         ("Sadly the cormorants dried their wings", "altered", ["adds “Sadly”"]),
         ("with 12.00 candles packed in straw", "altered", ["has “12.00” for “1,200”"]),
         (
