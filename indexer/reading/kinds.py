@@ -29,7 +29,7 @@ COLLECTIONS = ("arrow", "csv", "jsonl", "parquet")
 DUMPS = ("cirrus", "enterprise", "mediawiki", "warc", "zim")  # each is a module of `dumps`
 # Raise a reader's number when it reads some files better. The next run then reads them again.
 VERSIONS = {
-    **{"csv": 2, "docx": 4, "epub": 4, "html": 5, "jsonl": 2, "latex": 4, "mail": 4, "markdown": 4},
+    **{"csv": 2, "docx": 4, "epub": 4, "html": 5, "jsonl": 2, "latex": 5, "mail": 4, "markdown": 4},
     **{"odt": 4, "parquet": 2, "pdf": 4, "picture": 3, "pptx": 3, "rtf": 3, "tei": 3, "text": 1},
     **{"arrow": 1, "cirrus": 1, "enterprise": 1, "mediawiki": 1, "notebook": 1, "warc": 1},
     "zim": 1,

@@ -6,7 +6,16 @@ from itertools import count
 from typing import NamedTuple
 
 from ...core.intervals import Span
-from .citations import NUMBERS, RAISED, Citation, Form, cited_names, cited_numbers, names_in
+from .citations import (
+    NUMBERS,
+    RAISED,
+    Citation,
+    Form,
+    citations,
+    cited_names,
+    cited_numbers,
+    names_in,
+)
 from .entries import MARKER
 from .folding import folded
 from .headings import headings
@@ -21,6 +30,7 @@ _LABEL = re.compile(
 # Headings and steps are numbered too. A note has a year, an address or a page, or is an "ibid."
 _GIVES_SOURCE = re.compile(r"(?i)\d{4}|https?:|www\.|ibid|op\. cit|[,.:] ?\d+\.?\s*$")
 _SQUARE = re.compile(rf"\[{NUMBERS}\]")
+_NAME_AND_NUMBER = re.compile(r"\((?P<name>\w+)(?:\s[A-Z]\w*)*\s\d+(?:\.\d+)?\)")
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _OPENING = re.compile(r"[^\W\d]{2}[^.(\d]{0,40}")
 _NOTE = 300  # characters that are read of one
@@ -45,7 +55,7 @@ class Targets:
             case Form.FULL:
                 return True
             case Form.AUTHOR_AND_PAGE:
-                return not self._entries or self.is_listed(citation)
+                return self.is_listed(citation) if self._entries else self._is_borne_out(citation)
             case Form.AUTHOR:
                 return self.is_listed(citation)
             case Form.NUMBER:
@@ -85,8 +95,20 @@ class Targets:
         if self._labels.get(number, 0) > citation.end + 1 or number in self._listed:
             return True
         if self.text[citation.start] == "[":
-            return number <= self._cited_apart and self.text[citation.start - 1].isspace()
+            return False
         return number <= self._unlabelled_notes
+
+    def _is_borne_out(self, citation: Citation) -> bool:
+        """With no list, "(Orlov 31)" needs an entry or a second of its kind: "(Windows 95)"."""
+        if not (mark := _NAME_AND_NUMBER.fullmatch(self.text, citation.start, citation.end)):
+            return True
+        entry = re.compile(rf"\n[\W\d]{{0,8}}{re.escape(mark['name'])}[,.]")
+        return bool(entry.search(self.text, citation.end)) or len(self._authors_and_pages) > 1
+
+    @cached_property
+    def _authors_and_pages(self) -> set[str]:
+        found = citations(self.text, 0, len(self.text))
+        return {self.text[slice(*one[:2])] for one in found if one.form == Form.AUTHOR_AND_PAGE}
 
     @cached_property
     def _entries(self) -> list[Span]:
@@ -130,12 +152,6 @@ class Targets:
         notes = _unbroken(self._raised)
         after = self.text[self._raised[notes] :].splitlines()[1:] if notes else []
         return notes if sum(map(bool, after)) >= notes else 0
-
-    @cached_property
-    def _cited_apart(self) -> int:
-        """Marks that count from 1 with no list: LaTeX keeps that in a file of its own."""
-        marks = _unbroken(self._square)
-        return marks if marks > 1 and not self._entries else 0
 
     @cached_property
     def _square(self) -> dict[int, int]:

@@ -120,7 +120,7 @@ def test_text_that_recurs_on_two_pages_is_not_lost_as_a_running_head():
         ("a.md", "---\ntitle: t\n---\n\n# An *oar*\n\n![x](y.png)net", "An oar\n\nnet"),
         ("a.txt", "<html># An *oar*", "<html># An *oar*"),
         ("a.notes", "An *oar*", "An *oar*"),
-        ("a.tex", "An oar% no\n\\cite[3]{k} \\input{/x}\\'e \\unknown{net}", "An oar[1] é net"),
+        ("a.tex", "An oar% no\n\\cite[3]{k} \\input{/x}\\'e \\unknown{net}", "An oar[@k] é net"),
         ("a.rtf", r"{\rtf1\ansi caf\'e9 \u-10179?\u-8704?{\v hidden}}", "café 😀"),
         ("a.xml", "<r><a>oar</a><a>n<i>e</i>t</a></r>", "oar\n\nnet"),
         (

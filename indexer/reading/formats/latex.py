@@ -1,7 +1,6 @@
 """LaTeX: the document's title and body as they would be set."""
 
 import re
-from itertools import count
 from textwrap import indent
 from typing import Any
 
@@ -26,6 +25,7 @@ _LEVELS = {name: level for level, name in enumerate(["title", *_HEADINGS])}
 _HEADINGS += "title subtitle author date keywords caption frametitle".split()
 _CITING = """cite citep citet citealt citealp citeauthor citeyear citeyearpar Citet Citep autocite
     parencite textcite footcite""".split()
+_LONGEST_KEY = 60  # characters
 _NOTES = ("footnote", "thanks", "footnotetext", "endnote", "marginpar")
 # The arguments of macros that stand for their last one, and of those that set no text.
 _WRAPPING = {
@@ -127,7 +127,6 @@ class _Converter(latex2text.LatexNodes2Text):  # type: ignore[misc]
 
 def _converted(source: str) -> str:
     notes: list[str] = []
-    citations = count(1)
 
     # pylatexenc passes its converter to those functions that name it `l2tobj`.
     def last(node: Any, l2tobj: Any) -> str:
@@ -137,6 +136,11 @@ def _converted(source: str) -> str:
     def heading(node: Any, l2tobj: Any) -> str:
         title = last(node, l2tobj).strip()
         return f"\n\n\ue002{_LEVELS[node.macroname]}{title}\ue003\n\n" if title else "\n\n"
+
+    def citation(node: Any, l2tobj: Any) -> str:
+        """As Pandoc writes it. A number would lead nowhere, since the list is another file."""
+        key = re.sub(r"\W", "", last(node, l2tobj).partition(",")[0])
+        return f"[@{key[:_LONGEST_KEY] or 'key'}]"
 
     def footnote(node: Any, l2tobj: Any) -> str:
         notes.append(last(node, l2tobj))
@@ -150,7 +154,7 @@ def _converted(source: str) -> str:
         **dict.fromkeys(_SILENT, ""),
         **dict.fromkeys(_HEADINGS, lambda node, l2tobj: f"\n\n{last(node, l2tobj)}\n\n"),
         **dict.fromkeys(_LEVELS, heading),
-        **dict.fromkeys(_CITING, lambda _: f"[{next(citations) % 1000 or 1}]"),
+        **dict.fromkeys(_CITING, citation),
         **_CHARACTERS,
         "bibitem": "\n\n",
         "enquote": lambda node, l2tobj: f"“{last(node, l2tobj)}”",

@@ -170,8 +170,8 @@ def test_notes_and_entries_whose_numbers_a_word_processor_kept():
     assert cited(f"{OWN}[1-3] §.[4]", after="\n\nReferences\n" + "\n".join(ENTRIES[:5]))
 
 
-def test_marks_that_count_from_one_have_their_list_in_another_file():
-    assert cited("Gulls are loud [1]. § [2].", after="")
+def test_marks_that_count_from_one_need_their_list_too():
+    assert not cited("Gulls are loud [1]. § [2].", after="")
 
 
 def test_round_numbers_are_no_citations_beside_square_ones():
@@ -179,7 +179,15 @@ def test_round_numbers_are_no_citations_beside_square_ones():
 
 
 def test_an_author_and_page_need_no_list():
-    assert cited("§ (Egret 31).", after="")
+    assert cited("Gulls are loud (Tern 7). § (Egret 31).", after="")
+    assert cited("§ (Egret 31-33).", after="")
+    assert cited("“§” (Egret 31).", after="")
+    assert cited("§ (Egret 31).", after="\n\nEgret, Herons")
+
+
+@pytest.mark.parametrize("name", ["Windows 95", "Windows 3.1", "Microsoft Office 97", "Apollo 11"])
+def test_a_lone_name_with_a_number_is_no_citation(name):
+    assert not cited(f"{OWN} § ({name}). {OWN}", after="")
 
 
 def test_a_citation_leads_to_a_list_that_only_markup_shows():
