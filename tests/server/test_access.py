@@ -243,7 +243,7 @@ def test_sql_has_no_other_course_not_even_in_an_error(school):
         assert ask(f"FROM {view} WHERE if({seen}, {column}, '0')::INT = 1").json()["rows"] == []
     word = SHARED["history"].split()[41]
     for query in (
-        f"FROM occurrences('* {word}')",
+        f"FROM occurrences('{word}')",
         f"FROM passages($${QUERY}$$)",
         f"FROM sources($${QUERY}$$, among := [{hidden}])",
         "FROM frequencies(by := 'author')",

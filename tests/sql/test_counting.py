@@ -86,6 +86,7 @@ def test_lines_are_as_written_with_their_offsets(library, pattern, matches):
         ("not only ... but", "gap of one to four"),
         ("sperm whale|right whale", r"write `\(sperm whale\|right whale\)`"),
         ("sperm whale|a woman", "For either phrase"),
+        ("sperm whale?", "write `sperm whale`"),
         ("(a|b", "never closed"),
         ("a)", "no \\("),
         ("a||b", "one side"),

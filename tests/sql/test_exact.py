@@ -136,9 +136,21 @@ def test_a_footer_is_reported_apart_from_the_reprint_that_holds_it(scratch_store
         ("repeats(5, 0)", "min_documents must be at least 1"),
         ("shared_ngrams('d0', 'nobody')", "No document is named nobody"),
         ("shared_ngrams('d0', 'd0', 0)", "n must be at least 1"),
+        ("occurrences('oar*')", "use `concordance`"),
+        ("occurrences('the * oars')", "use `concordance`"),
+        ("occurrences('o?rs')", "use `concordance`"),
+        ("occurrences('oars|nets')", "use `concordance`"),
         ("occurrences('oars', -1)", "context_words must be at least 0"),
     ],
 )
 def test_bad_arguments_are_named(scratch_store, call, message):
     with pytest.raises(duckdb.Error, match=message):
         scratch_store([A]).sql(f"FROM {call}").fetchall()
+
+
+@pytest.mark.parametrize(
+    "phrase", ["Wooden oars?", "*wooden oars*", "wooden oars.*", "wooden | oars"]
+)
+def test_the_punctuation_of_a_phrase_does_not_count(scratch_store, phrase):
+    store = scratch_store(["Two wooden oars lay there."])
+    assert store.sql("SELECT pos FROM occurrences($1)", [phrase]).fetchall() == [(1,)]

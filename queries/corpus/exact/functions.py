@@ -30,6 +30,7 @@ from .patterns import Pattern
 from .repeats import Occurrence, maximal_repeats
 from .sentences import is_sentence
 from .strays import near_strays
+from .syntax import refuse_pattern
 
 _OFFSETS = {"start_char": int, "end_char": int}
 _COUNTS = {"documents": int, "occurrences": int}
@@ -68,6 +69,7 @@ def occurrences(
     searcher = searcher.narrowed(among)
     within("context_words", context_words, 0)
     one_of("unit", unit, SPELLED)
+    refuse_pattern(phrase)
     reach, forms = min(context_words, 2**31), hash_words(forms_of(phrase, unit))
     terms = Analysis(phrase).terms if unit == "term" else hash_words(forms_of(phrase, "term"))
     held = searcher.each(_places_in, terms, forms, unit, reach) if len(terms) else []

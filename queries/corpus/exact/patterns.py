@@ -24,7 +24,17 @@ from ...engine.searcher import Searcher
 from ...engine.suffix_index import SuffixIndex
 from .forms import UNITS, form_of, forms_in
 from .sentences import in_one_sentence, is_sentence
-from .syntax import Choice, Items, Slot, has_bare_bar, parse, sizes, unclear_bar
+from .syntax import (
+    Choice,
+    Items,
+    Slot,
+    has_bare_bar,
+    parse,
+    sizes,
+    unclear_bar,
+    unclear_question_mark,
+    without_question_marks,
+)
 
 _CODES = ("wordlen", "t9")
 _FEW = 20_000  # rows of the vocabulary, above which a slot is not worth looking up
@@ -67,10 +77,18 @@ class Pattern:
     def hits(self, searcher: Searcher) -> list[Hits]:
         """By reader."""
         found = searcher.each(self._hits_in)
-        is_in_doubt = self.unit not in _CODES and has_bare_bar(self.text) and not _count(found)
-        if is_in_doubt and _count(Pattern.of(f"({self.text})", self.unit).hits(searcher)):
+        if self.unit in _CODES or _count(found):
+            return found
+        # No hits would be a wrong answer to what was probably meant.
+        if has_bare_bar(self.text) and self._has_hits(f"({self.text})", searcher):
             raise unclear_bar(self.text)
+        plain = without_question_marks(self.text)
+        if plain != self.text and self._has_hits(plain, searcher):
+            raise unclear_question_mark(self.text)
         return found
+
+    def _has_hits(self, text: str, searcher: Searcher) -> bool:
+        return bool(_count(Pattern.of(text, self.unit).hits(searcher)))
 
     def _hits_in(self, reader: SegmentReader) -> Hits:
         segment, automaton = reader.segment, _Automaton(self.items)

@@ -18,6 +18,10 @@ _TIMES = re.compile(r"\{\s*([0-9]{1,9})?\s*(,)?\s*([0-9]{1,9})?\s*\}")
 _FOREIGN = re.compile(r"\.\.|…|(?<!\d)\.[*?]|[\[\]{}\\_#@%]")
 _OPERATOR = re.compile(r"(?<![^\s(|])(?:AND|OR|NOT|NEAR(?:/\d+)?)(?![^\s)|])")
 _LOOSE_HYPHEN = re.compile(r"^[-!]\w|\w-$")  # as for an ending, a sign or a word to leave out
+_QUESTION_MARK = re.compile(r"(?<=\w) ?\?(?=\s|\Z)")
+_PROSE = re.compile(r"[^\w *?|(){},'’-]|,\s|\A\W*\Z")  # a mark that no pattern has, or no word
+_EMPHASIS = re.compile(r"(?<!\S)\*+(\w[^*]* [^*]*\w)\*+(?!\S)")
+_PATTERN = re.compile(r"\*|(?<=\w)\|(?=\w)|\?(?=[a-z])|\{\d*,\d+\}")
 _WILDCARDS = str.maketrans("*?", "00")  # a digit joins the letters around it, and parts Chinese
 
 
@@ -60,6 +64,26 @@ def _refuse_operators(text: str) -> None:
             f"A pattern has no {found[0]}. Write (either|or), or *{{0,4}} for words in between. "
             f"For the word itself, write {found[0].lower()}."
         )
+
+
+def refuse_pattern(phrase: str) -> None:
+    """A phrase's punctuation does not count, but where it has only a pattern's, one was meant."""
+    if not _PROSE.search(phrase) and (found := _PATTERN.search(_EMPHASIS.sub(r"\1", phrase))):
+        raise UsageError(
+            f"`occurrences` takes a phrase, and would pass over the {found[0]} in "
+            f"`{phrase:.200}`. For a pattern, use `concordance`."
+        )
+
+
+def without_question_marks(text: str) -> str:
+    return _QUESTION_MARK.sub("", text)
+
+
+def unclear_question_mark(text: str) -> UsageError:
+    return UsageError(
+        f"In a pattern a ? stands for one letter, and `{text:.200}` has no hits. "
+        f"Punctuation is not searched: write `{without_question_marks(text):.200}`."
+    )
 
 
 def has_bare_bar(text: str) -> bool:
