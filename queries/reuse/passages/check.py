@@ -25,6 +25,7 @@ from ..retrieval.seeds import Seed
 from .aligning import aligned
 from .choice import Match
 from .common import with_common
+from .footnotes import without_footnotes
 from .methods import detector
 from .search import SearchedText
 from .survey import Survey
@@ -124,7 +125,9 @@ class Check:
         is_own = source.doc_id is not None and (is_peer or source.is_submission)
         is_own = is_own and bool(own_reason(self.query, source, is_peer))
         crowd = holders_of(found.query_start, found.query_end, crowds)
-        return Match.of(found, source, is_peer, is_own, crowd)
+        return Match.of(
+            without_footnotes(self.query, source, found), source, is_peer, is_own, crowd
+        )
 
     def with_meaning(self, matches: list[Match], scope: Searcher) -> list[Match]:
         if not self.extras.model:

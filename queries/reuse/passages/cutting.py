@@ -140,7 +140,7 @@ def _quoted_terms(source: Source, match: Match) -> Hashes:
 
 def _piece(query: Source, source: Source, match: Match, start: int, end: int) -> Match:
     here, there = query.terms[start:end], source.terms[match.in_source]
-    if match.kind == "verbatim":
+    if np.array_equal(query.terms[match.in_query], there):
         low, high = start - match.first_word, end - match.first_word
     else:
         low, high = _place(here, there)

@@ -162,3 +162,17 @@ def test_marks_that_were_pasted_credit_nobody_beside_the_writers_own_list():
         text + listed(["Abel", "Berg", "Cole"]), text + listed(["Gray", "Hart", "Ives"])
     )
     assert finding.similarity_uncredited == finding.similarity > 0.9
+
+
+@pytest.mark.parametrize("mark", ["[1{}]", "[{}][14]", "[citation needed]", " [{}]", "¹²"])
+def test_a_copy_with_other_footnote_marks_is_verbatim(mark):
+    plain = " ".join(ONE[:4])
+    marked = " ".join(one + mark.format(n) for n, one in enumerate(ONE[:4], 1))
+    for query, source in ((marked, plain), (plain, marked)):
+        (passage,) = echoline.compare(query, source).passages
+        assert (passage.kind, passage.cited) == ("verbatim", False)
+
+
+def test_a_copy_with_other_numbers_is_edited():
+    texts = (f"{ONE[0]} Of them {n} came. {ONE[1]}" for n in (12, 13))
+    assert [one[0] for one in judged(*texts)] == ["edited"]
