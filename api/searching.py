@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
@@ -16,12 +16,12 @@ from ..core.records import Record, from_row
 from ..indexer.document import Document
 from ..indexer.files import matches
 from ..queries.corpus.pairs.results import one_template
-from ..queries.engine.documents import GivenText
+from ..queries.engine.documents import GivenText, Source
 from ..queries.engine.filters import Filter, conditions_of, filtered
 from ..queries.engine.macros import call
 from ..queries.engine.searcher import Searcher
 from ..queries.engine.udf import directly
-from ..queries.reuse.evidence.holders import is_small_part
+from ..queries.reuse.evidence.holders import is_from_a_reading
 from ..queries.reuse.passages.results import Finding
 from ..queries.reuse.places.parallels import find_parallels
 from ..queries.reuse.places.results import Candidate, Parallel
@@ -130,8 +130,8 @@ class Scope:
     def with_templates(self, options: Detection) -> Detection:
         """What most peers hold as a small part of their text was given to them."""
         fewest = {name: value for name, value in checked(options).items() if name == "min_words"}
-        found = call("templates", self._whole.among_peers, **fewest)
-        texts = (row["text"] for row in found if not self._is_from_a_reading(row["text"]))
+        found = (row["text"] for row in call("templates", self._whole.among_peers, **fewest))
+        texts = (one for one in found if not is_from_a_reading(one, self._stored_passages(one)))
         return options | {"template": one_template(options.get("template"), texts)}
 
     def _candidate_with_fields(self, one: Candidate) -> Candidate:
@@ -150,15 +150,10 @@ class Scope:
     def _may_name(self, source: str) -> bool:
         return self._is_trusted and not self._whole.document(doc_id(source)).is_veiled
 
-    def _is_from_a_reading(self, text: str) -> bool:
-        """Whether it is a small part of a stored work. A whole class may paste one paragraph."""
+    def _stored_passages(self, text: str) -> Iterator[tuple[Source, int, str]]:
         stored = self._whole.sides[0]
-        return any(
-            not source.is_submission and is_small_part(row["words"], len(source), True)
-            for row in call("passages", stored, text=text, meaning=False)
-            for source in [stored.document(row["doc_id"])]
-            if 2 * len(row["query_text"]) > len(text)
-        )
+        for row in call("passages", stored, text=text, meaning=False):
+            yield stored.document(row["doc_id"]), row["words"], row["query_text"]
 
     def _for(self, query: Document) -> tuple[Document, _Asked]:
         """The query with its author, and as SQL takes it."""

@@ -1,6 +1,7 @@
 """Ranges of places, each with its end exclusive."""
 
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -18,6 +19,12 @@ def covered(size: int, starts: Ints, ends: Ints) -> Flags:
 def flags_of(size: int, spans: Iterable[Span] | Ints) -> Flags:
     """The same, from a pair of places for each."""
     return covered(size, *np.array([*spans], np.int64).reshape(-1, 2).T)
+
+
+def meets(spans: Sequence[Span], start: int, end: int) -> bool:
+    """Whether a range overlaps any of some spans, which are in order and apart."""
+    at = bisect_right(spans, start, key=lambda span: span[1])
+    return at < len(spans) and spans[at][0] < end
 
 
 def ranges(flags: Flags, first: int = 0) -> list[Span]:

@@ -111,6 +111,20 @@ def test_a_reading_blames_nobody_and_collusion_is_named():
     assert found["s09"]["similarity"] == 0
 
 
+def test_both_sides_agree_on_what_is_common():
+    """The reading is most of one essay, which is therefore held to name its partners."""
+    texts = {f"s{n}/a.txt": f"{prose(n, 300)} {READING * (n < 4)}" for n in range(12)}
+    found = by_author(moodle("a.zip", texts | {"short/a.txt": READING}), "--peers")
+    common = {
+        (name, source["author"]): source["common"]
+        for name, one in found.items()
+        for source in one["sources"]
+        if source["author"]
+    }
+    assert common["s0", "s1"] and not common["short", "s0"]
+    assert all(common[a, b] == common[b, a] for a, b in common)
+
+
 def test_what_is_common_joins_nobody_into_a_cluster():
     pairs = records("pairs", a_class())
     assert [(one["cluster"], one["common"]) for one in pairs] == [

@@ -4,7 +4,7 @@ Stock wording is a small part of documents that have little else in common, and 
 it. An article that is stored many times, or a reading that many quote, is a work.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice, pairwise
 from statistics import median
@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ....core.intervals import union
 from ....core.kernel import Ints
 from ...engine.documents import Source, StoredDocument
 from ..alignment.bitext import in_shared_runs
@@ -28,6 +29,31 @@ def is_small_part(words: float, whole: float, is_of_nearly_all: bool) -> bool:
     """Of one document. What some were not given is seldom a long template."""
     is_long = words > max(SETTINGS.long_words, SETTINGS.long_part * whole)
     return words <= SETTINGS.small_part * whole and (is_of_nearly_all or not is_long)
+
+
+def is_from_a_reading(text: str, passages: Iterable[tuple[Source, int, str]]) -> bool:
+    """Whether it is a small part of a stored work. A whole class may paste one paragraph.
+
+    Each of its passages is a source, a count of words, and the text's own side.
+    """
+    return any(
+        not source.is_submission and is_small_part(words, len(source), is_of_nearly_all=True)
+        for source, words, shared in passages
+        if 2 * len(shared) > len(text)
+    )
+
+
+def is_statement(document: Source, words: slice) -> bool:
+    """What markup calls a licence, thanks or a declaration is stock wording, however few hold it.
+
+    So is a reference list, whose entries a statement of data repeats.
+    """
+    marked = union((s.start, s.end) for s in document.marked_sections if s.kind)
+    if not marked:
+        return False
+    start, end = document.span(words.start, words.stop)
+    within = sum(max(0, min(end, b) - max(start, a)) for a, b in marked)
+    return within >= SETTINGS.statement * (end - start)
 
 
 class Holders:

@@ -53,6 +53,7 @@ class EvidenceSettings:
     words_each: Words = 10  # that it may have for each of a few documents
     many: tuple[int, int] = (10, 33)  # the first and over half of all; in a library, the second
     nearly_all: float = 0.9  # of the documents
+    statement: float = 0.8  # of a match, that lies in a licence. It may run on into a heading
     small_part: float = 1 / 3
     # What not nearly all hold is no small part if it is over both of:
     long_words: int = 100

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ....core.hashing import Postings, postings
+from ....core.intervals import meets, union
 from ....core.kernel import Hashes, Ints, kernel
 from ....core.ngrams import ngram_hashes
 from ...engine.documents import Source
@@ -66,6 +67,34 @@ def with_common(
         if held and len(runs[one]) <= min(SETTINGS.weak_runs, SETTINGS.loose * one.words)
     }
     return [replace(one, is_common=one in held or one in loose) for one in matches]
+
+
+def agreed_sides(
+    ours: list[Match], theirs: list[Match], is_reading: bool = False
+) -> tuple[list[Match], list[Match]]:
+    """A passage is common only if it is so from both sides of a pair. In doubt, it counts."""
+    if is_reading or _is_all_named(ours) or _is_all_named(theirs):
+        ours, theirs = ([replace(one, is_common=False) for one in side] for side in (ours, theirs))
+    while (both := (_named(ours, theirs), _named(theirs, ours))) != (ours, theirs):
+        ours, theirs = both
+    return ours, theirs
+
+
+def _is_all_named(side: list[Match]) -> bool:
+    return bool(side) and not any(one.is_common for one in side)
+
+
+def _named(ours: list[Match], theirs: list[Match]) -> list[Match]:
+    """Ours, of which none is common where the other side names its partner."""
+    named = union(
+        (one.source_first_word, one.in_source.stop) for one in theirs if not one.is_common
+    )
+    return [
+        replace(one, is_common=False)
+        if one.is_common and meets(named, one.first_word, one.in_query.stop)
+        else one
+        for one in ours
+    ]
 
 
 def _is_ring(query: Source, matches: list[Match], runs: Mapping[Match, Ints]) -> bool:

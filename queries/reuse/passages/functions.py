@@ -17,8 +17,7 @@ from .describe import Describer, quoted_source
 from .methods import detector
 from .results import PROBABLY_OWN, Finding, Passage
 from .search import Options, Search, SearchedText
-from .statements import with_statements
-from .versions import Versions, versions_among
+from .steps import every_step, with_statements, without_versions
 from .warnings import beyond_meaning, warnings_of
 
 
@@ -54,7 +53,7 @@ def align(
     excluding: Ids = (),
 ) -> list[Match]:
     check, scope = opened(context, search), context.searcher.narrowed(among, excluding)
-    return _without_versions(check, with_statements(check, check.matches(candidates, scope)))[0]
+    return without_versions(check, with_statements(check, check.matches(candidates, scope)))[0]
 
 
 @sql_function("_similar_windows")
@@ -97,14 +96,14 @@ def passages(
     context: Context, search: Search, among: Ids = (), excluding: Ids = ()
 ) -> list[Passage]:
     check = opened(context, search)
-    matches, _ = _every_step(check, context.searcher.narrowed(among, excluding))
+    matches, _ = every_step(check, search, among, excluding)
     return Describer(check).passages(best_matches(search, matches))
 
 
 @sql_function("_finding", returns=Finding)
 def finding(context: Context, search: Search, among: Ids = (), excluding: Ids = ()) -> Record:
     check, scope = opened(context, search), context.searcher.narrowed(among, excluding)
-    matches, versions = _every_step(check, scope)
+    matches, versions = every_step(check, search, among, excluding)
     found = described(check, matches, scope, versions.values())
     if check.given is not None:  # places are searched in an index, which it lacks
         return found
@@ -150,24 +149,3 @@ def described(
         "quotations": [],
         "quoted_sources": [],
     }
-
-
-def _every_step(check: Check, scope: Searcher) -> tuple[list[Match], Versions]:
-    matches, versions = _without_versions(check, check.matches(check.candidates(scope), scope))
-    # Versions go first, since meaning searches only the text that no match explains.
-    if not versions:
-        matches = check.with_meaning(matches, scope)
-    elif check.given is None:
-        matches = check.with_meaning(
-            matches, scope.narrowed(excluding=list(filter(None, versions)))
-        )
-    matches, reworded = _without_versions(check, with_statements(check, matches))
-    return matches, versions | reworded
-
-
-def _without_versions(check: Check, matches: list[Match]) -> tuple[list[Match], Versions]:
-    """The matches that stay, and those of the versions that are set aside on request."""
-    if not check.options.exclude_versions:
-        return matches, {}
-    versions = versions_among(check.text, check.source, matches)
-    return [one for one in matches if one.doc_id not in versions], versions
