@@ -30,6 +30,7 @@ class Reading(TypedDict, total=False):
     text_column: str | Sequence[str] | None
     id_column: str | None
     ocr: bool | Progress
+    ocr_sparingly: bool
     zip_encoding: str | None
     as_queries: bool
 

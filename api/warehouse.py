@@ -43,6 +43,7 @@ from ..warehouse import writer
 from ..warehouse.contents import Contents
 from ..warehouse.erasure import Erased
 from ..warehouse.integrity import Damage, inspect_history, scrub
+from ..warehouse.manifest import Extras
 from ..warehouse.merge_policy import MergePolicy
 from ..warehouse.schema import doc_id
 from ..warehouse.snapshot import Snapshot
@@ -165,10 +166,12 @@ class Warehouse:
         noisy: bool | None = None,
         dry_run: bool = False,
         jobs: int | None = None,
+        progress: Progress | None = None,
     ) -> IndexReport:
         """The same from memory: Documents, dicts, an Arrow table or a data frame.
 
         With `prune` the rows are a whole table, and the documents that it has lost are dropped.
+        `progress` is told the characters that are stored, and 0 for a total that nobody knows.
         """
         reading = ReadOptions(
             *(language, text_column, id_column),
@@ -181,7 +184,9 @@ class Warehouse:
         documents = given_documents(rows, reading)
         mirror = Mirror(prefix, accept_loss) if prefix and prune else None
         plan = partial(RowPlan, documents, labels or Labels(), keep_labels, mirror)
-        return self._run(plan, ExtraOptions(meaning, model, noisy), dry_run, jobs, None, restore)
+        return self._run(
+            plan, ExtraOptions(meaning, model, noisy), dry_run, jobs, progress, restore
+        )
 
     def remove(
         self, *names: StrPath, author: str | Sequence[str] = (), dry_run: bool = False
@@ -258,7 +263,18 @@ class Warehouse:
     def label(self, name: str, *, author: str | None, metadata: Mapping[str, str]) -> None:
         """Replace a document's author and metadata."""
         with self._writing() as current:
-            maintenance.label(current, name, author, metadata)
+            maintenance.label(current, [name], lambda *_: (author, metadata))
+
+    def relabel(self, names: Iterable[str], change: maintenance.Relabelling) -> None:
+        """For the package's own modules: the same for many, in one commit."""
+        with self._writing() as current:
+            maintenance.label(current, names, change)
+
+    def use_model(self, model: str, progress: Progress) -> None:
+        """Likewise: turn meaning on with a model that is prepared, and tell of the words done."""
+        with self._writing() as current:
+            extras = Extras(model, current.manifest.extras.noisy)
+            maintenance.set_extras(current, extras, self._workers(), progress)
 
     def compact(self, jobs: int | None = None) -> Compaction:
         """Merge small segments, and erase every trace of the removed documents.

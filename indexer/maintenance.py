@@ -6,7 +6,7 @@ Segments are rebuilt from their stored texts.
 import os
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
 from functools import partial
@@ -35,7 +35,11 @@ from .erasing import traces_in
 from .files import File, absolute, find_files, is_file, storable
 from .planning.listing import Failure, IndexReport, Listing, pairs
 from .reading import ReadOptions, as_wholes, read_files
+from .reading.options import Progress
 from .version import analysis_version, require_analysis
+
+# From a document's author and metadata to its new ones.
+Relabelling = Callable[[str | None, dict[str, str]], tuple[str | None, Mapping[str, str]]]
 
 
 def is_stale(totals: Totals, extras: Extras) -> bool:
@@ -44,10 +48,12 @@ def is_stale(totals: Totals, extras: Extras) -> bool:
     return totals.analyses != [analysis_version()] or not is_covered
 
 
-def set_extras(writer: Writer, extras: Extras, jobs: Workers) -> None:
+def set_extras(
+    writer: Writer, extras: Extras, jobs: Workers, progress: Progress | None = None
+) -> None:
     """Add optional indexes from the stored texts. Queries use them once all segments have them."""
     while writer.manifest.extras != extras:
-        if merge(writer, [], jobs, extras):
+        if merge(writer, [], jobs, extras, progress):
             writer.commit(extras=extras)
 
 
@@ -107,15 +113,17 @@ def _drop(listing: Listing, gone: set[str], unread: Mapping[str, str]) -> None:
         listing.update(name, stored[name]._replace(provenance=tuple(origins)))
 
 
-def label(writer: Writer, name: str, author: str | None, metadata: Mapping[str, str]) -> None:
+def label(writer: Writer, names: Iterable[str], change: Relabelling) -> None:
     listing = Listing(writer.contents, writer.manifest.erased)
-    if not (stored := listing.get(name)):
-        raise UsageError(f"No document is named {name}.")
-    labels = pairs(with_lower_keys({key: value for key, value in metadata.items() if value}))
-    shown = Byline.of(author or None, stored.hand_in).author
-    # The row's own author goes too, or an erasure of that person would pass it by.
-    dropped = ("author", "authors") if shown != stored.author else ()
-    listing.relabel(name, stored._replace(author=shown, metadata=labels), dropped)
+    for name in names:
+        if not (stored := listing.get(name)):
+            raise UsageError(f"No document is named {name}.")
+        author, metadata = change(stored.author, dict(stored.metadata))
+        labels = pairs(with_lower_keys({key: value for key, value in metadata.items() if value}))
+        shown = Byline.of(author or None, stored.hand_in).author
+        # The row's own author goes too, or an erasure of that person would pass it by.
+        dropped = ("author", "authors") if shown != stored.author else ()
+        listing.relabel(name, stored._replace(author=shown, metadata=labels), dropped)
     writer.amend((), listing.updates)
 
 
@@ -191,6 +199,7 @@ def merge(
     groups: Sequence[Sequence[SegmentEntry]],
     jobs: Workers,
     extras: Extras | None = None,
+    progress: Progress | None = None,
 ) -> bool:
     """Replace each group by one segment, and each stale segment too. Say if all were replaced."""
     root, analysis, wanted = writer.root, analysis_version(), extras or writer.manifest.extras
@@ -203,8 +212,13 @@ def merge(
         segments = [Segment(root, entry) for entry in group]
         return rebuild(root, segments, wanted), group
 
+    swapped, done, total = [], 0, sum(one.words for group in (*groups, *stale) for one in group)
     with closing(map_in_order(work, [*groups, *stale], jobs)) as merged:
-        swapped = [writer.swap(group, [entry]) for entry, group in merged]
+        for entry, group in merged:
+            swapped.append(writer.swap(group, [entry]))
+            done += sum(one.words for one in group)
+            if progress:
+                progress(done, total)
     return all(swapped)
 
 

@@ -7,7 +7,7 @@ _IN_WORDS = {
     "Try --language.": "It may be in a language that OCR was not set to read.",
     "which need --meaning.": "since the search by meaning was off.",
 }
-_WITH_A_FLAG = re.compile(r"(?<=\.) [^.]* --[a-z][^.]*\.")
+_WITH_A_FLAG = re.compile(r"(?<=\.) (?:(?!\. ).)*? --[a-z].*?\.(?= |$)")
 
 
 def without_flags(message: str) -> str:

@@ -20,6 +20,7 @@ from .routes import (
     documents,
     exploring,
     jobs,
+    library,
     pages,
     quotations,
     reading,
@@ -61,6 +62,7 @@ def application(service: Service, urls: list[str]) -> FastAPI:
     app.include_router(courses.router)
     app.include_router(reading.router)
     app.include_router(exploring.router)
+    app.include_router(library.router)
     invalid = HTTPException, RequestValidationError, ValidationError
     for kind in (*invalid, api.EcholineError, sqlite3.OperationalError, OSError):
         app.add_exception_handler(kind, refusal_of)

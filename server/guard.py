@@ -21,6 +21,7 @@ from .tokens import User, digest_of
 
 HEALTH, SESSION, SCHOOL = "/health", "/api/session", "/sign-in"
 _PUBLIC = {("POST", SESSION), ("GET", SCHOOL), ("GET", CALLBACK)}
+_TAKE_FILES = "/api/check", "/api/documents", "/api/attribut", "/api/quotations"
 _CHALLENGE = {"WWW-Authenticate": "Bearer"}
 _HEADERS = [
     (b"cache-control", b"no-store"),
@@ -115,7 +116,8 @@ class Guard:
         headers, host = request.headers, request.headers.get("host", "").lower()
         if (name := _name_in(host)) not in self._hosts and not _is_address(name):
             raise HTTPException(
-                403, "The server does not answer to this name. Start it with --url."
+                403,
+                "The server does not answer to this name. Start it with this as its address.",
             )
         origin = headers.get("origin")
         is_foreign = origin and origin != f"http://{host}" and origin not in self._origins
@@ -135,7 +137,7 @@ class Guard:
     def _limited(self, request: Request, receive: Receive) -> Receive:
         limits, size = self._service.limits, 0
         is_upload = request.headers.get("content-type", "").startswith("multipart/")
-        is_upload &= request.scope["path"].startswith(("/api/check", "/api/documents"))
+        is_upload &= request.scope["path"].startswith(_TAKE_FILES)
         most = limits.upload_bytes if is_upload else limits.json_bytes
         most = most if "user" in request.scope else 10_000
         refusal = HTTPException(

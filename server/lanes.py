@@ -1,17 +1,26 @@
 """Queues with a bound, so that heavy requests cannot starve light ones."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
+from threading import Event
 from typing import TypeVar
 
-from fastapi import HTTPException
+from fastapi import HTTPException, Request
 
 Result = TypeVar("Result")
+_CLIENT_CLOSED = 499  # as nginx logs it
 
 
 def too_busy(why: str) -> HTTPException:
     return HTTPException(429, f"{why} Try again in a moment.", {"Retry-After": "1"})
+
+
+async def _left(request: Request) -> None:
+    """Its body has been read, so the next message is of its end."""
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
 
 
 class Lane:
@@ -28,6 +37,24 @@ class Lane:
             return await asyncio.get_running_loop().run_in_executor(self._pool, work)
         finally:
             self._waiting -= 1
+
+    async def gather(self, request: Request, items: Iterable[Result]) -> list[Result]:
+        """The items are made here, and only for as long as the client waits for them."""
+        is_left = Event()
+
+        def work() -> list[Result]:
+            return list(takewhile(lambda _: not is_left.is_set(), items))
+
+        working, leaving = asyncio.create_task(self.run(work)), asyncio.create_task(_left(request))
+        try:
+            await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
+            if not working.done():
+                raise HTTPException(_CLIENT_CLOSED, "The client has hung up.")
+            return working.result()
+        finally:
+            is_left.set()
+            working.cancel()  # which takes it out of the queue, if it has not begun
+            leaving.cancel()
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)

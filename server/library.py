@@ -11,6 +11,7 @@ from threading import Event, Lock, Thread
 from typing import TypeVar
 
 from .. import api
+from ..api.listing import list_folder
 from ..core.errors import EcholineError
 from ..queries.engine.documents import StoredDocument
 from ..warehouse.manifest import Manifest
@@ -57,6 +58,7 @@ class Library:
                 is_new = not self._seen or self._seen.extras != manifest.extras
                 self._seen = manifest
                 warm(self.warehouse, is_new)
+                list_folder(self.warehouse, "", 0, 1)  # which sorts the names of new segments
             elif not self._is_settled:
                 self._is_settled = self._changed(manifest)
 

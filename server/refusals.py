@@ -11,7 +11,9 @@ from starlette.exceptions import HTTPException
 
 from .. import api
 from ..reports.page import render
+from .limits import Limits
 from .schemas import answer
+from .wording import in_words, invalid
 
 SIGNED_OUT = (
     "This needs a token. Open the link that `echoline serve` printed when it last started, "
@@ -42,24 +44,37 @@ def refused(
 async def refusal_of(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException) and isinstance(error.__cause__, OSError):
         error = error.__cause__  # an upload could not be written down
+    if isinstance(error, HTTPException) and (limit := _limit_of_form(error)):
+        return refused(request, 413, limit)
     if isinstance(error, HTTPException):
         return refused(request, error.status_code, error.detail, error.headers)
     if isinstance(error, RequestValidationError | ValidationError):
-        first = error.errors()[0]
-        return refused(
-            request, 422, f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}."
-        )
+        return refused(request, 422, invalid(error.errors()[0]))
     if isinstance(error, api.WarehouseError | api.ModelError | sqlite3.Error | OSError):
         return refused(request, 503, cause_of(error), {"Retry-After": "30"})
     if isinstance(error, api.ErasureError):
         refusal = {"detail": str(error), "choices": error.choices}
         return answer(refusal, 409 if error.choices else 404)
-    return refused(request, 422, str(error))
+    return refused(request, 422, cause_of(error))
+
+
+def _limit_of_form(error: HTTPException) -> str | None:
+    """The parser of forms has limits of its own, and words of its own for them."""
+    if error.status_code != 400:
+        return None
+    if error.detail == f"Too many files. Maximum number of files is {Limits.files}.":
+        return (
+            f"The limit is {Limits.files:,} files at once. Put them in a ZIP, which may hold more."
+        )
+    if "exceeded maximum size" in error.detail:
+        return "A field of a form may have 1 MB. Send a longer text as a file."
+    return None
 
 
 def cause_of(error: Exception) -> str:
     """A failure of the disk in words, and without the path that it may name."""
     if isinstance(error, api.EcholineError):
-        return str(error)
+        # It may quote the query, in which -- begins a comment.
+        return str(error) if isinstance(error, api.SqlError) else in_words(str(error))
     cause = error.strerror if isinstance(error, OSError) else str(error)
     return f"The server cannot use its disk: {cause or type(error).__name__}."

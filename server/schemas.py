@@ -25,6 +25,8 @@ Model = TypeVar("Model", bound=BaseModel)
 Text = Annotated[str, Field(pattern=r"^(?s:.)?|")]
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]+$")]
 Line = Annotated[str, Field(max_length=2000, pattern=r"^[^\x00-\x1f]*$")]
+# It ends in its mark, so that it cannot stand for a neighbour whose name starts alike.
+Folder = Annotated[str, Field(max_length=2000, pattern=r"^(?:[^\x00]*[/\\#])?$")]
 Texts = Annotated[list[Text], Field(max_length=Limits.batch)]
 MinWords = Annotated[int, Field(ge=3, le=10**6)]
 Count = Annotated[int, Field(ge=0, le=2**31)]
@@ -138,6 +140,16 @@ class CheckBatch(Detection, FilteredBatch):
 class Labels(Body):
     author: Name | None = None
     metadata: dict[Name, Text] = {}
+
+
+class Selection(Body):
+    names: Annotated[list[Text], Field(max_length=10_000)] = []
+    folders: Annotated[list[Annotated[Folder, Field(min_length=1)]], Field(max_length=1000)] = []
+
+
+class Labelling(Selection):
+    author: Name | None = None
+    labels: dict[Name, Text | None] = {}  # null takes one away
 
 
 class NewDocument(Labels, Imprint):
@@ -269,7 +281,9 @@ class Erasure(BaseModel):
     pinned_files: int = 0
 
 
-JobKind = Literal["check", "index", "keep", "meaning", "compact", "clusters", "attribute"]
+JobKind = Literal[
+    "check", "index", "keep", "remove", "label", "meaning", "compact", "clusters", "attribute"
+]
 JobState = Literal["waiting", "running", "done", "failed", "cancelled"]
 
 
@@ -279,6 +293,7 @@ class Job(BaseModel):
     name: str
     owner: str
     course: str | None
+    about: str | None  # the check whose texts it adds
     created: str
     state: JobState
     ahead: int  # jobs before it in the queue
@@ -287,6 +302,11 @@ class Job(BaseModel):
     total: int
     error: str | None
     result: dict[str, Any] | None
+
+
+class KeptCheck(Job):
+    folder: str  # of the library, to which its texts are added
+    in_library: int  # how many lie there
 
 
 class Indexed(BaseModel):
@@ -306,6 +326,14 @@ class Removed(BaseModel):
     failures: list[model_of(Failure)]  # type: ignore[valid-type]
 
 
+class Hit(BaseModel):
+    before: str
+    match: str
+    after: str
+    start: int
+    end: int
+
+
 class Listed(BaseModel):
     name: str
     author: str | None
@@ -316,11 +344,23 @@ class Listed(BaseModel):
     title: str | None
     url: str | None
     date: str | None
+    removable: bool  # by who asks
+    hit: Hit | None = None  # with `words`
 
 
 class Listing(BaseModel):
     total: int
     documents: list[Listed]
+
+
+class ListedFolder(BaseModel):
+    name: str
+    documents: int
+    removable: bool
+
+
+class FolderListing(Listing):
+    folders: list[ListedFolder]
 
 
 class Problem(BaseModel):

@@ -44,6 +44,7 @@ class Service:
         )
         self.searches = Searches(warehouse, cores, limits.light_queue)
         self.heavy = Lane(max(1, cores - 1), limits.heavy_queue)
+        self.pages = Lane(4, limits.light_queue)  # reports, which wait for no search
         self.writes = Lane(64, limits.light_queue)
         self.queries = Queries(warehouse.root, limits)
         self._erased: Erased | None = None
@@ -59,7 +60,7 @@ class Service:
         self.retention.start()
 
     def close(self) -> None:
-        for lane in (self.heavy, self.writes, self.queries):
+        for lane in (self.heavy, self.pages, self.writes, self.queries):
             lane.close()
         self.retention.close()
         self.jobs.close()

@@ -21,13 +21,15 @@ from ...warehouse.schema import digest
 from ..redaction import without
 from .checks import kept_prefix
 from .database import OPEN, Database
-from .rows import Summary, as_upload, byline_of, decoded, documents_in, encoded
+from .rows import Summary, as_upload, byline_of, decoded, documents_in, encoded, reading_of
 
 ERASED = "an erased document"
 _FINDINGS = """SELECT findings.rowid AS at, job, jobs.name AS title, query, findings.traces
     FROM findings JOIN jobs ON job = id ORDER BY job"""
 _PROBLEMS = "SELECT rowid AS at, job, name, byline FROM problems"
 _RESULTS = f"SELECT id, name, traces FROM jobs WHERE kind != 'check' AND NOT {OPEN}"
+_LABELLINGS = f"""SELECT id, name, json_extract(options, '$.author') AS author FROM jobs
+    WHERE kind = 'label' AND {OPEN} AND author NOT NULL"""
 
 
 @dataclass
@@ -104,7 +106,7 @@ class Kept:
         found = {}
         for job in self._database.rows(f"SELECT id, kind, name, options FROM jobs WHERE {OPEN}"):
             rows = self._database.rows("SELECT name, content FROM uploads WHERE job = ?", job["id"])
-            options = {"ocr": json.loads(job["options"]).get("ocr", False)}
+            options = reading_of(json.loads(job["options"]))
             uploads = [(row["name"], row["content"]) for row in rows]
             read = documents_in(uploads, **options, as_queries=job["kind"] != "index")
             found[job["id"]] = job["name"], list(read)
@@ -150,6 +152,10 @@ class _Sweep:
             # A result of the first version does not say whom it names.
             is_untold = row["traces"] is None and bool(self._erasure.erased_at)
             if is_untold or any(map(self._takes, _traces_of_result(row))):
+                connection.execute("DELETE FROM jobs WHERE id = ?", [row["id"]])
+                self.removals.results.append(row["name"])
+        for row in connection.execute(_LABELLINGS).fetchall():
+            if self._erasure.covers(Byline.of(row["author"], None), None):
                 connection.execute("DELETE FROM jobs WHERE id = ?", [row["id"]])
                 self.removals.results.append(row["name"])
 

@@ -122,10 +122,22 @@ def _keep_clusters(connection: sqlite3.Connection) -> None:
     )
 
 
+def _tie_jobs(connection: sqlite3.Connection) -> None:
+    """A page shows a job beside the check that it is about, and lists checks with no table scan."""
+    _run(
+        connection,
+        """
+        ALTER TABLE jobs ADD about TEXT;
+        CREATE INDEX jobs_by_state ON jobs (state, kind);
+        CREATE INDEX jobs_by_owner ON jobs (owner)
+        """,
+    )
+
+
 def _run(connection: sqlite3.Connection, script: str) -> None:
     """`executescript` would commit the transaction."""
     for statement in script.split(";"):
         connection.execute(statement)
 
 
-MIGRATIONS = [_first, _store_people, _add_courses, _keep_clusters]
+MIGRATIONS = [_first, _store_people, _add_courses, _keep_clusters, _tie_jobs]

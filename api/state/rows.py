@@ -1,7 +1,7 @@
 """Findings, and the documents of queued jobs, as the database stores them."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -11,7 +11,9 @@ from ...core.errors import InputError, ResultWarning
 from ...core.outline import sections_of
 from ...core.records import from_row, plain
 from ...indexer.document import Document
+from ...indexer.reading import ocr
 from ...indexer.reading.documents import Read
+from ...indexer.reading.options import Progress
 from ...queries.reuse.passages.results import Finding
 from ...warehouse.schema import digest, hand_in_of
 from ..reading import read_uploads
@@ -50,6 +52,15 @@ def decoded(fields: dict[str, Any]) -> Finding:
 
 def as_upload(read: Iterable[Read]) -> Upload:
     return None, to_json([vars(one) for one in read]).encode()
+
+
+def reading_of(options: Mapping[str, Any], progress: Progress | None = None) -> dict[str, Any]:
+    """How a job with these options reads. If `ocr` is None, it is used where it is needed."""
+    asked = options.get("ocr", False)
+    is_sparing = asked is None and ocr.is_available()
+    columns = {name: options.get(name) for name in ("text_column", "id_column")}
+    is_on = bool(asked or is_sparing)
+    return {"ocr": is_on and (progress or True), "ocr_sparingly": is_sparing, **columns}
 
 
 def documents_in(uploads: list[Upload], **options: Any) -> Iterator[Read]:

@@ -10,11 +10,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import RLock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ...core.confinement import CONFINED, refuse_if_confined
 from ...core.errors import ModelError
 from ...core.scratch import cache_folder
+from ..reading.options import Progress
 from . import integrity
 
 if TYPE_CHECKING:
@@ -34,10 +35,14 @@ _RECIPE = 1
 _log, _lock = logging.getLogger("echoline"), RLock()
 
 
-def prepared(given: str | os.PathLike[str] | None = None, recorded: str | None = None) -> str:
+def prepared(
+    given: str | os.PathLike[str] | None = None,
+    recorded: str | None = None,
+    progress: Progress | None = None,
+) -> str:
     """Make a model ready, by download if need be. It is then known as `NAME#fingerprint`.
 
-    If a warehouse has `recorded` one, it must be that.
+    If a warehouse has `recorded` one, it must be that. `progress` is told each file's bytes.
     """
     _require_libraries()
     if recorded and not given and CONFINED.is_set():
@@ -49,7 +54,7 @@ def prepared(given: str | os.PathLike[str] | None = None, recorded: str | None =
     name, _, wanted = (recorded or "").rpartition("#")
     if recorded and not named and _is_ready(recorded):
         return recorded
-    found = _prepared(os.fspath(named or (name if "/" in name else DEFAULT)))
+    found = _prepared(os.fspath(named or (name if "/" in name else DEFAULT)), progress)
     if recorded and found.rpartition("#")[2] != wanted:
         raise ModelError(
             f"The warehouse was indexed with the model {recorded}, and {found} is another. "
@@ -80,7 +85,7 @@ def _lacking(source: Path) -> list[str]:
     return [name for name in _FILES if not (source / name).is_file()]
 
 
-def _prepared(source: str) -> str:
+def _prepared(source: str, progress: Progress | None) -> str:
     folder = Path(source).expanduser().resolve()
     is_local = folder.is_dir()
     if not is_local and (source.count("/") != 1 or source[0] in "./~"):
@@ -95,7 +100,7 @@ def _prepared(source: str) -> str:
     with _lock:
         fingerprint = alias.read_text(errors="replace") if alias.is_file() else ""
         if not _is_ready(f"{name}#{fingerprint}"):
-            files = folder if is_local else _download(source)
+            files = folder if is_local else _download(source, progress)
             fingerprint = _fingerprint(files)
             if not integrity.is_sound(models_folder() / fingerprint):
                 _prepare(files, fingerprint)
@@ -154,7 +159,7 @@ def _downloaded(name: str) -> Path | None:
     return Path(str(found[0])).parent if all(isinstance(path, str) for path in found) else None
 
 
-def _download(name: str) -> Path:
+def _download(name: str, progress: Progress | None) -> Path:
     from huggingface_hub import hf_hub_download
 
     if folder := _downloaded(name):
@@ -162,13 +167,37 @@ def _download(name: str) -> Path:
     size = " (480 MB)" if name == DEFAULT else ""
     _log.warning("Downloading the model %s%s from huggingface.co. No text is sent.", name, size)
     try:
-        found = [hf_hub_download(name, file, revision=REVISIONS.get(name)) for file in _FILES]
+        options: dict[str, Any] = {
+            "revision": REVISIONS.get(name),
+            "tqdm_class": progress and _bar(progress),
+        }
+        found = [hf_hub_download(name, file, **options) for file in _FILES]
     except Exception as error:  # the client has no base class of its own
         raise ModelError(
             f"The model {name} could not be downloaded ({str(error).splitlines()[0][:200]}). "
             f"Without a network, put its {', '.join(_FILES)} in a folder, and give --model DIR."
         ) from error
     return Path(str(found[0])).parent
+
+
+def _bar(progress: Progress) -> type:
+    """The hub's client tells its progress only to a kind of tqdm."""
+    from huggingface_hub.utils.tqdm import tqdm
+
+    class Telling(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options | {"disable": True})  # type: ignore[no-untyped-call]
+
+        def update(self, n: float | None = 1) -> None:
+            self.n += n or 0
+            progress(int(self.n), int(self.total or 0))
+
+        def update_transfer(self, *_: object, **__: object) -> None:
+            """With this the client keeps one bar, and not a second for the network's bytes."""
+
+        set_postfix_str = set_transfer_postfix_str = update_transfer
+
+    return Telling
 
 
 def _fingerprint(source: Path) -> str:

@@ -46,6 +46,7 @@ class RowPlan(Plan):
                 self.report.failures.append(Failure(row.name, row.cause))
                 continue
             unseen.discard(row.name)
+            self.read_bytes += len(row.text)
             text = digest(row.text)
             if self._is_outdated(row):
                 self.report.outdated += 1

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ...core.errors import InputError
+from ...core.errors import InputError, ResultWarning
 from ...core.executors import map_in_order, threads
 from ...core.names import SEPARATOR
 from ..document import Document
@@ -22,6 +22,7 @@ from .versions import sortable
 
 Read = Document | InputError
 
+_BY_OCR = ResultWarning("ocr", "Text was read from its pictures, so some words may be misread.")
 _MOST_FAULTS = 20  # of the pages of one file, that are named
 
 
@@ -76,7 +77,8 @@ def read_files(
     def read(task: tuple[File, Found | None]) -> tuple[File, Iterable[Read | None]]:
         file, found = task
         if isinstance(found, Unparsed):
-            parsed: Iterable[Read] = [_parsed(found, engine)]
+            parse = _parsed_sparingly if reading.ocr_sparingly else _parsed
+            parsed: Iterable[Read] = [parse(found, engine)]
         elif isinstance(found, Batch):
             parsed = _pages(found, reading.fingerprints)
         else:
@@ -142,6 +144,24 @@ def _page(batch: Batch, page: Page | Unreadable, fingerprint: str | None = None)
         fingerprint=fingerprint if page.site else None,
         **page.read.imprint._asdict(),
     )
+
+
+def _parsed_sparingly(found: Unparsed, engine: Tesseract | None) -> Read:
+    """A typed essay's figures are left alone, and nobody asked for OCR, so its use is told."""
+    plain = None if found.kind == "picture" else _parsed(found, None)
+    if plain is not None and not _wants_ocr(plain):
+        return plain
+    if isinstance(read := _parsed(found, engine), InputError):
+        return plain if isinstance(plain, Document) else read
+    if isinstance(plain, Document) and plain.text == read.text:
+        return read
+    return replace(read, warnings=(*read.warnings, _BY_OCR))
+
+
+def _wants_ocr(read: Read) -> bool:
+    if isinstance(read, InputError):
+        return "--ocr" in read.cause
+    return any(one.kind == "pictures" or "--ocr" in one.message for one in read.warnings)
 
 
 def _parsed(found: Unparsed, engine: Tesseract | None) -> Read:

@@ -97,6 +97,10 @@ class Tesseract:
                 self._progress(self._done, self._expected)
 
 
+def is_available() -> bool:
+    return bool(shutil.which("tesseract") and _installed())
+
+
 @cache
 def _installed() -> list[str]:
     """Its languages, with English first."""

@@ -24,6 +24,8 @@ class ReadOptions:
     as_queries: bool = False  # which have a lower limit on their length
     version_column: str | None = None  # of two rows with one id, the greater value wins
     deleted_column: str | None = None  # a row in which it is true removes its record
+    # OCR only for what cannot be read in full without it.
+    ocr_sparingly: bool = field(default=False, compare=False, repr=False)
     threads: int = field(default=1, compare=False, repr=False)  # for unpacking one file
     # Those of the warehouse's records, in an index run. Only then do records get any.
     fingerprints: Fingerprints | None = field(default=None, compare=False, repr=False)

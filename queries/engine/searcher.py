@@ -3,6 +3,7 @@
 import os
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from itertools import accumulate, repeat
 from typing import Any, TypeVar, cast
@@ -256,6 +257,8 @@ class Searcher:
 
     def named(self, name: str) -> StoredDocument:
         """The document of this name, or the only one whose name ends in these folders and file."""
+        with suppress(UsageError):
+            return self.document(doc_id(name))
         names = self.column("name")
         slashed = pc.replace_substring(names, "\\", "/")
         endings = names.filter(pc.ends_with(slashed, "/" + name.replace("\\", "/")))

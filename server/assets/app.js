@@ -38,15 +38,17 @@ function button(label, act, className = "") {
 const link = (label, href) => Object.assign(element("a", "", label), { href });
 const item = (title, note, ...actions) => element("li", "", element("span", "", title, element("span", "muted", note)), element("span", "row", ...actions));
 
-/** Whether the user pressed `yes`, which names what will be done. */
-function ask(question, yes) {
+/** Nothing unless the user pressed `yes`, which names what will be done. Then whether `also` was ticked. */
+function ask(question, yes, also = "") {
   const dialog = find("#question");
+  const tick = Object.assign(find("input", dialog), { checked: false });
+  tick.parentElement.hidden = !(find("label span", dialog).textContent = also);
   find("p", dialog).textContent = question;
   find(".main", dialog).textContent = yes;
   dialog.returnValue = "";
-  dialog.onclick = ({ target }) => target.matches("button") && dialog.close(target.value);
+  dialog.onclick = ({ target }) => void (target.matches("button") && dialog.close(target.value));
   dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes" && { also: tick.checked })));
 }
 
 /** `load` draws the rows from an offset and gives their total, or nothing if a later load has overtaken it. */
@@ -63,8 +65,10 @@ function pager(place, size, load) {
     earlier.disabled = !to;
     later.disabled = to + size >= total;
   }
-  earlier.onclick = () => attempt(place.closest(".card"), () => turn(Math.max(0, offset - size)));
-  later.onclick = () => attempt(place.closest(".card"), () => turn(offset + size));
+  const card = place.closest(".card");
+  const step = (by) => attempt(card, () => turn(Math.max(0, offset + by)).then(() => void (card.getBoundingClientRect().top < 0 && card.scrollIntoView())));
+  earlier.onclick = () => step(-size);
+  later.onclick = () => step(size);
   return turn;
 }
 

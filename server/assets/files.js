@@ -1,6 +1,7 @@
 // A place for files and folders. Each drop adds to those that are there, and its form sends them as `files`.
 
 const SHOWN_FILES = 6;
+const chosenIn = new WeakMap(); // by form
 const isHidden = (path) => /(^|\/)(\.|__MACOSX\/|Thumbs\.db$|desktop\.ini$)/.test(path);
 
 /** The files in something that was dropped, each with its path. */
@@ -23,12 +24,20 @@ function requireWithinLimits(files) {
   if (size > bytes) throw new Error(`These files have ${megabytes(size)}, and the limit is ${megabytes(bytes)} at once. Send them in parts.`);
 }
 
+/** `start` sends a form. Then what went is cleared, and what was typed or dropped meanwhile stays. */
+async function sendThenClear(form, fields, start) {
+  const [files, values] = [chosenIn.get(form), fields.map((name) => form.elements[name].value)];
+  await start();
+  form.dispatchEvent(new CustomEvent("sent", { detail: files ?? [] }));
+  fields.forEach((name, at) => form.elements[name].value === values[at] && (form.elements[name].value = ""));
+}
+
 function takeFiles(zone) {
   const form = zone.closest("form");
   let chosen = []; // pairs of a path and a file
 
   function show(files) {
-    chosen = files;
+    chosenIn.set(form, (chosen = files));
     const rows = chosen.slice(-SHOWN_FILES).map((one) => {
       const remove = button("Remove", () => show(chosen.filter((other) => other !== one)), "link");
       remove.ariaLabel = `Remove ${one[0]}`;
@@ -37,7 +46,7 @@ function takeFiles(zone) {
     const size = megabytes(chosen.reduce((sum, [, file]) => sum + file.size, 0));
     const sum = element("li", "", element("strong", "", `${counted(chosen.length, "file")}, ${size}`), button("Remove all", () => show([]), "link"));
     fill(find("ul", zone), chosen.length ? [sum, ...rows] : []);
-    form.dispatchEvent(new CustomEvent("chosen", { detail: chosen.map(([path]) => path) }));
+    form.dispatchEvent(new CustomEvent("chosen", { detail: chosen }));
   }
 
   // Two students' files may have one name, so only the very same file is taken once.
@@ -62,7 +71,7 @@ function takeFiles(zone) {
       return dropped.length && !found.flat().length ? "That folder holds no files." : "";
     });
   };
-  form.addEventListener("reset", () => show([]));
+  form.addEventListener("sent", ({ detail }) => show(chosen.filter((one) => !detail.includes(one))));
   form.addEventListener("formdata", ({ formData }) => chosen.forEach(([path, file]) => formData.append("files", file, path)));
 }
 

@@ -1,7 +1,7 @@
 // The user's jobs, as the server has them: all in the panel, and each also where it was started.
 
 const LOOK_MS = 700;
-const RECENT = { jobs: 50, inPanel: 10, inPlace: 3, ms: 24 * 3600 * 1000 };
+const RECENT = { jobs: 50, inPanel: 10, ms: 24 * 3600 * 1000 };
 const isOpen = (job) => ["waiting", "running"].includes(job.state);
 const erasedNote = (erased) => (erased ? ` Left out, as by people who were erased: ${counted(erased, "file")}.` : "");
 const unreadNotes = (failures) => failures.slice(0, 10).map(({ name, cause }) => `\nNot read: ${name} ${cause}`);
@@ -27,16 +27,27 @@ const RESULTS = {
   ],
   index: indexed,
   keep: indexed,
+  remove: ({ removed }) => [`${counted(removed, "document")} removed from the library.`],
+  label: ({ labelled }) => [`${counted(labelled, "document")} labelled.`],
   meaning: () => ["It is on. Checks now find translated and rewritten passages too."],
   attribute: ({ failures, erased }, id) => [link("Open the answers", `pages/${id}`), erasedNote(erased), ...unreadNotes(failures)],
   clusters: ({ clusters }, id) => [clusters ? link(`Open the ${counted(clusters, "cluster")}`, `explore#view=clusters&job=${id}`) : "No two documents share a passage."],
 };
 
+/** A change to the library is stored in parts, and to cancel it undoes none. */
+const KEEPS_PARTS = " Any documents that it had already added stay in the library.";
+const CANCELLED = { index: KEEPS_PARTS, keep: KEEPS_PARTS };
+
+function howFar({ done, total }) {
+  if (total) return `: ${percent(done / total)}`;
+  return done ? `: ${counted(done, "document")} so far` : "…";
+}
+
 function stateOf(job) {
   if (job.state === "waiting") return [job.ahead ? `Waiting, with ${counted(job.ahead, "job")} ahead` : "Waiting"];
-  if (job.state === "running") return [`${job.stage ?? "Starting"}${job.total ? `: ${percent(job.done / job.total)}` : "…"}`];
+  if (job.state === "running") return [`${job.stage ?? "Starting"}${howFar(job)}`];
   if (job.state === "done") return RESULTS[job.kind]?.(job.result, job.id) ?? ["Done."];
-  return [job.state === "failed" ? element("span", "alerting", `Failed. ${job.error}`) : "Cancelled."];
+  return [job.state === "failed" ? element("span", "alerting", `Failed. ${job.error}`) : `Cancelled.${CANCELLED[job.kind] ?? ""}`];
 }
 
 const otherTabs = new BroadcastChannel("jobs");
@@ -72,18 +83,24 @@ function drawJobs(list, jobs, isInPlace) {
   rows.forEach((row, at) => list.children[at] === row || list.insertBefore(row, list.children[at] ?? null));
 }
 
+/** A list takes the jobs of some kinds, and with `data-about` only those about one check. */
+function placeJobs(jobs = knownJobs ?? []) {
+  const hidden = cleared();
+  const isNews = (job) => !hidden.includes(job.id) && Date.now() - new Date(job.created) < RECENT.ms;
+  for (const list of document.querySelectorAll("[data-jobs]")) {
+    const { jobs: kinds, about, ended } = list.dataset;
+    const here = jobs.filter((job) => kinds.split(" ").includes(job.kind) && (!about || job.about === about));
+    drawJobs(list, [...here.filter(isOpen), ...here.filter((job) => !isOpen(job)).slice(0, Number(ended)).filter(isNews)], true);
+  }
+}
+
 function showJobs(jobs) {
   const open = jobs.filter(isOpen);
   const ended = jobs.filter((job) => !isOpen(job));
   find("#show-jobs").textContent = open.length ? `Jobs (${open.length})` : "Jobs";
   drawJobs(find("#jobs ul"), [...open, ...ended.slice(0, RECENT.inPanel)], false);
   if (!jobs.length) fill(find("#jobs ul"), [element("li", "muted", "You have none.")]);
-  const hidden = cleared();
-  for (const list of document.querySelectorAll("[data-jobs]")) {
-    const isHere = (job) => job.kind === list.dataset.jobs;
-    const isNews = (job) => !hidden.includes(job.id) && Date.now() - new Date(job.created) < RECENT.ms;
-    drawJobs(list, [...open.filter(isHere), ...ended.filter(isHere).slice(0, RECENT.inPlace).filter(isNews)], true);
-  }
+  placeJobs(jobs);
   const wasEnded = (job) => knownJobs.some(({ id, state }) => id === job.id && state === job.state);
   for (const job of knownJobs ? ended : []) if (!wasEnded(job)) dispatchEvent(new CustomEvent("jobended", { detail: job }));
   knownJobs = jobs;
@@ -130,5 +147,5 @@ find("#show-jobs").onclick = ({ target }) => {
   target.ariaExpanded = String(!find("#jobs").hidden);
 };
 otherTabs.onmessage = lookAtJobs;
-for (const name of ["focus", "online"]) addEventListener(name, lookAtJobs);
+for (const name of ["focus", "online", "disconnected"]) addEventListener(name, lookAtJobs);
 lookAtJobs();

@@ -1,76 +1,137 @@
-// Browse, label and remove the sources.
+// Browse and search the library, and act on what is selected. The address holds the view.
 
 const PAGE = 50;
-const SHOWN_CHARS = 50_000;
+const TYPING_MS = 200;
+const SHOWN_PROBLEMS = 200;
 const card = find("#documents");
-const dialog = find("#document");
-const pathOf = (name) => `documents/${encodeURIComponent(name)}`;
-let offset = 0;
-let asked = 0;
-let labelled = null; // the document that the dialog shows
+const boxes = [...card.querySelectorAll("[type=search]")];
+const selected = new Map(); // folders and documents by `keyOf`. It lasts from view to view
+const isFolder = (entry) => "documents" in entry;
+const keyOf = (entry) => `${isFolder(entry)} ${entry.name}`;
+const view = () => ({ folder: "", search: "", words: "", offset: 0, ...Object.fromEntries(new URLSearchParams(location.search)) });
+const addressOf = (given) => `library?${new URLSearchParams(Object.entries(given).filter(([, value]) => value))}`.replace(/\?$/, "");
+let shown = []; // those that can be selected, each with its box
+let listTurn = 0;
+let typing;
 
-async function listDocuments() {
-  const search = find("input", card).value;
-  const turn = (asked += 1);
-  const { total, documents } = await call("GET", `documents?${new URLSearchParams({ search, offset, limit: PAGE })}`);
-  if (turn !== asked) return;
-  if (offset && !documents.length) return (offset = 0), listDocuments();
-  const none = search ? "No name, title or author has that. Try fewer letters." : DATA.administers ? "The library is empty. Add some sources above." : "The library is empty. Ask an administrator to add sources.";
-  fill(find("ul", card), documents.length ? documents.map(documentRow) : [element("li", "muted", none)]);
-  find("#range").textContent = total ? `${thousands(offset + 1)} to ${thousands(offset + documents.length)} of ${thousands(total)}` : "";
-  find("#earlier").hidden = !offset;
-  find("#later").hidden = offset + PAGE >= total;
+function folderLink(label, folder) {
+  const made = link(element("bdi", "", label), addressOf({ folder }));
+  made.onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    history.pushState(null, "", made.href);
+    showView().then(() => find("#trail [aria-current]")?.focus());
+  };
+  return made;
 }
 
-function documentRow({ name, title, date, author, language, words, metadata }) {
-  const note = [title && name, author, date, language, counted(words, "word"), ...Object.entries(metadata).map((label) => label.join(": "))];
-  const remove = () => attempt(card, async () => {
-    if (!confirm(`Remove “${name}” from the library?`)) return;
-    await call("DELETE", pathOf(name));
-    await listDocuments();
-    return `Removed ${name}.`;
-  });
-  const opener = button(element("bdi", "", title ?? name), () => attempt(card, () => show(name)), "link");
-  return item(opener, note.filter(Boolean).join(" · ").slice(0, 300), ...(DATA.administers ? [button("Remove", remove)] : []));
+function drawTrail(folder) {
+  const steps = folder.match(/[^/\\]*[/\\]|.+/gs) ?? [];
+  const links = [folderLink("All folders", ""), ...steps.map((step, at) => folderLink(step.slice(0, -1) || step, steps.slice(0, at + 1).join("")))];
+  links.at(-1).ariaCurrent = "location";
+  fill(find("#trail"), links);
 }
 
-async function show(name) {
-  const { text, author, metadata } = await call("GET", pathOf(name));
-  const { elements } = find("form", dialog);
-  // A label that one line cannot hold is not offered, and stays as it is.
-  const fits = ([key, value]) => !/[=\n\r]/.test(key) && !/[\n\r]/.test(value);
-  labelled = { name, rest: Object.entries(metadata).filter((label) => !fits(label)) };
-  find("#document-name").textContent = name;
-  elements.author.value = author ?? "";
-  elements.metadata.value = Object.entries(metadata).filter(fits).map((label) => label.join(" = ")).join("\n");
-  find("#document-text").textContent = text.slice(0, SHOWN_CHARS) + (text.length > SHOWN_CHARS ? "\n\n… (only the opening is shown)" : "");
-  find(".outcome", dialog).replaceChildren();
-  dialog.showModal();
+function described(entry, folder) {
+  const own = entry.name.slice(folder.length) || entry.name;
+  if (isFolder(entry)) return [folderLink(own.slice(0, -1) || own, entry.name), element("span", "muted", `${own.endsWith("#") ? "Collection" : "Folder"} of ${counted(entry.documents, "document")}`)];
+  const { name, title, date, author, language, words, metadata, hit } = entry;
+  const note = [title && own, author, date, language, counted(words, "word"), ...Object.entries(metadata).map((label) => label.join(": "))];
+  const parts = [link(element("bdi", "", title ?? own), readerAddress(name, hit?.start, hit?.end)), element("span", "muted", note.filter(Boolean).join(" · ").slice(0, 300))];
+  if (hit) parts.push(Object.assign(element("span", "hit", "… ", hit.before, element("mark", "c4", hit.match), hit.after, " …"), { dir: "auto" }));
+  return parts;
 }
 
-onSubmit(find("form", dialog), "Saving…", async (given) => {
-  const labels = given.get("metadata").split("\n").filter((line) => line.trim()).map((line) => {
-    const [, key, value] = line.trim().match(/^([^=]+)=(.*)/) ?? [];
-    if (!key) throw new Error(`Write “${line.trim()}” as key = value.`);
-    return [key.trim(), value.trim()];
-  });
-  await call("PATCH", pathOf(labelled.name), { author: given.get("author").trim() || null, metadata: Object.fromEntries([...labelled.rest, ...labels]) });
-  await listDocuments();
-  dialog.close();
+function entryRow(entry, folder) {
+  const box = Object.assign(element("input"), { type: "checkbox", ariaLabel: `Select ${entry.name.slice(folder.length)}` });
+  box.onchange = () => select([entry], box.checked);
+  if (entry.removable) shown.push([entry, box]);
+  return element("li", isFolder(entry) ? "entry folder" : "entry", element("span", "pick", ...(entry.removable ? [box] : [])), element("span", "", ...described(entry, folder)));
+}
+
+function whyNone({ folder, search, words }) {
+  if (search || words) return `No document ${folder ? "in this folder " : ""}has that.${words ? " A phrase is found only word for word." : ""}`;
+  if (folder) return "This folder holds nothing now.";
+  return `The library is empty. ${DATA.administers ? "Add some sources above." : "Ask an administrator to add sources."}`;
+}
+
+const listEntries = pager(find(".pager", card), PAGE, async (offset) => {
+  const { folder, search, words } = view();
+  const turn = (listTurn += 1);
+  const [path, asked] = search || words ? ["documents", { search, words }] : ["folders", {}];
+  const { total, folders = [], documents } = await call("GET", `${path}?${new URLSearchParams({ ...asked, folder, offset, limit: PAGE })}`);
+  if (turn !== listTurn) return;
+  history.replaceState(null, "", addressOf({ folder, search, words, offset }));
+  shown = [];
+  const rows = [...folders, ...documents].map((entry) => entryRow(entry, folder));
+  fill(find("#entries"), rows.length ? rows : [element("li", "muted", whyNone(view()))]);
+  drawTrail(folder);
+  select([]);
+  return total;
 });
+
+function showView() {
+  clearTimeout(typing);
+  for (const box of boxes) box.value = view()[box.name];
+  return attempt(card, () => listEntries(Math.max(0, parseInt(view().offset)) || 0));
+}
+
+function select(entries, isOn) {
+  for (const entry of entries) isOn ? selected.set(keyOf(entry), entry) : selected.delete(keyOf(entry));
+  for (const [entry, box] of shown) if ((box.checked = selected.has(keyOf(entry)))) selected.set(keyOf(entry), entry);
+  find("#all").checked = shown.length && shown.every(([, box]) => box.checked);
+  find("#all").parentElement.hidden = !shown.length;
+  find("#selected").textContent = selected.size ? `${selection().size} selected` : "";
+  for (const action of find("#selection").querySelectorAll("button")) action.hidden = !selected.size;
+}
+
+/** Without what lies in a folder that is selected too. */
+function selection() {
+  const every = [...selected.values()];
+  const outer = every.filter(isFolder);
+  const entries = every.filter((entry) => !outer.some((folder) => folder !== entry && entry.name.startsWith(folder.name)));
+  const namesOf = (some) => some.map(({ name }) => name);
+  const sent = { folders: namesOf(entries.filter(isFolder)), names: namesOf(entries.filter((entry) => !isFolder(entry))) };
+  return { entries, sent, size: counted(entries.reduce((sum, entry) => sum + (entry.documents ?? 1), 0), "document") };
+}
+
+const unselect = () => select([...selected.values()], false);
+
+async function removeSelected() {
+  const { entries, sent, size } = selection();
+  const named = entries.slice(0, 5).map(({ name }) => `\n• ${name}`).join("") + (entries.length > 5 ? `\n• and ${thousands(entries.length - 5)} more` : "");
+  if (!(await ask(`Remove ${size} from the library?${named}\n\nLater checks will not find them. Kept checks still show the passages that they found there.`, `Remove ${size}`))) return;
+  await startJob("removals", sent);
+  unselect();
+}
 
 async function listProblems() {
   const problems = await call("GET", "problems");
+  const rows = problems.slice(0, SHOWN_PROBLEMS).map(({ name, message }) => element("li", "", element("bdi", "", name), `: ${message}`));
+  if (problems.length > SHOWN_PROBLEMS) rows.push(element("li", "", `And ${thousands(problems.length - SHOWN_PROBLEMS)} more.`));
   find("#problems").hidden = !problems.length;
-  fill(find("#problems ul"), problems.map(({ name, message }) => element("li", "", element("bdi", "", name), `: ${message}`)));
+  find("#problems summary").textContent = `Not read, or read only in part: ${counted(new Set(problems.map(({ name }) => name)).size, "file")}`;
+  fill(find("#problems ul"), rows);
 }
 
-const turnTo = (place) => attempt(card, () => ((offset = place), listDocuments()));
-const load = () => attempt(card, async () => void (await Promise.all([listDocuments(), listProblems()])));
-find("input", card).oninput = () => turnTo(0);
-find("#earlier").onclick = () => turnTo(offset - PAGE);
-find("#later").onclick = () => turnTo(offset + PAGE);
-find("#close").onclick = () => dialog.close();
+for (const box of boxes) {
+  box.oninput = () => {
+    history.replaceState(null, "", addressOf({ ...view(), [box.name]: box.value.trim(), offset: 0 }));
+    clearTimeout(typing);
+    typing = setTimeout(() => attempt(card, () => listEntries(0)), TYPING_MS);
+  };
+}
+find("#all").onchange = ({ target }) => select(shown.map(([entry]) => entry), target.checked);
+find("#unselect").onclick = unselect;
+find("#remove").onclick = () => attempt(card, removeSelected);
+find("#label")?.addEventListener("click", () => {
+  const { entries, sent, size } = selection();
+  const only = entries.length === 1 && sent.names.length ? entries[0] : null;
+  editLabels(only?.name ?? size, sent, only, unselect);
+});
 find("#problems button")?.addEventListener("click", () => attempt(find("#problems"), () => call("DELETE", "problems").then(listProblems)));
-addEventListener("jobended", load);
-load();
+for (const name of ["jobended", "reconnected"]) addEventListener(name, () => attempt(card, async () => void (await Promise.all([listEntries(), listProblems()]))));
+addEventListener("popstate", showView);
+// An address with a folder or a search asks for the list, and not for the form above it.
+showView().then(() => location.search && card.scrollIntoView());
+attempt(find("#problems"), listProblems);

@@ -14,7 +14,10 @@ const exactly = (_, value, raw) => (Number.isInteger(value) && !Number.isSafeInt
 /** The banner that stays for as long as the server is away, or does not know us. */
 function showConnection(status) {
   const banner = document.getElementById("connection");
+  const wasAway = !banner.hidden;
   banner.hidden = ![0, 401, 502, 504].includes(status);
+  if (wasAway && banner.hidden) dispatchEvent(new Event("reconnected"));
+  if (!wasAway && !banner.hidden) dispatchEvent(new Event("disconnected"));
   if (status !== 401) return banner.replaceChildren(banner.hidden ? "" : "There is no connection to the server.");
   const way = Object.assign(element("a", "", "Sign in again"), { href: "./", target: "_blank" });
   banner.replaceChildren("You are signed out. ", way, ", and come back to this tab.");

@@ -19,6 +19,7 @@ from ..service import Administrator, Reviewer, Served, Service
 from ..tokens import User
 from ..work import tasks
 from ..work.jobs import note_problems
+from .library import may_remove
 
 router = APIRouter(prefix="/api", tags=["documents"])
 DocumentName = Annotated[str, Path(min_length=1, max_length=2000, pattern=r"^[^\x00]+$")]
@@ -29,13 +30,17 @@ def listing(
     service: Served,
     user: Reviewer,
     search: Annotated[str, Query(max_length=200)] = "",
+    words: Annotated[str, Query(max_length=200)] = "",
+    folder: schemas.Folder = "",
     offset: schemas.Count = 0,
     limit: Annotated[int, Query(ge=1, le=1000)] = 50,
 ) -> Response:
-    """Those whose name or author holds some text, by name."""
+    """Those whose name, author, title or labels hold `search`, and whose text holds `words`."""
     total, documents = api.list_documents(
-        service.library_of(user), search, offset=offset, limit=limit
+        service.library_of(user), search, folder=folder, words=words, offset=offset, limit=limit
     )
+    for row in documents:
+        row["removable"] = may_remove(service, user, row["name"])
     return answer({"total": total, "documents": documents})
 
 
@@ -44,7 +49,9 @@ def add_files(
     service: Served,
     user: Administrator,
     files: list[UploadFile],
-    ocr: Annotated[bool, Form()] = False,
+    ocr: Annotated[bool | None, Form()] = None,
+    text_column: Annotated[schemas.Line, Form()] = "",
+    id_column: Annotated[schemas.Line, Form()] = "",
     replace: Annotated[bool, Form()] = False,
     submissions: Annotated[bool, Form()] = False,
 ) -> Any:
@@ -53,7 +60,9 @@ def add_files(
     `submissions` says that they are students' work, as a platform's export is known to be.
     """
     options: dict[str, Any] = {"ocr": ocr, "overwrite": replace, "submissions": submissions}
-    return service.jobs.submit("index", "Adding sources", user.name, contents(files), **options)
+    options |= {"text_column": text_column.strip() or None, "id_column": id_column.strip() or None}
+    title = f"Adding {counted(len(files), 'file')}"
+    return service.jobs.submit("index", title, user.name, contents(files), **options)
 
 
 @router.get("/documents/{name:path}", response_model=schemas.NewDocument)

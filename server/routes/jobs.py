@@ -6,6 +6,7 @@ from fastapi import APIRouter, Form, HTTPException, Query, UploadFile
 from fastapi.responses import Response
 
 from ... import api
+from ...api.listing import count_documents
 from ...api.state import checks
 from .. import schemas
 from ..schemas import answer
@@ -63,10 +64,29 @@ def cancel(id: str, service: Served, user: Searcher) -> Any:
 
 @router.delete("/jobs/{id}", status_code=204)
 def delete(id: str, service: Served, user: Searcher) -> None:
-    """Stop it, and erase all that it has kept: texts, findings and reviews."""
+    """Stop it, and erase its texts, findings and reviews. What it added to the library stays."""
     if _own(service, user, id) and visible(service, user, id)["kind"] == "check":
         service.audit.note(user.logged, "erased", "a check", job=id)
     service.jobs.delete(id)
+
+
+@router.get("/checks", response_model=list[schemas.KeptCheck])
+def kept_checks(
+    service: Served,
+    user: Searcher,
+    response: Response,
+    course: schemas.Line = "",
+    search: Annotated[schemas.Line, Query(max_length=200)] = "",
+    offset: schemas.Count = 0,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 50,
+) -> Any:
+    """Those that are done, as /api/jobs lists them, with what the library has of each."""
+    rows = jobs(service, user, response, "check", "done", False, course, search, offset, limit)
+    library = service.library_of(user)
+    for row in rows:
+        row["folder"] = checks.kept_prefix(row["id"], row["name"]) + "/"
+        row["in_library"] = count_documents(library, row["folder"])
+    return rows
 
 
 @router.post("/checks", response_model=schemas.Job, status_code=202)
@@ -78,7 +98,7 @@ def start_check(
     name: Annotated[schemas.Name, Form()] = "Check",
     template: Annotated[schemas.Text, Form()] = "",
     peers: Annotated[bool, Form()] = True,
-    ocr: Annotated[bool, Form()] = False,
+    ocr: Annotated[bool | None, Form()] = None,
     style: Annotated[bool, Form()] = False,
     skip_sections: Annotated[list[schemas.Text] | None, Form(max_length=100)] = None,
     exclude_versions: Annotated[bool, Form()] = False,
@@ -112,7 +132,7 @@ def start_check(
 @router.get("/checks/{id}", response_model=list[schemas.FINDING])
 async def findings(id: str, service: Served, user: Searcher) -> Response:
     """The findings of a check that is done, as they were before any review."""
-    return await service.heavy.run(lambda: answer(findings_for(service, user, id)))
+    return await service.pages.run(lambda: answer(findings_for(service, user, id)))
 
 
 @router.post("/checks/{id}/keep", response_model=schemas.Job, status_code=202)
@@ -123,7 +143,7 @@ def keep(id: str, service: Served, user: Reviewer) -> Any:
     service.courses.give(check["course"], prefix)
     service.audit.note(user.name, "added", "a check’s texts to the library", job=id)
     return service.jobs.submit(
-        "keep", f"Adding {check['name']}", user.name, check=id, prefix=prefix
+        "keep", f"Adding {check['name']}", user.name, about=id, check=id, prefix=prefix
     )
 
 
@@ -142,7 +162,9 @@ def attributions(
 ) -> Any:
     """Start a job that holds each file against its author's earlier work. See /pages/ID then."""
     given = contents(files)
-    return service.jobs.submit("attribute", "Authorship", user.name, given, claimed=claimed or None)
+    return service.jobs.submit(
+        "attribute", "Authorship", user.name, given, claimed=claimed or None, ocr=None
+    )
 
 
 @router.post("/meaning", response_model=schemas.Job, status_code=202)

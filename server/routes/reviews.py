@@ -31,7 +31,7 @@ async def report(id: str, service: Served, user: Searcher) -> str:
             kept = reports.Reviews(_reviews(service, user, id), server)
         return reports.report(found, checks.failures(service.database, id), kept).html
 
-    return await service.heavy.run(page)
+    return await service.pages.run(page)
 
 
 @router.get("/api/checks/{id}/reviews", response_model=dict[str, dict[str, Any]])
@@ -92,7 +92,7 @@ async def hand_back(id: str, service: Served, user: Reviewer, with_names: bool =
         headers = {"Content-Disposition": 'attachment; filename="reports.zip"'}
         return Response(content.getvalue(), headers=headers, media_type="application/zip")
 
-    return await service.heavy.run(zipped)
+    return await service.pages.run(zipped)
 
 
 @router.post("/api/checks/{id}/exports", status_code=204)

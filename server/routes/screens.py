@@ -7,6 +7,7 @@ from importlib.resources import files
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
+from ...indexer.reading import ocr
 from .. import shell
 from ..service import Administrator, Reviewer, Searcher, Served
 
@@ -17,12 +18,12 @@ _RECIPE = re.compile(r"(?m)^### (.*)\n(?:(?!###|```).*\n)*```sql.*\n((?s:.*?))``
 
 @router.get("/")
 def check(service: Served, user: Searcher) -> str:
-    return shell.page("check", "Check", service, user)
+    return shell.page("check", "Check", service, user, has_ocr=ocr.is_available())
 
 
 @router.get("/library")
 def library(service: Served, user: Reviewer) -> str:
-    return shell.page("library", "Library", service, user)
+    return shell.page("library", "Library", service, user, has_ocr=ocr.is_available())
 
 
 @router.get("/explore")

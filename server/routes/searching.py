@@ -1,6 +1,7 @@
 """Questions that are answered at once."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Literal
@@ -10,10 +11,12 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 
 from ... import api
-from ...core.cells import as_sheet
+from ...core.cells import as_json, as_sheet
+from ...queries.engine.filters import Filter, conditions_of, filtered
 from .. import schemas
 from ..schemas import answer
 from ..service import Reviewer, Searcher, Served, Service
+from ..tokens import User
 from ..work import tasks
 from ..work.searches import SearchRequest
 
@@ -28,23 +31,29 @@ def status(service: Served, _: Searcher) -> Response:
 
 @router.post("/sources", response_model=schemas.CANDIDATES)
 async def sources(query: schemas.SourcesQuery, service: Served, user: Searcher) -> Response:
-    """The documents that a text is most likely to have drawn on, best first."""
+    """The documents that a text is most likely to have drawn on, best first.
+
+    If no document meets the filter, the header `Echoline-Warning` says so.
+    """
     is_light = len(query.text) <= service.limits.light_chars and query.method == "phrases"
     options = query.model_dump(exclude={"text"})
     options["trust_author"] = user.may("review")
     search = SearchRequest("sources", query.text, options, service.sight(user))
-    return await _answered(service, search, is_light)
+    return await _warned(await _answered(service, search, is_light), service, user, query.filter)
 
 
 @router.post("/sources/batch", response_model=list[schemas.CANDIDATES])
-async def sources_batch(batch: schemas.SourcesBatch, service: Served, user: Searcher) -> Response:
+async def sources_batch(
+    batch: schemas.SourcesBatch, request: Request, service: Served, user: Searcher
+) -> Response:
     """The same for each of many texts, from one snapshot."""
     sight = service.sight(user)
     found = sight.searched(service.warehouse).sources_many(
         batch.texts, jobs=1, trust_author=user.may("review"), **batch.model_dump(exclude={"texts"})
     )
     shown = map(partial(sight.candidates, service.warehouse), batch.texts, found)
-    return await service.heavy.run(lambda: answer(list(shown)))
+    whole = _joined(await service.heavy.gather(request, map(as_json, shown)))
+    return await _warned(whole, service, user, batch.filter, batch.filters or ())
 
 
 @router.post("/parallels", response_model=schemas.model_of(list[api.Parallel]))
@@ -82,13 +91,15 @@ async def check(
 
 
 @router.post("/check/batch", response_model=list[schemas.FINDING])
-async def check_batch(batch: schemas.CheckBatch, service: Served, user: Searcher) -> Response:
+async def check_batch(
+    batch: schemas.CheckBatch, request: Request, service: Served, user: Searcher
+) -> Response:
     """A finding for each text, in order. For long work, start a job at /api/checks."""
     options = batch.model_dump(exclude={"texts"})
     options["trust_author"] = user.may("review")
     sight = service.sight(user)
     found = sight.searched(service.warehouse).check_many(batch.texts, jobs=1, **options)
-    return await service.heavy.run(lambda: answer(list(map(sight.finding, found))))
+    return _joined(await service.heavy.gather(request, map(as_json, map(sight.finding, found))))
 
 
 @router.post(
@@ -135,6 +146,38 @@ async def _answered(service: Service, search: SearchRequest, is_light: bool) -> 
     else:
         found = await service.heavy.run(lambda: search.answer(service.warehouse))
     return Response(found, media_type="application/json")
+
+
+def _joined(answers: list[str]) -> Response:
+    return Response(f"[{','.join(answers)}]", media_type="application/json")
+
+
+async def _warned(
+    found: Response,
+    service: Service,
+    user: User,
+    shared: Filter | None,
+    own: Sequence[Filter | None] = (),
+) -> Response:
+    """An empty ranking would pass for a text that has no source."""
+
+    def warning() -> str | None:
+        with service.library_of(user).searchers.acquire() as searcher:
+            for number, one in enumerate(own or [None], 1):
+                conditions = conditions_of(shared) + conditions_of(one)
+                if conditions and not filtered(searcher, conditions).documents:
+                    having = {c.key: conditions_of({c.key: {"ne": None}}) for c in conditions}
+                    unknown = [k for k in having if not filtered(searcher, having[k]).documents]
+                    why = f"has {json.dumps(unknown[0][:60])}" if unknown else "meets the filter"
+                    which = f" for text {number}" if one else ""
+                    return (
+                        f"Nothing was searched{which}, since no document that you can read {why}."
+                    )
+        return None
+
+    if (shared or any(own)) and (message := await run_in_threadpool(warning)):
+        found.headers["Echoline-Warning"] = message.replace("\x7f", "?")
+    return found
 
 
 def only_document(file: tuple[str, bytes]) -> api.Document:

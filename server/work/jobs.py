@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from ...api.state import checks, clusters
 from ...api.state.database import OPEN, Database, now
 from ...api.state.rows import to_json
-from ...core.errors import EcholineError
+from ...core.errors import EcholineError, UsageError
 from ...core.processes import Worker
 from ...warehouse.snapshot import Snapshot
 from ...warehouse.storage import Root
@@ -22,7 +22,7 @@ from ..refusals import cause_of
 from . import tasks
 
 _ATTEMPTS, _KEPT = 2, 50  # the second is for ended jobs that are no checks
-_SHOWN = "id, kind, name, owner, course, created, state, error, result"
+_SHOWN = "id, kind, name, owner, course, about, created, state, error, result"
 _RETRY_SECONDS = 1
 
 
@@ -73,6 +73,7 @@ class Jobs:
         owner: str,
         files: Iterable[tuple[str, bytes]] = (),
         course: str | None = None,
+        about: str | None = None,
         **options: object,
     ) -> dict[str, Any]:
         job = secrets.token_hex(8)
@@ -81,9 +82,9 @@ class Jobs:
             if waiting >= self._limits.jobs:
                 raise too_busy(f"{waiting} jobs are waiting, which is the limit.")
             connection.execute(
-                "INSERT INTO jobs (id, kind, name, owner, course, created, options) "
-                "VALUES (?, ?, ?, ?, ?, ?, ?)",
-                (job, kind, name, owner, course, now(), json.dumps(options)),
+                "INSERT INTO jobs (id, kind, name, owner, course, about, created, options) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                (job, kind, name, owner, course, about, now(), json.dumps(options)),
             )
             connection.executemany(
                 "INSERT INTO uploads VALUES (?, ?, ?)", ((job, *f) for f in files)
@@ -172,11 +173,10 @@ class Jobs:
                 )
             )
         if kind == "keep":
-            options = {
-                "documents": checks.as_submissions(
-                    self._database, options["check"], options["prefix"]
-                )
-            }
+            texts = checks.as_submissions(self._database, options["check"], options["prefix"])
+            if not texts:
+                raise UsageError("The check was deleted before its texts could be added.")
+            options = {"documents": texts}
 
         def progress(*told: Any) -> None:
             if job in self._progress:
@@ -213,7 +213,8 @@ class Jobs:
     def _end(self, job: str, state: str, error: str | None = None) -> None:
         with self._database.transaction() as connection:
             connection.execute(
-                f"UPDATE jobs SET state = ?, error = ?, traces = '[]' WHERE id = ? AND {OPEN}",
+                "UPDATE jobs SET state = ?, error = ?, options = '{}', traces = '[]' "
+                f"WHERE id = ? AND {OPEN}",
                 (state, error, job),
             )
             connection.execute("DELETE FROM uploads WHERE job = ?", [job])

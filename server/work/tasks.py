@@ -10,21 +10,25 @@ from typing import Any, NamedTuple
 
 from ... import api, reports
 from ...api.state.erasing import trace_of
-from ...api.state.rows import Upload, byline_of, documents_in
+from ...api.state.rows import Upload, byline_of, documents_in, reading_of
 from ...core.byline import NOBODY, Byline
 from ...core.processes import Caller
 from ...core.records import plain
+from ...core.wording import counted
 from ...indexer.erasing import Trace
+from ...indexer.meaning import store
 from ...indexer.planning.listing import DocumentWarning, Failure
 from ...indexer.planning.pruning import is_large_loss
 from ...indexer.reading.documents import Read
-from ...indexer.reading.options import Progress
 from ...indexer.spool import logged_warnings
+from ...reports.advice import without_flags
 from ...warehouse.storage import Root
 from ..access.sight import Sight
 from ..library import DESCRIPTION
 from ..logs import withhold_names
 from ..refusals import cause_of
+from ..wording import in_words
+from .progress import Stages
 
 Files = list[Upload]
 
@@ -65,16 +69,17 @@ class Outcome:
 
 
 def check(
-    progress: Progress, root: Root, files: Files, sight: Sight, ocr: bool = False, **options: Any
+    stages: Stages, root: Root, files: Files, sight: Sight, ocr: bool | None, **options: Any
 ) -> Outcome:
     with api.open(root) as warehouse:
-        queries, unread, erased = read_to_keep(warehouse, files, ocr=ocr, as_queries=True)
+        queries, unread, erased = read_to_keep(warehouse, files, stages, ocr)
         if not queries:
             # With no name, which erasing a person would not find here.
-            cause = _on_a_page(unread[0].cause) if unread else _ERASED
+            cause = in_words(unread[0].cause) if unread else _ERASED
             raise api.InputError("Nothing could be checked", f"a file {cause}")
         warehouse.description = DESCRIPTION
         options["peers"] &= len(queries) > 1
+        progress = stages.begin(f"Checking {counted(len(queries), 'document')}")
         findings = list(
             sight.searched(warehouse).check_many(
                 queries, jobs=1, progress=lambda done: progress(done, len(queries)), **options
@@ -89,25 +94,21 @@ def _if_any(erased: int) -> dict[str, int]:
 
 
 def _unread(error: api.InputError) -> Problem:
-    return Problem(error.name, "unread", _on_a_page(error.cause), byline_of(error))
-
-
-def _on_a_page(cause: str) -> str:
-    return cause.replace("Give --ocr", "Choose “Read scans and pictures”")
+    return Problem(error.name, "unread", in_words(error.cause), byline_of(error))
 
 
 def index(
-    progress: Progress,
+    stages: Stages,
     root: Root,
     files: Files,
-    ocr: bool = False,
     overwrite: bool = False,
     submissions: bool = False,
+    **reading: Any,
 ) -> Outcome:
     labels = api.Labels(metadata={"submission": "yes"} if submissions else {})
     with api.open(root, wait=_WAIT) as warehouse:
         with logged_warnings() as logged:
-            documents, unread = read(files, ocr=ocr)
+            documents, unread = _parted(_read_all(files, stages, reading))
         unread = [one for one in unread if not is_erased(warehouse, one)]
         add = partial(warehouse.add, labels=labels, keep_labels=True)
         plan = [] if overwrite else add(documents, dry_run=True).actions
@@ -116,7 +117,7 @@ def index(
         cause = "would replace another text of this name. Rename it, or choose to replace."
         unread += (api.InputError(d.name, cause, d.hand_in) for d in documents if d.name in taken)
         documents = [one for one in documents if one.name not in taken]
-        report = add(documents)
+        report = add(documents, progress=_indexing(stages, warehouse, documents))
         report.warnings += filter(None, map(_of_rows, logged))
         return outcome_of(report, documents, unread)
 
@@ -137,20 +138,63 @@ def _of_rows(message: str) -> DocumentWarning | None:
     return DocumentWarning(found[1], "repeated-id", found[2]) if found else None
 
 
-def keep(progress: Progress, root: Root, files: Files, documents: list[api.Document]) -> Outcome:
+def keep(stages: Stages, root: Root, files: Files, documents: list[api.Document]) -> Outcome:
     with api.open(root, wait=_WAIT) as warehouse:
-        return outcome_of(warehouse.add(documents, keep_labels=True), documents)
+        progress = _indexing(stages, warehouse, documents)
+        return outcome_of(warehouse.add(documents, keep_labels=True, progress=progress), documents)
 
 
-def meaning(progress: Progress, root: Root, files: Files) -> Outcome:
+def _indexing(
+    stages: Stages, warehouse: api.Warehouse, documents: list[api.Document]
+) -> Callable[[int, int], None]:
+    chars = sum(len(one.text) for one in documents)
+    progress = stages.writing(warehouse, f"Indexing {counted(len(documents), 'document')}")
+    # Until a first segment is stored, a share of 0% would only seem stuck.
+    return lambda done, _: progress(done, chars if done else 0)
+
+
+def remove(stages: Stages, root: Root, files: Files, ids: list[int]) -> Outcome:
     with api.open(root, wait=_WAIT) as warehouse:
-        warehouse.add([], meaning=True)
+        stages.writing(warehouse, "Removing")
+        names = _names_of(warehouse, ids)
+        return Outcome({"removed": warehouse.remove(*names).removed}, names=names)
+
+
+def label(
+    stages: Stages, root: Root, files: Files, ids: list[int], labels: dict[str, str], **new: Any
+) -> Outcome:
+    """An empty label is taken away. `new` may have an `author`."""
+    with api.open(root, wait=_WAIT) as warehouse:
+        stages.writing(warehouse, "Labelling")
+        names = _names_of(warehouse, ids)
+        warehouse.relabel(names, lambda author, old: (new.get("author", author), old | labels))
+        return Outcome({"labelled": len(names)})
+
+
+def _names_of(warehouse: api.Warehouse, ids: list[int]) -> list[str]:
+    warehouse.follow()
+    with warehouse.searchers.acquire() as searcher:
+        return list(searcher.narrowed(ids).column("name").to_pylist())
+
+
+def meaning(stages: Stages, root: Root, files: Files) -> Outcome:
+    with api.open(root, wait=_WAIT) as warehouse:
+
+        def downloading(done: int, size: int) -> None:
+            is_whole = done >= size > 0
+            stage = "Preparing the model" if is_whole else f"Downloading {size / 1e6:,.0f} MB"
+            stages.tell(stage, *((0, 0) if is_whole or not size else (done, size)))
+
+        stages.begin("Preparing the model")
+        model = store.prepared(None, warehouse.status().model, downloading)
+        warehouse.use_model(model, stages.writing(warehouse, "Indexing the library by meaning"))
         return Outcome({"model": warehouse.status().model})
 
 
-def compact(progress: Progress, root: Root, files: Files) -> Outcome:
+def compact(stages: Stages, root: Root, files: Files) -> Outcome:
     """It waits a while for readers, the server among them, to let go of the old files."""
     with api.open(root, wait=_WAIT) as warehouse:
+        stages.writing(warehouse, "Rewriting the library’s files")
         for _ in range(_SWEEPS):
             if not (done := warehouse.compact(jobs=1)).pinned_files:
                 break
@@ -158,9 +202,9 @@ def compact(progress: Progress, root: Root, files: Files) -> Outcome:
         return Outcome(plain(done))
 
 
-def clusters(progress: Progress, root: Root, files: Files, sight: Sight, **options: Any) -> Outcome:
+def clusters(stages: Stages, root: Root, files: Files, sight: Sight, **options: Any) -> Outcome:
     with api.open(root) as whole, sight.library(whole) as warehouse:
-        places = warehouse.clusters(jobs=1, progress=progress, **options)
+        places = warehouse.clusters(jobs=1, progress=stages.begin("Comparing"), **options)
         bylines = warehouse.bylines({one.name for one in places})
     counts = {"clusters": places[-1].cluster if places else 0, "places": len(places)}
     traces = [Trace(name, byline, None, name) for name, byline in bylines.items()]
@@ -172,22 +216,27 @@ def clusters_page(places: list[api.ClusterPlace]) -> str:
 
 
 def attribute(
-    progress: Progress, root: Root, files: Files, sight: Sight, claimed: str | None
+    stages: Stages,
+    root: Root,
+    files: Files,
+    sight: Sight,
+    claimed: str | None,
+    ocr: bool | None = False,
 ) -> Outcome:
     with (
         api.open(root) as whole,
         sight.library(whole) as warehouse,
         reports.Authors(warehouse) as authors,
     ):
-        queries, unread, erased = read_to_keep(warehouse, files, as_queries=True)
+        queries, unread, erased = read_to_keep(warehouse, files, stages, ocr)
         if not queries and erased:
             raise api.InputError("Nothing could be judged", f"a file {_ERASED}")
-        answers = []
+        answers, progress = [], stages.begin("Comparing the styles")
         for answer in authors.attribute_many(queries, claimed=claimed, jobs=1):
             answers.append(answer)
             progress(len(answers), len(queries))
         counts = Counter(answer.claim or "unclaimed" for answer in answers)
-        failures = [plain(Failure(one.name, _on_a_page(one.cause))) for one in unread]
+        failures = [plain(Failure(one.name, in_words(one.cause))) for one in unread]
         result = {"claims": dict(counts), "failures": failures} | _if_any(erased)
         # The page may name any author of the library.
         known = warehouse.sql("SELECT name FROM documents WHERE author IS NOT NULL").fetchall()
@@ -198,14 +247,15 @@ def attribute(
 
 
 TASKS: dict[str, Callable[..., Outcome]] = {
-    task.__name__: task for task in (check, index, keep, meaning, compact, clusters, attribute)
+    task.__name__: task
+    for task in (check, index, keep, remove, label, meaning, compact, clusters, attribute)
 }
 
 
 def run(caller: Caller, kind: str, root: Root, files: Files, options: dict[str, Any]) -> Outcome:
     withhold_names()
     try:
-        return TASKS[kind](caller.tell, root, files, **options)
+        return TASKS[kind](Stages(caller.tell), root, files, **options)
     except OSError as error:
         raise api.WarehouseError(cause_of(error)) from error
 
@@ -214,11 +264,26 @@ def read(files: Files, **options: Any) -> tuple[list[api.Document], list[api.Inp
     return _parted(list(documents_in(files, **options)))
 
 
+def _read_all(files: Files, stages: Stages, options: dict[str, Any], **more: Any) -> list[Read]:
+    """How much an archive holds is not known before its end, so they are only counted."""
+    found: list[Read] = []
+
+    def pictures(done: int, total: int) -> None:
+        if done < total:
+            stages.tell("Reading the text in pictures", done, total)
+
+    stages.begin("Reading")
+    for one in documents_in(files, **reading_of(options, pictures), **more):
+        found.append(one)
+        stages.tell("Reading", len(found))
+    return found
+
+
 def read_to_keep(
-    warehouse: api.Warehouse, files: Files, **options: Any
+    warehouse: api.Warehouse, files: Files, stages: Stages, ocr: bool | None
 ) -> tuple[list[api.Document], list[api.InputError], int]:
     """Without those of erased people, which are only counted."""
-    found = list(documents_in(files, **options))
+    found = _read_all(files, stages, {"ocr": ocr}, as_queries=True)
     others = [one for one in found if not is_erased(warehouse, one)]
     return *_parted(others), len(found) - len(others)
 
@@ -237,12 +302,15 @@ def outcome_of(
     report: api.IndexReport, documents: list[api.Document], unread: Sequence[api.InputError] = ()
 ) -> Outcome:
     bylines = {one.name: one.byline for one in documents}
+    warnings = [one._replace(message=without_flags(one.message)) for one in report.warnings]
+    report = replace(report, warnings=warnings)
     told = [*((name, "unread", cause) for name, cause in report.failures), *report.warnings]
     problems = [Problem(*one, bylines.get(one[0], NOBODY)) for one in told]
     problems += map(_unread, unread)
-    failures = [Failure(one.name, _on_a_page(one.cause)) for one in unread]
+    failures = [Failure(one.name, in_words(one.cause)) for one in unread]
     report = replace(report, failures=report.failures + failures)
     counts = {name: plain(getattr(report, name)) for name in _COUNTS}
     counts["unchanged"] += len(report.repeated)
     traces = [Trace(one.name, one.byline, None, one.name) for one in problems]
-    return Outcome(counts, problems=problems, names=list(bylines), traces=traces)
+    tables = {name.partition("#")[0] for name in bylines}
+    return Outcome(counts, problems=problems, names=[*bylines, *tables], traces=traces)

@@ -354,7 +354,9 @@ def test_what_was_kept_before_courses_is_seen_by_those_who_saw_it(tmp_path):
         old, new = server.using(known), server.using(server.token("Newcomer", "review"))
         (check,) = old.get("/api/jobs?kind=check").json()
         assert "Ask about the beekeeper." in old.get(f"/checks/{check['id']}").text
-        for path in (f"/api/checks/{check['id']}", "/api/documents"):
-            assert old.get(path).json() == server.client.get(path).json()
+        path = f"/api/checks/{check['id']}"
+        assert old.get(path).json() == server.client.get(path).json()
+        listed = [one.get("/api/documents").json()["documents"] for one in (old, server.client)]
+        assert [one | {"removable": True} for one in listed[0]] == listed[1]
         assert new.get("/api/jobs").json() == [] and tokens.user(known) == User("Tutor", "review")
         assert server.ended(old.post("/api/checks", data={"text": "Hi"}))["course"] != "general"

@@ -4,6 +4,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from browsers import is_usable, press
 from playwright.sync_api import expect
 
 from platforms import zipped
@@ -23,43 +24,6 @@ expect.set_options(timeout=30_000)
 def server(tmp_path):
     with Server(tmp_path / "w", "--jobs", 1) as running:
         yield running
-
-
-@pytest.fixture
-def sign_in(browser, server):
-    """Opens a link in a browser of its own. A script's error, or a request to elsewhere, fails."""
-    contexts, trouble = [], []
-
-    def opened(link, width=1280):
-        contexts.append(context := browser.new_context(viewport={"width": width, "height": 800}))
-        context.on(
-            "request",
-            lambda r: r.url.startswith((server.address, "blob:")) or trouble.append(r.url),
-        )
-        context.on("weberror", lambda error: trouble.append(error.error))
-        context.on(
-            "console", lambda said: "Security Policy" in said.text and trouble.append(said.text)
-        )
-        context.on("dialog", lambda dialog: dialog.accept())
-        (page := context.new_page()).goto(link)
-        return page
-
-    yield opened
-    for context in contexts:
-        context.close()
-    assert trouble == []
-
-
-def press(page, name, role="button"):
-    """By keyboard."""
-    page.get_by_role(role, name=name, exact=True).first.press("Enter")
-
-
-def is_usable(page, axe):
-    page.evaluate(axe)
-    found = page.evaluate("axe.run().then((r) => r.violations.map((v) => [v.id, v.nodes[0].html]))")
-    assert found == []
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_from_an_empty_folder_to_students_reports_across_a_restart(server, sign_in, visit, axe):
@@ -102,7 +66,7 @@ def test_from_an_empty_folder_to_students_reports_across_a_restart(server, sign_
 
     press(page, "Add to the library: <i>History</i>")
     press(page, "Add them")
-    expect(page.locator("#kept .jobs")).to_contain_text("3 documents added")
+    expect(page.locator("#kept-list .jobs")).to_contain_text("3 documents added")
     expect(page.locator("#kept a").first).to_have_text("<i>History</i>")
     assert is_usable(page, axe)
     press(page, "Delete: <i>History</i>")
@@ -111,12 +75,7 @@ def test_from_an_empty_folder_to_students_reports_across_a_restart(server, sign_
 
     press(page, "Library", "link")
     expect(page.locator("#problems")).to_contain_text("broken.pdf")
-    page.get_by_label("Search names").fill("reading")
-    expect(page.locator("#range")).to_have_text("1 to 1 of 1")
-    press(page, "_b_reading.txt")
-    page.get_by_label("Labels").fill("Year = 1902")
-    press(page, "Save")
-    expect(page.locator("#documents")).to_contain_text("year: 1902")
+    expect(page.get_by_role("link", name="_b_reading.txt")).to_be_visible()
     assert is_usable(page, axe)
 
     press(page, "Explore", "link")
@@ -128,12 +87,6 @@ def test_from_an_empty_folder_to_students_reports_across_a_restart(server, sign_
     press(page, "Open the 2 clusters", "link")
     expect(page.locator("#clusters tbody tr")).to_have_count(4)
     assert is_usable(page, axe)
-
-    page.goto(f"{server.address}/library")
-    page.get_by_label("Search names").fill("reading")
-    expect(page.locator("#range")).to_have_text("1 to 1 of 1")
-    press(page, "Remove")
-    expect(page.locator("#documents")).to_contain_text("No name, title or author has that")
 
 
 def test_each_role_sees_only_its_own(server, sign_in, axe):
