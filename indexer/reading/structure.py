@@ -6,11 +6,16 @@ from ...core.errors import ResultWarning
 
 _SAMPLE_CHARS = 20_000
 _FEWEST_MARKS, _MOST_CHARS_PER_MARK = 4, 400
+# Prose opens its lines with `--` too, so comments prove nothing, and a statement must follow them.
+_SQL = (
+    r"(?:\s|--.*|/\*(?s:.*?)\*/;?)*+"
+    r"(?:(?:CREATE|INSERT|DROP|ALTER|SET|USE|PRAGMA) |BEGIN(?: TRANSACTION)?;|START TRANSACTION)"
+)
 # How a text of each kind opens, and the marks that it is full of.
 _KINDS = {
     "JSON": (r'\s*(?:\[\s*)*\{\s*"', r'"\s*:'),
     "XML or HTML": (r"\s*<[?!a-zA-Z]", r"</[\w:.-]+>|/>"),
-    "SQL": (r"\s*(?:--|/\*|CREATE |INSERT |DROP |SET |BEGIN|PRAGMA )", r"\),\s*\(|\);|(?m:^--)"),
+    "SQL": (_SQL, r"\),\s*\(|\);|(?m:^--(?: |$))"),
     "BibTeX": (r"(?:%.*\n|\s)*+@\w+\s*\{", r'\w\s*=\s*[{"]'),
     "RDF": (r"\s*(?:@prefix |<https?://)", r"<https?://[^\s<>]*>"),
     "subtitles": (r"\s*(?:WEBVTT|\d+\s+\d\d:\d\d:\d\d)", r"\d --> \d"),

@@ -25,7 +25,8 @@ HEADER = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/"><sitein
 <namespaces><namespace key="14">Kategorie</namespace></namespaces></siteinfo>"""
 RENDERED = """<html><body><div id="mw-content-text">
 <table class="infobox"><tr><td>Box</td></tr></table>
-<p>Otters <b>swim</b>.<sup class="reference">[1]</sup></p><h2>Food</h2><p>Fish.</p>
+<p>Otters <b>swim</b>.<sup class="reference">[1]</sup></p><h2>Food</h2><p>Fish.<sup
+id="cite_ref-2"><a href="#cite_note-2">[2]</a></sup></p>
 <h2>Notes</h2><ol class="references"><li>A book</li></ol></div></body></html>"""
 PROSE = "Otters swim.\n\nFood\n\nFish."
 SENTENCE = "The ferry leaves the harbour at dawn, and is back before the lamps are lit."
@@ -244,6 +245,7 @@ def test_arrow(new):
         ("a.geojson", json.dumps([{"type": "Point", "at": [1, 2]}] * 3)),
         ("a.rss", "<rss>" + "<item><title>News</title></item>" * 3),
         ("a.sql", "INSERT INTO page VALUES " + "(1,'a')," * 9),
+        ("b.sql", "-- A dump\n--\n/*!40101 SET NAMES utf8 */;\n" + "DROP TABLE a;\n--\n" * 4),
         ("a.wiki", "[[Otter]]s eat [[fish]] in [[river]]s.{{cite|a}}"),
     ],
 )
@@ -251,8 +253,17 @@ def test_structured_text_of_an_unknown_kind_has_a_warning(name, content):
     assert [one.kind for one in echoline.read_one(saved(name, content)).warnings] == ["structured"]
 
 
-def test_prose_that_speaks_of_markup_has_none():
-    assert not echoline.read_one(saved("a.txt", "<b> opens what </b> closes. " + SENTENCE)).warnings
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "<b> opens what </b> closes. ",
+        "--Who is there?--she asked.\n\n--The ferryman.\n\n" * 4,
+        "-- Qui est là ?\n\n-- Le passeur.\n\n" * 4,
+        "BEGINNINGS\n\nSome say so (Orlov); " + "others do not (Page); " * 4,
+    ],
+)
+def test_prose_that_resembles_markup_has_none(opening):
+    assert not echoline.read_one(saved("a.txt", opening + SENTENCE)).warnings
 
 
 def test_only_the_changed_pages_are_parsed_again(store, monkeypatch):

@@ -20,6 +20,7 @@ _LINES = ("li", "dd", "dt", "br")
 # Characters that no page holds, as marks in its text.
 _PARAGRAPH, _LINE, _LEVEL = "\ufdd0", "\ufdd1", "\ufdd2"
 _MARKED = etree.XPath("descendant::*/@class | descendant::*/@style", smart_strings=True)
+_NOTE_MARKS = etree.XPath("descendant::sup[starts-with(@id, 'cite_ref')]")  # some have no class
 _CONTENT = etree.XPath("id('mw-content-text')")
 
 
@@ -43,6 +44,8 @@ def blocks(root: Element | None) -> Iterator[Block]:
     for value in _MARKED(root):
         if not _UNSHOWN_CLASSES.isdisjoint(value.split()) or "display:none" in value:
             value.getparent().clear(keep_tail=True)
+    for note_mark in _NOTE_MARKS(root):
+        note_mark.clear(keep_tail=True)
     for element in root.iter(*_PARAGRAPHS, *_LINES, *_LEVELS):
         mark = _LINE if element.tag in _LINES else _PARAGRAPH
         level = f"{_LEVEL}{_LEVELS[element.tag]}" if element.tag in _LEVELS else ""
