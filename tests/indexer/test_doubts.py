@@ -1,6 +1,10 @@
 """Padding that may be hidden is left out, or else it gets a warning."""
 
+import base64
+import io
+
 import pytest
+from PIL import Image
 
 from echoline import read_one
 from saving import docx, links, odt, paragraph, pdf, run, shown, xml, zipped
@@ -42,6 +46,8 @@ def white(text):
         ("rtf", rtf_shape(r"\shpfblwtxt1{\sp{\sn fillColor}{\sv 99}}") + rf"{A}\cf1 {text}}}"),
         ("html", f'{A}<svg><rect/><text fill="white">{text}</text></svg>'),
         ("html", f'{panel}{A}<p style="color: white">{text}</p>'),
+        ("html", f'{A}<p style="position: absolute; color: white">{text}</p>'),
+        ("html", f'<link rel="stylesheet" href="a.css">{A}<p style="color: white">{text}</p>'),
         ("tex", latex(rf"\colorbox{{red}}{{{A}}}\textcolor{{white}}{{{text}}}")),
     ]
 
@@ -53,7 +59,7 @@ def covered(colour):
     anchor += "</a:graphicData></a:graphic></wp:anchor>"
     graphic = f'style:wrap="run-through" draw:fill="solid" draw:fill-color="#{colour}"'
     box = '<draw:rect draw:style-name="G" svg:width="400pt" svg:height="200pt"/>'
-    placed = f"position: absolute; width: 400pt; height: 200pt; background: #{colour}"
+    placed = f"position: absolute; top: 0; width: 400pt; height: 200pt; background: #{colour}"
     filled = rf"\shpwr3{{\sp{{\sn fillColor}}{{\sv {int(colour, 16)}}}}}"
     return [
         ("docx", docx(paragraph(f"<w:r>{anchor}</w:r>{run(PADDING)}"))),
@@ -61,6 +67,37 @@ def covered(colour):
         ("rtf", rtf_shape(filled) + PADDING + "}"),
         ("html", f'<div style="{placed}"></div>{PADDING}'),
     ]
+
+
+def png(opacity):
+    Image.new("RGBA", (9, 9), (0, 90, 0, opacity)).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def floating(empty_lines=0, opacity=255):
+    """A picture, and a coloured shape, in front of the lines that follow."""
+    alpha = "" if opacity == 255 else '<a:alpha val="9"/>'
+    fill = f'<a:solidFill><a:srgbClr val="1F3864">{alpha}</a:srgbClr></a:solidFill>'
+    place = '<wp:positionV relativeFrom="paragraph"><wp:posOffset>0</wp:posOffset></wp:positionV>'
+    place += '<wp:extent cx="5000000" cy="3500000"/><wp:wrapNone/>'
+    lines = paragraph("") * empty_lines + paragraph(run(PADDING))
+    for drawn in (
+        '<a:pic><a:blipFill><a:blip r:embed="image"/></a:blipFill></a:pic>',
+        f"<wps:wsp><wps:spPr>{fill}</wps:spPr></wps:wsp>",
+    ):
+        graphic = f"<a:graphic><a:graphicData>{drawn}</a:graphicData></a:graphic>"
+        body = paragraph(f"<w:r><wp:anchor>{place}{graphic}</wp:anchor></w:r>") + lines
+        files = {
+            "word/document.xml": xml("w:document", f"<w:body>{body}</w:body>"),
+            "word/_rels/document.xml.rels": links(image="a.png"),
+            "word/a.png": png(opacity),
+        }
+        yield "docx", zipped(files)
+    placed = "position: absolute; width: 400pt; height: 280pt"
+    text = "<br>" * empty_lines + f"<p>{PADDING}</p>"
+    address = f"data:image/png;base64,{base64.b64encode(png(opacity)).decode()}"
+    yield "html", f'<img style="{placed}" src="{address}">{text}'
+    yield "html", f'<div style="{placed}; background: #1f3864{opacity:02x}"></div>{text}'
 
 
 def slide(cover_left):
@@ -88,6 +125,33 @@ def test_what_only_a_layout_could_tell_stays_with_a_warning(doubted, honest):
     assert PADDING in document.text
     assert [warning.kind for warning in document.warnings] == ["hidden-text"]
     assert not read(*honest).warnings
+
+
+def hidden_text(form, content):
+    return [one.message for one in read(form, content).warnings if one.kind == "hidden-text"]
+
+
+def test_text_under_a_picture_or_a_coloured_shape_has_a_warning():
+    for file in floating():
+        (message,) = hidden_text(*file)
+        assert PADDING[:30] in message
+
+
+def test_one_that_has_room_or_shows_the_text_has_none():
+    for file in (*floating(empty_lines=8), *floating(opacity=40)):
+        assert not hidden_text(*file)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        '<div><img src="a.jpg"><p style="position: absolute; color: white">TEXT</p></div>',
+        '<p style="position: absolute; color: white; background: navy">TEXT</p>',
+        '<link rel="stylesheet" href="a.css"><p style="color: #fff; background: url(a.jpg)">TEXT',
+    ],
+)
+def test_white_on_a_picture_or_a_panel_has_none(page):
+    assert not hidden_text("html", page.replace("TEXT", PADDING))
 
 
 @pytest.mark.parametrize(

@@ -72,16 +72,19 @@ def applied(given: Declarations, look: Look) -> Look:
         if given.get(key, "none") not in _NO_PAINT:
             fill, opacity = _colour(given[key])
             ground = ground if opacity < SETTINGS.faintest else fill if opacity > 0.9 else None
+            may_be_bare &= opacity < SETTINGS.faintest
     if "text" in (given.get("background-clip"), given.get("-webkit-background-clip")):
         colour, ground, is_blank = None, look.ground, look.is_blank  # it paints the letters
     if given.get("panel") in ("before", "after") or given.get("stroke", "none") != "none":
         may_be_bare |= are_alike(ground, WHITE)
         ground = None
     is_placed = given.get("position") in ("absolute", "fixed", "relative")
-    if given.get("text-shadow", "none") != "none" or (
-        is_placed and given["position"] != "relative"
-    ):
+    if is_placed and given["position"] != "relative":
+        is_painted = _paints(given) or given.get("panel") == "picture"
+        may_be_bare = not is_painted and (may_be_bare or are_alike(ground, WHITE))
         ground = None
+    if given.get("text-shadow", "none") != "none":
+        ground, may_be_bare = None, False
     if "visibility" in given:
         is_blank = given["visibility"] in ("hidden", "collapse")
     is_blank |= bool(re.fullmatch(r"0(\.0\d*)?|\.0\d*|\d%", given.get("opacity", "")))
@@ -109,6 +112,18 @@ def covered_area(given: Declarations) -> float:
     fill, opacity = _colour(given.get("background-color") or given.get("background", "none"))
     width, height = (points(given.get(side), em=0) or 0 for side in ("width", "height"))
     return width * height if are_alike(fill, WHITE) and opacity > 0.9 else 0
+
+
+def lies_over_what_follows(given: Declarations, is_picture: bool) -> bool:
+    """It is opaque, and is taken out of the flow but left in its place."""
+    fill, opacity = _colour(given.get("background-color") or given.get("background", "none"))
+    return (
+        given.get("position") == "absolute"
+        and not given.get("z-index", "").startswith("-")
+        and given.get("opacity", "1") == "1"
+        and not given.keys() & {"left", "right", "top", "margin-left"}
+        and (is_picture or (fill is not None and opacity > 0.9))
+    )
 
 
 def _paints(given: Declarations) -> bool:

@@ -1,13 +1,16 @@
 """Word documents, with tracked changes accepted, and without comments."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 
 from lxml import etree
 
 from ..ocr import Recognise
 from ..plain import Text
 from ..zips import package
+from .covers import lines_under, shows_through
 from .docx_styles import Styles, shaded
 from .embedded import embed
 from .markup import Element, Role, attribute, name, roles, write
@@ -25,7 +28,9 @@ _ROLES = roles(
     head="hdr ftr",
 )
 _CHARACTERS = {"noBreakHyphen": "‑", "softHyphen": "\xad"}
-_LARGEST_PAGE = 31_680  # twips
+_LARGEST_PAGE, _USUAL_GAP = 31_680, 480  # twips
+_MAKES_ROOM = """.//*[local-name() = 'inline' or local-name() = 'sectPr'
+    or local-name() = 'pageBreakBefore' or (local-name() = 'br' and @*[. = 'page'])]"""
 
 
 def read(content: bytes, ocr: Recognise | None) -> Text:
@@ -104,6 +109,8 @@ class _Reader:
             elif not is_off and _is_blank_cover(element, self._paper):
                 size = element.find("{*}extent")
                 self.prose.hidden.cover(emus(size, "cx") * emus(size, "cy") / EMU_PER_POINT**2)
+            elif not look.is_removed and (under := _text_under(element, part)):
+                self.prose.hidden.doubt(under)
         elif tag == "txbxContent":
             return Role.ASIDE, look._replace(ground=_box_ground(element, look.ground), colour=None)
         elif tag in ("footnoteReference", "endnoteReference"):
@@ -169,6 +176,37 @@ def _is_blank_cover(anchor: Element, paper: Colour) -> bool:
     if shape is None or anchor.find("{*}wrapNone") is None or shape.find(".//{*}t") is not None:
         return False
     return are_alike(solid_colour(shape.find("{*}spPr/{*}solidFill")), paper)
+
+
+def _text_under(anchor: Element, part: Part) -> str:
+    """What a picture or a filled shape covers, if the text does not flow around it."""
+    offset = anchor.find("{*}positionV[@relativeFrom='paragraph']/{*}posOffset")
+    if offset is None or anchor.find("{*}wrapNone") is None:
+        return ""
+    picture = anchor.find("*/*/{*}pic/{*}blipFill/{*}blip")
+    fill = anchor.find("*/*/{*}wsp/{*}spPr/{*}solidFill")
+    paint = fill if picture is None else picture
+    if paint is None or any(True for _ in paint.iter("{*}alpha", "{*}alphaModFix")):
+        return ""
+    width, height = (emus(anchor.find("{*}extent"), side) / EMU_PER_POINT for side in ("cx", "cy"))
+    top = float(offset.text or 0) / EMU_PER_POINT
+    under = "".join(lines_under(_lines_from(anchor), top, width, height)).strip()
+    if under and picture is not None:
+        file = part.linked(attribute(picture, "embed"))
+        under = "" if shows_through(file.content() if file else None) else under
+    return under
+
+
+def _lines_from(anchor: Element) -> Iterator[str]:
+    """Those of its paragraph and the next ones, up to whatever makes room of an unknown height."""
+    for first in anchor.xpath("ancestor::*[local-name() = 'p'][1]"):
+        for paragraph in chain([first], first.itersiblings("{*}p", "{*}tbl", "{*}sdt")):
+            spacing = paragraph.find("{*}pPr/{*}spacing")
+            gap = max(twips(spacing, "before"), twips(spacing, "after"))
+            if name(paragraph) != "p" or gap > _USUAL_GAP or paragraph.xpath(_MAKES_ROOM):
+                return
+            pieces = (one for one in paragraph.iterfind("{*}r/*") if name(one) in ("t", "br"))
+            yield from "".join(one.text or "\n" for one in pieces).split("\n")
 
 
 def _box_ground(box: Element, around: Colour | None) -> Colour | None:

@@ -3,8 +3,9 @@
 import base64
 import io
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
+from functools import cache
 
 from lxml import etree
 
@@ -13,6 +14,7 @@ from ....core.links import web_link
 from ..ocr import Recognise
 from ..plain import Text, decode
 from . import css, hocr
+from .covers import lines_under, shows_through
 from .markup import Element, Role, attribute, name, roles, text_of, write
 from .pictures import Picture, decoded
 from .prose import Prose
@@ -110,7 +112,7 @@ def write_tree(
         and "print" not in one.get("media", "")
     ]
     styled = css.by_element(root, (one.decode(errors="replace") for one in sheets if one))
-    unsized = [_UNKNOWN_AREA]
+    unsized, has_pictures = [_UNKNOWN_AREA], cache(_has_pictures)
 
     def style(element: Element, look: Look) -> tuple[Role, Look]:
         tag, given = name(element), styled.get(element, {})
@@ -120,11 +122,15 @@ def write_tree(
         given = _presented(tag, element) | given
         if tag in _SVG_TEXT:
             given = _drawn(tag, element, given)
+        if given.get("position") in ("absolute", "fixed") and has_pictures(element.getparent()):
+            given = {"panel": "picture"} | given  # as behind a caption
         if given:
             look = css.applied(given, look)
-            is_empty = not (len(element) or (element.text or "").strip() or tag == "img")
+            is_empty = not (len(element) or (element.text or "").strip())
             if is_empty and not (look.is_removed or look.is_blank):
-                prose.hidden.cover(css.covered_area(given))
+                prose.hidden.cover(area := 0 if tag == "img" else css.covered_area(given))
+                if not area and (under := _text_under(element, given, styled, fetch)):
+                    prose.hidden.doubt(under)
         if tag in ("html", "body"):  # which scripts hide until the page has loaded
             look = look._replace(is_removed=False, is_blank=False)
         elif tag in ("img", "image") and not look.is_removed:
@@ -145,7 +151,35 @@ def write_tree(
         return role, look
 
     # A style sheet that lies elsewhere may set any colours.
-    return write(prose, root, style, Look(ground=None) if None in sheets else Look(colour=BLACK))
+    page = Look(ground=None, may_be_bare=True) if None in sheets else Look(colour=BLACK)
+    return write(prose, root, style, page)
+
+
+def _has_pictures(holder: Element | None) -> bool:
+    return holder is not None and any(True for _ in holder.iter("{*}img", "{*}video", "{*}svg"))
+
+
+def _text_under(
+    cover: Element, given: css.Declarations, styled: dict[Element, css.Declarations], fetch: Fetch
+) -> str:
+    """Of an element with no content. A picture that lies elsewhere is taken to be opaque."""
+
+    def lines() -> Iterator[str]:
+        yield " ".join((cover.tail or "").split())
+        for one in cover.itersiblings():
+            # Any other may make room for the cover, or lie over it.
+            if name(one) not in ("p", "br") or one in styled:
+                return
+            yield " ".join(f"{text_of(one)} {one.tail or ''}".split())
+
+    is_picture = name(cover) == "img"
+    if not css.lies_over_what_follows(given, is_picture):
+        return ""
+    width, height = (points(given.get(key) or cover.get(key), 0) for key in ("width", "height"))
+    under = "".join(lines_under(lines(), 0, width or 0, height or 0)).strip()
+    address = cover.get("src", "")
+    content = (_data(address) or fetch(address)) if under and is_picture else None
+    return "" if content and shows_through(content) else under
 
 
 def picture(
