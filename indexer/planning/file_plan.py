@@ -1,11 +1,12 @@
 """The plan for files: which to read, and what becomes of their rows and members."""
 
+import os
 import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
 from uuid import uuid4
@@ -74,6 +75,7 @@ class FilePlan(Plan):
         self._clashes: dict[tuple[str, str], list[str]] = defaultdict(list)  # by pair of files
         self._late: dict[tuple[str, str], list[str]] = defaultdict(list)  # likewise
         self._has_pruned = False
+        self._exists = cache(os.path.exists)
         self._files: list[File] = []
         self._refused: list[File] = []
         found = list(find_files(paths, reading.prefix, reading.ignore))
@@ -328,8 +330,7 @@ class FilePlan(Plan):
         """Whether a row has lost to another. Its record then only notes that this file holds it."""
         is_known = any(one.file == now.file and one.digest == text for one in history)
         if document.version:
-            # As in one run, of two equal versions that of the file with the later name counts.
-            if not self._is_outdated(document, bool(history) and history[-1].file > now.file):
+            if not self._is_outdated(document, self._loses_ties(document.name, text, now, history)):
                 return False
             self.report.outdated += not is_known
         elif not is_known:  # else an old file, read again, still holds what a later one replaced
@@ -345,6 +346,16 @@ class FilePlan(Plan):
             origins = [*others[:-1], now._replace(digest=text), others[-1]]
         self.listing.set_provenance(document.name, origins)
         return True
+
+    def _loses_ties(self, name: str, text: str, now: Origin, history: Provenance) -> bool:
+        """As in one run, of two equal versions that of the file with the later name counts.
+
+        But a file that is gone hands its records on, whatever next month's dump is called.
+        """
+        if not history or history[-1].file <= now.file:
+            return False
+        stored, path = self.listing.get(name), history[-1].path
+        return not (stored and stored.digest == text and path and not self._exists(path))
 
     def _note_clash(
         self, document: Document, text: str, stored: Stored | None, now: Origin
@@ -378,15 +389,26 @@ class FilePlan(Plan):
         missing = {file for path in self._paths for file in gone_from(path, *known, self.report)}
         gone = [name for name, file in origins.items() if file in missing or self._has_left(name)]
         if not self._options.accept_loss:
-            gone = without_large_losses(
-                gone, origins, missing, self._paths, self._reading.prefix, self.report
-            )
+            safe = dict.fromkeys(filter(self._is_held_elsewhere, gone))
+            lost = [name for name in gone if name not in safe]
+            scope = self._paths, self._reading.prefix
+            gone = [*safe, *without_large_losses(lost, origins, missing, *scope, self.report)]
         # A record whose latest file is gone may still be in an earlier one.
         earlier = {origin.file for name in gone for origin in self._stored[name].provenance[:-1]}
         for name in gone:
             self.listing.drop(name)
         self._has_pruned = bool(gone)
         yield from self._read([file for file in self._files if file.name in earlier and file.path])
+
+    def _is_held_elsewhere(self, name: str) -> bool:
+        """Whether another file, as it is now, has the same text of a record."""
+        stored = self._stored[name]
+        return any(
+            one.digest == stored.digest
+            and (now := self._origins.get(one.file))
+            and now[:3] == one[:3]
+            for one in stored.provenance[:-1]
+        )
 
     def _has_left(self, name: str) -> bool:
         """Whether a document's archive or collection is still there, but without it."""

@@ -65,6 +65,21 @@ def lines(*rows):
     return "".join(json.dumps(row) + "\n" for row in rows).encode()
 
 
+@pytest.mark.parametrize("were_both_there", [False, True])
+def test_a_new_dump_may_have_a_name_that_sorts_before_the_old_one(store, were_both_there):
+    Path("dumps").mkdir()
+    some = [page(number, f"{SENTENCE} {number}") for number in range(30)]
+    old = Path(saved("dumps/dewiki-latest.xml", wiki(*some)))
+    store.index("dumps")
+    saved("dumps/dewiki-20240601.xml", wiki(*some[1:]))
+    if were_both_there:
+        store.index("dumps")
+    old.unlink()
+    report = store.index("dumps", prune=True)
+    assert not report.failures and store.status().documents == 29
+    assert were_both_there or (report.removed, report.unchanged, report.outdated) == (1, 29, 0)
+
+
 def test_a_wiki_gives_its_articles():
     dump = wiki(
         page(
