@@ -518,6 +518,9 @@ class Warehouse:
 
     def export_views(self) -> str:
         """A script that gives any DuckDB the views that need no kernel, as of this snapshot."""
+        if maintenance.is_stale((manifest := self.searchers.manifest).totals, manifest.extras):
+            # Its queries read temporary files, which no other program could rely on.
+            raise UsageError("Another version indexed these texts. Run `echoline compact` first.")
         return self._console().plain_views()
 
     def refresh(self) -> None:

@@ -128,15 +128,12 @@ def _migrated(segment: Segment) -> SegmentEntry:
 
 
 def _with_t9(segment: Segment, entry: SegmentEntry) -> SegmentEntry:
-    """Reading the texts also shows those that were indexed as a few long words."""
     from ..core.packed import binary_column  # numba is imported only if there is work
     from .analysis import Utf8, codes
-    from .analysis.tokenizer import is_respaced
 
     texts = segment.read(TEXTS, ["text"])["text"]
     utf8, chars = Utf8.of(texts.to_pylist()), np.array(pc.utf8_length(texts), np.int64)
     t9 = binary_column(pa.large_binary(), *codes.packed_t9(utf8, chars))
     rows = segment.read(CODES, ["segment", "doc_id", "wordlen"]).append_column("t9", t9)
     entry = rewrite(segment.root, entry, CODES, rows.cast(CODES.schema))
-    analysis = f"{entry.analysis}, invisible spaces" if is_respaced(utf8) else entry.analysis
-    return replace(entry, widths=entry.widths | {"t9": codes.DIGIT_BITS}, analysis=analysis)
+    return replace(entry, widths=entry.widths | {"t9": codes.DIGIT_BITS})

@@ -21,12 +21,9 @@ FROM (SELECT unnest(_changes(_searcher()), recursive := true));
 CREATE VIEW texts AS
 SELECT doc_id, text FROM _stored_texts ANTI JOIN _removed USING (segment, doc_id);
 
--- For a segment of an older format, which does not store it.
-CREATE MACRO _t9_of(id) AS _t9(_searcher(), id);
-
 -- Each document's word-length code and T9 code.
 CREATE VIEW codes AS
-SELECT doc_id, rtrim(hex(wordlen), 'F') AS wordlen, coalesce(rtrim(hex(_stored_codes.t9), 'F'), _t9_of(doc_id)) AS t9
+SELECT doc_id, rtrim(hex(wordlen), 'F') AS wordlen, rtrim(hex(t9), 'F') AS t9
 FROM _stored_codes ANTI JOIN _removed USING (segment, doc_id);
 
 -- Documents in blocks of 16,384 words. A function gets up to 2,048 rows at once, so rows without a

@@ -1,6 +1,6 @@
 """How a segment of format 1 differs, for opening it and for its migration.
 
-It has no `checkpoints`, and its `lcp` is a column of `suffixes`.
+Its indexes are only verified: a query has its texts analysed anew.
 """
 
 import json

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from math import log
 
 from .manifest import SegmentEntry
-from .schema import CHECKPOINTS
 
 
 @dataclass(frozen=True)
@@ -42,12 +41,8 @@ class MergePolicy:
         ]
 
     def thorough(self, segments: Sequence[SegmentEntry]) -> list[list[SegmentEntry]]:
-        """The groups that leave few segments, each with all its tables and no removed document."""
-        return [
-            group
-            for group in self._packed(segments)
-            if len(group) > 1 or group[0].removed or CHECKPOINTS.name not in group[0].files
-        ]
+        """The groups that leave few segments, with no removed document."""
+        return [group for group in self._packed(segments) if len(group) > 1 or group[0].removed]
 
     def _packed(self, segments: Sequence[SegmentEntry]) -> list[list[SegmentEntry]]:
         groups: list[list[SegmentEntry]] = []

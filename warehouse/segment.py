@@ -20,9 +20,7 @@ from .schema import (
     CHECKPOINTS,
     DOCUMENTS,
     EXTENTS,
-    LCP,
     PROVENANCE,
-    SUFFIXES,
     TABLES,
     TOKENS,
     Table,
@@ -127,14 +125,6 @@ class Segment:
             self._packed[table.name] = numbers
         return numbers
 
-    @property
-    def has_t9(self) -> bool:
-        return "t9" in self.entry.widths
-
-    @property
-    def lcp_table(self) -> Table:
-        return LCP if self.has(LCP) else SUFFIXES
-
     @cached_property
     def starts(self) -> NDArray[np.int64]:
         """Slot i has tokens starts[i] to starts[i + 1], the last of which is a separator."""
@@ -156,7 +146,7 @@ class Segment:
         """Some of a document's words after the first, and the code point at which each starts."""
         start, end = self.starts[slot : slot + 2].tolist()
         rows = range(start // CHECKPOINT_STEP + 1, (end - 2) // CHECKPOINT_STEP + 1)
-        if not rows or not self.has(CHECKPOINTS):
+        if not rows:
             return [], []
         chars = self.mapped(CHECKPOINTS, "char")[rows.start : rows.stop]
         return [row * CHECKPOINT_STEP - start for row in rows], chars.tolist()

@@ -28,12 +28,6 @@ def t9(text: str) -> Bytes:
     return _keypad().take(code_points(text))
 
 
-def t9_alphabet() -> tuple[str, str]:
-    """The characters whose key is not 1, and their keys."""
-    points = np.flatnonzero(_keypad() != 1)
-    return "".join(map(chr, points)), digits(_keypad()[points])
-
-
 @kernel
 def packed(code: Bytes, starts: Ints, stops: Ints) -> tuple[Bytes, Ints]:
     """Stretches of a code as they are stored, and the cuts between them.

@@ -81,11 +81,6 @@ def word_spans(texts: Utf8) -> Ints:
     return _spans(texts, character_classes(texts.content))[0]
 
 
-def is_respaced(texts: Utf8) -> bool:
-    """Whether invisible characters stand for spaces in any of them."""
-    return bool(_respaced(texts, _scanned(texts, character_classes(texts.content))[2]))
-
-
 def count_words(text: str) -> int:
     """A piece at a time, to spare memory. A word at a seam counts twice."""
     pieces = (Utf8.of([text[at : at + _PIECE]]) for at in range(0, len(text), _PIECE))

@@ -20,7 +20,6 @@ from .udf import FUNCTIONS, Context
 
 PREFIX = "echoline_"
 _DEFINED = re.compile(r"(?m)^CREATE (VIEW|MACRO) (\w+)")
-_SCAN = re.compile(r"\b_scan\(\w+\(\), '\w+'\)")
 _NAME = re.compile(r"([a-z][a-z0-9_]*)?")
 # By connection and prefix: what pins its snapshot, and its context.
 _ATTACHED = weakref.WeakKeyDictionary[
@@ -83,7 +82,5 @@ def _define(connection: duckdb.DuckDBPyConnection, prefix: str) -> None:
     if prefix:
         context = _renamed("_searcher", prefix) + "()"
         scripts = re.sub(r"\b_searcher\(\)", context, scripts)
-        # The statement that scans an older segment asks for the context too.
-        scripts = _SCAN.sub(rf"replace(\g<0>, '(_searcher())', '({context})')", scripts)
     catalogue.list_entries(connection)
     connection.execute(re.sub("(?m)^CREATE", "CREATE OR REPLACE TEMP", scripts))

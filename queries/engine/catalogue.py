@@ -9,7 +9,6 @@ import duckdb
 
 from ... import sql
 from ...core.errors import UsageError
-from ...indexer.analysis.codes import t9_alphabet
 from ...warehouse.schema import VIEWED
 from .scans import reading, reading_of_changes
 from .udf import CONTEXTS, FUNCTIONS
@@ -21,8 +20,6 @@ _DEFINITION = re.compile(
     re.MULTILINE,
 )
 _ALL_DOCUMENTS = "macro", "all_documents", "all_documents()", "For `among`: every document."
-_UPGRADED = "_upgraded(_searcher())"
-_NO_T9 = "CREATE MACRO _t9_of(id) AS NULL::VARCHAR;"
 _ENTRIES = """
 CREATE OR REPLACE TEMP TABLE _help AS
 SELECT unnest($1) AS kind, unnest($2) AS name, unnest($3) AS usage, unnest($4) AS description
@@ -63,30 +60,16 @@ def plain_views(connection: duckdb.DuckDBPyConnection) -> str:
         raise UsageError("The warehouse is empty, so there are no files to make views of.")
     removed = duckdb.ConstantExpression(value("_removed_ids(_searcher())"))
     searcher = CONTEXTS[value("_searcher()")].searcher
-    # No other DuckDB has our functions, so the labels of older segments are spelled out.
-    upgraded = f"{duckdb.ConstantExpression(value(_UPGRADED))}::{value(f'typeof({_UPGRADED})')}"
     statements = [
         "-- These views name the files of one commit. Export them again after the next.",
         "CREATE VIEW _removed AS SELECT "
         f"unnest({removed}::STRUCT(segment VARCHAR, doc_id BIGINT)[], recursive := true);",
     ]
     for view in VIEWED:
-        if view == "codes":
-            is_stored = all(reader.segment.has_t9 for reader in searcher.readers)
-            statements.append(_NO_T9 if is_stored else _plain_t9())
-        scan = reading(searcher, view, f"unnest({upgraded}, max_depth := 2)")
-        statements.append(f"CREATE VIEW _stored_{view} AS {scan};")
+        statements.append(f"CREATE VIEW _stored_{view} AS {reading(searcher, view)};")
         statements.append(value(f"sql FROM duckdb_views() WHERE view_name = '{view}'"))
     statements.append(f"CREATE VIEW changes AS {reading_of_changes(searcher)};")
     return "\n".join(one.replace("CREATE", "CREATE OR REPLACE", 1) for one in statements)
-
-
-def _plain_t9() -> str:
-    letters, keys = t9_alphabet()
-    given = map(duckdb.ConstantExpression, (f"[^{letters}]", letters, keys))
-    code = "translate(regexp_replace(text, {}, '1', 'g'), {}, {})".format(*given)
-    texts = "(SELECT doc_id AS _id, text FROM texts)"
-    return f"CREATE MACRO _t9_of(id) AS (SELECT {code} FROM {texts} WHERE _id = id);"
 
 
 def _definitions() -> Iterator[tuple[str, str, str, str]]:

@@ -14,9 +14,7 @@ import pytest
 import Stemmer
 
 import echoline
-from echoline.indexer import maintenance, run, version
 from echoline.indexer.analysis import lexicon
-from echoline.indexer.building import segment
 from echoline.indexer.migration import upgrade
 from echoline.warehouse import format_1
 from echoline.warehouse.schema import doc_id
@@ -31,28 +29,19 @@ ESSAY = (EXAMPLES / "essay.txt").read_text()
 USED = {f"library/{name}.txt" for name in ("herons", "lighthouses", "tides")}
 
 
-def opened(fixture, monkeypatch):
-    """Today's rules would have the segments rebuilt, and not read.
-
-    These texts' words are the same by all rules, so the stored indexes are taken as they are.
-    """
-    root = shutil.copytree(Path(__file__).parent / fixture, Path("w").absolute())
-    with Snapshot(root) as snapshot:
-        stored = snapshot.manifest.loose[0].analysis
-    for module in (maintenance, run, segment, version):
-        monkeypatch.setattr(module, "analysis_version", lambda: stored)
-    return echoline.open(root)
+def opened(fixture):
+    return echoline.open(shutil.copytree(Path(__file__).parent / fixture, Path("w").absolute()))
 
 
 @pytest.fixture
-def old(monkeypatch):
-    with opened("format-1", monkeypatch) as store:
+def old():
+    with opened("format-1") as store:
         yield store
 
 
 @pytest.fixture
-def mixed(monkeypatch):
-    with opened("format-1-mixed", monkeypatch) as store:
+def mixed():
+    with opened("format-1-mixed") as store:
         yield store
 
 
@@ -63,13 +52,13 @@ def provenance(root):
         return {row["name"]: (row["stamp"], row["provenance"]) for row in rows}
 
 
-def test_format_1_answers_as_its_release_did_with_nothing_written_or_rebuilt(mixed, caplog):
+def test_format_1_answers_as_its_release_did_with_nothing_written(mixed):
     (mixed.root / "echoline.lock").unlink()
     before = fingerprint(mixed.root)
     assert answers(mixed) == comparable(json.loads(ANSWERS.read_text("utf-8")))
     assert mixed.verify() == [] and mixed.status().format == 1
     assert mixed.index(EXAMPLES / "library", dry_run=True).added == 4
-    assert fingerprint(mixed.root) == before and not caplog.text
+    assert fingerprint(mixed.root) == before
 
 
 @pytest.mark.parametrize("write", ["index", "remove", "compact", "add"])
@@ -124,16 +113,18 @@ def test_a_damaged_segment_of_format_1_can_be_repaired(mixed):
     assert answers(mixed) == expected and provenance(mixed.root) == origins
 
 
-def test_a_segment_may_lack_an_optional_table_or_have_an_unknown_one(store):
+def test_a_segment_may_have_an_unknown_table(store):
     store.add([{"id": "a", "text": f"{ESSAY * 9} {A}"}])
     expected = store.check(A)
     with writing(store.root) as writer:
         (entry,) = writer.manifest.loose
-        files = {"later" if name == "checkpoints" else name: f for name, f in entry.files.items()}
-        writer.commit([replace(entry, files=files)])
+        (known,) = store.root.rglob("checkpoints*")
+        later = Path(shutil.copy(known, known.with_name("later.parquet")))
+        file = replace(entry.files["checkpoints"], name=later.name)
+        writer.commit([replace(entry, files=entry.files | {"later": file})])
     store.refresh()
     assert store.check(A) == expected and store.verify() == []
-    next(store.root.rglob("checkpoints*")).write_bytes(b"")
+    later.write_bytes(b"")
     assert len(store.verify()) == 1
 
 
@@ -150,14 +141,6 @@ def test_format_1_opens_whole(old):
     assert {passage.source for passage in old.check(ESSAY).passages} == USED
     assert old.index(EXAMPLES / "library", prefix="library").added == 1
     assert old.compact().segments == 1
-
-
-def test_stored_words_are_those_that_todays_rules_give(old):
-    """`opened` relies on it. If this fails, also raise `RULES` in indexer/version.py."""
-    query = "SELECT * FROM tokens WHERE doc_id = (SELECT min(doc_id) FROM documents) ORDER BY pos"
-    before = old.sql(query).fetchall()
-    old.compact()
-    assert old.sql(query).fetchall() == before
 
 
 def test_an_upgraded_stemmer_leaves_old_segments_searchable(stocked, monkeypatch, caplog):
@@ -188,13 +171,13 @@ def test_migration_puts_metadata_keys_in_lower_case():
     assert listed["metadata"].to_pylist() == [[("year", "1")], [("Kind", "a"), ("kind", "b")]]
 
 
-def test_format_2_opens_whole_and_takes_writes(monkeypatch, caplog):
+def test_format_2_opens_whole_and_takes_writes():
     expected = comparable(json.loads(make_format_2.ANSWERS.read_text("utf-8"))["warehouse"])
-    with opened("format-2", monkeypatch) as store:
+    with opened("format-2") as store:
         before = fingerprint(store.root)
         assert answers(store) == expected and store.verify() == [] and store.status().noisy
         assert store.searchers.manifest.pages and fingerprint(store.root) == before
-        assert not caplog.text and store.add([{"id": "x", "text": A, "author": "Dee"}]).added == 0
+        assert store.add([{"id": "x", "text": A, "author": "Dee"}]).added == 0
         write_files(Path("library"))
         report = store.index("library", prefix="lib", ignore=["tuesday.*"], dry_run=True)
         assert report.actions == [("add", "lib/de.txt")]
@@ -248,8 +231,8 @@ def test_the_t9_code_is_stored_and_the_migration_adds_it(mixed):
 
 
 @pytest.fixture
-def school(monkeypatch):
-    with opened("format-2-school", monkeypatch) as store:
+def school():
+    with opened("format-2-school") as store:
         yield store
 
 
@@ -263,13 +246,15 @@ def test_format_2s_guesses_give_way_to_facts_with_or_without_a_write(school):
     asked = "SELECT name, author, authors, hand_in.student_id FROM documents ORDER BY name"
     before, found = fingerprint(school.root), school.sql(asked).fetchall()
     assert [row[1:] for row in found] == make_school.PEOPLE
-    assert duckdb.connect().execute(school.export_views()).sql(asked).fetchall() == found
+    with pytest.raises(echoline.UsageError, match="compact"):
+        school.export_views()
     assert school.erase("alee", dry_run=True).documents == [found[0][0]]
     with pytest.raises(echoline.ErasureError):
         school.erase("hist")
     assert fingerprint(school.root) == before
     school.index()
     assert school.status().format == 3 and school.sql(asked).fetchall() == found
+    assert duckdb.connect().execute(school.export_views()).sql(asked).fetchall() == found
     assert school.check(make_school.HIDDEN).similarity == 1
 
 

@@ -21,7 +21,7 @@ def entry(name, chars, removed=0):
         words + 1 + removed,
         {},
         {},
-        {"checkpoints": None},
+        {},
     )
 
 

@@ -10,23 +10,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ....core.byline import HandIn
 from ....core.dates import date_of
 from ....core.kernel import Flags, Ints, checked_kernel
-from ....core.outline import Section
 from ....core.packed import Packed
 from ....core.searching import slot_at
-from ....indexer.analysis import codes
 from ....indexer.meaning.windows import STRIDE, window_cuts
 from ....warehouse.history import changes
-from ....warehouse.schema import SUFFIXES, TOKENS, VOCABULARY, WINDOWS
+from ....warehouse.schema import LCP, SUFFIXES, TOKENS, VOCABULARY, WINDOWS
 from ....warehouse.segment import Segment
 from ...engine.reader import SegmentReader
-from ...engine.scans import UPGRADED, reading
+from ...engine.scans import reading
 from ...engine.searcher import Searcher
 from ...engine.udf import Columns, batches, pure_function, sql_function
 
-_UPGRADED_TYPES = str, int, str | None, list[str], HandIn | None, *[str | None] * 3, list[Section]
 _RANKS: WeakKeyDictionary[Segment, Ints] = WeakKeyDictionary()
 
 _CUTS: WeakKeyDictionary[Segment, Ints] = WeakKeyDictionary()
@@ -35,18 +31,7 @@ _CUTS: WeakKeyDictionary[Segment, Ints] = WeakKeyDictionary()
 @pure_function("_scan")
 def scan(searcher: Searcher, table: str) -> str:
     """A statement that reads one table of every segment."""
-    return reading(searcher, table, "unnest(_upgraded(_searcher()), max_depth := 2)")
-
-
-@sql_function("_upgraded", returns=batches(**dict(zip(UPGRADED, _UPGRADED_TYPES, strict=True))))
-def upgraded(searcher: Searcher) -> Iterator[Columns]:
-    for lists in filter(None, (reader.segment.upgraded for reader in searcher.readers)):
-        yield {name: lists.documents[name].combine_chunks() for name in UPGRADED}
-
-
-@pure_function("_t9")
-def t9(searcher: Searcher, doc_id: int) -> str:
-    return codes.digits(codes.t9(searcher.document(doc_id).text))
+    return reading(searcher, table)
 
 
 @pure_function("_iso_date")
@@ -168,7 +153,7 @@ def _searched_ranks(reader: SegmentReader) -> Ints:
 
 
 def _suffixes_of(segment: Segment, positions: Ints, searched: Flags | None) -> tuple[Ints, Ints]:
-    order, lcp = segment.packed(SUFFIXES), segment.array(segment.lcp_table, "lcp")
+    order, lcp = segment.packed(SUFFIXES), segment.array(LCP, "lcp")
     if segment not in _RANKS:
         rank_of = np.zeros(segment.starts[-1], np.int32)
         rank_of[order[:]] = np.arange(len(order), dtype=np.int32)

@@ -1,15 +1,13 @@
 """A segment's forms: the rows of its vocabulary, by their stems and with their counts."""
 
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
-from cachetools import cached
 
 from ....core.kernel import Hashes, Ints, checked_kernel
 from ....core.packed import Packed
-from ....indexer.building.forms import LANGUAGE_SHIFT, form_columns
-from ....warehouse.schema import FORMS, TOKENS, VOCABULARY
+from ....indexer.building.forms import LANGUAGE_SHIFT
+from ....warehouse.schema import FORMS, TOKENS
 from ....warehouse.segment import Segment
 from ...engine.reader import SegmentReader
 
@@ -22,18 +20,7 @@ class Forms(NamedTuple):
 
 
 def forms_of(segment: Segment) -> Forms:
-    if segment.has(FORMS):
-        return Forms(*(segment.mapped(FORMS, name) for name in Forms._fields))
-    return _worked_out(segment)
-
-
-@cached(WeakKeyDictionary(), key=lambda segment: segment)
-def _worked_out(segment: Segment) -> Forms:
-    vocabulary = segment.read(VOCABULARY, ["stem_hash", "term_rank", "language"])
-    made = form_columns(vocabulary, segment.packed(TOKENS)[:], sorted(segment.entry.buckets))
-    for column in made.values():
-        column.flags.writeable = False  # as mapped ones are, so that a kernel compiles once
-    return Forms(**made)
+    return Forms(*(segment.mapped(FORMS, name) for name in Forms._fields))
 
 
 def places_among(reader: SegmentReader, languages: tuple[str, ...]) -> Ints:
