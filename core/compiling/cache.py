@@ -25,6 +25,8 @@ from numba.core.runtime import rtsys
 from ..scratch import cache_folder
 from .signatures import signature
 
+_PACKED = str(Path(__file__).parents[1] / "packed.py")
+
 
 class KernelCache(NullCache):  # type: ignore[misc]
     def __init__(self, function: Any) -> None:
@@ -71,7 +73,10 @@ class KernelCache(NullCache):  # type: ignore[misc]
         return _short(numba.__version__, _compiled_in(self._function))
 
     def _file(self, arguments: Any, codegen: Any) -> str:
-        variant = _short(signature(self._function, arguments), codegen.magic_tuple())
+        line = signature(self._function, arguments)
+        # A kernel that is given packed numbers has their reading compiled in, without naming it.
+        implied = [_digest(_PACKED)] if '"packed"' in line else []
+        variant = _short(line, codegen.magic_tuple(), *implied)
         return f"{self._stem}.{self._version}.{variant}.kernel"
 
     def _folders(self) -> Iterator[Path]:

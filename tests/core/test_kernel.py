@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from echoline.core.compiling import signatures
+from echoline.core.compiling import cache, signatures
 from support import A
 
 _SCRIPT = """
@@ -58,6 +58,14 @@ def test_a_kernel_is_compiled_anew_when_its_arguments_class_has_moved(tmp_path):
         script = f"import kernels, {home}; print(kernels.first({home}.P(1, 2)))"
         assert python("-B", "-c", script, NUMBA_CACHE_DIR=str(tmp_path / "cache")).stdout == "1\n"
         Path(f"{home}.py").unlink()
+
+
+def test_a_kernel_that_is_given_packed_numbers_depends_on_how_they_are_read(monkeypatch):
+    line = next(one for one in signatures.listed() if '"packed"' in one and "places" in one)
+    kernel, kinds = signatures.parsed(line)
+    before = kernel._cache._file(kinds, kernel.targetctx.codegen())
+    monkeypatch.setattr(cache, "_PACKED", __file__)
+    assert kernel._cache._file(kinds, kernel.targetctx.codegen()) != before
 
 
 def test_a_check_imports_only_what_it_needs(stocked):
