@@ -15,6 +15,7 @@ import numpy as np
 
 from ...core.byline import Byline
 from ...core.errors import InputError
+from ...core.wording import counted
 from ...warehouse.history.tombstones import DELETED
 from ...warehouse.provenance import Origin, Provenance, Unread, interned
 from ...warehouse.schema import digest
@@ -34,6 +35,7 @@ from ..measuring import chars_of, digest_of
 from ..reading import ReadOptions, as_wholes, kinds
 from ..reading.documents import Read, Unfinished
 from ..reading.fingerprints import Unchanged
+from ..reading.options import DAMAGED
 from .ledger import Bookkeeper
 from .listing import (
     Containers,
@@ -43,7 +45,7 @@ from .listing import (
     is_spared,
 )
 from .plan import Plan, Reader, with_digest
-from .pruning import gone_from, without_large_losses
+from .pruning import FileId, gone_from, without_large_losses
 
 _BYTES_PER_FINGERPRINT = 20  # of the files to read, from which the stored ones are loaded
 _FEW_FILES = 400  # new ones that are looked up one by one
@@ -389,6 +391,7 @@ class FilePlan(Plan):
         missing = {file for path in self._paths for file in gone_from(path, *known, self.report)}
         gone = [name for name, file in origins.items() if file in missing or self._has_left(name)]
         if not self._options.accept_loss:
+            gone = self._without_the_doubtful(gone, missing)
             safe = dict.fromkeys(filter(self._is_held_elsewhere, gone))
             lost = [name for name in gone if name not in safe]
             scope = self._paths, self._reading.prefix
@@ -399,6 +402,23 @@ class FilePlan(Plan):
             self.listing.drop(name)
         self._has_pruned = bool(gone)
         yield from self._read([file for file in self._files if file.name in earlier and file.path])
+
+    def _without_the_doubtful(self, gone: list[str], missing: set[FileId]) -> list[str]:
+        """A record whose file is gone may have moved to one that came cut short."""
+        failures = ((file, one) for file, some in self._failures.items() for one in some)
+        damaged = (f for f, one in failures if one.name == f and one.cause.startswith(DAMAGED))
+        if not (file := min(damaged, default=None)):
+            return gone
+        origins = ((name, one) for name in gone for one in self._stored[name].provenance[-1:])
+        kept = {
+            name for name, one in origins if one[:2] in missing and not name.startswith(one.file)
+        }
+        if kept:
+            self.report.notes.append(
+                f"Did not prune {counted(len(kept), 'document')} that the damaged {file!r} may "
+                "hold. Get it again, or add --accept-loss."
+            )
+        return [name for name in gone if name not in kept]
 
     def _is_held_elsewhere(self, name: str) -> bool:
         """Whether another file, as it is now, has the same text of a record."""

@@ -97,6 +97,9 @@ def too_large(limit: int) -> Unreadable:
     return Unreadable(f"is over the limit of {limit // MB:,} MB. Split it into parts.")
 
 
+DAMAGED = "is damaged"  # how such a cause opens
+
+
 def damaged(kind: str, error: object) -> Unreadable:
     detail = " ".join(str(error).split())[:160].rstrip(".") or type(error).__name__
-    return Unreadable(f"is damaged, or is not {kind} ({detail})")
+    return Unreadable(f"{DAMAGED}, or is not {kind} ({detail})")

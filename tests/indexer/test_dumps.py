@@ -80,6 +80,20 @@ def test_a_new_dump_may_have_a_name_that_sorts_before_the_old_one(store, were_bo
     assert were_both_there or (report.removed, report.unchanged, report.outdated) == (1, 29, 0)
 
 
+def test_a_part_that_came_cut_short_prunes_none_of_its_pages(store):
+    Path("dumps").mkdir()
+    some = [page(number, f"{SENTENCE} {number}") for number in range(9)]
+    old = Path(saved("dumps/may.xml", wiki(*some)))
+    store.index("dumps")
+    old.unlink()
+    saved("dumps/june-1.xml", wiki(*some[:6]))
+    saved("dumps/june-2.xml.bz2", bz2.compress(wiki(*some[7:]))[:-30])
+    report = store.index("dumps", prune=True)
+    assert report.removed == 0 and "3 documents" in report.notes[0]
+    saved("dumps/june-2.xml.bz2", bz2.compress(wiki(*some[7:])))
+    assert store.index("dumps", prune=True).removed == 1
+
+
 def test_a_wiki_gives_its_articles():
     dump = wiki(
         page(
