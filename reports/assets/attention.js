@@ -17,15 +17,27 @@ const isDisguised = (passage) => passage.disguises.length && !passage.dismissal 
 const unreadLink = (number) => Object.assign(element("a", "", element("bdi", "", DATA.unread[number].name)), { href: `#unread-${number + 1}` });
 const finding = (title, detail) => element("li", "", element("span", "", ...title), " ", element("span", "muted", detail));
 
-/** Two of the class are one line, with the share of each. */
+/** By word, whether a source that is no submission has it. Two who copy one book have not colluded. */
+function inPublished(view, { off }) {
+  const flags = new Uint8Array(view.matches.reduce((most, { whole }) => Math.max(most, stop(whole)), 0));
+  for (const { whole } of view.matches) {
+    if (!view.sources[whole.source].isSubmission && !off.includes(whole.source)) claim(flags, whole);
+  }
+  return flags;
+}
+
+/** Two of the class are one line, with the share of each that no published source explains. */
 function sharingLines() {
   const pairs = new Map();
   DATA.views.forEach((view, number) => {
     const taken = standing(number).filter((one) => one.counted && !one.common && !one.excused && view.sources[one.source].isSubmission);
+    const explained = inPublished(view, reviewOf(number));
     for (const [source, passages] of Map.groupBy(taken, (one) => view.sources[one.source])) {
+      const words = sum(passages.map((one) => claim(explained, one)));
+      if (words < view.minWordsAlone) continue;
       const key = source.peer === null ? `${number} ${source.key}` : [number, source.peer].sort().join();
       if (!pairs.has(key)) pairs.set(key, { number, source, shares: [] });
-      pairs.get(key).shares.push(shareOf(view, passages));
+      pairs.get(key).shares.push(words / view.words);
     }
   });
   return [...pairs.values()]

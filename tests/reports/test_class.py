@@ -142,6 +142,21 @@ def test_everyone_has_a_page_and_the_overview_follows_the_review(visit, axe):
     )
 
 
+def test_two_who_copy_one_book_are_no_pair(visit):
+    book = prose("long book", 200)
+    essay = f"{book} Yours, a friend."
+    run(
+        "check",
+        write("two", {"a.txt": essay, "b.txt": essay}),
+        "--peers",
+        "--html",
+        "two.html",
+        "--against",
+        write("shelf", {"book.txt": book}),
+    )
+    expect(visit("two.html").locator("[data-list=sharing]")).to_be_hidden()
+
+
 def test_two_tabs_merge_and_the_review_outlives_a_check_with_a_late_essay(visit, axe):
     one, other = (open_student(visit("out/index.html"), "Ann") for _ in range(2))
     one.get_by_label("Remarks").fill("From the first tab")
