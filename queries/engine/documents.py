@@ -23,7 +23,6 @@ from ...core.outline import Section, sections_of
 from ...core.packed import Packed
 from ...core.searching import gather
 from ...indexer.analysis import Analysed, Analysis, Stems, detect_language, stems_in, word_offsets
-from ...indexer.analysis.characters import code_points
 from ...indexer.analysis.lengths import Ruler, word_lengths
 from ...indexer.analysis.letters import Letters
 from ...indexer.document import AFTER_PAGES, Document, end_of_pages
@@ -86,9 +85,11 @@ class _Document(Analysed):
 
     @cached_property
     def _line_ends(self) -> Ints:
-        points = code_points(self.text)
-        line_feeds = points == ord("\n")
-        return np.flatnonzero(line_feeds | (points == ord("\r")) & ~np.roll(line_feeds, -1))
+        points = np.frombuffer(self.text.encode("latin-1", "replace"), np.uint8)  # a byte each
+        is_end = points == ord("\n")
+        if "\r" in self.text:
+            is_end |= (points == ord("\r")) & ~np.roll(is_end, -1)
+        return np.flatnonzero(is_end)
 
 
 class StoredDocument(_Document):

@@ -63,7 +63,9 @@ def align(
         return [one for one in matches if query.ruler.length(*one.box[:2]) >= min_words]
 
     chosen = long_enough(scheduled(bitext, proposals))
-    copies = long_enough(scheduled(bitext, [one for one in proposals if one.is_copy]))
+    copies = []
+    if not all(one.is_copy for one in chosen):  # only a looser match holds copies
+        copies = long_enough(scheduled(bitext, [one for one in proposals if one.is_copy]))
     return [_named(bitext, _with_copies(one, copies)) for one in chosen]
 
 

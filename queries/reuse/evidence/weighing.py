@@ -5,14 +5,14 @@ subject share only the common ones: its names, its terms, and what every such ac
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ....core.intervals import share_of
-from ....core.kernel import Floats, Hashes, Ints
+from ....core.kernel import Flags, Floats, Hashes, Ints
 from ....core.searching import look_up
 from ...engine.documents import Source
 from ..alignment import Alignment
@@ -37,6 +37,31 @@ class _Shared(NamedTuple):
     lasts: Ints
     in_source: Ints
     of_query: int  # how many the query's side has in all
+
+
+class _Case(NamedTuple):
+    """A match, and what is known of each shared phrase before any other document is asked."""
+
+    found: Found
+    shared: _Shared
+    is_sure: Flags
+    is_rare: Flags
+    is_stock: Flags
+    is_named: Flags
+
+    def credit(self, worths: Floats | float) -> float:
+        """It never falls as the worths rise."""
+        return self._share(np.where(self.is_stock, 0, np.maximum(worths, self.is_rare)))
+
+    def credit_alone(self) -> float:
+        return self._share(np.ones(len(self.shared.keys)))
+
+    def _share(self, worths: Floats) -> float:
+        standard, shared = _standard(self.found.match), self.shared
+        phrases = len(shared.keys) + standard.prior + standard.sparseness * shared.of_query
+        worths = np.where(self.is_named, standard.name * np.minimum(worths, 1), worths)
+        total = np.maximum(worths, self.is_sure).sum() + standard.prior
+        return min(1, float(total) / phrases / standard.full)
 
 
 class Scales:
@@ -67,15 +92,18 @@ class Scales:
 
     def credits(self, found: Sequence[Found]) -> list[tuple[float, float]]:
         """The share of its score that each keeps: by its two texts alone, and in the warehouse."""
-        credits, by_language = [(1.0, 1.0)] * len(found), defaultdict[str, list[int]](list)
+        credits, by_language = [(1.0, 1.0)] * len(found), defaultdict[str, dict[int, _Case]](dict)
         for at, one in enumerate(found):
-            if not _is_sure(self._query, one.match):
-                by_language[one.source.language].append(at)
-        for language, some in by_language.items():
-            shared = [_shared(self._query, found[at]) for at in some]
-            worths = self._worths(language, [found[at] for at in some], shared)
-            for at, phrases, each in zip(some, shared, worths, strict=True):
-                credits[at] = self._credit(found[at], phrases, each)
+            if _is_sure(self._query, one.match):
+                continue
+            if not (case := self._case(one)):
+                credits[at] = 0, 0
+            elif case.credit(0) < 1:  # or else no document could change it
+                by_language[one.source.language][at] = case
+        for language, cases in by_language.items():
+            kept = self._in_background(language, list(cases.values()))
+            for (at, case), credit in zip(cases.items(), kept, strict=True):
+                credits[at] = case.credit_alone(), credit
         return credits
 
     def _is_enough(self, one: Found, credit: float, searched_words: int = 0) -> bool:
@@ -85,59 +113,57 @@ class Scales:
         needed = threshold(len(self._query) * max(len(source), searched_words))
         return credit >= SETTINGS.least_credit and match.score * credit >= needed
 
-    def _worths(self, language: str, found: list[Found], shared: list[_Shared]) -> Iterator[Floats]:
-        """As against the phrases around them, so that a larger warehouse doubts no more."""
-        background = self._background
-        if not background.documents:
-            yield from (np.ones(len(one.keys)) for one in shared)
-            return
-        margin, context = self._lengths.reprint_margin, self._lengths.context
-        keys = [
-            keys
-            for f, s in zip(found, shared, strict=True)
-            for keys in (s.keys, _sample(f, context))
-        ]
-        counts = background.of_phrases(language, keys)
-        terms = [one.source.terms[_around(one, margin)] for one in found]
-        runs = background.of_runs(terms, self._lengths.run)
-        is_query_in = background.holds(self._query)
-        for at, (one, phrases) in enumerate(zip(found, shared, strict=True)):
-            uncounted = int(not background.holds(one.source))
-            documents = counts[2 * at] + uncounted - is_query_in
-            if share_of(runs[at] >= SETTINGS.few) >= SETTINGS.reprinted:
-                yield np.ones(len(documents))
-                continue
-            reprints = runs[at][min(margin, one.match.source_start) + phrases.in_source]
-            reprints += uncounted - (is_query_in and one.match.is_copy)
-            reprints = np.where(reprints < SETTINGS.few, np.maximum(1, reprints), 1)
-            around = _worth(counts[2 * at + 1] + uncounted)
-            usual = around.mean() if len(around) else 1
-            yield np.minimum(_worth(documents / reprints) / usual, SETTINGS.most_worth)
-
-    def _credit(self, one: Found, shared: _Shared, worths: Floats) -> tuple[float, float]:
+    def _case(self, one: Found) -> _Case | None:
+        """None if it shares only names and terms."""
         query, (source, match), box = self._query, one, one.match.box
         is_name = names(query, source.language, box.in_query)
         if not match.is_copy and not has_wording(query, source, box, is_name):
-            return 0, 0
-        terms = query.terms[box.in_query], source.terms[box.in_source]
+            return None
+        shared, terms = (
+            _shared(query, one),
+            (query.terms[box.in_query], source.terms[box.in_source]),
+        )
         words = box.query_start + shared.firsts
         is_sure = (
             in_shared_runs(*terms, self._lengths.sure_run)[shared.firsts] | self._held.works[words]
         )
         is_rare = in_shared_runs(*terms, self._lengths.rare_run)[shared.firsts]
-        worths = np.where(self._held.phrases[words], 0, np.maximum(worths, is_rare))
         is_named = is_name[shared.firsts] | is_name[shared.lasts]
         if match.is_copy and is_sentence(query, source.language, box):
             is_named[:] = False
-        standard = _standard(match)
-        phrases = len(shared.keys) + standard.prior + standard.sparseness * shared.of_query
+        return _Case(one, shared, is_sure, is_rare, self._held.phrases[words], is_named)
 
-        def credit(worths: Floats) -> float:
-            worths = np.where(is_named, standard.name * np.minimum(worths, 1), worths)
-            total = np.maximum(worths, is_sure).sum() + standard.prior
-            return min(1, float(total) / phrases / standard.full)
-
-        return credit(np.ones(len(worths))), credit(worths)
+    def _in_background(self, language: str, cases: list[_Case]) -> list[float]:
+        """A phrase is held against those around it, so that a larger warehouse doubts no more."""
+        background, context = self._background, self._lengths.context
+        if not background.documents:
+            return [one.credit(1) for one in cases]
+        keys = [some for one in cases for some in (one.shared.keys, _sample(one.found, context))]
+        counts, is_query_in = background.of_phrases(language, keys), background.holds(self._query)
+        credits, doubted = [], {}
+        for at, one in enumerate(cases):
+            uncounted = int(not background.holds(one.found.source))
+            documents = counts[2 * at] + uncounted - is_query_in
+            around = _worth(counts[2 * at + 1] + uncounted)
+            usual = float(around.mean()) if len(around) else 1
+            # Reprints are costly to count, and can only raise this.
+            credits.append(one.credit(np.minimum(_worth(documents) / usual, 1)))
+            if credits[at] < 1:
+                doubted[at] = documents, usual
+        margin = self._lengths.reprint_margin
+        terms = [cases[at].found.source.terms[_around(cases[at].found, margin)] for at in doubted]
+        runs = background.of_runs(terms, self._lengths.run) if doubted else []
+        for (at, (documents, usual)), holders in zip(doubted.items(), runs, strict=True):
+            one, (source, match) = cases[at], cases[at].found
+            if share_of(holders >= SETTINGS.few) >= SETTINGS.reprinted:
+                credits[at] = one.credit(1)
+                continue
+            reprints = holders[min(margin, match.source_start) + one.shared.in_source]
+            reprints += int(not background.holds(source)) - (is_query_in and match.is_copy)
+            reprints = np.where(reprints < SETTINGS.few, np.maximum(1, reprints), 1)
+            worths = np.minimum(_worth(documents / reprints) / usual, SETTINGS.most_worth)
+            credits[at] = one.credit(worths)
+        return credits
 
 
 def _standard(match: Alignment) -> Standard:

@@ -28,7 +28,7 @@ _FREE_PAIRS = 1e6  # of words, up to which the threshold does not grow
 def explained(query: Source, matches: Sequence[Alignment]) -> Flags:
     """The words that need no search by meaning: copies, and the inside of long matches."""
     size, inside = len(query), query.ruler.scaled(SETTINGS).inside
-    margins = [inside * (one.kind != "verbatim") for one in matches]
+    margins = [0 if one.kind == "verbatim" else inside for one in matches]
     spans = [
         (one.query_start + m, one.query_end - m) for one, m in zip(matches, margins, strict=True)
     ]

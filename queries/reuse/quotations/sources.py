@@ -145,10 +145,11 @@ def _chosen(candidates: list[list[Original]]) -> list[Original | None]:
     leading = list(map(_leading, candidates))
     uses = Counter(doc_id for some in leading for doc_id in {one.source.doc_id for one in some})
 
-    def merit(one: Original) -> tuple[bool, int]:
-        return not one.is_quoted(), uses[one.source.doc_id]
+    def best(equals: list[Original]) -> Original:
+        by_use = sorted(equals, key=lambda one: -uses[one.source.doc_id])
+        return next((one for one in by_use if not one.is_quoted()), by_use[0])
 
-    return [max(some, key=merit) if some[1:] else next(iter(some), None) for some in leading]
+    return [best(some) if some[1:] else next(iter(some), None) for some in leading]
 
 
 def _leading(candidates: list[Original]) -> list[Original]:
