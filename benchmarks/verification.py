@@ -18,9 +18,9 @@ import harness
 from echoline.queries.style.authorship.confidence import (
     CandidateWeights,
     Chances,
+    ConfidenceWeights,
     GuessWeights,
     KindWeights,
-    Weights,
     chances,
     signs,
 )
@@ -74,7 +74,7 @@ def origin(case: Case) -> str:
     return "stranger" if case.truth is None else "known"
 
 
-def decision_weights(some: Sequence[Case]) -> Weights:
+def decision_weights(some: Sequence[Case]) -> ConfidenceWeights:
     kind, candidate, guess = [], [], []
     for case in some:
         values, by = signs(case.evidence), origin(case)
@@ -84,7 +84,7 @@ def decision_weights(some: Sequence[Case]) -> Weights:
         if by == "known":
             is_right = case.evidence.scores.argmax() == case.truth
             guess.append((case, by, values.guess, is_right, SHARES[by]))
-    return Weights(
+    return ConfidenceWeights(
         KindWeights(*fitted(kind)),
         CandidateWeights(*fitted(candidate)),
         GuessWeights(*fitted(guess)),

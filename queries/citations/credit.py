@@ -8,7 +8,7 @@ from ...indexer.analysis import Analysed
 from .citations import Citation
 from .layout import SETTINGS
 from .references import ReferenceLists
-from .sections import CitedWords, Sections
+from .sections import CitedWords, CreditSections
 from .targets import Targets
 
 
@@ -17,7 +17,7 @@ class Credit:
 
     def __init__(self, query: Analysed, references: ReferenceLists | None = None) -> None:
         self.targets = Targets(query.text, references)
-        self._ruler, self._sections = query.ruler, Sections(query, self.targets)
+        self._ruler, self._sections = query.ruler, CreditSections(query, self.targets)
 
     def length(self, start: int, end: int) -> float:
         """In words of English, of which a Chinese character is less than one."""

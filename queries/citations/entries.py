@@ -8,7 +8,7 @@ from .layout import SETTINGS
 from .shapes import shaper
 
 
-class Likeness(IntEnum):
+class EntryLikeness(IntEnum):
     NONE = 0
     FAINT = 1  # it has some part of one, or is a subheading, which is enough between two entries
     ADDRESS = 2  # a link alone, which is enough straight after an entry or the heading
@@ -51,11 +51,11 @@ _OPENING = 80  # characters in which the first authors show
 _WIDEST_NAME = 20  # characters of an author, with initials and marks
 
 
-def entry_at(lines: Sequence[str], at: int) -> tuple[Likeness, int]:
+def entry_at(lines: Sequence[str], at: int) -> tuple[EntryLikeness, int]:
     """The likeness of what a line opens, and the number of lines that this takes."""
     line = lines[at].strip()
     if not line or len(line) > SETTINGS.longest_authors:
-        return Likeness.NONE, 1
+        return EntryLikeness.NONE, 1
     entry, length = _shape(line), len(line)
     best = _likeness(entry, length), 1
     if not _opens(entry) and not _label(line):
@@ -86,7 +86,7 @@ def is_one_entry(lines: Sequence[str]) -> bool:
     if not all(0 < len(line.strip()) <= SETTINGS.widest_line for line in lines):
         return False
     text = " ".join(map(str.strip, lines))
-    return _likeness(_shape(text), len(text)) >= Likeness.ODD
+    return _likeness(_shape(text), len(text)) >= EntryLikeness.ODD
 
 
 def has_authors(line: str) -> bool:
@@ -138,26 +138,28 @@ def _continues(entry: str, line: str, form: str) -> bool:
     return not _reads_as_prose(form) and any(letter in form for letter in marks)
 
 
-def _likeness(entry: str, length: int) -> Likeness:
+def _likeness(entry: str, length: int) -> EntryLikeness:
     if _is_too_long(entry, length):
-        return Likeness.NONE
+        return EntryLikeness.NONE
     if _ADDRESS.fullmatch(entry):
-        return Likeness.ADDRESS
+        return EntryLikeness.ADDRESS
     entry = entry.replace("I.w", "Iw")  # C. elegans
     date, is_authored = _DATE.search(entry), bool(_AUTHOR.match(entry))
     is_prose = _reads_as_prose(entry)
     if date and _opens(entry) and (is_authored or not is_prose) and _is_regular(entry, date):
-        return Likeness.SURE
+        return EntryLikeness.SURE
     fields = [part.count("w") for part in entry.split(".") if part]
     # Prose that is added to an entry comes last, where a journal or a publisher would.
     if not fields or sum(fields) > SETTINGS.odd_words or _ends_in_prose(entry):
-        return Likeness.NONE
+        return EntryLikeness.NONE
     if date and _opens(entry):
-        return Likeness.ODD
+        return EntryLikeness.ODD
     is_signed = is_authored and _authors(entry).endswith(".")
     is_located = entry.rstrip(".").endswith(("9-9", "9:9", "(Y)"))
     is_brief = not is_prose and len(_WORD.findall(entry)) <= SETTINGS.field_words
-    return Likeness.FAINT if date or is_signed or is_located or is_brief else Likeness.NONE
+    return (
+        EntryLikeness.FAINT if date or is_signed or is_located or is_brief else EntryLikeness.NONE
+    )
 
 
 def _is_regular(entry: str, date: re.Match[str]) -> bool:

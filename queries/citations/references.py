@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ...core.intervals import Span
 from ...core.outline import Section, listed_references
-from .entries import MARKER, Likeness, entry_at, has_authors, is_one_entry
+from .entries import MARKER, EntryLikeness, entry_at, has_authors, is_one_entry
 from .headings import headings
 from .layout import SETTINGS
 
@@ -32,7 +32,7 @@ _YEAR = re.compile(r"[12]\d{3}")
 class _Item(NamedTuple):
     first: int  # line
     stop: int
-    likeness: Likeness
+    likeness: EntryLikeness
 
 
 def reference_entries(text: str) -> list[Span]:
@@ -81,9 +81,9 @@ class _Lines:
         """With no heading, entries must have authors too: a timeline has dates."""
         sure = 0
         for item in islice(self._items(at), (1 + SETTINGS.vouched) * SETTINGS.unheaded_entries):
-            if item.likeness < Likeness.ODD or not self._has_authors(item):
+            if item.likeness < EntryLikeness.ODD or not self._has_authors(item):
                 return False
-            sure += item.likeness == Likeness.SURE
+            sure += item.likeness == EntryLikeness.SURE
             if sure == SETTINGS.unheaded_entries:
                 return True
         return False
@@ -95,7 +95,7 @@ class _Lines:
                 break
             if has_authors(self._lines[line]):
                 likeness, size = self._entry_at(line)
-                if likeness >= Likeness.ODD and self._is_blank(line + size, at):
+                if likeness >= EntryLikeness.ODD and self._is_blank(line + size, at):
                     at = line
         return at
 
@@ -108,14 +108,14 @@ class _Lines:
             likeness, size = self._entry_at(at)
             if not self._is_blank(at, at + 1):
                 yield _Item(at, at + size, likeness)
-            is_next_link = likeness == Likeness.ADDRESS and self._is_blank(last, at)
+            is_next_link = likeness == EntryLikeness.ADDRESS and self._is_blank(last, at)
             at += size
-            if likeness >= Likeness.ODD or is_next_link:
+            if likeness >= EntryLikeness.ODD or is_next_link:
                 last = at
 
     def _rejoined(self, items: list[_Item]) -> list[_Item]:
         """What stands between two wrapped entries may be the rest of one, or the start of one."""
-        firm = [at for at, item in enumerate(items) if item.likeness >= Likeness.ODD]
+        firm = [at for at, item in enumerate(items) if item.likeness >= EntryLikeness.ODD]
         joined = list(items)
         for before, after in pairwise(firm):
             if all(item.likeness for item in items[before:after]) or not self._has_authors(
@@ -125,24 +125,26 @@ class _Lines:
             for first, last in ((before + 1, after - 1), (before, after - 1), (before + 1, after)):
                 if is_one_entry(self._lines[items[first].first : items[last].stop]):
                     for at in range(before + 1, after):
-                        joined[at] = items[at]._replace(likeness=Likeness.FAINT)
+                        joined[at] = items[at]._replace(likeness=EntryLikeness.FAINT)
                     break
         return joined
 
     def _listed(self, items: list[_Item], is_headed: bool) -> list[_Item]:
         """Prose parts a list into runs. In each, the sure entries vouch for the others."""
         listed = []
-        for _, some in groupby(items, lambda item: item.likeness > Likeness.NONE):
+        for _, some in groupby(items, lambda item: item.likeness > EntryLikeness.NONE):
             run = list(some)
-            is_first = is_headed and run[0] == items[0] and run[0].likeness > Likeness.NONE
-            firm = [at for at, item in enumerate(run) if item.likeness >= Likeness.ODD]
+            is_first = is_headed and run[0] == items[0] and run[0].likeness > EntryLikeness.NONE
+            firm = [at for at, item in enumerate(run) if item.likeness >= EntryLikeness.ODD]
             if not is_first and not any(self._has_authors(run[at]) for at in firm):
                 continue
             first, stop = 0 if is_first else firm[0], firm[-1] + 1 if firm else 0
-            while stop < len(run) and run[stop].likeness == Likeness.ADDRESS:
+            while stop < len(run) and run[stop].likeness == EntryLikeness.ADDRESS:
                 stop += 1
             run = run[first:stop]
-            sure = [item for item in run if item.likeness in (Likeness.SURE, Likeness.ADDRESS)]
+            sure = [
+                item for item in run if item.likeness in (EntryLikeness.SURE, EntryLikeness.ADDRESS)
+            ]
             listed += run if len(run) - len(sure) <= SETTINGS.vouched * len(sure) else sure
         return listed
 

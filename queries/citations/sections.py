@@ -39,7 +39,7 @@ class _Seam(NamedTuple):
     char: int
 
 
-class Section:
+class CreditSection:
     """What is quoted and cited between two seams, in words of the whole text."""
 
     def __init__(
@@ -65,40 +65,40 @@ class Section:
         return [scope for scope in near if scope.stop > start]
 
 
-class Sections:
+class CreditSections:
     """Threads may share it: whichever of them reads a section, it is the same."""
 
     def __init__(self, query: Analysed, targets: Targets) -> None:
         self._targets = targets
         self._lists, self._blocks = ListItems(query.text), len(query) // SETTINGS.section_words
         self._ends = first, last = _Seam(0, 0), _Seam(len(query), len(query.text))
-        self._whole: tuple[Section] | None = None
+        self._whole: tuple[CreditSection] | None = None
         if self._blocks < SETTINGS.fewest_sections:
-            self._whole = (Section(query, first, last, self._lists, self._targets),)
+            self._whole = (CreditSection(query, first, last, self._lists, self._targets),)
             return
         # A document keeps its credit, so holding the document itself would leave both to the
         # garbage collector. The copy shares the offsets, once they have been asked for.
         query.offsets(slice(0, 0))
         self._query = copy(query)
         self._seams: dict[int, _Seam | None] = {0: first, self._blocks: last}
-        self._read: dict[int, Section] = {}
+        self._read: dict[int, CreditSection] = {}
 
-    def around(self, start: int, end: int) -> Sequence[Section]:
+    def around(self, start: int, end: int) -> Sequence[CreditSection]:
         """Those that hold some words, in order."""
         if not self._whole and start <= 0 and end >= len(self._query):
             self._whole = (
-                Section(self._query, *self._ends, self._lists, self._targets),
+                CreditSection(self._query, *self._ends, self._lists, self._targets),
             )  # it needs no seams
         return self._whole or list(self._around(start, end))
 
-    def _around(self, start: int, end: int) -> Iterator[Section]:
+    def _around(self, start: int, end: int) -> Iterator[CreditSection]:
         block = min(max(start, 0) // SETTINGS.section_words, self._blocks - 1)
         while not (first := self._seam(block)) or (block and first.word > start):
             block -= 1
         for following in range(block + 1, self._blocks + 1):
             if stop := self._seam(following):
                 if block not in self._read:
-                    self._read[block] = Section(
+                    self._read[block] = CreditSection(
                         self._query, first, stop, self._lists, self._targets
                     )
                 yield self._read[block]

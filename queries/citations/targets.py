@@ -36,7 +36,7 @@ _OPENING = re.compile(r"[^\W\d]{2}[^.(\d]{0,40}")
 _NOTE = 300  # characters that are read of one
 
 
-class Work(NamedTuple):
+class CitedWork(NamedTuple):
     """Enough to tell that two texts cite the same, in whichever style."""
 
     author: str  # the first, folded
@@ -71,7 +71,7 @@ class Targets:
         names = cited_names(self.text, citation) or names_in(self.text[slice(*citation[:2])])
         return bool(names) and folded(names[0]) in self._authors
 
-    def works(self, citation: Citation) -> set[Work]:
+    def works(self, citation: Citation) -> set[CitedWork]:
         """Those that it names, or that its numbers stand for. Empty if that is not known."""
         if citation.form in (Form.NUMBER, Form.ROUND_NUMBER):
             places = (self._labels.get(n) or self._listed.get(n) for n in self._numbers(citation))
@@ -83,7 +83,7 @@ class Targets:
             names = cited_names(self.text, citation) if citation.narrative else []
             parts = re.split("[;；]| (?:cited|quoted|qtd\\.) in ", " ".join([*names, mark]))
         return {
-            Work(folded(names[0]), year[0] if (year := _YEAR.search(part)) else "")
+            CitedWork(folded(names[0]), year[0] if (year := _YEAR.search(part)) else "")
             for part in parts
             if (names := names_in(part))
         }

@@ -281,7 +281,7 @@ def _fetch(segment: Segment, slot: int) -> tuple[FetchedVocabulary, Ints]:
     return FetchedVocabulary(columns), ids.astype(np.uint32)
 
 
-class Stretch(StoredDocument):
+class DocumentSlice(StoredDocument):
     """Some words of a long document, as a text of their own that costs only their size."""
 
     def __init__(self, whole: StoredDocument, first: int, stop: int) -> None:

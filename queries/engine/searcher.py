@@ -23,7 +23,7 @@ from ...warehouse.storage import Root
 from .documents import StoredDocument, recent
 from .reader import SegmentReader
 from .shards import LOCAL, Shards
-from .share import Share
+from .share import LocalReaders
 
 Made = TypeVar("Made")
 # By reader, its own arguments. One with None, or whose place is no key, is passed over.
@@ -313,8 +313,8 @@ def _together(
     return work(searcher.kept(_share, tuple(places)), *shared)
 
 
-def _share(searcher: Searcher, places: tuple[int, ...]) -> Share:
-    return Share({at: searcher.readers[at] for at in sorted(places)})
+def _share(searcher: Searcher, places: tuple[int, ...]) -> LocalReaders:
+    return LocalReaders({at: searcher.readers[at] for at in sorted(places)})
 
 
 def _known(ids: Ids) -> Ints:

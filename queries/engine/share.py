@@ -17,7 +17,7 @@ Row = tuple[int | NDArray[Any] | Packed, ...]
 Rows = Callable[..., Iterable[Row]]
 
 
-class Share:
+class LocalReaders:
     def __init__(self, readers: Mapping[int, SegmentReader]) -> None:
         """By their places in the searcher, in ascending order."""
         self.readers = readers

@@ -8,7 +8,7 @@ import pytest
 import echoline
 from echoline.queries.reuse.alignment import Alignment
 from echoline.queries.reuse.passages.methods import DETECTORS, Detector
-from echoline.queries.reuse.retrieval.seeds import Seeds
+from echoline.queries.reuse.retrieval.seeds import CandidateSeeds
 from support import A, B, prose
 
 QUERY = f"{prose(1, 30)} {A} {prose(2, 200)} {B}"
@@ -87,7 +87,9 @@ def test_a_match_made_by_hand_needs_no_crowd(store):
 
 def test_a_method_plugs_in_at_one_place(store, monkeypatch):
     def shortest(text, searcher, noisy):
-        return Seeds({min(searcher.numbers.tolist(), key=lambda n: searcher.sizes[n]): None})
+        return CandidateSeeds(
+            {min(searcher.numbers.tolist(), key=lambda n: searcher.sizes[n]): None}
+        )
 
     def opening(query, source, language, **_):
         return [Alignment(0, 12, 0, len(source), "edited", 1.0)]

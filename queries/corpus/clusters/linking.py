@@ -9,7 +9,7 @@ import numpy as np
 
 from ....core.intervals import covered, share_of
 from ....core.kernel import Ints
-from ...engine.documents import StoredDocument, Stretch
+from ...engine.documents import DocumentSlice, StoredDocument
 from ...engine.reader import LAST
 from ...reuse.alignment import Box, align
 from ...reuse.alignment.regions import regions
@@ -62,7 +62,7 @@ class PassageLinker:
         for doc_id, some in seeds.items():
             source = searcher.document(doc_id)
             for region in regions(some, Box(0, len(query), 0, len(source))):
-                texts = Stretch(query, *region[:2]), Stretch(source, *region[2:])
+                texts = DocumentSlice(query, *region[:2]), DocumentSlice(source, *region[2:])
                 for one in align(
                     *texts, source.language, min_words=self.min_words, noisy=searcher.extras.noisy
                 ):

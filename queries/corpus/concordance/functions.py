@@ -37,7 +37,7 @@ _WIDEST = 1000  # words on each side of a collocate's pattern
 _LONGEST = 100  # words of an n-gram, each of which costs a step at every place
 
 
-class Part(NamedTuple):
+class CountingPart(NamedTuple):
     number: int
     parts: int
 
@@ -128,7 +128,7 @@ def frequency_parts(
     within: str,
     by: str = "",
     among: Ids = (),
-) -> list[Part]:
+) -> list[CountingPart]:
     _ngrams(n, min_count, unit, within)
     groups = Groups.by(searcher, searcher.narrowed(among), by)
     return _parts(groups, n)
@@ -137,7 +137,7 @@ def frequency_parts(
 @sql_function("_frequencies", returns=_FREQUENCY)
 def frequencies(
     searcher: Searcher,
-    part: Part,
+    part: CountingPart,
     n: int,
     min_count: int,
     unit: str,
@@ -171,7 +171,7 @@ def contrast_parts(
     within: str,
     among: Ids = (),
     against: Ids = (),
-) -> list[Part]:
+) -> list[CountingPart]:
     _ngrams(n, min_count, unit, within)
     groups = _sides(searcher, among, against)
     here, there = groups.words
@@ -183,7 +183,7 @@ def contrast_parts(
 @sql_function("_contrasts", returns=_CONTRAST)
 def contrasts(
     searcher: Searcher,
-    part: Part,
+    part: CountingPart,
     n: int,
     min_count: int,
     unit: str,
@@ -217,9 +217,9 @@ def _ngrams(n: int, min_count: int, unit: str, within: str) -> Ngrams:
     return Ngrams(n, unit, is_sentence(within))
 
 
-def _parts(groups: Groups, n: int) -> list[Part]:
+def _parts(groups: Groups, n: int) -> list[CountingPart]:
     parts = parts_of(groups, n) if groups.searcher.readers else 0
-    return [Part(number, parts) for number in range(parts)]
+    return [CountingPart(number, parts) for number in range(parts)]
 
 
 def _sides(searcher: Searcher, among: Ids, against: Ids) -> Groups:

@@ -10,7 +10,7 @@ from ...engine.reader import SegmentReader
 from ...engine.searcher import Searcher
 from ...engine.udf import Columns
 from ..exact.forms import forms_in
-from ..exact.patterns import Hits, Pattern
+from ..exact.patterns import Pattern, PatternHits
 from ..exact.sentences import openers
 
 
@@ -37,7 +37,9 @@ def neighbours_of(searcher: Searcher, pattern: Pattern, span: int) -> Columns:
     }
 
 
-def _neighbours_in(reader: SegmentReader, hits: Hits, pattern: Pattern, span: int) -> pa.Table:
+def _neighbours_in(
+    reader: SegmentReader, hits: PatternHits, pattern: Pattern, span: int
+) -> pa.Table:
     segment, opens = reader.segment, np.empty(0, np.bool_)
     tokens, forms = forms_in(segment, pattern.forms)
     if pattern.in_sentence:

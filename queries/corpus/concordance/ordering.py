@@ -11,7 +11,7 @@ from ....core.kernel import Ints
 from ...engine.reader import SegmentReader
 from ...engine.searcher import Searcher
 from ..exact.forms import spell
-from ..exact.patterns import Hits
+from ..exact.patterns import PatternHits
 
 MATCH = 0  # the step that stands for the hit's own words
 _LEVELS = 10
@@ -29,7 +29,7 @@ def steps_of(sort: str) -> list[int]:
     return [int(one[1] or MATCH) * (-1 if one[2] == "l" else 1) for one in levels if one]
 
 
-def in_order(searcher: Searcher, found: list[Hits], places: Ints, steps: list[int]) -> Ints:
+def in_order(searcher: Searcher, found: list[PatternHits], places: Ints, steps: list[int]) -> Ints:
     """The hits of all readers by their words at each step, and then by place."""
     order = places.argsort(kind="stable")
     for step in reversed(steps if len(places) else []):
@@ -41,7 +41,7 @@ def in_order(searcher: Searcher, found: list[Hits], places: Ints, steps: list[in
     return order
 
 
-def _words_at(reader: SegmentReader, hits: Hits, step: int) -> pa.Array:
+def _words_at(reader: SegmentReader, hits: PatternHits, step: int) -> pa.Array:
     """Beyond the ends of a document, they are empty."""
     segment, (firsts, sizes) = reader.segment, hits
     if step != MATCH:

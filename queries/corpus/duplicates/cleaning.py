@@ -16,7 +16,7 @@ from ...engine.document_map import DocumentMap
 from ...engine.documents import StoredDocument
 from ...engine.searcher import Searcher
 from ...engine.work import batched
-from ..exact.grams import Wanted, blocks, grams_between
+from ..exact.grams import NgramQuery, blocks, grams_between
 from .functions import order_of_keeping
 from .holders import RUN
 
@@ -111,7 +111,7 @@ def _repeated(documents: DocumentMap, in_order: Ints, n: int) -> Ints:
     """The places, in order, of the n-grams that an earlier document has too."""
     ranks, found = np.argsort(in_order), [np.empty(0, np.int64)]
     for low, high in blocks(documents, n):
-        grams = grams_between(documents, Wanted(n, 2), low, high)
+        grams = grams_between(documents, NgramQuery(n, 2), low, high)
         firsts, holders = np.full(len(grams.ids), len(ranks)), ranks[grams.places >> 32]
         np.minimum.at(firsts, grams.ids, holders)
         found.append(grams.places[holders > firsts[grams.ids]].astype(np.int64))

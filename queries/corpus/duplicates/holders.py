@@ -15,7 +15,7 @@ from ....core.intervals import share_of
 from ....core.kernel import Flags, Hashes, Ints, kernel
 from ...engine.reader import SegmentReader
 from ...engine.searcher import Searcher
-from ...engine.share import Share
+from ...engine.share import LocalReaders
 from ...engine.work import Work
 from ...reuse.alignment.bitext import in_shared_runs
 from ...reuse.retrieval.repeats import Repeats, cell_and_mark, run_hashes, run_hashes_in
@@ -75,7 +75,7 @@ class Holders:
                     yield holder, share
 
 
-def _repeated_words(share: Share, repeats: Repeats) -> list[tuple[int, Ints]]:
+def _repeated_words(share: LocalReaders, repeats: Repeats) -> list[tuple[int, Ints]]:
     return [
         (at, _covered(repeats.starts(run_hashes_in(reader, RUN)), reader.segment.starts))
         for at, reader in share.readers.items()

@@ -27,11 +27,11 @@ UNITS = (*SPELLED, "stem")
 _LIGATURES = {point: normalise("NFKC", chr(point)) for point in range(0xFB00, 0xFB07)}
 _STEPPED_OVER = re.compile(rf"[-‐\s{INVISIBLE_PATTERN}]")
 _A_TO_Z = str.maketrans({chr(point): chr(point).lower() for point in range(ord("A"), ord("Z") + 1)})
-_MADE = WeakKeyDictionary[Segment, dict[str, "Forms"]]()
+_MADE = WeakKeyDictionary[Segment, dict[str, "UnitForms"]]()
 
 
 @dataclass(frozen=True, eq=False)
-class Forms:
+class UnitForms:
     """The columns have a row for each kind of token. Row 0 is the separator."""
 
     spellings: pa.Array
@@ -40,7 +40,7 @@ class Forms:
     own_tokens: Packed | None = None  # if its rows are not those of the vocabulary
 
 
-def forms_in(segment: Segment, unit: str) -> tuple[Packed, Forms]:
+def forms_in(segment: Segment, unit: str) -> tuple[Packed, UnitForms]:
     """The tokens, and what they are rows of."""
     made = _MADE.setdefault(segment, {})
     if unit not in made:
@@ -79,21 +79,23 @@ def _plain(word: str) -> str:
     return word.translate(_LIGATURES).replace("i\u0307", "i")
 
 
-def _stored(segment: Segment, unit: str) -> Forms:
+def _stored(segment: Segment, unit: str) -> UnitForms:
     # Copies, since a mapped file must be let go of when its segment is.
     terms = np.array(segment.mapped(VOCABULARY, "term_hash"))
     spellings = segment.column(VOCABULARY, unit)
     if unit != "word":
-        return Forms(spellings, np.array(segment.mapped(VOCABULARY, f"{unit}_hash")), terms)
+        return UnitForms(spellings, np.array(segment.mapped(VOCABULARY, f"{unit}_hash")), terms)
     # Most words are their own terms, whose hashes are stored.
     differs = pc.not_equal(spellings, segment.column(VOCABULARY, "term"))
     words = list(map(_plain, spellings.filter(differs).to_pylist()))
     hashes = terms.copy()
     hashes[np.array(differs)] = hash_words(words)
-    return Forms(pc.replace_with_mask(spellings, differs, pa.array(words, "string")), hashes, terms)
+    return UnitForms(
+        pc.replace_with_mask(spellings, differs, pa.array(words, "string")), hashes, terms
+    )
 
 
-def _cased(segment: Segment) -> Forms:
+def _cased(segment: Segment) -> UnitForms:
     """The index has no case, so the texts are read. A row is a word and one way to write it."""
     rows, words = forms_in(segment, "word")
     written = [pa.array([""], pa.large_string())]
@@ -110,7 +112,7 @@ def _cased(segment: Segment) -> Forms:
         for one in ways.dictionary.take(way).to_pylist()
     ]
     tokens = Packed.of(coded.indices.to_numpy()[1:].copy(), width_for(len(spellings)))
-    return Forms(pa.array(spellings, "string"), hash_words(spellings), words.terms[row], tokens)
+    return UnitForms(pa.array(spellings, "string"), hash_words(spellings), words.terms[row], tokens)
 
 
 def _as_written(text: str) -> pa.Array:

@@ -24,7 +24,7 @@ from ...engine.udf import Columns, batches, rows, sql_function
 from ...reuse.retrieval.runs import Runs
 from .edits import Edit, edits
 from .forms import SPELLED, as_lists, forms_in, forms_of
-from .grams import Bound, Wanted, blocks, grams_around, grams_between, holders, spell_ngrams
+from .grams import Bound, NgramQuery, blocks, grams_around, grams_between, holders, spell_ngrams
 from .longest import longest_matches
 from .patterns import Pattern
 from .repeats import Occurrence, maximal_repeats
@@ -54,7 +54,7 @@ _SCANNED_WORDS = 4
 
 
 class NgramBlock(NamedTuple):
-    wanted: Wanted
+    wanted: NgramQuery
     among: Ids
     low: Bound
     high: Bound | None
@@ -207,7 +207,7 @@ def ngram_blocks(
     within("n", n, 1)
     within("min_documents", min_documents, 1)
     one_of("unit", unit, SPELLED)
-    wanted = Wanted(n, min_documents, unit, is_sentence(scope))
+    wanted = NgramQuery(n, min_documents, unit, is_sentence(scope))
     if starting or holding:
         return [NgramBlock(wanted, among, [], None, starting, holding)]
     bounds = blocks(DocumentMap(searcher.narrowed(among)), n)

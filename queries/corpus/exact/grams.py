@@ -44,7 +44,7 @@ SETTINGS = BlockSettings()
 _WORD_CHARS = 10  # about what a word of an n-gram takes while it is spelled
 
 
-class Wanted(NamedTuple):
+class NgramQuery(NamedTuple):
     n: int
     min_documents: int
     unit: str = "term"
@@ -70,7 +70,7 @@ def blocks(document_map: DocumentMap, n: int) -> list[tuple[Bound, Bound | None]
 
 
 def grams_between(
-    document_map: DocumentMap, wanted: Wanted, low: Bound, high: Bound | None
+    document_map: DocumentMap, wanted: NgramQuery, low: Bound, high: Bound | None
 ) -> Grams:
     """The occurrences of the n-grams of a block that enough documents hold, or that recur."""
     own = zip(document_map.ordinals)
@@ -79,7 +79,7 @@ def grams_between(
 
 
 def grams_around(
-    document_map: DocumentMap, wanted: Wanted, starting: Pattern | None, holding: Pattern | None
+    document_map: DocumentMap, wanted: NgramQuery, starting: Pattern | None, holding: Pattern | None
 ) -> Grams:
     """Likewise for those that start with one pattern and hold another."""
     found, n = [], wanted.n
@@ -97,7 +97,7 @@ def grams_around(
     return _shared(document_map, places[is_whole], wanted)
 
 
-def _shared(document_map: DocumentMap, places: Ints, wanted: Wanted) -> Grams:
+def _shared(document_map: DocumentMap, places: Ints, wanted: NgramQuery) -> Grams:
     if wanted.in_sentence:
         places = places[_by_place(document_map, places, np.bool_, _is_inside, wanted.n)]
     for width in sorted({min(wanted.n, SETTINGS.opening), wanted.n}):
@@ -143,7 +143,7 @@ def _samples(reader: SegmentReader, n: int, stride: int) -> list[Bound]:
 
 
 def _between(
-    reader: SegmentReader, ordinals: Ints, wanted: Wanted, low: Bound, high: Bound | None
+    reader: SegmentReader, ordinals: Ints, wanted: NgramQuery, low: Bound, high: Bound | None
 ) -> Ints:
     segment, n = reader.segment, wanted.n
     order = segment.packed(SUFFIXES)

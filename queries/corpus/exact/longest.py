@@ -11,7 +11,7 @@ from ....core.searching import slot_at
 from ....warehouse.schema import SUFFIXES, TOKENS
 from ...engine.document_map import DocumentMap
 from ...engine.reader import SegmentReader
-from ...engine.share import Share
+from ...engine.share import LocalReaders
 from ...engine.suffix_index import SuffixIndex
 
 _WORTH_KEEPING = 16  # words of a match; shorter ones are compared again
@@ -29,7 +29,7 @@ def longest_matches(document_map: DocumentMap, terms: Hashes) -> tuple[Ints, Int
     return best, holder
 
 
-def _longest_in(share: Share, by_reader: list[Ints], terms: Hashes) -> tuple[Ints, Ints]:
+def _longest_in(share: LocalReaders, by_reader: list[Ints], terms: Hashes) -> tuple[Ints, Ints]:
     best, holder = np.zeros(len(terms), np.int64), np.full(len(terms), -1)
     _, places, which = np.unique(terms, return_index=True, return_inverse=True)
     for place, reader in share.readers.items():

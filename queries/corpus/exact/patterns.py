@@ -25,7 +25,7 @@ from ...engine.suffix_index import SuffixIndex
 from .forms import UNITS, form_of, forms_in
 from .sentences import in_one_sentence, is_sentence
 from .syntax import (
-    Choice,
+    Alternatives,
     Items,
     Slot,
     has_bare_bar,
@@ -44,7 +44,7 @@ _WILDCARD = re.compile(r"([*?])")
 _KEYS: WeakKeyDictionary[Segment, pa.Array] = WeakKeyDictionary()
 
 
-class Hits(NamedTuple):
+class PatternHits(NamedTuple):
     positions: Ints  # in order
     sizes: Ints  # in words
 
@@ -74,7 +74,7 @@ class Pattern:
         """The unit whose rows its slots allow."""
         return "word" if self.unit in _CODES else self.unit
 
-    def hits(self, searcher: Searcher) -> list[Hits]:
+    def hits(self, searcher: Searcher) -> list[PatternHits]:
         """By reader."""
         found = searcher.each(self._hits_in)
         if self.unit in _CODES or _count(found):
@@ -90,7 +90,7 @@ class Pattern:
     def _has_hits(self, text: str, searcher: Searcher) -> bool:
         return bool(_count(Pattern.of(text, self.unit).hits(searcher)))
 
-    def _hits_in(self, reader: SegmentReader) -> Hits:
+    def _hits_in(self, reader: SegmentReader) -> PatternHits:
         segment, automaton = reader.segment, _Automaton(self.items)
         rows = {slot: self._rows(segment, slot) for slot in automaton.rows}
         tokens, forms = forms_in(segment, self.forms)
@@ -113,7 +113,7 @@ class Pattern:
         kept = reader.searched[segment.starts.searchsorted(positions, "right") - 1]
         if self.in_sentence:
             kept[kept] = in_one_sentence(segment, positions[kept], words[kept])
-        return Hits(positions[kept], words[kept])
+        return PatternHits(positions[kept], words[kept])
 
     def _rows(self, segment: Segment, slot: Slot) -> Flags:
         _, forms = forms_in(segment, self.forms)
@@ -159,7 +159,7 @@ class _Automaton:
 
     def _entered(self, items: Items, after: set[int]) -> set[int]:
         for item in reversed(items):
-            if isinstance(item, Choice):
+            if isinstance(item, Alternatives):
                 after = set[int]().union(*(self._entered(one, after) for one in item.branches))
             else:
                 self._row_of.append(self.rows.setdefault(item, len(self.rows)))
@@ -168,7 +168,7 @@ class _Automaton:
         return after
 
 
-def _count(found: list[Hits]) -> int:
+def _count(found: list[PatternHits]) -> int:
     return sum(len(one.positions) for one in found)
 
 

@@ -15,7 +15,7 @@ from ....core.suffix_array import SEPARATOR, common_prefixes, suffix_array
 from ...engine.document_map import DocumentMap
 from ...engine.udf import Columns
 from .forms import as_lists
-from .grams import Wanted, blocks, grams_between, holders
+from .grams import NgramQuery, blocks, grams_between, holders
 
 _MOST = 50_000_000  # shared n-grams, occurrences or words of passages; about 4 GB of memory
 
@@ -62,7 +62,7 @@ def _shared_text(document_map: DocumentMap, n: int, min_documents: int) -> tuple
     """A symbol per shared n-gram, with a separator after each run of them; and their places."""
     all_ids, all_places, used, size = [], [], SEPARATOR + 1, 0
     for low, high in blocks(document_map, n):
-        grams = grams_between(document_map, Wanted(n, min_documents, twice=True), low, high)
+        grams = grams_between(document_map, NgramQuery(n, min_documents, twice=True), low, high)
         all_ids.append((grams.ids + used).astype(np.int32))
         all_places.append(grams.places)
         used, size = used + int(grams.ids.max(initial=-1)) + 1, size + len(grams.ids)

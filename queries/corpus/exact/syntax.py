@@ -33,11 +33,11 @@ class Slot:
 
 
 @dataclass(frozen=True)
-class Choice:
+class Alternatives:
     branches: tuple["Items", ...]
 
 
-Items = tuple[Slot | Choice, ...]
+Items = tuple[Slot | Alternatives, ...]
 
 
 def parse(text: str, unit: str) -> Items:
@@ -131,7 +131,7 @@ class _Parser:
         self._left = deque(_TOKEN.findall("|".join(one.strip() for one in text.split("|"))))
 
     def whole(self) -> Items:
-        items: list[Slot | Choice] = []
+        items: list[Slot | Alternatives] = []
         while self._left:
             items += self._choice(0)
             if self._left and self._left.popleft() == ")":
@@ -147,12 +147,12 @@ class _Parser:
         if not all(branches):
             self._refuse("nothing on one side of a |. A word that may be missing is word{0,1}")
         slots = [one[0] for one in branches if len(one) == 1 and isinstance(one[0], Slot)]
-        others = [one for one in branches if len(one) > 1 or isinstance(one[0], Choice)]
+        others = [one for one in branches if len(one) > 1 or isinstance(one[0], Alternatives)]
         merged = [(Slot(tuple(word for one in slots for word in one.words)),)] if slots else []
-        return (Choice((*merged, *others)),) if others else merged[0]
+        return (Alternatives((*merged, *others)),) if others else merged[0]
 
     def _sequence(self, depth: int) -> Items:
-        items: list[Slot | Choice] = []
+        items: list[Slot | Alternatives] = []
         last: Items = ()  # what a count would repeat
         while self._left and self._left[0] not in "|)" and (depth or not self._left[0].isspace()):
             token = self._left.popleft()
@@ -186,7 +186,7 @@ class _Parser:
         if not int(least or 0) <= int(most) > 0:
             self._refuse(f"{token}, which allows no word")
         _check_size(int(most) * _slots(items))
-        optional = (Choice((items, ())),)
+        optional = (Alternatives((items, ())),)
         return items * int(least or 0) + optional * (int(most) - int(least or 0))
 
     def _words(self, token: str) -> Items:

@@ -6,10 +6,10 @@ from ...engine.documents import Source
 from ...engine.searcher import Searcher
 from ...reuse.passages.choice import Match
 from ...reuse.passages.common import agreed_sides
-from .linking import Link, Shared, Side
+from .linking import LinkedPair, Shared, Side
 
 
-def agreed(searcher: Searcher, link: Link) -> Link:
+def agreed(searcher: Searcher, link: LinkedPair) -> LinkedPair:
     if not any(one.is_common for one in link.a_matches + link.b_matches):
         return link
     a, b = (searcher.document(doc_id(name)) for name in (link.a, link.b))

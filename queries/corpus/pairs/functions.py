@@ -16,7 +16,7 @@ from ...reuse.passages.results import Finding
 from ...reuse.passages.search import FEWEST_WORDS, Options, Search
 from ...reuse.retrieval.join import SelfJoin
 from .agreement import agreed
-from .linking import Link, PairLinker, Partners
+from .linking import LinkedPair, PairLinker, Partners
 from .results import ONE_SIDED, Template, one_template
 from .templates import templates_of
 
@@ -67,7 +67,7 @@ def blocks(
 
 
 @sql_function("_links")
-def links(searcher: Searcher, work: Work, block: Block, min_share: float) -> list[Link]:
+def links(searcher: Searcher, work: Work, block: Block, min_share: float) -> list[LinkedPair]:
     within("min_share", min_share, 0, 1)
     searcher = searcher.narrowed(excluding=block.excluding)
     join = SelfJoin(searcher, block.among, block.against, block.options.min_words)
@@ -87,11 +87,13 @@ def links(searcher: Searcher, work: Work, block: Block, min_share: float) -> lis
     return list({(link.a, link.b): link for link in found}.values())
 
 
-def _agreed_links(searcher: Searcher, linker: PairLinker, task: tuple[int, Partners]) -> list[Link]:
+def _agreed_links(
+    searcher: Searcher, linker: PairLinker, task: tuple[int, Partners]
+) -> list[LinkedPair]:
     return [agreed(searcher, link) for link in linker.links(task)]
 
 
-def _strength(link: Link) -> tuple[str, str, int, int]:
+def _strength(link: LinkedPair) -> tuple[str, str, int, int]:
     ours, theirs = (sum(one.words for one in side) for side in (link.a_matches, link.b_matches))
     return link.a, link.b, ours + theirs, ours
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...engine.documents import Source, own_reason, recent
-from ...reuse.evidence.weighing import Found
+from ...reuse.evidence.weighing import SourcedMatch
 from ...reuse.passages.aligning import aligned
 from ...reuse.passages.check import Check
 from ...reuse.passages.choice import Match
@@ -52,7 +52,7 @@ class Shared(NamedTuple):
     b: Side | None
 
 
-class Link(NamedTuple):
+class LinkedPair(NamedTuple):
     a: str
     b: str
     a_author: str | None
@@ -83,7 +83,7 @@ class PairLinker:
         found = ((int(ids[number]), some) for number, some in seeds.by_number.items())
         return {one: some for one, some in found if one not in itself}
 
-    def links(self, task: tuple[int, Partners]) -> list[Link]:
+    def links(self, task: tuple[int, Partners]) -> list[LinkedPair]:
         doc_id, partners = task
         found = {other: self._sides(doc_id, other, seeds) for other, seeds in partners.items()}
         if self._extras.model:
@@ -114,7 +114,7 @@ class PairLinker:
         gate = (searched_words, self._crowds(query)) if searched_words else (None, None)
         survey = check.survey(self._searcher, partial(self._runs, check.text))
         found = aligned(survey.text, self._extras.noisy, source, seeds, *gate)
-        counting, _ = survey.weighed([Found(source, one) for one in found])
+        counting, _ = survey.weighed([SourcedMatch(source, one) for one in found])
         return [check.match(source, one.match, self._crowds(query)) for one in counting]
 
     def _runs(self, text: SearchedText) -> Runs:
@@ -140,13 +140,13 @@ class PairLinker:
                 joined[other] = by_source[other], self._check(other).with_meaning(back, alone)
         return joined
 
-    def _link(self, one: int, other: int, there: list[Match], back: list[Match]) -> Link:
+    def _link(self, one: int, other: int, there: list[Match], back: list[Match]) -> LinkedPair:
         a, b = self._check(one), self._check(other)
         if b.query.name < a.query.name and self._join.is_mutual(a.query, b.query):
             a, b, there, back = b, a, back, there
         there = with_common(self._searcher, a.query, there, self._crowds(a.query.doc_id))
         back = with_common(self._searcher, b.query, back, self._crowds(b.query.doc_id))
-        return Link(
+        return LinkedPair(
             a.query.name,
             b.query.name,
             a.query.author,

@@ -17,7 +17,7 @@ from ..retrieval.runs import Runs
 from .settings import SETTINGS
 
 
-class Phrases(NamedTuple):
+class PassagePhrases(NamedTuple):
     """The distinct phrases of a stretch of a text, in the order of their keys."""
 
     keys: Hashes
@@ -25,7 +25,7 @@ class Phrases(NamedTuple):
     lasts: Ints
 
     @classmethod
-    def read(cls, text: Source, language: str, words: slice) -> "Phrases":
+    def read(cls, text: Source, language: str, words: slice) -> "PassagePhrases":
         read = text.stems(language)
         stems, is_content = read.hashes[words].copy(), read.is_content[words].copy()
         size, room = len(stems), np.empty(len(stems), np.uint64)

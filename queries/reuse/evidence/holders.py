@@ -56,7 +56,7 @@ def is_statement(document: Source, words: slice) -> bool:
     return within >= SETTINGS.statement * (end - start)
 
 
-class Holders:
+class StockJudge:
     """Its methods take the rows of one run: a document's number and word, in order of `doc_id`."""
 
     def __init__(self, query: Source, background: Background, n: int) -> None:

@@ -18,7 +18,7 @@ from ..retrieval.probes import followed
 from ..retrieval.runs import Runs
 from ..retrieval.seeds import Seed
 from .settings import SETTINGS
-from .weighing import Found
+from .weighing import SourcedMatch
 
 
 def short_runs(query: Source, searcher: Searcher, n: int) -> Runs:
@@ -57,7 +57,9 @@ def piece_seeds(query: Source, runs: Runs) -> dict[int, list[Seed]]:
     return seeds
 
 
-def near_others(query: Source, pieces: Sequence[Found], passages: Sequence[Span]) -> list[Found]:
+def near_others(
+    query: Source, pieces: Sequence[SourcedMatch], passages: Sequence[Span]
+) -> list[SourcedMatch]:
     """The pieces that may be part of a mosaic."""
     is_taken = flags_of(len(query), passages)
     pieces = [one for one in pieces if not is_taken[one.match.box.in_query].all()]
@@ -66,7 +68,9 @@ def near_others(query: Source, pieces: Sequence[Found], passages: Sequence[Span]
     return [one for one in pieces if one.match.box[:2] in kept]
 
 
-def in_mosaics(query: Source, pieces: Sequence[Found], passages: Sequence[Span]) -> list[Found]:
+def in_mosaics(
+    query: Source, pieces: Sequence[SourcedMatch], passages: Sequence[Span]
+) -> list[SourcedMatch]:
     """Of the pieces outside the passages, those that have enough others around them."""
     by_span = dict(
         _apart(pieces, flags_of(len(query), passages), query.ruler.scaled(SETTINGS).overlap)
@@ -93,10 +97,10 @@ def _together(
 
 
 def _apart(
-    pieces: Sequence[Found], is_taken: Flags, overlap: int
-) -> Iterator[tuple[Span, list[Found]]]:
+    pieces: Sequence[SourcedMatch], is_taken: Flags, overlap: int
+) -> Iterator[tuple[Span, list[SourcedMatch]]]:
     """The best first. Two may share a word or two by chance, which the better one keeps."""
-    by_span = defaultdict[Span, list[Found]](list)
+    by_span = defaultdict[Span, list[SourcedMatch]](list)
     for one in sorted(pieces, key=lambda one: (-one.match.score, one.match.query_start)):
         by_span[one.match.query_start, one.match.query_end].append(one)
     for (first, stop), some in by_span.items():

@@ -13,7 +13,7 @@ from ..retrieval.crowds import Crowd, document_counts
 from ..retrieval.runs import Runs
 from ..retrieval.seeds import Seed
 from .frequencies import Background
-from .holders import Holders
+from .holders import StockJudge
 from .settings import SETTINGS
 
 
@@ -37,7 +37,7 @@ def widely_held(query: Source, runs: Runs, background: Background) -> WidelyHeld
     if not ((counts := runs.occurrences()) >= needed).any():
         return WidelyHeld.nothing(size)
     starts = np.flatnonzero(document_counts(runs.only(counts >= needed), needed) == needed)
-    holders, held_by = Holders(query, background, n), np.zeros(size, np.int64)
+    holders, held_by = StockJudge(query, background, n), np.zeros(size, np.int64)
     for first, stop in union(ranges(covered(size, starts, starts + n)), across=n // 2):
         if holders.could_be_stock(stop - first):
             for some in _by_holders(starts[slice(*starts.searchsorted((first, stop)))], counts):

@@ -18,13 +18,13 @@ from ...engine.documents import Source
 from ..alignment import Alignment
 from ..alignment.bitext import in_shared_runs
 from ..alignment.detector import threshold
-from .frequencies import Background, Phrases
+from .frequencies import Background, PassagePhrases
 from .settings import SETTINGS, Standard
 from .stock import WidelyHeld
 from .wording import has_wording, is_sentence, names, only_names_a_title
 
 
-class Found(NamedTuple):
+class SourcedMatch(NamedTuple):
     source: Source
     match: Alignment
 
@@ -42,7 +42,7 @@ class _Shared(NamedTuple):
 class _Case(NamedTuple):
     """A match, and what is known of each shared phrase before any other document is asked."""
 
-    found: Found
+    found: SourcedMatch
     shared: _Shared
     is_sure: Flags
     is_rare: Flags
@@ -71,9 +71,11 @@ class Scales:
         self._query, self._background, self._held = query, background, held
         self._lengths = query.ruler.scaled(SETTINGS)
 
-    def weighed(self, found: Sequence[Found]) -> tuple[list[Found], list[Found]]:
+    def weighed(
+        self, found: Sequence[SourcedMatch]
+    ) -> tuple[list[SourcedMatch], list[SourcedMatch]]:
         """Those that count, with the scores that they keep; and the copies of stock phrases."""
-        counting, stock, inside = list[Found](), list[Found](), list[Found]()
+        counting, stock, inside = list[SourcedMatch](), list[SourcedMatch](), list[SourcedMatch]()
         found = [
             one for one in found if not only_names_a_title(self._query, one.source, one.match.box)
         ]
@@ -86,11 +88,11 @@ class Scales:
             elif one.match.is_copy and self._is_enough(one, alone):
                 stock.append(kept)
             else:
-                inside += (Found(one.source, copy) for copy in one.match.copies)
+                inside += (SourcedMatch(one.source, copy) for copy in one.match.copies)
         more = self.weighed(inside) if inside else ([], [])
         return counting + more[0], stock + more[1]
 
-    def credits(self, found: Sequence[Found]) -> list[tuple[float, float]]:
+    def credits(self, found: Sequence[SourcedMatch]) -> list[tuple[float, float]]:
         """The share of its score that each keeps: by its two texts alone, and in the warehouse."""
         credits, by_language = [(1.0, 1.0)] * len(found), defaultdict[str, dict[int, _Case]](dict)
         for at, one in enumerate(found):
@@ -106,14 +108,14 @@ class Scales:
                 credits[at] = case.credit_alone(), credit
         return credits
 
-    def _is_enough(self, one: Found, credit: float, searched_words: int = 0) -> bool:
+    def _is_enough(self, one: SourcedMatch, credit: float, searched_words: int = 0) -> bool:
         source, match = one
         if credit == 1 or (match.is_copy and credit >= SETTINGS.copy_credit):
             return True
         needed = threshold(len(self._query) * max(len(source), searched_words))
         return credit >= SETTINGS.least_credit and match.score * credit >= needed
 
-    def _case(self, one: Found) -> _Case | None:
+    def _case(self, one: SourcedMatch) -> _Case | None:
         """None if it shares only names and terms."""
         query, (source, match), box = self._query, one, one.match.box
         is_name = names(query, source.language, box.in_query)
@@ -180,21 +182,21 @@ def _is_sure(query: Source, match: Alignment) -> bool:
     return is_long_run or match.kind == "translated" or match.score >= SETTINGS.sure_score
 
 
-def _shared(query: Source, one: Found) -> _Shared:
-    ours = Phrases.read(query, one.source.language, one.match.box.in_query)
-    theirs = Phrases.read(one.source, one.source.language, one.match.box.in_source)
+def _shared(query: Source, one: SourcedMatch) -> _Shared:
+    ours = PassagePhrases.read(query, one.source.language, one.match.box.in_query)
+    theirs = PassagePhrases.read(one.source, one.source.language, one.match.box.in_source)
     here, there = look_up(theirs.keys, ours.keys)
     places = ours.firsts[here], ours.lasts[here], theirs.firsts[there]
     return _Shared(ours.keys[here], *places, len(ours.keys))
 
 
-def _around(one: Found, margin: int) -> slice:
+def _around(one: SourcedMatch, margin: int) -> slice:
     return slice(max(0, one.match.source_start - margin), one.match.source_end + margin)
 
 
-def _sample(one: Found, context: int) -> Hashes:
+def _sample(one: SourcedMatch, context: int) -> Hashes:
     """Of the phrases around a match in its source."""
-    keys = Phrases.read(one.source, one.source.language, _around(one, context)).keys
+    keys = PassagePhrases.read(one.source, one.source.language, _around(one, context)).keys
     return keys[:: max(1, len(keys) // SETTINGS.sample)]
 
 

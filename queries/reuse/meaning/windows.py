@@ -14,7 +14,7 @@ from ....warehouse.schema import DOCUMENTS, WINDOW_LISTS, WINDOWS
 from ...engine.documents import GivenDocument
 from ...engine.reader import SegmentReader
 from ...engine.searcher import Searcher
-from ...engine.share import Share
+from ...engine.share import LocalReaders
 from .hamming import NO_ROWS, Asked, Stored, best, nearest_in
 from .settings import SETTINGS
 
@@ -80,7 +80,7 @@ def _nearest_to(
     ]
 
 
-def _nearest_in_share(share: Share, language: str, asked: Asked) -> Ints:
+def _nearest_in_share(share: LocalReaders, language: str, asked: Asked) -> Ints:
     return nearest_in((one.kept(_of_segment, language) for one in share.readers.values()), asked)
 
 

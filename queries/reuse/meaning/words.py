@@ -18,7 +18,7 @@ from .settings import SETTINGS
 if TYPE_CHECKING:
     from ....indexer.meaning.model import Model
 
-Stretch = tuple[Source, Span]
+_WordsOf = tuple[Source, Span]
 
 _TELLING = 0.15  # the weight under which a word is passed over
 
@@ -35,8 +35,8 @@ class WordPairs(NamedTuple):
     shifts: Floats  # by how many words of English the second stands later in its stretch
 
 
-def word_pairs(model: "Model", pairs: Sequence[tuple[Stretch, Stretch]]) -> WordPairs:
-    stretches: dict[Stretch, int] = {}
+def word_pairs(model: "Model", pairs: Sequence[tuple[_WordsOf, _WordsOf]]) -> WordPairs:
+    stretches: dict[_WordsOf, int] = {}
     sides = [stretches.setdefault(one, len(stretches)) for pair in pairs for one in pair]
     # A word is known by its row in a list of words: a segment's vocabulary, or a given text's.
     lists: dict[GivenDocument | Segment | FetchedVocabulary, int] = {}

@@ -15,7 +15,7 @@ from ...engine.documents import GivenDocument, Source, StoredDocument, own_reaso
 from ...engine.reader import SegmentReader
 from ...engine.searcher import NOTHING, Searcher
 from ..alignment import Alignment
-from ..evidence.weighing import Found
+from ..evidence.weighing import SourcedMatch
 from ..meaning.detector import align_meaning, explained
 from ..meaning.regions import Region, best_regions
 from ..meaning.windows import Window, nearest_windows
@@ -93,7 +93,7 @@ class Check:
     def matches(self, candidates: list[SeededSource], scope: Searcher) -> list[Match]:
         survey = self.survey(scope)
         found = [
-            Found(self.source(candidate.doc_id), one)
+            SourcedMatch(self.source(candidate.doc_id), one)
             for candidate, some in zip(candidates, self._aligned(candidates, survey), strict=True)
             for one in some
         ]

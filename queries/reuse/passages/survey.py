@@ -11,7 +11,7 @@ from ..evidence.frequencies import Background
 from ..evidence.mosaics import in_mosaics, near_others, piece_seeds, short_runs
 from ..evidence.settings import SETTINGS
 from ..evidence.stock import WidelyHeld, widely_held
-from ..evidence.weighing import Found, Scales
+from ..evidence.weighing import Scales, SourcedMatch
 from ..retrieval.runs import Runs
 from ..retrieval.seeds import Seed
 from .aligning import stock_in
@@ -45,7 +45,9 @@ class Survey:
             runs = short_runs(query, self.scope, n).outside(self.text.skipped)
             yield from piece_seeds(query, runs).items()
 
-    def weighed(self, found: Sequence[Found]) -> tuple[list[Found], list[Found]]:
+    def weighed(
+        self, found: Sequence[SourcedMatch]
+    ) -> tuple[list[SourcedMatch], list[SourcedMatch]]:
         """Those that count, and the copies of stock phrases."""
         if not self._is_weighed:
             return list(found), []
@@ -58,11 +60,13 @@ class Survey:
         return counting, stock
 
     def credits(self, matches: Sequence[tuple[Source, Alignment]]) -> list[float]:
-        return [credit for _, credit in self._scales.credits([Found(*one) for one in matches])]
+        return [
+            credit for _, credit in self._scales.credits([SourcedMatch(*one) for one in matches])
+        ]
 
-    def stock_in(self, sources: Iterable[Source]) -> Iterator[Found]:
+    def stock_in(self, sources: Iterable[Source]) -> Iterator[SourcedMatch]:
         """In those of some sources that were chosen to show it."""
         for source in sources:
             if seeds := self._held.shown.get(source.doc_id or -1):
                 for match in stock_in(self.text, self._held.stock, source, seeds):
-                    yield Found(source, match)
+                    yield SourcedMatch(source, match)

@@ -10,7 +10,7 @@ from ....core.packed import Packed
 from ....warehouse.schema import TOKENS, VOCABULARY
 from ...engine.reader import SegmentReader
 from .forms import forms_of, language_of, places_among
-from .seeds import Batch
+from .seeds import StretchBatch
 from .settings import SETTINGS
 from .voting import NUMBER, STRETCH, WORD
 
@@ -38,7 +38,7 @@ class Costs(NamedTuple):
 
 
 def align_in(
-    reader: SegmentReader, base: int, windows: Ints, batch: Batch, gains: Gains, costs: Costs
+    reader: SegmentReader, base: int, windows: Ints, batch: StretchBatch, gains: Gains, costs: Costs
 ) -> tuple[Floats, Ints]:
     """Each window's score and box."""
     segment = reader.segment

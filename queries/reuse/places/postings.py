@@ -12,11 +12,11 @@ from ....indexer.building.forms import LANGUAGE_SHIFT, LOW
 from ....warehouse.schema import POSITION_BITS, SUFFIXES, TOKENS, VOCABULARY
 from ...engine.reader import SegmentReader
 from ...engine.searcher import Searcher
-from ...engine.share import Row, Share
+from ...engine.share import LocalReaders, Row
 from ...engine.suffix_index import UNKNOWN, narrow
 from ..retrieval.probes import slots_of
 from .forms import forms_of, lesser_part, places_among
-from .seeds import Batch, Seeds
+from .seeds import Seeds, StretchBatch
 
 # A row of ranges has a reader, a seed, and the ranks of the suffixes that open with it. If only
 # some of them do, it also has the row of the vocabulary by which those are known.
@@ -31,7 +31,7 @@ class Found(NamedTuple):
     ranges: Ints
 
 
-def look_up(searcher: Searcher, batch: Batch, seeds: Seeds) -> Found:
+def look_up(searcher: Searcher, batch: StretchBatch, seeds: Seeds) -> Found:
     lengths = np.concatenate([np.full(len(words), n) for n, words in seeds.runs])
     runs = lengths, np.concatenate([words for _, words in seeds.runs])
     given = batch.languages, seeds.stems, batch.terms, *runs, seeds.postings
@@ -47,7 +47,7 @@ def hits_of(searcher: Searcher, found: Found, is_used: Flags) -> list[Ints]:
 
 
 def _found_in(
-    share: Share,
+    share: LocalReaders,
     languages: tuple[str, ...],
     stems: Hashes,
     terms: Hashes,
@@ -61,7 +61,7 @@ def _found_in(
     return Found(counts, np.concatenate([of_stems, of_runs]))
 
 
-def _hits_in(share: Share, ranges: Ints, bases: Ints, size: int) -> Ints:
+def _hits_in(share: LocalReaders, ranges: Ints, bases: Ints, size: int) -> Ints:
     rows = np.full(len(bases), -1)
     rows[list(share.readers)] = np.arange(len(share.readers))
     return _hits(share.table(_texts), rows, ranges, bases, size)

@@ -6,11 +6,11 @@ import numpy as np
 
 from ....core.kernel import Floats, Ints
 from .alignment import Gains
-from .seeds import Batch, Seeds
+from .seeds import Seeds, StretchBatch
 from .settings import SETTINGS
 
 
-def weigh(batch: Batch, seeds: Seeds, counts: Ints, words: int) -> tuple[Gains, Floats]:
+def weigh(batch: StretchBatch, seeds: Seeds, counts: Ints, words: int) -> tuple[Gains, Floats]:
     """What each word of the batch earns, and with how many nats each seed votes."""
     # A small warehouse cannot tell how rare its rare words are, but it knows its common ones.
     rates = np.maximum(counts, 1) / (words + SETTINGS.prior_words)

@@ -14,7 +14,7 @@ from ...engine.searcher import Searcher
 from .alignment import MATCHED, QUERY_FIRST, QUERY_STOP, SOURCE_FIRST, SOURCE_STOP, Costs, align_in
 from .postings import look_up
 from .scoring import expected, weigh
-from .seeds import Batch, Seeds, look_up_phrases
+from .seeds import Seeds, StretchBatch, look_up_phrases
 from .settings import SETTINGS
 from .voting import NUMBER, STRETCH, Ballots, leading_windows
 
@@ -96,7 +96,7 @@ def _search(
     per_document: bool,
     postings: int,
 ) -> Places:
-    batch = Batch.of(query, stretches, searcher.kept(_languages))
+    batch = StretchBatch.of(query, stretches, searcher.kept(_languages))
     seeds, sizes = Seeds.of(batch, postings), np.diff(batch.cuts)
     found = look_up(searcher, batch, seeds)
     of_phrases, phrase_counts = look_up_phrases(searcher, batch, seeds)

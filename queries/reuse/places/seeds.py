@@ -15,7 +15,7 @@ from ..retrieval.probes import Phrases, find_postings, occurrences, unsearched
 from .settings import SETTINGS
 
 
-class Batch(NamedTuple):
+class StretchBatch(NamedTuple):
     """The words of some stretches, end to end. Stretch i has those from cuts[i] to cuts[i + 1]."""
 
     cuts: Ints
@@ -26,7 +26,7 @@ class Batch(NamedTuple):
     lengths: Floats
 
     @classmethod
-    def of(cls, query: Analysed, stretches: Ints, languages: tuple[str, ...]) -> "Batch":
+    def of(cls, query: Analysed, stretches: Ints, languages: tuple[str, ...]) -> "StretchBatch":
         sizes = stretches[:, 1] - stretches[:, 0]
         words = spread(stretches[:, 0], sizes)
         readings = [query.stems(language) for language in languages]
@@ -48,7 +48,7 @@ class Seeds:
     postings: int  # that those of one stretch may have in all
 
     @classmethod
-    def of(cls, batch: Batch, postings: int) -> Self:
+    def of(cls, batch: StretchBatch, postings: int) -> Self:
         keys = np.zeros(len(batch.terms), np.uint64)
         for stems in batch.stems:
             keys = keys * MIXER + stems
@@ -80,7 +80,7 @@ def _runs(cuts: Ints) -> list[tuple[int, Ints]]:
     return sorted(runs + [(n, cuts[:-1][sizes == n]) for n in others], key=lambda run: run[0])
 
 
-def _phrases(batch: Batch) -> tuple[Phrases, Ints]:
+def _phrases(batch: StretchBatch) -> tuple[Phrases, Ints]:
     words = np.arange(len(batch.terms), dtype=np.uint32)
     spans = batch.cuts[:-1], batch.cuts[1:]
     found = [
@@ -91,7 +91,7 @@ def _phrases(batch: Batch) -> tuple[Phrases, Ints]:
     return Phrases(entries & ~POSITION_MASK, cuts), (entries & POSITION_MASK).view(np.int64)
 
 
-def look_up_phrases(searcher: Searcher, batch: Batch, seeds: Seeds) -> tuple[Ints, Ints]:
+def look_up_phrases(searcher: Searcher, batch: StretchBatch, seeds: Seeds) -> tuple[Ints, Ints]:
     """Their postings, and their counts in the documents that are searched."""
     postings = find_postings(searcher, batch.languages, seeds.phrases)
     size = len(seeds.phrase_words)

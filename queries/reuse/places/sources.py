@@ -20,7 +20,7 @@ from .search import find_places
 from .settings import SETTINGS
 
 
-class Evidence(NamedTuple):
+class BestPlace(NamedTuple):
     score: float
     coverage: float
     expect: float
@@ -68,7 +68,7 @@ def _labels(reader: SegmentReader, slot: int) -> tuple[str, int, Imprint]:
     return document.name, document.doc_id, document.imprint
 
 
-def _evidence(query: Analysis, searcher: Searcher, k: int) -> dict[int, Evidence]:
+def _evidence(query: Analysis, searcher: Searcher, k: int) -> dict[int, BestPlace]:
     """By number, for the best k documents in order."""
     if not (searcher.words and len(query) and k):
         return {}
@@ -79,7 +79,7 @@ def _evidence(query: Analysis, searcher: Searcher, k: int) -> dict[int, Evidence
     return _by_places(query, searcher, k)
 
 
-def _by_places(query: Analysis, searcher: Searcher, k: int) -> dict[int, Evidence]:
+def _by_places(query: Analysis, searcher: Searcher, k: int) -> dict[int, BestPlace]:
     # More than k, so that their names can settle a tie for the last rank.
     most, postings = max(k, SETTINGS.windows // 3), SETTINGS.postings
     find = partial(find_places, query, [(0, len(query))], searcher, most)
@@ -90,21 +90,21 @@ def _by_places(query: Analysis, searcher: Searcher, k: int) -> dict[int, Evidenc
             break
     figures = places.scores, places.coverages, places.expects
     columns = (one.tolist() for one in (*figures, places.source_firsts, places.source_stops))
-    found = dict(zip(places.numbers.tolist(), map(Evidence, *columns), strict=True))
+    found = dict(zip(places.numbers.tolist(), map(BestPlace, *columns), strict=True))
     # A stop word or two are in every document.
     tells = (places.scores >= SETTINGS.faint) | (places.coverages > 0.5)
     best = leaders(places.numbers[tells], places.scores[tells], searcher, k)
     return {number: found[number] for number, _ in best}
 
 
-def _by_chains(query: Analysis, searcher: Searcher, k: int) -> dict[int, Evidence]:
+def _by_chains(query: Analysis, searcher: Searcher, k: int) -> dict[int, BestPlace]:
     weighed = telling_phrases(query, searcher, searcher.languages, None)
     hits = weighed.hits(searcher, weighed.counts, LAST)
     chains = chained(weighed, hits)
     best = dict(leaders(*by_document(chains), searcher, k))
     found, size = extended(query, searcher, weighed, hits, chains, [*best]), len(query)
     return {
-        number: Evidence(
+        number: BestPlace(
             score, one.words / size, expected_of_hits(one.score, size), one.first, one.stop
         )
         for number, score in best.items()

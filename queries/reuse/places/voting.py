@@ -10,7 +10,7 @@ from ...engine.reader import LAST
 from ...engine.searcher import Searcher
 from ..retrieval.probes import find_hits, of_phrases
 from .postings import Found, hits_of
-from .seeds import Batch, Seeds
+from .seeds import Seeds, StretchBatch
 from .settings import SETTINGS
 
 _PER_NAT = 16  # votes are whole numbers, so that their sums do not depend on any order
@@ -32,7 +32,7 @@ class Ballots(NamedTuple):
     votes: Ints
 
     @classmethod
-    def of(cls, batch: Batch, every: Seeds, counts: Ints, nats: Floats) -> "Ballots":
+    def of(cls, batch: StretchBatch, every: Seeds, counts: Ints, nats: Floats) -> "Ballots":
         """Of the seeds of each stretch, the rarest that it can afford."""
         (words, seeds), budget, size = every.uses(), every.postings, len(batch.cuts) - 1
         is_of_use = (counts[seeds] > 0) & (counts[seeds] <= budget)

@@ -9,7 +9,7 @@ import numpy as np
 from ....core.kernel import Ints
 from ...citations.layout import paragraphs
 from ...citations.quotations import quoted_spans
-from ...engine.documents import Source, StoredDocument, Stretch, own_reason
+from ...engine.documents import DocumentSlice, Source, StoredDocument, own_reason
 from ...engine.searcher import Searcher
 from ..places.search import find_places
 from .alignment import NONE, equal_words
@@ -120,7 +120,7 @@ def _aligned(
     ours = query.terms[marked.words]
     reach = len(ours) + (SETTINGS.ellipsis if len(marked.parts) > 1 else SETTINGS.margin)
     low = max(0, first - reach)
-    theirs = Stretch(source, low, min(len(source), stop + reach)).terms
+    theirs = DocumentSlice(source, low, min(len(source), stop + reach)).terms
     if theirs[first - low : stop - low].tobytes() == ours.tobytes():
         return np.arange(first, stop), True
     joints = marked.joints()

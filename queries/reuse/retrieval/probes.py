@@ -16,7 +16,7 @@ from ....warehouse.schema import BUCKETS, PHRASES
 from ....warehouse.segment import Segment
 from ...engine.reader import SegmentReader
 from ...engine.searcher import Searcher
-from ...engine.share import Row, Share
+from ...engine.share import LocalReaders, Row
 
 
 class Phrases(NamedTuple):
@@ -80,27 +80,29 @@ def _joined(shares: list[Ints], columns: int, kind: type = np.int64) -> Ints:
     )
 
 
-def _postings_in(share: Share, languages: tuple[str, ...], phrases: Phrases) -> Ints:
+def _postings_in(share: LocalReaders, languages: tuple[str, ...], phrases: Phrases) -> Ints:
     return _find(share.table(_dictionaries, languages), *phrases)
 
 
-def _unsearched_in(share: Share, postings: Ints, phrases: int) -> Ints:
+def _unsearched_in(share: LocalReaders, postings: Ints, phrases: int) -> Ints:
     _unsearched(postings, share.table(_documents), counts := np.zeros(phrases, np.int64))
     return counts
 
 
-def _hits_in(share: Share, postings: Ints, *given: object) -> Ints:
+def _hits_in(share: LocalReaders, postings: Ints, *given: object) -> Ints:
     return _hits(postings, share.table(_documents), *given)  # type: ignore[arg-type]
 
 
-def _documents_in(share: Share, language: str, keys: Hashes, enough: int) -> Ints:
+def _documents_in(share: LocalReaders, language: str, keys: Hashes, enough: int) -> Ints:
     postings = _postings_in(share, (language,), Phrases(keys, np.array([0, len(keys)])))
     counts = np.zeros(len(keys), np.int64)
     _count_documents(postings, share.table(_documents), enough, counts)
     return counts
 
 
-def _followed_in(share: Share, languages: tuple[str, ...], phrases: Phrases, words: Ints) -> Ints:
+def _followed_in(
+    share: LocalReaders, languages: tuple[str, ...], phrases: Phrases, words: Ints
+) -> Ints:
     return _followed(_postings_in(share, languages, phrases), share.table(_documents), words)
 
 

@@ -15,7 +15,7 @@ from ....core.packed import Packed
 from ....warehouse.schema import TOKENS, VOCABULARY
 from ...engine.reader import SegmentReader
 from ...engine.searcher import Searcher
-from ...engine.share import Share
+from ...engine.share import LocalReaders
 
 _LONGEST = 6  # words. A longer run is known by all of these in it, which leaves no chance hit
 _WORDS_PER_CELL = 8
@@ -56,7 +56,7 @@ def run_hashes_in(reader: SegmentReader, n: int) -> Hashes:
     return _rolled(terms, n)
 
 
-def _marked(share: Share, n: int, size: int) -> Hashes:
+def _marked(share: LocalReaders, n: int, size: int) -> Hashes:
     cells = np.zeros(size, np.uint64)
     for reader in share.readers.values():
         _mark(cells, run_hashes_in(reader, n))

@@ -17,7 +17,7 @@ from ....indexer.building.bloom import WORDS as BLOOM_WORDS
 from ....warehouse.schema import SUFFIXES, TOKENS, VOCABULARY
 from ...engine.reader import SegmentReader
 from ...engine.searcher import Searcher
-from ...engine.share import Share
+from ...engine.share import LocalReaders
 from ...engine.suffix_index import SuffixIndex, postings_between
 from .phrases import repeats_of
 from .sifting import passing, swept
@@ -132,12 +132,12 @@ def _filled(ranges: dict[int, Ranges]) -> dict[int, Ranges]:
     return {at: ranges[at] for at in sorted(ranges) if len(ranges[at].places)}
 
 
-def _all_in(share: Share, *asked: Any) -> dict[int, Ranges]:
+def _all_in(share: LocalReaders, *asked: Any) -> dict[int, Ranges]:
     return {at: _ranges_at(reader, *asked) for at, reader in share.readers.items()}
 
 
 def _sifted_in(
-    share: Share, terms: Hashes, n: int, possible: Ints | None = None
+    share: LocalReaders, terms: Hashes, n: int, possible: Ints | None = None
 ) -> dict[int, Ranges]:
     """Only the suffix arrays of the segments whose Bloom filters pass a run are searched."""
     rows = swept(share, terms, n) if possible is None else passing(share, terms, n, possible)

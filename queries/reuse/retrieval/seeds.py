@@ -46,7 +46,7 @@ class Seed(NamedTuple):
     is_slight: bool = False  # it shows a piece of a mosaic or stock wording, and leads no further
 
 
-class Seeds(NamedTuple):
+class CandidateSeeds(NamedTuple):
     by_number: dict[int, list[Seed] | None]  # None: the whole document is to be compared
     crowds: list[Crowd] | None = None
 
@@ -66,17 +66,17 @@ class Seeder:
         min_words: int,
         noisy: bool,
         has_crowds: bool = True,
-    ) -> Seeds:
+    ) -> CandidateSeeds:
         searcher, rank = self.searcher, self.rank(query)
         if len(query) < min_words:
-            return Seeds({})
+            return CandidateSeeds({})
         is_small = searcher.words + len(query) * searcher.documents <= SETTINGS.small_search
         if is_small and not (has_crowds and searcher.documents > CROWD.documents):
-            return Seeds(dict.fromkeys(self.numbers_below(rank).tolist()))
+            return CandidateSeeds(dict.fromkeys(self.numbers_below(rank).tolist()))
         runs = self.runs(query, min_words, skipped)
         led = crowds_in(runs, skipped, rank, self.own_work(query)) if has_crowds else []
         if is_small and not led:
-            return Seeds(dict.fromkeys(self.numbers_below(rank).tolist()))
+            return CandidateSeeds(dict.fromkeys(self.numbers_below(rank).tolist()))
         crowds = [one.crowd for one in led]
         crowded, found = words_of(len(query), crowds), defaultdict[int, list[Seed]](list)
         chains = self.chains(
@@ -92,7 +92,7 @@ class Seeder:
                 found[number].append(
                     Seed(here, here + runs.n, there, there + runs.n, crowd.documents)
                 )
-        return Seeds(dict(found), crowds)
+        return CandidateSeeds(dict(found), crowds)
 
     def runs(self, query: Source, min_words: int, skipped: Flags) -> Runs:
         n = query.ruler.fewest(min(min_words, SETTINGS.longest_run))

@@ -10,17 +10,17 @@ from ....core.searching import with_room
 from ....indexer.building.bloom import WORDS, rolled, row_and_bit
 from ....warehouse.schema import BLOOM
 from ...engine.reader import SegmentReader
-from ...engine.share import Row, Share
+from ...engine.share import LocalReaders, Row
 
 _READER, _BITS, _SIZE = range(3)
 
 
-def swept(share: Share, terms: Hashes, n: int) -> Ints:
+def swept(share: LocalReaders, terms: Hashes, n: int) -> Ints:
     """Rows of a reader and a word, in order, for each run of n that may be there."""
     return _swept(share.table(_filters), _six_grams(terms), n - WORDS + 1)
 
 
-def passing(share: Share, terms: Hashes, n: int, rows: Ints) -> Ints:
+def passing(share: LocalReaders, terms: Hashes, n: int, rows: Ints) -> Ints:
     """Those of some such rows."""
     return _passing(share.table(_filters), _six_grams(terms), n - WORDS + 1, rows)
 

@@ -45,7 +45,7 @@ class GuessWeights(NamedTuple):
     known: float = 0.25
 
 
-class Weights(NamedTuple):
+class ConfidenceWeights(NamedTuple):
     kind: KindWeights = KindWeights()
     candidate: CandidateWeights = CandidateWeights()
     guess: GuessWeights = GuessWeights()
@@ -63,7 +63,7 @@ class DecisionSettings:
     full_lead: float = 4
 
 
-WEIGHTS, DECISION = Weights(), DecisionSettings()
+WEIGHTS, DECISION = ConfidenceWeights(), DecisionSettings()
 
 
 class Chances(NamedTuple):
@@ -92,7 +92,7 @@ class Chances(NamedTuple):
         return self.kind * self.candidate < DECISION.none_of_these
 
 
-def chances(evidence: Evidence, weights: Weights = WEIGHTS) -> Chances:
+def chances(evidence: Evidence, weights: ConfidenceWeights = WEIGHTS) -> Chances:
     steps = zip(signs(evidence), weights, strict=True)
     kind, candidate, guess = (chance(np.dot(values, step)) for values, step in steps)
     first = int(evidence.scores.argmax())
@@ -101,13 +101,13 @@ def chances(evidence: Evidence, weights: Weights = WEIGHTS) -> Chances:
     return Chances(kind, candidate, guess, bar)
 
 
-def signs(evidence: Evidence) -> Weights:
+def signs(evidence: Evidence) -> ConfidenceWeights:
     """What each weight multiplies."""
     first, second = np.argsort(-evidence.scores, kind="stable")[:2]
     score, rival, _, known = evidence.facts(first)
     scale, (new_words, distance) = evidence.scale, evidence.novelty
     lead = tanh((score - rival) / DECISION.full_lead)
-    return Weights(
+    return ConfidenceWeights(
         KindWeights(1, new_words, distance),
         CandidateWeights(
             base=1,

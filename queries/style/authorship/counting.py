@@ -14,7 +14,7 @@ from ....core.searching import look_up
 from .features import Layer, Piece
 
 
-class Tally(NamedTuple):
+class PieceCounts(NamedTuple):
     """One piece's n-grams. `total` and `distinct` include those that have no column."""
 
     columns: Ints
@@ -46,10 +46,12 @@ class Counts:
         self._sorted = self._hashes[self._order]
         self._spelled: dict[int, str] = {}
 
-    def tally(self, piece: Piece) -> Tally:
+    def tally(self, piece: Piece) -> PieceCounts:
         hashes, counts = self._distinct(piece)
         known, places = look_up(self._sorted, hashes)
-        return Tally(self._order[places], counts[known], max(1, int(counts.sum())), len(hashes))
+        return PieceCounts(
+            self._order[places], counts[known], max(1, int(counts.sum())), len(hashes)
+        )
 
     @cached_property
     def by_column(self) -> Any:
@@ -95,7 +97,7 @@ _DENSE_SHARE = 0.04  # of the pieces; commoner n-grams are multiplied faster as 
 class Space(Protocol):
     matrix: Any  # a row per n-gram and a column per known piece, each column of unit length
 
-    def vector(self, tallies: Sequence[Tally]) -> tuple[Ints, Floats]:
+    def vector(self, tallies: Sequence[PieceCounts]) -> tuple[Ints, Floats]:
         """The mean vector of some pieces: its rows of the matrix, and its values there."""
 
     def products(self) -> Floats:
@@ -113,13 +115,13 @@ class Standardised:
         self.z_scores: Floats = (rates - self._mean) / self._spread
         self.matrix = np.ascontiguousarray(unit(self.z_scores).T)
 
-    def standardise(self, tally: Tally) -> Floats:
+    def standardise(self, tally: PieceCounts) -> Floats:
         rates, counted = np.zeros_like(self._mean), tally.columns < len(self._mean)
         rates[tally.columns[counted]] = (tally.counts[counted] / tally.total) ** self._power
         z_scores: Floats = (rates - self._mean) / self._spread
         return z_scores
 
-    def vector(self, tallies: Sequence[Tally]) -> tuple[Ints, Floats]:
+    def vector(self, tallies: Sequence[PieceCounts]) -> tuple[Ints, Floats]:
         each = unit(np.array([self.standardise(tally) for tally in tallies]))
         return np.arange(len(self._mean)), each.mean(axis=0)
 
@@ -139,7 +141,7 @@ class TfIdf:
         values /= np.sqrt(np.bincount(rows.indices, values**2)).astype(np.float32)[rows.indices]
         self.matrix = sparse.csr_array((values, rows.indices, rows.indptr), rows.shape)
 
-    def vector(self, tallies: Sequence[Tally]) -> tuple[Ints, Floats]:
+    def vector(self, tallies: Sequence[PieceCounts]) -> tuple[Ints, Floats]:
         each = [unit((1 + np.log(one.counts)) * self._rarity[one.columns]) for one in tallies]
         rows, where = np.unique(np.concatenate([t.columns for t in tallies]), return_inverse=True)
         return rows, (np.bincount(where, np.concatenate(each)) / len(each)).astype(np.float32)

@@ -9,11 +9,11 @@ import numpy as np
 
 from ....core.kernel import Floats, Ints
 from .confidence import Chances, chances
-from .counting import Counts, Space, Standardised, Tally, TfIdf
+from .counting import Counts, PieceCounts, Space, Standardised, TfIdf
 from .features import Layer, Piece, commonest_words
 from .impostors import Scale, fit_scale
 from .known import ABSENT, Held, Known, Opinion, Tuning, best_two
-from .novelty import Vocabulary
+from .novelty import KnownWords
 from .results import Feature
 from .ridge import Ridge
 from .verification import Evidence
@@ -78,7 +78,7 @@ class Ensemble:
         ]
         by_author = [np.flatnonzero(authors == author) for author in range(len(known.authors))]
         works = list(self._blocks())
-        self._vocabulary = Vocabulary(pieces, authors, works)
+        self._vocabulary = KnownWords(pieces, authors, works)
         self._as_known, self._as_stranger = (
             np.array([ridge.left_out(blocks) for ridge in self._ridges])
             for blocks in (works, by_author)
@@ -164,7 +164,7 @@ class Ensemble:
 
     def _features(
         self,
-        tallies: dict[GramSpec, list[Tally]],
+        tallies: dict[GramSpec, list[PieceCounts]],
         vectors: Sequence[tuple[Ints, Floats]],
         first: int,
         second: int,

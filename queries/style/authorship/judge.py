@@ -22,16 +22,16 @@ from .ensemble import Ensemble
 from .features import cut, evenly, retyped, tidy
 from .known import ABSENT, LIMITS, Held, Known, Method, Opinion, Tuning, best_two, lead
 from .own_words import OwnWords, own_words
-from .thesis import Agreement, Compression, Ngrams
+from .thesis import Agreement, Compression, NgramDistance
 
 # Each method, and the parts of a Tuning that it reads.
 METHODS: dict[str, tuple[Callable[[Known, Tuning], Method], str]] = {
     "ensemble": (Ensemble, ""),
     "keselj": (Profiles, "n profile"),
-    "ngram": (Ngrams, "n piece"),
-    "ngram-simplified": (partial(Ngrams, simplified=True), "n piece"),
-    "ngram-nearest": (partial(Ngrams, rule="nearest"), "n piece"),
-    "ngram-bayes": (partial(Ngrams, rule="bayes"), "n piece"),
+    "ngram": (NgramDistance, "n piece"),
+    "ngram-simplified": (partial(NgramDistance, simplified=True), "n piece"),
+    "ngram-nearest": (partial(NgramDistance, rule="nearest"), "n piece"),
+    "ngram-bayes": (partial(NgramDistance, rule="bayes"), "n piece"),
     "bcl": (Compression, "piece"),
     "agreement": (Agreement, "n piece"),
     "majority": (Majority, "n"),

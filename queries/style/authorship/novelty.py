@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import logit
 
 from ....core.kernel import Flags, Floats, Ints
-from .counting import Counts, Tally
+from .counting import Counts, PieceCounts
 from .features import Piece
 
 
@@ -32,7 +32,7 @@ class Novelty(NamedTuple):
     distance: float  # of its commonest words' rates from one author's: the mean of log(1 + z²)
 
 
-class Vocabulary:
+class KnownWords:
     """The words and marks of the known pieces. Each block of pieces is a work."""
 
     def __init__(self, pieces: Sequence[Piece], authors: Ints, blocks: Sequence[Ints]) -> None:
@@ -61,13 +61,13 @@ class Vocabulary:
     def _totals_without(self, pieces: Ints) -> Floats:
         return np.asarray(self._totals - self._counts.matrix[pieces].sum(axis=0))
 
-    def _new_words(self, tallies: Sequence[Tally], kept: Flags) -> float:
+    def _new_words(self, tallies: Sequence[PieceCounts], kept: Flags) -> float:
         is_known = self._totals_without(np.flatnonzero(~kept)) > 0
         known = sum(tally.counts @ is_known[tally.columns] for tally in tallies)
         share = 1 - known / sum(tally.total for tally in tallies)
         return float((_log_odds(share) - self._usual) / self._spread)
 
-    def _distance(self, tallies: Sequence[Tally], own: Flags) -> float:
+    def _distance(self, tallies: Sequence[PieceCounts], own: Flags) -> float:
         centre, known = self._rates[own].mean(axis=0), self._counts.totals[own].sum()
         distances = []
         for tally in tallies:

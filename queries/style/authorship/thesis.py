@@ -27,7 +27,7 @@ class Thesis:
     depth: int = 3  # the reassembled texts of each author that vote
 
 
-class Ngrams:
+class NgramDistance:
     """The n-gram distance (2.2), or its simplified form (2.2.5), to each known piece."""
 
     def __init__(
@@ -93,7 +93,7 @@ class Agreement:
     """Attribute only what both of those give to the same author (2.2.4)."""
 
     def __init__(self, known: Known, tuning: Tuning) -> None:
-        self._methods = Ngrams(known, tuning), Compression(known, tuning)
+        self._methods = NgramDistance(known, tuning), Compression(known, tuning)
 
     def __call__(self, text: str, held: Held, explain: bool) -> Opinion:
         ngram, bcl = (method(text, held, explain).scores for method in self._methods)

@@ -15,7 +15,7 @@ import echoline
 from echoline.indexer.analysis import Analysis
 from echoline.indexer.analysis.lengths import PerWord, Words
 from echoline.queries.engine.documents import GivenDocument, GivenText
-from echoline.queries.reuse.evidence.frequencies import Phrases
+from echoline.queries.reuse.evidence.frequencies import PassagePhrases
 from support import EXAMPLES
 
 MADE = json.loads((EXAMPLES.parent / "benchmarks/translations.json").read_text("utf-8"))
@@ -100,7 +100,7 @@ def test_a_phrase_is_as_many_letters_as_make_about_two_words(words):
             if sum(map(LENGTHS.get, phrase)) >= 1.75:
                 expected.setdefault(phrase, (content[first], content[last]))
                 break
-    found = Phrases.read(GivenDocument(GivenText(" ".join(words), "a")), "zh", slice(None))
+    found = PassagePhrases.read(GivenDocument(GivenText(" ".join(words), "a")), "zh", slice(None))
     assert sorted(zip(found.firsts, found.lasts, strict=True)) == sorted(expected.values())
 
 

@@ -11,7 +11,7 @@ import echoline
 from echoline import Document
 from echoline.queries.engine.documents import GivenDocument, GivenText
 from echoline.queries.engine.searcher import Searcher
-from echoline.queries.reuse.evidence.frequencies import Background, Phrases
+from echoline.queries.reuse.evidence.frequencies import Background, PassagePhrases
 from echoline.warehouse.snapshot import Snapshot
 from support import edited, prose
 
@@ -127,7 +127,7 @@ def test_frequencies_equal_a_slow_count(scratch_store, texts, query):
         return list(pairwise(content))
 
     text = GivenDocument(GivenText(" ".join(query), language="en"))
-    read = Phrases.read(text, "en", slice(0, len(query)))
+    read = PassagePhrases.read(text, "en", slice(0, len(query)))
     with Snapshot(scratch_store([" ".join(one) for one in texts]).root) as snapshot:
         (counts,) = Background(Searcher.of(snapshot.segments)).of_phrases("en", [read.keys])
     asked = [(query[a], query[b]) for a, b in zip(read.firsts, read.lasts, strict=True)]
