@@ -16,7 +16,7 @@ from ..core.cells import as_cell, as_json
 from ..core.imprint import Imprint
 from ..core.links import web_link
 from ..core.records import plain
-from ..core.titles import briefly, titles
+from ..core.titles import as_work, titles
 from ..core.wording import printable
 
 if TYPE_CHECKING:
@@ -128,11 +128,6 @@ def one_line(text: str) -> str:
     return printable(_BLANKS.sub(" ", text))
 
 
-def _cited(imprint: Imprint, byline: Byline) -> str:
-    told = ", ".join(filter(None, (briefly(byline), imprint.date)))
-    return one_line(f"{imprint.title} ({told})" if told else imprint.title or "")
-
-
 class Names:
     """Shortens paths by what they all have in common, so that no two come out alike."""
 
@@ -147,7 +142,7 @@ class Names:
         """From now on, these documents go by their titles, or their names say whose they are."""
         named = titles({name: self._short(name) for name in bylines}, bylines)
         titled = {
-            name: _cited(one, bylines.get(name, NOBODY))
+            name: as_work(one, bylines.get(name, NOBODY))
             for name, one in imprints.items()
             if one.title and not bylines.get(name, NOBODY).hand_in
         }

@@ -4,14 +4,27 @@ from collections import Counter
 from collections.abc import Mapping
 
 from .byline import NOBODY, Byline
+from .imprint import Imprint
 from .wording import printable
 
 _NAMED_AUTHORS = 3
+_AUTHORS_AFTER_TITLE = 2
+_TITLE_CHARS = 200
 
 
-def briefly(byline: Byline) -> str:
+def briefly(byline: Byline, most: int = _NAMED_AUTHORS) -> str:
     """Its author, or the first of many."""
-    return f"{byline.authors[0]} et al." if byline.authors[_NAMED_AUTHORS:] else byline.author or ""
+    return f"{byline.authors[0]} et al." if byline.authors[most:] else byline.author or ""
+
+
+def as_work(imprint: Imprint, byline: Byline, file: str = "") -> str:
+    """As in "Herons (Ann Orlov, 2020)". With no title it goes by `file`, which has its author."""
+    title = " ".join((imprint.title or "").split())
+    if len(title) > _TITLE_CHARS:
+        title = f"{title[:_TITLE_CHARS]}…"
+    facts = ", ".join(filter(None, [title and briefly(byline, _AUTHORS_AFTER_TITLE), imprint.date]))
+    name = printable(title) or file
+    return f"{name} ({printable(' '.join(facts.split()))})" if facts else name
 
 
 def titles(short: Mapping[str, str], bylines: Mapping[str, Byline]) -> dict[str, str]:

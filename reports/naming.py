@@ -8,18 +8,14 @@ from itertools import chain, count
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from ..core.byline import Byline
-from ..core.titles import titles
-from ..core.wording import printable
+from ..core.titles import as_work, briefly, titles
 from ..queries.reuse.passages.results import Finding, Share
 from .page import short_names
 
 OVERVIEW = "index.html"
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]+')  # in a file's name, on some system
 _LONGEST_NAME = 200  # bytes
-_LISTED_AUTHORS = 2  # after a title
 _LISTED_WRITERS = 5  # before a file's name, where each of a team of students must be found
-_TITLE_CHARS = 200
 
 
 class Link(NamedTuple):
@@ -30,7 +26,7 @@ class Link(NamedTuple):
 def file_names(findings: Sequence[Finding]) -> dict[str, str]:
     bylines = {name: by for finding in findings for name, by in finding.bylines.items()}
     brief = {
-        name: by if by.hand_in else replace(by, author=_authors(by, _LISTED_WRITERS))
+        name: by if by.hand_in else replace(by, author=briefly(by, _LISTED_WRITERS) or None)
         for name, by in bylines.items()
     }
     return titles(short_names(bylines), brief)
@@ -76,17 +72,4 @@ def link_to(source: Share) -> Link | None:
 
 def _line(source: Share, file: str) -> str:
     """A submission goes by its student, whatever its file calls itself."""
-    if source.submission:
-        return file
-    title = " ".join((source.title or "").split())
-    if len(title) > _TITLE_CHARS:
-        title = f"{title[:_TITLE_CHARS]}…"
-    facts = ", ".join(
-        filter(None, [title and _authors(source.byline, _LISTED_AUTHORS), source.date])
-    )
-    name = printable(title) or file
-    return f"{name} ({printable(facts)})" if facts else name
-
-
-def _authors(byline: Byline, most: int) -> str | None:
-    return f"{byline.authors[0]} et al." if len(byline.authors) > most else byline.author
+    return file if source.submission else as_work(source.imprint, source.byline, file)

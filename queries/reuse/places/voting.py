@@ -63,7 +63,7 @@ def leading_windows(
     is_used[ballots.seeds] = True
     seeds = np.where(is_used, np.arange(len(counts)), -1)[len(found.counts) :]
     of_them = find_hits(searcher, of_phrases(postings, seeds), counts, counts, LAST)
-    cuts = np.append(0, (counts * is_used).cumsum())
+    cuts = np.append(0, np.where(is_used, counts, 0).cumsum())
     cells, filled = np.empty(cuts[-1], np.int64), cuts[:-1].copy()
     for hits in (*hits_of(searcher, found, is_used), of_them):
         _add_cells(hits, filled, cells)
