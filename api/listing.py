@@ -14,7 +14,7 @@ from ..warehouse.schema import DOCUMENTS, doc_id
 from .warehouse import Warehouse
 
 if TYPE_CHECKING:
-    from ..queries.corpus.exact.patterns import Hits
+    from ..queries.corpus.exact.patterns import PatternHits
     from ..queries.engine.directory import Choice
     from ..queries.engine.searcher import Searcher
 
@@ -107,7 +107,7 @@ def _rows(page: list["Choice"]) -> list[Record]:
     return found
 
 
-def _hits(searcher: "Searcher", phrase: str) -> list["Hits"]:
+def _hits(searcher: "Searcher", phrase: str) -> list["PatternHits"]:
     """Signs are passed over, and none is an operator."""
     from ..indexer.analysis import word_offsets
     from ..queries.corpus.exact.patterns import Pattern
@@ -119,12 +119,12 @@ def _hits(searcher: "Searcher", phrase: str) -> list["Hits"]:
     return Pattern("", slots, "word", in_sentence=False).hits(searcher)
 
 
-def _with_a_hit(choice: "Choice", hits: "Hits") -> "Choice":
+def _with_a_hit(choice: "Choice", hits: "PatternHits") -> "Choice":
     is_hit = np.diff(hits.positions.searchsorted(choice.reader.segment.starts)) > 0
     return choice.where(is_hit[choice.directory.slots[choice.places]])
 
 
-def _first_hit(searcher: "Searcher", one: "Choice", hits: "Hits") -> Record:
+def _first_hit(searcher: "Searcher", one: "Choice", hits: "PatternHits") -> Record:
     segment, slot = one.reader.segment, int(one.directory.slots[one.places[0]])
     at, document = hits.positions.searchsorted(segment.starts[slot]), searcher.stored(segment, slot)
     first = hits.positions[at] - segment.starts[slot]
