@@ -33,6 +33,7 @@ class Directory:
         names = segment.column(DOCUMENTS, "name")
         self.rows = pc.sort_indices(names).to_numpy().astype(np.int32)
         self.names, self.slots = names.take(self.rows), segment.array(DOCUMENTS, "slot")[self.rows]
+        self._ends: list[str] = self.names.take([0, len(names) - 1]).to_pylist()
 
     def span(self, start: str) -> slice:
         """The places of the names that start so."""
@@ -40,8 +41,9 @@ class Directory:
         def before(name: pa.Scalar) -> str:
             return str(name.as_py()[: len(start)])
 
-        if not start:
-            return slice(0, len(self.names))
+        least, most = (name[: len(start)] for name in self._ends)
+        if least == most or not least <= start <= most:  # as in most segments of a large library
+            return slice(0, len(self.names) if least == start == most else 0)
         first = bisect_left(self.names, start, key=before)
         return slice(first, bisect_left(self.names, start + "\0", first, key=before))
 

@@ -36,7 +36,8 @@ const RESULTS = {
 
 /** A change to the library is stored in parts, and to cancel it undoes none. */
 const KEEPS_PARTS = " Any documents that it had already added stay in the library.";
-const CANCELLED = { index: KEEPS_PARTS, keep: KEEPS_PARTS };
+const AT_ITS_END = " If it was just ending, it may still have taken effect.";
+const CANCELLED = { index: KEEPS_PARTS, keep: KEEPS_PARTS, remove: AT_ITS_END, label: AT_ITS_END };
 
 function howFar({ done, total }) {
   if (total) return `: ${percent(done / total)}`;
