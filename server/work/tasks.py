@@ -69,7 +69,7 @@ class Outcome:
 
 
 def check(
-    stages: Stages, root: Root, files: Files, sight: Sight, ocr: bool | None, **options: Any
+    stages: Stages, root: Root, files: Files, sight: Sight, ocr: bool | None = False, **options: Any
 ) -> Outcome:
     with api.open(root) as warehouse:
         queries, unread, erased = read_to_keep(warehouse, files, stages, ocr)
