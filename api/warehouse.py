@@ -25,7 +25,8 @@ from ..indexer.files import StrPath, absolute, storable
 from ..indexer.labels import Labels
 from ..indexer.maintenance import Compaction, Status
 from ..indexer.planning.file_plan import FileOptions, FilePlan
-from ..indexer.planning.listing import Failure, IndexReport, Listing
+from ..indexer.planning.listing import Listing
+from ..indexer.planning.report import Failure, IndexReport
 from ..indexer.planning.row_plan import Mirror, RowPlan
 from ..indexer.reading import ReadOptions, read_files
 from ..indexer.reading.options import Progress

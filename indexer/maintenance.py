@@ -33,7 +33,8 @@ from ..warehouse.writer import Writer
 from .document import Document
 from .erasing import traces_in
 from .files import File, absolute, find_files, is_file, storable
-from .planning.listing import Failure, IndexReport, Listing, pairs
+from .planning.listing import Listing
+from .planning.report import Failure, IndexReport
 from .reading import ReadOptions, as_wholes, read_files
 from .reading.options import Progress
 from .version import analysis_version, require_analysis
@@ -59,9 +60,9 @@ def set_extras(
 
 def remove(listing: Listing, targets: Sequence[str]) -> IndexReport:
     """A target is a name, a folder or a collection, as stored or as a path from here."""
-    stored, failed = dict(listing.stored), _unread(listing)
+    stored, failed = set(listing.stored), _unread(listing)
     names = sorted({*stored, *failed})
-    parts = sorted(name for name, one in stored.items() if one.provenance or not one.path)
+    parts = sorted(name for name, one in listing.stored.items() if one.provenance or not one.path)
 
     def at(target: str) -> list[str]:
         if target in stored:
@@ -119,7 +120,8 @@ def label(writer: Writer, names: Iterable[str], change: Relabelling) -> None:
         if not (stored := listing.get(name)):
             raise UsageError(f"No document is named {name}.")
         author, metadata = change(stored.author, dict(stored.metadata))
-        labels = pairs(with_lower_keys({key: value for key, value in metadata.items() if value}))
+        filled = {key: value for key, value in metadata.items() if value}
+        labels = tuple(with_lower_keys(filled).items())
         shown = Byline.of(author or None, stored.hand_in).author
         # The row's own author goes too, or an erasure of that person would pass it by.
         dropped = ("author", "authors") if shown != stored.author else ()

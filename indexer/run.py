@@ -12,8 +12,9 @@ from ..warehouse.writer import Writer
 from .batching import Budget, batches, evened
 from .document import Document
 from .maintenance import build_in, merge
-from .planning.listing import IndexReport, Listing
+from .planning.listing import Listing
 from .planning.plan import Plan, Reader
+from .planning.report import IndexReport
 from .reading import read_files
 from .reading.options import Progress
 from .spool import Spool, with_texts

@@ -16,7 +16,7 @@ from starlette.datastructures import UploadFile
 from .. import api
 from ..core.cells import as_json
 from ..core.records import shown_fields
-from ..indexer.planning.listing import DocumentWarning, Failure
+from ..indexer.planning.report import DocumentWarning, Failure
 from .limits import Limits
 from .tokens import Role
 

@@ -17,7 +17,7 @@ from ...core.scratch import UNFINISHED, Scratch
 from ...indexer.document import Document
 from ...indexer.files import STDIN, File, StrPath, find_files, is_url
 from ...indexer.labels import Labels
-from ...indexer.planning.listing import Failure, IndexReport
+from ...indexer.planning.report import Failure, IndexReport
 from ...indexer.reading.compression import compressed, decompressed
 from ...indexer.reading.options import LIMITS, ReadOptions, Unreadable, damaged
 from ...indexer.reading.unpacking import opened

@@ -1,12 +1,10 @@
 """The plan for files: which to read, and what becomes of their rows and members."""
 
-import os
-import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 from uuid import uuid4
@@ -15,37 +13,24 @@ import numpy as np
 
 from ...core.byline import Byline
 from ...core.errors import InputError
-from ...core.wording import counted
 from ...warehouse.history.tombstones import DELETED
-from ...warehouse.provenance import Origin, Provenance, Unread, interned
+from ...warehouse.provenance import Origin, Unread, interned
 from ...warehouse.schema import digest
 from ..document import Document
-from ..files import (
-    STDIN,
-    File,
-    StrPath,
-    absolute,
-    find_files,
-    is_another_file,
-    matches,
-    storable,
-)
+from ..files import STDIN, File, StrPath, absolute, find_files, is_another_file, storable
 from ..labels import Labels
 from ..measuring import chars_of, digest_of
 from ..reading import ReadOptions, as_wholes, kinds
 from ..reading.documents import Read, Unfinished
 from ..reading.fingerprints import Unchanged
-from ..reading.options import DAMAGED
+from .containers import Containers
 from .ledger import Bookkeeper
-from .listing import (
-    Containers,
-    Failure,
-    Listing,
-    Stored,
-    is_spared,
-)
+from .listing import Listing
 from .plan import Plan, Reader, with_digest
-from .pruning import FileId, gone_from, without_large_losses
+from .precedence import Precedence
+from .pruning import Findings, Pruner
+from .report import Failure
+from .stored import Stored
 
 _BYTES_PER_FINGERPRINT = 20  # of the files to read, from which the stored ones are loaded
 _FEW_FILES = 400  # new ones that are looked up one by one
@@ -74,10 +59,7 @@ class FilePlan(Plan):
         self._partless: set[str] = set()  # files that were read, and gave no rows or members
         self._whole: set[str] = set()  # those of which every row or member is accounted for
         self._failures: dict[str, list[Unread]] = defaultdict(list)  # by file
-        self._clashes: dict[tuple[str, str], list[str]] = defaultdict(list)  # by pair of files
-        self._late: dict[tuple[str, str], list[str]] = defaultdict(list)  # likewise
         self._has_pruned = False
-        self._exists = cache(os.path.exists)
         self._files: list[File] = []
         self._refused: list[File] = []
         found = list(find_files(paths, reading.prefix, reading.ignore))
@@ -108,6 +90,8 @@ class FilePlan(Plan):
                 self._files.append(file)
         self._origins = {f.name: self._settled.get(f.name) or self._origin(f) for f in self._files}
         self._untouched = {file.name for file in self._files if self._is_untouched(file)}
+        to_read = self._origins.keys() - self._untouched
+        self._precedence = Precedence(listing, self.report, to_read)
         self.total_bytes = sum(f.size for f in self._files if f.name not in self._untouched)
 
     def _changes(self) -> Iterator[Document]:
@@ -120,16 +104,7 @@ class FilePlan(Plan):
         self.report.failures += (
             Failure(one.name, one.cause) for f in self._files for one in self._failures[f.name]
         )
-        self.report.notes += (
-            f"{later!r}: only the last row of each id counts, which leaves out {len(names):,} of "
-            f"{earlier!r}, such as {names[0]!r}."
-            for (earlier, later), names in self._clashes.items()
-        )
-        self.report.notes += (
-            f"{late!r} came after {other!r}, and replaces {len(names):,} of its records, such as "
-            f"{names[0]!r}. If it is the older file, give --version-column."
-            for (other, late), names in self._late.items()
-        )
+        self.report.notes += self._precedence.notes()
         self._close_the_books()
 
     def _settled_among(self, files: list[File]) -> tuple[dict[str, Origin], bool]:
@@ -173,10 +148,6 @@ class FilePlan(Plan):
         pruned = (self._scope, list(self._origins.values())) if is_pruned else None
         self.ledger = self._books.next(examined, whole, sources, pruned)
 
-    @property
-    def _stored(self) -> dict[str, Stored]:
-        return self.listing.stored
-
     def _origin(self, file: File) -> Origin:
         """Other options, and better readers, find other documents in the same file."""
         reading, stamp = self._reading, file.stamp or uuid4().hex
@@ -194,7 +165,7 @@ class FilePlan(Plan):
         if not self._reading.prefix:  # the name is then the file's own, wherever its link leads
             return None
         held = self._containers.held.get(file.name, ())
-        own = (self._stored[name] for name in held if name.startswith(file.name))
+        own = (self.listing.stored[name] for name in held if name.startswith(file.name))
         if stored := self.listing.get(file.name):
             path = stored.path
         else:
@@ -214,7 +185,7 @@ class FilePlan(Plan):
             is_read = kinds.is_current(reader, bool(self._reading.ocr))
             return is_same and is_read and self._has_the_language(stored)
         return bool(self._containers.complete(self._origins[file.name])) and all(
-            self._has_the_language(self._stored[name]) for name in self._given_by(file)
+            self._has_the_language(self.listing.stored[name]) for name in self._given_by(file)
         )
 
     def _has_the_language(self, stored: Stored) -> bool:
@@ -223,7 +194,7 @@ class FilePlan(Plan):
     def _given_by(self, file: File) -> Iterator[str]:
         """The documents that have their text from an archive or a collection as it is now."""
         now, held = self._origins[file.name], self._containers.held[file.name]
-        return (name for name in held if self._stored[name].provenance[-1][:3] == now[:3])
+        return (name for name in held if self.listing.stored[name].provenance[-1][:3] == now[:3])
 
     def _keep_unread(self, file: File) -> None:
         complete = self._containers.complete(self._origins[file.name])
@@ -298,9 +269,9 @@ class FilePlan(Plan):
         stamp, provenance = file.stamp and f"{file.stamp} {document.reader}", tuple[Origin, ...]()
         if document.name != file.name and file.name != STDIN:
             now, history = self._origins[file.name], self.listing.provenance(name)
-            if self._is_superseded(document, text, now, history):
+            if self._precedence.is_superseded(document, text, now, history):
                 return
-            self._note_clash(document, text, stored, now)
+            self._precedence.note_clash(document, text, stored, now)
             known = with_digest(history, stored.digest if stored else None) if history else ()
             stamp, provenance = None, interned(*(o for o in known if o.file != now.file), now)
             if document.version or (history and history[-1].file != now.file):
@@ -320,56 +291,11 @@ class FilePlan(Plan):
         stored = self.listing.get(record.name)
         assert stored
         now, history = self._origins[file.name], self.listing.provenance(record.name)
-        if not self._is_superseded(record, stored.digest, now, history):
-            self._note_clash(record, stored.digest, stored, now)
+        if not self._precedence.is_superseded(record, stored.digest, now, history):
+            self._precedence.note_clash(record, stored.digest, stored, now)
             earlier = (one for one in history if one.file != now.file)
             provenance = interned(*with_digest(tuple(earlier), stored.digest), now)
             self.listing.move(record.name, record.path, provenance)
-
-    def _is_superseded(
-        self, document: Document, text: str, now: Origin, history: Provenance
-    ) -> bool:
-        """Whether a row has lost to another. Its record then only notes that this file holds it."""
-        is_known = any(one.file == now.file and one.digest == text for one in history)
-        if document.version:
-            if not self._is_outdated(document, self._loses_ties(document.name, text, now, history)):
-                return False
-            self.report.outdated += not is_known
-        elif not is_known:  # else an old file, read again, still holds what a later one replaced
-            return False
-        others = [one for one in history if one.file != now.file]
-        if not history:  # it came from memory, or was removed, and this file has no part in it
-            origins = [now._replace(digest=text)] if not self.listing.get(document.name) else []
-        elif history[-1].file == now.file:
-            origins = [*others, now._replace(digest=history[-1].digest)]
-        elif is_known:
-            origins = [now._replace(digest=text) if o.file == now.file else o for o in history]
-        else:
-            origins = [*others[:-1], now._replace(digest=text), others[-1]]
-        self.listing.set_provenance(document.name, origins)
-        return True
-
-    def _loses_ties(self, name: str, text: str, now: Origin, history: Provenance) -> bool:
-        """As in one run, of two equal versions that of the file with the later name counts.
-
-        But a file that is gone hands its records on, whatever next month's dump is called.
-        """
-        if not history or history[-1].file <= now.file:
-            return False
-        stored, path = self.listing.get(name), history[-1].path
-        return not (stored and stored.digest == text and path and not self._exists(path))
-
-    def _note_clash(
-        self, document: Document, text: str, stored: Stored | None, now: Origin
-    ) -> None:
-        """Two files have a row with one id, and only the order in which they came ranks them."""
-        if stored and stored.provenance and not document.is_deleted:
-            earlier = stored.provenance[-1].file
-            is_rival = earlier != now.file and earlier in self._origins
-            if is_rival and earlier not in self._untouched and document.version == stored.version:
-                self._clashes[earlier, now.file].append(document.name)
-            elif not document.version and text != stored.digest and _is_before(now.file, earlier):
-                self._late[earlier, now.file].append(document.name)
 
     def _mark_complete(self, file: File, name: str, documents: int) -> None:
         """Updates are committed last, so a file counts as read only once all of it is in."""
@@ -383,75 +309,16 @@ class FilePlan(Plan):
             self._whole.add(file.name)
 
     def _prune(self) -> Iterator[Document]:
-        origins = {
-            name: origin[-1][:2] if (origin := stored.provenance) else (name, stored.path)
-            for name, stored in self._stored.items()
-        }
-        known = self._reading.prefix, [*self._files, *self._refused], set(origins.values())
-        missing = {file for path in self._paths for file in gone_from(path, *known, self.report)}
-        gone = [name for name, file in origins.items() if file in missing or self._has_left(name)]
-        if not self._options.accept_loss:
-            gone = self._without_the_doubtful(gone, missing)
-            safe = dict.fromkeys(filter(self._is_held_elsewhere, gone))
-            lost = [name for name in gone if name not in safe]
-            scope = self._paths, self._reading.prefix
-            gone = [*safe, *without_large_losses(lost, origins, missing, *scope, self.report)]
+        stored, files = self.listing.stored, [*self._files, *self._refused]
+        run = Findings(files, self._origins, self._failures, self._partless)
+        pruner = Pruner(stored, self._paths, self._reading, run, self.report)
+        gone = pruner.gone(self._options.accept_loss)
         # A record whose latest file is gone may still be in an earlier one.
-        earlier = {origin.file for name in gone for origin in self._stored[name].provenance[:-1]}
+        earlier = {origin.file for name in gone for origin in stored[name].provenance[:-1]}
         for name in gone:
             self.listing.drop(name)
         self._has_pruned = bool(gone)
         yield from self._read([file for file in self._files if file.name in earlier and file.path])
-
-    def _without_the_doubtful(self, gone: list[str], missing: set[FileId]) -> list[str]:
-        """A record whose file is gone may have moved to one that came cut short."""
-        failures = ((file, one) for file, some in self._failures.items() for one in some)
-        damaged = (f for f, one in failures if one.name == f and one.cause.startswith(DAMAGED))
-        if not (file := min(damaged, default=None)):
-            return gone
-        origins = ((name, one) for name in gone for one in self._stored[name].provenance[-1:])
-        kept = {
-            name for name, one in origins if one[:2] in missing and not name.startswith(one.file)
-        }
-        if kept:
-            self.report.notes.append(
-                f"Did not prune {counted(len(kept), 'document')} that the damaged {file!r} may "
-                "hold. Get it again, or add --accept-loss."
-            )
-        return [name for name in gone if name not in kept]
-
-    def _is_held_elsewhere(self, name: str) -> bool:
-        """Whether another file, as it is now, has the same text of a record."""
-        stored = self._stored[name]
-        return any(
-            one.digest == stored.digest
-            and (now := self._origins.get(one.file))
-            and now[:3] == one[:3]
-            for one in stored.provenance[:-1]
-        )
-
-    def _has_left(self, name: str) -> bool:
-        """Whether a document's archive or collection is still there, but without it."""
-        for origin in self._stored[name].provenance[-1:]:
-            now = self._origins.get(origin.file)
-            if now and origin.path and now.path == origin.path and now.stamp != origin.stamp:
-                if origin.file in self._partless:
-                    cause = "holds no documents, as if an export had failed, so none was pruned"
-                    self._failures[origin.file] = self._failures[origin.file] or [
-                        Unread(origin.file, cause)
-                    ]
-                    return False
-                failed = (failure.name for failure in self._failures[origin.file])
-                inside = name.removeprefix(origin.file)
-                is_ignored = inside[:1] == "/" and matches(inside, self._reading.ignore)
-                return not is_ignored and not is_spared(name, origin.file, failed)
-        return False
-
-
-def _is_before(file: str, other: str) -> bool:
-    """By name, with 9 before 10."""
-    padded = (re.sub("[0-9]+", lambda number: number[0].zfill(20), one) for one in (file, other))
-    return next(padded) < next(padded)
 
 
 def _asked(reading: ReadOptions, file: File, ocr: bool) -> str:

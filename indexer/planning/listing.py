@@ -1,14 +1,11 @@
-"""The outcome of a run."""
+"""The stored documents, and the changes that a run has decided on."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import chain
-from sys import intern
-from typing import Any, NamedTuple
+from typing import Any
 
-from ...core.byline import NOBODY, Byline, HandIn
 from ...core.fields import Fields, with_labels
 from ...core.imprint import Imprint
 from ...core.outline import Section
@@ -23,65 +20,11 @@ from ..files import File
 from .fingerprints import StoredFingerprints
 from .ledger import Source
 from .lookup import Lookup
-
-
-class Failure(NamedTuple):
-    name: str
-    cause: str
-
-
-class DocumentWarning(NamedTuple):
-    name: str
-    kind: str
-    message: str
-
-
-@dataclass
-class IndexReport:
-    """What a run did, or with `dry_run` would do."""
-
-    added: int = 0
-    changed: int = 0
-    unchanged: int = 0
-    removed: int = 0
-    relabelled: int = 0  # of the unchanged documents, those that took a new author or metadata
-    failures: list[Failure] = field(default_factory=list)
-    warnings: list[DocumentWarning] = field(default_factory=list)  # of the documents that it read
-    notes: list[str] = field(default_factory=list)
-    actions: list[tuple[str, str]] = field(default_factory=list)  # a verb and a document's name
-    # Documents that were left out, and are named nowhere else.
-    erased: int = 0  # since they are by people who were erased
-    repeated: list[str] = field(default_factory=list)  # since another download has given them
-    held_back: int = 0  # since they were removed, and their files still hold the same texts
-    outdated: int = 0  # rows that lost to a greater version
-    # The warehouse's, when the run ended. None in a dry run.
-    commit: int | None = field(default=None, compare=False)
-
-    @property
-    def failed(self) -> int:
-        return len(self.failures)
-
+from .report import IndexReport
+from .stored import Stored, StoredByName, hash_of
 
 # What can become of a document. If several files hold it, the first of these is what is reported.
 _VERBS = ("add", "change", "relabel", "keep")
-
-
-class Stored(NamedTuple):
-    path: str | None
-    stamp: str | None
-    provenance: Provenance
-    digest: str
-    language: str | None
-    author: str | None
-    hand_in: HandIn | None
-    metadata: tuple[tuple[str, str], ...]
-    imprint: Imprint  # without what the metadata says
-    version: str | None = None
-    fields: int | None = None  # a hash of them, which tells if they have changed
-
-    @property
-    def byline(self) -> Byline:
-        return Byline.of(self.author, self.hand_in) if self.author or self.hand_in else NOBODY
 
 
 class Listing:
@@ -95,7 +38,7 @@ class Listing:
         self.lookup, self.fingerprints = Lookup(contents), StoredFingerprints(contents)
         self.files: Sequence[File] = ()  # those of the run, which tombstones know only by hashes
         self._contents, self._unread = contents, contents.manifest.totals.documents
-        self._stored: dict[str, Stored] = {}
+        self._stored = StoredByName()
         self._verbs: dict[str, str] = {}
         self._dropped: set[str] = set()
         self._unborn: set[str] = set()  # those that this run both added and dropped
@@ -104,7 +47,7 @@ class Listing:
         return len(self._stored) + self._unread
 
     @property
-    def stored(self) -> dict[str, Stored]:
+    def stored(self) -> Mapping[str, Stored]:
         """All of them, by name."""
         if self._unread:
             self._read(self._contents.documents())
@@ -114,7 +57,7 @@ class Listing:
     def get(self, name: str) -> Stored | None:
         if self._unread and name not in self._stored and name not in self._dropped:
             self._read(self.lookup.rows(name))
-        return self._stored.get(name)
+        return self._stored.find(name)
 
     def tombstone(self, name: str) -> Tombstone | None:
         if not self.tombstones and not self._contents.tombstones.file:
@@ -169,7 +112,7 @@ class Listing:
 
     @property
     def removals(self) -> list[str]:
-        return sorted(self._dropped - self._stored.keys())
+        return sorted(name for name in self._dropped if name not in self._stored)
 
     def put(self, name: str, new: Stored) -> None:
         """A document has a text to index."""
@@ -200,6 +143,15 @@ class Listing:
         if not stored or self.tombstone(name) or self._verbs.get(name, "keep") != "keep":
             return False
         return record.version in (None, stored.version)
+
+    def is_outdated(self, document: Document, loses_ties: bool = False) -> bool:
+        """Whether a greater version has come. Of equal ones, a deletion wins."""
+        known = self.get(document.name) or self.tombstone(document.name)
+        if not (known and known.version and document.version):
+            return False
+        if document.version != known.version or document.is_deleted:
+            return document.version < known.version
+        return known.is_deleted if isinstance(known, Tombstone) else loses_ties
 
     def move(self, name: str, path: str | None, provenance: Provenance) -> None:
         """A file has given the very record again."""
@@ -265,16 +217,13 @@ class Listing:
         self.set_tombstone(name, tombstone._replace(provenance=interned(*origins)))
 
     def sum_up(self, report: IndexReport) -> None:
-        counts, removals = Counter(self._verbs.values()), self.removals
-        removals = [name for name in removals if name not in self._unborn]
-        report.added, report.changed, report.removed = (
-            counts["add"],
-            counts["change"],
-            len(removals),
-        )
+        counts = Counter(self._verbs.values())
+        removals = [name for name in self.removals if name not in self._unborn]
+        report.added, report.changed = counts["add"], counts["change"]
+        report.removed = len(removals)
         report.unchanged, report.relabelled = counts["keep"] + counts["relabel"], counts["relabel"]
         report.actions = [("remove", name) for name in removals]
-        report.actions += [(verb, name) for name, verb in self._verbs.items() if verb != "keep"]
+        report.actions += ((verb, name) for name, verb in self._verbs.items() if verb != "keep")
 
     def _filed(self, name: str) -> Stored | Tombstone | None:
         """What knows a name's files. A text from memory leaves that to the one that was removed."""
@@ -285,7 +234,9 @@ class Listing:
         return tombstone._replace(provenance=self._revealed(tombstone.provenance))
 
     def _revealed(self, origins: Provenance) -> Provenance:
-        if not any(HIDDEN in (one.file[:1], (one.path or "")[:1]) for one in origins):
+        if not origins or not any(
+            HIDDEN in (one.file[:1], (one.path or "")[:1]) for one in origins
+        ):
             return origins
         name = self._by_hash.get
         return interned(
@@ -300,22 +251,19 @@ class Listing:
         return {hidden(one): one for file in self.files for one in (file.name, file.path) if one}
 
     def _note(self, name: str, verb: str) -> None:
-        self._verbs[name] = min(self._verbs.get(name, verb), verb, key=_VERBS.index)
+        if name not in self._verbs or _VERBS.index(verb) < _VERBS.index(self._verbs[name]):
+            self._verbs[name] = verb
 
     def _read(self, rows: Iterable[dict[str, Any]]) -> None:
         for row in rows:
             if (name := row["name"]) not in self._stored and name not in self._dropped:
-                origin: tuple[Any, Any, Any] = (
-                    shared(row["path"], name),
-                    row["stamp"],
-                    row["provenance"],
-                )
+                origin = row["path"], row["stamp"], row["provenance"]
                 metadata = dict(row["metadata"])
                 imprint = Imprint(*map(row.get, Imprint._fields)).unlabelled(metadata)
                 record = row.get("version"), hash_of(row.get("fields"))
-                labels = row["author"], row["hand_in"], pairs(metadata)
+                labels = row["author"], row["hand_in"], tuple(metadata.items())
                 self._stored[name] = Stored._make(
-                    (*origin, row["digest"], intern(row["language"]), *labels, imprint, *record)
+                    (*origin, row["digest"], row["language"], *labels, imprint, *record)
                 )
                 self._unread -= 1
 
@@ -326,52 +274,5 @@ def _source(known: Stored | Tombstone | None) -> Source:
     return known.provenance[-1].file, isinstance(known, Tombstone)
 
 
-def hash_of(fields: bytes | None) -> int | None:
-    return hash(fields) if fields else None
-
-
 def _labels(stored: Stored) -> tuple[object, ...]:
     return stored.author, dict(stored.metadata), stored.imprint
-
-
-# A run remembers every document, so what a million of them have in common is kept once.
-def shared(path: str | None, name: str) -> str | None:
-    return name if path == name else path
-
-
-def pairs(metadata: dict[str, str]) -> tuple[tuple[str, str], ...]:
-    return tuple(map(_pair, metadata.keys(), metadata.values()))
-
-
-@lru_cache(maxsize=4096)
-def _pair(key: str, value: str) -> tuple[str, str]:
-    return intern(key), value
-
-
-Version = tuple[str, str | None, str]  # a file's name, path and stamp
-
-
-class Containers:
-    """The provenance of all documents, looked up by file. A removed one has no name."""
-
-    def __init__(self, documents: Iterable[tuple[str | None, Provenance]]) -> None:
-        self.held: dict[str, list[str]] = defaultdict(list)  # the documents that each file has held
-        self._counts = Counter[Version]()
-        self._complete: dict[Version, Origin] = {}
-        for name, provenance in documents:
-            for origin in provenance:
-                if name is not None:
-                    self.held[origin.file].append(name)
-                self._counts[origin[:3]] += 1
-                if origin.documents:
-                    self._complete[origin[:3]] = origin
-
-    def complete(self, file: Origin) -> Origin | None:
-        """Proof that a file was read as it is now, and that all its documents are still in."""
-        found = self._complete.get(file[:3])
-        return found if found and found.documents == self._counts[file[:3]] else None
-
-
-def is_spared(name: str, file: str, failed: Iterable[str]) -> bool:
-    """Whether a document may still be in a file, in a part of it that could not be read."""
-    return any(part in (file, name) or name.startswith((f"{part}/", f"{part}#")) for part in failed)

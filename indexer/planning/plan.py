@@ -16,24 +16,14 @@ from ...warehouse.history.tombstones import DELETED, Tombstone
 from ...warehouse.manifest import Ledger
 from ...warehouse.provenance import Provenance, interned
 from ..document import Document
-from ..files import (
-    File,
-    is_file,
-)
+from ..files import File, is_file
 from ..labels import Labels
 from ..measuring import has_too_many_words, warnings_of
 from ..reading import ReadOptions
 from ..reading.documents import Read
-from .listing import (
-    DocumentWarning,
-    Failure,
-    IndexReport,
-    Listing,
-    Stored,
-    hash_of,
-    pairs,
-    shared,
-)
+from .listing import Listing
+from .report import DocumentWarning, Failure, IndexReport
+from .stored import Stored, hash_of
 
 Reader = Callable[[list[File], ReadOptions], Iterator[tuple[File, Read | None]]]
 
@@ -85,8 +75,8 @@ class Plan:
         earlier = earlier and _without_columns(earlier, document)
         label = document.byline.label or (earlier.byline.label if earlier else None)
         hand_in = document.hand_in or (earlier.hand_in if earlier else None)
-        metadata = pairs(dict(earlier.metadata if earlier else ()) | document.metadata)
-        origin = shared(document.path, name), document.stamp, document.provenance
+        metadata = tuple((dict(earlier.metadata if earlier else ()) | document.metadata).items())
+        origin = document.path, document.stamp, document.provenance
         new = Stored(*origin, text, document.language, label, hand_in, metadata, NO_IMPRINT)
         version = document.version or (stored.version if stored else None)
         new = self._labelled(name, location, new)
@@ -145,15 +135,6 @@ class Plan:
             if (stored := self.listing.get(document.name)) and stored.digest == text:
                 self.listing.lift(document.name)
 
-    def _is_outdated(self, document: Document, loses_ties: bool = False) -> bool:
-        """Whether a greater version has come. Of equal ones, a deletion wins."""
-        known = self.listing.get(document.name) or self.listing.tombstone(document.name)
-        if not (known and known.version and document.version):
-            return False
-        if document.version != known.version or document.is_deleted:
-            return document.version < known.version
-        return known.is_deleted if isinstance(known, Tombstone) else loses_ties
-
     def _is_held_back(self, document: Document, text: str) -> bool:
         """Whether this very text was removed. Its tombstone then notes where it still is."""
         tombstone = self.listing.tombstone(document.name)
@@ -207,7 +188,7 @@ class Plan:
             if self._labels.author_pattern or self._labels.metadata_file is not None:
                 self._locations[name] = location
             author, metadata = self._labels.of(name, location, bool(stored.hand_in))
-            merged = pairs(dict(stored.metadata) | metadata)
+            merged = tuple((dict(stored.metadata) | metadata).items())
             stored = stored._replace(author=author or stored.author, metadata=merged)
         if stored.hand_in and not stored.author:
             return stored._replace(author=stored.hand_in.author)

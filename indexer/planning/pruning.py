@@ -1,21 +1,112 @@
-"""Which files have left a folder, as against those that only cannot be seen just now."""
+"""Which documents have left their folders and files, and which only cannot be seen just now."""
 
 import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from ...core.wording import counted
-from ..files import STDIN, File, StrPath, absolute, is_file, is_url, resolved, storable
-from .listing import Failure, IndexReport
+from ...warehouse.provenance import Origin, Unread
+from ..files import STDIN, File, StrPath, absolute, is_file, is_url, matches, resolved, storable
+from ..reading.options import DAMAGED, ReadOptions
+from .report import Failure, IndexReport
+from .stored import Stored
 
 FileId = tuple[str, str | None]  # a file's name and path
 
 _FEW, _LARGE_SHARE = 5, 0.5  # a loss is large if it is over both, of its place's documents
 
 
-def gone_from(
+class Findings(NamedTuple):
+    """What a run has learnt of its files, by their names."""
+
+    files: Sequence[File]
+    origins: Mapping[str, Origin]
+    failures: dict[str, list[Unread]]  # for each of them, and pruning may add one
+    partless: Collection[str]  # those that were read, and gave no rows or members
+
+
+class Pruner:
+    def __init__(
+        self,
+        stored: Mapping[str, Stored],
+        paths: Sequence[StrPath],
+        reading: ReadOptions,
+        run: Findings,
+        report: IndexReport,
+    ) -> None:
+        self._stored, self._paths, self._reading = stored, paths, reading
+        self._run, self._report = run, report
+
+    def gone(self, accept_loss: bool) -> list[str]:
+        """The documents to drop. The report is told of those that are spared."""
+        paths, prefix, report = self._paths, self._reading.prefix, self._report
+        origins: dict[str, FileId] = {}
+        for name, stored in self._stored.items():
+            origins[name] = stored.provenance[-1][:2] if stored.provenance else (name, stored.path)
+        known = self._run.files, set(origins.values())
+        missing = {file for path in paths for file in _gone_from(path, prefix, *known, report)}
+        gone = [name for name, file in origins.items() if file in missing or self._has_left(name)]
+        if accept_loss:
+            return gone
+        gone = self._without_the_doubtful(gone, missing)
+        safe = dict.fromkeys(filter(self._is_held_elsewhere, gone))
+        lost = [name for name in gone if name not in safe]
+        return [*safe, *_without_large_losses(lost, origins, missing, paths, prefix, report)]
+
+    def _without_the_doubtful(self, gone: list[str], missing: set[FileId]) -> list[str]:
+        """A record whose file is gone may have moved to one that came cut short."""
+        failures = ((file, one) for file, some in self._run.failures.items() for one in some)
+        damaged = (f for f, one in failures if one.name == f and one.cause.startswith(DAMAGED))
+        if not (file := min(damaged, default=None)):
+            return gone
+        origins = ((name, one) for name in gone for one in self._stored[name].provenance[-1:])
+        kept = {
+            name for name, one in origins if one[:2] in missing and not name.startswith(one.file)
+        }
+        if kept:
+            self._report.notes.append(
+                f"Did not prune {counted(len(kept), 'document')} that the damaged {file!r} may "
+                "hold. Get it again, or add --accept-loss."
+            )
+        return [name for name in gone if name not in kept]
+
+    def _is_held_elsewhere(self, name: str) -> bool:
+        """Whether another file, as it is now, has the same text of a record."""
+        stored = self._stored[name]
+        return any(
+            one.digest == stored.digest
+            and (now := self._run.origins.get(one.file))
+            and now[:3] == one[:3]
+            for one in stored.provenance[:-1]
+        )
+
+    def _has_left(self, name: str) -> bool:
+        """Whether a document's archive or collection is still there, but without it."""
+        for origin in self._stored[name].provenance[-1:]:
+            now = self._run.origins.get(origin.file)
+            if now and origin.path and now.path == origin.path and now.stamp != origin.stamp:
+                if origin.file in self._run.partless:
+                    cause = "holds no documents, as if an export had failed, so none was pruned"
+                    self._run.failures[origin.file] = self._run.failures[origin.file] or [
+                        Unread(origin.file, cause)
+                    ]
+                    return False
+                failed = (failure.name for failure in self._run.failures[origin.file])
+                inside = name.removeprefix(origin.file)
+                is_ignored = inside[:1] == "/" and matches(inside, self._reading.ignore)
+                return not is_ignored and not _is_spared(name, origin.file, failed)
+        return False
+
+
+def _is_spared(name: str, file: str, failed: Iterable[str]) -> bool:
+    """Whether a document may still be in a file, in a part of it that could not be read."""
+    return any(part in (file, name) or name.startswith((f"{part}/", f"{part}#")) for part in failed)
+
+
+def _gone_from(
     path: StrPath,
     prefix: str | None,
     found: Sequence[File],
@@ -54,7 +145,7 @@ def gone_from(
     return gone
 
 
-def without_large_losses(
+def _without_large_losses(
     gone: list[str],
     origins: Mapping[str, FileId],
     missing: Collection[FileId],

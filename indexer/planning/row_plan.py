@@ -8,12 +8,10 @@ from ...core.wording import counted
 from ...warehouse.schema import digest
 from ..document import Document
 from ..labels import Labels
-from .listing import (
-    Failure,
-    Listing,
-)
+from .listing import Listing
 from .plan import Plan, Reader
 from .pruning import is_large_loss
+from .report import Failure
 
 
 class Mirror(NamedTuple):
@@ -48,7 +46,7 @@ class RowPlan(Plan):
             unseen.discard(row.name)
             self.read_bytes += len(row.text)
             text = digest(row.text)
-            if self._is_outdated(row):
+            if self.listing.is_outdated(row):
                 self.report.outdated += 1
             elif row.is_deleted:
                 self._delete(row)

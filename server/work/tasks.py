@@ -17,8 +17,8 @@ from ...core.records import plain
 from ...core.wording import counted
 from ...indexer.erasing import Trace
 from ...indexer.meaning import store
-from ...indexer.planning.listing import DocumentWarning, Failure
 from ...indexer.planning.pruning import is_large_loss
+from ...indexer.planning.report import DocumentWarning, Failure
 from ...indexer.reading.documents import Read
 from ...indexer.spool import logged_warnings
 from ...reports.advice import without_flags
