@@ -62,6 +62,11 @@ class DocumentMap:
         """In words, by ordinal."""
         return self.searcher.sizes[self.numbers]
 
+    @cached_property
+    def name_bytes(self) -> Ints:
+        """By ordinal."""
+        return np.asarray(pc.binary_length(self.names))
+
     def document(self, ordinal: int) -> StoredDocument:
         return self.searcher.document(int(self.doc_ids[ordinal]))
 

@@ -3,8 +3,8 @@
 const BLOCK_ROWS = 2000;
 const LEFTWARDS = /^\P{L}*[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 const TITLES = {
-  name: "Document", before: "Before", match: "Match", after: "After", ngram: "Words", word: "Word", occurrences: "Hits", per_million: "Per million",
-  documents: "Documents", all_words: "All words", all_documents: "All documents", together: "Together", on_left: "Left", on_right: "Right",
+  name: "Document", before: "Left", match: "Match", after: "Right", ngram: "Words", word: "Word", occurrences: "Hits", per_million: "Per million",
+  documents: "Documents", all_words: "All words", all_documents: "All documents", together: "Together", on_left: "Before", on_right: "After",
   score: "G²", log_dice: "logDice", pmi: "PMI", mi3: "MI3", t_score: "t", z_score: "z", log_ratio: "Log ratio",
   occurrences_against: "Hits in the others", per_million_against: "Per million in the others",
 };

@@ -7,7 +7,9 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from cachetools import LRUCache
 
+from ...core.errors import UsageError
 from ...core.kernel import Flags, Ints
 from ...queries.corpus.concordance.groups import Groups
 from ...queries.engine.searcher import Searcher
@@ -20,8 +22,25 @@ class Condition(Body):
     value: Line = ""
 
 
-def chosen_ids(searcher: Searcher, conditions: Sequence[Condition]) -> list[int]:
-    """Those that meet every condition. One with several values meets it if any does."""
+def chosen(searcher: Searcher, conditions: Sequence[Condition]) -> Searcher:
+    """A few recent choices are kept, so that turning a page takes no pass over the documents."""
+    if not conditions:
+        return searcher
+    recent, key = searcher.kept(_recent), tuple(one.model_dump_json() for one in conditions)
+    if key not in recent:
+        recent[key] = searcher.narrowed(_meeting(searcher, conditions))
+    if not recent[key].documents:  # an empty table would pass for a finding about the words
+        said = (f"{one.field} {one.test} {one.value}".strip() for one in conditions)
+        raise UsageError(f"No document meets this: {', and '.join(said)}.")
+    return recent[key]
+
+
+def _recent(_: Searcher) -> LRUCache[tuple[str, ...], Searcher]:
+    return LRUCache(4)
+
+
+def _meeting(searcher: Searcher, conditions: Sequence[Condition]) -> list[int]:
+    """The `doc_id`s. A document with several values meets a condition if any of them does."""
     ids = searcher.doc_ids[searcher.numbers]
     for one in conditions:
         values, indices, owners = _values(searcher, one.field.strip())

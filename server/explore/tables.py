@@ -11,7 +11,7 @@ from ...core.errors import UsageError
 from ...queries.engine.sandbox import Sandbox
 from ...queries.engine.searcher import Searcher
 from ..schemas import Body, Count, Line, Name, Text
-from .choice import Condition, chosen_ids
+from .choice import Condition, chosen
 
 Conditions = Annotated[list[Condition], Field(max_length=16)]
 Pattern = Annotated[Text, Field(min_length=1, max_length=2000)]
@@ -134,11 +134,15 @@ class Page(BaseModel):
 
 def page_of(sandbox: Sandbox, searcher: Searcher, table: AnyTable, most: int | None) -> Page:
     """With `most` it has all the rows, whatever the offset and the limit, or is refused."""
-    sides = {"among": _chosen(searcher, table.among)} if table.among else {}
+    among, sides = chosen(searcher, table.among), {}
     if isinstance(table, Keyness):
         if not table.among:
             raise UsageError("Say which documents are to be compared with the others.")
-        sides |= {"against": _chosen(searcher, table.against)} if table.against else {}
+        sides["among"] = _ids(among)
+        if table.against:
+            sides["against"] = _ids(chosen(searcher, table.against))
+    else:
+        searcher = among
     source, params = table.source(sides)
     offset, limit = (0, most) if most else (table.offset, table.limit)
     columns, cut = ", ".join(table.columns()), f"LIMIT {limit} OFFSET {offset}"
@@ -155,18 +159,13 @@ def page_of(sandbox: Sandbox, searcher: Searcher, table: AnyTable, most: int | N
         counted = sandbox.rows(searcher, query, params, limit)[1]
         rows = [row[:-1] for row in counted]
         _require_few(total := counted[0][-1] if counted else offset and count(), most)
-    documents = len(sides["among"]) if table.among else searcher.documents
     return Page.model_construct(
-        columns=table.columns(), rows=rows, total=total, documents=documents
+        columns=table.columns(), rows=rows, total=total, documents=among.documents
     )
 
 
-def _chosen(searcher: Searcher, conditions: list[Condition]) -> list[int]:
-    """No rows would pass for a finding about the words."""
-    if not (ids := chosen_ids(searcher, conditions)):
-        said = (f"{one.field} {one.test} {one.value}".strip() for one in conditions)
-        raise UsageError(f"No document meets this: {', and '.join(said)}.")
-    return ids
+def _ids(searcher: Searcher) -> list[int]:
+    return list(searcher.doc_ids[searcher.numbers].tolist())
 
 
 def _require_few(total: int, most: int | None) -> None:

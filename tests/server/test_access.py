@@ -194,6 +194,19 @@ def test_every_route_against_every_role_and_course(school):
     assert school.history.get(f"/api/documents/{names['name']}").is_success
 
 
+def test_explore_and_the_reader_have_only_ones_own_courses(school):
+    word, name = "unsharedhistory", school.held["history"]["name"]
+    hers = [{"field": "author", "test": "has", "value": "Hesper"}]
+    for client, is_seen in ((school.history, True), (school.biology, False)):
+        lines = client.post("/api/tables", json={"kind": "concordance", "pattern": word})
+        words = client.post("/api/tables?format=csv", json={"kind": "frequencies", "by": "author"})
+        guess = client.post("/api/tables", json={"kind": "keyness", "among": hers})
+        assert bool(lines.json()["total"]) == bool(leaks(words, "history")) == is_seen
+        assert guess.is_success == is_seen
+        for path in ("/read", "/api/reading", "/api/reading/find"):
+            assert client.get(path, params={"name": name, "words": word}).is_success == is_seen
+
+
 def test_a_match_with_another_course_has_the_shared_words_and_whom_to_ask(school):
     found = school.biology.post("/api/check", json={"text": QUERY}).json()
     whole = school.admin.post("/api/check", json={"text": QUERY}).json()

@@ -88,6 +88,8 @@ def test_a_page_goes_only_with_someone_whom_it_shows(server, api):
     for name, status in (("Kai Low", 200), ("Hal Ito", 404)):
         api.post("/api/erase", json={"author": name}).raise_for_status()
         assert api.get(page).status_code == status
+        assert api.get(page.replace("/pages", "/api/clusters")).status_code == status
+    assert prose("twice")[:40].lower().encode() not in (server.root / "server.sqlite").read_bytes()
 
 
 def test_students_work_stays_theirs_when_it_is_replaced(server, api):

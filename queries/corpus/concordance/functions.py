@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow.compute as pc
 
 from ....core import errors
 from ....core.errors import UsageError
@@ -60,7 +59,7 @@ def hits(
     documents = searcher.kept(DocumentMap)
     places = documents.places(one.positions for one in found)
     sizes = np.concatenate([one.sizes for one in found])
-    chars = int(pc.binary_length(documents.names).to_numpy()[places >> 32].sum())
+    chars = int(documents.name_bytes[places >> 32].sum())
     chars += _WORD_CHARS * int(sizes.sum()) if MATCH in steps else 0
     refuse_large_result(chars + _HIT_CHARS * len(places), "Ask for a rarer pattern.")
     order = in_order(searcher, found, places, steps)
