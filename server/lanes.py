@@ -17,7 +17,7 @@ def too_busy(why: str) -> HTTPException:
     return HTTPException(429, f"{why} Try again in a moment.", {"Retry-After": "1"})
 
 
-async def _left(request: Request) -> None:
+async def hung_up(request: Request) -> None:
     """Its body has been read, so the next message is of its end."""
     while (await request.receive())["type"] != "http.disconnect":
         pass
@@ -45,7 +45,10 @@ class Lane:
         def work() -> list[Result]:
             return list(takewhile(lambda _: not is_left.is_set(), items))
 
-        working, leaving = asyncio.create_task(self.run(work)), asyncio.create_task(_left(request))
+        working, leaving = (
+            asyncio.create_task(self.run(work)),
+            asyncio.create_task(hung_up(request)),
+        )
         try:
             await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
             if not working.done():

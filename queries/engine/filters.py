@@ -183,9 +183,14 @@ def stored_values(segment: Segment, key: str) -> Iterator[Any]:
         )
         labels = pc.coalesce(labels, ids.cast(labels.type))
     fields = segment.column(DOCUMENTS, "fields").to_pylist()
-    for stored, label in zip(fields, labels.to_pylist(), strict=True):
+
+    @lru_cache(maxsize=4096)  # many documents have the same fields
+    def decoded(stored: bytes | None) -> Any:
         found = (variant.decode(stored, path) for path in paths if stored)
-        yield next((one for one in found if one is not None), label)
+        return next((one for one in found if one is not None), None)
+
+    for value, label in zip(map(decoded, fields), labels.to_pylist(), strict=True):
+        yield label if value is None else value
 
 
 _INDEXES, _LOCK = WeakKeyDictionary[Segment, LRUCache[str, _Index]](), Lock()

@@ -19,7 +19,7 @@ from ...queries.engine.searcher import Searcher
 from ...warehouse.storage import Root
 from ..access.sight import Sight
 from ..explore.tables import AnyTable, Concordance, page_of
-from ..lanes import Lane
+from ..lanes import Lane, hung_up
 from ..limits import Limits
 from ..logs import withhold_names
 
@@ -66,8 +66,7 @@ class Queries:
         is_left = Event()
 
         async def watch() -> None:
-            while (await request.receive())["type"] != "http.disconnect":
-                pass
+            await hung_up(request)
             is_left.set()
 
         watching = asyncio.create_task(watch())

@@ -1,6 +1,6 @@
 """Sort documents into the groups that are counted apart. One may be in several, or in none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -78,15 +78,25 @@ def _labelled(reader: SegmentReader, key: str) -> tuple[Ints, list[str | None]]:
         else stored_values(segment, key)
     )
     if key == "year":
-        dates = (date_of(one or "") for one in segment.column(DOCUMENTS, "date").to_pylist())
-        values = [own or (date and date.year) for own, date in zip(values, dates, strict=True)]
+        dates = (one and date_of(one) for one in segment.column(DOCUMENTS, "date").to_pylist())
+        values = [
+            own or (date.year if date else None) for own, date in zip(values, dates, strict=True)
+        ]
     rows = [
         (slot, label)
         for slot, value in zip(segment.array(DOCUMENTS, "slot").tolist(), values, strict=True)
         if reader.searched[slot]
-        for label in {*map(_label, leaves(value))} or [None]
+        for label in _labels(value)
     ]
     return np.array([slot for slot, _ in rows]), [label for _, label in rows]
+
+
+def _labels(value: Any) -> Iterable[str | None]:
+    if value is None:
+        return [None]
+    if type(value) in (str, int):  # as most are
+        return [str(value)]
+    return {*map(_label, leaves(value))} or [None]
 
 
 def _label(value: Any) -> str:
