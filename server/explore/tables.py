@@ -141,6 +141,8 @@ def page_of(sandbox: Sandbox, searcher: Searcher, table: AnyTable, most: int | N
         sides["among"] = _ids(among)
         if table.against:
             sides["against"] = _ids(chosen(searcher, table.against))
+    elif isinstance(table, Distribution) and table.among:
+        sides["among"] = _ids(among)  # its field may be one that only the others have
     else:
         searcher = among
     source, params = table.source(sides)
