@@ -17,7 +17,7 @@ class MemoryCosts:
 
     base: int = 440_000_000  # bytes for the libraries, the language model and a first compilation
     per_char: int = 18  # bytes at the peak of a build, per character that its segment weighs
-    per_document: int = 600  # bytes that a run keeps for each document, stored or new
+    per_document: int = 400  # bytes that a run keeps for each document, stored or new
     least_chars: int = 3_000_000  # with smaller segments than this, use fewer cores instead
 
 

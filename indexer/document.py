@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from ..core.byline import Byline, HandIn
 from ..core.errors import ResultWarning
@@ -50,6 +50,12 @@ class Document:
     fields: Mapping[str, Any] = NO_FIELDS  # a row's other columns, as they came
     is_record: bool = False  # a row that is named by its id, so a later one of that id corrects it
     fingerprint: str | None = None  # of the raw record that gave it, text and labels alike
+
+    def with_changes(self, **changes: Any) -> Self:
+        """As `dataclasses.replace`, which takes as long as to parse a row."""
+        changed = object.__new__(type(self))
+        vars(changed).update(vars(self), **changes)
+        return changed
 
     @property
     def imprint(self) -> Imprint:

@@ -192,8 +192,8 @@ class Manifest:
 
 
 @dataclass(frozen=True)
-class Heading:
-    """What a manifest has besides its segments."""
+class Mark:
+    """It says that a commit is finished, and has what its manifest has besides the segments."""
 
     number: int
     segments: int
@@ -202,7 +202,7 @@ class Heading:
     history: History
 
     @classmethod
-    def of(cls, manifest: Manifest) -> "Heading":
+    def of(cls, manifest: Manifest) -> "Mark":
         kept = manifest.extras, manifest.erased, manifest.history
         return cls(manifest.number, manifest.totals.segments, *kept)
 
@@ -212,7 +212,7 @@ class Heading:
         return json.dumps({**fields, "sha256": _checksum([fields], {})}).encode()
 
     @classmethod
-    def from_json(cls, content: bytes) -> "Heading":
+    def from_json(cls, content: bytes) -> "Mark":
         try:
             fields = json.loads(content)
             if fields.pop("sha256") != _checksum([fields], {}):

@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from ..core.errors import ManifestError, WarehouseError
 from .contents import Contents
-from .manifest import Extras, Heading, Manifest, SegmentEntry
+from .manifest import Extras, Manifest, Mark, SegmentEntry
 from .storage import Root, storage
 from .storage.base import CONTENTS, OWN_MANIFEST, contents_key, file_key, manifest_key
 
@@ -41,7 +41,7 @@ def committed(root: Root, thorough: bool = False) -> list[int]:
 
 
 def mark(root: Root, manifest: Manifest, thorough: bool = False) -> None:
-    place, marked, content = storage(root), marks(root), Heading.of(manifest).to_json()
+    place, marked, content = storage(root), marks(root), Mark.of(manifest).to_json()
     key = _mark_key(manifest.number)
     if manifest.number in marked and (
         place.size(key) != len(content) or (thorough and place.read(key) != content)
@@ -115,9 +115,9 @@ def rebuilt_manifest(root: Root, accept_loss: bool) -> Manifest:
     )
     newest = max([0, *found.values(), *marked])
     rebuilt = Manifest(1 + max([newest, *place.numbers()]), tuple(entries), next(shared, Extras()))
-    if not (last := max(_headings(root), key=lambda one: one.number, default=None)):
+    if not (last := max(_readable_marks(root), key=lambda one: one.number, default=None)):
         return rebuilt
-    # What was given up, or committed after that heading, is logged by the next commit.
+    # What was given up, or committed after that mark, is logged by the next commit.
     rebuilt = replace(rebuilt, history=replace(last.history, is_in_step=False))
     if last.number < newest:
         return replace(rebuilt, erased=last.erased)
@@ -130,15 +130,15 @@ def rebuilt_manifest(root: Root, accept_loss: bool) -> Manifest:
     return replace(rebuilt, extras=last.extras, erased=last.erased)
 
 
-def _headings(root: Root) -> Iterator[Heading]:
+def _readable_marks(root: Root) -> Iterator[Mark]:
     """From every manifest and mark that can still be read."""
     place = storage(root)
     for number in place.numbers():
         with suppress(ManifestError):
-            yield Heading.of(place.manifest(number))
+            yield Mark.of(place.manifest(number))
     for number in marks(root):
         with suppress(ManifestError):
-            yield Heading.from_json(place.read(_mark_key(number)))
+            yield Mark.from_json(place.read(_mark_key(number)))
 
 
 def _content(entry: SegmentEntry) -> bytes:

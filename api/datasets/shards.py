@@ -10,14 +10,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice, pairwise
 from pathlib import PurePosixPath
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, Any, NamedTuple
 
 from ...core.errors import UsageError
 from ...indexer.files import File
 from ...indexer.reading import kinds, tables
 from ...indexer.reading.compression import codec_named, decompressed, inner_name
 from ...indexer.reading.options import LIMITS, Unreadable
-from ...indexer.reading.plain import decoding
+from ...indexer.reading.plain import encoding_of
 from ...indexer.reading.unpacking import opened
 
 ONE_COLUMN = "Repeats can be cut only from a text that is one whole column."
@@ -108,8 +108,7 @@ class Shard:
         """With nothing lost: its byte-order mark, its line ends and its stray bytes stay."""
         with self.stream() as stream:
             start = stream.read(4)
-            with decoding(stream) as guessed:
-                encoding = cast(io.TextIOWrapper, guessed).encoding.lower().removesuffix("-sig")
+            encoding = encoding_of(stream).lower().removesuffix("-sig")
             if encoding in ("utf-16", "utf-32"):
                 encoding += "-be" if b"\xfe\xff" in (start[:2], start[2:]) else "-le"
             stream.seek(0)

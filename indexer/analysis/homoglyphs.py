@@ -26,6 +26,7 @@ from .normalisation import (
     could_be_in,
     decomposed,
     fold,
+    is_only_latin,
     respelled,
     undisguise,
 )
@@ -58,7 +59,8 @@ def respell(spellings: list[str], ids: Ints, bounds: Ints) -> tuple[list[str], I
     for text in np.unique(np.searchsorted(bounds, np.flatnonzero(is_foreign[ids]), "right")):
         words = ids[bounds[text - 1] : bounds[text]]
         new = np.unique(words[could_be[words] < 0])
-        could_be[new] = [_could_be(spellings[at]) for at in new.tolist()]
+        unseen = map(spellings.__getitem__, new.tolist())
+        could_be[new] = [LATIN if is_only_latin(one) else _could_be(one) for one in unseen]
         doubtful, alphabets = _between_neighbours(could_be[words])
         cases = zip(words[doubtful].tolist(), alphabets.tolist(), strict=True)
         chosen = (_spelled(spellings[at], alphabet) for at, alphabet in cases)

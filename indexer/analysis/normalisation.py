@@ -38,8 +38,14 @@ def _into(twins: dict[str, str]) -> dict[int, str]:
 _INTO = {LATIN: str.maketrans(_TO_LATIN)} | {one: _into(_AS_LATIN[one]) for one in _AS_LATIN}
 
 
+# Most Latin words have a letter like no other alphabet's, and this tells them quickly.
+is_only_latin = re.compile("[abcehijkmopstvxyz]*[dfglnqruw][a-z]*").fullmatch
+
+
 def decomposed(spelling: str) -> str:
     """In lower case, without ligatures or styled letters, and with its accents apart."""
+    if spelling.isascii():
+        return spelling.lower()
     if _ASCII_LETTER.search(spelling):
         spelling = spelling.translate(_BESIDE_LATIN)
     return normalise("NFKD", spelling).lower()
@@ -47,11 +53,15 @@ def decomposed(spelling: str) -> str:
 
 def alphabets_in(word: str) -> int:
     """The alphabets that a decomposed word has letters of."""
+    if word.isascii():
+        return LATIN if _LETTERS[LATIN].search(word) else 0
     return sum(alphabet for alphabet, letters in _LETTERS.items() if letters.search(word))
 
 
 def could_be_in(word: str) -> int:
     """The alphabets in which a decomposed word can be written, and still look the same."""
+    if is_only_latin(word):
+        return LATIN
     return sum(one for one in ALPHABETS if alphabets_in(word.translate(_INTO[one])) == one)
 
 

@@ -277,8 +277,8 @@ class FilePlan(Plan):
             if document.version or (history and history[-1].file != now.file):
                 inherited = None
         fingerprint = document.fingerprint if provenance else None
-        document = replace(
-            document, name=name, stamp=stamp, provenance=provenance, fingerprint=fingerprint
+        document = document.with_changes(
+            name=name, stamp=stamp, provenance=provenance, fingerprint=fingerprint
         )
         if document.is_deleted:
             self._delete(document)

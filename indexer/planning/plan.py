@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -96,10 +95,9 @@ class Plan:
             DocumentWarning(name, one.kind, one.message) for one in warnings_of(document)
         )
         labels: dict[str, Any] = {"author": new.author, "hand_in": new.hand_in}
-        labels["metadata"] = dict(new.metadata)
-        labels["version"], labels["fields"] = version, fields
-        if not all(getattr(document, key) == value for key, value in labels.items()):
-            document = replace(document, **labels, fingerprint=None)  # it is more than its record
+        labels |= {"metadata": dict(new.metadata), "version": version, "fields": fields}
+        if not labels.items() <= vars(document).items():  # it is more than its record
+            document = document.with_changes(**labels, fingerprint=None)
         if stored and stored.digest == text and document.language in (None, stored.language):
             self.listing.keep(
                 name, new._replace(language=stored.language), document.sections, fields.stored

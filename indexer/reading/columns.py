@@ -26,12 +26,17 @@ def value_at(value: Any, path: Path) -> Any:
     """A path through a list gives a list."""
     if not path:
         return value
+    if len(path) == 1 and type(value) is dict:  # the usual case, and the tests below are slow
+        return value.get(path[0])
     if isinstance(value, list | tuple):
         return [value_at(one, path) for one in leaves(value)]
     return value_at(value.get(path[0]), path[1:]) if isinstance(value, Mapping) else None
 
 
 def without(value: Any, path: Path) -> Any:
+    if len(path) == 1 and type(value) is dict:
+        (rest := value.copy()).pop(path[0], None)
+        return rest
     if isinstance(value, list | tuple):
         return [without(one, path) if isinstance(one, Mapping) else one for one in value]
     if not isinstance(value, Mapping) or path[0] not in value:

@@ -17,7 +17,7 @@ from .fingerprints import Fingerprints, Unchanged, fingerprinter
 from .ocr import Tesseract
 from .options import LIMITS, ReadOptions, Unreadable
 from .plain import decode
-from .unpacking import Batch, Found, Unparsed, opened, unpack, whole
+from .unpacking import DumpPart, Found, Unparsed, opened, unpack, whole
 from .versions import sortable
 
 Read = Document | InputError
@@ -79,14 +79,14 @@ def read_files(
         if isinstance(found, Unparsed):
             parse = _parsed_sparingly if reading.ocr_sparingly else _parsed
             parsed: Iterable[Read] = [parse(found, engine)]
-        elif isinstance(found, Batch):
+        elif isinstance(found, DumpPart):
             parsed = _pages(found, reading.fingerprints)
         else:
             return file, [found]
         return file, [kept for one in parsed if (kept := exports.read_as(found.member, one))]
 
     def is_quick(task: tuple[File, Found | None]) -> bool:
-        return not isinstance(task[1], Unparsed | Batch)
+        return not isinstance(task[1], Unparsed | DumpPart)
 
     faults = set[str]()
     with closing(contents()) as tasks:
@@ -104,37 +104,37 @@ def read_files(
                     yield file, one
 
 
-def _pages(batch: Batch, stored: Fingerprints | None) -> Iterator[Read]:
-    dump, start = batch.document, batch.start
+def _pages(part: DumpPart, stored: Fingerprints | None) -> Iterator[Read]:
+    dump, start = part.document, part.start
     # The others have many pages in a record, or the time of the crawl.
-    if stored is None or start is None or batch.kind in ("zim", "warc"):
-        for found in isolation.parse_pages(batch.kind, batch.records):
-            yield from (_page(batch, page) for page in found)
+    if stored is None or start is None or part.kind in ("zim", "warc"):
+        for found in isolation.parse_pages(part.kind, part.records):
+            yield from (_page(part, page) for page in found)
         return
     hashed = fingerprinter(start, dump.reader, dump.language)
-    prints = [hashed(ascii(one.about).encode() + one.content) for one in batch.records]
+    prints = [hashed(ascii(one.about).encode() + one.content) for one in part.records]
     known = [stored.get(one) for one in prints]
-    new = [record for record, seen in zip(batch.records, known, strict=True) if not seen]
-    parsed = iter(isolation.parse_pages(batch.kind, new) if new else ())
+    new = [record for record, seen in zip(part.records, known, strict=True) if not seen]
+    parsed = iter(isolation.parse_pages(part.kind, new) if new else ())
 
     def read(record: Record) -> list[Read]:
-        return list(_pages(batch._replace(records=[record]), None))
+        return list(_pages(part._replace(records=[record]), None))
 
-    for record, fingerprint, seen in zip(batch.records, prints, known, strict=True):
+    for record, fingerprint, seen in zip(part.records, prints, known, strict=True):
         if seen:
             path = dump.path and f"{dump.path}#{seen.name[len(start) :].partition('#')[2]}"
             yield Unchanged(seen.name, "", path, version=seen.version, read=partial(read, record))
         else:
-            yield from (_page(batch, page, fingerprint) for page in next(parsed))
+            yield from (_page(part, page, fingerprint) for page in next(parsed))
 
 
-def _page(batch: Batch, page: Page | Unreadable, fingerprint: str | None = None) -> Read:
+def _page(part: DumpPart, page: Page | Unreadable, fingerprint: str | None = None) -> Read:
     """It is named by its site and its key there, so that a later dump replaces it."""
-    dump = batch.document
+    dump = part.document
     if isinstance(page, Unreadable):
         may_pass = isinstance(page, isolation.Unanswered | NeedsExtra)
         return (_UnfinishedPage if may_pass else _BadPage)(dump.name, str(page))
-    start = dump.name if batch.start is None or not page.site else batch.start + page.site
+    start = dump.name if part.start is None or not page.site else part.start + page.site
     return Document(
         *(f"{start}#{page.key}", page.read.text, dump.path and f"{dump.path}#{page.key}"),
         language=dump.language,

@@ -46,7 +46,7 @@ class ReadOptions:
             ) from error
         # However it was given, one column makes the same stamp.
         names = self.text_columns
-        object.__setattr__(self, "text_column", names if names[1:] else (*names, None)[0])
+        object.__setattr__(self, "text_column", names[0] if len(names) == 1 else names or None)
         if self.id_column in names:
             raise UsageError("The text and the id must be in different columns.")
 

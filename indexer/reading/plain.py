@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import codecs
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,15 +39,21 @@ def as_utf8(content: bytes) -> bytes:
     return content
 
 
-@contextmanager
-def decoding(stream: IO[bytes], newline: str = "") -> Iterator[IO[str]]:
-    """A stream as text. Its first lines that are not plain ASCII show the encoding."""
+def encoding_of(stream: IO[bytes]) -> str:
+    """Its first lines that are not plain ASCII show it."""
     stream.seek(0)
     telling = stream.read(_CHUNK) + stream.readline(_CHUNK)
     while 0 not in telling and len(telling) < 2 * _CHUNK and (chunk := stream.read(_CHUNK)):
         if not (chunk := chunk + stream.readline(_CHUNK)).isascii():
             telling += b"".join(line for line in chunk.splitlines(True) if not line.isascii())
     encoding = _encoding(telling)
+    # The detector names ASCII's superset, which is far slower to decode.
+    is_ascii = codecs.lookup(encoding).name == "cp1252" and telling.isascii() and not stream.read(1)
+    return "ascii" if is_ascii else encoding
+
+
+@contextmanager
+def decoding(stream: IO[bytes], encoding: str, newline: str = "") -> Iterator[IO[str]]:
     stream.seek(0)
     text = io.TextIOWrapper(stream, encoding, "replace", newline)
     try:
@@ -57,11 +64,12 @@ def decoding(stream: IO[bytes], newline: str = "") -> Iterator[IO[str]]:
 
 def well_formed(text: str) -> str:
     """Escapes in JSON and RTF can spell halves of a character, which nothing can store."""
-    return (
-        text
-        if text.isascii()
-        else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    )
+    if not text.isascii():
+        try:
+            text.encode("utf-16")
+        except UnicodeEncodeError:
+            return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text
 
 
 def _encoding(content: bytes) -> str:

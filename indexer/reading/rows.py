@@ -56,7 +56,8 @@ def documents(
     hashed = fingerprinter(start, file.reader.partition("+")[0], reading.language, asked)
     stored = reading.fingerprints if kind == "jsonl" else None
     recognised: dict[int, Seen] = {}
-    for number, (where, raw) in enumerate(tables.raw_rows(kind, stream, wanted), 1):
+    raw_rows = tables.RawRows(kind, stream, wanted)
+    for number, (where, raw) in enumerate(raw_rows, 1):
         try:
             if stored and isinstance(raw, str) and (seen := stored.get(hashed(_bytes(raw)))):
                 seen = seen if reading.version_column else Seen(seen.name, None)
@@ -71,8 +72,9 @@ def documents(
             known_as = record.key or f"\0{number}"
             if record.version and record.version < versions.get(known_as, ""):
                 continue
-            if known_as in last and record.version == versions.get(known_as):
-                repeated += [] if record.is_deleted else [known_as]
+            is_repeated = known_as in last and record.version == versions.get(known_as)
+            if is_repeated and not record.is_deleted:
+                repeated.append(known_as)
             if record.version:
                 versions[known_as] = record.version
             last[known_as] = number
@@ -106,7 +108,7 @@ def documents(
         return [_document(f"{owner}#{key}", record, reading, path, fingerprint)]
 
     counted = set(last.values())
-    for number, (_, raw) in enumerate(tables.raw_rows(kind, stream, wanted), 1):
+    for number, (_, raw) in enumerate(raw_rows, 1):
         if number not in counted:
             continue
         if seen := recognised.pop(number, None):
@@ -232,7 +234,8 @@ def _record(row: tables.Row, id_column: str | None, reading: ReadOptions) -> _Re
     if not paths and not is_deleted:
         if not reading.deleted_column and row.get("deleted") is True:
             raise Unreadable("has no text. If it is a deletion, give --deleted-column deleted.")
-        raise Unreadable(tables.lacks((*reading.text_columns, "text")[0], row, "--text-column"))
+        wanted = reading.text_columns or _TEXT_COLUMNS
+        raise Unreadable(tables.lacks(wanted[0], row, "--text-column"))
     id_path = columns.find(row, id_column or "id")
     if not id_path and (id_column or is_deleted):
         raise Unreadable(tables.lacks(id_column or "id", row, "--id-column"))

@@ -4,11 +4,12 @@ import csv
 import io
 import json
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from itertools import chain, islice
 from typing import IO, Any
 
 from .options import LIMITS, Unreadable, damaged, too_large
-from .plain import decoding
+from .plain import decoding, encoding_of
 
 _SEPARATORS = ",\t;|"
 _JSON = json.JSONDecoder(strict=False)
@@ -16,25 +17,34 @@ _NO_OBJECT = "is not a JSON object. A collection has one whole object per line."
 
 Row = dict[str, Any] | Unreadable
 PlacedRows = Iterator[tuple[str, Row]]  # each with where it stands, as a user would look for it
-RawRows = Iterator[tuple[str, Row | str]]
 
 _HEADER_WITHIN = 30  # lines, since a title may stand above it
 
 
+class RawRows:
+    """They can be walked again and again. A line of JSON is left as it is, to be `parsed`."""
+
+    def __init__(self, kind: str, stream: IO[bytes], text_columns: tuple[str, ...]) -> None:
+        self._kind, self._stream, self._text_columns = kind, stream, text_columns
+
+    def __iter__(self) -> Iterator[tuple[str, Row | str]]:
+        if self._kind in ("parquet", "arrow"):
+            yield from _columnar(self._kind, self._stream)
+        elif self._kind == "jsonl":
+            # With one kind of line end, lines are found several times as fast.
+            with decoding(self._stream, self._encoding, newline="\n") as text:
+                yield from _json(_parted_at_returns(_lines(text)))
+        else:
+            with decoding(self._stream, self._encoding) as text:
+                yield from _csv(_lines(text), self._text_columns)
+
+    @cached_property
+    def _encoding(self) -> str:
+        return encoding_of(self._stream)
+
+
 def rows(kind: str, stream: IO[bytes], text_columns: tuple[str, ...]) -> PlacedRows:
-    return ((where, parsed(row)) for where, row in raw_rows(kind, stream, text_columns))
-
-
-def raw_rows(kind: str, stream: IO[bytes], text_columns: tuple[str, ...]) -> RawRows:
-    """A line of JSON is left as it is, since it may not need parsing."""
-    if kind in ("parquet", "arrow"):
-        yield from _columnar(kind, stream)
-    elif kind == "jsonl":
-        with decoding(stream, newline="\n") as text:  # which finds lines several times as fast
-            yield from _json(_parted_at_returns(_lines(text)))
-    else:
-        with decoding(stream) as text:
-            yield from _csv(_lines(text), text_columns)
+    return ((where, parsed(row)) for where, row in RawRows(kind, stream, text_columns))
 
 
 def parsed(row: Row | str) -> Row:
@@ -75,7 +85,7 @@ def _parted_at_returns(lines: Iterator[str]) -> Iterator[str]:
             yield from io.StringIO(line, newline="")
 
 
-def _json(lines: Iterator[str]) -> RawRows:
+def _json(lines: Iterator[str]) -> Iterator[tuple[str, Row | str]]:
     for number, line in enumerate(lines, 1):
         if number == 1 and line.lstrip().startswith("["):
             yield from _array(chain([line], lines))

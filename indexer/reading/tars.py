@@ -10,13 +10,13 @@ from .options import MB, Allowance, damaged
 BUFFER_BYTES = 8 * MB  # within which a reader goes back to a member's start at no cost
 
 
-class Entry(NamedTuple):
+class TarMember(NamedTuple):
     name: str
     size: int
     stream: IO[bytes] | None  # until the next entry comes. None: it is a link
 
 
-def entries(stream: IO[bytes], allowance: Allowance) -> Iterator[Entry]:
+def entries(stream: IO[bytes], allowance: Allowance) -> Iterator[TarMember]:
     stream.seek(0)
     try:
         with tarfile.open(None, "r:", stream, encoding="utf-8", errors="backslashreplace") as tar:
@@ -28,9 +28,9 @@ def entries(stream: IO[bytes], allowance: Allowance) -> Iterator[Entry]:
                 if member.isfile():
                     content: Any = tar.extractfile(member)
                     size = min(member.size + 1, BUFFER_BYTES)
-                    yield Entry(name, member.size, io.BufferedReader(content, size))
+                    yield TarMember(name, member.size, io.BufferedReader(content, size))
                 elif member.islnk() or member.issym():
-                    yield Entry(name, 0, None)
+                    yield TarMember(name, 0, None)
             # tarfile takes a header that is damaged or missing for the end.
             stream.seek(tar.offset)
             if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):

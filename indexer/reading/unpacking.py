@@ -33,7 +33,7 @@ class Unparsed(NamedTuple):
     member: Member = NO_MEMBER
 
 
-class Batch(NamedTuple):
+class DumpPart(NamedTuple):
     """Some records of a dump, whose pages a parser has yet to get out."""
 
     document: Document  # the dump, as if it were one
@@ -43,7 +43,7 @@ class Batch(NamedTuple):
     member: Member = NO_MEMBER
 
 
-Found = Document | Unparsed | Batch | InputError
+Found = Document | Unparsed | DumpPart | InputError
 
 _DAMAGE = BadZipFile, tarfile.TarError, zlib.error, EOFError
 
@@ -73,9 +73,9 @@ def _as_member(member: Member, name: str, contents: Iterable[Found]) -> Iterator
         yield InputError(name, "handed in a link, which was not read", member.hand_in)
     elif member.role != "aside":
         for found in contents:
-            inner = found.document.name if isinstance(found, Unparsed | Batch) else found.name
+            inner = found.document.name if isinstance(found, Unparsed | DumpPart) else found.name
             part = exports.within(member, inner.removeprefix(name))
-            if isinstance(found, Unparsed | Batch):
+            if isinstance(found, Unparsed | DumpPart):
                 yield found._replace(member=part)
             elif read := exports.read_as(part, found):
                 yield read
@@ -196,7 +196,7 @@ class _Unpacking:
             prefix = self._reading.prefix
             start = None if place.is_handed_in else f"{prefix.rstrip('/')}/" if prefix else ""
             stream.seek(0)
-            yield from (Batch(document, kind, one, start) for one in pages.batches(kind, stream))
+            yield from (DumpPart(document, kind, one, start) for one in pages.batches(kind, stream))
         elif kind in kinds.COLLECTIONS:
             reading = self._reading
             if place.is_handed_in:  # its rows get labels from outside

@@ -167,6 +167,12 @@ def test_shards_of_text_are_joined_and_files_are_copied():
     assert sorted(one.name for one in Path("out").iterdir()) == ["1.csv", "2.csv", "c.txt"]
 
 
+def test_a_shard_of_ascii_is_joined_as_it_is_to_one_of_utf8():
+    shards = {"1.jsonl": f'{{"text":  "{A}"}}\n', "2.jsonl": f'{{"text":  "{B} Écoutez déjà"}}\n'}
+    run("dedup", write("in", shards), "-o", "one.jsonl")
+    assert Path("one.jsonl").read_text("utf-8") == "".join(shards.values())
+
+
 def test_a_row_that_cannot_be_read_stays_and_a_damaged_file_stops_it():
     lines = f'{{"text": "{A}"}}\n{{"text": null}}\nnonsense\n{{"text": ""}}\n'
     write(".", {"in.jsonl": lines, "bad.parquet": "PAR1 cut"})

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from .platform import Entry, ExportFolder, Platform
+from .platform import ExportFile, ExportFolder, Platform
 
 _TIME = r"\d{4}(?:-\d\d){5}"
 _FORM = re.compile(rf"(?P<stem>[^/]+?_[^/]+?)_(?P<word>[^\W\d_]+)_{_TIME}(?:_(?P<file>.+)|\.txt)")
@@ -16,7 +16,7 @@ _ATTEMPT = {"attempt", "poging", "intento", "Versuch"}
 _USER = re.compile(r"[^\n]*\(([^()\n]+)\)\s*$", re.MULTILINE)  # the form's first line
 
 
-def read(folder: ExportFolder) -> Iterator[Entry]:
+def read(folder: ExportFolder) -> Iterator[ExportFile]:
     users = _by_shared_title({match["stem"] for match in folder.matches})
     is_told = folder.name.startswith("gradebook")
     for match in folder.matches:
@@ -26,7 +26,9 @@ def read(folder: ExportFolder) -> Iterator[Entry]:
     for match in folder.matches:
         if is_told or match["word"] in _ATTEMPT:
             user, file = users[match["stem"]], match["file"]
-            yield Entry(match.string, "work" if file else "form", user, file or "text", user, user)
+            yield ExportFile(
+                match.string, "work" if file else "form", user, file or "text", user, user
+            )
 
 
 def _by_shared_title(stems: set[str]) -> dict[str, str]:

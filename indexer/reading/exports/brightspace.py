@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .platform import Entry, ExportFolder, Platform
+from .platform import ExportFile, ExportFolder, Platform
 
 _WHEN = r"(?:(?! - )[^/])*?\d{4}(?:(?! - )[^/])*?\d(?:(?! - )[^/])*"  # in any language
 _FORM = re.compile(
@@ -11,11 +11,11 @@ _FORM = re.compile(
 )
 
 
-def read(folder: ExportFolder) -> Iterator[Entry]:
+def read(folder: ExportFolder) -> Iterator[ExportFile]:
     people = {(m["id"], m["name"]) for m in folder.matches if " - " not in m["name"]}
     are_ids = len(people) == len({number for number, _ in people})
     for match in folder.matches:
-        number, entry = match["id"], Entry(match.string, file=match["file"])
+        number, entry = match["id"], ExportFile(match.string, file=match["file"])
         group, _, name = match["name"].rpartition(" - ")
         if group:
             yield entry._replace(id=f"{number} {name}", student=name, group=group, group_id=number)
@@ -23,7 +23,7 @@ def read(folder: ExportFolder) -> Iterator[Entry]:
             yield entry._replace(id=number, student=name, student_id=number)
         else:
             yield entry._replace(id=name, student=name)
-    yield from (Entry(name, "aside") for name in folder.files if name.endswith("index.html"))
+    yield from (ExportFile(name, "aside") for name in folder.files if name.endswith("index.html"))
 
 
 BRIGHTSPACE = Platform("brightspace", r"\d-\d+ - ", (_FORM,), 2, read)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from ...files import Role
-from .platform import DATE, Entry, ExportFolder, Platform
+from .platform import DATE, ExportFile, ExportFolder, Platform
 
 _NAME = r"(?:(?!_\d+_)[^\s/.,()A-Z])+?"
 
@@ -29,13 +29,13 @@ _OWN_MARK = re.compile("LATE_|anon_")
 _LONG_ID = 5  # digits
 
 
-def read(folder: ExportFolder) -> Iterator[Entry]:
+def read(folder: ExportFolder) -> Iterator[ExportFile]:
     if not _is_export(folder):
         return
     for match in folder.matches:
         number, file, mark = match["id"], match["file"], match["mark"] or ""
         role: Role = "link" if (match["attachment"], file) == (None, "link.html") else "work"
-        entry = Entry(match.string, role, number, file)
+        entry = ExportFile(match.string, role, number, file)
         if "anon" in mark:
             yield entry._replace(alias=f"Participant {number}")
         else:

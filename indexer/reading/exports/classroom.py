@@ -8,13 +8,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ....core.names import is_full_name
-from .platform import Entry, ExportFolder, Platform
+from .platform import ExportFile, ExportFolder, Platform
 
 _FORM = re.compile(r"(?P<one>[^/]+?) - (?P<other>[^/]+?) ?(?P<copy>\(\d+\))?\.\w+")
 _IN_DRIVE = re.compile(r"(?:^|/)(?i:classroom)(?:\.zip)?/|-\d{8}T\d{6}Z(?:-\d+)+(?:\.zip)?/")
 
 
-def read(folder: ExportFolder) -> Iterator[Entry]:
+def read(folder: ExportFolder) -> Iterator[ExportFile]:
     titles = Counter(match[side] for match in folder.matches for side in ("one", "other"))
     is_in_drive = bool(_IN_DRIVE.search(folder.place))
     for match in folder.matches:
@@ -28,7 +28,7 @@ def read(folder: ExportFolder) -> Iterator[Entry]:
         if is_set and is_told and is_full_name(name):
             # Drive numbers the files of one name, which may be a namesake's.
             file = title + match.string[match.string.rindex(".") :]
-            yield Entry(match.string, "work", name + (match["copy"] or ""), file, name)
+            yield ExportFile(match.string, "work", name + (match["copy"] or ""), file, name)
 
 
 CLASSROOM = Platform("classroom", " - ", (_FORM,), 1, read)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .platform import DATE, Entry, ExportFolder, Platform
+from .platform import DATE, ExportFile, ExportFolder, Platform
 
 # Each letter that is not ASCII may have become underscores.
 _STUDENT = r"(?P<family>[^/]+?)_(?P<given>[^/]+?)_(?P<login>[^/ ]+)_(?P<id>[1-9]\d*)"
@@ -11,7 +11,7 @@ _FORM = re.compile(rf"(?:(?P<team>[^\W\d_]+ (?P<team_id>\d+))/)?{_STUDENT}/(?P<f
 _FOLDERS = ("Abgaben", "Submissions")
 
 
-def read(folder: ExportFolder) -> Iterator[Entry]:
+def read(folder: ExportFolder) -> Iterator[ExportFile]:
     users = {match.group("family", "given", "login", "id") for match in folder.matches}
     logins, ids = ({user[at] for user in users} for at in (2, 3))
     if len(ids) < len(users) or any(
@@ -25,7 +25,7 @@ def read(folder: ExportFolder) -> Iterator[Entry]:
     for match in folder.matches if is_class or folder.name in _FOLDERS else ():
         name = f"{match['given']} {match['family']}".replace("_", "")
         team = match.group("team", "team_id") if has_teams else (None, None)
-        yield Entry(match.string, "work", match["id"], match["file"], name, match["id"], *team)
+        yield ExportFile(match.string, "work", match["id"], match["file"], name, match["id"], *team)
 
 
 ILIAS = Platform("ilias", r"_\d+/", (_FORM,), 0, read)

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ....core.names import is_full_name, is_impersonal
-from .platform import Entry, ExportFolder, Platform
+from .platform import ExportFile, ExportFolder, Platform
 
 _FORM = re.compile(r"(?P<name>[^/]+?)(?:_(?P<id>\d+))?__?assignsubmission_[a-z]+_?/?(?P<file>.+)")
 _GROUP = re.compile(r"(?i)\b(?:group|team|gruppe|groupe|grupo|gruppo|groep|grupa|группа)\b")
@@ -18,7 +18,7 @@ _HYPHEN = re.compile(r"-(?=[^\W\d_]{2})")
 Key = tuple[str, str]  # a folder's name and number
 
 
-def read(folder: ExportFolder) -> Iterator[Entry]:
+def read(folder: ExportFolder) -> Iterator[ExportFile]:
     files: dict[Key, set[tuple[str, int]]] = defaultdict(set)
     for match in folder.matches:
         held = files[match["name"], match["id"] or ""]
@@ -32,7 +32,7 @@ def read(folder: ExportFolder) -> Iterator[Entry]:
     is_anonymous = _is_anonymous(names)
     for match in folder.matches:
         name, number = match["name"], match["id"] or ""
-        entry = Entry(match.string, "work", number or name, match["file"])
+        entry = ExportFile(match.string, "work", number or name, match["file"])
         if teams:
             group, name = teams[name, number]
             entry = entry._replace(group=group, group_id=first_numbers[group])

@@ -27,7 +27,7 @@ class ExportFolder:
         return self.place.rstrip("/").rpartition("/")[2]
 
 
-class Entry(NamedTuple):
+class ExportFile(NamedTuple):
     """One file. The other fields are those of `HandIn`."""
 
     name: str
@@ -47,4 +47,6 @@ class Platform(NamedTuple):
     hint: str  # a quick pattern that every name of its form has
     forms: tuple[re.Pattern[str], ...]  # of a path within the export. The first that fits counts
     depth: int  # to which the rest of a folder is listed, to judge the files that were given
-    read: Callable[[ExportFolder], Iterator[Entry]]  # it gives nothing if the folder is no export
+    read: Callable[
+        [ExportFolder], Iterator[ExportFile]
+    ]  # it gives nothing if the folder is no export

@@ -19,7 +19,7 @@ from .canvas import CANVAS
 from .classroom import CLASSROOM
 from .ilias import ILIAS
 from .moodle import MOODLE
-from .platform import Entry, ExportFolder, Platform
+from .platform import ExportFile, ExportFolder, Platform
 from .sakai import SAKAI
 from .teams import TEAMS
 
@@ -109,13 +109,15 @@ def _matches(names: Iterable[str]) -> dict[tuple[Platform, str], list[re.Match[s
     return found
 
 
-def _members(platform: Platform, root: str, export: str, entries: list[Entry]) -> dict[str, Member]:
+def _members(
+    platform: Platform, root: str, export: str, entries: list[ExportFile]
+) -> dict[str, Member]:
     ids = defaultdict(set)
     for entry in entries:
         if entry.student:
             ids[folded(entry.student)].add(entry.id)
 
-    def hand_in(entry: Entry) -> HandIn:
+    def hand_in(entry: ExportFile) -> HandIn:
         return HandIn(
             platform.name,
             _digest(export + entry.assignment),

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from ...files import Role
-from .platform import Entry, ExportFolder, Platform
+from .platform import ExportFile, ExportFolder, Platform
 
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _FORM = re.compile(
@@ -27,12 +27,12 @@ _TELLING = re.compile(f"timestamp.txt$|feedbackText|{_TYPED.pattern}|{_ATTACHED.
 _GRADES = re.compile(r"(?:^|/)grades\.(?:csv|xlsx?)(?:#|$)")
 
 
-def read(folder: ExportFolder) -> Iterator[Entry]:
+def read(folder: ExportFolder) -> Iterator[ExportFile]:
     if not any(_TELLING.match(match["rest"]) for match in folder.matches):
         return
     for match in folder.matches:
         role, file = _role_and_file(match["rest"])
-        entry = Entry(match.string, role, file=file)
+        entry = ExportFile(match.string, role, file=file)
         if user := match["user"]:
             name = f"{match['given']} {match['family']}".strip()
             yield entry._replace(id=user, student=name, student_id=user)
@@ -41,7 +41,7 @@ def read(folder: ExportFolder) -> Iterator[Entry]:
         else:
             number = match["group_id"]
             yield entry._replace(id=number, group=match["group"], group_id=number)
-    yield from (Entry(name, "aside") for name in folder.files if _GRADES.search(name))
+    yield from (ExportFile(name, "aside") for name in folder.files if _GRADES.search(name))
 
 
 def _role_and_file(rest: str) -> tuple[Role, str]:

@@ -80,6 +80,8 @@ def _end_of_scope(body: str, start: int, setting: str) -> int:
 def _colour(model: str, value: str) -> Colour | None:
     if model not in _FULL:
         return hex_colour(value)
-    parts = re.findall(r"\d*\.?\d+", value) * (3 if model == "gray" else 1)
+    parts = re.findall(r"\d*\.?\d+", value)
+    if model == "gray":
+        parts *= 3  # as red, green and blue
     colour = tuple(round(255 * float(part) / _FULL[model]) for part in parts)
     return colour if len(colour) == 3 else None
