@@ -83,7 +83,7 @@ class Library:
     def _queries(self, root: Path) -> Iterator[tuple[str, float]]:
         with api.open(root) as warehouse:
             jobs: dict[str, Callable[[str], object]] = {
-                "`sources`": lambda text: warehouse.sources(text, meaning=False),
+                "`sources`": warehouse.sources,
                 "`check`": lambda text: warehouse.check(text, meaning=False),
             }
             for (name, job), texts in zip(
