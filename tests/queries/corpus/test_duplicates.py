@@ -34,7 +34,7 @@ def test_it_equals_holding_each_against_all_that_are_kept(scratch_store, one, tw
     store.remove(*(f"d{number}" for number in gone))
     texts = {f"d{n}": text for n, text in enumerate(one + two) if n not in gone}
     kept, expected = [], {}
-    for name in sorted(texts, key=lambda name: (-len(texts[name].split()), name)):
+    for name in sorted(texts, key=lambda name: (-len(texts[name].split()), int(name[1:]))):
         shares = ((other, share(texts[name], texts[other])) for other in kept)
         expected[name] = next((both for both in shares if both[1] >= threshold), (None, None))
         kept += [name] * (not expected[name][0])

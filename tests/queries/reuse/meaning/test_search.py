@@ -142,7 +142,7 @@ def test_a_folder_serves_with_no_network_and_another_model_is_refused(library, m
     )
     monkeypatch.setattr(socket, "socket", None)
     assert library.check(GERMAN, model=files.parent).passages
-    monkeypatch.setattr(models, "_prepared", lambda _: "another#0123")
+    monkeypatch.setattr(models, "_prepared", lambda *_: "another#0123")
     with pytest.raises(echoline.ModelError, match=r"MiniLM.*another#0123 is another"):
         library.check(GERMAN, model="a/nother")
 
