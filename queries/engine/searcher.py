@@ -21,6 +21,7 @@ from ...warehouse.schema import ALL_DOCUMENTS, DOCUMENTS, doc_id
 from ...warehouse.segment import Segment
 from ...warehouse.storage import Root
 from .documents import StoredDocument, recent
+from .id_search import holding
 from .reader import SegmentReader
 from .shards import LOCAL, Shards
 from .share import LocalReaders
@@ -31,6 +32,7 @@ Own = Iterable[tuple[Any, ...] | None] | dict[int, tuple[Any, ...]]
 Ids = Sequence[int | None]  # `doc_id`s
 Veil = Callable[[Segment], Flags]  # by slot, the documents of which a reader may know nothing
 Log = Sequence[tuple[Root, LogPart]]  # the parts of the change log
+_FEW_READERS = 16  # that are asked for a document one by one
 
 
 class Searcher:
@@ -248,7 +250,10 @@ class Searcher:
         return StoredDocument(self.readers[at].segment, number - self.bases[at], self.shards)
 
     def document(self, doc_id: int | None) -> StoredDocument:
-        for reader in self.readers:
+        readers: Sequence[SegmentReader] = self.readers
+        if len(readers) > _FEW_READERS:
+            readers = holding(self.kept(_share, tuple(range(len(readers)))), doc_id or 0)
+        for reader in readers:
             ids = reader.segment.doc_ids
             slot = int(ids.searchsorted(doc_id or 0))
             if slot < len(ids) and ids[slot] == doc_id and reader.searched[slot]:

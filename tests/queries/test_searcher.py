@@ -1,0 +1,19 @@
+import pytest
+
+import echoline
+from echoline.queries.engine.searcher import Searcher
+from echoline.warehouse.schema import doc_id
+from echoline.warehouse.snapshot import Snapshot
+
+
+@pytest.mark.parametrize("segments", [3, 20])
+def test_each_document_is_found_by_its_id_and_no_other_is(scratch_store, segments):
+    sizes = [1 + at % 5 for at in range(segments)]
+    store = scratch_store(*(["A word."] * size for size in sizes))
+    with Snapshot(store.root) as snapshot:
+        searcher = Searcher.of(snapshot.segments).narrowed(excluding=[doc_id("d2")])
+        names = [f"d{number}" for number in range(sum(sizes)) if number != 2]
+        assert [searcher.document(doc_id(name)).name for name in names] == names
+        for absent in (doc_id("d2"), doc_id("other"), None, -1, 2**63 - 1):
+            with pytest.raises(echoline.UsageError, match="No document"):
+                searcher.document(absent)
