@@ -16,9 +16,9 @@ from ..core.errors import (
 )
 from ..indexer.document import Document
 from ..indexer.labels import Labels
-from ..indexer.maintenance import Compaction, Status
 from ..indexer.meaning.store import prepared as prepare_model
 from ..indexer.planning.report import Failure, IndexReport
+from ..indexer.status import Compaction, Status
 from ..queries.corpus.clusters.results import ClusterPlace
 from ..queries.corpus.duplicates.results import Duplicate
 from ..queries.corpus.pairs.results import Pair, Pairing

@@ -17,7 +17,7 @@ import numpy as np
 from ..core.errors import ErasureError, UsageError
 from ..core.executors import Workers
 from ..core.names import are_alike
-from ..indexer import maintenance
+from ..indexer import editing, merging
 from ..indexer.erasing import Trace, block_of, erasure_of, traces_in
 from ..indexer.planning.listing import Listing
 from ..warehouse.contents import Contents
@@ -90,7 +90,7 @@ class Request:
 
     def carry_out(self, writer: Writer, jobs: Workers) -> ErasureReport:
         if self.erasure:
-            maintenance.erase(writer, self.listing, self.erasure)
+            editing.erase(writer, self.listing, self.erasure)
             self.report.id = self.erasure.id
         finish(writer, jobs)
         with _kept(writer.root) as kept:
@@ -121,7 +121,7 @@ class Request:
 def purge(writer: Writer, names: Sequence[str], jobs: Workers) -> None:
     """As an erasure of nobody, which is lifted once it has reached the log and the server."""
     listing = Listing(writer.contents, writer.manifest.erased)
-    maintenance.remove(listing, names)
+    editing.remove(listing, names)
     nobody, documents = frozenset[str](), frozenset(map(digest, names))
     erasure = Erasure(secrets.token_hex(8), now(), nobody, nobody, documents, rewritten=None)
     writer.amend(listing.removals, listing.updates, listing.tombstones, erasure)
@@ -136,7 +136,7 @@ def finish(writer: Writer, jobs: Workers) -> None:
     reach_server(writer.contents)
     # An earlier version of their text may lie in any segment that has lost a document.
     while stained := [[one.entry] for one in writer.segments if one.entry.removed]:
-        maintenance.merge(writer, stained, jobs)
+        merging.merge(writer, stained, jobs)
     writer.sweep(thorough=True)
     writer.set_erased(partial(Erased.rewritten, ids=begun, commit=writer.manifest.number))
 

@@ -17,13 +17,12 @@ from ..core.errors import ErasureError, InputError, UsageError, WarehouseError
 from ..core.executors import Workers
 from ..core.imprint import Imprint
 from ..core.scratch import Scratch
-from ..indexer import maintenance, migration, run
+from ..indexer import editing, merging, migration, repairing, run
 from ..indexer.batching import Budget
 from ..indexer.document import Document
 from ..indexer.extras import ExtraOptions
 from ..indexer.files import StrPath, absolute, storable
 from ..indexer.labels import Labels
-from ..indexer.maintenance import Compaction, Status
 from ..indexer.planning.file_plan import FileOptions, FilePlan
 from ..indexer.planning.listing import Listing
 from ..indexer.planning.report import Failure, IndexReport
@@ -31,6 +30,7 @@ from ..indexer.planning.row_plan import Mirror, RowPlan
 from ..indexer.reading import ReadOptions, read_files
 from ..indexer.reading.options import Progress
 from ..indexer.reading.rows import Rows, given_documents
+from ..indexer.status import Compaction, Status, pinned_note
 from ..queries.corpus.clusters.results import ClusterPlace
 from ..queries.corpus.duplicates.results import Duplicate
 from ..queries.corpus.pairs.results import Pairing
@@ -199,11 +199,11 @@ class Warehouse:
         report, targets = IndexReport(), [os.fspath(name) for name in names]
         if dry_run:
             with self._reading() as contents:
-                report = maintenance.remove(Listing(contents, contents.manifest.erased), targets)
+                report = editing.remove(Listing(contents, contents.manifest.erased), targets)
         elif names or not author:
             with self._writing() as current:
                 listing = Listing(current.contents, current.manifest.erased)
-                report = maintenance.remove(listing, targets)
+                report = editing.remove(listing, targets)
                 current.amend(listing.removals, listing.updates, listing.tombstones)
                 report.commit = current.manifest.number
         for person in several(author):
@@ -215,7 +215,7 @@ class Warehouse:
             report.actions = sorted({*report.actions, *(("remove", n) for n in erased.documents)})
             report.removed = len(report.actions)
             if erased.pinned_files:
-                report.notes.append(maintenance.pinned_note(self.root, erased.pinned_files))
+                report.notes.append(pinned_note(self.root, erased.pinned_files))
         return report
 
     def erase(self, author: str, *, dry_run: bool = False, unknown: bool = False) -> ErasureReport:
@@ -264,18 +264,18 @@ class Warehouse:
     def label(self, name: str, *, author: str | None, metadata: Mapping[str, str]) -> None:
         """Replace a document's author and metadata."""
         with self._writing() as current:
-            maintenance.label(current, [name], lambda *_: (author, metadata))
+            editing.label(current, [name], lambda *_: (author, metadata))
 
-    def relabel(self, names: Iterable[str], change: maintenance.Relabelling) -> None:
+    def relabel(self, names: Iterable[str], change: editing.Relabelling) -> None:
         """For the package's own modules: the same for many, in one commit."""
         with self._writing() as current:
-            maintenance.label(current, names, change)
+            editing.label(current, names, change)
 
     def use_model(self, model: str, progress: Progress) -> None:
         """Likewise: turn meaning on with a model that is prepared, and tell of the words done."""
         with self._writing() as current:
             extras = Extras(model, current.manifest.extras.noisy)
-            maintenance.set_extras(current, extras, self._workers(), progress)
+            merging.set_extras(current, extras, self._workers(), progress)
 
     def compact(self, jobs: int | None = None) -> Compaction:
         """Merge small segments, and erase every trace of the removed documents.
@@ -310,7 +310,7 @@ class Warehouse:
         if fault := writer.manifest_fault(self.root):
             return [Damage.of_manifest(fault)]
         with Snapshot(self.root) as snapshot:
-            return maintenance.damages(snapshot.segments, jobs) + inspect_history(snapshot.contents)
+            return repairing.damages(snapshot.segments, jobs) + inspect_history(snapshot.contents)
 
     def repair(self, *, accept_loss: bool = False, jobs: int | None = None) -> list[Damage]:
         """Rebuild a damaged manifest from the segments, and those from their texts or files.
@@ -320,7 +320,7 @@ class Warehouse:
         fault = writer.recover(self.root, self.wait, accept_loss)
         # A damaged list of documents could not be migrated.
         with self._writing(migrate=False, thorough=True) as current:
-            found = maintenance.repair(current, accept_loss, jobs)
+            found = repairing.repair(current, accept_loss, jobs)
         return [Damage.of_manifest(fault), *found] if fault else found
 
     def sources(
@@ -519,7 +519,7 @@ class Warehouse:
 
     def export_views(self) -> str:
         """A script that gives any DuckDB the views that need no kernel, as of this snapshot."""
-        if maintenance.is_stale((manifest := self.searchers.manifest).totals, manifest.extras):
+        if merging.is_stale((manifest := self.searchers.manifest).totals, manifest.extras):
             # Its queries read temporary files, which no other program could rely on.
             raise UsageError("Another version indexed these texts. Run `echoline compact` first.")
         return self._console().plain_views()
@@ -602,7 +602,7 @@ class Warehouse:
         policy, workers = budget.beside(0), self.scheduler or budget.jobs
         with self._writing(thorough=True) as current:
             before = current.manifest.totals.segments
-            while not maintenance.merge(
+            while not merging.merge(
                 current, policy.thorough([one.entry for one in current.segments]), workers
             ):
                 pass  # another writer has changed the segments
@@ -634,7 +634,7 @@ class Warehouse:
         with self._writing() as current:
             current.set_erased(restored)
             extras = extra_options.for_index(current.manifest.extras)
-            maintenance.set_extras(current, extras, self.scheduler or budget.jobs)
+            merging.set_extras(current, extras, self.scheduler or budget.jobs)
             return run.index(current, plan, budget, self.scheduler, progress, named)
 
     @contextmanager

@@ -116,7 +116,7 @@ def index(
 @options.formats()
 def compact(root: str | None, jobs: int | None, form: str, **opening: Any) -> None:
     """Merge segments, and erase what was removed."""
-    from ..indexer.maintenance import pinned_note
+    from ..indexer.status import pinned_note
 
     with api.open(root, **opening) as store, progress_bar("Compacting"):
         done = store.compact(jobs)

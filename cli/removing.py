@@ -48,8 +48,8 @@ def remove(
     form: str,
 ) -> None:
     """Drop documents, by name, folder, archive or collection. `-` reads a list of names."""
-    from ..indexer.maintenance import pinned_note
     from ..indexer.reading import read_text
+    from ..indexer.status import pinned_note
 
     if not names and not listing and not authors:
         raise click.UsageError("Give a NAME, --from FILE or --author NAME.")

@@ -11,7 +11,7 @@ from ..warehouse.storage import Root
 from ..warehouse.writer import Writer
 from .batching import Budget, batches, evened
 from .document import Document
-from .maintenance import build_in, merge
+from .merging import build_in, merge
 from .planning.listing import Listing
 from .planning.plan import Plan, Reader
 from .planning.report import IndexReport

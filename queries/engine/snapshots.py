@@ -9,7 +9,7 @@ from threading import RLock
 from typing import TYPE_CHECKING
 
 from ...core.scratch import Scratch
-from ...indexer.maintenance import is_stale, rebuild
+from ...indexer.merging import is_stale, rebuild
 from ...indexer.migration import upgrade
 from ...warehouse.manifest import Extras, Manifest, Totals
 from ...warehouse.segment import Segment

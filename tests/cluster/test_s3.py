@@ -9,7 +9,7 @@ from forking import printed
 
 import echoline
 from echoline import Document, UsageError, WarehouseError
-from echoline.indexer import maintenance
+from echoline.indexer import merging
 from echoline.indexer.building.segment import build_segment
 from echoline.warehouse.manifest import Manifest
 from echoline.warehouse.merge_policy import MergePolicy
@@ -66,7 +66,7 @@ def test_an_overtaken_writer_thinks_again(url):
         # A merge of what another writer has since removed must not bring it back.
         planned = list(one.manifest.loose)
         other.amend(["y"])
-        assert not maintenance.merge(one, [planned], jobs=1)
+        assert not merging.merge(one, [planned], jobs=1)
     assert texts(url) == {"x": B, "z": B}
 
 
