@@ -10,8 +10,8 @@ from echoline import DamageError, EcholineError, Labels, WarehouseError
 from echoline.warehouse.schema import TABLES
 from support import A, B, fingerprint, prose
 
-# Only archives and collections have the first, and the second needs the model of meaning.
-NAMES = [name for name in TABLES if name not in ("provenance", "windows")]
+# Only archives and collections have the first, and the others need the model of meaning.
+NAMES = [name for name in TABLES if name not in ("provenance", "windows", "window_lists")]
 
 
 @pytest.fixture
