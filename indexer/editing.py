@@ -60,7 +60,7 @@ def erase(writer: Writer, listing: Listing, erasure: Erasure) -> None:
 
 def _unread(listing: Listing) -> dict[str, str]:
     """The members that could not be read, each with the document whose provenance names it."""
-    origins = ((name, o) for name, one in listing.stored.items() for o in one.provenance)
+    origins = ((name, o) for name in listing.stored for o in listing.stored.common(name).provenance)
     return {failure.name: name for name, origin in origins for failure in origin.failures}
 
 

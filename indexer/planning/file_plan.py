@@ -30,7 +30,6 @@ from .plan import Plan, Reader, with_digest
 from .precedence import Precedence
 from .pruning import Findings, Pruner
 from .report import Failure
-from .stored import Stored
 
 _BYTES_PER_FINGERPRINT = 20  # of the files to read, from which the stored ones are loaded
 _FEW_FILES = 400  # new ones that are looked up one by one
@@ -128,7 +127,7 @@ class FilePlan(Plan):
         listing = self.listing
         if len(files) <= _FEW_FILES and not any(listing.lookup.may_know(f.name) for f in files):
             return Containers(())
-        live = ((name, one.provenance) for name, one in listing.stored.items())
+        live = ((name, listing.stored.common(name).provenance) for name in listing.stored)
         removed = ((None, one.provenance) for one in listing.every_tombstone().values())
         return Containers(chain(live, removed))
 
@@ -183,18 +182,20 @@ class FilePlan(Plan):
             stamp, _, reader = (stored.stamp or "").rpartition(" ")
             is_same = (stored.path, stamp) == (file.path, file.stamp)
             is_read = kinds.is_current(reader, bool(self._reading.ocr))
-            return is_same and is_read and self._has_the_language(stored)
+            return is_same and is_read and self._has_the_language(file.name)
         return bool(self._containers.complete(self._origins[file.name])) and all(
-            self._has_the_language(self.listing.stored[name]) for name in self._given_by(file)
+            map(self._has_the_language, self._given_by(file))
         )
 
-    def _has_the_language(self, stored: Stored) -> bool:
-        return self._reading.language in (None, stored.language)
+    def _has_the_language(self, name: str) -> bool:
+        asked = self._reading.language
+        return asked is None or ((stored := self.listing.get(name)) and stored.language) == asked
 
     def _given_by(self, file: File) -> Iterator[str]:
         """The documents that have their text from an archive or a collection as it is now."""
         now, held = self._origins[file.name], self._containers.held[file.name]
-        return (name for name in held if self.listing.stored[name].provenance[-1][:3] == now[:3])
+        common = self.listing.stored.common
+        return (name for name in held if common(name).provenance[-1][:3] == now[:3])
 
     def _keep_unread(self, file: File) -> None:
         complete = self._containers.complete(self._origins[file.name])

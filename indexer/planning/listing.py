@@ -1,7 +1,7 @@
 """The stored documents, and the changes that a run has decided on."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -21,7 +21,7 @@ from .fingerprints import StoredFingerprints
 from .ledger import Source
 from .lookup import Lookup
 from .report import IndexReport
-from .stored import Stored, StoredByName, hash_of
+from .stored import Common, Stored, StoredByName, hash_of
 
 # What can become of a document. If several files hold it, the first of these is what is reported.
 _VERBS = ("add", "change", "relabel", "keep")
@@ -47,7 +47,7 @@ class Listing:
         return len(self._stored) + self._unread
 
     @property
-    def stored(self) -> Mapping[str, Stored]:
+    def stored(self) -> StoredByName:
         """All of them, by name."""
         if self._unread:
             self._read(self._contents.documents())
@@ -101,7 +101,7 @@ class Listing:
 
     def sources(self) -> Counter[Source]:
         """Complete only for the files that this run has read, or looked up in `Containers`."""
-        live, removed = self._stored.values(), self.every_tombstone().values()
+        live, removed = map(self._stored.common, self._stored), self.every_tombstone().values()
         return Counter(chain(map(_source, live), map(_source, removed)))
 
     def fields(self, name: str) -> Fields:
@@ -268,7 +268,7 @@ class Listing:
                 self._unread -= 1
 
 
-def _source(known: Stored | Tombstone | None) -> Source:
+def _source(known: Stored | Common | Tombstone | None) -> Source:
     if not known or not known.provenance or (isinstance(known, Tombstone) and known.is_deleted):
         return None
     return known.provenance[-1].file, isinstance(known, Tombstone)

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from ...warehouse.provenance import Origin, Unread
 from ..files import STDIN, File, StrPath, absolute, is_file, is_url, matches, resolved, storable
 from ..reading.options import DAMAGED, ReadOptions
 from .report import Failure, IndexReport
-from .stored import Stored
+from .stored import StoredByName
 
 FileId = tuple[str, str | None]  # a file's name and path
 
@@ -31,7 +31,7 @@ class Findings(NamedTuple):
 class Pruner:
     def __init__(
         self,
-        stored: Mapping[str, Stored],
+        stored: StoredByName,
         paths: Sequence[StrPath],
         reading: ReadOptions,
         run: Findings,
@@ -43,9 +43,7 @@ class Pruner:
     def gone(self, accept_loss: bool) -> list[str]:
         """The documents to drop. The report is told of those that are spared."""
         paths, prefix, report = self._paths, self._reading.prefix, self._report
-        origins: dict[str, FileId] = {}
-        for name, stored in self._stored.items():
-            origins[name] = stored.provenance[-1][:2] if stored.provenance else (name, stored.path)
+        origins = {name: self._file_of(name) for name in self._stored}
         known = self._run.files, set(origins.values())
         missing = {file for path in paths for file in _gone_from(path, prefix, *known, report)}
         gone = [name for name, file in origins.items() if file in missing or self._has_left(name)]
@@ -56,13 +54,20 @@ class Pruner:
         lost = [name for name in gone if name not in safe]
         return [*safe, *_without_large_losses(lost, origins, missing, paths, prefix, report)]
 
+    def _file_of(self, name: str) -> FileId:
+        if provenance := self._stored.common(name).provenance:
+            return _file_id(provenance[-1].file, provenance[-1].path)
+        return name, self._stored[name].path
+
     def _without_the_doubtful(self, gone: list[str], missing: set[FileId]) -> list[str]:
         """A record whose file is gone may have moved to one that came cut short."""
         failures = ((file, one) for file, some in self._run.failures.items() for one in some)
         damaged = (f for f, one in failures if one.name == f and one.cause.startswith(DAMAGED))
         if not (file := min(damaged, default=None)):
             return gone
-        origins = ((name, one) for name in gone for one in self._stored[name].provenance[-1:])
+        origins = (
+            (name, one) for name in gone for one in self._stored.common(name).provenance[-1:]
+        )
         kept = {
             name for name, one in origins if one[:2] in missing and not name.startswith(one.file)
         }
@@ -85,7 +90,7 @@ class Pruner:
 
     def _has_left(self, name: str) -> bool:
         """Whether a document's archive or collection is still there, but without it."""
-        for origin in self._stored[name].provenance[-1:]:
+        for origin in self._stored.common(name).provenance[-1:]:
             now = self._run.origins.get(origin.file)
             if now and origin.path and now.path == origin.path and now.stamp != origin.stamp:
                 if origin.file in self._run.partless:
@@ -99,6 +104,12 @@ class Pruner:
                 is_ignored = inside[:1] == "/" and matches(inside, self._reading.ignore)
                 return not is_ignored and not _is_spared(name, origin.file, failed)
         return False
+
+
+@lru_cache(maxsize=256)
+def _file_id(name: str, path: str | None) -> FileId:
+    """One tuple for all the rows of a file."""
+    return name, path
 
 
 def _is_spared(name: str, file: str, failed: Iterable[str]) -> bool:

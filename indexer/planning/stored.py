@@ -8,9 +8,16 @@ from ...core.byline import NOBODY, Byline, HandIn
 from ...core.imprint import NO_IMPRINT, Imprint
 from ...warehouse.provenance import Provenance
 
-# What the documents of one file or folder have alike: the start of the path, the provenance, the
-# language and the keys of the metadata.
-_Common = tuple[str | None, Provenance, str | None, tuple[str, ...]]
+_NUMBER_BYTES = 4  # with which a packed document opens, and which point to its `Common`
+
+
+class Common(NamedTuple):
+    """What the documents of one file or folder mostly have alike. It is kept once."""
+
+    path_start: str | None
+    provenance: Provenance
+    language: str | None
+    keys: tuple[str, ...]  # of the metadata
 
 
 class Stored(NamedTuple):
@@ -40,8 +47,8 @@ class StoredByName(MutableMapping[str, Stored]):
 
     def __init__(self) -> None:
         self._packed: dict[str, bytes] = {}
-        self._common: list[_Common] = []
-        self._numbers: dict[_Common, int] = {}
+        self._common: list[Common] = []
+        self._numbers: dict[Common, int] = {}
         self._latest: tuple[str, Stored] | None = None  # a plan asks for one many times in a row
 
     def __len__(self) -> int:
@@ -55,12 +62,16 @@ class StoredByName(MutableMapping[str, Stored]):
 
     def __getitem__(self, name: str) -> Stored:
         if not (latest := self._latest) or latest[0] != name:
-            self._latest = latest = name, self._unpack(name, self._packed[name])
+            self._latest = latest = name, self._unpack(name)
         return latest[1]
 
     def find(self, name: str) -> Stored | None:
         """As `get`, which is slow to miss."""
         return self[name] if name in self._packed else None
+
+    def common(self, name: str) -> Common:
+        """Far quicker than the whole document, for a pass over them all."""
+        return self._common[int.from_bytes(self._packed[name][:_NUMBER_BYTES])]
 
     def __setitem__(self, name: str, one: Stored) -> None:
         self._packed[name], self._latest = self._pack(name, one), (name, one)
@@ -74,18 +85,19 @@ class StoredByName(MutableMapping[str, Stored]):
         if path and path.endswith(end := _ending(name)):
             start, path = path.removesuffix(end), None
         keys, values = zip(*one.metadata, strict=True) if one.metadata else ((), ())
-        common = start, one.provenance, one.language, keys
+        common = Common(start, one.provenance, one.language, keys)
         if (number := self._numbers.setdefault(common, len(self._common))) == len(self._common):
             self._common.append(common)
         hand_in = tuple(one.hand_in) if one.hand_in else None
         imprint = None if one.imprint == NO_IMPRINT else tuple(one.imprint)
         labels = one.author, hand_in, imprint, *values
-        return pickle.dumps((number, path, one.stamp, one.digest, one.version, one.fields, *labels))
+        own = path, one.stamp, one.digest, one.version, one.fields, *labels
+        return number.to_bytes(_NUMBER_BYTES) + pickle.dumps(own)
 
-    def _unpack(self, name: str, packed: bytes) -> Stored:
-        number, path, stamp, digest, version, fields, *labels = pickle.loads(packed)
-        author, hand_in, imprint, *values = labels
-        start, provenance, language, keys = self._common[number]
+    def _unpack(self, name: str) -> Stored:
+        own = pickle.loads(self._packed[name][_NUMBER_BYTES:])
+        path, stamp, digest, version, fields, author, hand_in, imprint, *values = own
+        start, provenance, language, keys = self.common(name)
         return Stored(
             path if start is None else start + _ending(name),
             stamp,

@@ -39,6 +39,7 @@ def test_it_holds_what_a_dict_would(steps):
             else:
                 held.pop(name, None)
         assert packed.find(name) == one
+        assert not one or packed.common(name).provenance == one.provenance
         assert list(packed.items()) == list(plain.items())
 
 
