@@ -1,4 +1,4 @@
-"""Warehouses that the releases of formats 1 and 2 wrote. Every later one must open them whole."""
+"""Warehouses of formats 1, 2 and 3, as released. Every later release must open them whole."""
 
 import json
 import shutil
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import duckdb
 import make_format_2
+import make_format_3
 import make_school
 import pyarrow as pa
 import pytest
@@ -17,12 +18,12 @@ import echoline
 from echoline.indexer.analysis import lexicon
 from echoline.indexer.migration import upgrade
 from echoline.warehouse import format_1
-from echoline.warehouse.schema import doc_id
+from echoline.warehouse.schema import TABLES, doc_id
 from echoline.warehouse.snapshot import Snapshot
 from echoline.warehouse.storage.folder import Folder
 from echoline.warehouse.writer import writing
 from mixed_library import ANSWERS, SECOND, answers, comparable, write_files
-from serving import Server
+from serving import Server, until
 from support import EXAMPLES, A, fingerprint, held_in, write
 
 ESSAY = (EXAMPLES / "essay.txt").read_text()
@@ -217,6 +218,40 @@ def test_the_servers_first_database_opens_whole():
         assert holds(make_format_2.served(server), expected) and expected["findings"][0]["passages"]
         page = server.client.get(f"/checks/{expected['job']['id']}").text
     assert all(words in page for words in (make_format_2.REMARK, "Set text", "c.pdf"))
+
+
+@pytest.fixture
+def third():
+    return shutil.copytree(make_format_3.ANSWERS.with_suffix(""), Path("w").absolute())
+
+
+def test_format_3_opens_whole_with_every_table(third):
+    expected = json.loads(make_format_3.ANSWERS.read_text("utf-8"))["warehouse"]
+    with Snapshot(third) as snapshot:
+        assert {name for one in snapshot.segments for name in one.entry.files} == set(TABLES)
+        assert snapshot.manifest.history.tombstones and snapshot.manifest.erased
+    with echoline.open(third) as store:
+        assert store.verify() == [] and make_format_3.answers(store) == expected
+        assert all(expected.values())
+
+
+def test_format_3_keeps_its_removals_and_versions_out(third, model):
+    with echoline.open(third) as store:
+        old = [{"id": 1, "v": 1, "text": A}, {"id": 2, "v": 0, "text": A}]
+        assert store.add(old, prefix="feed", version_column="v").outdated == 2
+        assert store.add([{"id": "d", "text": A, "author": "Dee"}]).erased == 1
+        write_files(Path("library"))
+        assert store.index("library", prefix="lib").held_back == 1
+        store.compact()
+        assert store.verify() == [] and store.check(SECOND).similarity == 1
+
+
+def test_the_servers_second_database_opens_whole_and_finishes_its_queue(third, model):
+    expected = json.loads(make_format_3.ANSWERS.read_text("utf-8"))
+    assert all(make_format_3.rows_by_table(third).values())
+    with Server(third, "--jobs", 1) as server:
+        assert holds(make_format_3.served(server, *expected["jobs"]), expected["server"])
+        until(lambda: {one["state"] for one in server.client.get("/api/jobs").json()} == {"done"})
 
 
 def stored_codes(root):
