@@ -12,6 +12,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
@@ -103,6 +104,18 @@ class Library:
         yield "Its reads", after.ru_majflt - before.ru_majflt
         yield "Its MB read", (after.ru_inblock - before.ru_inblock) * 512 / 1e6
 
+    def copies(self) -> Iterator[list[object]]:
+        """Sixty words of a stored article, in the middle of a text that is not stored."""
+        for root, shard in ((self.small, "first"), (self.large, "rest")):
+            with max((self.shards / shard).iterdir()).open(encoding="utf-8") as lines:
+                rows, found = list(map(json.loads, islice(lines, 0, 3000, 100))), 0
+            with api.open(root) as warehouse:
+                for row, text in zip(rows, cycle(self.texts)):
+                    copy = " ".join(row["text"].split()[100:160])
+                    finding = warehouse.check(f"{text[:2000]} {copy} {text[2000:]}", meaning=False)
+                    found += any(one.source == f"wiki#{row['id']}" for one in finding.passages)
+            yield [root.name, len(rows), found]
+
     def recalls(self, stride: int) -> Iterator[list[object]]:
         for name, option in PLANTED.items():
             corpus, found = self.data / name, []
@@ -149,7 +162,7 @@ def _milliseconds(job: Callable[[str], object], texts: list[str]) -> float:
 
 if __name__ == "__main__":
     arguments = parser(__doc__)
-    parts = ["build", "tantivy", "queries", "recalls", "next-month"]
+    parts = ["build", "tantivy", "queries", "copies", "recalls", "next-month"]
     arguments.add_argument("--only", nargs="+", choices=parts, default=parts)
     arguments.add_argument("--gb", type=float, default=10.25, help="of JSON lines")
     arguments.add_argument("--folder", type=Path)
@@ -164,6 +177,7 @@ if __name__ == "__main__":
             "build": (costs, library.build()),
             "tantivy": (costs, library.beside_tantivy()),
             "queries": (["CPU ms", "small", "large", "ratio"], library.queries()),
+            "copies": (["library", "copies", "found"], library.copies()),
             "recalls": (found, library.recalls(given.stride)),
             "next-month": (costs, library.next_month()),
         }

@@ -1,6 +1,7 @@
 """Which of many segments have a `doc_id`, in one call."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from .share import LocalReaders, Row
 
 def holding(readers: LocalReaders, doc_id: int) -> list[SegmentReader]:
     """Also those in which the document is removed, or not searched."""
-    return [readers.readers[at] for at in _holding(readers.table(_ids), doc_id).nonzero()[0]]
+    return list(compress(readers.readers.values(), _holding(readers.table(_ids), doc_id).tolist()))
 
 
 def _ids(reader: SegmentReader) -> Iterator[Row]:
