@@ -59,7 +59,11 @@ CREATE MACRO frequencies(
     n := 1, by := NULL, among := all_documents(), min_count := 1, unit := 'word', within := 'document'
 ) AS TABLE
 FROM (
-    SELECT unnest(_frequencies(_searcher(), _part, n, min_count, unit, within, "by", among), max_depth := 2)
+    -- The `if` spares the NULL rows a copy each of `among`.
+    SELECT unnest(
+        if(_part IS NULL, NULL, _frequencies(_searcher(), _part, n, min_count, unit, within, "by", among)),
+        max_depth := 2
+    )
     -- A function gets 2,048 rows at once. With the rest NULL, one part is in memory at a time.
     FROM (
         SELECT unnest(list_resize([_part], 2048)) AS _part
@@ -78,7 +82,9 @@ SELECT
     log2(greatest(_c.here, 0.5) / _c.words_here / (greatest(_c.there, 0.5) / _c.words_there)) AS log_ratio,
     1e6 * _c.here / _c.words_here AS per_million, 1e6 * _c.there / _c.words_there AS per_million_against
 FROM (
-    SELECT unnest(_contrasts(_searcher(), _part, n, min_count, unit, within, among, against)) AS _c
+    SELECT unnest(
+        if(_part IS NULL, NULL, _contrasts(_searcher(), _part, n, min_count, unit, within, among, against))
+    ) AS _c
     FROM (
         SELECT unnest(list_resize([_part], 2048)) AS _part
         FROM (SELECT unnest(_contrast_parts(_searcher(), n, min_count, unit, within, among, against)) AS _part)

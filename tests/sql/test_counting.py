@@ -2,6 +2,7 @@
 
 import math
 import re
+import tracemalloc
 from collections import Counter
 from unittest.mock import patch
 
@@ -235,6 +236,18 @@ def test_frequencies_and_keyness_equal_a_count(scratch_store, one, two, n, part_
         if a + b < size:
             g2 = chi2_contingency([[a, own - a], [b, size - own - b]], False, "log-likelihood")[0]
             assert score == pytest.approx(math.copysign(g2, a / own - b / (size - own)), abs=1e-9)
+
+
+@pytest.mark.parametrize("macro", ["frequencies", "keyness"])
+def test_a_long_choice_of_documents_is_held_once(library, macro):
+    query = f"FROM {macro}(among := (SELECT [min(doc_id)] || range(5000) FROM documents))"
+    expected = rows(library, query)
+    tracemalloc.start()
+    try:
+        assert rows(library, query) == expected != []
+        assert tracemalloc.get_traced_memory()[1] < 20e6  # a copy for each of 2,048 rows is 400 MB
+    finally:
+        tracemalloc.stop()
 
 
 def test_the_scores_of_a_collocate(scratch_store):
