@@ -21,6 +21,8 @@ from .limits import Limits
 from .tokens import Role
 
 Model = TypeVar("Model", bound=BaseModel)
+Format = Literal["json", "csv"]
+OR_SHEET: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}}}}
 # A pattern also keeps out halves of surrogate pairs, which nothing could store.
 Text = Annotated[str, Field(pattern=r"^(?s:.)?|")]
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]+$")]
@@ -54,6 +56,10 @@ def model_of(kind: Any) -> Any:
 def answer(value: object, status: int = 200) -> Response:
     """As the commands write it, and with no second validation."""
     return Response(as_json(value), status, media_type="application/json")
+
+
+def sheet(text: str, rows: int) -> Response:
+    return Response(text, media_type="text/csv", headers={"X-Total-Count": str(rows)})
 
 
 class Body(BaseModel):
@@ -147,9 +153,17 @@ class Selection(Body):
     folders: Annotated[list[Annotated[Folder, Field(min_length=1)]], Field(max_length=1000)] = []
 
 
+class SeenLabels(Body):
+    """A file may have given a longer author or key than a request can set."""
+
+    author: Text | None = None
+    metadata: dict[Text, Text] = {}
+
+
 class Labelling(Selection):
     author: Name | None = None
     labels: dict[Name, Text | None] = {}  # null takes one away
+    seen: SeenLabels | None = None  # of the one document that is named, when the change was begun
 
 
 class NewDocument(Labels, Imprint):

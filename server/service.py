@@ -36,7 +36,9 @@ class Service:
         self.database = Database(state_file(warehouse.root))
         self.tokens, self.library = Tokens(self.database), Library(warehouse, self._changed)
         self.courses, self.audit = Courses(self.database), Audit(self.database, warehouse)
-        self.jobs = Jobs(self.database, warehouse.root, limits, self.library.follow, self._sight_of)
+        self.jobs = Jobs(
+            self.database, warehouse.root, limits, self.audit, self.library.follow, self._sight_of
+        )
         self.sessions = Sessions(self.database, self.tokens, limits.session_seconds)
         self.provider: Provider | None = None
         self.retention = Retention(

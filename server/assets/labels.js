@@ -18,7 +18,8 @@ function editLabels(title, selection, only, saved) {
   const fits = ([key, value]) => !/[=\n\r]/.test(key) && !/[\n\r]/.test(value);
   const lines = Object.entries(only?.metadata ?? {}).filter(fits).map((label) => label.join(" = ")).join("\n");
   const { elements } = find("form", labelling);
-  labelled = { selection, saved, author: (elements.author.value = only?.author ?? ""), labels: labelsIn((elements.labels.value = lines)) };
+  const seen = only && { author: only.author, metadata: only.metadata };
+  labelled = { selection, saved, seen, author: (elements.author.value = only?.author ?? ""), labels: labelsIn((elements.labels.value = lines)) };
   find("#labels-of").replaceChildren("Label ", element("bdi", "", title));
   find("#labels-of-many").hidden = Boolean(only);
   find(".outcome", labelling).replaceChildren();
@@ -31,7 +32,13 @@ onSubmit(labelling && find("form", labelling), "Saving…", async (given) => {
   const gone = [...labelled.labels.keys()].filter((key) => !now.has(key)).map((key) => [key, null]);
   const changed = [...gone, ...[...now].filter(([key, value]) => value !== labelled.labels.get(key))];
   const byline = author === labelled.author ? {} : { author: author || null };
-  if (changed.length || "author" in byline) await startJob("labels", { ...labelled.selection, ...byline, labels: Object.fromEntries(changed) });
+  if (changed.length || "author" in byline) {
+    await startJob("labels", { ...labelled.selection, ...byline, seen: labelled.seen, labels: Object.fromEntries(changed) }).catch((error) => {
+      if (!error.cause?.now) throw error;
+      labelled.seen = error.cause.now;
+      throw new Error(`${error.message} Save again to put yours in its place, or close to keep theirs.`);
+    });
+  }
   labelled.saved();
   labelling.close();
 });

@@ -141,10 +141,9 @@ def keep(id: str, service: Served, user: Reviewer) -> Any:
     check = done_check(service, user, id)
     prefix = checks.kept_prefix(id, check["name"])
     service.courses.give(check["course"], prefix)
-    service.audit.note(user.name, "added", "a check’s texts to the library", job=id)
-    return service.jobs.submit(
-        "keep", f"Adding {check['name']}", user.name, about=id, check=id, prefix=prefix
-    )
+    entry = {"action": "added", "what": "a check’s texts to the library", "job": id}
+    options: dict[str, Any] = {"check": id, "prefix": prefix, "audited": entry}
+    return service.jobs.submit("keep", f"Adding {check['name']}", user.name, about=id, **options)
 
 
 @router.post("/clusters", response_model=schemas.Job, status_code=202)

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Query
 from fastapi.responses import Response
 
+from ... import api
 from ...api import listing
 from ...core.metadata import with_lower_keys
 from ...core.wording import counted
@@ -13,6 +14,7 @@ from .. import schemas
 from ..schemas import answer
 from ..service import Administrator, Reviewer, Served, Service
 from ..tokens import User
+from ..work import labelling
 
 router = APIRouter(prefix="/api", tags=["documents"])
 
@@ -48,16 +50,19 @@ def remove(chosen: schemas.Selection, service: Served, user: Reviewer) -> Any:
             raise HTTPException(
                 403, "Only an administrator may remove what is not of your courses."
             )
-    what = counted(len(names), "document")
-    job = service.jobs.submit("remove", f"Removing {what}", user.name, ids=_ids(names))
-    course = courses.pop() if len(courses) == 1 else None
-    service.audit.note(user.name, "erased", f"{what} from the library", course=course)
-    return job
+    what, course = counted(len(names), "document"), courses.pop() if len(courses) == 1 else None
+    entry = {"action": "erased", "what": f"{what} from the library", "course": course}
+    return service.jobs.submit(
+        "remove", f"Removing {what}", user.name, ids=_ids(names), audited=entry
+    )
 
 
 @router.post("/labels", response_model=schemas.Job, status_code=202)
 def label(given: schemas.Labelling, service: Served, user: Administrator) -> Any:
-    """Start a job that labels some documents and folders. What is not sent stays as it is."""
+    """Start a job that labels some documents and folders. What is not sent stays as it is.
+
+    With `seen` it is refused if it would overwrite a later change, and `now` has the present ones.
+    """
     names = _names(service, user, given)
     labels = with_lower_keys({key: value or "" for key, value in given.labels.items()})
     if labels.get("submission") == "" and any(map(service.courses.owning, names)):
@@ -65,12 +70,42 @@ def label(given: schemas.Labelling, service: Served, user: Administrator) -> Any
             409, "A course’s submissions keep that label, which hides them from other courses."
         )
     changes = {"labels": labels, **given.model_dump(include={"author"}, exclude_unset=True)}
+    if given.seen:
+        if given.folders or len(names) > 1:
+            raise HTTPException(422, "`seen` goes with the name of one document.")
+        seen = labelling.values_of(given.seen.author, with_lower_keys(given.seen.metadata))
+        new, now = labelling.changes_of(changes), _once_labelled(service, names[0])
+        changes["seen"] = labelling.digests_of(seen, new)
+        if theirs := labelling.conflicts(changes["seen"], now, new):
+            return _conflict(theirs, now)
     title = f"Labelling {counted(len(names), 'document')}"
     return service.jobs.submit("label", title, user.name, ids=_ids(names), **changes)
 
 
 def may_remove(service: Service, user: User, name: str) -> bool:
     return user.may("admin") or service.sight(user).has(service.courses.owning(name))
+
+
+def _once_labelled(service: Service, name: str) -> dict[str, str]:
+    """Its author and labels when the queue is through. A job that ends meanwhile is not missed."""
+    queued = service.jobs.open_options("label")
+    stored = api.stored_document(service.warehouse, name)
+    values = labelling.values_of(stored.author, stored.metadata)
+    for options in queued:
+        if doc_id(name) in options["ids"]:
+            values |= labelling.changes_of(options)
+    return values
+
+
+def _conflict(theirs: dict[str, str], now: dict[str, str]) -> Response:
+    said = (
+        f"{f'“{key}”' if key else 'the author'} is now {f'“{value}”' if value else 'empty'}"
+        for key, value in theirs.items()
+    )
+    labels = {key: value for key, value in now.items() if key != labelling.AUTHOR}
+    present = {"author": now[labelling.AUTHOR] or None, "metadata": labels}
+    detail = f"Someone else has changed this meanwhile: {', and '.join(said)}."
+    return answer({"detail": detail, "now": present}, 409)
 
 
 def _names(service: Service, user: User, chosen: schemas.Selection) -> list[str]:

@@ -4,7 +4,8 @@ import json
 import secrets
 import sqlite3
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from threading import Event, Thread
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from ...core.errors import EcholineError, UsageError
 from ...core.processes import Worker
 from ...warehouse.snapshot import Snapshot
 from ...warehouse.storage import Root
+from ..access.audit import Audit
 from ..access.sight import Sight
 from ..lanes import too_busy
 from ..limits import Limits
@@ -38,11 +40,12 @@ class Jobs:
         database: Database,
         root: Root,
         limits: Limits,
+        audit: Audit,
         settle: Callable[[], None],
         sight_of: Callable[[str], Sight],
     ) -> None:
         """`settle` is called before a job counts as done. A job sees what its owner does."""
-        self._sight_of = sight_of
+        self._audit, self._sight_of = audit, sight_of
         self._database, self._root, self._limits, self._settle = database, root, limits, settle
         self._worker, self._wake, self._is_closed = Worker(), Event(), False
         self._progress: dict[str, _Progress] = {}  # of the running job, unless it is cancelled
@@ -76,6 +79,7 @@ class Jobs:
         about: str | None = None,
         **options: object,
     ) -> dict[str, Any]:
+        """The option `audited` is an entry for the audit, which gets it once the job has run."""
         job = secrets.token_hex(8)
         with self._database.transaction() as connection:
             ((waiting,),) = connection.execute(f"SELECT count(*) FROM jobs WHERE {OPEN}")
@@ -119,6 +123,11 @@ class Jobs:
         (row,) = self._database.rows(f"SELECT count(*) AS jobs FROM jobs WHERE {where}", *params)
         return int(row["jobs"])
 
+    def open_options(self, kind: str) -> list[dict[str, Any]]:
+        """Of those that wait or run, in order."""
+        query = f"SELECT options FROM jobs WHERE {OPEN} AND kind = ? ORDER BY rowid"
+        return [json.loads(row["options"]) for row in self._database.rows(query, kind)]
+
     def cancel(self, job: str) -> None:
         self._end(job, "cancelled")
         self._progress.pop(job, None)
@@ -152,15 +161,15 @@ class Jobs:
             options = json.loads(rows[0]["options"])
             if rows[0]["kind"] in tasks.SIGHTED:
                 options["sight"] = self._sight_of(rows[0]["owner"])
-            self._run(job, rows[0]["kind"], options)
+            self._run(job, rows[0]["kind"], rows[0]["owner"], options)
         except (EcholineError, sqlite3.Error, OSError) as error:
             if self._is_closed:
                 self._database.rows("UPDATE jobs SET attempts = attempts - 1 WHERE id = ?", job)
             else:
                 self._failure = job, "failed", cause_of(error)
 
-    def _run(self, job: str, kind: str, options: dict[str, Any]) -> None:
-        erasures = self._erasures()
+    def _run(self, job: str, kind: str, owner: str, options: dict[str, Any]) -> None:
+        erasures, entry = self._erasures(), options.pop("audited", None)
         starting = """UPDATE jobs SET state = 'running', attempts = attempts + 1
             WHERE id = ? AND state = 'waiting'"""
         with self._database.transaction() as connection:
@@ -182,14 +191,15 @@ class Jobs:
             if job in self._progress:
                 self._progress[job] = _Progress(*told)
 
-        outcome: tasks.Outcome = self._worker.call(
-            tasks.run,
-            *(kind, self._root, files, options),
-            callback=progress,
-            objection=lambda *_: (
-                "Stopped." if self._is_closed or job not in self._progress else None
-            ),
-        )
+        with self._noting(owner, entry):
+            outcome: tasks.Outcome = self._worker.call(
+                tasks.run,
+                *(kind, self._root, files, options),
+                callback=progress,
+                objection=lambda *_: (
+                    "Stopped." if self._is_closed or job not in self._progress else None
+                ),
+            )
         self._settle()
         with self._database.transaction() as connection:
             # An erasure that comes after this look waits for the transaction, and sees its rows.
@@ -205,6 +215,17 @@ class Jobs:
                 checks.save(connection, job, outcome.findings)
                 clusters.save(connection, job, outcome.places)
                 note_problems(connection, outcome, job if kind == "check" else None)
+
+    @contextmanager
+    def _noting(self, owner: str, entry: dict[str, Any] | None) -> Iterator[None]:
+        """A job that is stopped as it ends may have done its work, so the audit hears of it too."""
+        doubt = " (perhaps not: the job was stopped)"
+        try:
+            yield
+            doubt = ""
+        finally:
+            if entry:
+                self._audit.note(owner, **entry | {"what": entry["what"] + doubt})
 
     def _erasures(self) -> set[str]:
         with Snapshot(self._root) as snapshot:

@@ -28,6 +28,7 @@ from ..library import DESCRIPTION
 from ..logs import withhold_names
 from ..refusals import cause_of
 from ..wording import in_words
+from . import labelling
 from .progress import Stages
 
 Files = list[Upload]
@@ -161,13 +162,25 @@ def remove(stages: Stages, root: Root, files: Files, ids: list[int]) -> Outcome:
 
 
 def label(
-    stages: Stages, root: Root, files: Files, ids: list[int], labels: dict[str, str], **new: Any
+    stages: Stages,
+    root: Root,
+    files: Files,
+    ids: list[int],
+    seen: dict[str, str] | None = None,
+    **new: Any,
 ) -> Outcome:
-    """An empty label is taken away. `new` may have an `author`."""
+    """`new` has `labels`, of which an empty one is taken away, and may have an `author`."""
+    changes = labelling.changes_of(new)
+
+    def changed(author: str | None, old: dict[str, str]) -> tuple[str | None, dict[str, str]]:
+        if seen and labelling.conflicts(seen, labelling.values_of(author, old), changes):
+            raise api.UsageError("Someone else changed these labels first, so theirs stay.")
+        return new.get("author", author), old | new["labels"]
+
     with api.open(root, wait=_WAIT) as warehouse:
         stages.writing(warehouse, "Labelling")
         names = _names_of(warehouse, ids)
-        warehouse.relabel(names, lambda author, old: (new.get("author", author), old | labels))
+        warehouse.relabel(names, changed)
         return Outcome({"labelled": len(names)})
 
 

@@ -156,6 +156,9 @@ def test_a_librarian_adds_finds_labels_and_removes(server, sign_in, axe):
     press(page, "Label")
     expect(page.get_by_label("Labels, as key")).to_have_value("donor = The <b>Guild</b>")
     page.get_by_label("Labels, as key").fill("")
+    server.client.patch("/api/documents/books/shelf/050.txt", json={"metadata": {"donor": "Ann"}})
+    press(page, "Save")
+    expect(page.locator("#labels .outcome")).to_contain_text("“donor” is now “Ann”")
     press(page, "Save")
     expect(page.locator(".range")).to_have_text("51 to 100 of 119")
 

@@ -14,6 +14,7 @@ from browsers import missing
 from fastapi import HTTPException, Request
 
 import echoline
+from echoline.indexer import editing
 from echoline.server.lanes import Lane
 from echoline.warehouse.writer import writing
 from saving import docx, docx_with_picture, paragraph, printed, run, saved
@@ -160,6 +161,49 @@ def test_a_teacher_sees_and_removes_only_the_folders_of_their_courses(server, ap
         api.post("/api/labels", json=chosen | {"labels": {"Submission": None}}).status_code == 409
     )
     assert server.ended(own.post("/api/removals", json=chosen))["result"] == {"removed": 1}
+
+
+def test_the_audit_has_a_removal_only_once_it_has_run(server, api):
+    def erased():
+        entries = api.get("/api/audit?action=erased").json()["entries"]
+        return [one["what"] for one in entries]
+
+    api.put("/api/documents/spare", json={"text": prose("spare")})
+    before, chosen = erased(), {"names": ["spare"]}
+    with writing(server.root):
+        running, waiting = (api.post("/api/removals", json=chosen).json()["id"] for _ in "ab")
+        until(lambda: api.get(f"/api/jobs/{running}").json()["stage"])
+        assert erased() == before
+        for job in (waiting, running):
+            api.post(f"/api/jobs/{job}/cancel")
+        until(lambda: erased() != before)
+    server.ended(api.post("/api/removals", json=chosen))
+    what = "1 document from the library"
+    assert erased() == [what, f"{what} (perhaps not: the job was stopped)", *before]
+
+
+def test_two_people_who_label_one_document_get_a_conflict(server, api):
+    seen = {"author": "Ann", "metadata": {"year": "1900"}}
+    api.put("/api/documents/moot", json={"text": prose("moot"), **seen})
+
+    def label(**changes):
+        return api.post("/api/labels", json={"names": ["moot"], "seen": seen, **changes})
+
+    with writing(server.root):
+        label(labels={"Year": "1901"})
+        queued = label(labels={"year": "1902"})
+        merged = label(labels={"year": "1901", "shelf": "B"}, author="Bo")
+    assert (queued.status_code, queued.json()["now"]["metadata"]) == (409, {"year": "1901"})
+    assert server.ended(merged)["state"] == "done"
+    late = label(author="Cy")
+    assert "the author is now “Bo”" in late.json()["detail"]
+    seen = late.json()["now"]
+    with writing(server.root) as writer:  # as a command does, while the job waits
+        overtaken = label(author="Cy")
+        editing.label(writer, ["moot"], lambda _, labels: ("Di", labels))
+    assert "Someone else" in server.ended(overtaken)["error"]
+    until(lambda: api.get("/api/documents/moot").json()["author"] == "Di")
+    assert api.get("/api/documents/moot").json()["metadata"] == {"year": "1901", "shelf": "B"}
 
 
 def test_erasing_a_person_reaches_a_queued_table_and_a_queued_label(server, api):
