@@ -75,5 +75,8 @@ function pager(place, size, load) {
 find("#sign-out").onclick = async () => {
   // With no connection the session would live on, so the page stays and its banner says why.
   const isOut = await call("DELETE", "session").then(() => true, ({ status }) => status === 401);
-  if (isOut) location.assign("./");
+  if (!isOut) return;
+  // Earlier queries may name students. This comes after whatever the page stores as it is left.
+  addEventListener("pagehide", () => localStorage.clear());
+  location.assign("./");
 };

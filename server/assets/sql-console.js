@@ -55,6 +55,8 @@ queryBox.oninput = () => (isTyped = true);
 queryBox.onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && queryBox.form.requestSubmit();
 queryBox.value = earlierQueries()[0]?.query ?? queryBox.value;
 addEventListener("pagehide", () => isTyped && rememberQuery(queryBox.value));
+// Another tab has run a query, or has signed out and cleared the storage.
+addEventListener("storage", ({ key }) => ((isTyped &&= key !== null), drawHistory()));
 find("#recipes").append(...DATA.recipes.map(([question, sql]) => new Option(question, sql)));
 find("#recipes").onchange = ({ target }) => target.value && putQuery(target.value);
 find("#history > p button").onclick = () => (localStorage.removeItem(HISTORY.key), drawHistory());

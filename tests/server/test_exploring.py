@@ -265,3 +265,7 @@ def test_a_researchers_job_across_a_cut_and_a_restart(server, sign_in, axe):
     page.locator("#schema summary").press("Enter")
     expect(page.locator("#schema")).to_contain_text("documents.author")
     assert is_usable_at_both_widths()
+    box.fill("SELECT 'typed last'")
+    press(page, "Sign out")
+    expect(page.locator("h1")).to_have_text("Sign in")
+    assert page.evaluate("localStorage.length") == 0
