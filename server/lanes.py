@@ -17,7 +17,7 @@ def too_busy(why: str) -> HTTPException:
     return HTTPException(429, f"{why} Try again in a moment.", {"Retry-After": "1"})
 
 
-async def hung_up(request: Request) -> None:
+async def _hung_up(request: Request) -> None:
     """Its body has been read, so the next message is of its end."""
     while (await request.receive())["type"] != "http.disconnect":
         pass
@@ -40,15 +40,15 @@ class Lane:
 
     async def gather(self, request: Request, items: Iterable[Result]) -> list[Result]:
         """The items are made here, and only for as long as the client waits for them."""
-        is_left = Event()
-
-        def work() -> list[Result]:
-            return list(takewhile(lambda _: not is_left.is_set(), items))
-
-        working, leaving = (
-            asyncio.create_task(self.run(work)),
-            asyncio.create_task(hung_up(request)),
+        return await self.while_wanted(
+            request, lambda is_left: list(takewhile(lambda _: not is_left.is_set(), items))
         )
+
+    async def while_wanted(self, request: Request, work: Callable[[Event], Result]) -> Result:
+        """The work's event is set if the client hangs up."""
+        is_left = Event()
+        working = asyncio.create_task(self.run(lambda: work(is_left)))
+        leaving = asyncio.create_task(_hung_up(request))
         try:
             await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
             if not working.done():

@@ -47,6 +47,12 @@ class Audit:
             with self._lock:
                 self._recent[visit] = True
 
+    def note_rows(self, person: str, is_exported: bool) -> None:
+        if is_exported:
+            self.note(person, "exported", "the rows of a query")
+        else:
+            self.note(person, "queried", "the library")
+
     def listed(
         self, action: Action | None, search: str, offset: int, limit: int
     ) -> tuple[int, list[dict[str, Any]]]:

@@ -1,7 +1,8 @@
-"""The tables of the Explore page, and its downloads."""
+"""SQL, the tables of the Explore page, and their downloads."""
 
+import json
 from dataclasses import astuple
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, HTTPException, Query, Request
 from fastapi.concurrency import run_in_threadpool
@@ -12,14 +13,11 @@ from ...api.state import clusters
 from ...core.cells import as_sheet
 from .. import schemas
 from ..explore.tables import AnyTable, Page
-from ..schemas import answer
+from ..schemas import OR_SHEET, Format, answer
 from ..service import Reviewer, Served
 from .jobs import visible
 
 router = APIRouter(prefix="/api", tags=["explore"])
-Format = Literal["json", "csv"]
-
-_OR_SHEET: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}}}}
 
 
 class Places(BaseModel):
@@ -34,7 +32,28 @@ class Sheet(schemas.Body):
     rows: list[list[JsonValue]]
 
 
-@router.post("/tables", response_model=Page, responses=_OR_SHEET)
+@router.post("/sql", response_model=schemas.Rows, responses=OR_SHEET)
+async def sql(
+    query: schemas.SqlQuery,
+    request: Request,
+    service: Served,
+    user: Reviewer,
+    format: Format = "json",
+) -> Response:
+    """Run one query that only reads. It is stopped if the client hangs up."""
+    sight = await run_in_threadpool(service.sight, user)
+    found = await service.queries.sql(request, sight, query.query, query.params)
+
+    def answered() -> Response:
+        service.audit.note_rows(user.name, format == "csv")
+        return (
+            _as_sheet(found) if format == "csv" else Response(found, media_type="application/json")
+        )
+
+    return await run_in_threadpool(answered)
+
+
+@router.post("/tables", response_model=Page, responses=OR_SHEET)
 async def table(
     asked: Annotated[AnyTable, Body(discriminator="kind")],
     request: Request,
@@ -45,12 +64,11 @@ async def table(
     """A page of a concordance or of counts. A sheet has all the rows, and `X-Total-Count`."""
     sight, as_csv = await run_in_threadpool(service.sight, user), format == "csv"
     text, total = await service.queries.table(request, sight, asked, as_csv)
-    action: Literal["exported", "queried"] = "exported" if as_csv else "queried"
-    await run_in_threadpool(service.audit.note, user.name, action, "the library")
-    return _sheet(text, total) if as_csv else Response(text, media_type="application/json")
+    await run_in_threadpool(service.audit.note_rows, user.name, as_csv)
+    return schemas.sheet(text, total) if as_csv else Response(text, media_type="application/json")
 
 
-@router.get("/clusters/{id}", response_model=Places, responses=_OR_SHEET)
+@router.get("/clusters/{id}", response_model=Places, responses=OR_SHEET)
 def places(
     id: str,
     service: Served,
@@ -74,16 +92,22 @@ def places(
     rows = list(map(astuple, clusters.listed(service.database, id, having, offset, limit)))
     service.audit.note(user.name, "exported" if as_csv else "opened", "a page", job=id)
     if as_csv:
-        return _sheet(as_sheet(clusters.COLUMNS, rows), total)
+        return schemas.sheet(as_sheet(clusters.COLUMNS, rows), total)
     return answer({"columns": clusters.COLUMNS, "rows": rows, "total": total, "clusters": found})
 
 
-@router.post("/sheet", response_class=Response, responses=_OR_SHEET)
+@router.post("/sheet", response_class=Response, responses=OR_SHEET)
 def sheet(given: Sheet, service: Served, user: Reviewer) -> Response:
     """Rows that a page holds, as CSV. To run their query again might give others."""
-    service.audit.note(user.name, "exported", "the library")
-    return _sheet(as_sheet(given.columns, given.rows), len(given.rows))
+    service.audit.note_rows(user.name, is_exported=True)
+    return schemas.sheet(as_sheet(given.columns, given.rows), len(given.rows))
 
 
-def _sheet(text: str, total: int) -> Response:
-    return Response(text, media_type="text/csv", headers={"X-Total-Count": str(total)})
+def _as_sheet(found: str) -> Response:
+    table = json.loads(found)
+    if table["truncated"]:
+        raise HTTPException(
+            422,
+            f"There are over {len(table['rows']):,} rows. Add a LIMIT, or use `echoline sql -o`.",
+        )
+    return schemas.sheet(as_sheet(table["columns"], table["rows"]), len(table["rows"]))

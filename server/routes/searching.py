@@ -4,14 +4,13 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Literal
 
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 
 from ... import api
-from ...core.cells import as_json, as_sheet
+from ...core.cells import as_json
 from ...queries.engine.filters import Filter, conditions_of, filtered
 from .. import schemas
 from ..schemas import answer
@@ -121,25 +120,6 @@ async def attribute(
     return await service.heavy.run(run)
 
 
-@router.post("/sql", response_model=schemas.Rows, responses={200: {"content": {"text/csv": {}}}})
-async def sql(
-    query: schemas.SqlQuery,
-    request: Request,
-    service: Served,
-    user: Reviewer,
-    format: Literal["json", "csv"] = "json",
-) -> Response:
-    """Run one query that only reads. It is stopped if the client hangs up."""
-    sight = await run_in_threadpool(service.sight, user)
-    found = await service.queries.sql(request, sight, query.query, query.params)
-
-    def answered() -> Response:
-        service.audit.note(user.name, "exported" if format == "csv" else "queried", "the library")
-        return _sheet(found) if format == "csv" else Response(found, media_type="application/json")
-
-    return await run_in_threadpool(answered)
-
-
 async def _answered(service: Service, search: SearchRequest, is_light: bool) -> Response:
     if is_light:
         found = await service.searches.answer(search)
@@ -187,13 +167,3 @@ def only_document(file: tuple[str, bytes]) -> api.Document:
     if unread:
         raise unread[0]
     return documents[0]
-
-
-def _sheet(found: str) -> Response:
-    table = json.loads(found)
-    if table["truncated"]:
-        raise HTTPException(
-            422,
-            f"There are over {len(table['rows']):,} rows. Add a LIMIT, or use `echoline sql -o`.",
-        )
-    return Response(as_sheet(table["columns"], table["rows"]), media_type="text/csv")

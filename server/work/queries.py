@@ -1,6 +1,5 @@
 """SQL and Explore's tables, in processes that are killed at a limit or when nobody waits."""
 
-import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -19,7 +18,7 @@ from ...queries.engine.searcher import Searcher
 from ...warehouse.storage import Root
 from ..access.sight import Sight
 from ..explore.tables import AnyTable, Concordance, page_of
-from ..lanes import Lane, hung_up
+from ..lanes import Lane
 from ..limits import Limits
 from ..logs import withhold_names
 
@@ -63,17 +62,7 @@ class Queries:
         return text, total
 
     async def _answer(self, request: Request, lane: str, *task: Any) -> Any:
-        is_left = Event()
-
-        async def watch() -> None:
-            await hung_up(request)
-            is_left.set()
-
-        watching = asyncio.create_task(watch())
-        try:
-            return await self._lanes[lane].run(lambda: self._call(is_left, *task))
-        finally:
-            watching.cancel()
+        return await self._lanes[lane].while_wanted(request, lambda left: self._call(left, *task))
 
     def _call(self, is_left: Event, task: Callable[..., object], *arguments: object) -> Any:
         limits = self._limits
