@@ -29,6 +29,7 @@ STUDENTS = {"history": "Hesper Quill", "biology": "Bramwell Thorn", "general": "
 SHARED = {course: prose(course, 80) for course in STUDENTS}
 QUERY = " ".join(SHARED.values()) + f" She wrote “{' '.join(SHARED['history'].split()[36:45])}”."
 ROLES = [None, *get_args(Role)]
+_CHOICES = {"names", "folder", "folders", "words"}  # not required, but they say what is wanted
 
 
 def essay_of(course):
@@ -61,7 +62,8 @@ def school(tmp_path_factory):
             form = {"course": made, "name": f"Title{course}"}
             check = server.ended(client.post("/api/checks", files=upload_of(course), data=form))
             server.ended(client.post(f"/api/checks/{check['id']}/keep"))
-            held[course] = {"course": made, "id": check["id"]}
+            clusters = server.ended(client.post("/api/clusters", json={}))
+            held[course] = {"course": made, "id": check["id"], "clusters": clusters["id"]}
         server.ended(admin.post("/api/documents", files=upload_of("general")))
         for course, names in held.items():
             (stored,) = admin.get(f"/api/documents?search={STUDENTS[course]}").json()["documents"]
@@ -85,7 +87,7 @@ def leaks(answer, *courses):
 
 
 class Operation:
-    """One of the description's, with values for all that it requires."""
+    """One of the description's, with values for all that it requires or chooses by."""
 
     def __init__(self, description, method, path):
         self._description, self.method, self.path = description, method, path
@@ -96,7 +98,13 @@ class Operation:
         known = {"text": QUERY, "texts": [QUERY], "person": "Teacher of history", **names}
         known |= {"query": "FROM documents JOIN texts USING (doc_id)", "author": "Nobody"}
         known |= {"pattern": SHARED["history"].split()[41], "files": QUERY}
-        asked = [one for one in self._own.get("parameters", ()) if one.get("required")]
+        folder = names["name"].rpartition("/")[0] + "/"
+        known |= {"names": [names["name"]], "folders": [folder], "folder": folder}
+        known |= {"words": "unsharedhistory"}
+        if self.path in ("/api/clusters/{id}", "/pages/{id}"):
+            known["id"] = names["clusters"]
+        parameters = self._own.get("parameters", ())
+        asked = [one for one in parameters if one.get("required") or one["name"] in _CHOICES]
         values = {one["name"]: self._value(one["name"], one["schema"], known) for one in asked}
         given = {
             "params": {one["name"]: values[one["name"]] for one in asked if one["in"] == "query"}
@@ -116,7 +124,8 @@ class Operation:
             return known[name]
         if schema.get("type") == "object":
             fields = schema.get("properties", {})
-            return {key: self._value(key, fields[key], known) for key in schema.get("required", ())}
+            sent = {*schema.get("required", ()), *_CHOICES.intersection(fields)}
+            return {key: self._value(key, fields[key], known) for key in sent}
         if "const" in schema:
             return schema["const"]
         simple = {"integer": int(schema.get("minimum", 1)), "boolean": True, "array": []}
@@ -133,7 +142,6 @@ def operations(school):
 
 
 def test_no_route_is_missing_from_the_description():
-
     for found in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):
         router = getattr(pkgutil.resolve_name(found.name), "router", None)
         for route in router.routes if router else ():
@@ -166,7 +174,10 @@ def test_every_route_against_every_role_and_course(school):
                 expected = {200, 201, 202, 204, 404, 422} if operation.role else {200, 401, 404}
             if answer.status_code == 202:
                 job = school.server.ended(answer, client)
-                pages = (f"/{kind}/{job['id']}" for kind in ("api/jobs", "checks", "pages"))
+                pages = (
+                    f"/{kind}/{job['id']}"
+                    for kind in ("api/jobs", "api/clusters", "checks", "pages")
+                )
                 faults += [
                     (page, role, found)
                     for page in pages
@@ -183,9 +194,7 @@ def test_every_route_against_every_role_and_course(school):
             is_allowed = ROLES.index(role) >= ROLES.index(operation.role)
             if operation.method == "get" and operation.role and is_allowed:
                 answer = operation.call(client, names)
-                is_of_a_check = operation.path.startswith(("/api/checks", "/checks", "/api/doc"))
-                allowed = {200} if is_of_a_check and "{query" not in operation.path else {200, 404}
-                if answer.status_code not in allowed or leaks(answer, *hidden):
+                if answer.status_code != 200 or leaks(answer, *hidden):
                     faults.append(
                         (operation.path, role, answer.status_code, leaks(answer, *hidden))
                     )
@@ -357,6 +366,29 @@ def test_what_is_older_than_its_course_keeps_goes_from_everywhere(school, tmp_pa
         assert copy.jobs.listed("id = ?", other) and len(warehouse.erasures()) == len(erasures)
         assert copy.audit.listed("erased", "(retention)", 0, 9)[0] == 2
         assert warehouse.add([echoline.Document("new", "Hi", author=STUDENTS["history"])]).added
+
+
+def test_another_courses_class_changes_no_list_count_or_cluster(school):
+    server, client, word = school.server, school.biology, SHARED["biology"].split()[5]
+    tables = [{"kind": "distribution", "pattern": word, "by": by} for by in ("author", "tutor")]
+    tables += [{"kind": "frequencies", "unit": unit} for unit in ("cased", "stem")]
+    tables += [{"kind": "concordance", "pattern": word}, {"kind": "collocates", "word": word}]
+    tables += [{"kind": "keyness", "among": [{"field": "name", "value": "reading"}]}]
+    lists = "folders?folder=submissions/", "documents?search=tutor", f"documents?words={word}"
+
+    def answers():
+        found = [client.post("/api/tables?format=csv", json=one) for one in tables]
+        found += [client.get(f"/api/{one}") for one in lists]
+        clusters = server.ended(client.post("/api/clusters", json={}))["id"]
+        return [one.text for one in (*found, client.get(f"/api/clusters/{clusters}"))]
+
+    before, copied = answers(), {"text": f"{prose('late', 50)} {essay_of('biology')}"}
+    check = server.ended(school.history.post("/api/checks", data=copied))["id"]
+    server.ended(school.history.post(f"/api/checks/{check}/keep"))
+    labels = {"folders": [f"submissions/Check {check[:6]}/"], "labels": {"tutor": "Ann"}}
+    assert server.ended(school.admin.post("/api/labels", json=labels))["result"] == {"labelled": 1}
+    assert answers() == before
+    assert [one for one in before if "detail" in one] == [before[1]]  # no field is called tutor
 
 
 def test_what_was_kept_before_courses_is_seen_by_those_who_saw_it(tmp_path):

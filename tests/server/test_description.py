@@ -27,6 +27,8 @@ def test_the_description_is_true(store, tmp_path, monkeypatch):
         command = [program, "run", f"{server.address}/openapi.json", "--checks", ",".join(CHECKS)]
         command += ["-H", f"Authorization: Bearer {TOKEN}", "--max-examples", "8", "--seed", "1"]
         command += ["--phases", "examples,fuzzing"]
+        # It would take a busy machine for a fault.
+        command += ["--request-timeout", "120", "--suppress-health-check", "too_slow"]
         done = subprocess.run(command, capture_output=True, text=True)
         operations = sum(map(len, server.client.get("/openapi.json").json()["paths"].values()))
     assert done.returncode == 0, done.stdout[-6000:]

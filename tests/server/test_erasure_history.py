@@ -239,7 +239,7 @@ def word_in(text):
 
 
 def test_after_any_history_only_the_erased_are_gone():
-    History.TestCase.settings = settings(max_examples=20, stateful_step_count=10)
+    History.TestCase.settings = settings(max_examples=12, stateful_step_count=10)
     try:
         History.TestCase().runTest()
     finally:

@@ -1,9 +1,9 @@
 """Signing in and out, and the pages of courses and of the audit, in a browser."""
 
-import os
 import time
 
 import pytest
+from browsers import is_usable, press
 from identity import log_in, provider
 from playwright.sync_api import expect
 
@@ -40,20 +40,6 @@ def opened(browser, server):
     for context in contexts:
         context.close()
     assert errors == []
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).first.press("Enter")
-
-
-def is_usable(page, axe):
-    page.evaluate(axe)
-    found = page.evaluate("axe.run().then((r) => r.violations.map((v) => [v.id, v.nodes[0].html]))")
-    if folder := os.environ.get("SCREENSHOTS"):
-        name = f"{page.title().split()[0]}-{page.viewport_size['width']}.png"
-        page.screenshot(path=f"{folder}/{name}", full_page=True)
-    assert found == []
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_a_session_expires_and_lasts_only_as_long_as_its_token(tmp_path, monkeypatch):
