@@ -23,7 +23,7 @@ from ..limits import Limits
 from ..refusals import cause_of
 from . import tasks
 
-_ATTEMPTS, _KEPT = 2, 50  # the second is for ended jobs that are no checks
+_ATTEMPTS, _KEPT = 2, 50  # the second is for one person's ended jobs of one kind, but checks
 _SHOWN = "id, kind, name, owner, course, about, created, state, error, result"
 _RETRY_SECONDS = 1
 
@@ -95,7 +95,9 @@ class Jobs:
             )
             connection.execute(
                 f"""DELETE FROM jobs WHERE id IN (SELECT id FROM jobs WHERE kind != 'check'
-                AND NOT {OPEN} ORDER BY rowid DESC LIMIT -1 OFFSET {_KEPT})"""
+                AND owner = ? AND kind = ? AND NOT {OPEN}
+                ORDER BY rowid DESC LIMIT -1 OFFSET {_KEPT})""",
+                (owner, kind),
             )
         (made,) = self.listed("id = ?", job)
         self._wake.set()

@@ -182,6 +182,16 @@ def test_the_audit_has_a_removal_only_once_it_has_run(server, api):
     assert erased() == [what, f"{what} (perhaps not: the job was stopped)", *before]
 
 
+def test_other_jobs_do_not_push_out_a_researchers_clusters(server, api):
+    clusters, ids = server.ended(api.post("/api/clusters", json={}))["id"], []
+    with writing(server.root):
+        for _ in range(52):
+            ids.append(api.post("/api/labels", json={"names": ["tides"]}).json()["id"])
+            api.post(f"/api/jobs/{ids[-1]}/cancel")
+    found = [api.get(f"/api/jobs/{one}").status_code for one in (clusters, *ids[:2])]
+    assert found == [200, 404, 200]
+
+
 def test_two_people_who_label_one_document_get_a_conflict(server, api):
     seen = {"author": "Ann", "metadata": {"year": "1900"}}
     api.put("/api/documents/moot", json={"text": prose("moot"), **seen})
