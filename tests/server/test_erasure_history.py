@@ -93,7 +93,9 @@ class History(RuleBasedStateMachine):
 
     def start(self):
         self.database = Database(state_file(self.root))
-        self.jobs = Jobs(self.database, self.root, Limits(), lambda: None, lambda _: EVERYTHING)
+        self.jobs = Jobs(
+            self.database, self.root, Limits(), None, lambda: None, lambda _: EVERYTHING
+        )
         self.jobs._worker = History.worker = History.worker or self.jobs._worker
 
     def admitted(self, words):

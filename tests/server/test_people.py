@@ -127,7 +127,7 @@ def test_a_full_disk_fails_the_job_with_its_cause_and_the_next_runs(store, monke
     monkeypatch.setattr(Database, "_connect", on_a_full_disk)
     fillings = iter([[True, True], []])  # its result cannot be noted, and nor can that failure
     with closing(
-        Jobs(database, store.root, Limits(), lambda: is_full.extend(next(fillings)), None)
+        Jobs(database, store.root, Limits(), None, lambda: is_full.extend(next(fillings)), None)
     ) as jobs:
         for name in ("first", "second"):
             jobs.submit("compact", name, "Tutor")
