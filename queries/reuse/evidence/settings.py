@@ -21,6 +21,7 @@ class EvidenceSettings:
     power: float = 2.0
     context: Words = 800  # on each side of the source's passage
     sample: int = 100  # phrases of those, about
+    rare_share: float = 0.5  # of them that are worth all, however many documents have them
     most_documents: int = 200  # that are counted for a phrase
     most_worth: float = 1.5
     rare_run: Words = 15  # in one this long, other documents have no say unless it is stock

@@ -64,6 +64,23 @@ class _Case(NamedTuple):
         return min(1, float(total) / phrases / standard.full)
 
 
+class _Rarity(NamedTuple):
+    """What a phrase is worth, as against those around it in its source."""
+
+    few: float  # documents. In a large library, even a writer's rarer phrases have many
+    usual: float = 1
+
+    @classmethod
+    def around(cls, documents: Ints) -> "_Rarity":
+        if not len(documents):
+            return cls(1)
+        few = max(1, int(np.sort(documents)[int(SETTINGS.rare_share * len(documents))]))
+        return cls(few, float(cls(few).worth(documents).mean()))
+
+    def worth(self, documents: Floats | Ints) -> Floats:
+        return np.asarray(np.maximum(1.0, documents / self.few) ** -SETTINGS.power / self.usual)
+
+
 class Scales:
     """For one query."""
 
@@ -146,16 +163,15 @@ class Scales:
         for at, one in enumerate(cases):
             uncounted = int(not background.holds(one.found.source))
             documents = counts[2 * at] + uncounted - is_query_in
-            around = _worth(counts[2 * at + 1] + uncounted)
-            usual = float(around.mean()) if len(around) else 1
+            rarity = _Rarity.around(counts[2 * at + 1] + uncounted)
             # Reprints are costly to count, and can only raise this.
-            credits.append(one.credit(np.minimum(_worth(documents) / usual, 1)))
+            credits.append(one.credit(np.minimum(rarity.worth(documents), 1)))
             if credits[at] < 1:
-                doubted[at] = documents, usual
+                doubted[at] = documents, rarity
         margin = self._lengths.reprint_margin
         terms = [cases[at].found.source.terms[_around(cases[at].found, margin)] for at in doubted]
         runs = background.of_runs(terms, self._lengths.run) if doubted else []
-        for (at, (documents, usual)), holders in zip(doubted.items(), runs, strict=True):
+        for (at, (documents, rarity)), holders in zip(doubted.items(), runs, strict=True):
             one, (source, match) = cases[at], cases[at].found
             if share_of(holders >= SETTINGS.few) >= SETTINGS.reprinted:
                 credits[at] = one.credit(1)
@@ -163,7 +179,7 @@ class Scales:
             reprints = holders[min(margin, match.source_start) + one.shared.in_source]
             reprints += int(not background.holds(source)) - (is_query_in and match.is_copy)
             reprints = np.where(reprints < SETTINGS.few, np.maximum(1, reprints), 1)
-            worths = np.minimum(_worth(documents / reprints) / usual, SETTINGS.most_worth)
+            worths = np.minimum(rarity.worth(documents / reprints), SETTINGS.most_worth)
             credits[at] = one.credit(worths)
         return credits
 
@@ -198,7 +214,3 @@ def _sample(one: SourcedMatch, context: int) -> Hashes:
     """Of the phrases around a match in its source."""
     keys = PassagePhrases.read(one.source, one.source.language, _around(one, context)).keys
     return keys[:: max(1, len(keys) // SETTINGS.sample)]
-
-
-def _worth(documents: Floats | Ints) -> Floats:
-    return np.asarray(np.maximum(1.0, documents) ** -SETTINGS.power)
