@@ -46,7 +46,7 @@ class Background:
 
     def __init__(self, scope: Searcher) -> None:
         self.scope, self._searcher = scope, scope.readings_and_submissions[0]
-        self.documents = self._searcher.documents
+        self.documents, self.words = self._searcher.documents, self._searcher.words
 
     @cached_property
     def members(self) -> Flags:

@@ -21,7 +21,8 @@ class EvidenceSettings:
     power: float = 2.0
     context: Words = 800  # on each side of the source's passage
     sample: int = 100  # phrases of those, about
-    rare_share: float = 0.5  # of them that are worth all, however many documents have them
+    # For each so many words of the library, one more document may have a phrase that is worth all,
+    words_per_holder: int = 30_000_000  # up to the median of those phrases
     most_documents: int = 200  # that are counted for a phrase
     most_worth: float = 1.5
     rare_run: Words = 15  # in one this long, other documents have no say unless it is stock

@@ -71,10 +71,11 @@ class _Rarity(NamedTuple):
     usual: float = 1
 
     @classmethod
-    def around(cls, documents: Ints) -> "_Rarity":
+    def around(cls, documents: Ints, library_words: int) -> "_Rarity":
         if not len(documents):
             return cls(1)
-        few = max(1, int(np.sort(documents)[int(SETTINGS.rare_share * len(documents))]))
+        by_size = library_words / SETTINGS.words_per_holder
+        few = max(1, min(by_size, float(np.median(documents)))) if by_size > 1 else 1
         return cls(few, float(cls(few).worth(documents).mean()))
 
     def worth(self, documents: Floats | Ints) -> Floats:
@@ -163,7 +164,7 @@ class Scales:
         for at, one in enumerate(cases):
             uncounted = int(not background.holds(one.found.source))
             documents = counts[2 * at] + uncounted - is_query_in
-            rarity = _Rarity.around(counts[2 * at + 1] + uncounted)
+            rarity = _Rarity.around(counts[2 * at + 1] + uncounted, background.words)
             # Reprints are costly to count, and can only raise this.
             credits.append(one.credit(np.minimum(rarity.worth(documents), 1)))
             if credits[at] < 1:
