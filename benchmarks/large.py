@@ -126,7 +126,6 @@ class Library:
                 echoline("index", "-w", root, corpus / "src", "--meaning")
                 records = echoline("check", "-w", root, *queries, option).records
                 found += plagdet(truth, passages(records))[1:3]
-            echoline("remove", "-w", self.large, corpus / "src")
             yield [f"`{name}`", len(queries), *found]
 
     def next_month(self) -> Iterator[list[object]]:
