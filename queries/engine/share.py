@@ -31,8 +31,9 @@ class LocalReaders:
         if (key := (rows, *arguments)) not in self._tables:
             made = {at: one.kept(_addressed, *key) for at, one in self.readers.items()}
             table = [(at, *row) for at, (some, _) in made.items() for row in some]
-            # The arrays are kept beside the table, so that its addresses stay good.
-            self._tables[key] = np.array(table or np.empty((0, 1)), np.int64), made
+            # The arrays are kept beside the table, so that its addresses stay good. Another
+            # thread may be reading by one that it made meanwhile, which must not be replaced.
+            self._tables.setdefault(key, (np.array(table or np.empty((0, 1)), np.int64), made))
         return self._tables[key][0]
 
 
