@@ -74,9 +74,13 @@ def test_a_temporary_warehouse_is_unmapped_before_it_is_erased(monkeypatch):
     monkeypatch.setattr(shutil, "rmtree", noting)
     monkeypatch.setattr("echoline.warehouse.storage.disk._LEAST_MAPPED", 0)
     with echoline.temporary() as store:
-        store.add([{"id": 1, "text": A}])
+        store.add([{"id": 1, "text": A}, {"id": 2, "text": B}])
         store.check(A), store.sql("FROM tokens").fetchall()
         list(store.check_many([A, B], peers=True))
+        store.check(A, where="name != '2'"), store.sources(A, where="name != '2'")
+        store.sql(
+            "FROM concordance('the', among := (SELECT list(doc_id) FROM documents))"
+        ).fetchall()
     assert mapped and not any(mapped)
 
 

@@ -89,7 +89,10 @@ class Searcher:
         return self.shards.run(partial(_together, self, work, shared), self._places)
 
     def kept(self, make: Callable[..., Made], *arguments: Hashable) -> Made:
-        """What is made of it and of some more arguments, made once."""
+        """What is made of it and of some more arguments, made once.
+
+        It should not refer back to it: a cycle keeps files mapped until Python collects it.
+        """
         if (key := (make, *arguments)) not in self._made:
             self._made[key] = make(self, *arguments)
         return cast(Made, self._made[key])
@@ -197,7 +200,7 @@ class Searcher:
     @property
     def readings_and_submissions(self) -> tuple["Searcher", "Searcher"]:
         """The stored documents that no student handed in; and the others, with the peers."""
-        return self.kept(_by_origin)
+        return self.kept(_by_origin) or self.sides
 
     def column(self, name: str) -> pa.ChunkedArray:
         """One column of the documents table, in order of number."""
@@ -293,10 +296,10 @@ def _unveiled(searcher: Searcher) -> Searcher:
     return searcher.with_readers(map(rest, searcher.readers))
 
 
-def _by_origin(scope: Searcher) -> tuple[Searcher, Searcher]:
+def _by_origin(scope: Searcher) -> tuple[Searcher, Searcher] | None:
     stored, peers = scope.sides
     if not any(one.submissions.any() for one in stored.readers):
-        return stored, peers
+        return (stored, peers) if scope.peers else None
     readings = [one.kept(_part, False) for one in stored.readers]
     handed_in = [one.kept(_part, True) for one in stored.readers]
     return scope.with_readers(readings), scope.with_readers([*handed_in, *peers.readers])

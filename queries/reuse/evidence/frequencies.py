@@ -1,7 +1,6 @@
 """Document frequencies: how many independent documents hold each phrase of a text."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -48,12 +47,10 @@ class Background:
         self.scope, self._searcher = scope, scope.readings_and_submissions[0]
         self.documents, self.words = self._searcher.documents, self._searcher.words
 
-    @cached_property
+    @property
     def members(self) -> Flags:
         """By number in the scope."""
-        ours = {one.segment: one.searched for one in self._searcher.readers}
-        each = (ours.get(r.segment, np.zeros_like(r.searched)) for r in self.scope.readers)
-        return np.concatenate([np.empty(0, np.bool_), *each])
+        return self.scope.kept(_members)
 
     def holds(self, text: Source) -> bool:
         return isinstance(text, StoredDocument) and any(
@@ -71,6 +68,12 @@ class Background:
         runs = Runs.of(self._searcher, np.concatenate(terms), n)
         by_start = np.pad(document_counts(runs, SETTINGS.few + 1), (runs.n - 1, 0))
         return _parted(sliding_window_view(by_start, runs.n).max(axis=1), terms)
+
+
+def _members(scope: Searcher) -> Flags:
+    ours = {one.segment: one.searched for one in scope.readings_and_submissions[0].readers}
+    each = (ours.get(r.segment, np.zeros_like(r.searched)) for r in scope.readers)
+    return np.concatenate([np.empty(0, np.bool_), *each])
 
 
 def _parted(values: Ints, lists: Sequence[Hashes]) -> list[Ints]:

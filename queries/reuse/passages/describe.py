@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -34,7 +34,7 @@ class Describer:
 
     def __init__(self, check: Check) -> None:
         self._text, self._query, self._model = check.text, check.query, check.extras.model
-        self._source, self._in_query = cache(check.source), cache(self._query_side)
+        self._source, self._in_query = cache(check.source), cache(partial(_query_side, check.query))
         self._cuts: dict[tuple[object, ...], list[Match]] = {}
         self._excerpts: dict[tuple[int | None, Alignment], Excerpt] = {}
 
@@ -201,18 +201,18 @@ class Describer:
         pairs = sentence_pairs(model, self._query, source, match) if model else []
         return {"query_language": ours, "source_language": theirs, "sentences": pairs}
 
-    def _query_side(self, first: int, stop: int) -> Record:
-        query = self._query
-        start, end = query.span(first, stop)
-        line, page = query.line_and_page(start)
-        return {
-            "disguises": disguises(query.text[start:end]),
-            "first_word": first,
-            "words": stop - first,
-            "query_line": line,
-            "query_page": page,
-            "section": heading_at(query.sections, start),
-        }
+
+def _query_side(query: Source, first: int, stop: int) -> Record:
+    start, end = query.span(first, stop)
+    line, page = query.line_and_page(start)
+    return {
+        "disguises": disguises(query.text[start:end]),
+        "first_word": first,
+        "words": stop - first,
+        "query_line": line,
+        "query_page": page,
+        "section": heading_at(query.sections, start),
+    }
 
 
 def quoted_source(source: Source, is_peer: bool) -> Share:

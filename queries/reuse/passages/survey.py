@@ -23,7 +23,7 @@ class Survey:
     def __init__(
         self, text: SearchedText, scope: Searcher, runs: Callable[[], Runs] | None = None
     ) -> None:
-        self.scope, background = scope, scope.kept(Background)
+        self.scope, background = scope, Background(scope)
         self._is_weighed = detector(text.options.method).is_weighed
         self._held = WidelyHeld.nothing(len(text))
         if self._is_weighed and scope.documents >= SETTINGS.few:
