@@ -40,6 +40,12 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
             return CPUDispatcher.__call__(self, *arguments, **named)
         except IndexError as error:
             raise OutOfBounds(f"{self.__name__} was led outside an array") from error
+        except SystemError as error:
+            # Ctrl-C while numba hands back a result is wrapped, once for each array in it.
+            cause: BaseException = error
+            while isinstance(cause, SystemError) and cause.__cause__:
+                cause = cause.__cause__
+            raise cause from None
 
     def _compile_for_args(self, *arguments: Any) -> Any:
         """numba calls this when Python first gives a kernel some types."""

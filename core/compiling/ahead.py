@@ -15,6 +15,7 @@ from .signatures import listed, module_of, parsed
 _MOST_WORKERS = 4  # each takes 250 MB
 _NEXT = 40  # kernels, about what one command needs
 _IDLE_SECONDS = 5
+_NOT_KEPT = "Kernels cannot be saved. Free some space, or set ECHOLINE_CACHE to another folder."
 
 
 class _Queue:
@@ -78,22 +79,24 @@ def prepare(line: str) -> None:
 
 def compile_kernels(jobs: int | None = None) -> int:
     """Compile all kernels ahead of their use, and say how many there are."""
-    if not parsed(listed()[0])[0]._cache.is_writable:
-        raise UsageError("There is nowhere to keep kernels. Set ECHOLINE_CACHE to a folder.")
     with closing(WorkerPool(Worker)) as pool:
 
         def compile_one(line: str) -> bool:
             with pool.worker() as worker:
-                return bool(worker.call(_compile, line))
+                if (is_kept := worker.call(_compile, line)) is False:
+                    raise UsageError(_NOT_KEPT)
+                return bool(is_kept)
 
-        return sum(map_in_order(compile_one, listed(), jobs, len(listed())))
+        workers = min(threads(None), _MOST_WORKERS) if jobs is None else jobs
+        return sum(map_in_order(compile_one, listed(), workers, len(listed())))
 
 
-def _compile(_: Caller | None, line: str) -> bool:
+def _compile(_: Caller | None, line: str) -> bool | None:
+    """Whether it is in the cache now. None if it belongs to an extra that is not installed."""
     try:
         kernel, arguments = parsed(line)
-    except ImportError:  # it belongs to an extra that is not installed
-        return False
+    except ImportError:
+        return None
     if not kernel._cache.has(arguments, kernel.targetctx):
         kernel.compile(arguments)
-    return True
+    return bool(kernel._cache.has(arguments, kernel.targetctx))

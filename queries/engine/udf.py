@@ -128,8 +128,6 @@ class Function:
             except EcholineError as error:
                 _note(error)
                 raise
-            except SystemError as error:  # Ctrl-C in a kernel
-                raise error.__cause__ or error from None
             except IndexError as error:
                 if all(parameter.annotation not in (Context, Searcher) for parameter in declared):
                     raise

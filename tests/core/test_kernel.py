@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from echoline.core.compiling import cache, signatures
+from echoline.core.compiling import signatures
 from support import A
 
+_START = "from echoline.core.kernel import kernel\n"
 _SCRIPT = """
 import logging, sys
 import numpy as np
@@ -37,13 +38,12 @@ def test_only_a_first_run_compiles_and_it_says_so_once(tmp_path):
 
 
 def test_a_kernel_is_compiled_anew_when_one_that_it_calls_has_changed(tmp_path):
-    start = "from echoline.core.kernel import kernel\n"
     Path("outer.py").write_text(
-        f"{start}from inner import step\n@kernel\ndef two(x): return step(step(x))\nprint(two(1))"
+        f"{_START}from inner import step\n@kernel\ndef two(x): return step(step(x))\nprint(two(1))"
     )
     for size, sign, expected in (("1", "+", "3"), ("10", "+", "21"), ("10", "*", "100")):
         Path("inner.py").write_text(
-            f"{start}SIZE = {size}\n@kernel\ndef step(x): return x {sign} SIZE"
+            f"{_START}SIZE = {size}\n@kernel\ndef step(x): return x {sign} SIZE"
         )
         done = python("-B", "outer.py", NUMBA_CACHE_DIR=str(tmp_path / "cache"))
         assert done.stdout.strip() == expected
@@ -60,12 +60,52 @@ def test_a_kernel_is_compiled_anew_when_its_arguments_class_has_moved(tmp_path):
         Path(f"{home}.py").unlink()
 
 
-def test_a_kernel_that_is_given_packed_numbers_depends_on_how_they_are_read(monkeypatch):
-    line = next(one for one in signatures.listed() if '"packed"' in one and "places" in one)
-    kernel, kinds = signatures.parsed(line)
-    before = kernel._cache._file(kinds, kernel.targetctx.codegen())
-    monkeypatch.setattr(cache, "_PACKED", __file__)
-    assert kernel._cache._file(kinds, kernel.targetctx.codegen()) != before
+def test_a_kernel_is_compiled_anew_when_its_arguments_fields_change_places():
+    Path("kernels.py").write_text(f"{_START}@kernel\ndef first(both): return both.a")
+    for fields in ("a b", "b a"):
+        Path("home.py").write_text(
+            f"import collections\nP = collections.namedtuple('P', '{fields}')"
+        )
+        script = "import kernels, home; print(kernels.first(home.P(a=1, b=2)))"
+        assert python("-B", "-c", script).stdout == "1\n"
+
+
+def test_an_upgrade_under_a_running_process_leaves_no_old_kernel():
+    Path("kernels.py").write_text(f"{_START}@kernel\ndef more(x): return x + 1")
+    upgrade = "open('kernels.py', 'a').write('00'); "
+    assert python("-B", "-c", f"import kernels; {upgrade}print(kernels.more(0))").stdout == "1\n"
+    assert python("-B", "-c", "import kernels; print(kernels.more(0))").stdout == "100\n"
+
+
+def test_a_run_without_bounds_checks_does_not_turn_them_off_for_later_ones():
+    Path("kernels.py").write_text(
+        "from echoline.core.kernel import checked_kernel as k\n@k\ndef at(a, i): return a[i]"
+    )
+    call = "import kernels, numpy; kernels.at(numpy.arange(9)[:3], 5)"
+    python("-c", call, NUMBA_BOUNDSCHECK="0")
+    with pytest.raises(subprocess.CalledProcessError) as failed:
+        python("-c", call)
+    assert "OutOfBounds" in failed.value.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32" or os.geteuid(), reason="It gives files away.")
+def test_a_strangers_kernel_is_not_run(tmp_path):
+    Path("script.py").write_text(_SCRIPT)
+    python("script.py", NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+    for file in tmp_path.glob("cache/*/*.kernel"):
+        os.chown(file, 12345, -1)
+    assert "Compiling" in python("script.py", NUMBA_CACHE_DIR=str(tmp_path / "cache")).stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It limits the size of files.")
+def test_compiling_ahead_fails_on_a_full_disk(tmp_path):
+    script = (
+        "import echoline, resource; resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)); "
+        "echoline.compile_kernels(1)"
+    )
+    with pytest.raises(subprocess.CalledProcessError) as failed:
+        python("-c", script, NUMBA_CACHE_DIR=str(tmp_path / "cache"), PYTHONDONTWRITEBYTECODE="1")
+    assert "cannot be saved" in failed.value.stderr and not list(tmp_path.glob("cache/*/*"))
 
 
 def test_a_check_imports_only_what_it_needs(stocked):

@@ -71,9 +71,12 @@ def test_a_stored_position_out_of_bounds_is_damage(stocked):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="os.kill cannot send Ctrl-C there")
-@pytest.mark.parametrize("work", ["hash(range)", "dice(range::VARCHAR, 'a b')"])
-def test_ctrl_c_is_still_ctrl_c(store, work):
+@pytest.mark.parametrize(
+    ("work", "many"), [("hash(range)", 10**10), ("dice(range::VARCHAR, 'a b')", 10**6)]
+)
+def test_ctrl_c_is_still_ctrl_c(store, work, many):
     rows(store, "SET threads = 1")
     rows(store, f"SELECT sum({work}) FROM range(1)")
-    Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
-    assert rows(store, f"SELECT sum({work}) FROM range(1000000000000)") == "interrupted"
+    for _ in range(20):  # since where it falls matters
+        Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+        assert rows(store, f"SELECT sum({work}) FROM range({many})") == "interrupted"

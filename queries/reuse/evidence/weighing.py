@@ -75,7 +75,7 @@ class _Rarity(NamedTuple):
         if not len(documents):
             return cls(1)
         by_size = library_words / SETTINGS.words_per_holder
-        few = max(1, min(by_size, float(np.median(documents)))) if by_size > 1 else 1
+        few = max(1, min(by_size, float(np.median(documents))))
         return cls(few, float(cls(few).worth(documents).mean()))
 
     def worth(self, documents: Floats | Ints) -> Floats:
@@ -154,7 +154,7 @@ class Scales:
         return _Case(one, shared, is_sure, is_rare, self._held.phrases[words], is_named)
 
     def _in_background(self, language: str, cases: list[_Case]) -> list[float]:
-        """A phrase is held against those around it, so that a larger warehouse doubts no more."""
+        """A phrase's rarity is held against that of the phrases around it."""
         background, context = self._background, self._lengths.context
         if not background.documents:
             return [one.credit(1) for one in cases]
