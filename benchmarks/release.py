@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
@@ -48,14 +49,39 @@ def whole(data: Path, pythons: dict[str, Path], folder: Path) -> Iterator[list[o
         yield [work, ours, theirs, ours / theirs, *(round(run.peak_mb) for run in runs)]
 
 
-def first_run(python: Path) -> float:
-    """On the clock, with no kernel compiled yet."""
+def first_minute(python: Path) -> Iterator[tuple[str, float]]:
+    """On the clock, in a new user's order, with no kernel compiled yet."""
+    essay, shelf = EXAMPLES / "essay.txt", EXAMPLES / "shelf"
     with (
         TemporaryDirectory() as cache,
-        patch.dict(os.environ, NUMBA_CACHE_DIR=cache, ECHOLINE_CACHE=cache),
+        patch.dict(
+            os.environ, NUMBA_CACHE_DIR=cache, ECHOLINE_CACHE=cache, ECHOLINE_WAREHOUSE=cache + "/w"
+        ),
     ):
-        steps = ("index", EXAMPLES / "library"), ("check", EXAMPLES / "essay.txt")
-        return sum(echoline(*step, "-w", f"{cache}/w", python=python).seconds for step in steps)
+
+        def seconds(*command: object) -> float:
+            return echoline(*command, python=python).seconds
+
+        indexing = seconds("index", EXAMPLES / "library")
+        yield "A first `index` and `check`", indexing + seconds("check", essay)
+        yield "A warm `check`", median(seconds("check", essay) for _ in range(9))
+        seconds("index", shelf, "--author-from-folder")
+        for command in (
+            ("sources", essay),
+            ("sql", "FROM concordance('the * of')"),
+            ("pairs",),
+            ("clusters",),
+            ("dedup",),
+            ("attribute", essay),
+            ("intrinsic", essay),
+            ("keywords", essay),
+        ):
+            yield f"A first `{command[0]}`", seconds(*command)
+
+
+def first_minutes(pythons: dict[str, Path]) -> Iterator[list[object]]:
+    ours, theirs = (dict(first_minute(python)) for python in pythons.values())
+    return ([work, ours[work], theirs[work], ours[work] / theirs[work]] for work in ours)
 
 
 def warm(data: Path, pythons: dict[str, Path], folder: Path) -> Iterator[list[object]]:
@@ -87,7 +113,6 @@ if __name__ == "__main__":
             "the earlier one's",
         ]
         print_table(columns, whole(given.data.resolve(), both, scratch))
-        firsts = ([name, first_run(python)] for name, python in both.items())
-        print_table(["a first `index` and `check`", "seconds"], firsts)
+        print_table(["work", "seconds", "the earlier one's", "ratio"], first_minutes(both))
         columns = ["work", "version", "CPU ms", "wall ms", "times this checkout's CPU"]
         print_table(columns, warm(given.data.resolve(), both, scratch))

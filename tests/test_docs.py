@@ -78,6 +78,8 @@ def test_sql_examples_give_rows(example_store, query):
 def test_examples_print_what_they_show(example_store, page, request):
     """An ellipsis stands for any text."""
     example_store.close()
+    if "$ echoline index examples/library" in page.read_text("utf-8"):  # it starts from nothing
+        shutil.rmtree(example_store.root)
     for kind, code, shown in examples(page):
         if "--meaning" in code:
             request.getfixturevalue("model")
