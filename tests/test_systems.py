@@ -79,7 +79,7 @@ def test_a_temporary_warehouse_is_unmapped_before_it_is_erased(monkeypatch):
         list(store.check_many([A, B], peers=True))
         store.check(A, where="name != '2'"), store.sources(A, where="name != '2'")
         store.sql(
-            "FROM concordance('the', among := (SELECT list(doc_id) FROM documents))"
+            "FROM concordance('the', among := (SELECT list(doc_id)[:1] FROM documents))"
         ).fetchall()
     assert mapped and not any(mapped)
 

@@ -30,6 +30,15 @@ class DocumentMap:
         ordinals[self.numbers] = np.arange(len(order))
         self.ordinals: list[Ints] = np.split(ordinals, searcher.bases[1:])[:-1]
 
+    @classmethod
+    def kept_by(cls, searcher: Searcher) -> "DocumentMap":
+        return searcher.kept(cls._apart_from)
+
+    @classmethod
+    def _apart_from(cls, searcher: Searcher) -> "DocumentMap":
+        """Over a copy, since what a searcher keeps should not refer back to it."""
+        return cls(searcher.with_readers(searcher.readers))
+
     def __len__(self) -> int:
         return len(self.names)
 

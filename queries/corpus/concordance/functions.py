@@ -56,7 +56,7 @@ def hits(
     wanted, searcher = Pattern.of(pattern, unit, within), searcher.narrowed(among)
     if not (found := wanted.hits(searcher)):
         return
-    documents = searcher.kept(DocumentMap)
+    documents = DocumentMap.kept_by(searcher)
     places = documents.places(one.positions for one in found)
     sizes = np.concatenate([one.sizes for one in found])
     chars = int(documents.name_bytes[places >> 32].sum())

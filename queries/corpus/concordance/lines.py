@@ -21,7 +21,7 @@ class Lines:
     def __init__(
         self, searcher: Searcher, doc_ids: Ints, pos: Ints, words: Ints, reach: Ints
     ) -> None:
-        self._documents = searcher.kept(DocumentMap)
+        self._documents = DocumentMap.kept_by(searcher)
         self._ordinals = self._documents.ordinals_of(doc_ids)
         sizes, reach = self._documents.sizes[self._ordinals], reach.clip(max=2**31)
         # Each line's first word, and the ends of its three parts.
