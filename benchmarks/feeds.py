@@ -37,6 +37,7 @@ def nights(folder: Path, records: int) -> Iterator[list[object]]:
     write_records(feed / "1.jsonl", range(0, records, records // CHANGED), 1)
     costs[f"a new file changes {CHANGED:,}"] = echoline(*index)
     costs["nothing new again"] = echoline(*index)
+    costs["`remove` of one record"] = echoline("remove", "-w", folder / "w", "news#1")
     for name, run in costs.items():
         share = run.cpu_seconds / costs["first"].cpu_seconds
         yield [name, f"{run.cpu_seconds:.2f}", f"{share:.1%}", f"{run.peak_mb:,.0f}"]

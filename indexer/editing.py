@@ -3,6 +3,8 @@
 import os
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
 
 from ..core.byline import Byline
 from ..core.errors import UsageError
@@ -20,29 +22,36 @@ Relabelling = Callable[[str | None, dict[str, str]], tuple[str | None, Mapping[s
 
 def remove(listing: Listing, targets: Sequence[str]) -> IndexReport:
     """A target is a name, a folder or a collection, as stored or as a path from here."""
-    stored, failed = set(listing.stored), _unread(listing)
-    names = sorted({*stored, *failed})
-    parts = sorted(name for name, one in listing.stored.items() if one.provenance or not one.path)
+    failed = listing.lookup.failures()
+
+    @cache
+    def ordered() -> tuple[list[str], list[str]]:
+        """All names, and those of parts of files. A document's own name is found without them."""
+        stored = listing.stored
+        parts = (name for name, one in stored.items() if one.provenance or not one.path)
+        return sorted({*stored, *failed}), sorted(parts)
 
     def at(target: str) -> list[str]:
-        if target in stored:
-            return [target]
-        stem = target.rstrip("/" + os.sep)
+        with suppress(UnicodeEncodeError):  # a path may hold bytes that no name does
+            if listing.get(target):
+                return [target]
+        stem, (names, parts) = target.rstrip("/" + os.sep), ordered()
         within = [name for mark in {"/", os.sep} for name in _starting(names, stem + mark)]
         rows = _starting(parts, f"{stem}#")
         return [target, *within, *rows] if target in failed else within + rows
 
-    report, gone = IndexReport(), set[str]()
+    report, gone = IndexReport(), dict[str, str]()
     for target in targets:
         meant = target if not target or at(target) else storable(absolute(target))
         found = at(meant) if target else []
         if not found:
             report.failures.append(Failure(target, "is no document's name or folder"))
-        gone.update(found)
         for name in found:
-            if name in listing.stored:
-                listing.remove(name, meant.rstrip("/" + os.sep))
-    _drop(listing, gone, failed)
+            gone.setdefault(name, meant.rstrip("/" + os.sep))
+    for name, target in gone.items():
+        if listing.get(name):
+            listing.remove(name, target)
+    _forget_failures(listing, gone, failed)
     listing.sum_up(report)
     return report
 
@@ -50,7 +59,9 @@ def remove(listing: Listing, targets: Sequence[str]) -> IndexReport:
 def erase(writer: Writer, listing: Listing, erasure: Erasure) -> None:
     """Drop a person's documents and note the erasure, in one commit."""
     gone = {one.name for one in traces_in(listing) if erasure.is_of(one.byline)}
-    _drop(listing, gone, _unread(listing))
+    for name in filter(listing.get, gone):
+        listing.drop(name)
+    _forget_failures(listing, gone, listing.lookup.failures())
     # A tombstone has no author, but its archive may list a file of theirs that could not be read.
     for key, one in listing.every_tombstone().items():
         origins = (o._replace(documents=None, failures=()) for o in one.provenance)
@@ -58,20 +69,12 @@ def erase(writer: Writer, listing: Listing, erasure: Erasure) -> None:
     writer.amend(listing.removals, listing.updates, listing.tombstones, erasure)
 
 
-def _unread(listing: Listing) -> dict[str, str]:
-    """The members that could not be read, each with the document whose provenance names it."""
-    origins = ((name, o) for name in listing.stored for o in listing.stored.common(name).provenance)
-    return {failure.name: name for name, origin in origins for failure in origin.failures}
-
-
-def _drop(listing: Listing, gone: set[str], unread: Mapping[str, str]) -> None:
-    stored = listing.stored
-    for name in gone & stored.keys():
-        listing.drop(name)
-    # Their archives no longer count as read, and so need not remember what failed.
-    for name in {unread[name] for name in gone & unread.keys()} & stored.keys():
-        origins = (one._replace(documents=None, failures=()) for one in stored[name].provenance)
-        listing.update(name, stored[name]._replace(provenance=tuple(origins)))
+def _forget_failures(listing: Listing, gone: Iterable[str], failed: Mapping[str, str]) -> None:
+    """Their archives no longer count as read, and so need not remember what failed."""
+    for name in {failed[name] for name in gone if name in failed}:
+        if stored := listing.get(name):
+            origins = (one._replace(documents=None, failures=()) for one in stored.provenance)
+            listing.update(name, stored._replace(provenance=tuple(origins)))
 
 
 def label(writer: Writer, names: Iterable[str], change: Relabelling) -> None:

@@ -67,11 +67,31 @@ class Lookup:
             self._files is None or file in self._files or self._contents.tombstones.may_list(file)
         )
 
+    def failures(self) -> dict[str, str]:
+        """The members that could not be read, each with the document whose provenance names it."""
+        if (segments := self._with_provenance) is None:
+            rows = self._contents.documents()
+        else:
+            failing = filter(_lists_failures, segments)
+            rows = (row for segment in failing for row in segment.documents(["name"]))
+        origins = ((row["name"], origin) for row in rows for origin in row["provenance"])
+        return {failure.name: name for name, origin in origins for failure in origin.failures}
+
     @cached_property
     def _files(self) -> set[str] | None:
+        if (segments := self._with_provenance) is None:
+            return None
+        columns = (one.read(PROVENANCE, ["file"])["file"] for one in segments)
+        return {file for column in columns for file in pc.unique(column).to_pylist()}
+
+    @property
+    def _with_provenance(self) -> list[Segment] | None:
+        """None if their own files are not the place to read it."""
         totals = self._contents.manifest.totals
         if totals.segments > _MOST_SEGMENTS or totals.is_old:
             return None
-        listed = (one for one in self._contents.segments if one.has(PROVENANCE))
-        columns = (one.read(PROVENANCE, ["file"])["file"] for one in listed)
-        return {file for column in columns for file in pc.unique(column).to_pylist()}
+        return [one for one in self._contents.segments if one.has(PROVENANCE)]
+
+
+def _lists_failures(segment: Segment) -> bool:
+    return len(pc.list_flatten(segment.read(PROVENANCE, ["failures"])["failures"])) > 0

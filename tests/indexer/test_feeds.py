@@ -249,6 +249,17 @@ def test_a_night_lists_no_documents_but_those_that_it_brings(store, monkeypatch,
     assert texts(store)["n#7"] == "Story 7." and "n#8" not in texts(store)
 
 
+def test_a_record_is_removed_by_its_name_with_no_list_of_all(store, monkeypatch):
+    send("1.jsonl", *({"id": n, "text": f"Story {n}."} for n in range(200)))
+    store.index("in", **FEED)
+    with monkeypatch.context() as patch:
+        patch.delattr(Contents, "documents")
+        report = store.remove("n#7", "n#199", "n#7")
+    assert (report.removed, report.failures) == (2, [])
+    report = store.index("in", **FEED)
+    assert (report.held_back, report.unchanged) == (2, 198)
+
+
 def test_changes_say_what_happened_since_a_commit(store):
     store.add([Document("a", A), Document("b", B), Document("c", A)])
     seen = store.status().commit

@@ -221,6 +221,13 @@ def test_prune_drops_rows_and_members_that_are_gone_but_not_those_that_failed(st
     assert night(store, prune=True)[3] == 2
 
 
+def test_removing_a_member_that_has_since_failed_forgets_the_failure_too(store):
+    night(store, {"a.zip": zipped({"a.txt": A, "c.txt": B})})
+    assert night(store, {"a.zip": zipped({"a.txt": A, "c.txt": bytes(99)})})[4] == 1
+    assert store.remove("p/a.zip/c.txt").removed == 1
+    assert [one.name for one in store.remove("p/a.zip/c.txt").failures] == ["p/a.zip/c.txt"]
+
+
 _sent = st.tuples(
     st.sampled_from("123"),
     st.none() | st.dictionaries(st.sampled_from("ab"), st.sampled_from("xy")),
