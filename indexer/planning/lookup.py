@@ -1,12 +1,14 @@
 """Find stored documents by name, at a cost that follows those asked for and not the warehouse."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
 import pyarrow.compute as pc
 
+from ...core.errors import DamageError
 from ...warehouse.contents import LISTED, Contents
 from ...warehouse.provenance import from_table
 from ...warehouse.schema import DOCUMENTS, PROVENANCE, doc_id
@@ -69,13 +71,11 @@ class Lookup:
 
     def failures(self) -> dict[str, str]:
         """The members that could not be read, each with the document whose provenance names it."""
-        if (segments := self._with_provenance) is None:
-            rows = self._contents.documents()
-        else:
-            failing = filter(_lists_failures, segments)
-            rows = (row for segment in failing for row in segment.documents(["name"]))
-        origins = ((row["name"], origin) for row in rows for origin in row["provenance"])
-        return {failure.name: name for name, origin in origins for failure in origin.failures}
+        if (segments := self._with_provenance) is not None:
+            with suppress(DamageError):  # a page may still list that segment's documents
+                failing = filter(_lists_failures, segments)
+                return _failures(row for one in failing for row in one.documents(["name"]))
+        return _failures(self._contents.documents())
 
     @cached_property
     def _files(self) -> set[str] | None:
@@ -95,3 +95,8 @@ class Lookup:
 
 def _lists_failures(segment: Segment) -> bool:
     return len(pc.list_flatten(segment.read(PROVENANCE, ["failures"])["failures"])) > 0
+
+
+def _failures(rows: Iterable[dict[str, Any]]) -> dict[str, str]:
+    origins = ((row["name"], origin) for row in rows for origin in row["provenance"])
+    return {failure.name: name for name, origin in origins for failure in origin.failures}

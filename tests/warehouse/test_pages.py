@@ -11,6 +11,7 @@ import echoline
 from echoline import WarehouseError
 from echoline.warehouse import contents, integrity, writer
 from echoline.warehouse.merge_policy import MergePolicy
+from echoline.warehouse.schema import PROVENANCE
 from echoline.warehouse.snapshot import Snapshot
 from echoline.warehouse.storage.folder import Folder
 from support import A, B, fingerprint, prose, write
@@ -118,6 +119,16 @@ def test_a_damaged_page_is_an_error_and_is_made_anew(paged, harm):
     assert paged.verify() and fingerprint(paged.root) == before
     paged.repair()
     assert texts(paged) == expected and paged.verify() == [] and is_tidy(paged)
+
+
+def test_damage_elsewhere_does_not_stop_a_removal(paged):
+    paged.add([{"id": f"more {n}", "text": prose(90 + n, 500)} for n in range(8)])
+    with Snapshot(paged.root) as snapshot:
+        listed = (one for page in snapshot.contents.pages for one in page.segments)
+        file = Path(next(one.path(PROVENANCE) for one in listed if one.has(PROVENANCE)))
+    paged.close()
+    file.unlink()
+    assert paged.remove("p/3.txt").removed == 1
 
 
 def test_an_older_manifest_is_refused(paged):
