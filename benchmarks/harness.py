@@ -16,6 +16,9 @@ from typing import Any
 ECHOLINE = [sys.executable, "-m", "echoline"]
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 
+# An installed package has its bytecode. Without it, each process would parse every module again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 
 @dataclass(frozen=True)
 class Run:
