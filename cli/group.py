@@ -3,6 +3,7 @@
 import gc
 import io
 import logging
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
@@ -32,6 +33,8 @@ class Commands(click.Group):
         # The libraries' objects are no garbage: look through them seldom, and not at the exit.
         gc.set_threshold(25_000)
         sys.meta_path.insert(0, _WithoutPandas())
+        # Arrow's own allocator takes huge pages, and the system must clear each one whole.
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
         erase_on_signals()
         erase_abandoned()
         try:
