@@ -6,7 +6,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,6 +17,15 @@ EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 
 # An installed package has its bytecode. Without it, each process would parse every module again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+# A child's peak memory starts from its parent's, so a small process stands between them.
+_MEASURED = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+seconds, cpu_seconds = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
+print([seconds, cpu_seconds, usage.ru_maxrss, os.waitstatus_to_exitcode(status)])
+"""
 
 
 @dataclass(frozen=True)
@@ -32,18 +40,12 @@ class Run:
 def echoline(*arguments: object, python: object = sys.executable, may_fail: bool = False) -> Run:
     """Run one command as a process of its own, start-up included."""
     command = [*map(str, (python, *ECHOLINE[1:], *arguments)), "--format", "jsonl"]
-    with tempfile.TemporaryFile() as output:
-        started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode and not may_fail:
-            sys.exit(f"Failed: {' '.join(command[2:8])}")
-        output.seek(0)
-        records = list(map(json.loads, output))
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Run(records, seconds, usage.ru_utime + usage.ru_stime, peak / 1e6, process.returncode)
+    output = subprocess.check_output([sys.executable, "-Sc", _MEASURED, *command])
+    *records, (seconds, cpu_seconds, peak, status) = map(json.loads, output.splitlines())
+    if status and not may_fail:
+        sys.exit(f"Failed: {' '.join(command[2:8])}")
+    peak *= 1 if sys.platform == "darwin" else 1024
+    return Run(records, seconds, cpu_seconds, peak / 1e6, status)
 
 
 @contextmanager

@@ -106,7 +106,6 @@ def costs(data: Path, scratch: Path) -> Iterator[list[object]]:
     texts, seconds = excerpts(books)[0][:21], []
     (scratch / "query.txt").write_text(texts[-1], "utf-8")
     echoline("check", "-w", roots[1], EXAMPLES / "aufsatz.txt")  # compiles
-    # Before this process loads the model, since a child's peak memory starts from its parent's.
     run = echoline("check", "-w", roots[1], scratch / "query.txt")
     yield ["The whole process: seconds", run.seconds]
     yield ["The whole process: peak MB", round(run.peak_mb)]
