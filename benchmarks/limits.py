@@ -3,7 +3,6 @@
 import random
 import sys
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pyarrow as pa
@@ -110,16 +109,9 @@ CASES: dict[str, tuple[Case, int]] = {
 }
 
 
-def prepare(name: str, folder: Path, size: int) -> list[object]:
-    folder.mkdir()
-    return CASES[name][0](folder, size)
-
-
 def measure(name: str, folder: Path, size: int) -> Run:
-    # In a process of its own, since a command's peak memory starts from that of its parent.
-    with ProcessPoolExecutor(1) as helper:
-        arguments = helper.submit(prepare, name, folder, size).result()
-    return echoline(*arguments, may_fail=True)
+    folder.mkdir()
+    return echoline(*CASES[name][0](folder, size), may_fail=True)
 
 
 def rows(scratch: Path) -> Iterator[list[object]]:
