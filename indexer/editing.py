@@ -22,7 +22,7 @@ Relabelling = Callable[[str | None, dict[str, str]], tuple[str | None, Mapping[s
 
 def remove(listing: Listing, targets: Sequence[str]) -> IndexReport:
     """A target is a name, a folder or a collection, as stored or as a path from here."""
-    failed = listing.lookup.failures()
+    failed = listing.failures()
 
     @cache
     def ordered() -> tuple[list[str], list[str]]:
@@ -59,9 +59,10 @@ def remove(listing: Listing, targets: Sequence[str]) -> IndexReport:
 def erase(writer: Writer, listing: Listing, erasure: Erasure) -> None:
     """Drop a person's documents and note the erasure, in one commit."""
     gone = {one.name for one in traces_in(listing) if erasure.is_of(one.byline)}
+    failed = listing.failures()
     for name in filter(listing.get, gone):
         listing.drop(name)
-    _forget_failures(listing, gone, listing.lookup.failures())
+    _forget_failures(listing, gone, failed)
     # A tombstone has no author, but its archive may list a file of theirs that could not be read.
     for key, one in listing.every_tombstone().items():
         origins = (o._replace(documents=None, failures=()) for o in one.provenance)

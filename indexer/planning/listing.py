@@ -59,6 +59,13 @@ class Listing:
             self._read(self.lookup.rows(name))
         return self._stored.find(name)
 
+    def failures(self) -> dict[str, str]:
+        """The members that could not be read, each with the document whose provenance names it."""
+        if self._unread:
+            self._read(self.lookup.rows_with_failures())
+        origins = ((name, o) for name in self._stored for o in self._stored.common(name).provenance)
+        return {failure.name: name for name, origin in origins for failure in origin.failures}
+
     def tombstone(self, name: str) -> Tombstone | None:
         if not self.tombstones and not self._contents.tombstones.file:
             return None

@@ -1,6 +1,6 @@
 """Find stored documents by name, at a cost that follows those asked for and not the warehouse."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, cast
@@ -69,13 +69,14 @@ class Lookup:
             self._files is None or file in self._files or self._contents.tombstones.may_list(file)
         )
 
-    def failures(self) -> dict[str, str]:
-        """The members that could not be read, each with the document whose provenance names it."""
+    def rows_with_failures(self) -> Iterator[dict[str, Any]]:
+        """The documents that name an unread member, and others. One may come twice."""
         if (segments := self._with_provenance) is not None:
             with suppress(DamageError):  # a page may still list that segment's documents
-                failing = filter(_lists_failures, segments)
-                return _failures(row for one in failing for row in one.documents(["name"]))
-        return _failures(self._contents.documents())
+                for segment in filter(_lists_failures, segments):
+                    yield from segment.documents(LISTED)
+                return
+        yield from self._contents.documents()
 
     @cached_property
     def _files(self) -> set[str] | None:
@@ -95,8 +96,3 @@ class Lookup:
 
 def _lists_failures(segment: Segment) -> bool:
     return len(pc.list_flatten(segment.read(PROVENANCE, ["failures"])["failures"])) > 0
-
-
-def _failures(rows: Iterable[dict[str, Any]]) -> dict[str, str]:
-    origins = ((row["name"], origin) for row in rows for origin in row["provenance"])
-    return {failure.name: name for name, origin in origins for failure in origin.failures}
